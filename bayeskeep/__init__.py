@@ -1,0 +1,1 @@
+"""Pull requests for Bayesian networks."""

@@ -1,0 +1,1 @@
+"""Change requests: operations, experts, review and merge."""

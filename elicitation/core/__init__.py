@@ -1,0 +1,1 @@
+"""Operations, special cases and questions, after Reid, Parnell and Morlan. No Django."""

@@ -1,0 +1,23 @@
+"""Refusals. Each message is written for the user, and names the cause and the place."""
+
+from collections.abc import Iterable
+
+
+class Error(Exception):
+    """BayesKeep refuses to do something."""
+
+
+class Conflict(Error):
+    """No distribution meets all of `constraints`, and none of them can be dropped from that set."""
+
+    def __init__(self, message: str, constraints: Iterable[str] = ()) -> None:
+        super().__init__(message)
+        self.constraints = list(constraints)
+
+
+class Stale(Error):
+    """The thing to be updated has changed since the caller read it."""
+
+
+class TooLarge(Error):
+    """The input, or the work that it needs, is past a stated limit."""

@@ -1,0 +1,75 @@
+"""The JSON shapes that files, Python and REST share are declared once, as pydantic models."""
+
+import re
+from functools import cache
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictStr, TypeAdapter, ValidationError
+
+from groundwork import limits
+from groundwork.errors import Error
+
+T = TypeVar("T")
+
+# Control characters cannot be stored in PostgreSQL or written to XML, and surrogates cannot be encoded.
+UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def name_fault(name: str) -> str:
+    """Why `name` cannot name a node, an outcome or a constraint, or nothing if it can."""
+    if not name.strip():
+        return "a name cannot be empty"
+    if len(name) > limits.NAME_LENGTH:
+        return f"a name has at most {limits.NAME_LENGTH} characters"
+    if UNPRINTABLE.search(name) or "\n" in name or "\r" in name:
+        return "a name cannot hold line breaks or control characters"
+    return ""
+
+
+def _name(name: str) -> str:
+    if fault := name_fault(name):
+        raise ValueError(fault)
+    return name
+
+
+def _text(text: str) -> str:
+    if UNPRINTABLE.search(text):
+        raise ValueError("text cannot hold control characters")
+    return text
+
+
+Name = Annotated[StrictStr, AfterValidator(_name)]
+Text = Annotated[StrictStr, AfterValidator(_text)]
+Number = Annotated[float, Field(strict=True, allow_inf_nan=False)]
+
+
+class Shape(BaseModel):
+    """A misspelt key is refused, since ignoring it would change the meaning silently."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+_adapter = cache(TypeAdapter)
+
+
+def parse(shape: type[T] | Any, data: object, what: str) -> T:
+    """`data` as an instance of `shape`, or an error that begins with `what` and names the place."""
+    try:
+        return _adapter(shape).validate_python(data)
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = "".join(
+            f", item {part + 1}" if isinstance(part, int) else f', "{part}"' for part in first["loc"]
+        )
+        cause = _CAUSES.get(first["type"]) or first["msg"].removeprefix("Value error, ")
+        raise Error(f"{what}{place}: {cause[0].lower()}{cause[1:]}.") from None
+
+
+_CAUSES = {
+    "missing": "this is required",
+    "extra_forbidden": "there is no such key",
+    "model_type": "this should be an object with keys",
+    "model_attributes_type": "this should be an object with keys",
+    "tuple_type": "this should be a list",
+    "list_type": "this should be a list",
+}

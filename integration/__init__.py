@@ -1,0 +1,1 @@
+"""Checking constraints and fitting networks to them, after Sun and Peng."""

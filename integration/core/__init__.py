@@ -1,0 +1,1 @@
+"""INCIDENT and the IPFP family, as pure functions. No Django."""

@@ -1,0 +1,1 @@
+"""Networks and constraints as immutable values, inference, and file formats. No Django."""

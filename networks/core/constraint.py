@@ -1,0 +1,47 @@
+"""A constraint: a small table R(variables given `given`) that the fitted network must meet."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from networks.core.node import Array, Node
+
+Groups = tuple[tuple[str, ...], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Constraint:
+    name: str
+    variables: tuple[str, ...]
+    given: tuple[str, ...]
+    groups: tuple[Groups, ...]
+    """For each axis, the outcomes that each of its positions stands for. Other outcomes are conditioned away.
+
+    They are spelt out even where each is one outcome, so a constraint keeps its meaning when its node changes.
+    """
+    table: Array = field(repr=False)
+    """One axis for each node of `axes`. A row that is left free is NaN."""
+    source: str = ""
+    """Where the numbers were published or measured."""
+
+    @property
+    def axes(self) -> tuple[str, ...]:
+        return self.given + self.variables
+
+    @property
+    def rows(self) -> Array:
+        """The table with one row for each combination of `given`. Each row sums to one or is NaN."""
+        return self.table.reshape(int(np.prod(self.table.shape[: len(self.given)])), -1)
+
+    def membership(self, node: Node) -> Array:
+        """For the axis of `node`, a matrix (groups, outcomes) that is 1 where the outcome is in the group."""
+        groups = self.groups[self.axes.index(node.name)]
+        return np.array([[outcome in group for outcome in node.outcomes] for group in groups], dtype=float)
+
+    def cell(self, index: int) -> dict[str, str]:
+        """The outcomes behind one entry of the flat table."""
+        positions = np.unravel_index(index, self.table.shape)
+        return {
+            name: " or ".join(groups[i])
+            for name, groups, i in zip(self.axes, self.groups, positions, strict=True)
+        }

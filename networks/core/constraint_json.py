@@ -1,0 +1,143 @@
+"""Constraints to and from their JSON shape. Every constraint from outside is checked here."""
+
+from collections.abc import Iterable
+from math import prod
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field
+
+from groundwork import limits
+from groundwork.errors import Error, TooLarge
+from groundwork.shapes import Name, Number, Shape, Text, parse
+from groundwork.wording import assignments, quoted
+from networks.core.constraint import Constraint, Groups
+from networks.core.network import Network
+from networks.core.node import Kind, Node
+from networks.core.validation import EXACT, ROUNDING, repeated
+
+
+class ConstraintShape(Shape):
+    """A table over `given` and then `variables`, flat and row-major, in the network's outcome order."""
+
+    name: Name
+    variables: Annotated[list[Name], Field(min_length=1)]
+    given: list[Name] = []
+    groups: dict[str, list[list[Name]]] = {}
+    table: list[Number | None]
+    source: Text = ""
+
+
+def read_constraints(network: Network, data: object) -> tuple[Constraint, ...]:
+    """A list of constraints as JSON (or as `ConstraintShape`), checked against the network's source."""
+    items: list[Any] = parse(list[Any], data, "The constraints")
+    if len(items) > limits.CONSTRAINTS:
+        raise TooLarge(f"There are {len(items):,} constraints, and the limit is {limits.CONSTRAINTS}.")
+    shapes = [parse(ConstraintShape, item, f"Constraint {n}") for n, item in enumerate(items, 1)]
+    if twice := repeated(shape.name for shape in shapes):
+        raise Error(f"More than one constraint is called {quoted(twice)}.")
+    constraints = []
+    for shape in shapes:
+        try:
+            constraints.append(_constraint(network.source, shape))
+        except Error as error:
+            raise type(error)(f'Constraint "{shape.name}": {error}') from None
+    return tuple(constraints)
+
+
+def write_constraints(network: Network, constraints: Iterable[Constraint]) -> list[dict[str, Any]]:
+    return [
+        ConstraintShape(
+            name=constraint.name,
+            variables=list(constraint.variables),
+            given=list(constraint.given),
+            groups={
+                name: [list(group) for group in groups]
+                for name, groups in zip(constraint.axes, constraint.groups, strict=True)
+                if groups != singletons(network[name])
+            },
+            table=[None if np.isnan(entry) else entry for entry in constraint.table.ravel().tolist()],
+            source=constraint.source,
+        ).model_dump(exclude_defaults=True)
+        for constraint in constraints
+    ]
+
+
+def singletons(node: Node) -> Groups:
+    return tuple((outcome,) for outcome in node.outcomes)
+
+
+def _constraint(network: Network, shape: ConstraintShape) -> Constraint:
+    axes = (*shape.given, *shape.variables)
+    if twice := repeated(axes):
+        raise Error(f"It names {quoted(twice)} twice.")
+    if strangers := [name for name in shape.groups if name not in axes]:
+        raise Error(f"It has groups for {quoted(strangers)}, which its table does not run over.")
+    check_constrainable(network, axes)
+    groups = tuple(_groups(network[name], shape.groups.get(name)) for name in axes)
+    sizes = tuple(map(len, groups))
+    if len(axes) > limits.PARENTS or prod(network.sizes(axes)) > limits.CONSTRAINT_CELLS:
+        raise TooLarge(
+            f"Its nodes have {prod(network.sizes(axes)):,} combinations of outcomes. "
+            f"The limit is {limits.CONSTRAINT_CELLS:,}, over at most {limits.PARENTS} nodes."
+        )
+    if len(shape.table) != prod(sizes):
+        needed = " × ".join(f"{size} for {name}" for name, size in zip(axes, sizes, strict=True))
+        raise Error(f"Its table has {len(shape.table):,} numbers, and needs {prod(sizes):,} ({needed}).")
+    table = np.array(shape.table, dtype=float).reshape(sizes)
+    constraint = Constraint(
+        shape.name, tuple(shape.variables), tuple(shape.given), groups, table, shape.source
+    )
+    _normalise(constraint)
+    table.flags.writeable = False
+    return constraint
+
+
+def check_constrainable(network: Network, names: Iterable[str]) -> None:
+    """Only chance nodes that no decision influences have probabilities that a constraint could fix."""
+    for name in names:
+        if network[name].kind is not Kind.CHANCE:
+            raise Error(f'"{name}" is a {network[name].kind} node, and only chance nodes have probabilities.')
+        if network.is_influence_diagram:
+            decisions = sorted(n for n in network.ancestors([name]) if network[n].kind is Kind.DECISION)
+            if decisions:
+                raise Error(
+                    f'The decision {quoted(decisions)} influences "{name}", so its probabilities depend on '
+                    "the policy. Constrain nodes that no decision influences, or reassess the table."
+                )
+
+
+def _groups(node: Node, stated: list[list[str]] | None) -> Groups:
+    if stated is None:
+        return singletons(node)
+    if not stated or not all(stated):
+        raise Error(f'The groups of "{node.name}" cannot be empty.')
+    if twice := repeated(node.outcomes[node.index(outcome)] for group in stated for outcome in group):
+        raise Error(f'{quoted(twice)} is in more than one group of "{node.name}".')
+    return tuple(map(tuple, stated))
+
+
+def _normalise(constraint: Constraint) -> None:
+    """Take the rounding out of each stated row, in place, and refuse a row that is wrong in any other way."""
+    rows = constraint.rows
+    if np.isnan(rows).all():
+        raise Error("Its table states no number.")
+    for index, row in enumerate(rows):
+        if np.isnan(row).all():
+            continue
+        first = index * len(row)
+        for faulty, fault in (
+            (np.isnan(row), "is empty, while the rest of its row is not"),
+            (row < 0, "is negative"),
+        ):
+            if faulty.any():
+                raise Error(f"The cell {assignments(constraint.cell(first + int(faulty.argmax())))} {fault}.")
+        total = row.sum()
+        if abs(total - 1) > ROUNDING:
+            given = {
+                name: outcome for name, outcome in constraint.cell(first).items() if name in constraint.given
+            }
+            place = f"The row {assignments(given)}" if given else "Its table"
+            raise Error(f"{place} sums to {total:.6g}, and should sum to 1.")
+        if abs(total - 1) > EXACT:
+            row /= total

@@ -1,0 +1,117 @@
+"""A Bayesian network or an influence diagram, as an immutable value."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
+from typing import Self
+
+import numpy as np
+
+from groundwork.errors import Error
+from groundwork.wording import suggestion
+from networks.core.constraint import Constraint
+from networks.core.node import Kind, Node
+
+DEFAULT_METHOD = "addnode-eipfp"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Network:
+    """The fitted network, which queries and exports see, with the source and constraints that it came from.
+
+    Building one checks nothing: whatever comes from outside goes through `validation.checked`.
+    """
+
+    name: str
+    nodes: Mapping[str, Node]
+    description: str = ""
+    observed: Mapping[str, str] = field(default_factory=dict)
+    """The added nodes, each with the outcome that every query observes."""
+    constraints: tuple[Constraint, ...] = ()
+    method: str = DEFAULT_METHOD
+    fitted_from: "Network | None" = None
+
+    @classmethod
+    def of(cls, name: str, nodes: Iterable[Node], description: str = "") -> Self:
+        by_name: dict[str, Node] = {}
+        for node in nodes:
+            if by_name.setdefault(node.name, node) is not node:
+                raise Error(f'Two nodes are called "{node.name}".')
+        return cls(name, by_name, description)
+
+    def __repr__(self) -> str:
+        return f"<Network {self.name!r}: {len(self.nodes)} nodes, {len(self.constraints)} constraints>"
+
+    def __iter__(self) -> Iterator[Node]:
+        return iter(self.nodes.values())
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.nodes
+
+    def __getitem__(self, name: str) -> Node:
+        if name not in self.nodes:
+            raise Error(f'There is no node "{name}".{suggestion(name, self.nodes)}')
+        return self.nodes[name]
+
+    @property
+    def source(self) -> "Network":
+        """The tables that were imported or assessed: no constraints, and no added nodes."""
+        return self.fitted_from or self
+
+    @cached_property
+    def by_key(self) -> Mapping[str, Node]:
+        return {node.key: node for node in self}
+
+    @cached_property
+    def children(self) -> Mapping[str, tuple[str, ...]]:
+        children: dict[str, list[str]] = {name: [] for name in self.nodes}
+        for node in self:
+            for parent in node.parents:
+                children[parent].append(node.name)
+        return {name: tuple(found) for name, found in children.items()}
+
+    @cached_property
+    def order(self) -> tuple[str, ...]:
+        """The nodes' names, parents before children."""
+        try:
+            return tuple(TopologicalSorter({node.name: node.parents for node in self}).static_order())
+        except CycleError as error:
+            raise Error(f"The arcs form a cycle: {' → '.join(error.args[1])}.") from None
+
+    @cached_property
+    def is_influence_diagram(self) -> bool:
+        return any(node.kind is not Kind.CHANCE for node in self)
+
+    def ancestors(self, names: Iterable[str]) -> set[str]:
+        """The named nodes and all their ancestors."""
+        found = set(names)
+        frontier = list(found)
+        while frontier:
+            new = [parent for parent in self[frontier.pop()].parents if parent not in found]
+            found.update(new)
+            frontier += new
+        return found
+
+    def descendants(self, names: Iterable[str]) -> set[str]:
+        """The named nodes and all their descendants."""
+        found = set(names)
+        for name in self.order:
+            if not found.isdisjoint(self.nodes[name].parents):
+                found.add(name)
+        return found
+
+    def sizes(self, names: Iterable[str]) -> tuple[int, ...]:
+        return tuple(self[name].width for name in names)
+
+    def given(self, name: str, row: int) -> dict[str, str]:
+        """The parents' outcomes in one row of a node's table."""
+        parents = self[name].parents
+        indices = np.unravel_index(row, self.sizes(parents)) if parents else ()
+        return {parent: self[parent].outcomes[i] for parent, i in zip(parents, indices, strict=True)}
+
+    def with_nodes(self, nodes: Iterable[Node], without: Iterable[str] = ()) -> Self:
+        """A copy in which `nodes` replace their namesakes or come last, and the nodes `without` are gone."""
+        dropped = set(without)
+        kept = {name: node for name, node in self.nodes.items() if name not in dropped}
+        return replace(self, nodes=kept | {node.name: node for node in nodes})

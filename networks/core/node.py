@@ -1,0 +1,128 @@
+"""A node with its table, as an immutable value."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from hashlib import sha256
+from itertools import count
+
+import numpy as np
+from numpy.typing import NDArray
+
+from groundwork.errors import Error
+from groundwork.wording import quoted
+from networks.core.noisy_max import NoisyMax
+from networks.core.origins import Origin, Stamps, origins_of, stamps
+
+Array = NDArray[np.float64]
+
+
+class Kind(StrEnum):
+    CHANCE = "chance"
+    DECISION = "decision"
+    UTILITY = "utility"
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    """Make a changed copy with `dataclasses.replace`. What is left out gets its default from the rest."""
+
+    name: str
+    outcomes: tuple[str, ...]
+    parents: tuple[str, ...] = ()
+    table: Array = field(default_factory=lambda: np.empty(0), repr=False)
+    """Shape (*parents, outcomes). A utility's last axis has length 1. Empty for a decision or weighted sum."""
+    origins: Stamps = field(default_factory=lambda: np.empty(0, np.uint32), repr=False)
+    """A stamp for each entry of the table. By default all are imported."""
+    kind: Kind = Kind.CHANCE
+    key: str = ""
+    """Identifies the node across renames. By default the name."""
+    outcome_keys: tuple[str, ...] = ()
+    title: str = ""
+    outcome_titles: tuple[str, ...] = ()
+    description: str = ""
+    position: tuple[float, float] | None = None
+    """The centre of the node in a drawing, with y growing downwards."""
+    weights: tuple[float, ...] | None = None
+    """Makes a utility the weighted sum of its parents, which are utilities."""
+    noisy_max: NoisyMax | None = field(default=None, repr=False)
+    """The parameters that the table was made from. Dropped as soon as the table departs from them."""
+
+    def __post_init__(self) -> None:
+        origins = self.origins if self.origins.size else stamps(self.table.shape, Origin.IMPORTED)
+        vars(self).update(
+            table=_read_only(self.table, np.float64),
+            origins=_read_only(origins, np.uint32),
+            key=self.key or self.name,
+            outcome_keys=self.outcome_keys or self.outcomes,
+            outcome_titles=self.outcome_titles or ("",) * len(self.outcomes),
+            noisy_max=self.noisy_max if self.noisy_max and _made_from(self.table, self.noisy_max) else None,
+        )
+
+    @property
+    def label(self) -> str:
+        """What a person reads."""
+        return self.title or self.name
+
+    @property
+    def outcome_labels(self) -> tuple[str, ...]:
+        return tuple(title or name for title, name in zip(self.outcome_titles, self.outcomes, strict=True))
+
+    @property
+    def has_table(self) -> bool:
+        return self.kind is not Kind.DECISION and self.weights is None
+
+    @property
+    def width(self) -> int:
+        """The number of entries in a row."""
+        return len(self.outcomes) or 1
+
+    @property
+    def rows(self) -> Array:
+        """The table with shape (rows, width)."""
+        return self.table.reshape(-1, self.width)
+
+    @cached_property
+    def unassessed_rows(self) -> NDArray[np.intp]:
+        """The rows that hold a filler which nobody has accepted."""
+        marked = origins_of(self.origins) == Origin.NOT_ASSESSED
+        return np.flatnonzero(marked.reshape(-1, self.width).any(axis=1))
+
+    @cached_property
+    def table_digest(self) -> str:
+        """A hash of the entries and their origins, whichever versions set them."""
+        content = sha256(repr((self.table.shape, self.noisy_max)).encode())
+        content.update(self.table.tobytes())
+        content.update(origins_of(self.origins).astype(np.uint8).tobytes())
+        return content.hexdigest()
+
+    def index(self, outcome: str) -> int:
+        if outcome not in self.outcomes:
+            known = f" Its outcomes are {quoted(self.outcomes)}." if self.outcomes else ""
+            raise Error(f'"{self.name}" has no outcome "{outcome}".{known}')
+        return self.outcomes.index(outcome)
+
+
+def filler(shape: tuple[int, ...], kind: Kind = Kind.CHANCE) -> Array:
+    """What stands in rows that are not assessed: a uniform distribution, or a utility of zero."""
+    return np.full(shape, 0.0 if kind is Kind.UTILITY else 1 / shape[-1])
+
+
+def fresh_keys(names: Iterable[str], taken: Collection[str]) -> tuple[str, ...]:
+    """Keys for new nodes or outcomes. They follow from the names, so planning again gives the same keys."""
+    keys: list[str] = []
+    for name in names:
+        candidates = (f"{name}~{n}" if n > 1 else name for n in count(1))
+        keys.append(next(key for key in candidates if key not in taken and key not in keys))
+    return tuple(keys)
+
+
+def _read_only(array: NDArray, dtype: type) -> NDArray:
+    view: NDArray = np.ascontiguousarray(array, dtype).view()
+    view.flags.writeable = False
+    return view
+
+
+def _made_from(table: Array, noisy_max: NoisyMax) -> bool:
+    return table.shape == noisy_max.shape and np.allclose(table, noisy_max.table(), rtol=0, atol=1e-12)

@@ -1,0 +1,46 @@
+"""Where each entry of a table came from.
+
+A table has a parallel array of stamps. A stamp holds an `Origin` in its low three bits, and above them the
+number of the version that set the entry, or 0 while that version has no number yet. So a bare `Origin` is
+the stamp of a new entry, and moving entries about with their stamps keeps their history.
+"""
+
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+Stamps = NDArray[np.uint32]
+
+_BITS = 3
+
+
+class Origin(IntEnum):
+    IMPORTED = 0
+    ASSESSED = 1
+    RESCALED = 2
+    DERIVED = 3
+    FITTED = 4
+    NOT_ASSESSED = 5
+    ACCEPTED_FILLER = 6  # not assessed either, but an engineer has accepted the filler
+
+    @property
+    def label(self) -> str:
+        return self.name.lower().replace("_", " ")
+
+
+def stamps(shape: tuple[int, ...], origin: Origin) -> Stamps:
+    return np.full(shape, origin, dtype=np.uint32)
+
+
+def origins_of(stamped: Stamps) -> Stamps:
+    return stamped & np.uint32(2**_BITS - 1)
+
+
+def versions_of(stamped: Stamps) -> Stamps:
+    return stamped >> np.uint32(_BITS)
+
+
+def numbered(stamped: Stamps, version: int) -> Stamps:
+    """The stamps, with `version` as the version of those that had none."""
+    return np.where(stamped < 2**_BITS, stamped | np.uint32(version << _BITS), stamped)
