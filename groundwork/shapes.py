@@ -58,9 +58,7 @@ def parse(shape: type[T] | Any, data: object, what: str) -> T:
         return _adapter(shape).validate_python(data)
     except ValidationError as error:
         first = error.errors()[0]
-        place = "".join(
-            f", item {part + 1}" if isinstance(part, int) else f', "{part}"' for part in first["loc"]
-        )
+        place = "".join(f", item {part + 1}" if isinstance(part, int) else f', "{part}"' for part in first["loc"])
         cause = _CAUSES.get(first["type"]) or first["msg"].removeprefix("Value error, ")
         raise Error(f"{what}{place}: {cause[0].lower()}{cause[1:]}.") from None
 

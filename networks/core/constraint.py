@@ -41,7 +41,4 @@ class Constraint:
     def cell(self, index: int) -> dict[str, str]:
         """The outcomes behind one entry of the flat table."""
         positions = np.unravel_index(index, self.table.shape)
-        return {
-            name: " or ".join(groups[i])
-            for name, groups, i in zip(self.axes, self.groups, positions, strict=True)
-        }
+        return {name: " or ".join(groups[i]) for name, groups, i in zip(self.axes, self.groups, positions, strict=True)}

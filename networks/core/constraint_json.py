@@ -85,9 +85,7 @@ def _constraint(network: Network, shape: ConstraintShape) -> Constraint:
         needed = " × ".join(f"{size} for {name}" for name, size in zip(axes, sizes, strict=True))
         raise Error(f"Its table has {len(shape.table):,} numbers, and needs {prod(sizes):,} ({needed}).")
     table = np.array(shape.table, dtype=float).reshape(sizes)
-    constraint = Constraint(
-        shape.name, tuple(shape.variables), tuple(shape.given), groups, table, shape.source
-    )
+    constraint = Constraint(shape.name, tuple(shape.variables), tuple(shape.given), groups, table, shape.source)
     _normalise(constraint)
     table.flags.writeable = False
     return constraint
@@ -134,9 +132,7 @@ def _normalise(constraint: Constraint) -> None:
                 raise Error(f"The cell {assignments(constraint.cell(first + int(faulty.argmax())))} {fault}.")
         total = row.sum()
         if abs(total - 1) > ROUNDING:
-            given = {
-                name: outcome for name, outcome in constraint.cell(first).items() if name in constraint.given
-            }
+            given = {name: outcome for name, outcome in constraint.cell(first).items() if name in constraint.given}
             place = f"The row {assignments(given)}" if given else "Its table"
             raise Error(f"{place} sums to {total:.6g}, and should sum to 1.")
         if abs(total - 1) > EXACT:

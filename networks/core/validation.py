@@ -37,9 +37,7 @@ def check_structure(network: Network) -> None:
     _ = network.order  # refuses a cycle
     entries = sum(table_size(node.name, table_shape(network, node)) for node in network if node.has_table)
     if entries > limits.NETWORK_ENTRIES:
-        raise TooLarge(
-            f"The tables have {entries:,} entries in all, and the limit is {limits.NETWORK_ENTRIES:,}."
-        )
+        raise TooLarge(f"The tables have {entries:,} entries in all, and the limit is {limits.NETWORK_ENTRIES:,}.")
 
 
 def table_shape(network: Network, node: Node) -> tuple[int, ...]:
@@ -66,9 +64,7 @@ def _check_names(node: Node) -> None:
     if fault := name_fault(node.name):
         raise Error(f"The node {node.name[:40]!r}: {fault}.")
     if len(node.outcomes) > limits.OUTCOMES:
-        raise TooLarge(
-            f'"{node.name}" has {len(node.outcomes):,} outcomes, and the limit is {limits.OUTCOMES:,}.'
-        )
+        raise TooLarge(f'"{node.name}" has {len(node.outcomes):,} outcomes, and the limit is {limits.OUTCOMES:,}.')
     for outcome in node.outcomes:
         if fault := name_fault(outcome):
             raise Error(f'The outcome {outcome[:40]!r} of "{node.name}": {fault}.')
@@ -89,13 +85,9 @@ def _check_parents(network: Network, node: Node) -> None:
             hint = suggestion(parent, network.nodes)
             raise Error(f'"{node.name}" has the parent "{parent}", and there is no such node.{hint}')
         if is_sum and network[parent].kind is not Kind.UTILITY:
-            raise Error(
-                f'"{node.name}" is a weighted sum of utilities, and its parent "{parent}" is not one.'
-            )
+            raise Error(f'"{node.name}" is a weighted sum of utilities, and its parent "{parent}" is not one.')
         if not is_sum and network[parent].kind is Kind.UTILITY:
-            raise Error(
-                f'The utility "{parent}" cannot be a parent of "{node.name}", only of a weighted sum.'
-            )
+            raise Error(f'The utility "{parent}" cannot be a parent of "{node.name}", only of a weighted sum.')
     if node.weights is not None and (node.kind is not Kind.UTILITY or len(node.weights) != len(node.parents)):
         raise Error(f'"{node.name}" has weights, so it must be a utility with one weight for each parent.')
 

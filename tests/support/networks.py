@@ -53,7 +53,5 @@ def random_network(seed, nodes=5, max_parents=3, max_outcomes=3, zeros=0.0):
         table = rng.dirichlet(np.ones(size), tuple(sizes[parents]))
         table[(rng.random(table.shape) < zeros) & (table < table.max(axis=-1, keepdims=True))] = 0
         table /= table.sum(axis=-1, keepdims=True)
-        made.append(
-            Node(f"n{i}", tuple(f"o{k}" for k in range(size)), tuple(f"n{p}" for p in parents), table)
-        )
+        made.append(Node(f"n{i}", tuple(f"o{k}" for k in range(size)), tuple(f"n{p}" for p in parents), table))
     return Network.of(f"random {seed}", [made[i] for i in rng.permutation(nodes)])
