@@ -1,0 +1,40 @@
+"""Gives every test process a home directory of its own, and loads the shared fixtures."""
+
+import os
+from tempfile import TemporaryDirectory
+
+import django
+import pytest
+
+HOME = TemporaryDirectory(prefix="bayeskeep-tests-")
+os.environ |= {"BAYESKEEP_HOME": HOME.name, "DJANGO_SETTINGS_MODULE": "tests.settings"}
+for name in ("REDIS_URL", "EMAIL_URL", "BAYESKEEP_URL"):
+    os.environ.pop(name, None)
+django.setup()
+
+pytest_plugins = ["tests.support.people", "tests.support.fixtures"]
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "service: starts servers of its own, whichever database the suite runs on")
+
+
+def pytest_unconfigure():
+    HOME.cleanup()
+
+
+def _forbid_skip(report):
+    if report.skipped and not hasattr(report, "wasxfail") and os.environ.get("BAYESKEEP_NO_SKIPS") == "1":
+        report.outcome = "failed"
+        report.longrepr = f"BAYESKEEP_NO_SKIPS allows no skip. {report.longrepr[-1]}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport():
+    return _forbid_skip((yield))
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_make_collect_report():
+    return _forbid_skip((yield))
