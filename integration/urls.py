@@ -1,3 +1,7 @@
-from django.urls import URLPattern
+from django.urls import path
+from django.views.generic import RedirectView
 
-urlpatterns: list[URLPattern] = []
+app_name = "integration"
+urlpatterns = [
+    path("networks/<uuid:network_id>/constraints/", RedirectView.as_view(url="/"), name="constraints"),
+]

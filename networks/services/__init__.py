@@ -1,0 +1,1 @@
+"""What can be done to a network. Each function checks its own permissions."""

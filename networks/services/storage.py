@@ -1,0 +1,152 @@
+"""Writing a network value as a version, at the cost of only what differs from its parent."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict
+from hashlib import sha256
+from itertools import count
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from accounts.models import User
+from groundwork.errors import Stale
+from networks import models
+from networks.core.constraint import Constraint
+from networks.core.network import Network
+from networks.core.node import Node
+
+ENTRY, STAMP = "<f8", "<u4"
+
+
+def node_rows(version: models.Version) -> QuerySet[models.Node]:
+    """The rows that the version or its ancestors wrote, less those that one of them replaced."""
+    number = version.number or (version.parent and version.parent.number) or 0
+    lineage = models.Version.objects.filter(Q(network_id=version.network_id, number__lte=number) | Q(pk=version.pk))
+    replaced = models.Version.replaces.through.objects.filter(version__in=lineage).values("node_id")
+    return models.Node.objects.filter(version__in=lineage).exclude(pk__in=replaced)
+
+
+def store(
+    network: models.Network, value: Network, parent: models.Version | None, author: User, message: str
+) -> models.Version:
+    """Store a proposed version. It joins the history only through `advance`."""
+    nodes = [(_node_row(value, node, fitted), node) for node, fitted in _layers(value)]
+    constraints = [_constraint_row(network, value, constraint) for constraint in value.constraints]
+    digests = sorted([row.digest for row, _ in nodes] + [row.digest for row in constraints])
+    with transaction.atomic():
+        version = models.Version.objects.create(
+            network=network,
+            parent=parent,
+            author=author,
+            message=message,
+            method=value.method,
+            digest=_digest(digests, value.constraints and value.method),
+            node_count=len(value.source.nodes),
+        )
+        _store_nodes(version, nodes)
+        kept = {row.digest: row for row in parent.constraints.all()} if parent else {}
+        models.Constraint.objects.bulk_create(row for row in constraints if row.digest not in kept)
+        version.constraints.add(*(kept.get(row.digest, row) for row in constraints))
+    return version
+
+
+@transaction.atomic
+def advance(version: models.Version) -> None:
+    """Make a proposed version the network's head, unless another has landed since its parent.
+
+    The update is conditional, so that of two racing merges one wins on either database.
+    """
+    if not models.Network.objects.filter(pk=version.network_id, head=version.parent).update(head=version):
+        raise Stale("The network has a newer version than this change was made for. Rebase the change first.")
+    version.number = ((version.parent and version.parent.number) or 0) + 1
+    version.created_at = timezone.now()
+    version.save(update_fields=["number", "created_at"])
+    version.network.head = version
+
+
+def _layers(value: Network) -> Iterator[tuple[Node, bool]]:
+    for node in value.source:
+        yield node, False
+    for node in value:
+        if node.name in value.observed or node.table_digest != value.source[node.name].table_digest:
+            yield node, True
+
+
+def _store_nodes(version: models.Version, nodes: list[tuple[models.Node, Node]]) -> None:
+    earlier = node_rows(version.parent) if version.parent else models.Node.objects.none()
+    old = list(earlier.values_list("pk", "key", "rank", "digest", "cpt_id", "cpt__digest", named=True))
+    before, after = {row.digest for row in old}, {row.digest for row, _ in nodes}
+    ranks = {row.key: row.rank for row in old}
+    next_rank = count(max(ranks.values(), default=0) + 1)
+    # Equal tables of different nodes are not shared: their entries may have been set by different versions.
+    tables = {(row.key, row.cpt__digest): row.cpt_id for row in old}
+
+    changed = [(row, node) for row, node in nodes if row.digest not in before]
+    new_tables = []
+    for row, node in changed:
+        row.version, row.rank = version, ranks.get(node.key) or next(next_rank)
+        row.cpt_id = tables.get((node.key, node.table_digest))
+        if node.has_table and not row.cpt_id:
+            row.cpt = _cpt_row(version, node)
+            new_tables.append(row.cpt)
+    models.Cpt.objects.bulk_create(new_tables)
+    models.Node.objects.bulk_create(row for row, _ in changed)
+    models.Outcome.objects.bulk_create(
+        models.Outcome(node_id=row.pk, rank=rank, key=key, name=name, title=title)
+        for row, node in changed
+        for rank, (key, name, title) in enumerate(_outcomes(node))
+    )
+    version.replaces.add(*(row.pk for row in old if row.digest not in after))
+
+
+def _node_row(value: Network, node: Node, fitted: bool) -> models.Node:
+    fields = {
+        "fitted": fitted,
+        "key": node.key,
+        "name": node.name,
+        "title": node.title,
+        "description": node.description,
+        "kind": node.kind.value,
+        "position": node.position and [float(x) for x in node.position],
+        "parents": [value[parent].key for parent in node.parents],
+        "weights": None if node.weights is None else [float(weight) for weight in node.weights],
+        "observed": value.observed.get(node.name, ""),
+    }
+    return models.Node(**fields, digest=_digest(fields, _outcomes(node), node.table_digest))
+
+
+def _outcomes(node: Node) -> list[tuple[str, str, str]]:
+    return list(zip(node.outcome_keys, node.outcomes, node.outcome_titles, strict=True))
+
+
+def _cpt_row(version: models.Version, node: Node) -> models.Cpt:
+    return models.Cpt(
+        version=version,
+        entries=node.table.astype(ENTRY).tobytes(),
+        origins=node.origins.astype(STAMP).tobytes(),
+        noisy_max=node.noisy_max and asdict(node.noisy_max),
+        digest=node.table_digest,
+    )
+
+
+def _constraint_row(network: models.Network, value: Network, constraint: Constraint) -> models.Constraint:
+    nodes = [value[name] for name in constraint.axes]
+    fields = {
+        "name": constraint.name,
+        "variables": [value[name].key for name in constraint.variables],
+        "given": [value[name].key for name in constraint.given],
+        "groups": [
+            [[node.outcome_keys[node.index(outcome)] for outcome in group] for group in groups]
+            for node, groups in zip(nodes, constraint.groups, strict=True)
+        ],
+        "source": constraint.source,
+    }
+    entries = constraint.table.astype(ENTRY).tobytes()
+    return models.Constraint(network=network, entries=entries, digest=_digest(fields, entries.hex()), **fields)
+
+
+def _digest(*content: Any) -> str:
+    return sha256(json.dumps(content).encode()).hexdigest()
