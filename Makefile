@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test check bench pins
+
+run: .venv/installed
+	@exec $(BIN)/bayeskeep serve
+
+test: .venv/installed-dev
+	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
+
+check: .venv/installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/installed-dev
+	$(BIN)/python -m benchmarks $(ARGS)
+
+# pyproject.toml lists the dependencies. requirements.txt pins the versions that were tested.
+pins: .venv/installed-dev
+	$(BIN)/pip freeze --exclude-editable > requirements.txt
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml requirements.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --constraint requirements.txt --editable .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml requirements.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --constraint requirements.txt --editable '.[dev]'
+	@touch $@ .venv/installed

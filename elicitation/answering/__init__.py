@@ -1,0 +1,1 @@
+"""Assignments, and the experts who confirm cases and answer questions."""

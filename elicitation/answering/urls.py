@@ -1,0 +1,7 @@
+from django.urls import URLPattern, path
+from django.views.generic import RedirectView
+
+pages = [
+    path("networks/<uuid:network_id>/changes/<int:number>/answers/", RedirectView.as_view(url="/"), name="panel"),
+]
+api: list[URLPattern] = []

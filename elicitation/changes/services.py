@@ -1,0 +1,51 @@
+"""The life of a change request. Every write to one is conditional on its being open."""
+
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Case, F, Value, When
+from django.http import Http404
+from django.utils import timezone
+
+from accounts import audit
+from accounts.models import User
+from elicitation.changes.models import OPEN, ChangeRequest, Status
+from groundwork.errors import Stale
+from networks.models import Role
+from networks.services.access import require
+
+
+def change_for(user: User, network_id: UUID, number: int, role: Role = Role.VIEWER) -> ChangeRequest:
+    require(user, network_id, role)
+    changes = ChangeRequest.objects.select_related("network__head", "base__network", "author", "proposal__network")
+    change = changes.filter(network_id=network_id, number=number).first()
+    if change is None:
+        raise Http404(f"There is no change request #{number} in this network.")
+    return change
+
+
+def update(change: ChangeRequest, provided: dict[str, Any] | None = None, **fields: Any) -> None:
+    """Set `fields`, if the request is open and still matches `provided`.
+
+    Inside a transaction this also locks the request, so a merge and a late answer cannot pass each other.
+    """
+    still = ChangeRequest.objects.filter(pk=change.pk, status__in=OPEN, **provided or {})
+    updated = still.update(updated_at=timezone.now(), **fields)
+    change.refresh_from_db(fields=["status", "updated_at", *fields])
+    if not change.is_open and not updated:
+        raise Stale(f"This change request is {change.get_status_display().lower()}, so it can no longer change.")
+    if not updated:
+        raise Stale("This change request has changed since you read it. Look at it again, then retry.")
+
+
+def inputs_changed(change: ChangeRequest, provided: dict[str, Any] | None = None, **fields: Any) -> None:
+    """Call first in any transaction that alters what the proposal is made from: the proposal then lapses."""
+    status = Case(When(status=Status.IN_REVIEW, then=Value(Status.DRAFT)), default=F("status"))
+    update(change, provided, inputs=F("inputs") + 1, proposal=None, status=status, **fields)
+
+
+@transaction.atomic
+def close(user: User, change: ChangeRequest, status: Status, provided: dict[str, Any] | None = None) -> None:
+    update(change, provided, status=status, closed_by=user)
+    audit.record(user, f"change request {status.label.lower()}", str(change), network=change.network_id)

@@ -1,0 +1,1 @@
+"""Writing a change request, and finding the ones that wait."""

@@ -1,0 +1,1 @@
+"""Versions: comparing them, tracing an entry, reverting, and files that come back."""

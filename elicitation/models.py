@@ -1,0 +1,5 @@
+"""Django looks for models here. Each part of the app declares its own."""
+
+import elicitation.answering.models
+import elicitation.changes.models
+import elicitation.review.models  # noqa: F401

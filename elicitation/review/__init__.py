@@ -1,0 +1,1 @@
+"""The proposed network, its consequences, approval and merge."""

@@ -1,0 +1,4 @@
+"""The job runner looks for kinds of job here. Each part of the app declares its own."""
+
+import elicitation.answering.tasks
+import elicitation.review.tasks  # noqa: F401
