@@ -1,0 +1,40 @@
+"""`python -m benchmarks [NAMES]` runs the named benchmarks, or all, and fails if a target is missed."""
+
+import sys
+from importlib import import_module
+from pkgutil import iter_modules
+
+import click
+
+import benchmarks
+from benchmarks import report
+from benchmarks.harness import BUILD, NETWORKS
+from tests.support.networks import SHARED
+
+
+@click.command(help=__doc__)
+@click.argument("names", nargs=-1)
+@click.option("--networks", default=",".join(NETWORKS), help="Published networks, separated by commas.")
+def main(names: tuple[str, ...], networks: str) -> None:
+    if not SHARED.is_dir():
+        click.echo(f"Skipped. The published networks are absent: set BAYESKEEP_SHARED (now {SHARED}).")
+        return
+    known = [module.name for module in iter_modules(benchmarks.__path__) if not module.name.startswith("_")]
+    modules = [import_module(f"benchmarks.{name}") for name in names or known if name in known]
+    modules = [module for module in modules if hasattr(module, "rows")]
+    if len(modules) < len(names):
+        raise click.UsageError("A benchmark is a module of benchmarks/ that has a function `rows`.")
+    rows = []
+    for module in modules:
+        for row in module.rows(networks.split(",")):
+            click.echo(report.details(row) + "\n")
+            rows.append(row)
+    if rows:
+        click.echo(report.summary(rows))
+        report.plot(rows, BUILD / "ratios.png")
+        click.echo(f"\nThe plot is {BUILD / 'ratios.png'}")
+    sys.exit(not all(row.met for row in rows))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,59 @@
+"""The rows of a run as Markdown tables and as a plot."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from benchmarks.harness import Row
+
+
+def details(row: Row) -> str:
+    heads = [row.work, f"Ours ({row.unit})", f"{row.against} ({row.unit})", "Ratio"]
+    return _table(heads, ([m.network, f"{m.ours:,.2f}", f"{m.theirs:,.2f}", _times(m.ratio)] for m in row.measurements))
+
+
+def summary(rows: Iterable[Row]) -> str:
+    lines = (
+        [
+            row.work,
+            row.against,
+            _times(row.mean),
+            _times(row.mean_target),
+            f"{_times(row.worst.ratio)} ({row.worst.network})",
+            _times(row.worst_target),
+            "met" if row.met else "MISSED",
+        ]
+        for row in rows
+    )
+    return _table(["Work", "Against", "Geometric mean", "Target", "Worst", "Target", "Result"], lines)
+
+
+def plot(rows: Sequence[Row], path: Path) -> None:
+    heights = [len(row.measurements) + 4 for row in rows]
+    figure = Figure(figsize=(9, 0.22 * sum(heights) + 0.5), layout="constrained")
+    for row, axes in zip(rows, figure.subplots(len(rows), squeeze=False, height_ratios=heights).flat, strict=True):
+        ratios = [m.ratio for m in row.measurements]
+        bars = axes.barh([m.network for m in row.measurements], [ratio - 1 for ratio in ratios], left=1, log=True)
+        axes.bar_label(bars, [_times(ratio) for ratio in ratios], padding=3, fontsize=8)
+        for target, style, label in ((row.mean_target, "--", "mean"), (row.worst_target, ":", "worst")):
+            if target:
+                axes.axvline(target, color="black", linestyle=style, label=f"target for the {label}")
+                axes.legend(fontsize=8, loc="upper left", bbox_to_anchor=(1, 1))
+        axes.set_title(f"{row.work}, against {row.against}: {_times(row.mean)}", loc="left", fontsize=10)
+        axes.margins(x=0.1)
+        axes.invert_yaxis()
+    figure.supxlabel("Their cost over ours", fontsize=10)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    figure.savefig(path, dpi=110)
+
+
+def _times(ratio: float | None) -> str:
+    return "" if ratio is None else f"{ratio:.2f}x" if ratio < 10 else f"{ratio:.1f}x"
+
+
+def _table(heads: list[str], lines: Iterable[list[str]]) -> str:
+    cells = [heads, *lines]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    cells.insert(1, ["-" * width for width in widths])
+    return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in cells)
