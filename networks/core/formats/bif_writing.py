@@ -1,0 +1,40 @@
+"""Writing BIF, in the dialect that most tools read: unquoted names and labelled rows."""
+
+import re
+from collections.abc import Iterator
+from itertools import product
+
+from networks.core.formats.printing import printed_rows
+from networks.core.formats.properties import network_properties, node_properties
+from networks.core.formats.spelling import Alphabet, Spelling
+from networks.core.network import Network
+
+_IDENTIFIER = r"(?!(?:network|variable|probability|property|type|discrete|default|table)$)[A-Za-z_][A-Za-z0-9_.-]*"
+_PLAIN = str.maketrans('"\\\n\r;{}', "'/  ,()")
+
+ALPHABET = Alphabet(
+    node=re.compile(_IDENTIFIER),
+    outcome=re.compile(rf"{_IDENTIFIER}|-?[0-9]{{1,9}}|[0-9]+[A-DF-Za-df-z][A-Za-z0-9_]*"),
+    network=re.compile(_IDENTIFIER),
+    text=lambda text: text.translate(_PLAIN).strip(),
+)
+
+
+def write(network: Network, spelling: Spelling) -> Iterator[str]:
+    yield f"network {network.name} {{"
+    yield from (f'  property {key} = "{value}";' for key, value in network_properties(network, spelling))
+    yield "}"
+    for node in network:
+        yield f"variable {node.name} {{"
+        yield f"  type discrete [ {node.width} ] {{ {', '.join(node.outcomes)} }};"
+        yield from (f'  property {key} = "{value}";' for key, value in node_properties(node, spelling))
+        yield "}"
+    for node in network:
+        rows = printed_rows(node.rows, ", ")
+        if node.parents:
+            yield f"probability ( {node.name} | {', '.join(node.parents)} ) {{"
+            labels = product(*(network[parent].outcomes for parent in node.parents))
+            yield from (f"  ({', '.join(label)}) {row};" for label, row in zip(labels, rows, strict=True))
+        else:
+            yield f"probability ( {node.name} ) {{\n  table {rows[0]};"
+        yield "}"

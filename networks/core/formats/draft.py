@@ -1,0 +1,180 @@
+"""What a reader collects from a file, and the one way from there to a network.
+
+A reader first declares the nodes and their parents. The structure is then checked, so that a table past the
+limits is refused before any is allocated. Only then are the tables read.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from math import isfinite, prod
+
+import numpy as np
+
+from groundwork import limits
+from groundwork.errors import Error, TooLarge
+from groundwork.shapes import UNPRINTABLE
+from groundwork.wording import quoted, suggestion
+from networks.core.formats.report import Note, Topic
+from networks.core.formats.rows import Mask, RowRules
+from networks.core.formats.scanner import at_line, is_number, numbers, words
+from networks.core.network import Network
+from networks.core.node import Array, Kind, Node
+from networks.core.noisy_max import NoisyMax
+from networks.core.origins import Origin
+from networks.core.validation import check_structure, table_shape
+
+_KINDS_LISTED = 50
+
+
+@dataclass
+class DraftNode:
+    name: str
+    line: int
+    """Where the node is declared or, once its parents and table have been seen, where they are."""
+    kind: Kind = Kind.CHANCE
+    outcomes: list[str] = field(default_factory=list)
+    parents: list[str] = field(default_factory=list)
+    title: str = ""
+    outcome_titles: list[str] = field(default_factory=list)
+    description: str = ""
+    position: tuple[float, float] | None = None
+    weights: tuple[float, ...] | None = None
+    noisy_max: NoisyMax | None = None
+    rows: Array | None = None
+    missing: Mask | None = None
+    """The rows that the file leaves out."""
+
+
+@dataclass
+class Draft:
+    name: str = ""
+    title: str = ""
+    description: str = ""
+    nodes: dict[str, DraftNode] = field(default_factory=dict)
+    originals: dict[str, str] = field(default_factory=dict)
+    """By node, the property in which an export of ours says what its ids stand for."""
+    rows_are_weights: bool = False
+    notes: list[Note] = field(default_factory=list)
+    _dropped: dict[str, dict[str, None]] = field(default_factory=dict)
+    _refused: dict[str, list[tuple[str, int]]] = field(default_factory=dict)
+    _outline: Network | None = None
+
+    def declare(self, name: str, line: int, kind: Kind = Kind.CHANCE) -> DraftNode:
+        if name in self.nodes:
+            raise at_line(line, f'Two nodes are called "{name}".')
+        if len(self.nodes) >= limits.NODES:
+            raise at_line(line, TooLarge(f"The file has more nodes than the limit of {limits.NODES:,}."))
+        return self.nodes.setdefault(name, DraftNode(name, line, kind))
+
+    def node(self, name: str, line: int) -> DraftNode:
+        if name not in self.nodes:
+            raise at_line(line, f'There is no node "{name[:80]}".{suggestion(name[:80], self.nodes)}')
+        return self.nodes[name]
+
+    def drop(self, what: str, node: str = "") -> None:
+        """Record that something in the file is not kept."""
+        what = what[:80] if what[:80] in self._dropped or len(self._dropped) < _KINDS_LISTED else "Further properties"
+        self._dropped.setdefault(what, {})[node] = None
+
+    def refuse(self, reason: str, node: str, line: int) -> None:
+        """Record a node that rules the model out. All such nodes are named together."""
+        self._refused.setdefault(reason, []).append((node, line))
+
+    def check_supported(self) -> None:
+        if self._refused:
+            reasons = (f"{reason}: {quoted(dict(nodes))}" for reason, nodes in self._refused.items())
+            first = min(line for nodes in self._refused.values() for _, line in nodes)
+            raise at_line(first, f"BayesKeep reads static, discrete models only. This one has {'; '.join(reasons)}.")
+
+    @property
+    def outline(self) -> Network:
+        """The checked structure, without tables. Declare everything first."""
+        if self._outline is None:
+            self.check_supported()
+            if not self.nodes:
+                raise at_line(1, "The file declares no nodes.")
+            outline = Network.of(_printable(self.name), map(_bare, self.nodes.values()), _printable(self.description))
+            check_structure(outline)
+            self._outline = outline
+        return self._outline
+
+    def each_node(self, work: Callable[[DraftNode], object]) -> None:
+        """Do `work` for every node, and give its refusals the node's line."""
+        for node in self.nodes.values():
+            try:
+                work(node)
+            except Error as error:
+                raise at_line(node.line, error) from None
+
+    def shape(self, node: DraftNode) -> tuple[int, ...]:
+        return table_shape(self.outline, self.outline.nodes[node.name])
+
+    def table(self, node: DraftNode, text: str) -> Array:
+        """The rows of a table whose numbers are all listed in `text`, row by row."""
+        shape = self.shape(node)
+        return numbers(counted_words(node, text, prod(shape))).reshape(-1, shape[-1])
+
+    def finish(self) -> tuple[Network, list[Note]]:
+        rules = RowRules(self.outline, self.rows_are_weights)
+        made: list[Node] = []
+        self.each_node(lambda node: made.append(self._with_table(node, rules)))
+        for what, owners in self._dropped.items():
+            names = tuple(filter(None, owners))
+            self.notes.append(Note(Topic.NOT_KEPT, f"{what} ({quoted(names)})." if names else f"{what}.", names))
+        return self.outline.with_nodes(made), [*rules.notes, *self.notes]
+
+    def _with_table(self, draft: DraftNode, rules: RowRules) -> Node:
+        node = self.outline.nodes[draft.name]
+        if not node.has_table:
+            return node
+        shape = self.shape(draft)
+        rows, unassessed = rules.apply(node, draft.rows, draft.missing)
+        origins = np.zeros(rows.shape, np.uint32)
+        if unassessed is not None:
+            origins[unassessed] = Origin.NOT_ASSESSED
+        return replace(node, table=rows.reshape(shape), origins=origins.reshape(shape), noisy_max=draft.noisy_max)
+
+
+def counted_words(node: DraftNode, text: str, *counts: int) -> list[str]:
+    """The items of a table, whose number must be one of `counts`, of which the first is the usual one."""
+    items = words(text, counts[0])
+    if len(items) not in counts:
+        found = f"more than {counts[0]:,}" if len(items) > counts[0] else f"{len(items):,}"
+        raise Error(f'The table of "{node.name}" has {found} entries, and needs {counts[0]:,}.')
+    return items
+
+
+def point(text: str) -> tuple[float, float] | None:
+    """The position `(x, y)`, or the centre of the box `left top right bottom`. A garbled one is no position."""
+    items = words(text, 4)
+    if len(items) not in (2, 4) or not all(is_number(item) and isfinite(float(item)) for item in items):
+        return None
+    left, top, right, bottom = map(float, (items * 2)[:4])
+    return left / 2 + right / 2, top / 2 + bottom / 2
+
+
+def _bare(node: DraftNode) -> Node:
+    return Node(
+        node.name,
+        tuple(node.outcomes),
+        tuple(node.parents),
+        kind=node.kind,
+        title=_title(node.title, node.name),
+        outcome_titles=_titles(node.outcome_titles, node.outcomes),
+        description=_printable(node.description),
+        position=node.position,
+        weights=node.weights,
+    )
+
+
+def _titles(titles: list[str], names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(map(_title, titles + [""] * limits.OUTCOMES, names)) if titles else ()
+
+
+def _title(title: str, name: str) -> str:
+    """Tools fill in the name where there is no title."""
+    return "" if title == name else _printable(title)
+
+
+def _printable(text: str) -> str:
+    return text and UNPRINTABLE.sub(" ", text).strip()

@@ -1,0 +1,193 @@
+"""BayesKeep's own format, `bayeskeep/1`: JSON that holds everything about a network but its history.
+
+`nodes` and `observed` are the fitted network. `source` lists only the nodes that the fit has changed.
+Files in this format are kept for good, so keys may be added here but never renamed or removed.
+"""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, Literal
+
+import numpy as np
+
+from groundwork import limits
+from groundwork.errors import Error, TooLarge
+from groundwork.shapes import Shape, Text, parse
+from groundwork.wording import quoted
+from networks.core.constraint_json import read_constraints, write_constraints
+from networks.core.formats.node_json import (
+    FiledNode,
+    Outcome,
+    Runs,
+    bare_node,
+    node_json,
+    read_noisy_max,
+    read_origins,
+    stated_table,
+)
+from networks.core.formats.report import Note, Reading
+from networks.core.formats.rows import RowRules
+from networks.core.formats.scanner import at_line
+from networks.core.inference import joint
+from networks.core.network import DEFAULT_METHOD, Network
+from networks.core.node import Kind, Node, filler
+from networks.core.origins import Origin
+from networks.core.validation import check_structure, repeated, table_shape
+
+FORMAT = "bayeskeep/1"
+
+
+class _Nodes(Shape):
+    nodes: list[FiledNode] = []
+    origins: dict[str, Runs] = {}
+
+
+class _File(_Nodes):
+    format: Literal["bayeskeep/1"]
+    name: Text = ""
+    description: Text = ""
+    record: Text = ""
+    nodes: list[FiledNode]
+    observed: dict[str, Outcome] = {}
+    constraints: list[Any] = []
+    method: Text = DEFAULT_METHOD
+    source: _Nodes = _Nodes()
+
+
+def network_json(network: Network, record: str = "") -> dict[str, Any]:
+    changed = [
+        node for node in network.source if node is not network[node.name] and not _same(node, network[node.name])
+    ]
+    optional = {
+        "description": network.description,
+        "record": record,
+        "method": (network.constraints or network.method != DEFAULT_METHOD) and network.method,
+        "constraints": write_constraints(network, network.constraints),
+    }
+    return (
+        {"format": FORMAT, "name": network.name}
+        | {key: value for key, value in optional.items() if value}
+        | _nodes_json(list(network))
+        | {"observed": dict(network.observed)}
+        | ({"source": _nodes_json(changed)} if changed else {})
+    )
+
+
+def read_json(data: object) -> Reading:
+    file = parse(_File, data, "The network")
+    network, notes = _read_nodes(file, Network(file.name, {}, file.description))
+    _check_added_nodes(network, file.observed)
+    network = replace(network, observed=file.observed, method=file.method)
+    if file.observed or file.constraints:
+        network = _with_constraints(network, file, notes)
+    elif file.source.nodes:
+        raise Error('The network has a "source" but no "constraints", so nothing explains how the two differ.')
+    return Reading(network, tuple(notes), file.record, "json")
+
+
+def read(text: str) -> Reading:
+    try:
+        return read_json(json.loads(text, object_pairs_hook=_without_repeats))
+    except json.JSONDecodeError as error:
+        raise at_line(error.lineno, f"This is not valid JSON, at column {error.colno}: {error.msg}.") from None
+    except RecursionError:
+        raise TooLarge(f"The JSON is nested deeper than the limit of {limits.NESTING} levels.") from None
+    except ValueError:
+        raise Error("The JSON holds a number with thousands of digits.") from None
+
+
+def write(network: Network, record: str) -> str:
+    return "".join(_laid_out(network_json(network, record), "")) + "\n"
+
+
+def _laid_out(value: object, indent: str) -> Iterator[str]:
+    """JSON with a line for each node and each constraint, so that files can be compared line by line."""
+    if isinstance(value, dict) and value:
+        items, brackets = [(json.dumps(key, ensure_ascii=False) + ": ", item) for key, item in value.items()], "{}"
+        lines = (key + "".join(_laid_out(item, indent + "  ")) for key, item in items)
+    elif isinstance(value, list) and value and isinstance(value[0], dict):
+        lines, brackets = (json.dumps(item, ensure_ascii=False) for item in value), "[]"
+    else:
+        yield json.dumps(value, ensure_ascii=False)
+        return
+    yield f"{brackets[0]}\n{indent}  " + f",\n{indent}  ".join(lines) + f"\n{indent}{brackets[1]}"
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(found := dict(pairs)) < len(pairs):
+        owner = f' of "{found["name"]}"' if isinstance(found.get("name"), str) else ""
+        raise Error(f"The key {quoted(repeated(key for key, _ in pairs))}{owner} is stated more than once.")
+    return found
+
+
+def _same(a: Node, b: Node) -> bool:
+    return node_json(a) == node_json(b)
+
+
+def _nodes_json(nodes: list[Node]) -> dict[str, Any]:
+    found = [node_json(node) for node in nodes]
+    origins = {node["name"]: node.pop("origins") for node in found if "origins" in node}
+    return {"nodes": found} | ({"origins": origins} if origins else {})
+
+
+def _read_nodes(stated: _Nodes, base: Network) -> tuple[Network, list[Note]]:
+    """`base` with the stated nodes in place of their namesakes."""
+    bare = Network.of("", map(bare_node, stated.nodes))
+    outline = base.with_nodes(bare)
+    check_structure(outline)
+    if twice := repeated(node.key for node in outline):
+        raise Error(f"More than one node has the key {quoted(twice)}.")
+    if strangers := [name for name in stated.origins if name not in bare or not bare[name].has_table]:
+        raise Error(f'"origins" names {quoted(strangers)}, which has no table there.')
+    rules = RowRules(outline)
+    nodes = [_with_table(shape, stated.origins.get(shape.name, []), rules) for shape in stated.nodes]
+    return outline.with_nodes(nodes), rules.notes
+
+
+def _with_table(shape: FiledNode, runs: Runs, rules: RowRules) -> Node:
+    node = rules.network[shape.name]
+    if not node.has_table:
+        return node
+    sizes = table_shape(rules.network, node)
+    rows, unassessed = rules.apply(node, None if shape.table is None else stated_table(shape, sizes))
+    origins = read_origins(node.name, runs, sizes).reshape(rows.shape)
+    if runs:
+        marked = np.isin(origins, (Origin.NOT_ASSESSED, Origin.ACCEPTED_FILLER)).all(axis=1)
+        typed_in = (abs(rows - filler((node.width,), node.kind)) > 1e-9).any(axis=1)
+        origins[marked & typed_in] = Origin.IMPORTED
+    if unassessed is not None:
+        origins[unassessed] = Origin.NOT_ASSESSED
+    return replace(
+        node, table=rows.reshape(sizes), origins=origins.reshape(sizes), noisy_max=read_noisy_max(shape, sizes)
+    )
+
+
+def _check_added_nodes(network: Network, observed: dict[str, str]) -> None:
+    for name, outcome in observed.items():
+        node = network[name]
+        if node.kind is not Kind.CHANCE or not node.parents or network.children[name]:
+            raise Error(
+                f'"{name}" is in "observed", which is for added nodes: chance nodes with parents and no children. '
+                "Give findings as evidence to a query instead."
+            )
+        node.index(outcome)
+
+
+def _with_constraints(fitted: Network, file: _File, notes: list[Note]) -> Network:
+    unfitted = Network.of(
+        fitted.name, (node for node in fitted if node.name not in fitted.observed), fitted.description
+    )
+    for node in file.source.nodes:
+        if tuple(node.outcomes) != unfitted[node.name].outcomes or node.kind is not unfitted[node.name].kind:
+            raise Error(f'"{node.name}" needs the same kind and outcomes in "source" as in "nodes".')
+    source, source_notes = _read_nodes(file.source, unfitted)
+    notes += source_notes
+    fitted = replace(fitted, fitted_from=source)
+    if file.constraints:
+        return replace(fitted, constraints=read_constraints(fitted, file.constraints))
+    enforced = [
+        {"name": name, "variables": list(parents), "table": joint(fitted, parents).ravel().tolist()}
+        for name, parents in ((name, fitted[name].parents) for name in fitted.observed)
+    ]
+    return replace(fitted, constraints=read_constraints(fitted, enforced), method="addnode")

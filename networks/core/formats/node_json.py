@@ -1,0 +1,159 @@
+"""A node to and from its JSON shape."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import prod
+from typing import Annotated
+
+import numpy as np
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from groundwork import limits
+from groundwork.errors import Error
+from groundwork.shapes import Name, Number, Shape, Text
+from groundwork.wording import quoted
+from networks.core.node import Array, Kind, Node
+from networks.core.noisy_max import NoisyMax
+from networks.core.origins import Origin, Stamps, origins_of
+from networks.core.validation import repeated, table_size
+
+_ORIGINS = {origin.label: origin for origin in Origin}
+
+
+def _origin(label: str) -> str:
+    if label not in _ORIGINS:
+        raise ValueError(f"an origin is {quoted(_ORIGINS, 'or')}")
+    return label
+
+
+Outcome = Annotated[Name, BeforeValidator(lambda name: str(name) if type(name) in (int, float) else name)]
+Count = Annotated[int, Field(strict=True, ge=0, le=limits.TABLE_ENTRIES)]
+Runs = list[tuple[Annotated[str, AfterValidator(_origin)], Count]]
+"""The origins of a flat table: `[["imported", 6], ["assessed", 2]]`."""
+
+
+class NoisyMaxShape(Shape):
+    strengths: tuple[tuple[Count, ...], ...]
+    effects: tuple[tuple[tuple[Number, ...], ...], ...]
+    leak: tuple[Number, ...]
+
+
+class FiledNode(Shape):
+    """A node in a network's file, which keeps the origins elsewhere."""
+
+    name: Name
+    kind: Kind = Kind.CHANCE
+    outcomes: list[Outcome] = []
+    parents: list[Name] = []
+    table: Annotated[list[Annotated[float, Field(strict=True)]], Field(fail_fast=True)] | None = None
+    weights: tuple[Number, ...] | None = None
+    noisy_max: NoisyMaxShape | None = None
+    title: Text = ""
+    outcome_titles: list[Text] = []
+    description: Text = ""
+    position: tuple[Number, Number] | None = None
+    key: Text = ""
+    outcome_keys: list[Text] = []
+
+
+class NodeShape(FiledNode):
+    """A whole node, with its table and the origins of its entries."""
+
+    origins: Runs = []
+
+
+def node_json(node: Node) -> dict:
+    """In the shape of `NodeShape`, without the optional keys that say nothing."""
+    optional = {
+        "kind": node.kind is not Kind.CHANCE and node.kind.value,
+        "noisy_max": node.noisy_max and NoisyMaxShape(**vars(node.noisy_max)).model_dump(mode="json"),
+        "title": node.title,
+        "outcome_titles": any(node.outcome_titles) and list(node.outcome_titles),
+        "description": node.description,
+        "position": node.position and list(map(float, node.position)),
+        "key": node.key != node.name and node.key,
+        "outcome_keys": node.outcome_keys != node.outcomes and list(node.outcome_keys),
+        "origins": _runs(node.origins),
+    }
+    return (
+        {"name": node.name, "outcomes": list(node.outcomes), "parents": list(node.parents)}
+        | ({"table": node.table.ravel().tolist()} if node.has_table else {})
+        | ({} if node.weights is None else {"weights": list(node.weights)})
+        | {key: value for key, value in optional.items() if value}
+    )
+
+
+def read_node(shape: NodeShape, parent_sizes: Sequence[int]) -> Node:
+    """The node just as stated. It still has to go through `validation.checked`, with its network."""
+    node = bare_node(shape)
+    sizes = (*parent_sizes, node.width)
+    if not node.has_table:
+        return node
+    table = stated_table(shape, sizes).reshape(sizes)
+    whole = {
+        "table": table,
+        "origins": read_origins(node.name, shape.origins, sizes),
+        "noisy_max": read_noisy_max(shape, sizes),
+    }
+    return replace(node, **whole)
+
+
+def bare_node(shape: FiledNode) -> Node:
+    """The node without its table."""
+    for key, values in (("outcome_titles", shape.outcome_titles), ("outcome_keys", shape.outcome_keys)):
+        if values and len(values) != len(shape.outcomes):
+            raise Error(f'The "{key}" of "{shape.name}" need one item for each outcome.')
+    if twice := repeated(shape.outcome_keys):
+        raise Error(f'"{shape.name}" has the outcome key {quoted(twice)} more than once.')
+    if shape.table and (shape.kind is Kind.DECISION or shape.weights is not None):
+        raise Error(f'"{shape.name}" is a decision or a weighted sum, so it cannot have a table.')
+    return Node(
+        shape.name,
+        tuple(shape.outcomes),
+        tuple(shape.parents),
+        kind=shape.kind,
+        key=shape.key,
+        outcome_keys=tuple(shape.outcome_keys),
+        title=shape.title,
+        outcome_titles=tuple(shape.outcome_titles),
+        description=shape.description,
+        position=shape.position,
+        weights=shape.weights,
+    )
+
+
+def stated_table(shape: FiledNode, sizes: tuple[int, ...]) -> Array:
+    """The table's rows."""
+    if len(shape.table or ()) != table_size(shape.name, sizes):
+        raise Error(f'The table of "{shape.name}" has {len(shape.table or ()):,} entries, and needs {prod(sizes):,}.')
+    return np.array(shape.table, dtype=float).reshape(-1, sizes[-1])
+
+
+def read_origins(name: str, runs: Runs, sizes: tuple[int, ...]) -> Stamps:
+    labels, lengths = zip(*(runs or [(Origin.IMPORTED.label, prod(sizes))]), strict=True)
+    if sum(lengths) != prod(sizes):
+        raise Error(f'The origins of "{name}" cover {sum(lengths):,} entries, and its table has {prod(sizes):,}.')
+    return np.repeat(np.array([_ORIGINS[label] for label in labels], np.uint32), lengths).reshape(sizes)
+
+
+def read_noisy_max(shape: FiledNode, sizes: tuple[int, ...]) -> NoisyMax | None:
+    if not (stated := shape.noisy_max):
+        return None
+    rows = [stated.leak, *(row for effect in stated.effects for row in effect)]
+    if (
+        [sorted(order) for order in stated.strengths] != [list(range(size)) for size in sizes[:-1]]
+        or tuple(map(len, stated.effects)) != sizes[:-1]
+        or not all(len(row) == sizes[-1] and 0 <= min(row) <= max(row) <= 1 for row in rows)
+    ):
+        raise Error(f'The noisy-MAX parameters of "{shape.name}" do not fit its parents and outcomes.')
+    return NoisyMax(stated.strengths, stated.effects, stated.leak)
+
+
+def _runs(stamped: Stamps) -> list[list[str | int]]:
+    origins = origins_of(stamped).ravel()
+    if not origins.any():
+        return []
+    starts = np.flatnonzero(np.diff(origins, prepend=np.uint32(len(Origin))))
+    lengths = np.diff(starts, append=origins.size)
+    labels = list(_ORIGINS)
+    return [[labels[origin], length] for origin, length in zip(origins[starts].tolist(), lengths.tolist(), strict=True)]

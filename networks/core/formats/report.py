@@ -1,0 +1,46 @@
+"""The import report: everything in which the network differs from what its file says."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from groundwork.wording import assignments
+from networks.core.network import Network
+
+
+class Topic(StrEnum):
+    NOT_ASSESSED = "not assessed"
+    NORMALISED = "normalised"
+    INTERPRETED = "interpreted"
+    NOT_KEPT = "not kept"
+
+
+@dataclass(frozen=True)
+class StatedRow:
+    given: dict[str, str]
+    numbers: tuple[float, ...]
+    """As the file has them."""
+
+    def __str__(self) -> str:
+        numbers = " ".join(f"{number:.10g}" for number in self.numbers)
+        return ": ".join(filter(None, [assignments(self.given), numbers]))
+
+
+@dataclass(frozen=True)
+class Note:
+    topic: Topic
+    message: str
+    nodes: tuple[str, ...] = ()
+    rows: tuple[StatedRow, ...] = ()
+    """The first few of the rows that the message counts."""
+
+    def __str__(self) -> str:
+        return "\n    ".join([f"{self.topic.capitalize()}: {self.message}", *map(str, self.rows)])
+
+
+@dataclass(frozen=True)
+class Reading:
+    network: Network
+    report: tuple[Note, ...]
+    record: str
+    """What the export that this file came from recorded, or nothing."""
+    format: str

@@ -1,0 +1,83 @@
+"""A place in a file's text, which moves on by regular expressions and knows its line.
+
+The patterns that scan files are possessive (`*+`) wherever they repeat, so they take linear time on any input.
+"""
+
+import re
+from typing import NoReturn
+
+import numpy as np
+
+from groundwork.errors import Error
+from networks.core.node import Array
+
+_NEXT = re.compile(r"\s*+(\S{0,40})")
+
+
+def at_line(line: int, cause: Error | str) -> Error:
+    return (type(cause) if isinstance(cause, Error) else Error)(f"Line {line}: {cause}")
+
+
+class Scanner:
+    def __init__(self, text: str, strings_and_comments: re.Pattern[str]) -> None:
+        """Comments, which are the pattern's first group, are blanked out. Strings may hold comment signs."""
+        self.text = strings_and_comments.sub(
+            lambda found: " " + "\n" * found[1].count("\n") if found[1] else found[0], text
+        )
+        self.at = 0
+        self._counted = 0
+        self._line = 1
+
+    @property
+    def line(self) -> int:
+        """The line of whatever comes next."""
+        return self.line_at(self._next().start(1))
+
+    def line_at(self, place: int) -> int:
+        self._line += self.text.count("\n", self._counted, place) - self.text.count("\n", place, self._counted)
+        self._counted = place
+        return self._line
+
+    @property
+    def at_end(self) -> bool:
+        return not self._next()[1]
+
+    def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        if found := pattern.match(self.text, self.at):
+            self.at = found.end()
+        return found
+
+    def expect(self, pattern: re.Pattern[str], what: str) -> re.Match[str]:
+        return self.take(pattern) or self.fail(what)
+
+    def fail(self, expected: str) -> NoReturn:
+        if self.at_end:
+            raise at_line(self.line, f"The file ends where {expected} should come. Is it cut off?")
+        raise at_line(self.line, f"Expected {expected}, and found {self._next()[1]!r}.")
+
+    def _next(self) -> re.Match[str]:
+        found = _NEXT.match(self.text, self.at)
+        assert found
+        return found
+
+
+def words(text: str, most: int) -> list[str]:
+    """The items of a list, whatever its commas and brackets. Of a list that is too long, `most` + 1 items."""
+    return text.replace(",", " ").replace("(", " ").replace(")", " ").split(None, most)
+
+
+def numbers(items: list[str]) -> Array:
+    try:
+        if "_" not in "".join(items):  # which Python would take as a separator of thousands
+            return np.array(items, dtype=float)
+    except ValueError:
+        pass
+    raise Error(f"{next(item for item in items if not is_number(item))[:40]!r} is not a number.")
+
+
+def is_number(text: str) -> bool:
+    try:
+        float(text)
+    except ValueError:
+        return False
+    return "_" not in text

@@ -1,0 +1,181 @@
+"""Names and texts that a format cannot hold.
+
+Such a name is written as a unique legal id, with the name as its label. What the file cannot say goes into one
+property of the node, as pairs of what was written and what it stands for. Reading restores only what still
+matches, so a name that someone has since changed in another tool keeps its new spelling.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+from urllib.parse import quote, unquote
+
+from pydantic import ValidationError
+
+from groundwork import limits
+from groundwork.shapes import Name, Shape, Text
+from networks.core.network import Network
+from networks.core.node import Node
+from networks.core.validation import repeated
+
+PROPERTY = "bayeskeep_original"
+NETWORK = ""
+"""Stands for the network itself among the ids of its nodes."""
+
+_SIGNS = {"<=": "le", ">=": "ge", "≤": "le", "≥": "ge", "<": "lt", ">": "gt", "+": "plus", "%": "pct"}
+_SIGN = re.compile("|".join(map(re.escape, _SIGNS)))
+
+
+class Original(Shape):
+    """What the ids and texts of one node stand for."""
+
+    id: Text
+    name: Text
+    outcomes: dict[str, Name] = {}
+    outcome_titles: dict[str, Text] = {}
+    texts: dict[str, Text] = {}
+
+    @property
+    def encoded(self) -> str:
+        """In signs that every format can hold."""
+        return quote(self.model_dump_json(exclude_defaults=True), safe=":,")
+
+
+Spelling = Mapping[str, Original]
+"""By the id that was written, for the nodes that could not be written just as they are."""
+
+
+@dataclass(frozen=True)
+class Alphabet:
+    """What one format can hold."""
+
+    node: re.Pattern[str]
+    outcome: re.Pattern[str]
+    network: re.Pattern[str]
+    text: Callable[[str], str] = str.strip
+    """The nearest text that the format can hold."""
+    longest: int = limits.NAME_LENGTH
+    has_outcome_titles: bool = False
+    told_apart_by: Callable[[str], str] = str
+    """What the format's tools compare when they ask whether two names are the same."""
+
+
+def respelt(network: Network, alphabet: Alphabet) -> tuple[Network, Spelling]:
+    """The network as the format can hold it, and what is lost in that."""
+    ids = dict(zip(network.nodes, _ids(list(network.nodes), alphabet.node, alphabet), strict=True))
+    (name,) = _ids([network.name], alphabet.network, alphabet)
+    description = alphabet.text(network.description)
+    texts = {description: network.description} if description != network.description else {}
+    spelling = {NETWORK: Original(id=name, name=network.name, texts=texts)} if texts or name != network.name else {}
+    nodes = []
+    for node in network:
+        written, original = _respelt_node(node, ids, alphabet)
+        nodes.append(written)
+        if original:
+            spelling[written.name] = original
+    return Network.of(name, nodes, description), spelling
+
+
+def decoded(properties: Mapping[str, str], network: Network) -> Spelling:
+    """The spelling in a file's properties. One that is garbled, or was copied to another node, says nothing."""
+    spelling = {}
+    for owner, text in properties.items():
+        try:
+            original = Original.model_validate_json(unquote(text))
+        except ValidationError:
+            continue
+        if original.id == (owner or network.name):
+            spelling[owner] = original
+    return spelling
+
+
+def restored(network: Network, spelling: Spelling) -> Network:
+    """A network that was read from an export, with its true names and texts. Doing it twice changes nothing."""
+    if not spelling:
+        return network
+    names = _restored_names(network.nodes, {id: original.name for id, original in spelling.items()})
+    nodes = []
+    for node in network:
+        original = spelling.get(node.name) or Original(id=node.name, name=node.name)
+        outcomes = tuple(_restored_names(node.outcomes, original.outcomes).values())
+        titles = (
+            original.outcome_titles.get(id, title) for id, title in zip(node.outcomes, node.outcome_titles, strict=True)
+        )
+        title = original.texts.get(node.title, node.title)
+        changed = replace(
+            node,
+            name=names[node.name],
+            key="",
+            outcomes=outcomes,
+            outcome_keys=(),
+            parents=tuple(names[parent] for parent in node.parents),
+            title="" if title == names[node.name] else title,
+            outcome_titles=tuple("" if title == name else title for title, name in zip(titles, outcomes, strict=True)),
+            description=original.texts.get(node.description, node.description),
+        )
+        nodes.append(changed)
+    own = spelling.get(NETWORK) or Original(id=network.name, name=network.name)
+    name = own.name if own.id == network.name else network.name
+    return Network.of(name, nodes, own.texts.get(network.description, network.description))
+
+
+def _restored_names(ids: Collection[str], names: Mapping[str, str]) -> dict[str, str]:
+    found = {id: names.get(id, id) for id in ids}
+    clashing = set(repeated(found.values()))
+    return {id: id if name in clashing else name for id, name in found.items()}
+
+
+def _respelt_node(node: Node, ids: Mapping[str, str], alphabet: Alphabet) -> tuple[Node, Original | None]:
+    outcomes = _ids(node.outcomes, alphabet.outcome, alphabet)
+    title = node.label if ids[node.name] != node.name else node.title
+    labels = [label if label != id else "" for id, label in zip(outcomes, node.outcome_labels, strict=True)]
+    written = replace(
+        node,
+        name=ids[node.name],
+        outcomes=tuple(outcomes),
+        parents=tuple(ids[parent] for parent in node.parents),
+        title=alphabet.text(title),
+        outcome_titles=tuple(map(alphabet.text, labels)) if alphabet.has_outcome_titles else (),
+        description=alphabet.text(node.description),
+    )
+    texts = zip((written.title, written.description), (title, node.description), strict=True)
+    lost = {
+        "outcomes": {id: name for id, name in zip(outcomes, node.outcomes, strict=True) if id != name},
+        "outcome_titles": {
+            id: true
+            for id, held, label, true in zip(outcomes, written.outcome_titles, labels, node.outcome_titles, strict=True)
+            if held != label and (held or true)
+        },
+        "texts": {held: true for held, true in texts if held != true},
+    }
+    is_exact = written.name == node.name and not any(lost.values())
+    return written, None if is_exact else Original(id=written.name, name=node.name, **lost)
+
+
+def _ids(names: Sequence[str], legal: re.Pattern[str], alphabet: Alphabet) -> list[str]:
+    """Legal names stay. No id made up for another is one of the names, so an id is never mistaken for a name."""
+    same = alphabet.told_apart_by
+    first = {same(name): name for name in reversed(names) if legal.fullmatch(name) and len(name) <= alphabet.longest}
+    taken = {same(name) for name in names}
+    tried: dict[str, count[int]] = {}
+    ids = []
+    for name in names:
+        id = name
+        if first.get(same(name)) != name:
+            stem = _stem(name, legal)[: alphabet.longest - 6]
+            candidates = (f"{stem}_{n}" if n > 1 else stem for n in tried.setdefault(stem, count(1)))
+            id = next(candidate for candidate in candidates if same(candidate) not in taken)
+            taken.add(same(id))
+        ids.append(id)
+    return ids
+
+
+def _stem(name: str, legal: re.Pattern[str]) -> str:
+    """`>=7.5` becomes `ge_7_5`, and `café au lait` becomes `cafe_au_lait`."""
+    if legal.fullmatch(name):
+        return name
+    spelt = unicodedata.normalize("NFKD", _SIGN.sub(lambda sign: f" {_SIGNS[sign[0]]} ", name))
+    stem = "_".join(re.findall("[A-Za-z0-9]+", "".join(c for c in spelt if not unicodedata.combining(c))))
+    return stem if stem[:1].isalpha() and legal.fullmatch(stem) else f"x_{stem}".rstrip("_")

@@ -1,0 +1,50 @@
+"""From a network to a file's bytes, in whichever format."""
+
+import gzip
+from dataclasses import replace
+
+from groundwork.errors import Error
+from groundwork.wording import assignments, listed, quoted
+from networks.core.formats import native
+from networks.core.formats.record import with_record
+from networks.core.formats.spelling import Spelling, respelt
+from networks.core.formats.table import FORMATS, Codec, Format, format_named
+from networks.core.inference import refuse_fillers
+from networks.core.network import Network
+from networks.core.node import Kind
+
+
+def write_bytes(network: Network, format: str, record: str = "", *, unfolded: bool = False) -> bytes:
+    """The file in `format`, which is a format's name or a file's name, and is gzipped if it ends in `.gz`.
+
+    Other tools would not observe the added nodes, so for them those are folded into the other tables. With
+    `unfolded` they are written as they are, and the network's description says what to observe.
+    """
+    chosen = format_named(format)
+    if chosen.codec:
+        refuse_fillers(network)
+        written, spelling = _prepared(network, chosen, chosen.codec, unfolded)
+        written = replace(written, description=with_record(written.description, record))
+        data = "\n".join([*chosen.codec.write(written, spelling), ""]).encode()
+    else:
+        data = native.write(network, record).encode()
+    return gzip.compress(data, 6, mtime=0) if format.lower().endswith(".gz") else data
+
+
+def spelling_of(network: Network, format: str) -> Spelling:
+    """What the ids in an export stand for. `restored` applies it to a file that has lost its own note of that."""
+    codec = format_named(format).codec
+    return respelt(network.source, codec.alphabet)[1] if codec else {}
+
+
+def _prepared(network: Network, format: Format, codec: Codec, unfolded: bool) -> tuple[Network, Spelling]:
+    if network.is_influence_diagram and not codec.holds_decisions:
+        nodes = quoted(node.name for node in network if node.kind is not Kind.CHANCE)
+        others = listed((f.label for f in FORMATS.values() if not f.codec or f.codec.holds_decisions), "or")
+        raise Error(f"{format.label} cannot hold decisions and utilities, such as {nodes}. Use {others}.")
+    if network.observed and unfolded:
+        advice = f"The probabilities are right only while this is observed: {assignments(network.observed)}."
+        network = replace(network, description=f"{network.description}\n\n{advice}".strip())
+    elif network.observed:
+        raise Error("Folding is not available yet.")
+    return respelt(network, codec.alphabet)
