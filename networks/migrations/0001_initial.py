@@ -218,6 +218,33 @@ class Migration(migrations.Migration):
                 "constraints": [models.UniqueConstraint(fields=("network", "user"), name="one_role_in_a_network")],
             },
         ),
+        migrations.CreateModel(
+            name="SavedCase",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=200)),
+                ("evidence", models.JSONField(help_text="A pin for each finding.")),
+                ("target", models.JSONField(help_text="A pin of the outcomes whose probability is tested.")),
+                (
+                    "low",
+                    models.FloatField(
+                        help_text="Empty, like `high`, where the outcomes should be the most likely.", null=True
+                    ),
+                ),
+                ("high", models.FloatField(null=True)),
+                ("revision", models.PositiveIntegerField(default=1, help_text="Counts edits by people.")),
+                (
+                    "network",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="cases", to="networks.network"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["name"],
+                "constraints": [models.UniqueConstraint(fields=("network", "name"), name="one_case_for_a_name")],
+            },
+        ),
         migrations.AddConstraint(
             model_name="version",
             constraint=models.UniqueConstraint(fields=("network", "number"), name="history_is_one_line"),
