@@ -1,0 +1,201 @@
+"""The difference between any two networks.
+
+Nodes and outcomes are matched by their keys, so a rename or a new order changes no number. An entry is compared
+with the one that stood for the same outcomes before. Under a new parent every outcome meets the same old entry,
+and where a parent is gone one entry meets several, which are given as their range.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from networks.core.constraint import Constraint
+from networks.core.network import Network
+from networks.core.node import Array, Node
+from networks.core.origins import origins_of
+
+Arc = tuple[str, str]
+"""The keys of a parent and its child."""
+Axes = dict[str, tuple[str, ...]]
+"""For each axis of a table, its node's key and the keys of that node's outcomes."""
+Rows = NDArray[np.intp]
+
+
+@dataclass(frozen=True, eq=False)
+class TableDiff:
+    """The table of `node` in `after`, beside the table that it had in `before`."""
+
+    before: Network
+    after: Network
+    node: Node
+    fitted: bool = False
+
+    @cached_property
+    def old(self) -> Node | None:
+        old = self.before.by_key.get(self.node.key)
+        return old if old and old.has_table else None
+
+    @cached_property
+    def earlier(self) -> tuple[Array, Array]:
+        """The least and the greatest old entry behind each entry, by rows. NaN where there was none."""
+        return self.aligned(self.old.table) if self.old else (np.full(self.node.rows.shape, np.nan),) * 2
+
+    @cached_property
+    def changed(self) -> NDArray[np.bool_]:
+        """By rows, whether each entry has another number or another origin than before."""
+        if not self.old:
+            return np.ones(self.node.rows.shape, bool)
+        origins = origins_of(self.node.origins).reshape(self.node.rows.shape)
+        least, greatest = self.earlier
+        first, last = self.aligned(origins_of(self.old.origins))
+        return (least != self.node.rows) | (greatest != self.node.rows) | (first != origins) | (last != origins)
+
+    @cached_property
+    def changed_rows(self) -> Rows:
+        return np.flatnonzero(self.changed.any(axis=1))
+
+    @cached_property
+    def removed_rows(self) -> Rows:
+        """The rows of the old table that stood for an outcome which a parent no longer has."""
+        if not self.old:
+            return np.empty(0, np.intp)
+        now = axes_of(self.after, self.node)
+        gone = np.zeros((), bool)
+        for key, outcomes in list(axes_of(self.before, self.old).items())[:-1]:
+            gone = gone[..., None] | (_places(outcomes, now.get(key, outcomes)) < 0)
+        return np.flatnonzero(gone)
+
+    @cached_property
+    def removed_outcomes(self) -> list[int]:
+        """The columns of the old table whose outcomes are gone."""
+        keys = self.old.outcome_keys if self.old else ()
+        return [i for i, key in enumerate(keys) if key not in self.node.outcome_keys]
+
+    @property
+    def differs(self) -> bool:
+        return bool(self.changed_rows.size or self.removed_rows.size or self.removed_outcomes)
+
+    def aligned(self, array: NDArray, columns: tuple[str, ...] = ()) -> tuple[Array, Array]:
+        """An array in the old table's shape, as its range behind each new row, for the outcome keys `columns`."""
+        assert self.old
+        then, now = axes_of(self.before, self.old), axes_of(self.after, self.node)
+        if columns:
+            now[self.node.key] = columns
+        gone = tuple(axis for axis, key in enumerate(then) if key not in now)
+        kept = {key: outcomes for key, outcomes in then.items() if key in now}
+        if not gone:
+            return (_rearranged(array, kept, now),) * 2
+        return _rearranged(array.min(gone), kept, now), _rearranged(array.max(gone), kept, now)
+
+
+@dataclass(frozen=True, eq=False)
+class Diff:
+    before: Network
+    after: Network
+
+    @cached_property
+    def new_nodes(self) -> list[Node]:
+        return [node for node in self.after if node.key not in self.before.by_key]
+
+    @cached_property
+    def removed_nodes(self) -> list[Node]:
+        return [node for node in self.before if node.key not in self.after.by_key]
+
+    @cached_property
+    def kept_nodes(self) -> list[tuple[Node, Node]]:
+        """Each node that both have, as it was and as it is."""
+        return [(self.before.by_key[node.key], node) for node in self.after if node.key in self.before.by_key]
+
+    @cached_property
+    def new_arcs(self) -> list[Arc]:
+        return _only_in(arcs_of(self.after), arcs_of(self.before))
+
+    @cached_property
+    def removed_arcs(self) -> list[Arc]:
+        return _only_in(arcs_of(self.before), arcs_of(self.after))
+
+    @cached_property
+    def tables(self) -> list[TableDiff]:
+        """The source tables that differ, and then those that differ where a fit has replaced them."""
+        source = _tables(self.before.source, self.after.source, fitted=False)
+        fitted = (
+            _tables(self.before, self.after, fitted=True) if self.before.constraints + self.after.constraints else ()
+        )
+        refitted = (
+            table for table in fitted if _is_fitted(self.after, table.node) or _is_fitted(self.before, table.old)
+        )
+        return [table for table in (*source, *refitted) if table.differs]
+
+    @cached_property
+    def constraints(self) -> list[tuple[Constraint | None, Constraint | None]]:
+        """Each constraint that is new, retired or restated, as it was and as it is."""
+        then, now = ({c.name: c for c in network.constraints} for network in (self.before, self.after))
+        return [
+            (then.get(name), now.get(name))
+            for name in then | now
+            if name not in then
+            or name not in now
+            or _content(self.before, then[name]) != _content(self.after, now[name])
+        ]
+
+
+def axes_of(network: Network, node: Node) -> Axes:
+    """A utility's own axis has the one key `""`."""
+    return {member.key: member.outcome_keys or ("",) for member in (*(network[name] for name in node.parents), node)}
+
+
+def arcs_of(network: Network) -> list[Arc]:
+    return [(network[parent].key, node.key) for node in network for parent in node.parents]
+
+
+def _only_in(arcs: list[Arc], others: list[Arc]) -> list[Arc]:
+    known = set(others)
+    return [arc for arc in arcs if arc not in known]
+
+
+def _tables(before: Network, after: Network, fitted: bool) -> Iterator[TableDiff]:
+    """The tables that may differ: all but those with the same entries in the same places."""
+    for node in after:
+        old = before.by_key.get(node.key)
+        same = old and old.table_digest == node.table_digest
+        if node.has_table and not (old and same and [*axes_of(before, old).items()] == [*axes_of(after, node).items()]):
+            yield TableDiff(before, after, node, fitted)
+
+
+def _is_fitted(network: Network, node: Node | None) -> bool:
+    if node is None:
+        return False
+    return node.name in network.observed or node.table_digest != network.source[node.name].table_digest
+
+
+def _places(keys: tuple[str, ...], among: tuple[str, ...]) -> Rows:
+    """Where each key stands in `among`, or -1."""
+    place = {key: i for i, key in enumerate(among)}
+    return np.array([place.get(key, -1) for key in keys])
+
+
+def _rearranged(array: NDArray, then: Axes, now: Axes) -> Array:
+    """An array over some of the axes of `now`, spread over all of them and given by rows."""
+    shared = [key for key in now if key in then]
+    moved = array.astype(float).transpose([list(then).index(key) for key in shared])
+    for axis, key in enumerate(shared):
+        if then[key] != now[key]:
+            places = _places(now[key], then[key])
+            moved = moved.take(places, axis)
+            np.moveaxis(moved, axis, 0)[places < 0] = np.nan
+    shape = [len(outcomes) for outcomes in now.values()]
+    spread = moved.reshape([size if key in then else 1 for key, size in zip(now, shape, strict=True)])
+    return np.broadcast_to(spread, shape).reshape(-1, shape[-1])
+
+
+def _content(network: Network, constraint: Constraint) -> object:
+    """What a constraint says, in keys."""
+    nodes = [network[name] for name in constraint.axes]
+    groups = [
+        (node.key, [{node.outcome_keys[node.index(outcome)] for outcome in group} for group in axis])
+        for node, axis in zip(nodes, constraint.groups, strict=True)
+    ]
+    return groups, len(constraint.given), constraint.table.tobytes(), constraint.source
