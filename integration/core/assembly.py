@@ -1,0 +1,91 @@
+"""From fitted numbers to nodes: changed tables with their stamps, and the nodes that carry likelihoods."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import count
+from math import prod
+
+import numpy as np
+
+from groundwork import limits
+from groundwork.wording import quoted
+from networks.core.folding import aligned
+from networks.core.network import Network
+from networks.core.node import Array, Node
+from networks.core.origins import Origin, stamps
+from networks.core.targets import Target
+
+OUTCOMES = ("true", "false")
+OBSERVED = OUTCOMES[0]
+
+ROUNDING = 1e-10
+"""An entry that moved by a smaller share of itself has only been through arithmetic."""
+
+Likelihood = tuple[Target, Array]
+
+
+def changed_nodes(network: Network, tables: Mapping[str, Array]) -> Iterator[Node]:
+    for name, table in tables.items():
+        node = network[name]
+        moved = abs(table - node.table) > ROUNDING * node.table
+        if moved.any():
+            origins = np.where(moved, np.uint32(Origin.FITTED), node.origins)
+            yield replace(node, table=np.where(moved, table, node.table), origins=origins)
+
+
+def shares(network: Network, likelihoods: Sequence[Likelihood], merged: bool) -> list[list[Likelihood]]:
+    """The likelihoods that share each node: those of one constraint, or as many as fit in one table."""
+    nodes: list[list[Likelihood]] = []
+    for likelihood in likelihoods:
+        for others in nodes:
+            if _fits(network, [*others, likelihood]) if merged else others[0][0].name == likelihood[0].name:
+                others.append(likelihood)
+                break
+        else:
+            nodes.append([likelihood])
+    return nodes
+
+
+def added_nodes(source: Network, shared: Sequence[Sequence[Likelihood]]) -> list[Node]:
+    """A node for each list of likelihoods, whose first outcome has their product, scaled to reach one."""
+    nodes: list[Node] = []
+    for likelihoods in shared:
+        parents = _parents(likelihoods)
+        logs = sum(aligned(part.reshape(source.sizes(t.scope)), t.scope, parents) for t, part in likelihoods)
+        table = np.empty((*source.sizes(parents), 2))
+        table[..., 0] = np.exp(logs - np.max(logs))
+        table[..., 1] = 1 - table[..., 0]
+        carried = constraint_names(likelihoods)
+        node = Node(
+            _fresh_name(carried, source, nodes),
+            OUTCOMES,
+            parents,
+            table,
+            stamps(table.shape, Origin.FITTED),
+            description=f"Carries {quoted(carried)}. It works only while it is observed as {OBSERVED}.",
+        )
+        nodes.append(node)
+    return nodes
+
+
+def constraint_names(likelihoods: Sequence[Likelihood]) -> list[str]:
+    return sorted({target.name for target, _ in likelihoods})
+
+
+def _parents(likelihoods: Sequence[Likelihood]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name for target, _ in likelihoods for name in target.scope))
+
+
+def _fits(network: Network, likelihoods: Sequence[Likelihood]) -> bool:
+    parents = _parents(likelihoods)
+    return len(parents) <= limits.PARENTS and len(OUTCOMES) * prod(network.sizes(parents)) <= limits.TABLE_ENTRIES
+
+
+def _fresh_name(carried: list[str], source: Network, earlier: list[Node]) -> str:
+    """It is the node's key too, and an identifier in every file format."""
+    words = "_".join(re.findall("[A-Za-z0-9]+", carried[0]))[:40]
+    stem = f"constraint_{words}".rstrip("_") if len(carried) == 1 else "constraints"
+    taken = {node.name for node in earlier}
+    candidates = (f"{stem}_{n}" if n > 1 else stem for n in count(1))
+    return next(name for name in candidates if not (name in taken or name in source or name in source.by_key))

@@ -1,0 +1,157 @@
+"""AddNode + E-IPFP (Sun and Peng) and its variants: which constraints get nodes, and what happens on a stall."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from groundwork.errors import Error
+from groundwork.wording import quoted
+from integration.core import assembly
+from integration.core.conditions import anchors
+from integration.core.factorization import factors_of
+from integration.core.gauss_newton import can_finish, finish_tables
+from integration.core.incident import missing_dependencies
+from integration.core.likelihoods import fit_likelihoods
+from integration.core.methods import METHODS, Method, Nodes
+from integration.core.product import product_of
+from integration.core.progress import Watch
+from integration.core.projection import Projection
+from integration.core.result import AddedNode, Result, measure
+from integration.core.tables import Tables, smooth_tables, sweep_tables
+from networks.core.network import Network
+from networks.core.node import Array
+from networks.core.targets import TOLERANCE, Target
+
+AIM = TOLERANCE / 2
+"""Short of the tolerance, so that any other way of computing the result finds it met too."""
+FINE_AIM = TOLERANCE / 100
+"""For targets that only stand in for the stated ones."""
+
+
+class Stalled(Exception):
+    """Not even a node for every constraint met them all. That is no proof that nothing can."""
+
+    def __init__(self, residual: float) -> None:
+        self.residual = residual
+
+
+@dataclass
+class Fitting:
+    """One fit from the source. `targets` are fitted, and the result is judged by the `stated` ones."""
+
+    source: Network
+    method: Method
+    stated: Sequence[Target]
+    targets: Sequence[Target]
+    watch: Watch
+    aim: float = AIM
+    notes: list[str] = field(default_factory=list)
+
+    def run(self) -> Result:
+        if self.method.nodes is Nodes.ALL:
+            return self._with_nodes(dict.fromkeys(self.targets, "This method adds a node for every constraint."))
+        if self.method.nodes is Nodes.NONE:
+            return self._with_tables()
+        inconsistent = self._inconsistent(self.targets)
+        if self.method.factorizes and inconsistent:
+            return self._with_factors(inconsistent)
+        return self._with_nodes(inconsistent)
+
+    def _inconsistent(self, targets: Sequence[Target]) -> dict[Target, str]:
+        """R-, each with the first dependency that puts it there."""
+        first = {t: next(missing_dependencies(self.source, t.constraint, self.watch), None) for t in targets}
+        return {target: dependency.sentence for target, dependency in first.items() if dependency}
+
+    def _with_nodes(self, carried: dict[Target, str]) -> Result:
+        """Fit the other targets in tables. Those that stall get nodes too, and it starts again from the source."""
+        anchored = anchors(self.source, self.targets)
+        is_feasible = False
+        while held := [target for target in self.targets if target not in carried]:
+            first = [target for target in self.targets if target in carried]
+            tables = Tables(self.source, _with(anchored, first), _with(anchored, held))
+            stalled = self._fit_tables(tables, thorough=False)
+            if not stalled:
+                return self._result(tables.by_node(), tables.projection, tables.carried, carried)
+            stalled_here = [target for target in held if target in stalled or anchored.get(target) in stalled] or held
+            if not is_feasible and len(stalled_here) < len(held):
+                is_feasible = self._check_feasible()
+            reason = "It states no dependency that the arcs rule out, but the fit stalled with it in the tables."
+            carried = carried | dict.fromkeys(stalled_here, reason)
+            names = quoted(sorted({target.name for target in stalled_here}))
+            self.notes.append(f"The tables alone stalled on {names}, so the fit started again with added nodes.")
+        targets = _with(anchored, self.targets)
+        projection = Projection(targets, product_of(self.source, [target.scope for target in targets]))
+        residual = fit_likelihoods(projection, self.aim, self.watch)
+        if not residual <= TOLERANCE:
+            raise Stalled(residual)
+        return self._result({}, projection, len(targets), carried)
+
+    def _with_factors(self, inconsistent: dict[Target, str]) -> Result:
+        parts = [
+            Target.of(self.source, factor)
+            for target in inconsistent
+            for factor in factors_of(self.source, target.constraint)
+        ]
+        if len(parts) > len(inconsistent):
+            whole = [target for target in self.targets if target not in inconsistent]
+            split = replace(self, targets=[*parts, *whole], aim=FINE_AIM, notes=list(self.notes))
+            with suppress(Stalled):
+                result = split._with_nodes(self._inconsistent(parts))
+                if result.residual <= TOLERANCE:
+                    return result
+            self.notes.append("Meeting the constraints' parts did not meet the constraints, so they were merged whole.")
+        return self._with_nodes(inconsistent)
+
+    def _with_tables(self) -> Result:
+        tables = Tables(self.source, [], _with(anchors(self.source, self.targets), self.targets))
+        if self.method.smooths:
+            smooth_tables(tables, self.aim, self.watch)
+        elif stalled := self._fit_tables(tables, thorough=True):
+            self._check_feasible()
+            causes = " ".join(list(self._inconsistent(self.targets).values())[:3])
+            raise Error(
+                f"Changing tables alone did not meet {quoted(sorted({target.name for target in stalled}))}. "
+                f"{causes or 'The arcs allow every dependency that is stated, but the fit stalled.'} "
+                'Add arcs, or use the method "addnode-eipfp", which adds nodes where they are needed.'
+            )
+        return self._result(tables.by_node(), tables.projection, 0, {})
+
+    def _fit_tables(self, tables: Tables, thorough: bool) -> list[Target]:
+        """The targets that stalled. Only a method with nothing to fall back on needs to be thorough."""
+        if can_finish(tables):
+            residuals = sweep_tables(tables, self.aim, 30 if thorough else 1, self.watch)
+            if max(residuals) > self.aim:
+                residuals = finish_tables(tables, self.aim, *((1e6, 30) if thorough else (30, 8)), self.watch)
+        else:
+            residuals = sweep_tables(tables, self.aim, 30 if thorough else 3, self.watch)
+        targets = tables.projection.targets
+        return [target for target, residual in zip(targets, residuals, strict=True) if not residual <= TOLERANCE]
+
+    def _check_feasible(self) -> bool:
+        """Raises `Stalled` unless added nodes can meet the targets, so that a conflict costs no further restarts."""
+        replace(self, method=METHODS["addnode"], watch=Watch(self.watch.progress)).run()
+        return True
+
+    def _result(
+        self, tables: Mapping[str, Array], projection: Projection, count: int, reasons: Mapping[Target, str]
+    ) -> Result:
+        """The first `count` targets of the projection are carried by nodes."""
+        likelihoods = list(zip(projection.targets, projection.likelihoods(), strict=True))[:count]
+        shared = assembly.shares(self.source, likelihoods, self.method.merges)
+        if self.method.merges and len(shared) > 1:
+            self.notes.append(f"One node's table would have been too large, so there are {len(shared)}.")
+        added = assembly.added_nodes(self.source, shared)
+        network = replace(
+            self.source.with_nodes([*assembly.changed_nodes(self.source, tables), *added]),
+            observed={node.name: assembly.OBSERVED for node in added},
+        )
+        why = {target.name: reason for target, reason in reasons.items()}
+        additions = [
+            AddedNode(node.name, {name: why[name] for name in assembly.constraint_names(share)})
+            for node, share in zip(added, shared, strict=True)
+        ]
+        return Result(network, additions, self.watch.history, self.notes, self.stated, measure(network, self.stated))
+
+
+def _with(anchored: Mapping[Target, Target], targets: Sequence[Target]) -> list[Target]:
+    return [*targets, *(anchored[target] for target in targets if target in anchored)]

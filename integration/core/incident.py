@@ -1,0 +1,104 @@
+"""INCIDENT (Sun and Peng): which constraints state a dependency that the network's arcs rule out?
+
+Such a constraint cannot be met by changing tables alone. The converse is false: a constraint may pass and still
+be more than the graph can hold, which shows only when it is fitted.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from groundwork.wording import quoted
+from integration.core.progress import Progress, Watch
+from networks.core.constraint import Constraint
+from networks.core.folding import fold
+from networks.core.inference import d_separated, joint
+from networks.core.network import Network
+from networks.core.node import Array
+from networks.core.targets import TINY, TOLERANCE, Target
+
+
+@dataclass(frozen=True)
+class Dependency:
+    """In `constraint`, `a` and `b` are dependent given the nodes `given`, and in the network they cannot be."""
+
+    constraint: str
+    a: str
+    b: str
+    given: tuple[str, ...]
+
+    @property
+    def sentence(self) -> str:
+        known = f" once {quoted(self.given)} {'is' if len(self.given) == 1 else 'are'} known" if self.given else ""
+        return (
+            f'"{self.constraint}" makes "{self.a}" and "{self.b}" dependent{known}, '
+            f"while the network's arcs make them independent{' then' if known else ''}."
+        )
+
+
+@dataclass(frozen=True)
+class Incident:
+    consistent: list[str]
+    """R+"""
+    inconsistent: list[str]
+    """R-"""
+    dependencies: list[Dependency]
+    """DL"""
+
+
+def incident(network: Network, constraints: Iterable[Constraint], progress: Progress | None = None) -> Incident:
+    """Judged against the network's source, which is where every fit starts."""
+    graph, watch = fold(network.source), Watch(progress)
+    found = Incident([], [], [])  # Step 1
+    for constraint in constraints:  # Step 2
+        missing = list(missing_dependencies(graph, constraint, watch))
+        (found.inconsistent if missing else found.consistent).append(constraint.name)  # Step 2.4
+        found.dependencies.extend(missing)
+    return found  # Step 3
+
+
+def missing_dependencies(network: Network, constraint: Constraint, watch: Watch) -> Iterator[Dependency]:
+    """Steps 2.1 to 2.3."""
+    table, axes = _as_joint(network, constraint), constraint.axes
+    for a, b, given in _tests(network, constraint):
+        watch.tick("Looking for missing dependencies")
+        is_stated = dependent(table, axes.index(a), axes.index(b), map(axes.index, given))  # Step 2.2
+        if is_stated and d_separated(network, a, b, given):  # Step 2.3
+            yield Dependency(constraint.name, a, b, given)
+
+
+def dependent(table: Array, a: int, b: int, given: Iterable[int]) -> bool:
+    """Whether some R(a, b, z) differs from R(a | z) R(b | z) R(z). The arguments are axes of the table."""
+    abz = table.sum(axis=tuple(set(range(table.ndim)) - {a, b, *given}), keepdims=True)
+    az, bz = abz.sum(axis=b, keepdims=True), abz.sum(axis=a, keepdims=True)
+    return bool(abs(abz - az * bz / (az.sum(axis=a, keepdims=True) + TINY)).max() > TOLERANCE)
+
+
+def _as_joint(network: Network, constraint: Constraint) -> Array:
+    """R(Y given Z) is read as R(Y given Z) P(Z), with nothing in the rows that are left free."""
+    if not constraint.given:
+        return constraint.table
+    reach = Target.of(network, constraint).table(joint(network, constraint.axes).ravel()).sum(axis=1, keepdims=True)
+    return (np.nan_to_num(constraint.rows) * reach / (reach.sum() + TINY)).reshape(constraint.table.shape)
+
+
+def _tests(network: Network, constraint: Constraint) -> Iterator[tuple[str, str, tuple[str, ...]]]:
+    """Each pair of variables with each set of the others, from order zero up, where d-separation has a say.
+
+    It has none given a group of outcomes, which blocks no path. A variable with outcomes or rows left out is
+    partly known, which may open a path, so it must be in the pair or given.
+    """
+    groups = dict(zip(constraint.axes, constraint.groups, strict=True))
+    names = [name for name in groups if network[name].width > 1]
+    exact = [name for name in names if all(len(group) == 1 for group in groups[name])]
+    partly_known = {name for name in names if sum(map(len, groups[name])) < network[name].width}
+    if np.isnan(constraint.table).any():
+        partly_known.update(set(constraint.given) & set(names))
+    for order in range(len(names) - 1):
+        for a, b in combinations(names, 2):
+            if a in constraint.variables or b in constraint.variables:
+                for given in combinations([name for name in exact if name not in (a, b)], order):
+                    if partly_known <= {a, b, *given}:
+                        yield a, b, given

@@ -1,0 +1,76 @@
+"""The six methods. They share one fitting core, and differ in which constraints get an added node."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from groundwork.errors import Error
+from groundwork.wording import quoted
+
+
+class Nodes(Enum):
+    """Which constraints are carried by added nodes."""
+
+    NONE = auto()
+    NEEDED = auto()
+    ALL = auto()
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    title: str
+    summary: str
+    nodes: Nodes
+    merges: bool = False
+    factorizes: bool = False
+    smooths: bool = False
+
+
+METHODS = {
+    method.name: method
+    for method in (
+        Method(
+            "addnode-eipfp",
+            "AddNode + E-IPFP",
+            "Changes tables where it can, and adds a node for each constraint that the arcs cannot hold.",
+            Nodes.NEEDED,
+        ),
+        Method(
+            "addnode-merge",
+            "AddNode + Merge",
+            "Changes tables where it can, and adds one node for all that the arcs cannot hold.",
+            Nodes.NEEDED,
+            merges=True,
+        ),
+        Method(
+            "addnode-factorization",
+            "AddNode + Factorization",
+            "Splits constraints into independent parts, and adds one smaller node for the parts that need it.",
+            Nodes.NEEDED,
+            merges=True,
+            factorizes=True,
+        ),
+        Method(
+            "addnode",
+            "AddNode",
+            "Changes no table, and adds a node for every constraint. For joint constraints it moves the least.",
+            Nodes.ALL,
+        ),
+        Method(
+            "eipfp", "E-IPFP", "Changes tables only, and fails where the arcs cannot hold the constraints.", Nodes.NONE
+        ),
+        Method(
+            "eipfp-smooth",
+            "E-IPFP-SMOOTH",
+            "Changes tables only, and settles for a compromise that does not meet the constraints exactly.",
+            Nodes.NONE,
+            smooths=True,
+        ),
+    )
+}
+
+
+def method_named(name: object) -> Method:
+    if not isinstance(name, str) or name not in METHODS:
+        raise Error(f'There is no method "{name}". Use {quoted(METHODS, "or")}.')
+    return METHODS[name]

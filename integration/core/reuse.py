@@ -1,0 +1,52 @@
+"""A fit depends on the constraints and their variables' ancestors alone, so other changes keep it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from integration.core.product import ancestors_of
+from networks.core.constraint import Constraint
+from networks.core.network import Network
+from networks.core.targets import targets_of
+
+
+def needs_fit(before: Network, source: Network, constraints: Sequence[Constraint], method: str) -> bool:
+    """Whether a change from the source of `before` to this one calls for fitting. No inference is done."""
+    if not constraints:
+        return False
+    if method != before.method or before.source.observed or source.observed:
+        return True
+    if any(name in source or before[name].key in source.by_key for name in before.observed):
+        return True  # An added node has to give up its name.
+    return _inputs(before.source, before.constraints) != _inputs(source, constraints)
+
+
+def reused(before: Network, source: Network, constraints: tuple[Constraint, ...]) -> Network:
+    """The fitted tables and added nodes of `before` on the new source, where no fit is needed."""
+    nodes = []
+    for node in ancestors_of(source, [constraint.axes for constraint in constraints]):
+        unfitted, fitted = before.source.by_key[node.key], before.by_key[node.key]
+        if fitted.table_digest != unfitted.table_digest:
+            nodes.append(fitted if node is unfitted else replace(node, table=fitted.table, origins=fitted.origins))
+    for node in map(before.__getitem__, before.observed):
+        parents = tuple(source.by_key[before[parent].key].name for parent in node.parents)
+        nodes.append(node if parents == node.parents else replace(node, parents=parents))
+    return replace(
+        source.with_nodes(nodes),
+        observed=before.observed,
+        constraints=constraints,
+        method=before.method,
+        fitted_from=source,
+    )
+
+
+def _inputs(source: Network, constraints: Sequence[Constraint]) -> tuple[list, list]:
+    """All that a fit reads, with keys in place of the names of nodes and outcomes."""
+
+    def keys(names: Sequence[str]) -> list[str]:
+        return [source[name].key for name in names]
+
+    targets = targets_of(source, constraints)
+    return (
+        [(t.name, keys(t.constraint.given), keys(t.scope), t.cell_of.tobytes(), t.wanted.tobytes()) for t in targets],
+        [(n.key, n.kind, keys(n.parents), n.table_digest) for n in ancestors_of(source, [t.scope for t in targets])],
+    )

@@ -1,0 +1,126 @@
+"""Constraints in the one form in which they are fitted and measured.
+
+Every constraint is a list of *stated rows*, each a distribution over its *cells*. A joint constraint is a single
+row. A combination of outcomes lies in one cell, or *elsewhere*: in a row left free, or outside the groups.
+The network meets a row when the cells' probabilities, divided by their sum, are the stated ones.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from math import prod
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from networks.core.constraint import Constraint
+from networks.core.inference import joint
+from networks.core.network import Network
+from networks.core.node import Array
+
+Indices = NDArray[np.intp]
+
+TOLERANCE = 1e-6
+"""A constraint is met when no cell is further than this from the stated number."""
+TINY = 1e-300
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    """Arrays over the outcomes of `scope` are flat and row-major."""
+
+    constraint: Constraint
+    stated: Indices
+    """The rows of the constraint that are not left free."""
+    wanted: Array
+    """Shape (stated rows, cells in a row)."""
+    entry_of: Indices
+    """For each combination of outcomes, its entry in the constraint's flat table, or the table's size."""
+    cell_of: Indices
+    """For each combination of outcomes, its entry in `wanted`, or the size of that if it lies elsewhere."""
+
+    @classmethod
+    def of(cls, network: Network, constraint: Constraint) -> Self:
+        rows = constraint.rows
+        stated = np.flatnonzero(~np.isnan(rows[:, 0]))
+        entry_of = cell_of = _entries(network, constraint)
+        if len(stated) < len(rows):
+            cells = np.full(rows.shape, len(stated) * rows.shape[1])
+            cells[stated] = np.arange(cells[0, 0]).reshape(len(stated), -1)
+            cell_of = np.append(cells, len(stated) * rows.shape[1])[entry_of]
+        return cls(constraint, stated, rows[stated], entry_of, cell_of)
+
+    @property
+    def name(self) -> str:
+        return self.constraint.name
+
+    @property
+    def scope(self) -> tuple[str, ...]:
+        return self.constraint.axes
+
+    @property
+    def is_joint(self) -> bool:
+        """Whether its one row holds all the probability."""
+        return len(self.wanted) == 1 and self.cell_of.max() < self.wanted.size
+
+    def masses(self, marginal: Array) -> Array:
+        """The probability of each cell, shaped like `wanted`."""
+        return np.bincount(self.cell_of, marginal)[: self.wanted.size].reshape(self.wanted.shape)
+
+    def table(self, marginal: Array) -> Array:
+        """The probability of each entry of the constraint's rows, the free ones too."""
+        return np.bincount(self.entry_of, marginal)[: self.constraint.table.size].reshape(-1, self.wanted.shape[1])
+
+    def residual(self, marginal: Array) -> float:
+        return abs(normalised(self.masses(marginal)) - self.wanted).max()
+
+    def spread(self, cells: Array) -> Array:
+        """One number for each cell as one for each combination of outcomes, with zero elsewhere."""
+        return np.concatenate((cells.ravel(), _ZERO))[self.cell_of]
+
+    def cell(self, index: int) -> dict[str, str]:
+        """The outcomes behind one entry of the flat `wanted`."""
+        row, column = divmod(index, self.wanted.shape[1])
+        return self.constraint.cell(self.stated[row] * self.wanted.shape[1] + column)
+
+    def row(self, index: int) -> dict[str, str]:
+        """What one stated row is conditioned on."""
+        cell = self.cell(index * self.wanted.shape[1])
+        return {name: cell[name] for name in self.constraint.given}
+
+
+_ZERO = np.zeros(1)
+
+
+def targets_of(network: Network, constraints: Iterable[Constraint]) -> list[Target]:
+    """In a canonical order, which depends neither on the order given nor on what the nodes are called."""
+
+    def content(target: Target) -> tuple:
+        keys = [network[name].key for name in target.scope]
+        return -len(target.constraint.given), keys, target.cell_of.tobytes(), target.wanted.tobytes(), target.name
+
+    # Conditional constraints go last: a step for one leaves its conditions where the others have put them.
+    return sorted((Target.of(network, constraint) for constraint in constraints), key=content, reverse=True)
+
+
+def residual(network: Network, constraint: Constraint) -> float:
+    """The largest difference between a stated number and the network's."""
+    return float(Target.of(network, constraint).residual(joint(network, constraint.axes).ravel()))
+
+
+def normalised(masses: Array) -> Array:
+    """Each row divided by its sum. A row of zeros stays zero, so it meets no stated row."""
+    return masses / (masses.sum(axis=-1, keepdims=True) + TINY)
+
+
+def _entries(network: Network, constraint: Constraint) -> Indices:
+    nodes = [network[name] for name in constraint.axes]
+    size = prod(constraint.table.shape)
+    if all(groups == tuple(zip(node.outcomes)) for node, groups in zip(nodes, constraint.groups, strict=True)):
+        return np.arange(size)
+    entries = np.zeros(1, np.intp)
+    for node in nodes:
+        membership = constraint.membership(node)
+        group = np.where(membership.any(axis=0), membership.argmax(axis=0), size)
+        entries = np.minimum(np.add.outer(entries * len(membership), group).ravel(), size)
+    return entries
