@@ -1,27 +1,37 @@
-"""Exact inference. `queries` is the way in, and `tree` and `contraction` are the engine."""
+"""Exact inference. `queries` and `solving` are the ways in, and `tree` and `contraction` are the engine."""
 
+from networks.core.inference.comparing import PolicyChange, policy_changes
 from networks.core.inference.contraction import Contraction
-from networks.core.inference.diagrams import with_random_decisions
+from networks.core.inference.diagrams import OpenOrder, with_random_decisions
 from networks.core.inference.fillers import accept_fillers, reachable_fillers, refuse_fillers
 from networks.core.inference.findings import Evidence, Impossible
-from networks.core.inference.queries import families, joint, marginals, probability, query
+from networks.core.inference.queries import expected_utility, families, joint, marginals, probability, query
 from networks.core.inference.separation import d_separated
+from networks.core.inference.solving import Policy, Rule, Solution, solve
 from networks.core.inference.tree import Tree, tree_for
 
 __all__ = [
     "Contraction",
     "Evidence",
     "Impossible",
+    "OpenOrder",
+    "Policy",
+    "PolicyChange",
+    "Rule",
+    "Solution",
     "Tree",
     "accept_fillers",
     "d_separated",
+    "expected_utility",
     "families",
     "joint",
     "marginals",
+    "policy_changes",
     "probability",
     "query",
     "reachable_fillers",
     "refuse_fillers",
+    "solve",
     "tree_for",
     "with_random_decisions",
 ]

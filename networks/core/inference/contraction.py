@@ -2,19 +2,20 @@
 
 Each place in the tree has two arrays over the same variables: *inside*, the product of the factors below it,
 and *outside*, the product of all the others, each summed over the remaining variables. Their product is the
-marginal there. Both are computed when first needed and kept until a factor that they include is replaced.
+marginal there. Both are computed when first needed and kept until a factor that they include is replaced, so
+reading one factor after replacing another redoes only the path between the two.
 
 An array that drifts far from 1 is rescaled by a power of two, which loses no digit.
 """
 
-from collections.abc import Sequence
-from copy import copy
-from math import frexp, log
+from collections.abc import Container, Iterable, Sequence
+from math import log
 from typing import Self
 
 import numpy as np
 
-from networks.core.inference.tree import Tree, check_room
+from networks.core.inference.room import check_room
+from networks.core.inference.tree import Tree, Turn
 from networks.core.node import Array
 
 
@@ -30,88 +31,100 @@ class Contraction:
         self._batched = {i for i, factor in enumerate(factors) if self._has_batch(i, factor)}
         self._inside: dict[int, Array] = {}
         self._outside: dict[int, Array] = {}
-        self._exponents = [0] * (tree.root + 1)
+        self._exponents: dict[int, int] = {}
 
     def copy(self) -> Self:
         """Shares the arrays computed so far, which are never written to."""
-        twin = copy(self)
-        vars(twin).update({name: value.copy() for name, value in vars(self).items() if name != "tree"})
+        twin = object.__new__(type(self))
+        vars(twin).update({name: value if name == "tree" else value.copy() for name, value in vars(self).items()})
         return twin
 
     def replace(self, i: int, factor: Array) -> None:
-        self._batched.discard(i)
         if self._has_batch(i, factor):
             self._batched.add(i)
+        else:
+            self._batched.discard(i)
         self.factors[i] = factor
-        path = [i, *self._path(i)]
-        for place in path:
-            self._inside.pop(place, None)
-        self._outside = {place: self._outside[place] for place in path if place in self._outside}
+        above, root = self.tree.above, self.tree.root
+        place = i
+        while self._inside.pop(place, None) is not None and place != root:
+            place = above[place]
+        if self._outside:
+            place, on_path = i, {}
+            while place != root:
+                if place in self._outside:
+                    on_path[place] = self._outside[place]
+                place = above[place]
+            self._outside = on_path
 
     def log_total(self) -> Array:
         """The natural logarithm of the sum, which is -inf where that is zero."""
-        total = self.inside(self.tree.root).ravel()
-        with np.errstate(divide="ignore"):
-            return self._unbatched(np.log(total) + sum(self._exponents) * log(2))
+        total = self._inside_at(self.tree.root).ravel()
+        logarithm = np.log(total, out=np.full(len(total), -np.inf), where=total > 0)
+        return self._unbatched(logarithm + sum(self._exponents.values()) * log(2))
 
     def gradient(self, i: int) -> Array:
         """The derivative of `log_total` by factor i: the product of the others over the total. Zero if that is."""
-        inside, outside = self.inside(i), self.outside(i)
+        path, place, above, root = [], i, self.tree.above, self.tree.root
+        while place != root and place not in self._outside:
+            path.append(place)
+            place = above[place]
+        self._descend(reversed(path))
+        inside, outside = self._inside_at(i), self._outside[i]
         total = (inside * outside).sum(axis=(1, 2, 3), keepdims=True)
-        layout, shape, private = self.tree.layouts[i], self.tree.shapes[i], self.tree.private[i]
-        gradient = (outside / np.where(total, total, np.inf)).reshape(layout.used_axes).transpose(layout.backward)
-        if self._exponents[i]:
-            gradient = np.ldexp(gradient, -self._exponents[i])
-        if private:
-            gradient = gradient.reshape(-1, *[1 if axis in private else n for axis, n in enumerate(shape, -len(shape))])
-            gradient = np.broadcast_to(gradient, (len(gradient), *shape))
-        return self._unbatched(gradient.reshape(-1, *shape))
+        gradient = _turned(outside / np.where(total, total, np.inf), self.tree.down[i])
+        return self._unbatched(np.ldexp(gradient, -self._exponents[i]) if self._exponents.get(i) else gradient)
 
     def marginal(self, i: int) -> Array:
         """The normalised product, summed to the variables of factor i. Zero if the total is."""
         return self.factors[i] * self.gradient(i)
 
-    def inside(self, place: int) -> Array:
-        """Up to a scale, and in the place's layout."""
-        inside, operands, layouts = self._inside, self.tree.operands, self.tree.layouts
-        missing = [] if place in inside else [place]
+    def beliefs(self, route: Iterable[int], places: Sequence[int], passed: Container[int]) -> Array:
+        """The marginals at many places, flat and end to end, each up to a scale of its own.
+
+        `route` lists those places and the steps above them, downwards. The outsides of `passed` steps are not kept.
+        """
+        self._inside_at(self.tree.root)
+        self._descend(route, passed)
+        inside = np.concatenate(list(map(self._inside.__getitem__, places)), axis=None)
+        return inside * np.concatenate(list(map(self._outside.__getitem__, places)), axis=None)
+
+    def _inside_at(self, place: int) -> Array:
+        inside, operands, up, exponents = self._inside, self.tree.operands, self.tree.up, self._exponents
+        if place in inside:
+            return inside[place]
+        missing = [place]
         for step in missing:
-            missing += [operand for operand in operands.get(step, ()) if operand not in inside]
+            for operand in operands.get(step, ()):
+                if operand not in inside:
+                    missing.append(operand)
         for step in reversed(missing):
             if step in operands:
                 a, b = operands[step]
-                array = inside[a] @ inside[b]
+                array = _product(inside[a], inside[b])
             else:
-                private = self.tree.private[step]
-                array = self.factors[step].sum(axis=private) if private else self.factors[step]
-            _, _, axes, forward, used, _, _ = layouts[step]
-            inside[step], self._exponents[step] = _rescaled(array.reshape(axes).transpose(forward).reshape(used))
+                array = self.factors[step] if step < len(self.factors) else np.ones(self.tree.shapes[step])
+            array, exponents[step] = _rescaled(array)
+            inside[step] = _turned(array, up[step])
         return inside[place]
 
-    def outside(self, place: int) -> Array:
-        """Up to a scale, and in the place's layout."""
-        outside, tree = self._outside, self.tree
-        outside[tree.root] = _ONE
-        missing = []
-        step = place
-        while step not in outside:
-            missing.append(step)
-            step = tree.above[step]
-        for operand in reversed(missing):
-            a, b = tree.operands[step]
-            _, made, _, _, _, axes, backward = tree.layouts[step]
-            array = outside[step].reshape(axes).transpose(backward).reshape(made)
-            array = array @ self.inside(b).mT if operand == a else self.inside(a).mT @ array
-            outside[operand], _ = _rescaled(array)
-            step = operand
-        return outside[place]
-
-    def _path(self, place: int) -> list[int]:
-        path, above, root = [], self.tree.above, self.tree.root
-        while place != root:
-            place = above[place]
-            path.append(place)
-        return path
+    def _descend(self, route: Iterable[int], passed: Container[int] = ()) -> None:
+        inside, outside, exponents = self._inside, self._outside, self._exponents
+        above, operands, down = self.tree.above, self.tree.operands, self.tree.down
+        outside[self.tree.root] = array = _ONE
+        step = -1
+        for place in route:
+            if above[place] != step:
+                step = above[place]
+                a, b = operands[step]
+                array = _turned(outside.pop(step) if step in passed else outside[step], down[step])
+                # Inside times outside is the same at every place, until an inside is rescaled.
+                if step not in inside or exponents[step]:
+                    array, _ = _rescaled(array)
+            if place == a:
+                outside[a] = _product(array, (inside[b] if b in inside else self._inside_at(b)).mT)
+            else:
+                outside[b] = _product((inside[a] if a in inside else self._inside_at(a)).mT, array)
 
     def _has_batch(self, i: int, factor: Array) -> bool:
         if factor.ndim == len(self.tree.shapes[i]):
@@ -126,8 +139,17 @@ class Contraction:
 _ONE = np.ones((1, 1, 1, 1))
 
 
+def _product(a: Array, b: Array) -> Array:
+    return a * b if a.shape[3] == 1 else a @ b
+
+
+def _turned(array: Array, turn: Turn) -> Array:
+    axes, permutation, shape = turn
+    return (array.reshape(axes).transpose(permutation) if permutation else array).reshape(shape)
+
+
 def _rescaled(array: Array) -> tuple[Array, int]:
     if 1e-40 < np.vdot(array, array) < 1e40:
         return array, 0
-    exponent = frexp(abs(array).max())[1]
+    exponent = int(np.frexp(abs(array).max())[1])
     return np.ldexp(array, -exponent), exponent

@@ -1,14 +1,77 @@
-"""An influence diagram as a network of chance nodes."""
+"""The structure of an influence diagram: when each decision is made, what is known by then, and what counts."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from itertools import pairwise
 
+from groundwork.errors import Error
+from groundwork.wording import quoted
 from networks.core.network import Network
-from networks.core.node import Kind, Node, filler
+from networks.core.node import Array, Kind, Node, filler
+
+
+class OpenOrder(Error):
+    """The arcs do not say in which order `decisions` are made. They are listed in one order that the arcs allow."""
+
+    def __init__(self, message: str, decisions: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.decisions = list(decisions)
+
+
+def decisions_of(network: Network) -> list[str]:
+    """In one of the orders that the arcs allow."""
+    return [name for name in network.order if network.nodes[name].kind is Kind.DECISION]
+
+
+def decision_order(network: Network, order: Sequence[str] | None = None) -> list[str]:
+    """The one order that the arcs allow, or the given one if they allow it."""
+    decisions = decisions_of(network)
+    if order is None:
+        for first, second in pairwise(decisions):
+            if first not in network.ancestors([second]):
+                raise OpenOrder(
+                    f'The diagram leaves open whether "{first}" or "{second}" is decided first. Add an arc from the '
+                    f"earlier decision to the later one, or give the order, such as order={decisions}.",
+                    decisions,
+                )
+        return decisions
+    if not isinstance(order, list | tuple) or sorted(order, key=str) != sorted(decisions):
+        raise Error(f"The order must list each decision once: {quoted(decisions) or 'there are none'}.")
+    for i, decision in enumerate(order):
+        if early := network.ancestors([decision]).intersection(order[i + 1 :]):
+            raise Error(f'"{decision}" cannot be decided before "{min(early)}", from which a path leads to it.')
+    return list(order)
+
+
+def knowledge(network: Network, order: Sequence[str]) -> dict[str, tuple[str, ...]]:
+    """What each decision knows: its parents, the earlier decisions, and all that those knew."""
+    known: dict[str, tuple[str, ...]] = {}
+    remembered: tuple[str, ...] = ()
+    for decision in order:
+        known[decision] = tuple(dict.fromkeys(remembered + network[decision].parents))
+        remembered = (*known[decision], decision)
+    return known
+
+
+def utility_weights(network: Network) -> dict[str, float]:
+    """The weight of each utility table in the total, which is the sum of the utilities that feed no other."""
+    weights = {node.name: float(not network.children[node.name]) for node in network if node.kind is Kind.UTILITY}
+    for node in map(network.nodes.__getitem__, reversed(network.order)):
+        if node.weights is not None:
+            for parent, weight in zip(node.parents, node.weights, strict=True):
+                weights[parent] += weight * weights[node.name]
+    return {name: weight for name, weight in weights.items() if weight and network[name].has_table}
+
+
+def as_chance(decision: Node, parents: tuple[str, ...], table: Array) -> Node:
+    return Node(decision.name, decision.outcomes, parents, table, key=decision.key, outcome_keys=decision.outcome_keys)
 
 
 def with_random_decisions(network: Network) -> Network:
-    """The diagram without its utilities, and with each decision a uniform chance node without parents."""
+    """The diagram without its utilities, and with each decision a uniform chance node without parents.
+
+    Whatever any policy can reach has a probability above zero here, and no order is needed.
+    """
     if not network.is_influence_diagram:
         return network
-    decisions = [Node(n.name, n.outcomes, table=filler((n.width,))) for n in network if n.kind is Kind.DECISION]
-    return replace(network).with_nodes(decisions, without=[n.name for n in network if n.kind is Kind.UTILITY])
+    decisions = [as_chance(node, (), filler((node.width,))) for node in network if node.kind is Kind.DECISION]
+    return network.with_nodes(decisions, without=[node.name for node in network if node.kind is Kind.UTILITY])

@@ -11,6 +11,7 @@ from groundwork.errors import Error
 from groundwork.wording import counted, row_name
 from networks.core.inference.diagrams import with_random_decisions
 from networks.core.inference.findings import Findings
+from networks.core.inference.memo import per_network
 from networks.core.inference.posterior import joints
 from networks.core.network import Network
 from networks.core.node import Node
@@ -21,14 +22,24 @@ Rows = dict[str, NDArray[np.intp]]
 ROWS_NAMED = 8
 
 
+@per_network
+def unassessed(network: Network) -> list[Node]:
+    """The nodes that hold a filler which nobody has accepted."""
+    return [node for node in network if node.unassessed_rows.size]
+
+
 def reachable_fillers(network: Network, nodes: Iterable[str] | None = None) -> Rows:
-    """The unaccepted fillers, among `nodes` and their ancestors, in rows that have a probability above zero."""
+    """The unaccepted fillers, among `nodes` and their ancestors, in rows that have a probability above zero.
+
+    In an influence diagram, that is under any policy.
+    """
     among = network.nodes if nodes is None else network.ancestors(nodes)
-    unassessed = [node for node in network if node.name in among and node.unassessed_rows.size]
-    return fillers_reached(with_random_decisions(network), unassessed, {}) if unassessed else {}
+    found = [node for node in unassessed(network) if node.name in among]
+    return fillers_reached(with_random_decisions(network), found, {}) if found else {}
 
 
 def fillers_reached(network: Network, nodes: list[Node], findings: Findings) -> Rows:
+    """A filler matters only in a row that the findings leave possible. `network` has chance nodes only."""
     found = {}
     for node, reach in zip(nodes, joints(network, [node.parents for node in nodes], findings), strict=True):
         rows = node.unassessed_rows[reach.ravel()[node.unassessed_rows] > 0]
@@ -55,7 +66,7 @@ def refuse_rows(network: Network, fillers: Mapping[str, NDArray[np.intp]]) -> No
 
 def accept_fillers(network: Network) -> Network:
     """The same numbers, with every filler accepted and still marked."""
-    accepted = network.with_nodes(_accepted(node) for node in network if node.unassessed_rows.size)
+    accepted = network.with_nodes(_accepted(node) for node in unassessed(network))
     return replace(accepted, fitted_from=network.fitted_from and accept_fillers(network.fitted_from))
 
 

@@ -1,34 +1,88 @@
 """Distributions given findings, in a network of chance nodes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from itertools import chain
+from math import inf, prod
 
 import numpy as np
 
+from groundwork.errors import TooLarge
 from networks.core.inference.contraction import Contraction
-from networks.core.inference.findings import Findings, allowed, impossible
-from networks.core.inference.tree import tree_for
+from networks.core.inference.factors import Factors, Scope, weighed
+from networks.core.inference.findings import Findings, impossible
+from networks.core.inference.memo import per_network
+from networks.core.inference.readout import Readout
+from networks.core.inference.room import check_room
 from networks.core.network import Network
 from networks.core.node import Array
 
-
-def contraction(network: Network, scopes: Sequence[Sequence[str]], findings: Findings) -> Contraction:
-    findings = {name: allowed(network[name], outcome) for name, outcome in network.observed.items()} | findings
-    needed = network.ancestors([*findings, *(name for scope in scopes for name in scope)])
-    nodes = [node for node in network if node.name in needed]
-    tree = tree_for(
-        [*scopes, (), *((*node.parents, node.name) for node in nodes)], {node.name: node.width for node in nodes}
-    )
-    tables = [node.table * findings[node.name] if node.name in findings else node.table for node in nodes]
-    return Contraction(tree, [*(np.ones(network.sizes(scope)) for scope in scopes), np.ones(()), *tables])
+KEPT_ENTRIES = 1_000_000
+"""A network keeps its pass up without findings if that made no more numbers than this."""
 
 
 def log_probability(network: Network, findings: Findings) -> float:
-    return float(contraction(network, [], findings).log_total())
+    """Of the findings together with the added nodes."""
+    return weighed(Factors(network, (), findings).contraction)[1]
 
 
-def joints(network: Network, scopes: Iterable[Sequence[str]], findings: Findings) -> list[Array]:
-    scopes = list(scopes)
-    product = contraction(network, scopes, findings)
-    if product.log_total() == -np.inf:
-        raise impossible(network, findings, lambda some: log_probability(network, some) > -np.inf)
-    return [product.marginal(i) for i in range(len(scopes))]
+def joints(network: Network, scopes: Sequence[Scope], findings: Findings) -> list[Array]:
+    """The distribution over each scope. Scopes that are too much together are halved: each has fewer ancestors."""
+    shapes = [network.sizes(scope) for scope in scopes]
+    check_room(sum(map(prod, shapes)))
+    try:
+        factors = Factors(network, chain.from_iterable(scopes), findings, scopes)
+    except TooLarge:
+        if not (half := len(scopes) // 2):
+            raise
+        return joints(network, scopes[:half], findings) + joints(network, scopes[half:], findings)
+    contraction = _possible(factors.contraction, network, findings)
+    return [
+        factors.expanded(contraction.marginal(factors.places[scope]), scope, shape)
+        for scope, shape in zip(scopes, shapes, strict=True)
+    ]
+
+
+def all_marginals(network: Network, findings: Findings) -> Array:
+    """The marginals of all the nodes, end to end, in the network's own order."""
+    if not (whole := _whole(network)):
+        return np.concatenate([[], *joints(network, [(name,) for name in network.nodes], findings)])
+    contraction = whole.factors.contraction.copy()
+    for name, mask in findings.items():
+        i, kept = whole.factors.numbers[name], whole.factors.kept.get(name)
+        contraction.replace(i, contraction.factors[i] * (mask if kept is None else mask[kept]))
+    marginals = np.zeros(len(whole.is_kept))
+    marginals[whole.is_kept] = whole.readout.marginals(_possible(contraction, network, findings))
+    return marginals
+
+
+class _Whole:
+    """A network made ready for any findings, each of which then costs one path up. Never changed once it is made."""
+
+    def __init__(self, network: Network) -> None:
+        self.factors = factors = Factors(network, network.nodes, {})
+        tree = factors.contraction.tree
+        self.readout = Readout(tree, [factors.numbers[name] for name in network.nodes])
+        self.is_kept = np.ones(sum(len(node.outcomes) for node in network), bool)
+        start = 0
+        for node in network:
+            if node.name in factors.kept:
+                self.is_kept[start : start + len(node.outcomes)] = False
+                self.is_kept[start + factors.kept[node.name]] = True
+            start += len(node.outcomes)
+        if sum(tree.place_entries[len(tree.shapes) :]) <= KEPT_ENTRIES:
+            factors.contraction.log_total()
+
+
+@per_network
+def _whole(network: Network) -> _Whole | None:
+    try:
+        return _Whole(network) if network.nodes else None
+    except TooLarge:
+        return None
+
+
+def _possible(contraction: Contraction, network: Network, findings: Findings) -> Contraction:
+    contraction, log_total = weighed(contraction)
+    if log_total == -inf:
+        raise impossible(network, findings, lambda some: log_probability(network, some) > -inf)
+    return contraction

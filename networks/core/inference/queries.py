@@ -1,45 +1,123 @@
-"""The questions that a network answers. All of them observe its added nodes."""
+"""The questions that a network answers. All of them observe its added nodes.
+
+In an influence diagram the decisions follow the best policy, for which `order` is as in `solve`. Findings are what an
+onlooker learns: they do not change the policy. A decision that is set as evidence is forced, whatever it knew, so it
+says nothing about its parents, and the other decisions keep their policies.
+"""
 
 from collections.abc import Iterable, Sequence
-from math import exp
+from dataclasses import replace
+from itertools import accumulate, chain
+from math import exp, inf
 
-from networks.core.inference.diagrams import with_random_decisions
-from networks.core.inference.fillers import fillers_reached, refuse_rows
-from networks.core.inference.findings import Evidence, findings_of
-from networks.core.inference.posterior import joints, log_probability
+from groundwork.errors import Error
+from groundwork.wording import quoted
+from networks.core.inference.diagrams import as_chance, decisions_of, with_random_decisions
+from networks.core.inference.factors import Scope
+from networks.core.inference.fillers import fillers_reached, refuse_fillers, refuse_rows, unassessed
+from networks.core.inference.findings import Evidence, Findings, findings_of, impossible
+from networks.core.inference.memo import per_network
+from networks.core.inference.posterior import all_marginals, joints, log_probability
+from networks.core.inference.solving import best_policies, total_utility
 from networks.core.network import Network
 from networks.core.node import Array, Kind
+from networks.core.validation import repeated
+
+Order = Sequence[str] | None
 
 
-def query(network: Network, evidence: Evidence | None = None) -> dict[str, dict[str, float]]:
-    found = marginals(network, evidence)
-    if unassessed := [node for node in network if node.unassessed_rows.size]:
-        refuse_rows(
-            network, fillers_reached(with_random_decisions(network), unassessed, findings_of(network, evidence))
-        )
-    return {name: dict(zip(network[name].outcomes, p.tolist(), strict=True)) for name, p in found.items()}
+def query(network: Network, evidence: Evidence | None = None, order: Order = None) -> dict[str, dict[str, float]]:
+    """The distribution of each chance node but the added ones. It is refused if it depends on a filler."""
+    findings, shown = findings_of(network, evidence), _shown(network)
+    plain = _plain(network, shown, findings, order)
+    numbers = iter(all_marginals(plain, findings).tolist())
+    _refuse_fillers(network, plain, shown, findings)
+    found = {name: dict(zip(node.outcomes, numbers)) for name, node in plain.nodes.items()}  # noqa: B905
+    return found if len(found) == len(shown) else {name: found[name] for name in shown}
 
 
 def marginals(
-    network: Network, evidence: Evidence | None = None, nodes: Iterable[str] | None = None
+    network: Network, evidence: Evidence | None = None, nodes: Iterable[str] | None = None, order: Order = None
 ) -> dict[str, Array]:
-    if nodes is None:
-        nodes = [node.name for node in network if node.kind is Kind.CHANCE and node.name not in network.observed]
-    nodes = list(nodes)
-    found = joints(with_random_decisions(network), [[name] for name in nodes], findings_of(network, evidence))
-    return dict(zip(nodes, found, strict=True))
+    """By default, of the nodes that `query` shows. `nodes` may name decisions too."""
+    if nodes is not None:
+        names = list(nodes)
+        return dict(zip(names, _joints(network, [(name,) for name in names], evidence, order), strict=True))
+    findings, shown = findings_of(network, evidence), _shown(network)
+    plain = _plain(network, shown, findings, order)
+    numbers = all_marginals(plain, findings)
+    ends = dict(zip(plain.nodes, accumulate(node.width for node in plain), strict=True))
+    return {name: numbers[ends[name] - plain.nodes[name].width : ends[name]] for name in shown}
 
 
-def joint(network: Network, variables: Sequence[str], evidence: Evidence | None = None) -> Array:
-    return joints(with_random_decisions(network), [variables], findings_of(network, evidence))[0]
+def joint(network: Network, variables: Sequence[str], evidence: Evidence | None = None, order: Order = None) -> Array:
+    """With an axis for each variable, in their order."""
+    if twice := repeated(variables):
+        raise Error(f"The variables name {quoted(twice)} more than once.")
+    return _joints(network, [tuple(variables)], evidence, order)[0]
 
 
-def families(network: Network, nodes: Iterable[str], evidence: Evidence | None = None) -> dict[str, Array]:
-    scopes = {name: (*network[name].parents, name) for name in nodes}
-    found = joints(with_random_decisions(network), scopes.values(), findings_of(network, evidence))
-    return dict(zip(scopes, found, strict=True))
+def families(
+    network: Network, nodes: Iterable[str], evidence: Evidence | None = None, order: Order = None
+) -> dict[str, Array]:
+    """The joint of each node and its parents, in the shape of its table."""
+    found = [network[name] for name in nodes]
+    scopes = [node.parents if node.kind is Kind.UTILITY else (*node.parents, node.name) for node in found]
+    return {
+        node.name: array[..., None] if node.kind is Kind.UTILITY else array
+        for node, array in zip(found, _joints(network, scopes, evidence, order), strict=True)
+    }
 
 
-def probability(network: Network, evidence: Evidence) -> float:
-    plain = with_random_decisions(network)
-    return exp(log_probability(plain, findings_of(network, evidence)) - log_probability(plain, {}))
+def probability(network: Network, evidence: Evidence, order: Order = None) -> float:
+    findings = findings_of(network, evidence)
+    plain = _plain(network, (), findings, order)
+    if (of_added_nodes := log_probability(plain, {})) == -inf:
+        raise impossible(plain, {}, lambda _: False)
+    return min(1.0, exp(log_probability(plain, findings) - of_added_nodes))
+
+
+def expected_utility(network: Network, evidence: Evidence | None = None, order: Order = None) -> float:
+    """It is refused if it depends on a filler."""
+    findings, utilities = findings_of(network, evidence), [node.name for node in network if node.kind is Kind.UTILITY]
+    plain = _plain(network, utilities, findings, order)
+    _refuse_fillers(network, plain, utilities, findings)
+    return total_utility(network, plain, findings)
+
+
+@per_network
+def _shown(network: Network) -> list[str]:
+    return [node.name for node in network if node.kind is Kind.CHANCE and node.name not in network.observed]
+
+
+def _joints(network: Network, scopes: list[Scope], evidence: Evidence | None, order: Order) -> list[Array]:
+    findings, names = findings_of(network, evidence), list(chain.from_iterable(scopes))
+    if utilities := [name for name in names if network[name].kind is Kind.UTILITY]:
+        raise Error(f'"{utilities[0]}" is a utility, which has no distribution.')
+    return joints(_plain(network, names, findings, order), scopes, findings)
+
+
+def _plain(network: Network, names: Iterable[str], findings: Findings, order: Order) -> Network:
+    """A network of chance nodes that answers for the named nodes. A diagram is solved only if they need that."""
+    if not network.is_influence_diagram:
+        return network
+    forced = [as_chance(network[name], (), findings[name] * 1.0) for name in decisions_of(network) if name in findings]
+    needs_policy = _needs_policy(network, names, findings)
+    return (best_policies(network, order)[0] if needs_policy else with_random_decisions(network)).with_nodes(forced)
+
+
+def _needs_policy(network: Network, names: Iterable[str], findings: Findings) -> bool:
+    """Whether a decision that is not set influences the named nodes or the findings, other than through one that is."""
+    decisions = decisions_of(network)
+    cut = network.with_nodes(replace(network[name], parents=()) for name in decisions)
+    return not cut.ancestors([*names, *findings]).isdisjoint(name for name in decisions if name not in findings)
+
+
+def _refuse_fillers(network: Network, plain: Network, names: list[str], findings: Findings) -> None:
+    if not unassessed(network):
+        return
+    if network.is_influence_diagram and _needs_policy(network, names, findings):
+        refuse_fillers(network, [node.name for node in network if node.kind is not Kind.CHANCE])
+    among = network.ancestors([*names, *findings, *network.observed])
+    nodes = [node for node in unassessed(network) if node.name in among]
+    refuse_rows(network, fillers_reached(plain, nodes, findings))

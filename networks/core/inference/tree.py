@@ -9,49 +9,54 @@ right one only (R), and summed (S). So every step is one stacked matrix product,
 and the table over all four groups, which is a junction tree's clique, is never built.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from heapq import heapify, heappop, heappush
+from itertools import chain
 from math import prod
 from threading import Lock
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from cachetools import LRUCache, cached
 
-from groundwork import limits
-from groundwork.errors import TooLarge
-from networks.core.inference.ordering import elimination_order
+from networks.core.inference.pairing import Pairing
+from networks.core.inference.room import check_room, room
 
+Variable = TypeVar("Variable", bound=Hashable)
 Shape = tuple[int, ...]
 
-CACHED_STEPS = 100_000
+CACHED_PLACES = 100_000
+"""About 70 MiB of trees."""
 
 
-class Layout(NamedTuple):
-    """How an array is rearranged for the step that uses it, and back. Each shape starts with the batch axis."""
+class Turn(NamedTuple):
+    """Reorders an array's variables: give each an axis, permute those, and group them again."""
 
-    variables: tuple[int, ...]
-    """In the order in which the step uses them."""
-    made: Shape
-    made_axes: Shape
-    forward: Shape
-    used: Shape
-    used_axes: Shape
-    backward: Shape
+    axes: Shape
+    permutation: Shape | None
+    shape: Shape
 
 
 @dataclass(frozen=True, eq=False)
 class Tree:
-    """Places are numbered: the factors first, then the steps in order, so the root is last."""
+    """Places are numbered: the factors, then leaves of ones, then the steps. The root is last.
 
-    shapes: tuple[Shape, ...]
-    """Of the factors."""
-    private: tuple[Shape, ...]
-    """The axes of each factor, counted from the end, whose variables no other factor holds."""
+    Variables are numbered as they first appear in the scopes. Those of size one are left out of every place.
+    """
+
+    sizes: Shape
+    shapes: list[Shape]
+    """Of the leaves. A leaf of ones partners each factor that alone holds a variable, to sum that out."""
     operands: dict[int, tuple[int, int]]
     above: list[int]
     """The step that uses each place but the root."""
-    layouts: list[Layout]
+    variables: list[list[int]]
+    """Of each place, in the order in which the step above uses them."""
+    up: list[Turn]
+    """From the order in which each place is made to the one in which it is used. Shapes start with the batch axis."""
+    down: list[Turn]
+    """The way back."""
+    place_entries: list[int]
     entries: int
     """The most numbers that a contraction holds at once."""
     multiplications: int
@@ -64,101 +69,69 @@ class Tree:
     @property
     def largest_batch(self) -> int:
         """The longest batch axis that stays within the memory limit."""
-        return limits.INFERENCE_BYTES // (8 * self.entries)
+        return room() // self.entries
 
 
-def tree_for(scopes: Iterable[Sequence[str]], sizes: Mapping[str, int]) -> Tree:
+def tree_for(scopes: Iterable[Sequence[Variable]], sizes: Mapping[Variable, int]) -> Tree:
     """The tree for factors over these variables. It is refused if using it would pass the memory limit."""
-    numbers: dict[str, int] = {}
+    numbers: dict[Variable, int] = {}
     numbered = tuple([tuple([numbers.setdefault(v, len(numbers)) for v in scope]) for scope in scopes])
     tree = planned(numbered, tuple([sizes[v] for v in numbers]))
     check_room(tree.entries)
     return tree
 
 
-def check_room(entries: int) -> None:
-    if 8 * entries > limits.INFERENCE_BYTES:
-        raise TooLarge(
-            f"Exact inference would need at least {8 * entries // limits.MIB:,} MiB here, and the limit is "
-            f"{limits.INFERENCE_BYTES // limits.MIB:,} MiB. Fewer arcs or fewer outcomes would need less."
-        )
-
-
-@cached(LRUCache(CACHED_STEPS, getsizeof=lambda tree: tree.root + 1), lock=Lock())
-def planned(scopes: tuple[tuple[int, ...], ...], sizes: tuple[int, ...]) -> Tree:
-    held, operands = _pair_up([[v for v in scope if sizes[v] > 1] for scope in scopes], sizes)
+@cached(LRUCache(CACHED_PLACES, getsizeof=lambda tree: tree.root + 1), lock=Lock())
+def planned(scopes: tuple[Shape, ...], sizes: Shape) -> Tree:
     size = sizes.__getitem__
-    made = [([v for v in scope if v in held[i]], (-1,)) for i, scope in enumerate(scopes)]
-    above = [0] * (len(held) - 1)
-    layouts: list = [None] * len(held)
+    made = [[v for v in scope if sizes[v] > 1] for scope in scopes] or [[]]
+    holders = Counter(chain.from_iterable(made))
+    made += [alone for scope in made if (alone := [v for v in scope if holders[v] == 1])]
+    shapes = [tuple(map(size, scope)) for scope in (*scopes, *made[len(scopes) :])]
+    pairing = Pairing(made, sizes)
+    held, entries, root = pairing.held, pairing.entries, len(pairing.held) - 1
+
+    made += [[]] * len(pairing.operands)
+    used = made.copy()
+    made_shapes: list[Shape] = [(-1, *shape) for shape in shapes] + [()] * len(pairing.operands)
+    used_shapes: list[Shape] = [(-1, 1, 1, 1)] * len(held)
+    above = [root] * root
     multiplications = 0
-    for step, (a, b) in operands.items():
-        both = held[a] & held[b]
-        kept, summed = sorted(both & held[step]), sorted(both - held[step])
-        left, right = [v for v in made[a][0] if v not in both], [v for v in made[b][0] if v not in both]
-        k, s, l, r = (prod(map(size, group)) for group in (kept, summed, left, right))  # noqa: E741
-        layouts[a] = _layout(*made[a], kept + left + summed, (-1, k, l, s), sizes)
-        layouts[b] = _layout(*made[b], kept + summed + right, (-1, k, s, r), sizes)
-        made.append((kept + left + right, (-1, k, l, r)))
+    for step in pairing.steps():
+        a, b = pairing.operands[step]
+        kept, summed, left, right = groups = _groups(
+            made[a], made[b], held[a] & held[b], held[step], entries[a] < entries[b]
+        )
+        n_kept, n_summed, n_left, n_right = (prod(map(size, group)) for group in groups)
+        used[a], used_shapes[a] = kept + left + summed, (-1, n_kept, n_left, n_summed)
+        used[b], used_shapes[b] = kept + summed + right, (-1, n_kept, n_summed, n_right)
+        made[step], made_shapes[step] = kept + left + right, (-1, n_kept, n_left, n_right)
         above[a] = above[b] = step
-        multiplications += k * l * s * r
-    layouts[-1] = _layout(*made[-1], [], (-1, 1, 1, 1), sizes)
-    entries = [prod(map(size, variables)) for variables in held]
+        multiplications += entries[step] * n_summed
+
+    def turn(before: list[int], after: list[int], shape: Shape) -> Turn:
+        if before == after:
+            return Turn((), None, shape)
+        return Turn((-1, *map(size, before)), (0, *[before.index(v) + 1 for v in after]), shape)
+
     return Tree(
-        shapes=tuple(tuple(map(size, scope)) for scope in scopes),
-        private=tuple(
-            tuple(axis - len(scope) for axis, v in enumerate(scope) if v not in held[i])
-            for i, scope in enumerate(scopes)
-        ),
-        operands=operands,
+        sizes=sizes,
+        shapes=shapes,
+        operands=pairing.operands,
         above=above,
-        layouts=layouts,
+        variables=used,
+        up=list(map(turn, made, used, used_shapes)),
+        down=list(map(turn, used, made, made_shapes)),
+        place_entries=entries,
         entries=2 * sum(entries) + max(entries),
         multiplications=multiplications,
     )
 
 
-def _pair_up(scopes: list[list[int]], sizes: Shape) -> tuple[list[set[int]], dict[int, tuple[int, int]]]:
-    """The variables held at each place, and each step's operands."""
-    holders: list[set[int]] = [set() for _ in sizes]
-    for place, scope in enumerate(scopes):
-        for v in scope:
-            holders[v].add(place)
-    held = [{v for v in scope if len(holders[v]) > 1} for scope in scopes]
-    entries = [prod([sizes[v] for v in variables]) for variables in held]
-    operands: dict[int, tuple[int, int]] = {}
-
-    def multiply(places: Iterable[int]) -> None:
-        queue = [(entries[place], place) for place in places]
-        heapify(queue)
-        while len(queue) > 1:
-            a, b, step = heappop(queue)[1], heappop(queue)[1], len(held)
-            kept = set()
-            for v in held[a] | held[b]:
-                holders[v] -= {a, b}
-                if holders[v]:
-                    holders[v].add(step)
-                    kept.add(v)
-            operands[step] = a, b
-            held.append(kept)
-            entries.append(prod([sizes[v] for v in kept]))
-            check_room(entries[step])
-            heappush(queue, (entries[step], step))
-
-    for v in elimination_order([list(variables) for variables in held], sizes):
-        if len(holders[v]) > 1:
-            multiply(holders[v])
-    multiply([place for place, variables in enumerate(held) if not variables])
-    return held, operands
-
-
-def _layout(made: list[int], made_shape: Shape, used: list[int], used_shape: Shape, sizes: Shape) -> Layout:
-    return Layout(
-        tuple(used),
-        made_shape,
-        (-1, *[sizes[v] for v in made]),
-        (0, *[made.index(v) + 1 for v in used]),
-        used_shape,
-        (-1, *[sizes[v] for v in used]),
-        (0, *[used.index(v) + 1 for v in made]),
-    )
+def _groups(a: list[int], b: list[int], both: set[int], result: set[int], follow_b: bool) -> tuple[list[int], ...]:
+    """K, S, L and R. K and S keep their order in the larger operand, which then moves in longer runs, if at all."""
+    kept, summed = [], []
+    for v in b if follow_b else a:
+        if v in both:
+            (kept if v in result else summed).append(v)
+    return kept, summed, [v for v in a if v not in both], [v for v in b if v not in both]

@@ -1,0 +1,89 @@
+"""The part of a network that a question needs, as the factors of a contraction.
+
+Two things are left out, and neither changes a result. A node that is no ancestor of anything asked or found is
+barren: its rows sum to one. And an outcome is dropped if a finding rules it out, or if no row that is left gives
+it a probability, which in turn removes rows of the node's children.
+"""
+
+from collections.abc import Iterable, Sequence
+from math import log
+
+import numpy as np
+from numpy.typing import NDArray
+
+from networks.core.inference.contraction import Contraction
+from networks.core.inference.findings import Findings, allowed
+from networks.core.inference.room import check_room
+from networks.core.inference.tree import tree_for
+from networks.core.network import Network
+from networks.core.node import Array
+
+Scope = tuple[str, ...]
+
+RARE = log(1e-200)
+
+
+class Factors:
+    """The tables of `names` and their ancestors, given the findings and the added nodes. Also ones over `scopes`."""
+
+    def __init__(
+        self, network: Network, names: Iterable[str], findings: Findings, scopes: Iterable[Scope] = ()
+    ) -> None:
+        findings = {name: allowed(network[name], outcome) for name, outcome in network.observed.items()} | findings
+        needed = network.ancestors([*names, *findings])
+        self.kept: dict[str, NDArray[np.intp]] = {}
+        """The outcomes that are left, for each node that lost any."""
+        self.numbers: dict[str, int] = {}
+        """Each node's number, both as a factor and as a variable."""
+        self.places: dict[Scope, int] = {}
+        arrays, sizes = [], {}
+        for name in network.order:
+            if name in needed:
+                scope = (*network.nodes[name].parents, name)
+                self.places[scope] = self.numbers[name] = len(arrays)
+                arrays.append(self._restricted(network.nodes[name].table, scope, findings))
+                sizes[name] = arrays[-1].shape[-1]
+        for scope in scopes:
+            if scope not in self.places:
+                self.places[scope] = len(arrays)
+                arrays.append(np.broadcast_to(1.0, [sizes[name] for name in scope]))
+        self.contraction = Contraction(tree_for(self.places, sizes), arrays)
+
+    def expanded(self, array: Array, scope: Sequence[str], shape: tuple[int, ...]) -> Array:
+        """An array over `scope`, with zeros for the outcomes that were dropped."""
+        if array.shape == shape:
+            return np.asarray(array, np.float64)
+        whole = np.zeros(shape)
+        whole[np.ix_(*[self.kept.get(name, range(n)) for name, n in zip(scope, shape, strict=True)])] = array
+        return whole
+
+    def _restricted(self, table: Array, scope: Scope, findings: Findings) -> Array:
+        name = scope[-1]
+        for axis, parent in enumerate(scope):
+            if parent in self.kept:
+                table = table.take(self.kept[parent], axis)
+        if name not in findings and np.count_nonzero(table) == table.size:
+            return table
+        rows = table.reshape(-1, table.shape[-1])
+        possible = np.ones(len(rows)) @ rows > 0
+        if name in findings:
+            # A finding that cannot hold keeps its zeros, so that the total is zero.
+            possible = possible & findings[name] if possible @ findings[name] else findings[name]
+        (kept,) = possible.nonzero()
+        if len(kept) == len(possible):
+            return table
+        self.kept[name] = kept
+        return table.take(kept, -1)
+
+
+def weighed(contraction: Contraction) -> tuple[Contraction, float]:
+    """A contraction that can be trusted, with its log total.
+
+    Rescaling saves an array as a whole, but not an entry 1e308 times smaller than its neighbour, which other findings
+    may yet favour. Such an entry matters only if the total is as small, so rare evidence gets a wider exponent.
+    """
+    if (log_total := float(contraction.log_total())) > RARE:
+        return contraction, log_total
+    check_room(2 * contraction.tree.entries)
+    contraction = Contraction(contraction.tree, [factor.astype(np.longdouble) for factor in contraction.factors])
+    return contraction, float(contraction.log_total())

@@ -1,0 +1,112 @@
+"""Which arrays to multiply with which: the shape of a contraction tree.
+
+A first tree follows the elimination order, multiplying the holders of each variable, the smallest first. Where
+that tree is costly, simulated annealing improves it by rotations: (a b) x becomes (a x) b or (b x) a. A rotation
+changes one intermediate array and nothing else, so it is quick to judge.
+"""
+
+from collections.abc import Iterable, Sequence
+from heapq import heapify, heappop, heappush
+from math import log, prod
+from random import Random
+
+from networks.core.inference.ordering import elimination_order
+from networks.core.inference.room import check_room
+
+ENTRY_COST = 8
+"""Storing and rearranging an entry costs about as much as this many multiplications."""
+COST_PER_TRIAL = 30_000
+"""One rotation is tried for this much of the tree's cost, so that planning takes about as long as one use."""
+MOST_SWEEPS = 200
+
+
+class Pairing:
+    """Places are numbered: the scopes first, then the steps. Each variable must be in two scopes or in none."""
+
+    def __init__(self, scopes: Sequence[Sequence[int]], sizes: Sequence[int]) -> None:
+        self._size = sizes.__getitem__
+        self.held = [set(scope) for scope in scopes]
+        self.entries = [prod(map(self._size, scope)) for scope in scopes]
+        self.operands: dict[int, tuple[int, int]] = {}
+        self._holders: list[set[int]] = [set() for _ in sizes]
+        for place, scope in enumerate(scopes):
+            for v in scope:
+                self._holders[v].add(place)
+        for v in elimination_order(scopes, sizes):
+            if self._holders[v]:
+                self._multiply(self._holders[v])
+        self._multiply(place for place, held in enumerate(self.held) if not held)
+        self._anneal()
+
+    def steps(self) -> list[int]:
+        """Each after its operands."""
+        found = [len(self.held) - 1] if self.operands else []
+        for step in found:
+            found += [operand for operand in self.operands[step] if operand in self.operands]
+        return found[::-1]
+
+    def _multiply(self, places: Iterable[int]) -> None:
+        held, entries = self.held, self.entries
+        queue = [(entries[place], place) for place in places]
+        heapify(queue)
+        while len(queue) > 1:
+            a, b, step = heappop(queue)[1], heappop(queue)[1], len(held)
+            pair, kept = {a, b}, set()
+            for v in held[a] | held[b]:
+                holders = self._holders[v]
+                holders -= pair
+                if holders:
+                    holders.add(step)
+                    kept.add(v)
+            self.operands[step] = a, b
+            held.append(kept)
+            entries.append(self._count(kept))
+            check_room(entries[step])
+            heappush(queue, (entries[step], step))
+
+    def _anneal(self) -> None:
+        total = sum(self.entries[step] for step in self.operands)
+        trials = 30 * ENTRY_COST * total // COST_PER_TRIAL
+        worth_trying = max(500, total // 3000)
+        if total < 20_000:
+            return
+        random = Random(0).random
+        sweeps = MOST_SWEEPS
+        for sweep in range(MOST_SWEEPS):
+            costly = [
+                step
+                for step, (a, b) in self.operands.items()
+                if self.entries[step] + self.entries[a] + self.entries[b] > worth_trying
+            ]
+            if not sweep:
+                sweeps = min(MOST_SWEEPS, trials // (len(costly) + 1))
+            if sweep > sweeps:
+                break
+            heat = max(0.0, 1 - sweep / (0.8 * sweeps + 1e-9))
+            for step in costly:
+                self._rotate(step, 1 - heat * log(1 - random()))
+
+    def _rotate(self, step: int, tolerance: float) -> None:
+        """Takes the cheapest rotation under a step, unless that multiplies the cost by more than `tolerance`."""
+        held, operands, count = self.held, self.operands, self._count
+        best, least = None, tolerance
+        for inner, x in (operands[step], operands[step][::-1]):
+            if inner not in operands:
+                continue
+            pair = operands[inner]
+            cost = (
+                ENTRY_COST * self.entries[inner] + count(held[pair[0]] | held[pair[1]]) + count(held[inner] | held[x])
+            )
+            for a, b in (pair, pair[::-1]):
+                both = held[a] | held[x]
+                kept = both & (held[b] | held[step])
+                change = (ENTRY_COST * count(kept) + count(both) + count(kept | held[b])) / cost
+                if change < least:
+                    best, least = (inner, a, x, b, kept), change
+        if best:
+            inner, a, x, b, kept = best
+            operands[inner], operands[step] = (a, x), (inner, b)
+            held[inner], self.entries[inner] = kept, count(kept)
+
+    def _count(self, variables: Iterable[int]) -> int:
+        return prod(map(self._size, variables))
