@@ -31,13 +31,17 @@ def check_structure(network: Network) -> None:
     """All that can be checked without the numbers, so call it before allocating tables."""
     if len(network.nodes) > limits.NODES:
         raise TooLarge(f"The network has {len(network.nodes):,} nodes, and the limit is {limits.NODES:,}.")
-    for node in network:
-        _check_names(node)
-        _check_parents(network, node)
+    entries = sum(check_node(network, node) for node in network)
     _ = network.order  # refuses a cycle
-    entries = sum(table_size(node.name, table_shape(network, node)) for node in network if node.has_table)
     if entries > limits.NETWORK_ENTRIES:
         raise TooLarge(f"The tables have {entries:,} entries in all, and the limit is {limits.NETWORK_ENTRIES:,}.")
+
+
+def check_node(network: Network, node: Node) -> int:
+    """Check one node's names and parents, and give the number of entries in its table."""
+    _check_names(node)
+    _check_parents(network, node)
+    return table_size(node.name, table_shape(network, node)) if node.has_table else 0
 
 
 def table_shape(network: Network, node: Node) -> tuple[int, ...]:
