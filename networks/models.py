@@ -140,3 +140,25 @@ class Constraint(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class SavedCase(models.Model):
+    """A regression test of the network. It belongs to no version, and names nodes and outcomes by `core.pins`."""
+
+    network = models.ForeignKey(Network, models.CASCADE, related_name="cases")
+    name = models.CharField(max_length=NAME_LENGTH)
+    evidence = models.JSONField(help_text="A pin for each finding.")
+    target = models.JSONField(help_text="A pin of the outcomes whose probability is tested.")
+    low = models.FloatField(null=True, help_text="Empty, like `high`, where the outcomes should be the most likely.")
+    high = models.FloatField(null=True)
+    revision = models.PositiveIntegerField(default=1, help_text="Counts edits by people.")
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [models.UniqueConstraint(fields=["network", "name"], name="one_case_for_a_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("networks:case", args=[self.network_id, self.pk])

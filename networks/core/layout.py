@@ -1,33 +1,151 @@
-"""Where nodes are drawn. Positions are worked out once, and stored with the nodes."""
+"""Where nodes are drawn. Positions are worked out once, and stored with the nodes.
 
-from dataclasses import replace
+Other tools draw smaller boxes than ours, so their positions would make ours overlap. The stored positions stay as
+they are, for the way back to those tools. The drawing scales them, and nudges the few boxes that still overlap.
+"""
 
-import pygraphviz
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import count, product
+from math import cos, sin, tau
+from statistics import fmean
 
+import numpy as np
+from scipy.spatial import KDTree
+
+from networks.core.layers import GAP_DOWN, Point, Size, layered
 from networks.core.network import Network
+from networks.core.node import Kind, Node
 
-Position = tuple[float, float]
+WIDTH, HEADING, BAR, MOST_BARS = 184, 36, 20, 6
+"""A box in pixels, as `graph.css` draws it."""
+MARGIN = 16
+FEW = 100
+"""How many boxes are placed one at a time. More get a layout of their own, below the rest."""
+
+_FARTHEST = 1e7
+
+
+@dataclass(frozen=True)
+class Arrangement:
+    centres: dict[str, Point]
+    """In the drawing, where no boxes overlap."""
+    scale: float
+    """Divide a point in the drawing by this to get a position to store."""
+
+
+def box(node: Node) -> Size:
+    return WIDTH, HEADING + BAR * (1 if node.kind is Kind.UTILITY else min(node.width, MOST_BARS))
 
 
 def laid_out(network: Network) -> Network:
-    """The network with a position for each node of its source. Positions that it has are kept."""
+    """The network with a position for each node of its source. Those that it has are kept, unless all are one."""
     source = network.source
-    known = {node.name: node.position for node in source if node.position}
-    if len(known) == len(source.nodes) == len(set(known.values())):
+    known = _positions(source)
+    if len(known) == len(source.nodes):
         return network
-    positions = _layered(source)
-    placed = source.with_nodes(replace(node, position=positions[node.name]) for node in source)
+    drawn = arranged(source)
+    positions = {
+        name: (float(round(x / drawn.scale, 3)), float(round(y / drawn.scale, 3)))
+        for name, (x, y) in drawn.centres.items()
+        if name not in known
+    }
+    placed = source.with_nodes(replace(source[name], position=position) for name, position in positions.items())
     if network is source:
         return placed
     fitted = network.with_nodes(replace(network[name], position=position) for name, position in positions.items())
     return replace(fitted, fitted_from=placed)
 
 
-def _layered(network: Network) -> dict[str, Position]:
-    number = {name: i for i, name in enumerate(network.nodes)}
-    graph = pygraphviz.AGraph(directed=True, splines="none")
-    graph.add_nodes_from(number.values(), shape="box", width=2.5, height=1.5)
-    graph.add_edges_from((number[parent], number[node.name]) for node in network for parent in node.parents)
-    graph.layout("dot")
-    points = {name: graph.get_node(i).attr["pos"].split(",") for name, i in number.items()}
-    return {name: (float(x), -float(y)) for name, (x, y) in points.items()}
+def arranged(network: Network) -> Arrangement:
+    sizes = {node.name: box(node) for node in network}
+    known = _positions(network)
+    scale = _scale(known, sizes)
+    floor = _Floor()
+    crowded = {}
+    for name, (x, y) in known.items():
+        if not floor.put(name, (x * scale, y * scale), sizes[name]):
+            crowded[name] = (x * scale, y * scale)
+    rest = [name for name in network.order if name not in floor.centres]
+    if not rest or (known and len(rest) <= FEW):
+        for name in rest:
+            wanted = crowded.get(name) or _beside_neighbours(network, name, floor.centres)
+            next(point for point in _around(wanted) if floor.put(name, point, sizes[name]))
+        return Arrangement(floor.centres, scale)
+    return Arrangement(floor.centres | _below(floor.centres, network, {name: sizes[name] for name in rest}), scale)
+
+
+def _positions(network: Network) -> dict[str, Point]:
+    known = {node.name: node.position for node in network if node.position}
+    if len(known) > 1 and len(set(known.values())) == 1:
+        return {}
+    return {name: (_within_reach(x), _within_reach(y)) for name, (x, y) in known.items()}
+
+
+def _within_reach(coordinate: float) -> float:
+    return max(-_FARTHEST, min(coordinate, _FARTHEST))
+
+
+def _scale(positions: Mapping[str, Point], sizes: Mapping[str, Size]) -> float:
+    """Enough to part nine boxes in ten from their neighbours. One crowded pair should not blow up the drawing."""
+    distinct = {point: sizes[name] for name, point in positions.items()}
+    if len(distinct) < 2:
+        return 1.0
+    points, boxes = np.array(list(distinct)), np.array(list(distinct.values())) + MARGIN
+    nearest = KDTree(points / boxes.mean(axis=0)).query(points / boxes.mean(axis=0), min(len(points), 9), p=np.inf)[1]
+    others = np.asarray(nearest)[:, 1:]
+    apart = np.maximum(abs(points[others] - points[:, None]), 1e-3)
+    needed = ((boxes[others] + boxes[:, None]) / 2 / apart).min(axis=2).max(axis=1)
+    return float(max(1, min(np.quantile(needed, 0.9), 2 * np.median(needed))))
+
+
+class _Floor:
+    """The boxes put down so far, filed in a grid so that a new one is compared with its neighbours alone."""
+
+    CELL = max(WIDTH, HEADING + BAR * MOST_BARS) + MARGIN
+
+    def __init__(self) -> None:
+        self.centres: dict[str, Point] = {}
+        self._cells: dict[tuple[int, int], list[tuple[Point, Size]]] = defaultdict(list)
+
+    def put(self, name: str, centre: Point, size: Size) -> bool:
+        """Puts the box down if there is room."""
+        column, row = int(centre[0] // self.CELL), int(centre[1] // self.CELL)
+        for cell in product((column, column - 1, column + 1), (row, row - 1, row + 1)):
+            for other, other_size in self._cells.get(cell, ()):
+                if all(abs(centre[i] - other[i]) < (size[i] + other_size[i] + MARGIN) / 2 for i in (0, 1)):
+                    return False
+        self._cells[column, row].append((centre, size))
+        self.centres[name] = centre
+        return True
+
+
+def _beside_neighbours(network: Network, name: str, centres: Mapping[str, Point]) -> Point:
+    """Below the parents and above the children, or below everything for a node with neither."""
+    parents = [centres[parent] for parent in network[name].parents if parent in centres]
+    children = [centres[child] for child in network.children[name] if child in centres]
+    step = box(network[name])[1] + GAP_DOWN + BAR
+    heights = [max(y for _, y in parents) + step] if parents else []
+    heights += [min(y for _, y in children) - step] if children else []
+    if not heights:
+        return min(x for x, _ in centres.values()), max(y for _, y in centres.values())
+    return fmean(x for x, _ in parents + children), fmean(heights)
+
+
+def _around(centre: Point) -> Iterator[Point]:
+    """Points in ever wider rings, which are flat because a box is better moved sideways than out of its layer."""
+    yield centre
+    for ring in count(1):
+        radius = 3 * ring * (ring + 4)
+        for step in range(24):
+            yield centre[0] + round(2 * radius * cos(tau * step / 24)), centre[1] + round(radius * sin(tau * step / 24))
+
+
+def _below(centres: Mapping[str, Point], network: Network, sizes: Mapping[str, Size]) -> dict[str, Point]:
+    arcs = [(parent, name) for name in sizes for parent in network[name].parents if parent in sizes]
+    block = layered(sizes, arcs)
+    left = min((x for x, _ in centres.values()), default=WIDTH)
+    top = max((y for _, y in centres.values()), default=-_Floor.CELL / 2) + _Floor.CELL
+    dx, dy = left - min(x for x, _ in block.values()), top - min(y for _, y in block.values())
+    return {name: (x + dx, y + dy) for name, (x, y) in block.items()}

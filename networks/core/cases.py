@@ -1,0 +1,80 @@
+"""Saved cases, a network's regression tests: given some findings, what a target node should come to."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from groundwork.errors import Error
+from groundwork.wording import listed
+from networks.core.figures import percent_text
+from networks.core.inference import marginals, refuse_fillers
+from networks.core.inference.findings import allowed, findings_of
+from networks.core.network import Network
+from networks.core.node import Kind
+
+TOLERANCE = 1e-9
+"""An exact operation moves a probability by rounding alone, which must not push it over the end of a range."""
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    evidence: Mapping[str, tuple[str, ...]]
+    """Each node is in one of the listed outcomes."""
+    target: str
+    outcomes: tuple[str, ...]
+    """The target's outcomes whose probabilities are added up."""
+    range: tuple[float, float] | None = None
+    """Where that sum should lie. Without a range, no other outcome should be more likely."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    probability: float | None
+    """Of the case's outcomes, unless the case could not be run."""
+    reason: str = ""
+    """Why the case fails."""
+
+    @property
+    def passed(self) -> bool:
+        return not self.reason
+
+
+def check_case(case: Case, network: Network) -> None:
+    findings_of(network, case.evidence)
+    target = network[case.target]
+    if target.kind is not Kind.CHANCE or target.name in network.observed:
+        raise Error(f'The target "{target.name}" has no probabilities of its own. Choose an ordinary chance node.')
+    if target.name in case.evidence:
+        raise Error(f'"{target.name}" is both the target and a finding. Leave it out of the findings.')
+    allowed(target, case.outcomes)
+    if case.range and not 0 <= case.range[0] <= case.range[1] <= 1:
+        low, high = map(percent_text, case.range)
+        raise Error(f"The range is {low} to {high}. It must lie within 0% to 100%, with its lower end first.")
+
+
+def run(case: Case, network: Network) -> Verdict:
+    """A case that cannot be run fails: its evidence may have become impossible, or may reach a filler."""
+    try:
+        check_case(case, network)
+        refuse_fillers(network, [case.target, *case.evidence, *network.observed])
+        found = marginals(network, case.evidence, [case.target])[case.target]
+    except Error as error:
+        return Verdict(None, str(error))
+    target = network[case.target]
+    chosen = allowed(target, case.outcomes)
+    p = min(float(found[chosen].sum()), 1.0)
+    subject = f"{target.label} = {listed((target.outcome_labels[i] for i in np.flatnonzero(chosen)), 'or')}"
+    if case.range is None:
+        rival = int(np.where(chosen, -1, found).argmax())
+        if chosen[rival] or found[rival] <= p + TOLERANCE:
+            return Verdict(p)
+        likelier = f"{target.outcome_labels[rival]} is more likely, at {percent_text(found[rival])}"
+        return Verdict(p, f"{subject} comes to {percent_text(p)}, and {likelier}.")
+    low, high = case.range
+    if p < low * (1 - TOLERANCE):
+        return Verdict(p, f"{subject} comes to {percent_text(p)}, and should be at least {percent_text(low)}.")
+    if p > high * (1 + TOLERANCE):
+        return Verdict(p, f"{subject} comes to {percent_text(p)}, and should be at most {percent_text(high)}.")
+    return Verdict(p)

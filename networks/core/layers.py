@@ -1,0 +1,93 @@
+"""Laying out boxes in layers, so that arcs point down the page.
+
+Graphviz's dot gives the best drawings, but its time grows quickly with the layers that arcs cross, and it cannot
+be interrupted. So that work is counted first, and a graph past the budget gets a plainer layout in linear time.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from math import ceil, sqrt
+from statistics import fmean
+from threading import Lock
+
+import networkx as nx
+import pygraphviz
+
+Point = tuple[float, float]
+Size = tuple[float, float]
+
+GAP_ACROSS, GAP_DOWN = 28, 56
+DOT_BUDGET = 12_000
+
+_POINTS_PER_INCH = 72
+_graphviz = Lock()  # it keeps its state in global variables
+
+
+def layered(sizes: Mapping[str, Size], arcs: Sequence[tuple[str, str]]) -> dict[str, Point]:
+    """The centre of each box."""
+    number = {name: i for i, name in enumerate(sizes)}
+    boxes = list(sizes.values())
+    graph: nx.DiGraph[int] = nx.DiGraph()
+    graph.add_nodes_from(range(len(boxes)))
+    graph.add_edges_from((number[parent], number[child]) for parent, child in arcs)
+    depths = _depths(graph)
+    work = len(boxes) + sum(abs(depths[child] - depths[parent]) for parent, child in graph.edges)
+    centres = _by_dot(graph, boxes) if 0 < work <= DOT_BUDGET else _by_rows(graph, boxes, depths)
+    return {name: (float(round(centres[i][0])), float(round(centres[i][1]))) for name, i in number.items()}
+
+
+def _depths(graph: "nx.DiGraph[int]") -> dict[int, int]:
+    """Each node's layer. A drawing of two versions at once may have cycles, whose nodes share a layer."""
+    groups = nx.condensation(graph)
+    depths = {
+        node: depth
+        for depth, generation in enumerate(nx.topological_generations(groups))
+        for group in generation
+        for node in groups.nodes[group]["members"]
+    }
+    for node in sorted(graph, key=depths.__getitem__, reverse=True):
+        if graph.out_degree(node) > graph.in_degree(node):
+            depths[node] = max(depths[node], min(depths[child] for child in graph[node]) - 1)
+    return depths
+
+
+def _by_dot(graph: "nx.DiGraph[int]", boxes: list[Size]) -> dict[int, Point]:
+    with _graphviz:
+        dot = pygraphviz.AGraph(
+            directed=True,
+            splines="none",
+            nodesep=GAP_ACROSS / _POINTS_PER_INCH,
+            ranksep=GAP_DOWN * (1 if len(boxes) < 30 else 2) / _POINTS_PER_INCH,
+            pack=GAP_ACROSS,
+            nslimit=4,
+            nslimit1=4,
+        )
+        dot.node_attr.update(shape="box", fixedsize=True, label="")
+        for node, (width, height) in enumerate(boxes):
+            dot.add_node(node, width=width / _POINTS_PER_INCH, height=height / _POINTS_PER_INCH)
+        dot.add_edges_from(graph.edges)
+        dot.layout("dot")
+        points = {node: dot.get_node(node).attr["pos"].split(",") for node in graph}
+        dot.close()
+    return {node: (float(x), -float(y)) for node, (x, y) in points.items()}
+
+
+def _by_rows(graph: "nx.DiGraph[int]", boxes: list[Size], depths: dict[int, int]) -> dict[int, Point]:
+    """Each layer in the order of its parents' places, and wrapped so that the drawing is not one long strip."""
+    layers = defaultdict(list)
+    for node in graph:
+        layers[depths[node]].append(node)
+    longest_row = ceil(1.5 * sqrt(len(boxes)))
+    step = max((width for width, _ in boxes), default=0) + GAP_ACROSS
+    centres: dict[int, Point] = {}
+    top = 0.0
+    for depth in sorted(layers):
+        layer = sorted(
+            layers[depth], key=lambda n: fmean([centres[p][0] for p in graph.pred[n] if p in centres] or [0])
+        )
+        count = ceil(len(layer) / longest_row)
+        for row in (layer[first::count] for first in range(count)):
+            height = max(boxes[node][1] for node in row)
+            centres |= {node: ((i - len(row) / 2) * step, top + height / 2) for i, node in enumerate(row)}
+            top += height + GAP_DOWN
+    return centres

@@ -1,0 +1,139 @@
+"""Keeping saved cases, and running them on versions and on proposals."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from threading import Lock
+from typing import Any
+
+from cachetools import LRUCache, cached
+from django.db import IntegrityError, transaction
+from django.http import Http404
+
+from accounts import audit
+from accounts.models import User
+from groundwork import revisions
+from groundwork.errors import Error, Stale
+from networks.core.cases import Case, Verdict, check_case, run
+from networks.core.network import Network as NetworkValue
+from networks.core.pins import Pin, carried, pinned
+from networks.models import Network, Role, SavedCase, Version
+from networks.services.access import require
+from networks.services.loading import load
+
+Operations = Sequence[Mapping[str, Any]]
+
+
+@dataclass(frozen=True)
+class CaseResult:
+    saved: SavedCase
+    case: Case | None
+    """In the names of the version that it ran on, unless it could not be carried there."""
+    verdict: Verdict
+
+
+def case_in(network: Network, case_id: int) -> SavedCase:
+    saved = network.cases.filter(pk=case_id).first()
+    if saved is None:
+        raise Http404("There is no such saved case.")
+    return saved
+
+
+def cases_on(version: Version) -> list[Case]:
+    """The network's cases in the names of `version`, less those whose nodes or outcomes it lacks."""
+    found = (_resolved(saved, _pins(saved), load(version)) for saved in version.network.cases.all())
+    return [case for case in found if isinstance(case, Case)]
+
+
+def result_on(version: Version, saved: SavedCase) -> CaseResult:
+    return _result(saved, _pins(saved), version)
+
+
+def results_on(version: Version) -> list[CaseResult]:
+    return [result_on(version, saved) for saved in version.network.cases.all()]
+
+
+def results_after(base: Version, proposal: Version, operations: Operations) -> list[CaseResult]:
+    """Every case, carried through the `operations` that made `proposal` from `base`, and run there."""
+    return [_result(saved, _carried(saved, base, proposal, operations), proposal) for saved in base.network.cases.all()]
+
+
+def carry_cases(base: Version, merged: Version, operations: Operations) -> None:
+    """Call in the transaction that merges, after `advance`, which keeps `save_case` out until it ends."""
+    for saved in base.network.cases.all():
+        pins = _carried(saved, base, merged, operations)
+        if pins != _pins(saved):
+            SavedCase.objects.filter(pk=saved.pk).update(**_stored(pins))
+
+
+def save_case(
+    user: User, network: Network, case: Case, saved: SavedCase | None = None, revision: int | None = None
+) -> SavedCase:
+    """Add a case, or replace `saved`. It may fail today: that is how one states what a coming change must achieve."""
+    require(user, network.pk, Role.ENGINEER)
+    value = load(network.latest)
+    check_case(case, value)
+    pins = [pinned(value[name], outcomes) for name, outcomes in [(case.target, case.outcomes), *case.evidence.items()]]
+    low, high = case.range or (None, None)
+    fields = {"name": case.name, "low": low, "high": high, **_stored(pins)}
+    with _unique(case.name), transaction.atomic():
+        # A merge that passed this write would leave the case uncarried.
+        if not Network.objects.filter(pk=network.pk, head=network.head).update(head=network.head):
+            raise Stale("The network has just got a new version. Check the case against it, and save again.")
+        audit.record(user, "edited a saved case" if saved else "saved a case", case.name, network=network.pk)
+        if saved is None:
+            return network.cases.create(**fields)
+        revisions.advance(saved, revision)
+        network.cases.filter(pk=saved.pk).update(**fields)
+        return network.cases.get(pk=saved.pk)
+
+
+@transaction.atomic
+def delete_case(user: User, saved: SavedCase, revision: int | None = None) -> None:
+    require(user, saved.network_id, Role.ENGINEER)
+    revisions.advance(saved, revision)
+    audit.record(user, "deleted a saved case", saved.name, network=saved.network_id)
+    saved.delete()
+
+
+@contextmanager
+def _unique(name: str) -> Iterator[None]:
+    try:
+        yield
+    except IntegrityError:
+        raise Error(f'This network already has a saved case called "{name}". Choose another name.') from None
+
+
+def _pins(saved: SavedCase) -> list[Pin]:
+    """The target's, and then the findings'."""
+    return [Pin.model_validate(pin) for pin in (saved.target, *saved.evidence)]
+
+
+def _stored(pins: Sequence[Pin]) -> dict[str, Any]:
+    target, *evidence = (pin.model_dump(mode="json") for pin in pins)
+    return {"target": target, "evidence": evidence}
+
+
+def _carried(saved: SavedCase, base: Version, after: Version, operations: Operations) -> list[Pin]:
+    return [carried(pin, load(base), load(after), operations) for pin in _pins(saved)]
+
+
+def _resolved(saved: SavedCase, pins: Sequence[Pin], network: NetworkValue) -> Case | Error:
+    try:
+        (target, outcomes), *evidence = (pin.on(network) for pin in pins)
+    except Error as error:
+        return error
+    expected = None if saved.low is None or saved.high is None else (saved.low, saved.high)
+    return Case(saved.name, dict(evidence), target, outcomes, expected)
+
+
+def _result(saved: SavedCase, pins: Sequence[Pin], version: Version) -> CaseResult:
+    case = _resolved(saved, pins, load(version))
+    if isinstance(case, Error):
+        return CaseResult(saved, None, Verdict(None, str(case)))
+    return CaseResult(saved, case, _verdict(version, case))
+
+
+@cached(LRUCache(4096), key=lambda version, case: (version.pk, repr(case)), lock=Lock())
+def _verdict(version: Version, case: Case) -> Verdict:
+    return run(case, load(version))

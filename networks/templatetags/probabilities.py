@@ -1,0 +1,10 @@
+"""`{% load probabilities %}`, then `{{ p|probability }}`, `{{ p|percent }}` or `{{ u|utility }}`."""
+
+from django import template
+
+from networks.core.figures import percent_text, probability_text, utility_text
+
+register = template.Library()
+register.filter("probability", probability_text)
+register.filter("percent", percent_text)
+register.filter("utility", utility_text)

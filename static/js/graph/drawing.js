@@ -1,0 +1,24 @@
+// The element behind networks/drawing.html. Being a custom element, it also starts when htmx swaps it in.
+
+import { element, GraphView } from "./view.js";
+
+function card({ label, note, kind, tone, url }) {
+  const box = element(url ? "a" : "div", `graph-node plain ${kind} ${tone}`);
+  box.title = label;
+  if (url) box.href = url;
+  box.append(element("span", "label", label));
+  if (note) box.append(element("span", "note", note));
+  return box;
+}
+
+customElements.define(
+  "network-drawing",
+  class extends HTMLElement {
+    connectedCallback() {
+      if (this.view) return;
+      this.view = new GraphView(this, JSON.parse(this.dataset.drawing), { card });
+      const [, top, , bottom] = this.view.bounds;
+      this.style.height = `${Math.max(160, Math.min(bottom - top + 56, 560))}px`;
+    }
+  },
+);

@@ -1,0 +1,104 @@
+// What is drawn on the canvas: the arcs, and the nodes while they are too small to read as cards.
+
+import { SLANT } from "./shapes.js";
+
+const TONES = { success: "good", warning: "warn", error: "bad", info: "info", violet: "violet", accent: "accent" };
+const KIND_TONES = { decision: "info", utility: "warning" };
+
+export class Painter {
+  constructor(canvas) {
+    this.context = canvas.getContext("2d");
+    const style = getComputedStyle(canvas);
+    const colour = (name) => style.getPropertyValue(`--${name}`);
+    this.font = style.fontFamily;
+    this.colours = { ink: colour("ink"), bar: colour("after") };
+    this.tones = { "": [colour("edge"), colour("paper")] };
+    for (const [tone, name] of Object.entries(TONES)) this.tones[tone] = [colour(name), colour(`${name}-soft`)];
+  }
+
+  begin({ x, y, zoom, width, height }) {
+    const { context } = this;
+    const [across, down] = [Math.round(width * devicePixelRatio), Math.round(height * devicePixelRatio)];
+    if (context.canvas.width !== across || context.canvas.height !== down) Object.assign(context.canvas, { width: across, height: down });
+    context.reset();
+    context.scale(devicePixelRatio, devicePixelRatio);
+    context.transform(zoom, 0, 0, zoom, x, y);
+    this.zoom = zoom;
+  }
+
+  arcs(arcs, { faint = false, tone = "" } = {}) {
+    const { context, zoom } = this;
+    const head = Math.min(Math.max(10, 6 / zoom), 24);
+    context.globalAlpha = faint ? 0.35 : 1;
+    // A stroke for each arc, no wider than a pixel where there are many: one path that crosses itself is far slower.
+    for (const arc of arcs) {
+      const [x0, y0, x1, y1, x2, y2] = arc.curve;
+      const marked = tone || arc.tone;
+      context.strokeStyle = context.fillStyle = this.tones[marked || ""][0];
+      context.lineWidth = marked ? Math.max(2.2, 1.5 / zoom) : arcs.length > 150 ? 0.9 / zoom / devicePixelRatio : Math.max(1.4, 0.9 / zoom);
+      context.setLineDash(arc.dashed ? [7, 5] : []);
+      const angle = Math.atan2(y2 - y1, x2 - x1);
+      const [dx, dy] = arc.directed === false ? [0, 0] : [Math.cos(angle) * head, Math.sin(angle) * head];
+      context.beginPath();
+      context.moveTo(x0, y0);
+      context.quadraticCurveTo(x1, y1, x2 - dx * 0.8, y2 - dy * 0.8);
+      context.stroke();
+      if (head * zoom < 3) continue;
+      context.beginPath();
+      context.moveTo(x2, y2);
+      context.lineTo(x2 - dx - dy * 0.42, y2 - dy + dx * 0.42);
+      context.lineTo(x2 - dx + dy * 0.42, y2 - dy - dx * 0.42);
+      context.fill();
+    }
+    context.globalAlpha = 1;
+    context.setLineDash([]);
+  }
+
+  nodes(nodes, chosen) {
+    const { context, zoom } = this;
+    context.font = `600 ${10.5 / zoom}px ${this.font}`;
+    context.textAlign = "center";
+    context.textBaseline = "middle";
+    for (const node of nodes) {
+      const [left, top] = [node.x - node.width / 2, node.y - node.height / 2];
+      const tone = node === chosen ? "accent" : node.tone || KIND_TONES[node.kind] || "";
+      const [line, fill] = this.tones[tone];
+      if (node.width * zoom < 22) {
+        const least = (tone ? 5 : 1.5) / zoom;
+        context.fillStyle = tone ? line : this.colours.bar;
+        context.fillRect(left, top, Math.max(node.width, least), Math.max(node.height, least));
+        continue;
+      }
+      context.fillStyle = fill;
+      context.strokeStyle = line;
+      context.lineWidth = (node === chosen ? 2.5 : 1) / zoom;
+      this.#outline(node, left, top);
+      context.fill();
+      context.stroke();
+      this.#contents(node, left, top);
+    }
+  }
+
+  #outline({ kind, width, height }, left, top) {
+    const { context } = this;
+    context.beginPath();
+    if (kind !== "utility") return context.roundRect(left, top, width, height, kind === "decision" ? 0 : 12);
+    const corners = [[SLANT, 0], [width - SLANT, 0], [width, height / 2], [width - SLANT, height], [SLANT, height], [0, height / 2]];
+    for (const [x, y] of corners) context.lineTo(left + x, top + y);
+    context.closePath();
+  }
+
+  #contents(node, left, top) {
+    const { context, zoom } = this;
+    const letters = Math.floor((node.width * zoom - 4) / 6.4);
+    const heading = letters < 5 ? 8 : node.bars ? 15 / zoom : node.height;
+    if (letters >= 5) {
+      context.fillStyle = this.colours.ink;
+      const label = node.label.length > letters ? `${node.label.slice(0, letters - 1)}…` : node.label;
+      context.fillText(label, node.x, top + heading / 2 + 0.5 / zoom, node.width - 8);
+    }
+    const step = (node.height - heading - 8) / (node.bars?.length ?? 1);
+    context.fillStyle = this.colours.bar;
+    if (step > 0) node.bars?.forEach((p, i) => context.fillRect(left + 12, top + heading + i * step, (node.width - 24) * p, step * 0.7));
+  }
+}

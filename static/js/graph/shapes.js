@@ -1,0 +1,59 @@
+// The geometry of boxes and arcs. A node has a centre (x, y), a width, a height and a kind.
+
+export const SLANT = 12; // how far the corners of a utility's hexagon are cut, as in graph.css
+const BENDS = [0, 0.12, -0.12, 0.24, -0.24, 0.4, -0.4];
+
+export const inside = (node, x, y, margin = 0) =>
+  Math.abs(x - node.x) <= node.width / 2 + margin && Math.abs(y - node.y) <= node.height / 2 + margin;
+
+// Where a line from the node's centre towards (x, y) leaves its box.
+function edge(node, x, y, margin) {
+  const [dx, dy] = [x - node.x, y - node.y];
+  const t = Math.min((node.width / 2 + margin) / Math.abs(dx), (node.height / 2 + margin) / Math.abs(dy), 1);
+  return [node.x + dx * t, node.y + dy * t];
+}
+
+// A quadratic curve: its start, control point and end.
+function curve({ from, to }, bend) {
+  const x = (from.x + to.x) / 2 - (to.y - from.y) * bend;
+  const y = (from.y + to.y) / 2 + (to.x - from.x) * bend;
+  return [...edge(from, x, y, 0), x, y, ...edge(to, x, y, 3)];
+}
+
+function points([x0, y0, x1, y1, x2, y2], count) {
+  return Array.from({ length: count + 1 }, (_, i) => {
+    const [t, s] = [i / count, 1 - i / count];
+    return [s * s * x0 + 2 * s * t * x1 + t * t * x2, s * s * y0 + 2 * s * t * y1 + t * t * y2];
+  });
+}
+
+// An arc that passes behind a box reads as two arcs, so it takes the least bend that avoids the most `obstacles`.
+export function route(arc, obstacles) {
+  let fewest = Infinity;
+  for (const bend of arc.twinned ? BENDS.filter((bend) => bend > 0) : BENDS) {
+    const tried = curve(arc, bend);
+    const along = obstacles.length ? points(tried, 24) : [];
+    const hidden = obstacles.filter((node) => node !== arc.from && node !== arc.to && along.some(([x, y]) => inside(node, x, y, 6)));
+    const cost = hidden.length + Math.abs(bend) * 2;
+    if (cost < fewest) [fewest, arc.curve] = [cost, tried];
+    if (!hidden.length) break;
+  }
+  const [x0, y0, x1, y1, x2, y2] = arc.curve;
+  arc.bounds = [Math.min(x0, x1, x2), Math.min(y0, y1, y2), Math.max(x0, x1, x2), Math.max(y0, y1, y2)];
+}
+
+export const overlaps = (a, b) => a[0] <= b[2] && b[0] <= a[2] && a[1] <= b[3] && b[1] <= a[3];
+
+export const boundsOf = ({ x, y, width, height }) => [x - width / 2, y - height / 2, x + width / 2, y + height / 2];
+
+export function distance(arc, x, y) {
+  const along = points(arc.curve, 16);
+  return Math.min(
+    ...along.slice(1).map(([x1, y1], i) => {
+      const [x0, y0] = along[i];
+      const [dx, dy] = [x1 - x0, y1 - y0];
+      const t = Math.max(0, Math.min(1, ((x - x0) * dx + (y - y0) * dy) / (dx * dx + dy * dy || 1)));
+      return Math.hypot(x - x0 - t * dx, y - y0 - t * dy);
+    }),
+  );
+}

@@ -1,0 +1,148 @@
+// A graph that pans and zooms at any size. Only what is in view is drawn: from near, each node is a card of ordinary
+// elements that can be read, clicked and tabbed to; from far, all of them are painted on the canvas with the arcs.
+
+import { Camera } from "./camera.js";
+import { Painter } from "./painter.js";
+import { boundsOf, distance, inside, overlaps, route } from "./shapes.js";
+
+const NEAR = 0.42; // the zoom from which nodes are cards
+const MOST_OBSTACLES = 250; // with more nodes than this, arcs go straight
+
+export function element(tag, className = "", text = "") {
+  return Object.assign(document.createElement(tag), { className, textContent: text });
+}
+
+export class GraphView {
+  chosen = null; // a node or an arc
+  #shown = new Set();
+  #frame = 0;
+  #fitted = true;
+
+  // `frame` is made by networks/graph_frame.html, and `card(node)` makes a node's element.
+  constructor(frame, { nodes, arcs }, { card, grab = () => null, wheelZooms = false, mostFit = 1 }) {
+    Object.assign(this, { nodes, card, mostFit, byName: new Map(nodes.map((node) => [node.name, node])) });
+    this.surface = frame.querySelector(".graph-surface");
+    this.cards = frame.querySelector(".graph-cards");
+    this.painter = new Painter(frame.querySelector("canvas"));
+    this.arcs = arcs.map((arc) => ({ ...arc, from: this.byName.get(arc.parent), to: this.byName.get(arc.child) }));
+    const pair = (arc) => [arc.parent, arc.child].sort().join("\n");
+    for (const twins of Map.groupBy(this.arcs, pair).values()) twins.slice(1).forEach((arc) => (arc.twinned = true));
+    this.#route(this.arcs);
+
+    this.camera = new Camera(this.surface, { changed: () => ((this.#fitted = false), this.redraw()), grab, wheelZooms });
+    new ResizeObserver(() => this.#resized()).observe(this.surface);
+    const actions = { in: () => this.camera.scale(1.4), out: () => this.camera.scale(1 / 1.4), fit: () => this.fit() };
+    for (const button of frame.querySelectorAll("[data-zoom]")) button.addEventListener("click", actions[button.dataset.zoom]);
+    this.cards.addEventListener("focusin", ({ target }) => target.matches(":focus-visible") && this.reveal(this.nodeOf(target)));
+    this.fit();
+  }
+
+  get bounds() {
+    const edge = (i, pick) => this.nodes.reduce((most, node) => pick(most, boundsOf(node)[i]), boundsOf(this.nodes[0])[i]);
+    return [edge(0, Math.min), edge(1, Math.min), edge(2, Math.max), edge(3, Math.max)];
+  }
+
+  fit() {
+    this.camera.fit(this.bounds, this.mostFit);
+    this.#fitted = true;
+  }
+
+  // Brings a node into view, at a size that can be read.
+  reveal(node) {
+    const [left, top, right, bottom] = this.camera.bounds;
+    const box = boundsOf(node);
+    const inView = box[0] >= left && box[1] >= top && box[2] <= right && box[3] <= bottom;
+    if (this.camera.zoom < NEAR) this.camera.centre(node.x, node.y, 0.9);
+    else if (!inView) this.camera.centre(node.x, node.y);
+  }
+
+  choose(thing) {
+    this.chosen?.card?.classList.remove("chosen");
+    this.chosen = thing;
+    this.redraw();
+  }
+
+  move(node, x, y) {
+    Object.assign(node, { x, y });
+    this.#fitted = false;
+    if (node.card) this.#place(node);
+    this.#route(this.#arcsOf(node));
+    this.redraw();
+  }
+
+  nodeOf(target) {
+    return this.byName.get(target.closest("[data-node]")?.dataset.node);
+  }
+
+  // The node or the arc under the pointer.
+  at(event) {
+    const [x, y] = this.camera.point(event);
+    const reach = 6 / this.camera.zoom;
+    const node = this.nodeOf(event.target) ?? this.nodes.find((node) => inside(node, x, y, reach / 3));
+    if (node || this.camera.zoom < NEAR / 2) return node;
+    const near = this.arcs.filter((arc) => overlaps(arc.bounds, [x - reach, y - reach, x + reach, y + reach]));
+    return near.map((arc) => [distance(arc, x, y), arc]).filter(([away]) => away < reach).sort((a, b) => a[0] - b[0])[0]?.[1];
+  }
+
+  redraw() {
+    this.#frame ||= requestAnimationFrame(() => this.draw());
+  }
+
+  draw() {
+    cancelAnimationFrame(this.#frame);
+    this.#frame = 0;
+    const { camera, painter, chosen } = this;
+    const bounds = camera.bounds;
+    const nodes = this.nodes.filter((node) => overlaps(boundsOf(node), bounds));
+    const arcs = this.arcs.filter((arc) => overlaps(arc.bounds, bounds));
+    painter.begin(camera);
+    painter.arcs(arcs, { faint: arcs.length > 400 || (chosen && arcs.length > 30) });
+    if (chosen) painter.arcs(chosen.curve ? [chosen] : this.#arcsOf(chosen), { tone: "accent" });
+    if (camera.zoom < NEAR) painter.nodes(nodes, chosen);
+    // Just out of view too, so that Tab goes on to the neighbours, and panning does not show cards arriving.
+    const around = bounds.map((edge, i) => edge + (i < 2 ? -300 : 300));
+    this.#show(camera.zoom < NEAR ? [] : this.nodes.filter((node) => overlaps(boundsOf(node), around)));
+    this.cards.style.transform = `translate(${camera.x}px, ${camera.y}px) scale(${camera.zoom})`;
+    chosen?.card?.classList.add("chosen");
+  }
+
+  #show(nodes) {
+    const wanted = new Set(nodes);
+    for (const node of this.#shown) {
+      if (wanted.has(node)) continue;
+      if (node.card.contains(document.activeElement)) this.surface.focus();
+      node.card.remove();
+    }
+    for (const node of nodes) {
+      if (!node.card) {
+        node.card = this.card(node);
+        node.card.dataset.node = node.name;
+        this.#place(node);
+      }
+      if (!this.#shown.has(node)) this.cards.append(node.card);
+    }
+    this.#shown = wanted;
+  }
+
+  #place(node) {
+    const [left, top] = boundsOf(node);
+    Object.assign(node.card.style, { left: `${left}px`, top: `${top}px`, width: `${node.width}px`, height: `${node.height}px` });
+  }
+
+  #arcsOf(node) {
+    return this.arcs.filter((arc) => arc.from === node || arc.to === node);
+  }
+
+  #route(arcs) {
+    for (const arc of arcs) route(arc, this.nodes.length <= MOST_OBSTACLES ? this.nodes : []);
+  }
+
+  #resized() {
+    const { camera, surface } = this;
+    const [dx, dy] = [surface.clientWidth - camera.width, surface.clientHeight - camera.height];
+    Object.assign(camera, { width: surface.clientWidth, height: surface.clientHeight });
+    if (this.#fitted) this.fit();
+    else camera.pan(dx / 2, dy / 2);
+    this.draw();
+  }
+}
