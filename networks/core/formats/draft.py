@@ -4,7 +4,7 @@ A reader first declares the nodes and their parents. The structure is then check
 limits is refused before any is allocated. Only then are the tables read.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from math import isfinite, prod
 
@@ -16,7 +16,7 @@ from groundwork.shapes import UNPRINTABLE
 from groundwork.wording import quoted, suggestion
 from networks.core.formats.report import Note, Topic
 from networks.core.formats.rows import Mask, RowRules
-from networks.core.formats.scanner import at_line, is_number, numbers, words
+from networks.core.formats.scanner import at_line, is_number, numbers, on_line, words
 from networks.core.network import Network
 from networks.core.node import Array, Kind, Node
 from networks.core.noisy_max import NoisyMax
@@ -57,7 +57,8 @@ class Draft:
     notes: list[Note] = field(default_factory=list)
     _dropped: dict[str, dict[str, None]] = field(default_factory=dict)
     _refused: dict[str, list[tuple[str, int]]] = field(default_factory=dict)
-    _outline: Network | None = None
+    outline: Network = field(init=False)
+    """The checked structure, without tables."""
 
     def declare(self, name: str, line: int, kind: Kind = Kind.CHANCE) -> DraftNode:
         if name in self.nodes:
@@ -86,25 +87,13 @@ class Draft:
             first = min(line for nodes in self._refused.values() for _, line in nodes)
             raise at_line(first, f"BayesKeep reads static, discrete models only. This one has {'; '.join(reasons)}.")
 
-    @property
-    def outline(self) -> Network:
-        """The checked structure, without tables. Declare everything first."""
-        if self._outline is None:
-            self.check_supported()
-            if not self.nodes:
-                raise at_line(1, "The file declares no nodes.")
-            outline = Network.of(_printable(self.name), map(_bare, self.nodes.values()), _printable(self.description))
-            check_structure(outline)
-            self._outline = outline
-        return self._outline
-
-    def each_node(self, work: Callable[[DraftNode], object]) -> None:
-        """Do `work` for every node, and give its refusals the node's line."""
-        for node in self.nodes.values():
-            try:
-                work(node)
-            except Error as error:
-                raise at_line(node.line, error) from None
+    def check_structure(self) -> None:
+        """Call this when everything is declared, and before any table is read."""
+        self.check_supported()
+        if not self.nodes:
+            raise at_line(1, "The file declares no nodes.")
+        self.outline = Network.of(_printable(self.name), map(_bare, self.nodes.values()), _printable(self.description))
+        check_structure(self.outline)
 
     def shape(self, node: DraftNode) -> tuple[int, ...]:
         return table_shape(self.outline, self.outline.nodes[node.name])
@@ -112,12 +101,14 @@ class Draft:
     def table(self, node: DraftNode, text: str) -> Array:
         """The rows of a table whose numbers are all listed in `text`, row by row."""
         shape = self.shape(node)
-        return numbers(counted_words(node, text, prod(shape))).reshape(-1, shape[-1])
+        return np.array(numbers(counted_words(node, text, prod(shape)))).reshape(-1, shape[-1])
 
     def finish(self) -> tuple[Network, list[Note]]:
         rules = RowRules(self.outline, self.rows_are_weights)
         made: list[Node] = []
-        self.each_node(lambda node: made.append(self._with_table(node, rules)))
+        for node in self.nodes.values():
+            with on_line(node.line):
+                made.append(self._with_table(node, rules))
         for what, owners in self._dropped.items():
             names = tuple(filter(None, owners))
             self.notes.append(Note(Topic.NOT_KEPT, f"{what} ({quoted(names)})." if names else f"{what}.", names))
@@ -161,7 +152,7 @@ def _bare(node: DraftNode) -> Node:
         kind=node.kind,
         title=_title(node.title, node.name),
         outcome_titles=_titles(node.outcome_titles, node.outcomes),
-        description=_printable(node.description),
+        description=_title(node.description, node.name),
         position=node.position,
         weights=node.weights,
     )

@@ -33,6 +33,7 @@ from networks.core.inference import joint
 from networks.core.network import DEFAULT_METHOD, Network
 from networks.core.node import Kind, Node, filler
 from networks.core.origins import Origin
+from networks.core.targets import TOLERANCE, residual
 from networks.core.validation import check_structure, repeated, table_shape
 
 FORMAT = "bayeskeep/1"
@@ -75,7 +76,7 @@ def network_json(network: Network, record: str = "") -> dict[str, Any]:
 
 
 def read_json(data: object) -> Reading:
-    file = parse(_File, data, "The network")
+    file: _File = parse(_File, data, "The network")
     network, notes = _read_nodes(file, Network(file.name, {}, file.description))
     _check_added_nodes(network, file.observed)
     network = replace(network, observed=file.observed, method=file.method)
@@ -185,9 +186,22 @@ def _with_constraints(fitted: Network, file: _File, notes: list[Note]) -> Networ
     notes += source_notes
     fitted = replace(fitted, fitted_from=source)
     if file.constraints:
-        return replace(fitted, constraints=read_constraints(fitted, file.constraints))
+        fitted = replace(fitted, constraints=read_constraints(fitted, file.constraints))
+        _check_met(fitted)
+        return fitted
     enforced = [
         {"name": name, "variables": list(parents), "table": joint(fitted, parents).ravel().tolist()}
         for name, parents in ((name, fitted[name].parents) for name in fitted.observed)
     ]
     return replace(fitted, constraints=read_constraints(fitted, enforced), method="addnode")
+
+
+def _check_met(network: Network) -> None:
+    if network.method == "eipfp-smooth":  # a compromise, which promises to meet none of them exactly
+        return
+    for constraint in network.constraints:
+        if not (off := residual(network, constraint)) <= TOLERANCE:
+            raise Error(
+                f'The "nodes" miss the constraint "{constraint.name}" by {off:.3g}, so one of them has been edited. '
+                "Take the constraint out of the file, and integrate it after importing."
+            )

@@ -90,12 +90,8 @@ def read_node(shape: NodeShape, parent_sizes: Sequence[int]) -> Node:
     if not node.has_table:
         return node
     table = stated_table(shape, sizes).reshape(sizes)
-    whole = {
-        "table": table,
-        "origins": read_origins(node.name, shape.origins, sizes),
-        "noisy_max": read_noisy_max(shape, sizes),
-    }
-    return replace(node, **whole)
+    origins = read_origins(node.name, shape.origins, sizes)
+    return replace(node, table=table, origins=origins, noisy_max=read_noisy_max(shape, sizes))
 
 
 def bare_node(shape: FiledNode) -> Node:

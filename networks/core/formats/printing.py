@@ -1,8 +1,9 @@
-"""Printing tables."""
+"""Pieces that the writers share."""
 
 import numpy as np
 
-from networks.core.node import Array
+from networks.core.network import Network
+from networks.core.node import Array, Kind, Node
 
 
 def printed_rows(rows: Array, separator: str = " ") -> list[str]:
@@ -12,8 +13,18 @@ def printed_rows(rows: Array, separator: str = " ") -> list[str]:
     return [separator.join(row) for row in printed[which.reshape(rows.shape)].tolist()]
 
 
-def bracketed(rows: list[str], sizes: tuple[int, ...], separator: str) -> str:
-    """The rows, one on each line, in a level of brackets for each of the `sizes`."""
-    for size in reversed(sizes):
-        rows = [f"({separator.join(rows[start : start + size])})" for start in range(0, len(rows), size)]
+def bracketed(node: Node, rows: list[str], separator: str) -> str:
+    """The node's printed rows, one on each line, in a level of brackets for each axis of its table."""
+    if node.kind is not Kind.UTILITY or not node.parents:
+        rows = [f"({row})" for row in rows]
+    between = f"{separator}\n\t\t"
+    for size in reversed(node.table.shape[:-1]):
+        rows = [f"({between.join(rows[start : start + size])})" for start in range(0, len(rows), size)]
     return rows[0]
+
+
+def parents_first(network: Network) -> list[Node]:
+    """The nodes in their own order, unless that has a child before its parent."""
+    place = {name: i for i, name in enumerate(network.nodes)}
+    is_sorted = all(place[parent] < place[node.name] for node in network for parent in node.parents)
+    return [network[name] for name in (network.nodes if is_sorted else network.order)]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from networks.core.formats.draft import Draft, DraftNode, point
-from networks.core.formats.spelling import NETWORK, PROPERTY, Spelling
+from networks.core.formats.spelling import NETWORK, PROPERTY, Spelling, stated
 from networks.core.network import Network
 from networks.core.node import Node
 
@@ -38,17 +38,11 @@ def read_property(draft: Draft, node: DraftNode | None, text: str) -> None:
 
 def node_properties(node: Node, spelling: Spelling) -> Iterator[tuple[str, str]]:
     position = node.position and "({:.10g}, {:.10g})".format(*node.position)
-    return _stated(spelling, node.name, label=node.title, description=node.description, position=position)
+    return stated(spelling, node.name, label=node.title, description=node.description, position=position)
 
 
 def network_properties(network: Network, spelling: Spelling) -> Iterator[tuple[str, str]]:
-    return _stated(spelling, NETWORK, description=network.description)
-
-
-def _stated(spelling: Spelling, owner: str, **properties: str | None) -> Iterator[tuple[str, str]]:
-    yield from ((key, value) for key, value in properties.items() if value)
-    if owner in spelling:
-        yield PROPERTY, spelling[owner].encoded
+    return stated(spelling, NETWORK, description=network.description)
 
 
 def _unquoted(text: str) -> str:

@@ -4,18 +4,30 @@ The patterns that scan files are possessive (`*+`) wherever they repeat, so they
 """
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NoReturn
 
-import numpy as np
-
+from groundwork import limits
 from groundwork.errors import Error
-from networks.core.node import Array
+
+PARTS = 50 * limits.NODES
+"""The most elements or statements in a file: ample for the largest network that is allowed."""
 
 _NEXT = re.compile(r"\s*+(\S{0,40})")
 
 
 def at_line(line: int, cause: Error | str) -> Error:
     return (type(cause) if isinstance(cause, Error) else Error)(f"Line {line}: {cause}")
+
+
+@contextmanager
+def on_line(line: int) -> Iterator[None]:
+    """Give the line to any refusal that has none."""
+    try:
+        yield
+    except Error as error:
+        raise (error if str(error).startswith("Line ") else at_line(line, error)) from None
 
 
 class Scanner:
@@ -66,10 +78,10 @@ def words(text: str, most: int) -> list[str]:
     return text.replace(",", " ").replace("(", " ").replace(")", " ").split(None, most)
 
 
-def numbers(items: list[str]) -> Array:
+def numbers(items: list[str]) -> list[float]:
     try:
         if "_" not in "".join(items):  # which Python would take as a separator of thousands
-            return np.array(items, dtype=float)
+            return list(map(float, items))
     except ValueError:
         pass
     raise Error(f"{next(item for item in items if not is_number(item))[:40]!r} is not a number.")

@@ -7,7 +7,7 @@ matches, so a name that someone has since changed in another tool keeps its new 
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from urllib.parse import quote, unquote
@@ -76,6 +76,13 @@ def respelt(network: Network, alphabet: Alphabet) -> tuple[Network, Spelling]:
         if original:
             spelling[written.name] = original
     return Network.of(name, nodes, description), spelling
+
+
+def stated(spelling: Spelling, owner: str, **texts: str | None) -> Iterator[tuple[str, str]]:
+    """The properties to write: the texts that are not empty, and what the owner's ids stand for."""
+    yield from ((key, text) for key, text in texts.items() if text)
+    if owner in spelling:
+        yield PROPERTY, spelling[owner].encoded
 
 
 def decoded(properties: Mapping[str, str], network: Network) -> Spelling:

@@ -6,7 +6,18 @@ from dataclasses import dataclass
 
 from groundwork.errors import Error
 from groundwork.wording import listed
-from networks.core.formats import bif_reading, bif_writing
+from networks.core.formats import (
+    bif_reading,
+    bif_writing,
+    dne_reading,
+    dne_writing,
+    net_reading,
+    net_writing,
+    xdsl_reading,
+    xdsl_writing,
+    xmlbif_reading,
+    xmlbif_writing,
+)
 from networks.core.formats.draft import Draft
 from networks.core.formats.spelling import Alphabet, Spelling
 from networks.core.network import Network
@@ -39,21 +50,32 @@ class Format:
         return f".{self.name}"
 
 
+_BIF = Codec(bif_reading.read, bif_writing.write, bif_writing.ALPHABET, holds_decisions=False)
+_XMLBIF = Codec(xmlbif_reading.read, xmlbif_writing.write, xmlbif_writing.ALPHABET)
+_XDSL = Codec(xdsl_reading.read, xdsl_writing.write, xdsl_writing.ALPHABET, holds_sums=True)
+_NET = Codec(net_reading.read, net_writing.write, net_writing.ALPHABET)
+_DNE = Codec(dne_reading.read, dne_writing.write, dne_writing.ALPHABET)
+
 FORMATS = {
     format.name: format
     for format in (
         Format("json", "BayesKeep JSON", "application/json", r"[{\[]", None),
+        Format("bif", "BIF", "text/plain", r"(?:network|variable|probability)\b", _BIF),
+        Format("xmlbif", "XMLBIF", "application/xml", r"<(?!smile\b)", _XMLBIF, (".xml", ".bifxml")),
+        Format("xdsl", "GeNIe XDSL", "application/xml", r"<smile\b", _XDSL),
         Format(
-            "bif",
-            "BIF",
+            "net",
+            "Hugin NET",
             "text/plain",
-            r"(?:network|variable|probability)\b",
-            Codec(bif_reading.read, bif_writing.write, bif_writing.ALPHABET, holds_decisions=False),
+            r"(?:net|class|node|discrete|continuous|decision|utility)\b",
+            _NET,
+            (".oobn", ".hugin"),
         ),
+        Format("dne", "Netica DNE", "text/plain", r"bnet\b", _DNE, (".dnet",)),
     )
 }
 
-_COMMENTS = re.compile(r"(?:\s++|(?://|%)[^\n]*+|/\*.*?\*/)*+", re.DOTALL)
+_COMMENTS = re.compile(r"(?:\s++|(?://|%)[^\n]*+|/\*.*?\*/|<\?[^>]*+>|<!--.*?-->|<!DOCTYPE[^>\[]*+>)*+", re.DOTALL)
 
 
 def format_named(name: str) -> Format:

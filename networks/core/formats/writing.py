@@ -5,11 +5,13 @@ from dataclasses import replace
 
 from groundwork.errors import Error
 from groundwork.wording import assignments, listed, quoted
+from networks.core.folding import fold
 from networks.core.formats import native
 from networks.core.formats.record import with_record
 from networks.core.formats.spelling import Spelling, respelt
 from networks.core.formats.table import FORMATS, Codec, Format, format_named
 from networks.core.inference import refuse_fillers
+from networks.core.inference.diagrams import utility_weights
 from networks.core.network import Network
 from networks.core.node import Kind
 
@@ -46,5 +48,13 @@ def _prepared(network: Network, format: Format, codec: Codec, unfolded: bool) ->
         advice = f"The probabilities are right only while this is observed: {assignments(network.observed)}."
         network = replace(network, description=f"{network.description}\n\n{advice}".strip())
     elif network.observed:
-        raise Error("Folding is not available yet.")
-    return respelt(network, codec.alphabet)
+        network = fold(network)
+    return respelt(network if codec.holds_sums else _without_sums(network), codec.alphabet)
+
+
+def _without_sums(network: Network) -> Network:
+    """Most formats just add up all utilities, so each one's weight in the total is multiplied into its table."""
+    weights = utility_weights(network)
+    utilities = [node for node in network if node.kind is Kind.UTILITY]
+    parts = (replace(node, table=node.table * weights.get(node.name, 0)) for node in utilities if node.has_table)
+    return network.with_nodes(parts, without=(node.name for node in utilities if not node.has_table))

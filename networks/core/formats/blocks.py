@@ -1,0 +1,91 @@
+"""The syntax that Hugin's and Netica's files share: `head { key = value; head { ... } }`."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import islice
+
+from groundwork import limits
+from groundwork.errors import TooLarge
+from networks.core.formats.scanner import PARTS, Scanner, at_line
+
+STRING = r'"(?:[^"\\]++|\\.)*+"'
+
+_VALUE = rf'(?:[^"{{}};=]++|{STRING})*+'
+# Only an expression can hold an equals sign. Anywhere else it shows that a semicolon is missing.
+_FIELD = re.compile(
+    rf'\s*+([\w.]++)\s*+=((?:(?<=model_data=)|(?<=model_data =))(?:[^"{{}};]++|{STRING})*+|{_VALUE});', re.DOTALL
+)
+_HEAD = re.compile(r"\s*+((?:\w++\s*+=)?(?:[^{};=()]++|\([^{}()]*+\))*+)\{")
+_END = re.compile(r"\s*+\}[\s;]*+")
+_ITEM = re.compile(rf'{STRING}|[^\s,()"]++|,', re.DOTALL)
+
+
+@dataclass
+class Block:
+    head: str
+    line: int
+    fields: dict[str, str] = field(default_factory=dict)
+    lines: dict[str, int] = field(default_factory=dict)
+    blocks: list["Block"] = field(default_factory=list)
+
+    @property
+    def keyword(self) -> str:
+        return self.head.partition("(")[0].partition(" ")[0]
+
+    def pop(self, key: str) -> str:
+        """Take a field's value, so that what remains is what was not read."""
+        return self.fields.pop(key, "")
+
+
+def read_blocks(text: str, comment: str) -> list[Block]:
+    """The outermost blocks of a text whose comments match the pattern `comment`."""
+    scanner = Scanner(text, re.compile(rf'{STRING}|({comment})|(?:"|/\*).*', re.DOTALL))
+    nest = [Block("", 1)]
+    for _ in range(PARTS):
+        line, block = scanner.line, nest[-1]
+        if len(nest) == 1 and scanner.at_end:
+            return block.blocks
+        if len(nest) > 1 and scanner.take(_END):
+            nest.pop()
+        elif len(nest) > 1 and (found := scanner.take(_FIELD)):
+            if block.fields.setdefault(found[1], found[2].strip()) != found[2].strip():
+                raise at_line(line, f'"{found[1][:80]}" is stated twice in "{block.head[:80]}".')
+            block.lines[found[1]] = line
+        else:
+            expected = '"key = value;" with its semicolon, or a closing brace' if len(nest) > 1 else "a block in braces"
+            nest.append(Block(" ".join(scanner.expect(_HEAD, expected)[1].split(None, limits.OUTCOMES)), line))
+            block.blocks.append(nest[-1])
+            if len(nest) > limits.NESTING:
+                raise at_line(line, TooLarge(f"Blocks are nested deeper than the limit of {limits.NESTING} levels."))
+    raise at_line(scanner.line, TooLarge(f"The file has more statements than the limit of {PARTS:,}."))
+
+
+def items(value: str) -> list[str]:
+    """The items of a list of outcomes or the like, with strings still quoted. Between two commas is an empty one."""
+    found: list[str] = []
+    previous = ""
+    for match in islice(_ITEM.finditer(value), 2 * limits.OUTCOMES + 3):
+        if match[0] != ",":
+            found.append(match[0])
+        elif previous in ("", ","):
+            found.append("")
+        previous = match[0]
+    return found
+
+
+def unquoted(value: str) -> str:
+    """The text of a string, or of strings that follow one another. A bare word is its own text."""
+    if not value.startswith('"'):
+        return value
+    content = "".join(string[1:-1] for string in re.findall(STRING, value, re.DOTALL))
+    return _ESCAPE.sub(lambda found: _ESCAPED.get(found[1], ""), content)
+
+
+def string(text: str) -> str:
+    return '"' + text.translate(_ESCAPES) + '"'
+
+
+# A backslash at the end of a line continues the string, after the next line's indent and an optional `\|`.
+_ESCAPE = re.compile(r'\\([ntr"\\])|\\\n[ \t]*+(?:\\\|)?')
+_ESCAPED = {"n": "\n", "t": "\t", "r": "\r", '"': '"', "\\": "\\"}
+_ESCAPES = str.maketrans({sign: f"\\{letter}" for letter, sign in _ESCAPED.items()})

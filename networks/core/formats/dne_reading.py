@@ -1,0 +1,167 @@
+"""Reading Netica's DNE.
+
+bnet asia { node lung { kind = NATURE; states = (yes, no); parents = (smoke); probs = (0.1, 0.9, 0.01, 0.99); }; };
+"""
+
+import re
+from itertools import pairwise
+from math import prod
+
+import numpy as np
+
+from groundwork import limits
+from groundwork.errors import Error
+from networks.core.formats.blocks import Block, items, read_blocks, unquoted
+from networks.core.formats.draft import Draft, DraftNode, counted_words, point
+from networks.core.formats.outcomes import named_outcomes
+from networks.core.formats.scanner import at_line, is_number, numbers, on_line, words
+from networks.core.formats.spelling import NETWORK, PROPERTY
+from networks.core.node import Kind
+
+_KINDS = {"NATURE": Kind.CHANCE, "DISCONNECTED": Kind.CHANCE, "DECISION": Kind.DECISION, "UTILITY": Kind.UTILITY}
+_DECLARATION = re.compile(r"(define )?(?:node|param) ([^\s(]+) ?(?:\((.*)\))?", re.DOTALL)
+_UNDEFINED = {"@imposs", "@undef", "*"}
+_SAYS_NOTHING = {
+    "discrete",
+    "chance",
+    "measure",
+    "delays",
+    "belief",
+    "whenchanged",
+    "autoupdate",
+    "AutoCompile",
+    "ElimOrder",
+}
+_MEANINGS = {
+    "evidence": "Findings",
+    "equation": "Equations",
+    "numcases": "Experience counts",
+    "levels": "Outcomes' values",
+    "EqnDirty": "The warning that a table is older than its equation",
+}
+
+
+def read(text: str) -> Draft:
+    blocks = read_blocks(text, r"//[^\n]*+|/\*.*?\*/")
+    if len(blocks) != 1 or blocks[0].keyword != "bnet":
+        raise at_line(blocks[-1].line if blocks else 1, 'Expected one network, as in "bnet name { ... };".')
+    (net,) = blocks
+    draft = Draft(net.head.partition(" ")[2], unquoted(net.pop("title")), unquoted(net.pop("comment")))
+    declared: dict[str, Block] = {}
+    others = []
+    for block in net.blocks:
+        if found := _DECLARATION.fullmatch(block.head):
+            with on_line(block.line):
+                _inherit(block, items(found[3] or ""), declared)
+                declared[found[2]] = block
+                if not found[1]:
+                    _declare(draft, found[2], block)
+        elif block.keyword in ("node", "param"):
+            raise at_line(block.line, f'Expected "node" and one name, and found {block.head[:40]!r}.')
+        else:
+            others.append(block)
+    _take_the_rest(draft, Block(net.head, net.line, net.fields, net.lines, others), NETWORK)
+    draft.check_structure()
+    for node in draft.nodes.values():
+        _read_table(draft, node, declared[node.name])
+    return draft
+
+
+def _inherit(block: Block, classes: list[str], declared: dict[str, Block]) -> None:
+    """A node takes the fields that it does not state from the classes in brackets after its name."""
+    for name in reversed(classes):
+        if name not in declared:
+            raise Error(f'"{block.head[:80]}" inherits from "{name[:80]}", which is not defined before it.')
+        block.fields, block.lines = declared[name].fields | block.fields, declared[name].lines | block.lines
+
+
+def _declare(draft: Draft, name: str, stated: Block) -> None:
+    block = Block(stated.head, stated.line, dict(stated.fields), stated.lines, stated.blocks)
+    kind = block.pop("kind").upper() or "NATURE"
+    if kind in ("CONSTANT", "ASSUME"):
+        return draft.drop("Constants and notes, which are not variables", name)
+    if kind not in _KINDS:
+        return draft.refuse(f"nodes of the kind {kind[:40]}", name, block.line)
+    if block.fields.get("delays", "").strip("(0.,) \t\n"):
+        draft.refuse("arcs with time delays, which make it dynamic", name, block.line)
+    node = draft.declare(name, block.line, _KINDS[kind])
+    node.parents = items(block.pop("parents"))
+    node.title, node.description = unquoted(block.pop("title")), unquoted(block.pop("comment"))
+    for visual in block.blocks:
+        node.position = node.position or point(visual.fields.get("center", ""))
+    if node.kind is not Kind.UTILITY:
+        labels, count = [unquoted(item) for item in items(block.pop("states"))], block.pop("numstates")
+        node.outcome_titles = [unquoted(item) for item in items(block.pop("statetitles"))]
+        levels = block.fields.get("levels", "") if labels else block.pop("levels")
+        stated_count = int(count) if re.fullmatch("[0-9]{1,9}", count) else 0 if levels else len(node.outcome_titles)
+        node.outcomes = named_outcomes(labels, levels, _is_continuous(block), stated_count)
+        if _is_continuous(block) and not node.outcomes:
+            draft.refuse("continuous nodes without levels", name, block.line)
+    if node.kind is Kind.DECISION and (block.pop("functable") or block.pop("probs")):
+        draft.drop("Stored policies", name)
+    block.pop("probs"), block.pop("functable")
+    return _take_the_rest(draft, block, name)
+
+
+def _is_continuous(block: Block) -> bool:
+    return block.fields.get("discrete", "").upper() == "FALSE"
+
+
+def _take_the_rest(draft: Draft, block: Block, owner: str) -> None:
+    for inner in block.blocks:
+        if inner.keyword in ("node", "param"):
+            raise at_line(inner.line, f'A node begins inside "{block.head[:80]}". Is a closing brace missing?')
+        if original := inner.pop(PROPERTY):
+            draft.originals[owner] = unquoted(original)
+        if inner.keyword == "user" and inner.fields:
+            draft.drop("User fields", owner)
+        elif inner.blocks or inner.fields.keys() - {"center"}:
+            draft.drop("Display settings and node sets")
+    for key in block.fields:
+        if key not in _SAYS_NOTHING:
+            draft.drop(_MEANINGS.get(key, f'The field "{key}"'), owner)
+
+
+def _read_table(draft: Draft, node: DraftNode, block: Block) -> None:
+    is_function = node.kind is Kind.UTILITY or block.fields.get("chance", "").upper() == "DETERMIN"
+    keys = [
+        key for key in ("functable", "probs")[:: 1 if is_function else -1] if block.fields.get(key, "").strip("() ")
+    ]
+    if node.kind is Kind.DECISION or not keys:
+        return
+    *sizes, width = draft.shape(node)
+    count, text, node.line = prod(sizes), block.fields[keys[0]], block.lines[keys[0]]
+    with on_line(node.line):
+        if keys[0] == "probs" and node.kind is Kind.UTILITY:
+            raise Error(f'The utility "{node.name}" has probabilities, and needs a "functable" of numbers.')
+        stated = counted_words(node, text, *([count * width, count * (width - 1)] if keys[0] == "probs" else [count]))
+        undefined = np.array([item in _UNDEFINED for item in stated], bool).reshape(count, -1)
+        node.missing = undefined.sum(axis=1) > 0
+        if keys[0] == "functable" and node.kind is Kind.CHANCE:
+            index = {item: _index(node, block, item) for item in dict.fromkeys(stated) if item not in _UNDEFINED}
+            rows = np.zeros((count, width))
+            rows[np.arange(count), [index.get(item, 0) for item in stated]] = 1
+        else:
+            rows = np.array(numbers(["0" if item in _UNDEFINED else item for item in stated])).reshape(count, -1)
+        if rows.shape[1] < width:  # old files leave out each row's last probability
+            with np.errstate(all="ignore"):
+                rows = np.column_stack([rows, np.fmax(0, 1 - rows.sum(axis=1)).round(15)])
+        rows[node.missing] = 0
+        node.rows = rows
+
+
+def _index(node: DraftNode, block: Block, item: str) -> int:
+    """The outcome that a function table gives by its name, by `#index` or by a value."""
+    if "states" in block.fields and item in node.outcomes:
+        return node.outcomes.index(item)
+    if re.fullmatch("#[0-9]{1,9}", item) and int(item[1:]) < len(node.outcomes):
+        return int(item[1:])
+    if is_number(item):
+        value = float(item)
+        levels = numbers(words(block.fields.get("levels", ""), limits.OUTCOMES + 1)) or range(len(node.outcomes))
+        spans = [sorted(pair) for pair in pairwise(levels)] if _is_continuous(block) else [[x, x] for x in levels]
+        # A single value comes before an interval that begins at it, and that before one that ends at it.
+        found = [(low < high, value == high, i) for i, (low, high) in enumerate(spans) if low <= value <= high]
+        if found and len(spans) == len(node.outcomes):
+            return min(found)[-1]
+    raise Error(f'The table of "{node.name}" holds {item[:40]!r}, which is none of its outcomes.')

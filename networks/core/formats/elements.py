@@ -1,0 +1,100 @@
+"""XML as a tree whose elements know their lines. Tags are in lower case, and lose their namespaces."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from xml.etree.ElementTree import ParseError
+from xml.parsers.expat import ErrorString
+from xml.sax.saxutils import escape, quoteattr
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import DefusedXMLParser
+
+from groundwork import limits
+from groundwork.errors import TooLarge
+from networks.core.formats.scanner import PARTS, at_line
+
+DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
+
+# The text is decoded already, and XMLBIF 0.2 has an ill-formed declaration.
+_DECLARED = re.compile(r"\s*+<\?xml\s[^>]*+>", re.IGNORECASE)
+
+
+@dataclass(slots=True)
+class Element:
+    tag: str
+    attributes: dict[str, str]
+    line: int
+    children: list["Element"] = field(default_factory=list)
+    pieces: list[str] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return "".join(self.pieces).strip()
+
+    def all(self, *tags: str) -> list["Element"]:
+        return [child for child in self.children if child.tag in tags]
+
+    def one(self, tag: str) -> "Element":
+        """The only such child, or an empty element if there is none."""
+        found = self.all(tag)
+        if len(found) > 1:
+            raise at_line(found[1].line, f"<{self.tag[:40]}> has a second <{tag}>.")
+        return found[0] if found else Element(tag, {}, self.line)
+
+    def descendants(self) -> Iterator["Element"]:
+        for child in self.children:
+            yield child
+            yield from child.descendants()
+
+
+class _Builder:
+    def __init__(self) -> None:
+        self.parser = DefusedXMLParser(target=self)
+        self.parser.parser.specified_attributes = True  # a DTD's defaults would be copied into every element
+        self.nest = [Element("", {}, 1)]
+        self.count = 0
+
+    @property
+    def line(self) -> int:
+        return self.parser.parser.CurrentLineNumber
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        self.count += 1
+        if len(self.nest) > limits.NESTING or self.count > PARTS:
+            limit = f"The limit is {PARTS:,} elements, nested at most {limits.NESTING} deep."
+            raise at_line(self.line, TooLarge(f"There are too many elements here. {limit}"))
+        element = Element(tag.rpartition("}")[2].lower(), {k.lower(): v for k, v in attributes.items()}, self.line)
+        self.nest[-1].children.append(element)
+        self.nest.append(element)
+
+    def data(self, text: str) -> None:
+        self.nest[-1].pieces.append(text)
+
+    def end(self, tag: str) -> None:
+        self.nest.pop()
+
+    def close(self) -> None:
+        pass
+
+
+def read_elements(text: str) -> Element:
+    if declared := _DECLARED.match(text):
+        text = "\n" * declared[0].count("\n") + text[declared.end() :]
+    builder = _Builder()
+    expat = builder.parser.parser
+    try:
+        builder.parser.feed(text)
+        builder.parser.close()
+    except ParseError as error:
+        cause = ErrorString(error.code).replace("no element found", "the file ends too early")
+        raise at_line(error.position[0], f"This is not well-formed XML: {cause}.") from None
+    except DefusedXmlException:
+        raise at_line(expat.CurrentLineNumber, "The file declares entities, which are not allowed.") from None
+    return builder.nest[0].children[0]
+
+
+def element(tag: str, text: str | None = None, **attributes: str) -> str:
+    """One element with its text or, if there is none, just its start tag."""
+    start = "".join(f" {key}={quoteattr(value)}" for key, value in attributes.items() if value)
+    return f"<{tag}{start}>" + ("" if text is None else f"{escape(text, {chr(13): '&#13;'})}</{tag}>")

@@ -1,0 +1,101 @@
+"""The tables of BIF and of XMLBIF 0.2: rows labelled with the parents' outcomes, a default row, or one list."""
+
+from array import array
+from math import prod
+
+import numpy as np
+
+from groundwork.errors import Error
+from groundwork.wording import counted, quoted, row_name
+from networks.core.formats.draft import Draft, DraftNode
+from networks.core.formats.report import Note, Topic
+from networks.core.formats.scanner import numbers, words
+from networks.core.node import Array
+from networks.core.validation import ROUNDING
+
+
+class LabelledTable:
+    """Collects one node's table, statement by statement."""
+
+    def __init__(self, draft: Draft, node: DraftNode) -> None:
+        self.draft, self.node = draft, node
+        *sizes, self.width = draft.shape(node)
+        self.count = prod(sizes)
+        self.listed: Array | None = None
+        """The whole table as one list, in an order that is not yet known."""
+        self._default: list[float] | None = None
+        self._indices = [{name: i for i, name in enumerate(draft.nodes[parent].outcomes)} for parent in node.parents]
+        self._labelled: dict[int, None] = {}
+        self._entries = array("d")
+
+    def add_row(self, outcomes: list[str], text: str) -> None:
+        parents = self.node.parents
+        if len(outcomes) != len(parents):
+            raise Error(f'A row of "{self.node.name}" needs {counted(len(parents), "outcome")}, one for each parent.')
+        row = 0
+        for parent, outcome, index in zip(parents, outcomes, self._indices, strict=True):
+            if outcome not in index:
+                raise Error(f'"{parent}" has no outcome "{outcome[:80]}". Its outcomes are {quoted(index)}.')
+            row = row * len(index) + index[outcome]
+        if row in self._labelled:
+            raise Error(
+                f"The row {row_name(self.node.name, self.draft.outline.given(self.node.name, row))} comes twice."
+            )
+        self._labelled[row] = None
+        self._entries.fromlist(self._row(text))
+
+    def add_default(self, text: str) -> None:
+        if self._default is not None:
+            raise Error(f'"{self.node.name}" has a second default row.')
+        self._default = self._row(text)
+
+    def add_list(self, text: str) -> None:
+        if self.listed is not None:
+            raise Error(f'"{self.node.name}" has a second table.')
+        self.listed = self.draft.table(self.node, text)
+
+    def place(self, by_row: bool) -> None:
+        """Give the node its rows. Labelled ones come first, then the list, then the default."""
+        rows = np.zeros((self.count, self.width))
+        if self.listed is not None:
+            rows[:] = self.listed if by_row else _turned(self.listed)
+        elif self._default is not None:
+            rows[:] = self._default
+        elif len(self._labelled) < self.count:
+            self.node.missing = np.ones(self.count, bool)
+            self.node.missing[list(self._labelled)] = False
+        if self._labelled:
+            rows[list(self._labelled)] = np.frombuffer(self._entries).reshape(-1, self.width)
+        self.node.rows = rows
+
+    def _row(self, text: str) -> list[float]:
+        items = words(text, self.width)
+        if len(items) != self.width:
+            raise Error(f'A row of "{self.node.name}" needs {counted(self.width, "number")}, one for each outcome.')
+        return numbers(items)
+
+
+def place_tables(draft: Draft, tables: list[LabelledTable]) -> None:
+    """A list has the node's own outcome slowest, but some are typed row by row. Decide once for the file.
+
+    Many tables sum to one both ways, so only those that sum to one in just one way count.
+    """
+    lists = [table.listed for table in tables if table.listed is not None and table.node.parents]
+    votes = {(_are_distributions(rows), _are_distributions(_turned(rows))) for rows in lists}
+    by_row = (True, False) in votes and (False, True) not in votes
+    for table in tables:
+        table.place(by_row)
+    if votes:
+        order = "fastest (row by row), since they sum to one only that way" if by_row else "slowest, as in JavaBayes"
+        draft.notes.append(Note(Topic.INTERPRETED, f"Tables were read with the node's own outcome changing {order}."))
+
+
+def _turned(rows: Array) -> Array:
+    return rows.reshape(rows.shape[::-1]).T
+
+
+def _are_distributions(rows: Array) -> bool:
+    """Rows of zeros, which stand for impossible conditions, do not count against it."""
+    with np.errstate(all="ignore"):
+        sums = rows.sum(axis=1)
+        return bool(((abs(sums - 1) <= ROUNDING) | (abs(sums / 100 - 1) <= ROUNDING) | (sums == 0)).all())

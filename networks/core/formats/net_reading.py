@@ -1,0 +1,110 @@
+"""Reading Hugin's NET.
+
+node lung { label = "Lung cancer"; states = ("yes" "no"); position = (10 20); }
+potential (lung | smoke) { data = ((0.1 0.9) (0.01 0.99)); }
+"""
+
+import re
+
+from groundwork.errors import Error
+from networks.core.formats.blocks import Block, items, read_blocks, unquoted
+from networks.core.formats.draft import Draft, point
+from networks.core.formats.outcomes import named_outcomes, told_apart
+from networks.core.formats.scanner import at_line, on_line
+from networks.core.formats.spelling import NETWORK, PROPERTY
+from networks.core.node import Kind
+
+_KINDS = {
+    "node": Kind.CHANCE,
+    "discrete node": Kind.CHANCE,
+    "decision": Kind.DECISION,
+    "discrete decision": Kind.DECISION,
+    "utility": Kind.UTILITY,
+}
+_REFUSED = {
+    "continuous node": "continuous nodes",
+    "function": "function nodes",
+    "discrete function": "function nodes",
+    "instance": "instances of other networks",
+    "temporal": "temporal clones, which make it dynamic",
+    "temporal_clone": "temporal clones, which make it dynamic",
+}
+_DECLARATION = re.compile(rf"({'|'.join([*_KINDS, *_REFUSED])}) ([^\s:]+)(.*)", re.DOTALL)
+_FAMILY = re.compile(r"potential ?\( ?([^\s|]+) ?(?:\|(.*))?\)", re.DOTALL)
+_DISPLAY = re.compile(r"HR_(?!State)|UnBBayes_|node_size$|tree$")
+
+
+def read(text: str) -> Draft:
+    draft = Draft(rows_are_weights=True)
+    blocks = read_blocks(text, r"%[^\n]*+")
+    classes = [block for block in blocks if block.keyword == "class"]
+    blocks += [inner for block in classes for inner in block.blocks]
+    # Hugin's y grows upwards. UnBBayes, which marks its files with `tree`, has it downwards as we do.
+    downwards = 1 if any("tree" in block.fields for block in blocks) else -1
+    potentials = []
+    for block in blocks:
+        if block.keyword == "potential":
+            potentials.append(block)
+        elif block.head == "net" or block.keyword == "class":
+            draft.name = unquoted(block.pop("name")) or block.head.partition(" ")[2]
+            draft.title, draft.description = unquoted(block.pop("label")), unquoted(block.pop("HR_Desc"))
+            _take_the_rest(draft, block, NETWORK)
+        elif len(classes) > 1 and block.keyword != "instance":
+            continue
+        else:
+            with on_line(block.line):
+                _declare(draft, block, downwards)
+    draft.check_supported()
+    if len(classes) > 1:
+        raise at_line(classes[1].line, "The file holds more than one class. Save the one that you want by itself.")
+
+    owners: dict[str, Block] = {}
+    for block in potentials:
+        if not (family := _FAMILY.fullmatch(block.head)):
+            raise at_line(block.line, 'Expected one node and its parents, as in "potential (a | b c)".')
+        node = draft.node(family[1], block.line)
+        node.parents, node.line = items(family[2] or ""), block.line
+        if owners.setdefault(node.name, block) is not block:
+            raise at_line(block.line, f'"{node.name}" has a second potential.')
+    draft.check_structure()
+    for name, block in owners.items():
+        node, data = draft.nodes[name], block.pop("data")
+        if data and node.kind is Kind.DECISION:
+            draft.drop("Stored policies", name)
+        elif data:
+            node.line = block.lines["data"]
+            with on_line(node.line):
+                node.rows = draft.table(node, data)
+        _take_the_rest(draft, block, name)
+    return draft
+
+
+def _declare(draft: Draft, block: Block, downwards: int) -> None:
+    found = _DECLARATION.fullmatch(block.head)
+    if found and found[1] in _REFUSED:
+        return draft.refuse(_REFUSED[found[1]], found[2], block.line)
+    if not found or found[3]:
+        raise Error(f'Expected "node", "decision", "utility" or "potential", and found {block.head[:40]!r}.')
+    node = draft.declare(found[2], block.line, _KINDS[found[1]])
+    node.title, node.description = unquoted(block.pop("label")), unquoted(block.pop("HR_Desc"))
+    if position := point(block.pop("position")):
+        node.position = position[0], downwards * position[1] + 0.0
+    labels, subtype = [unquoted(label) for label in items(block.pop("states"))], block.pop("subtype")
+    if subtype == "boolean" and not any(labels):
+        labels = ["false", "true"]
+    if node.kind is not Kind.UTILITY:
+        values = block.fields.get("state_values", "") if any(labels) else block.pop("state_values")
+        node.outcomes = told_apart(named_outcomes(labels, values, subtype == "interval"))
+    return _take_the_rest(draft, block, node.name)
+
+
+def _take_the_rest(draft: Draft, block: Block, owner: str) -> None:
+    if original := block.pop(PROPERTY):
+        draft.originals[owner] = unquoted(original)
+    if block.blocks and block.keyword != "class":
+        raise at_line(block.blocks[0].line, f'A block begins inside "{block.head[:80]}". Is a closing brace missing?')
+    for key, value in block.fields.items():
+        if _DISPLAY.match(key):
+            draft.drop("Display and program settings")
+        elif value.strip('"() '):
+            draft.drop(f'The attribute "{key}"', owner)

@@ -1,0 +1,144 @@
+"""Reading GeNIe's XDSL: the model is under `nodes`, and its titles, comments and positions under `extensions`."""
+
+import re
+from itertools import accumulate, pairwise
+from math import isfinite, prod
+
+import numpy as np
+
+from groundwork import limits
+from groundwork.errors import Error
+from networks.core.formats.draft import Draft, DraftNode, counted_words, point
+from networks.core.formats.elements import Element, read_elements
+from networks.core.formats.outcomes import named_outcomes
+from networks.core.formats.report import Note, Topic
+from networks.core.formats.scanner import at_line, numbers, on_line, words
+from networks.core.formats.spelling import NETWORK, PROPERTY
+from networks.core.node import Kind
+from networks.core.noisy_max import NoisyMax
+from networks.core.validation import EXACT, ROUNDING
+
+_KINDS = {
+    "cpt": Kind.CHANCE,
+    "deterministic": Kind.CHANCE,
+    "noisymax": Kind.CHANCE,
+    "decision": Kind.DECISION,
+    "utility": Kind.UTILITY,
+    "mau": Kind.UTILITY,
+}
+_TABLES = {"cpt": "probabilities", "deterministic": "resultingstates", "noisymax": "parameters", "utility": "utilities"}
+_REFUSED = {"equation": "equation nodes, which are continuous", "maux": "utilities that are given by an expression"}
+_READ = {"state", "parents", "strengths", "weights", "intervals", "pointvalues", *_TABLES.values()}
+_DISPLAY = {"interior", "outline", "font", "barchart", "window"}
+
+
+def read(text: str) -> Draft:
+    root = read_elements(text)
+    if root.tag != "smile":
+        raise at_line(root.line, f"Expected <smile> for XDSL or <BIF> for XMLBIF, and found <{root.tag[:40]}>.")
+    draft = Draft(root.attributes.get("id", ""))
+    elements = root.one("nodes").children
+    for element in [*root.one("dynamic").children, *(found for found in elements if "dynamic" in found.attributes)]:
+        draft.refuse("temporal nodes, which make it a dynamic network", _id(element), element.line)
+    for element in elements:
+        if element.tag in _KINDS:
+            with on_line(element.line):
+                _declare(draft, element)
+        else:
+            draft.refuse(_REFUSED.get(element.tag, f"{element.tag[:40]} nodes"), _id(element), element.line)
+    _take_the_rest(draft, NETWORK, root.one("properties").children)
+    _take_the_rest(
+        draft, NETWORK, [c for c in root.children if c.tag not in ("nodes", "dynamic", "properties", "extensions")]
+    )
+    _read_extensions(draft, root.one("extensions").one("genie"))
+    draft.check_structure()
+    for element in elements:
+        if element.tag in _TABLES and (table := element.one(_TABLES[element.tag])).text:
+            node = draft.nodes[_id(element)]
+            node.line = table.line
+            with on_line(node.line):
+                _read_table(draft, node, element, table.text)
+    return draft
+
+
+def _id(element: Element) -> str:
+    return element.attributes.get("id", "")
+
+
+def _declare(draft: Draft, element: Element) -> None:
+    node = draft.declare(_id(element), element.line, _KINDS[element.tag])
+    node.parents = element.one("parents").text.split(None, limits.NODES)
+    states, intervals = element.all("state"), element.one("intervals").text
+    values = intervals or element.one("pointvalues").text
+    node.outcomes = named_outcomes([_id(state) for state in states], values, bool(intervals))
+    node.outcome_titles = [state.attributes.get("label", "") for state in states]
+    if element.tag == "mau":
+        node.weights = tuple(numbers(words(element.one("weights").text, limits.NODES)))
+        if not all(map(isfinite, node.weights)):
+            raise Error(f'A weight of "{node.name}" is not a finite number.')
+    if len(element.attributes) > 1 or any(state.attributes.keys() - {"id", "label"} for state in states):
+        draft.drop("Settings for diagnosis and targets", node.name)
+    _take_the_rest(draft, node.name, [child for child in element.children if child.tag not in _READ])
+
+
+def _read_table(draft: Draft, node: DraftNode, element: Element, text: str) -> None:
+    *sizes, width = draft.shape(node)
+    if element.tag == "noisymax":
+        node.noisy_max = _noisy_max(draft, node, element.one("strengths").text, text)
+        with np.errstate(all="ignore"):
+            node.rows = node.noisy_max.table().reshape(-1, width)
+    elif element.tag == "deterministic":
+        results = counted_words(node, text, prod(sizes))
+        index = {outcome: i for i, outcome in enumerate(node.outcomes)}
+        if strangers := [result for result in results if result not in index]:
+            raise Error(f'The table of "{node.name}" holds {strangers[0][:40]!r}, which is none of its outcomes.')
+        node.rows = np.eye(width)[[index[result] for result in results]]
+    else:
+        node.rows = draft.table(node, text)
+
+
+def _noisy_max(draft: Draft, node: DraftNode, strengths: str, parameters: str) -> NoisyMax:
+    """`parameters` has a distribution for each outcome of each parent, in the order of `strengths`, then the leak."""
+    *sizes, width = draft.shape(node)
+    spans = list(pairwise(accumulate(sizes, initial=0)))
+    stated = words(strengths, sum(sizes))
+    orders = [stated[start:end] for start, end in spans]
+    if len(stated) != sum(sizes) or any(set(order) != set(map(str, range(len(order)))) for order in orders):
+        raise Error(f'The strengths of "{node.name}" must list each outcome of each parent once, by its index.')
+    rows = np.array(numbers(counted_words(node, parameters, (sum(sizes) + 1) * width))).reshape(-1, width)
+    if not ((rows >= 0) & (rows <= 1 + ROUNDING)).all():
+        raise Error(f'A noisy-MAX parameter of "{node.name}" is negative or otherwise not a probability.')
+    off = abs(rows.sum(axis=1) - 1)
+    if (rounded := (off > EXACT) & (off <= ROUNDING)).any():
+        rows[rounded] /= rows[rounded].sum(axis=1, keepdims=True)
+        message = f'"{node.name}" has noisy-MAX parameters with a sum close to one.'
+        draft.notes.append(Note(Topic.NORMALISED, message, (node.name,)))
+    indices = tuple(tuple(map(int, order)) for order in orders)
+    effects = (rows[start:end][np.argsort(order)].tolist() for (start, end), order in zip(spans, indices, strict=True))
+    return NoisyMax(indices, tuple(tuple(map(tuple, effect)) for effect in effects), tuple(rows[-1].tolist()))
+
+
+def _read_extensions(draft: Draft, genie: Element) -> None:
+    draft.title, draft.description = genie.attributes.get("name", ""), _comment(genie)
+    for element in genie.descendants():
+        if element.tag == "node" and (node := draft.nodes.get(_id(element))):
+            node.title, node.description = element.one("name").text, _comment(element)
+            node.position = point(element.one("position").text)
+            rest = [child for child in element.children if child.tag not in ("name", "comment", "position")]
+            _take_the_rest(draft, node.name, rest)
+        elif element.tag in ("submodel", "textbox", "arccomment"):
+            draft.drop("Submodels, text boxes and comments on arcs")
+
+
+def _comment(element: Element) -> str:
+    return re.sub(r"\\([n\\])", lambda found: found[1].replace("n", "\n"), element.one("comment").text)
+
+
+def _take_the_rest(draft: Draft, owner: str, elements: list[Element]) -> None:
+    for element in elements:
+        if element.tag == "property" and _id(element) == PROPERTY:
+            draft.originals[owner] = element.text
+        elif element.tag in _DISPLAY:
+            draft.drop("Colours, fonts and sizes")
+        else:
+            draft.drop(f'The property "{_id(element)}"' if element.tag == "property" else f"<{element.tag}>", owner)

@@ -1,0 +1,110 @@
+"""Reading XMLBIF. Version 0.3 has `DEFINITION`s, row by row. Version 0.2 has `PROBABILITY`, with BIF's tables."""
+
+import re
+
+from groundwork.wording import quoted
+from networks.core.formats.draft import Draft, DraftNode
+from networks.core.formats.elements import Element, read_elements
+from networks.core.formats.labelled import LabelledTable, place_tables
+from networks.core.formats.properties import read_property
+from networks.core.formats.scanner import at_line, on_line
+from networks.core.node import Kind
+
+_KINDS = {
+    "nature": Kind.CHANCE,
+    "chance": Kind.CHANCE,
+    "discrete": Kind.CHANCE,
+    "decision": Kind.DECISION,
+    "utility": Kind.UTILITY,
+}
+
+
+def read(text: str) -> Draft:
+    root = read_elements(text)
+    if root.tag == "xmlbif":
+        nodes = quoted(found.attributes.get("name", "")[:80] for found in root.descendants() if found.tag == "variable")
+        raise at_line(
+            root.line,
+            f"This is UnBBayes's own XMLBIF {root.attributes.get('version', '')[:8]}, a different format from "
+            f"XMLBIF 0.2 and 0.3, so {nodes or 'it'} cannot be read. Save the network as Hugin NET.",
+        )
+    if root.tag != "bif":
+        raise at_line(root.line, f"Expected <BIF> for XMLBIF or <smile> for XDSL, and found <{root.tag[:40]}>.")
+    network = root.one("network")
+    draft = Draft(_name(network.one("name")))
+    _take_the_rest(draft, None, network, "name", "variable", "definition", "probability")
+    for variable in network.all("variable"):
+        _declare(draft, variable)
+    draft.check_supported()
+
+    definitions: dict[str, Element] = {}
+    for definition in network.all("definition", "probability"):
+        node = draft.node(_name(definition.one("for")), definition.line)
+        if _content(definitions.setdefault(node.name, definition)) != _content(definition):
+            raise at_line(definition.line, f'"{node.name}" has a second definition, which differs from its first.')
+        node.parents, node.line = [_name(given) for given in definition.all("given")], definition.line
+    draft.check_structure()
+    tables = []
+    for name, definition in definitions.items():
+        node, table = draft.nodes[name], definition.one("table")
+        if node.kind is Kind.DECISION:
+            if table.text:
+                draft.drop("Stored policies", name)
+        elif definition.tag == "probability":
+            tables.append(_labelled(draft, node, definition))
+        elif table.text:
+            node.line = table.line
+            with on_line(node.line):
+                node.rows = draft.table(node, table.text)
+        _take_the_rest(draft, node, definition, "for", "given", "table", "entry", "default")
+    place_tables(draft, tables)
+    return draft
+
+
+def _declare(draft: Draft, variable: Element) -> None:
+    name = _name(variable.one("name"))
+    kinds = [kind.lower() for kind in (variable.attributes.get("type"), variable.one("type").text) if kind] or [
+        "nature"
+    ]
+    if unknown := [kind for kind in kinds if kind not in _KINDS]:
+        return draft.refuse(f"{unknown[0][:40]} nodes", name, variable.line)
+    node = draft.declare(name, variable.line, _KINDS[kinds[0]])
+    if node.kind is not Kind.UTILITY:  # aGrUM gives a utility one dummy outcome
+        node.outcomes = [_name(outcome) for outcome in variable.all("outcome", "value")]
+    return _take_the_rest(draft, node, variable, "name", "type", "outcome", "value")
+
+
+def _labelled(draft: Draft, node: DraftNode, definition: Element) -> LabelledTable:
+    table = LabelledTable(draft, node)
+    for part in definition.children:
+        with on_line(part.line):
+            if part.tag == "table" and part.text:
+                table.add_list(part.text)
+            elif part.tag == "default":
+                table.add_default(" ".join([part.text, *(found.text for found in part.all("table"))]))
+            elif part.tag == "entry":
+                outcomes = [_name(value) for value in part.all("value")]
+                table.add_row(outcomes, " ".join(found.text for found in part.all("table")))
+    return table
+
+
+def _take_the_rest(draft: Draft, node: DraftNode | None, element: Element, *known: str) -> None:
+    for child in element.children:
+        if child.tag == "property":
+            read_property(draft, node, child.text)
+        elif child.tag not in known:
+            what = "Findings" if child.tag == "observed" else f"<{child.tag.upper()}>"
+            draft.drop(what, node.name if node else "")
+
+
+def _content(element: Element) -> list[tuple[str, str]]:
+    return [(part.tag, part.text) for part in element.descendants()]
+
+
+def _name(element: Element) -> str:
+    """Weka puts names in single quotes, and discretised outcomes in two pairs."""
+    name = element.text
+    for _ in range(2):
+        if len(name) > 2 and name[0] == name[-1] == "'":
+            name = re.sub(r"\\(.)", r"\1", name[1:-1])
+    return name

@@ -1,0 +1,38 @@
+"""Writing XMLBIF 0.3, with decisions and utilities as aGrUM writes them."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from networks.core.formats.elements import DECLARATION, element
+from networks.core.formats.printing import printed_rows
+from networks.core.formats.properties import network_properties, node_properties
+from networks.core.formats.spelling import Alphabet, Spelling
+from networks.core.network import Network
+from networks.core.node import Kind
+
+_NAME = re.compile(r"(?!')\S+(?: \S+)*")
+
+# Quotes around the whole of a property's value would be taken off by readers.
+ALPHABET = Alphabet(_NAME, _NAME, _NAME, text=lambda text: re.sub(r'(?s)^"(.*)"$', r"'\1'", text.strip()))
+
+
+def write(network: Network, spelling: Spelling) -> Iterator[str]:
+    yield from (DECLARATION, '<BIF VERSION="0.3">', "<NETWORK>", element("NAME", network.name))
+    yield from _properties(network_properties(network, spelling))
+    for node in network:
+        yield element("VARIABLE", TYPE="nature" if node.kind is Kind.CHANCE else node.kind)
+        yield "\t" + element("NAME", node.name)
+        yield from ("\t" + element("OUTCOME", outcome) for outcome in node.outcomes or ["0"])
+        yield from _properties(node_properties(node, spelling))
+        yield "</VARIABLE>"
+    for node in network:
+        yield "<DEFINITION>\n\t" + element("FOR", node.name)
+        yield from ("\t" + element("GIVEN", parent) for parent in node.parents)
+        if node.has_table:
+            yield "\t" + element("TABLE", "\n\t\t".join(printed_rows(node.rows)))
+        yield "</DEFINITION>"
+    yield "</NETWORK>\n</BIF>"
+
+
+def _properties(properties: Iterable[tuple[str, str]]) -> Iterator[str]:
+    return ("\t" + element("PROPERTY", f"{key} = {value}") for key, value in properties)
