@@ -1,0 +1,113 @@
+"""A changed table, row by row: the rows that changed, then those that are gone, then the rest."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from math import isnan
+from typing import Any, Literal
+
+import numpy as np
+
+from groundwork.shapes import Shape
+from networks.core.diff import TableDiff
+from networks.core.origins import Origin, origins_of
+
+
+class ChangedEntry(Shape):
+    before: tuple[float, float] | None
+    """The least and the greatest old entry, which differ only where a parent is gone."""
+    after: float | None
+    origin: str | None
+    changed: bool
+
+
+class ChangedRow(Shape):
+    state: Literal["new", "changed", "removed", "kept"]
+    index: int
+    """In the new table, or in the old one if the row is removed."""
+    given: dict[str, str]
+    entries: list[ChangedEntry]
+    """One for each of the table's `outcomes`, and then one for each of its `removed_outcomes`."""
+
+
+class ChangedTable(Shape):
+    node: str
+    fitted: bool
+    parents: list[str]
+    outcomes: list[str]
+    removed_outcomes: list[str]
+    rows: int
+    changed_rows: int
+    removed_rows: int
+
+
+def changed_table(table: TableDiff) -> ChangedTable:
+    return ChangedTable(
+        node=table.node.name,
+        fitted=table.fitted,
+        parents=list(table.node.parents),
+        outcomes=list(table.node.outcomes),
+        removed_outcomes=[table.old.outcomes[i] for i in table.removed_outcomes] if table.old else [],
+        rows=len(table.node.rows),
+        changed_rows=len(table.changed_rows),
+        removed_rows=len(table.removed_rows),
+    )
+
+
+class ChangedRows(Sequence[ChangedRow]):
+    """Each row is put together when it is asked for, so a page of a large table is quick."""
+
+    def __init__(self, table: TableDiff) -> None:
+        self.table = table
+        kept = np.flatnonzero(~table.changed.any(axis=1))
+        self.order = np.concatenate([table.changed_rows, ~table.removed_rows, kept])
+
+    def __len__(self) -> int:
+        return len(self.order)
+
+    def __getitem__(self, at: Any) -> Any:
+        if isinstance(at, slice):
+            return [self[i] for i in range(len(self))[at]]
+        row = int(self.order[at])
+        return self._row(row) if row >= 0 else self._removed(~row)
+
+    @cached_property
+    def _gone(self) -> tuple[np.ndarray, np.ndarray]:
+        """The old entries of the removed outcomes, behind each new row."""
+        old, columns = self.table.old, self.table.removed_outcomes
+        if not (old and columns):
+            return (np.empty((len(self.table.node.rows), 0)),) * 2
+        return self.table.aligned(old.table, tuple(old.outcome_keys[i] for i in columns))
+
+    def _row(self, row: int) -> ChangedRow:
+        table, node = self.table, self.table.node
+        origins = origins_of(node.origins.reshape(node.rows.shape)[row]).tolist()
+        columns = zip(_ranges(table.earlier, row), node.rows[row].tolist(), origins, table.changed[row], strict=True)
+        entries = [
+            ChangedEntry(before=before, after=after, origin=Origin(origin).name.lower(), changed=bool(changed))
+            for before, after, origin, changed in columns
+        ]
+        entries += map(_removed_entry, _ranges(self._gone, row))
+        is_new = not any(entry.before for entry in entries)
+        return ChangedRow(
+            state="new" if is_new else "changed" if table.changed[row].any() else "kept",
+            index=row,
+            given=table.after.given(node.name, row),
+            entries=entries,
+        )
+
+    def _removed(self, row: int) -> ChangedRow:
+        table, old = self.table, self.table.old
+        assert old
+        was = {key: (p, p) for key, p in zip(old.outcome_keys or ("",), old.rows[row].tolist(), strict=True)}
+        keys = [*(table.node.outcome_keys or ("",)), *(old.outcome_keys[i] for i in table.removed_outcomes)]
+        entries = [_removed_entry(was.get(key)) for key in keys]
+        return ChangedRow(state="removed", index=row, given=table.before.given(old.name, row), entries=entries)
+
+
+def _ranges(sides: tuple[np.ndarray, np.ndarray], row: int) -> list[tuple[float, float] | None]:
+    pairs = zip(sides[0][row].tolist(), sides[1][row].tolist(), strict=True)
+    return [None if isnan(pair[0]) else pair for pair in pairs]
+
+
+def _removed_entry(before: tuple[float, float] | None) -> ChangedEntry:
+    return ChangedEntry(before=before, after=None, origin=None, changed=before is not None)

@@ -1,0 +1,159 @@
+"""A difference between two networks, in sentences."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from groundwork.wording import counted, listed, quoted
+from integration.core.methods import METHODS
+from networks.core.diff import Diff, TableDiff
+from networks.core.node import Kind, Node
+from networks.core.origins import Origin, origins_of
+
+NODES_DESCRIBED = 20
+
+
+def summary(diff: Diff) -> list[str]:
+    source = replace(diff, before=diff.before.source, after=diff.after.source)
+    return [
+        *_nodes(source),
+        *_arcs(source),
+        *_kept_nodes(source),
+        *_constraints(diff),
+        *_entries([table for table in diff.tables if not table.fitted]),
+        *_fit(diff),
+        *_looks(source),
+    ]
+
+
+def _nodes(diff: Diff) -> Iterator[str]:
+    if len(diff.new_nodes) > NODES_DESCRIBED:
+        yield f"Adds {counted(len(diff.new_nodes), 'node')}: {_labels(diff.new_nodes)}."
+    else:
+        for node in diff.new_nodes:
+            outcomes = f", which can be {quoted(node.outcome_labels, 'or')}" if node.outcomes else ""
+            yield f'Adds the {"node" if node.kind is Kind.CHANCE else node.kind} "{node.label}"{outcomes}.'
+    if diff.removed_nodes:
+        yield f"Removes {_the(diff.removed_nodes, 'node')} {_labels(diff.removed_nodes)}."
+
+
+def _arcs(diff: Diff) -> Iterator[str]:
+    nodes = {**diff.before.by_key, **diff.after.by_key}
+    turned = set(diff.removed_arcs) & {(child, parent) for parent, child in diff.new_arcs}
+    stayed = [arc for arc in diff.removed_arcs if all(key in diff.after.by_key for key in arc)]
+    for verb, arcs in [
+        ("Reverses", [arc for arc in stayed if arc in turned]),
+        ("Adds", [arc for arc in diff.new_arcs if arc[::-1] not in turned]),
+        ("Removes", [arc for arc in stayed if arc not in turned]),
+    ]:
+        if arcs:
+            yield f"{verb} {_the(arcs, 'arc')} {listed(f'{nodes[a].label} → {nodes[b].label}' for a, b in arcs)}."
+
+
+def _kept_nodes(diff: Diff) -> Iterator[str]:
+    described = [(new, words) for old, new in diff.kept_nodes if (words := list(_node(diff, old, new)))]
+    for _, sentences in described[:NODES_DESCRIBED]:
+        yield from sentences
+    if rest := [node for node, _ in described[NODES_DESCRIBED:]]:
+        yield f"Also changes the names, outcomes or order of {counted(len(rest), 'more node')}: {_labels(rest)}."
+
+
+def _node(diff: Diff, old: Node, new: Node) -> Iterator[str]:
+    if old.name != new.name:
+        yield f'Renames "{old.name}" to "{new.name}".'
+    if old.kind is not new.kind:
+        yield f'Makes "{new.label}" a {new.kind} node.'
+    if old.weights != new.weights:
+        yield f'Changes the weights of "{new.label}" from {_weights(old)} to {_weights(new)}.'
+    if (old.outcomes, old.outcome_keys) != (new.outcomes, new.outcome_keys):
+        yield from _outcomes(old, new)
+    if _reordered([diff.before[name].key for name in old.parents], [diff.after[name].key for name in new.parents]):
+        yield f'Lists the parents of "{new.label}" in another order.'
+
+
+def _outcomes(old: Node, new: Node) -> Iterator[str]:
+    gone, came = _outcomes_only_in(old, new), _outcomes_only_in(new, old)
+    if gone and came:
+        yield f'In "{new.label}", replaces {quoted(gone)} with {quoted(came)}.'
+    elif came:
+        yield f'Adds {_the(came, "outcome")} {quoted(came)} to "{new.label}".'
+    elif gone:
+        yield f'Removes {_the(gone, "outcome")} {quoted(gone)} from "{new.label}".'
+    was = dict(zip(old.outcome_keys, old.outcomes, strict=True))
+    pairs = [(was.get(key, name), name) for key, name in zip(new.outcome_keys, new.outcomes, strict=True)]
+    if renamed := [f'"{then}" to "{now}"' for then, now in pairs if then != now]:
+        yield f'In "{new.label}", renames {listed(renamed)}.'
+    if _reordered(list(old.outcome_keys), list(new.outcome_keys)):
+        yield f'Puts the outcomes of "{new.label}" in the order {quoted(new.outcome_labels)}.'
+
+
+def _constraints(diff: Diff) -> Iterator[str]:
+    for verb, names in [
+        ("Integrates", [new.name for old, new in diff.constraints if new and not old]),
+        ("Restates", [new.name for old, new in diff.constraints if new and old]),
+        ("Retires", [old.name for old, new in diff.constraints if old and not new]),
+    ]:
+        if names:
+            yield f"{verb} {_the(names, 'constraint')} {quoted(names)}."
+    if diff.before.constraints and diff.after.constraints and diff.before.method != diff.after.method:
+        yield f"Fits by {METHODS[diff.after.method].title} instead of {METHODS[diff.before.method].title}."
+
+
+def _entries(tables: list[TableDiff]) -> Iterator[str]:
+    counts = np.zeros(len(Origin), int)
+    for table in tables:
+        counts += np.bincount(origins_of(table.node.origins).ravel()[table.changed.ravel()], minlength=len(Origin))
+    if counts.any():
+        origins = listed(f"{counts[origin]:,} {origin.label}" for origin in Origin if counts[origin])
+        entries = counted(int(counts.sum()), "entry", "entries")
+        nodes = [table.node for table in tables if table.changed_rows.size]
+        yield f"Sets {entries} in {_the(nodes, 'table')} of {_labels(nodes)}: {origins}."
+
+
+def _fit(diff: Diff) -> Iterator[str]:
+    if nodes := [table.node for table in diff.tables if table.fitted and table.node.name in diff.after.source]:
+        yield f"Changes {_the(nodes, 'fitted table')} of {_labels(nodes)}."
+    if added := [node for node in diff.new_nodes if node.name in diff.after.observed]:
+        yield f"The fit needs {_the(added, 'added node')} {_labels(added)}."
+    if dropped := [node for node in diff.removed_nodes if node.name in diff.before.observed]:
+        yield f"The fit no longer needs {_the(dropped, 'added node')} {_labels(dropped)}."
+
+
+def _looks(diff: Diff) -> Iterator[str]:
+    titles = [f'"{old.label}" to "{new.label}"' for old, new in diff.kept_nodes if old.title != new.title]
+    if titles:
+        yield f"Retitles {listed(titles)}."
+    for words, nodes in [
+        ("Retitles outcomes of", [new for old, new in diff.kept_nodes if _outcomes_retitled(old, new)]),
+        ("Edits the description of", [new for old, new in diff.kept_nodes if old.description != new.description]),
+        ("In the drawing, moves", [new for old, new in diff.kept_nodes if old.position != new.position]),
+    ]:
+        if nodes:
+            yield f"{words} {_labels(nodes)}."
+
+
+def _outcomes_only_in(node: Node, other: Node) -> list[str]:
+    labels = zip(node.outcome_keys, node.outcome_labels, strict=True)
+    return [label for key, label in labels if key not in other.outcome_keys]
+
+
+def _outcomes_retitled(old: Node, new: Node) -> bool:
+    was = dict(zip(old.outcome_keys, old.outcome_titles, strict=True))
+    return any(was.get(key, title) != title for key, title in zip(new.outcome_keys, new.outcome_titles, strict=True))
+
+
+def _reordered(then: list[str], now: list[str]) -> bool:
+    return [key for key in then if key in now] != [key for key in now if key in then]
+
+
+def _weights(node: Node) -> str:
+    return listed(f"{weight:g}" for weight in node.weights or ()) or "none"
+
+
+def _labels(nodes: list[Node]) -> str:
+    return quoted(node.label for node in nodes)
+
+
+def _the(items: list, noun: str) -> str:
+    return f"the {noun}" if len(items) == 1 else f"the {noun}s"
