@@ -1,0 +1,19 @@
+"""The assumed constant outcome special case (Reid, Parnell and Morlan, equation 10).
+
+B gains a parent A with k outcomes, through a new node or a new arc. The case holds if B's old table was assessed
+with A silently taken to be at one outcome a0:
+
+    P(B | A = a0, other parents, new information) = P(B | other parents, old information)
+
+The old table then becomes the rows for a0, so (k-1)(p-1) numbers are asked for each combination of the other
+parents, in place of k(p-1). A new node's own table has no old numbers, and is asked in full.
+"""
+
+import numpy as np
+
+from elicitation.core.changes import Mask
+
+
+def asked_of_child(outcomes: int, constant: int) -> Mask:
+    """The outcomes of A for which B's rows are asked."""
+    return np.arange(outcomes) != constant

@@ -1,0 +1,80 @@
+"""Carrying answers from one plan to another, after a changed confirmation, an edited request or a rebase.
+
+An answer goes along wherever it settles a question of the new plan: the same question, perhaps with its outcomes in
+another order, or a smaller question about a row that was answered whole. It never goes to a question whose numbers
+would be read differently, such as one whose last outcome is another.
+"""
+
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from elicitation.core.answers import Answers, rest_of
+from elicitation.core.plan import Plan
+from elicitation.core.questions import Block, Form
+from networks.core.node import Array, Node
+
+
+class Carried(NamedTuple):
+    source: str
+    """The id of the question that was answered."""
+    numbers: list[float]
+
+
+def carry(before: Plan, answers: Answers, after: Plan) -> dict[str, Carried]:
+    """By the ids of the questions in `after`. Answers to questions that `before` does not ask are left behind."""
+    places = before.questionnaire.places
+    numbers = before.questionnaire.read({id: answer for id, answer in answers.items() if id in places})
+    carried = {}
+    for new in after.questionnaire.blocks:
+        for old in before.questionnaire.blocks:
+            if _meaning(before, old.node) != _meaning(after, new.node):
+                continue
+            if (converted := _converted(before, old, numbers[old], after, new)) is not None:
+                known = np.flatnonzero(~np.isnan(converted[:, 0])).tolist()
+                slots = dict(zip(_rows(before, old, known), known, strict=True))
+                for id, row in zip(new.ids, _rows(after, new, list(range(len(new)))), strict=True):
+                    if row in slots:
+                        carried[id] = Carried(old.ids[slots[row]], converted[slots[row]].tolist())
+    return carried
+
+
+def _meaning(plan: Plan, node: Node, outcome: str = "") -> Hashable:
+    """What a node or an outcome is across plans. What a request makes may get another key on another base."""
+    born = plan.draft.born
+    return born.get((node.key, ""), node.key), born.get((node.key, outcome), outcome)
+
+
+def _outcomes(plan: Plan, node: Node) -> list[Hashable]:
+    return [_meaning(plan, node, key) for key in node.outcome_keys]
+
+
+def _rows(plan: Plan, block: Block, slots: list[int]) -> Iterator[frozenset[Hashable]]:
+    outcomes = [_outcomes(plan, block.parents[axis]) for axis in block.axes]
+    return (frozenset(map(list.__getitem__, outcomes, given)) for given in block.given(slots))
+
+
+def _converted(before: Plan, old: Block, numbers: Array, after: Plan, new: Block) -> Array | None:
+    """The answers to the old block as answers to the new one, with NaN where they settle nothing."""
+    if Form.UTILITY in (old.form, new.form):
+        return numbers if old.form is new.form else None
+    then, now = _outcomes(before, old.node), _outcomes(after, new.node)
+    stated, wanted = [then[i] for i in _settled(old)], [now[i] for i in _settled(new)]
+    if old.form is new.form:
+        fits = set(stated) == set(wanted) or (old.form is Form.NEW_OUTCOMES and set(stated) > set(wanted))
+    else:
+        fits = old.form is Form.ROW and set(then) == set(now)
+    if not fits:
+        return None
+    full = np.column_stack([numbers, np.where(np.isnan(numbers[:, 0]), np.nan, rest_of(numbers))])
+    found = full[:, [stated.index(outcome) for outcome in wanted]]
+    if new.form is Form.SHARES and old.form is Form.ROW:
+        totals = found.sum(axis=1, keepdims=True)
+        found /= np.where(totals > 0, totals, np.nan)
+    return found[:, : new.size]
+
+
+def _settled(block: Block) -> list[int]:
+    """The outcomes to each of which an answer gives a number."""
+    return [*block.columns, *(() if block.form is Form.NEW_OUTCOMES else block.remainder)]

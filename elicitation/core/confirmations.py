@@ -1,0 +1,153 @@
+"""Confirmations: an expert's word that a special case or a shortcut holds for one change to one table."""
+
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import Field, StrictInt
+
+from elicitation.core.changes import SPECIAL_CASES, Change, Mask
+from elicitation.core.draft import Draft
+from elicitation.core.layout import Confirmations
+from elicitation.core.operations import Names
+from elicitation.core.shortcuts import SHORTCUTS
+from elicitation.core.worksheet import Cases, Confirmed, Picks, Worksheet
+from groundwork.errors import Error
+from groundwork.shapes import Name, Shape, parse
+from groundwork.wording import listed, quoted
+from networks.core.node import Node
+
+Case = Literal[
+    "ignored_outcome",
+    "split_outcome",
+    "assumed_constant",
+    "same_as",
+    "only_parents",
+    "one_shift",
+    "averaged_over",
+    "noisy_max",
+]
+LAST_BY_DEFAULT = ("averaged_over", "noisy_max")
+
+
+class Confirmation(Shape):
+    """The case holds for `table`, as regards the change to the node `about`."""
+
+    table: Name
+    about: Name
+    case: Case
+    operation: Annotated[StrictInt | None, Field(description="Which change, from 0, if `about` has several.")] = None
+    outcome: Annotated[Name | None, Field(description="The outcome of `about` that the case names.")] = None
+    parents: Annotated[Names | None, Field(description="For only_parents: those that matter.")] = None
+    off: Annotated[dict[Name, Name], Field(description="For noisy_max: each parent's harmless outcome.")] = {}
+
+
+def read_confirmations(data: object) -> tuple[Confirmation, ...]:
+    items: list[Any] = parse(list[Any], data, "The confirmations")
+    return tuple(parse(Confirmation, item, f"Confirmation {n}") for n, item in enumerate(items, 1))
+
+
+def picks(case: str, sheet: Worksheet, change: Change) -> Picks:
+    if case == "assumed_constant":
+        return [(sheet.about(change), np.ones(sheet.about(change).width, bool))]
+    return SHORTCUTS[case].picks(sheet, change) if case in SHORTCUTS else []
+
+
+def obstacle(case: str, sheet: Worksheet, change: Change, cases: Cases) -> str:
+    """Why a shortcut cannot be confirmed beside `cases`, or nothing if it can."""
+    if others := [other for other in cases if other in SHORTCUTS and other != case]:
+        return f"a change takes one shortcut, and {quoted(others)} is confirmed"
+    if reason := SHORTCUTS[case].obstacle(sheet, change, cases):
+        return reason
+    return "" if all(allowed.any() for _, allowed in picks(case, sheet, change)) else "no old outcome is left"
+
+
+def resolve(draft: Draft, confirmations: Sequence[Confirmation]) -> Confirmations:
+    """Match each confirmation with the change that it is about. The special cases go first, as shortcuts need them."""
+    found: dict[tuple[str, Change], Cases] = {}
+    sheets: dict[str, Worksheet] = {}
+    for n, said in sorted(enumerate(confirmations, 1), key=lambda item: item[1].case in SHORTCUTS):
+        try:
+            node = _node(draft, said.table)
+            if node.key not in draft.open:
+                changed = quoted(draft.network.by_key[key].name for key in draft.open) or "none"
+                raise Error(f"The request leaves nothing to assess there. The tables to assess are {changed}.")
+            if node.key not in sheets:
+                sheets[node.key] = Worksheet(draft, node, draft.open[node.key])
+            sheet = sheets[node.key]
+            change = _change(sheet, said)
+            cases = found.setdefault((node.key, change), {})
+            if said.case in SHORTCUTS and (reason := obstacle(said.case, sheet, change, cases)):
+                raise Error(f"The shortcut does not apply: {reason}.")
+            confirmed = _confirmed(sheet, change, said)
+            if cases.setdefault(said.case, confirmed) != confirmed:
+                raise Error("An earlier confirmation says otherwise. Keep one of them.")
+        except Error as error:
+            place = f'Confirmation {n} ({said.case} in the table of "{said.table}", about "{said.about}")'
+            raise Error(f"{place}: {error}") from None
+    return found
+
+
+def _node(draft: Draft, name: str) -> Node:
+    """A node may go by a name that it had earlier in the request."""
+    if name not in draft.network and (key := draft.former_nodes.get(name)) in draft.network.by_key:
+        return draft.network.by_key[key]
+    return draft.network[name]
+
+
+def _change(sheet: Worksheet, said: Confirmation) -> Change:
+    about = _node(sheet.draft, said.about)
+    matching = [
+        change
+        for change in sheet.table.changes
+        if change.about == about.key
+        and said.operation in (None, change.operation)
+        and said.case in (SPECIAL_CASES.get(change.cause), *SHORTCUTS)
+    ]
+    if len(matching) > 1:
+        indices = listed((str(change.operation) for change in matching), "or")
+        raise Error(f'It fits several changes. Say which, with "operation": {indices}.')
+    if not matching:
+        raise Error(f"It matches no change to that table. {_possible(sheet, sheet.table.changes)}")
+    return matching[0]
+
+
+def _possible(sheet: Worksheet, changes: Iterable[Change]) -> str:
+    possible = [
+        f'{SPECIAL_CASES[change.cause]} about "{sheet.about(change).name}" (operation index {change.operation})'
+        for change in changes
+        if change.cause in SPECIAL_CASES
+    ]
+    return f"What can be confirmed there is {listed(possible)}." if possible else "No special case applies there."
+
+
+def _confirmed(sheet: Worksheet, change: Change, said: Confirmation) -> Confirmed:
+    named = {_node(sheet.draft, name).name: outcome for name, outcome in said.off.items()}
+    if said.outcome is not None:
+        named[sheet.about(change).name] = said.outcome
+    outcomes = {
+        node.name: _outcome(sheet.draft, node, allowed, named.pop(node.name, None), said.case)
+        for node, allowed in picks(said.case, sheet, change)
+    }
+    if named:
+        raise Error(f"Here the case takes no outcome of {quoted(named)}. Leave it out.")
+    if (said.parents is None) == (said.case == "only_parents"):
+        raise Error('"parents" lists those that matter, and belongs with only_parents and no other case.')
+    parents = {_node(sheet.draft, name).name for name in said.parents or ()}
+    if strangers := sorted(parents - set(sheet.node.parents)):
+        raise Error(f'{quoted(strangers)} is not a parent of "{sheet.node.name}".')
+    return Confirmed(outcomes, tuple(sorted(parents - {sheet.about(change).name})))
+
+
+def _outcome(draft: Draft, node: Node, allowed: Mask, name: str | None, case: str) -> int:
+    indices = np.flatnonzero(allowed).tolist()
+    if name is None and case in LAST_BY_DEFAULT:
+        return indices[-1]
+    earlier = [key for (of, key), old in draft.former.items() if of == node.key and old.name == name]
+    meant = [node.index(name)] if name in node.outcomes else np.flatnonzero(draft.successors(node, earlier)).tolist()
+    if not meant or meant[0] not in indices:
+        choices = quoted((node.outcomes[i] for i in indices), "or")
+        raise Error(
+            f'The outcome of "{node.name}" should be {choices}, and is {quoted([name]) if name else "missing"}.'
+        )
+    return meant[0]

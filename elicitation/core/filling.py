@@ -1,0 +1,115 @@
+"""From worksheets and answers to tables. A question without an answer leaves its rows *open*, holding fillers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from elicitation.core import ignored_outcome, split_outcome
+from elicitation.core.answers import Numbers, rest_of
+from elicitation.core.changes import Mask
+from elicitation.core.questions import Block, Form
+from elicitation.core.tables import fillers, rescaled, unassessed
+from elicitation.core.worksheet import Worksheet
+from groundwork.errors import Error
+from networks.core.network import Network
+from networks.core.node import Array, Node, filler
+from networks.core.origins import Origin, Stamps
+
+
+@dataclass(frozen=True)
+class Filled:
+    network: Network
+    open: dict[str, Mask]
+    """For each table that has any, the rows that may still change."""
+    faults: list[str]
+    """Why rows that a shortcut should derive do not follow from the answers. Those rows are open."""
+
+
+def fill(network: Network, sheets: Mapping[str, Worksheet], numbers: Numbers, mark: Origin) -> Filled:
+    """The network with the sheets' tables. Fillers are stamped with `mark`."""
+    nodes, open_rows, faults = dict(network.nodes), {}, []
+    for name in filter(sheets.__contains__, network.order):
+        table = _Table(sheets[name], mark)
+        for block in table.sheet.blocks:
+            table.answer(block, numbers[block] if block in numbers else block.unanswered())
+        table.copy()
+        faults += table.derive(replace(network, nodes=dict(nodes))) if table.sheet.formulas else []
+        nodes[name] = table.node()
+        if table.open.any():
+            open_rows[name] = table.open
+    return Filled(replace(network, nodes=nodes), open_rows, faults)
+
+
+def answered(block: Block, old: Array, numbers: Array) -> Array:
+    """The rows that answers make of old rows."""
+    match block.form:
+        case Form.UTILITY:
+            return numbers
+        case Form.ROW:
+            return np.column_stack([numbers, rest_of(numbers)])
+        case Form.NEW_OUTCOMES:
+            return ignored_outcome.own_rows(old, block.columns, numbers, rest_of(numbers))
+        case Form.SHARES:
+            return split_outcome.own_rows(old, np.append(block.columns, block.remainder), numbers, rest_of(numbers))
+
+
+class _Table:
+    def __init__(self, sheet: Worksheet, mark: Origin) -> None:
+        self.sheet, self.mark, self.noisy_max = sheet, mark, sheet.node.noisy_max
+        self.rows = sheet.node.rows.copy()
+        self.origins: Stamps = sheet.node.origins.reshape(self.rows.shape).copy()
+        self.open = np.zeros(len(self.rows), bool)
+        self.origins[sheet.asked] = Origin.DERIVED  # a row with one outcome is certain, and has no question
+        if sheet.kept.any():
+            old = sheet.table.old
+            kept = np.flatnonzero(sheet.kept & ~sheet.in_old_rows(unassessed(old).ravel()))
+            self.rows[kept] = sheet.old(kept)
+            self.origins[kept] = old.origins.reshape(-1, old.width)[sheet.sources[kept]][:, sheet.columns]
+            self.origins[sheet.inherited] = Origin.DERIVED
+            parts = [key not in old.outcome_keys for key in sheet.node.outcome_keys]
+            self._stamp(np.ix_(kept, np.flatnonzero(parts)), Origin.DERIVED)
+
+    def _stamp(self, place: tuple[np.ndarray, ...], origins: np.ndarray | Origin) -> None:
+        """A share of a filler is still a filler."""
+        self.origins[place] = np.where(fillers(self.origins[place]), self.origins[place], origins)
+
+    def answer(self, block: Block, numbers: Array) -> None:
+        rows, numbers = block.rows, numbers[block.slots]
+        missing = np.isnan(numbers[:, 0])
+        numbers[missing] = block.filler
+        before = self.rows[rows]
+        self.rows[rows] = after = answered(block, before, numbers)
+        self.open[rows[missing]] = True
+        origins = np.where(missing, self.mark, Origin.DERIVED if block.is_shared else Origin.ASSESSED)[:, None]
+        if block.form is Form.SHARES:
+            self._stamp(np.ix_(rows, np.append(block.columns, block.remainder)), origins)
+        elif block.form is Form.NEW_OUTCOMES:
+            self.origins[rows] = rescaled(self.origins[rows], after != before)
+            self.origins[np.ix_(rows, block.columns)] = origins
+        else:
+            self.rows[rows[missing]] = filler((block.node.width,), block.node.kind)
+            self.origins[rows] = origins
+
+    def copy(self) -> None:
+        for rows, sources in self.sheet.copies:
+            self.rows[rows], self.open[rows] = self.rows[sources], self.open[sources]
+            self.origins[rows] = np.where(fillers(self.origins[sources]), self.mark, Origin.DERIVED)
+
+    def derive(self, network: Network) -> list[str]:
+        faults = []
+        for formula in self.sheet.formulas:
+            self.open[formula.rows], self.origins[formula.rows] = True, self.mark
+            if not self.open[formula.needs].any():
+                try:
+                    self.rows[formula.rows], self.noisy_max = formula.compute(self.rows, network)
+                except Error as error:
+                    faults.append(str(error))
+                else:
+                    self.open[formula.rows], self.origins[formula.rows] = False, Origin.DERIVED
+        return faults
+
+    def node(self) -> Node:
+        node = self.sheet.node
+        table, origins = self.rows.reshape(node.table.shape), self.origins.reshape(node.table.shape)
+        return replace(node, table=table, origins=origins, noisy_max=self.noisy_max or self.sheet.table.old.noisy_max)

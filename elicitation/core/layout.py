@@ -1,0 +1,86 @@
+"""Laying out a table's worksheet: first the paper's special cases, then the shortcuts, then the questions."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from elicitation.core import assumed_constant, ignored_outcome, split_outcome
+from elicitation.core.changes import SPECIAL_CASES, Cause, Change, Mask, OpenTable
+from elicitation.core.draft import Draft
+from elicitation.core.questions import Block, Form
+from elicitation.core.shortcuts import SHORTCUTS
+from elicitation.core.tables import unassessed
+from elicitation.core.worksheet import Cases, Worksheet
+from networks.core.node import Node
+
+Confirmations = Mapping[tuple[str, Change], Cases]
+"""By a table's key and one of its changes."""
+
+
+def lay_out(draft: Draft, node: Node, confirmations: Confirmations, woken: Mask | None = None) -> Worksheet:
+    """`woken` are fillers that the request makes reachable."""
+    sheet = Worksheet(draft, node, draft.open.get(node.key) or OpenTable(node, draft.parents(node)))
+    cases = {change: confirmations.get((node.key, change), {}) for change in sheet.table.changes}
+    for change in cases:
+        if (rows := _not_kept(sheet, change, cases[change])) is None:
+            sheet.in_full, rows = True, np.zeros(len(sheet.rows), bool)
+        sheet.new_rows[change] = rows
+
+    claimed = sheet.stated.copy()
+    for change in sorted(cases, key=lambda change: (change.cause is not Cause.REASSESSED, -change.operation)):
+        sheet.regions[change] = sheet.new_rows[change] & ~claimed
+        claimed |= sheet.new_rows[change]
+    if not sheet.in_full:
+        sheet.kept = ~claimed & (sheet.sources >= 0) & (True if woken is None else ~woken)
+    sheet.asked = ~sheet.kept & ~sheet.stated
+
+    for change in cases:
+        for case in cases[change].keys() & SHORTCUTS.keys():
+            SHORTCUTS[case].apply(sheet, change, cases[change][case])
+    sheet.ask_rows(sheet.asked, tuple(range(len(sheet.parents))))
+    if sheet.kept.any():
+        _ask_own_outcomes(sheet)
+    return sheet
+
+
+def _not_kept(sheet: Worksheet, change: Change, cases: Cases) -> Mask | None:
+    """The rows for which a change leaves no old numbers, or nothing if it has the table asked in full."""
+    if change.cause is Cause.REASSESSED:
+        return _reassessed(sheet, change)
+    if SPECIAL_CASES.get(change.cause) not in cases:
+        return None
+    if sheet.is_own(change):
+        return np.zeros(len(sheet.rows), bool)
+    if change.cause is Cause.NEW_OUTCOMES:
+        asked = ignored_outcome.asked_of_child(sheet.changed(change))
+    elif change.cause is Cause.SPLIT:
+        asked = split_outcome.asked_of_child(sheet.changed(change))
+    else:
+        parent = sheet.about(change)
+        asked = assumed_constant.asked_of_child(parent.width, cases["assumed_constant"].outcomes[parent.name])
+    return sheet.rows_with(sheet.axis(change), asked)
+
+
+def _reassessed(sheet: Worksheet, change: Change) -> Mask:
+    rows = np.ones(len(sheet.rows), bool) if change.rows is None else sheet.in_old_rows(change.rows)
+    for axis, parent in enumerate(sheet.parents):
+        if parent.key in change.given:
+            rows &= sheet.rows_with(axis, sheet.draft.successors(parent, [change.given[parent.key]]))
+    return rows
+
+
+def _ask_own_outcomes(sheet: Worksheet) -> None:
+    """In the kept rows, ask for the node's new outcomes, and for the shares of each outcome that was split."""
+    node, old, every = sheet.node, sheet.table.old, tuple(range(len(sheet.parents)))
+    rows = np.flatnonzero(sheet.kept & ~sheet.in_old_rows(unassessed(old).ravel()))
+    new, others = np.flatnonzero(sheet.columns < 0), np.flatnonzero(sheet.columns >= 0)
+    sheet.add(Block(node, sheet.parents, Form.NEW_OUTCOMES, new, others, rows, sheet.axes.get("", every)))
+    for index in np.flatnonzero(np.bincount(sheet.columns[others]) > 1):
+        key, parts = old.outcome_keys[index], np.flatnonzero(sheet.columns == index)
+        free = rows[~split_outcome.forced(sheet.old(rows), parts)]
+        axes = sheet.axes.get(key, every)
+        sheet.add(
+            Block(
+                node, sheet.parents, Form.SHARES, parts[:-1], parts[-1:], free, axes, sheet.draft.former[node.key, key]
+            )
+        )

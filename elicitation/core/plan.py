@@ -1,0 +1,319 @@
+"""The plan of a change request: what must be asked, and the network that answers make of it.
+
+    operations → confirmations → questions → answers → proposed network
+
+A plan is a pure function of the first two. It works out each thing when that is first wanted, so costs and offers
+need neither inference nor a single `Question`.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress
+from typing import Any
+
+import numpy as np
+
+from elicitation.core import stopping
+from elicitation.core.answers import Answers, Numbers, Questionnaire
+from elicitation.core.changes import SPECIAL_CASES
+from elicitation.core.confirmations import read_confirmations, resolve
+from elicitation.core.draft import Draft, Loss
+from elicitation.core.filling import Filled, fill
+from elicitation.core.offers import Offer, at_stake, offers
+from elicitation.core.operations import Operation, read_operations
+from elicitation.core.perform import perform
+from elicitation.core.questions import Question
+from elicitation.core.worksheet import Confirmed, Worksheet
+from elicitation.core.worksheets import worksheets
+from groundwork import limits
+from groundwork.errors import Error
+from groundwork.shapes import parse
+from groundwork.wording import quoted
+from integration.core.fit import fit, refit
+from integration.core.progress import Progress
+from integration.core.result import Result
+from integration.core.reuse import needs_fit
+from networks.core.inference import Evidence
+from networks.core.inference.findings import findings_of
+from networks.core.network import Network
+from networks.core.node import Kind
+from networks.core.origins import Origin, origins_of
+from networks.core.validation import checked
+
+
+@dataclass(frozen=True)
+class Cost:
+    """The numbers that one table needs."""
+
+    table: str
+    general: int
+    """With nothing confirmed."""
+    special: int
+    """With all the paper's special cases confirmed."""
+    asked: int
+    """With the plan's own confirmations."""
+
+
+@dataclass(frozen=True)
+class Proposal:
+    network: Network
+    """Fitted, with its `.source`, `.constraints` and `.method`."""
+    fit: Result | None
+    """Nothing if there are no constraints, or the base's fit still stands."""
+
+
+@dataclass(frozen=True)
+class Row:
+    node: str
+    given: dict[str, str]
+    numbers: list[float]
+
+
+def plan(network: Network, operations: object, confirmations: object = (), evidence: object = ()) -> "Plan":
+    """Operations and confirmations are lists of JSON. `evidence` has cases to order and bound by, in new names."""
+    read = read_operations(operations)
+    made = Plan(network, read, perform(network, read), confirmations, evidence)
+    if made.count > limits.QUESTIONS:
+        # A request that the special cases could bring within the limit can be opened, though not yet answered.
+        _questionnaire(made.special_sheets).check_size()
+    return made
+
+
+class Plan:
+    def __init__(
+        self, base: Network, operations: Sequence[Operation], draft: Draft, confirmations: object, evidence: object
+    ) -> None:
+        self.base, self.operations, self.draft = base, operations, draft
+        self.constraints, self.method = tuple(draft.constraints.values()), draft.method
+        read = read_confirmations(confirmations)
+        self.confirmations = [said.model_dump(exclude_defaults=True) for said in read]
+        self.evidence: list[Evidence] = parse(list[Any], evidence, "The evidence cases")
+        for case in self.evidence:
+            findings_of(draft.network, case)
+        self._confirmed = resolve(draft, read)
+        self.sheets = worksheets(draft, self._confirmed)
+        self.questionnaire = _questionnaire(self.sheets)
+
+    def __repr__(self) -> str:
+        return f"<Plan: {self.count:,} questions, {self.numbers:,} numbers>"
+
+    # What the request is
+
+    @cached_property
+    def structure(self) -> Network:
+        """The source after the operations, with fillers for whatever is asked."""
+        return fill(self.draft.network, self.sheets, {}, Origin.NOT_ASSESSED).network
+
+    @cached_property
+    def losses(self) -> list[Loss]:
+        return [loss() for loss in self.draft.losses]
+
+    @cached_property
+    def new_outcomes(self) -> list[tuple[str, str]]:
+        """The chance nodes' outcomes that the request adds or splits off, and those of its new nodes."""
+        born = self.draft.born
+        return [
+            (node.name, outcome)
+            for node in self.draft.network
+            if node.kind is Kind.CHANCE
+            for outcome, key in zip(node.outcomes, node.outcome_keys, strict=True)
+            if (node.key, key) in born and len(born[node.key, key].sources) < 2
+        ]
+
+    def successors(self, node_key: str, outcome_key: str) -> tuple[str, ...]:
+        """The keys of what an outcome of the base has become: itself, its parts, a merged outcome, or nothing."""
+        if not (node := self.draft.network.by_key.get(node_key)):
+            return ()
+        return tuple(compress(node.outcome_keys, self.draft.successors(node, [outcome_key])))
+
+    # What it costs, and what can be confirmed
+
+    @property
+    def count(self) -> int:
+        return len(self.questionnaire)
+
+    @property
+    def numbers(self) -> int:
+        return sum(sheet.numbers for sheet in self.sheets.values())
+
+    @cached_property
+    def special_sheets(self) -> dict[str, Worksheet]:
+        """The worksheets with every special case confirmed. A constant that nobody has named is the first outcome."""
+        confirmed = {}
+        for key, table in self.draft.open.items():
+            for change in table.changes:
+                if case := SPECIAL_CASES.get(change.cause):
+                    first = Confirmed({self.draft.network.by_key[change.about].name: 0})
+                    confirmed[key, change] = {case: self._confirmed.get((key, change), {}).get(case, first)}
+        return worksheets(self.draft, confirmed)
+
+    @cached_property
+    def costs(self) -> list[Cost]:
+        ways = (worksheets(self.draft, {}) if self._confirmed else self.sheets, self.special_sheets, self.sheets)
+        return [
+            Cost(name, *(sheets[name].numbers if name in sheets else 0 for sheets in ways))
+            for name in self.draft.network.order
+            if any(name in sheets for sheets in ways)
+        ]
+
+    @cached_property
+    def offers(self) -> list[Offer]:
+        return offers(self.sheets, self._confirmed, {cost.table: cost.general - cost.special for cost in self.costs})
+
+    def confirming(self, confirmations: object) -> "Plan":
+        """The same request with other confirmations."""
+        return Plan(self.base, self.operations, self.draft, confirmations, self.evidence)
+
+    def choosing(self, chosen: Mapping[str, Collection[str]]) -> "Plan":
+        """The same request with these offers confirmed, each id with its chosen values.
+
+        What is not on offer is left out, such as a shortcut whose special case was withdrawn.
+        """
+        made = self.confirming([])
+        for shortcuts in (False, True):
+            said = {}
+            for offer in made.offers:
+                if offer.id in chosen and offer.is_shortcut == shortcuts:
+                    with suppress(Error):  # a chosen outcome or parent is gone
+                        said[offer.table.key, offer.change] = offer.confirmation(chosen[offer.id])
+            made = made.confirming([*made.confirmations, *said.values()]) if said else made
+        return made
+
+    # Asking
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        """All of them, the most important first, by the prior and the plan's evidence."""
+        return self.ranked({}, given_new_outcomes=False)
+
+    def question(self, id: str) -> Question:
+        return self.questionnaire.question(id)
+
+    def ranked(self, answers: Answers, limit: int | None = None, given_new_outcomes: bool = True) -> list[Question]:
+        """The questions that have no answer yet, the most important first."""
+        numbers = self.questionnaire.read(answers)
+        missing = self.questionnaire.missing(numbers)
+        if len(missing) > 1:
+            cases = self.evidence + [dict([new]) for new in self.new_outcomes if given_new_outcomes]
+            reach = stopping.reach(self._as_queried(self._fill(numbers).network), self.sheets, cases)
+            scores = [score for name, sheet in self.sheets.items() for score in stopping.importance(sheet, reach[name])]
+            # Single precision keeps rounding from reordering questions that matter equally.
+            missing = missing[np.argsort(-np.concatenate(scores)[missing].astype(np.float32), kind="stable")]
+        return self.questionnaire.questions(missing[:limit])
+
+    def filled(self, answers: Answers) -> Network:
+        """The source so far, unfitted. What is not answered yet holds fillers, marked as not assessed."""
+        return fill(self.draft.network, self.sheets, self.questionnaire.read(answers), Origin.NOT_ASSESSED).network
+
+    def rows_of(self, id: str) -> list[int]:
+        """The rows of its node's new table that a question's answer goes into."""
+        block, slot = self.questionnaire.place(id)
+        return block.rows[block.slots == slot].tolist()
+
+    def row(self, id: str, answers: Answers) -> Row:
+        """The full row that a question belongs to. Fillers stand in for its answers that are missing."""
+        block, slot = self.questionnaire.place(id)
+        sheet = {block.node.name: self.sheets[block.node.name]}
+        network = fill(self.draft.network, sheet, self.questionnaire.read(answers), Origin.NOT_ASSESSED).network
+        return _row(network, block.node.name, int(block.first_rows[slot]))
+
+    def derived_row(self, offer: Offer, answers: Answers) -> Row | None:
+        """One row that a confirmed shortcut derives, for the expert to check, once the answers determine any."""
+        filled, name = self._fill(self.questionnaire.read(answers)), offer.table.name
+        rows = at_stake(self.sheets[name], offer.change)[0]
+        rows = rows[
+            (origins_of(filled.network[name].origins).reshape(-1, offer.table.width)[rows] == Origin.DERIVED).any(
+                axis=1
+            )
+        ]
+        rows = rows[~filled.open[name][rows]] if name in filled.open else rows
+        if not rows.size:
+            return None
+        commonest = stopping.reach(filled.network, [name])[name][rows].argmax()
+        return _row(filled.network, name, int(rows[commonest]))
+
+    def faults(self, answers: Answers) -> list[str]:
+        """Where answers that are each valid contradict a confirmed shortcut."""
+        return self._fill(self.questionnaire.read(answers)).faults
+
+    # Stopping early
+
+    def bound(self, answers: Answers) -> float:
+        """The most that the missing answers could move any probability, before or given any of the plan's evidence."""
+        found = self.bounds(answers)
+        if found.refusal:
+            raise Error(found.refusal)
+        return max([found.prior, *found.cases])
+
+    def bounds(self, answers: Answers) -> stopping.Bounds:
+        filled = self._fill(self.questionnaire.read(answers))
+        refusal = self._why_not_stop(filled)
+        if refusal or not filled.open:
+            bound = float(bool(refusal))
+            return stopping.Bounds(
+                bound, (bound,) * len(self.evidence), dict.fromkeys(self.new_outcomes, bound), refusal
+            )
+        return stopping.bounds(self._as_queried(filled.network), filled.open, self.evidence, self.new_outcomes)
+
+    def _why_not_stop(self, filled: Filled) -> str:
+        network = filled.network
+        averaged = [
+            name
+            for name, sheet in self.sheets.items()
+            if any(formula.uses_ancestors for formula in sheet.formulas)
+            and not network.ancestors(sheet.node.parents).isdisjoint(filled.open)
+        ]
+        if not filled.open:
+            return ""
+        if network.is_influence_diagram:
+            reason = "in an influence diagram any missing number could change the best policy"
+        elif self._needs_fit(network):
+            reason = "the constraints must be fitted again, and the fit could magnify a filler"
+        elif averaged:
+            reason = f"rows of {quoted(averaged)} are derived from an average that depends on a filler"
+        else:
+            return ""
+        return f"Stopping early is not offered, since {reason}. Answer the remaining questions."
+
+    # The result
+
+    def source(self, answers: Answers, fill: bool = False) -> Network:
+        """The new source, before any fit. With `fill`, questions without answers get accepted fillers."""
+        numbers = self.questionnaire.read(answers)
+        if not fill:
+            self.questionnaire.require_all(numbers)
+        filled = self._fill(numbers)
+        if refusal := " ".join(filled.faults) or self._why_not_stop(filled):
+            raise Error(refusal)
+        return checked(filled.network)
+
+    def proposal(self, answers: Answers, fill: bool = False, progress: Progress | None = None) -> Proposal:
+        source = self.source(answers, fill)
+        if self._needs_fit(source):
+            result = fit(source, self.constraints, self.method, progress)
+            return Proposal(result.network, result)
+        return Proposal(refit(self.base, source, self.constraints, self.method), None)
+
+    def apply(self, answers: Answers, fill: bool = False, progress: Progress | None = None) -> Network:
+        """The new network, refitted. `answers` maps each question's id to its numbers."""
+        return self.proposal(answers, fill, progress).network
+
+    def _fill(self, numbers: Numbers) -> Filled:
+        return fill(self.draft.network, self.sheets, numbers, Origin.ACCEPTED_FILLER)
+
+    def _needs_fit(self, source: Network) -> bool:
+        return needs_fit(self.base, source, self.constraints, self.method)
+
+    def _as_queried(self, source: Network) -> Network:
+        """The fitted network where that takes no work, and otherwise the source."""
+        return source if self._needs_fit(source) else refit(self.base, source, self.constraints, self.method)
+
+
+def _questionnaire(sheets: Mapping[str, Worksheet]) -> Questionnaire:
+    return Questionnaire(block for sheet in sheets.values() for block in sheet.blocks)
+
+
+def _row(network: Network, name: str, row: int) -> Row:
+    return Row(name, network.given(name, row), network[name].rows[row].tolist())

@@ -1,0 +1,106 @@
+"""Reversing an arc, and removing a node by reversing its arcs. Both are exact.
+
+By Bayes' rule, with z for the other parents of both nodes,
+
+    P(y | z) = Σx P(x | z) P(y | x, z)        P(x | y, z) = P(x | z) P(y | x, z) / P(y | z)
+
+A row with P(y | z) = 0 has no conditional, and gets a filler. So does a row computed from a filler; since reachable
+fillers are refused first, such a row cannot be reached either.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from elicitation.core import carried_constraints
+from elicitation.core.changes import Mask
+from elicitation.core.draft import Draft
+from elicitation.core.operations import Arc, RemoveNode, ReverseArc
+from elicitation.core.tables import derived, unassessed, without_parent
+from groundwork.errors import Error
+from groundwork.wording import quoted
+from networks.core.inference import reachable_fillers
+from networks.core.inference.fillers import refuse_rows
+from networks.core.node import Kind, Node
+from networks.core.validation import check_structure
+
+
+def ends_of(draft: Draft, arc: Arc) -> tuple[Node, Node]:
+    parent, child = draft.network[arc.parent], draft.network[arc.child]
+    if parent.name not in child.parents:
+        known = f"are {quoted(child.parents)}" if child.parents else "are none"
+        raise Error(f'There is no such arc: the parents of "{child.name}" {known}.')
+    return parent, child
+
+
+def reverse_arc(draft: Draft, op: ReverseArc) -> None:
+    parent, child = ends_of(draft, op)
+    for node in (parent, child):
+        if node.kind is not Kind.CHANCE:
+            raise Error(f'"{node.name}" is a {node.kind}, and only an arc between chance nodes can be reversed.')
+    below = draft.network.descendants([parent.name]) - {parent.name}
+    if through := [name for name in child.parents if name in below]:
+        raise Error(
+            f'It would make a cycle, since "{parent.name}" also leads to "{child.name}" through {quoted(through)}. '
+            "Reverse or remove an arc on that path first."
+        )
+    _require_known(draft, [parent, child])
+    _sum_out(draft, parent, child, reverse=True)
+
+
+def remove_node(draft: Draft, op: RemoveNode) -> None:
+    node = draft.network[op.node]
+    children = [draft.network[name] for name in draft.network.order if name in draft.network.children[node.name]]
+    children.sort(key=lambda child: child.kind is Kind.UTILITY)
+    if node.kind is not Kind.CHANCE:
+        if influenced := [child.name for child in children if child.has_table]:
+            raise Error(
+                f"A decision has no probabilities to average by. First remove its arcs to {quoted(influenced)}."
+            )
+        draft.put(*(without_parent(child, node.name) for child in children))
+    elif children:
+        if decisions := [child.name for child in children if child.kind is Kind.DECISION]:
+            raise Error(f"It is known at the decision {quoted(decisions)}. First remove that arc.")
+        _require_known(draft, [node, *children])
+        for child in children:
+            _sum_out(draft, draft.network[node.name], child, child.kind is Kind.CHANCE and child is not children[-1])
+    draft.put(without=[node.name])
+    draft.open.pop(node.key, None)
+    carried_constraints.follow(draft, node, None)
+
+
+def _require_known(draft: Draft, nodes: Sequence[Node]) -> None:
+    draft.require_assessed(node.name for node in nodes)
+    if names := [node.name for node in nodes if node.unassessed_rows.size]:
+        reached = reachable_fillers(draft.network, names)
+        refuse_rows(draft.network, {name: reached[name] for name in names if name in reached})
+
+
+def _sum_out(draft: Draft, x: Node, y: Node, reverse: bool) -> None:
+    """Take `x` out of the table of its child `y`, and if asked make it a child of `y` in turn."""
+    z = tuple(dict.fromkeys(name for name in y.parents + x.parents if name != x.name))
+    new_y = replace(y, parents=z)
+    new_x = replace(x, parents=tuple(dict.fromkeys((*x.parents, *z, y.name))))
+    check_structure(draft.network.with_nodes([new_y, new_x] if reverse else [new_y]))
+
+    x_axes, y_axes = (*x.parents, x.name), (*y.parents, y.name)
+    prior = _spread(x.table, x_axes, (*z, x.name))
+    likelihood = _spread(y.table, y_axes, (*z, x.name, y.name))
+    marginal = np.einsum("...x,...xy->...y", prior, likelihood)
+    unknown: Mask = _spread(unassessed(x), x.parents, z) | (
+        _spread(unassessed(y), y.parents, (*z, x.name)) & (prior > 0)
+    ).any(axis=-1)
+    draft.put(derived(new_y, marginal, unknown))
+    if reverse:
+        joint = (prior[..., None] * likelihood).swapaxes(-1, -2)
+        total = joint.sum(axis=-1, keepdims=True)
+        posterior = _spread(joint / np.where(total > 0, total, 1), (*z, y.name, x.name), (*new_x.parents, x.name))
+        undefined = _spread(unknown[..., None] | (total[..., 0] == 0), (*z, y.name), new_x.parents)
+        draft.put(derived(new_x, posterior, undefined))
+
+
+def _spread(array: np.ndarray, axes: Sequence[str], onto: Sequence[str]) -> np.ndarray:
+    """The array with its axes in the order of `onto`, and an axis of length one for each that it lacks."""
+    ordered = array.transpose([axes.index(name) for name in onto if name in axes])
+    return np.expand_dims(ordered, [i for i, name in enumerate(onto) if name not in axes])

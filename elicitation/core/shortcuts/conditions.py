@@ -1,0 +1,52 @@
+"""What several shortcuts need. Each `needs_` function gives the reason why not, or nothing."""
+
+import numpy as np
+
+from elicitation.core.changes import SPECIAL_CASES, Cause, Change, Indices, Mask
+from elicitation.core.worksheet import Cases, Picks, Worksheet
+from networks.core.node import Array
+
+
+def needs_special_case(sheet: Worksheet, change: Change, cases: Cases) -> str:
+    if sheet.table.is_new or change.cause not in SPECIAL_CASES:
+        return "it builds on old numbers that are kept, and here there are none"
+    if SPECIAL_CASES[change.cause] not in cases:
+        return f'it builds on the case "{SPECIAL_CASES[change.cause]}", so confirm that too'
+    if not set(change.outcomes) <= set(sheet.about(change).outcome_keys):
+        return "a later operation changes the same outcomes again"
+    return ""
+
+
+def needs_parent(sheet: Worksheet, change: Change) -> str:
+    return "it is for a change to a parent, not to the table's own node" if sheet.is_own(change) else ""
+
+
+def needs_probabilities(sheet: Worksheet) -> str:
+    return "" if sheet.node.width > 1 else "it is for a table of probabilities"
+
+
+def needs_formula(sheet: Worksheet) -> str:
+    if not sheet.has_one_change:
+        return "the table has other changes, so make those a request of their own"
+    return needs_probabilities(sheet)
+
+
+def existing_outcome(sheet: Worksheet, change: Change) -> Picks:
+    """New outcomes are likened to an outcome that the request does not touch. Parts are likened to their whole."""
+    if change.cause is not Cause.NEW_OUTCOMES:
+        return []
+    touched = [sheet.changed(other) for other in sheet.table.changes if other.about == change.about]
+    return [(sheet.about(change), ~np.any(touched, axis=0))]
+
+
+def reference(old: Array, usable: Mask, eligible: Mask) -> tuple[int, Indices]:
+    """The row whose ratios tell the most, and the rows that they can be applied to.
+
+    A ratio shows only where the old entry is above zero, so that is the row with the most such entries, and of
+    those the one whose least entry is greatest.
+    """
+    possible = old > 0
+    score = possible.sum(axis=1) + np.where(possible, old, 1).min(axis=1) / 2
+    best = int(np.where(usable & eligible, score, -1).argmax())
+    covered = usable & ~(possible & ~possible[best]).any(axis=1) & usable[best] & eligible[best]
+    return best, np.flatnonzero(covered)

@@ -1,0 +1,100 @@
+"""Noisy-MAX: each parent pushes the node to some grade on its own, and the highest grade wins.
+
+The rows asked are the leak, with every parent off, and those with exactly one parent on. With F for the probability
+of at most a grade, a parent's own effect is F(its row) / F(the leak's row). A table that was made from such
+parameters keeps them when it gains a parent, so only the new parent's rows are asked.
+"""
+
+from functools import partial
+
+import numpy as np
+
+from elicitation.core.answers import SLACK
+from elicitation.core.changes import Cause, Change, Indices
+from elicitation.core.shortcuts import conditions
+from elicitation.core.worksheet import Cases, Confirmed, Formula, Picks, Worksheet
+from groundwork.errors import Error
+from networks.core.network import Network
+from networks.core.node import Array
+from networks.core.noisy_max import Distribution, NoisyMax
+
+
+def obstacle(sheet: Worksheet, change: Change, cases: Cases) -> str:
+    if change.cause is Cause.NEW_PARENT and not sheet.table.is_new:
+        if not sheet.table.old.noisy_max or _is_reordered(sheet):
+            return "the old table was not made from noisy-MAX parameters"
+        return conditions.needs_special_case(sheet, change, cases) or conditions.needs_formula(sheet)
+    if change.cause is Cause.NEW_TABLE:
+        return conditions.needs_probabilities(sheet) or ("some of its rows are set" if sheet.stated.any() else "")
+    if change.cause is Cause.REASSESSED and not change.given and change.rows is None:
+        return conditions.needs_formula(sheet)
+    return "it is for a table that is new or wholly reassessed, or for a new parent of a noisy-MAX table"
+
+
+def _is_reordered(sheet: Worksheet) -> bool:
+    then = (sheet.table.old, *sheet.table.old_parents)
+    return any(a.outcome_keys != b.outcome_keys for a, b in zip(then, (sheet.node, *sheet.parents), strict=False))
+
+
+def picks(sheet: Worksheet, change: Change) -> Picks:
+    """The node's absent outcome, which is at one end, and each parent's outcome that is off."""
+    if change.cause is Cause.NEW_PARENT:
+        return []
+    ends = np.isin(np.arange(sheet.node.width), [0, sheet.node.width - 1])
+    return [(sheet.node, ends), *((parent, np.ones(parent.width, bool)) for parent in sheet.parents)]
+
+
+def fewest_rows(sheet: Worksheet, change: Change) -> int:
+    if change.cause is Cause.NEW_PARENT:
+        return sheet.about(change).width - 1
+    return 1 + sum(parent.width - 1 for parent in sheet.parents)
+
+
+def apply(sheet: Worksheet, change: Change, confirmed: Confirmed) -> None:
+    known = sheet.table.old.noisy_max if change.cause is Cause.NEW_PARENT else None
+    if known:
+        constant = int(sheet.kept[sheet.along(sheet.axis(change))[0]].argmax())
+        off, backwards = [*(order[-1] for order in known.strengths), constant], False
+    else:
+        off = [confirmed.outcomes[name] for name in sheet.node.parents]
+        backwards = confirmed.outcomes[sheet.node.name] == 0
+    leak = int(np.ravel_multi_index(off, sheet.node.table.shape[:-1])) if off else 0
+    unknown = range(len(known.effects) if known else 0, len(off))
+    alone = [sheet.moved(np.array(leak), axis, np.arange(sheet.parents[axis].width)) for axis in unknown]
+    needs = np.unique(np.concatenate([[leak], *alone]))
+    rows = np.setdiff1d(np.flatnonzero(sheet.asked), needs)
+    sheet.derive(Formula(rows, needs, partial(_table, sheet, known, leak, alone, backwards, rows)))
+
+
+def _table(
+    sheet: Worksheet,
+    known: NoisyMax | None,
+    leak: int,
+    alone: list[Indices],
+    backwards: bool,
+    rows: Indices,
+    table: Array,
+    network: Network,
+) -> tuple[Array, NoisyMax | None]:
+    """`alone` has the rows in which one parent varies. `backwards` means that the absent outcome comes first."""
+    graded = table[:, ::-1] if backwards else table
+    start = known or NoisyMax((), (), tuple(graded[leak].tolist()))
+    effects = [tuple(_effect(sheet, graded, row, leak) for row in varied) for varied in alone]
+    strengths = [tuple(np.lexsort((graded[varied, -1], varied == leak)).tolist()) for varied in alone]
+    made = NoisyMax((*start.strengths, *strengths), (*start.effects, *effects), start.leak)
+    derived = made.table().reshape(table.shape)[rows].clip(0)
+    return (derived[:, ::-1], None) if backwards else (derived, made)
+
+
+def _effect(sheet: Worksheet, graded: Array, row: int, leak: int) -> Distribution:
+    if row == leak:
+        return (*[0.0] * (graded.shape[1] - 1), 1.0)
+    both, without = np.cumsum(graded[row, ::-1]), np.cumsum(graded[leak, ::-1])
+    at_most = both / np.where(without > 0, without, 1)
+    if (both > without + SLACK).any() or (np.diff(at_most) < -SLACK).any():
+        raise Error(
+            f"The answer for {sheet.name(row)} does not fit noisy-MAX, in which a cause can only push towards higher "
+            f"grades than in the row {sheet.name(leak)}. Revise those rows, or withdraw the shortcut."
+        )
+    at_most = np.maximum.accumulate(at_most.clip(0, 1))
+    return tuple(np.diff(at_most / at_most[-1], prepend=0.0)[::-1].tolist())

@@ -1,0 +1,59 @@
+"""One shift: the same odds ratios apply in every row.
+
+For each new outcome (or part, or other outcome of a new parent) one reference row is asked. Its ratios to the old
+row that it is likened to, r(y) = answer(y) / old(y), give the rest: new(y) ∝ r(y) old(y).
+"""
+
+from functools import partial
+
+import numpy as np
+
+from elicitation.core.changes import Cause, Change, Indices
+from elicitation.core.shortcuts import conditions
+from elicitation.core.worksheet import Cases, Confirmed, Formula, Picks, Worksheet
+from groundwork.errors import Error
+from networks.core.network import Network
+from networks.core.node import Array
+
+
+def obstacle(sheet: Worksheet, change: Change, cases: Cases) -> str:
+    return (
+        conditions.needs_parent(sheet, change)
+        or conditions.needs_special_case(sheet, change, cases)
+        or conditions.needs_formula(sheet)
+    )
+
+
+def picks(sheet: Worksheet, change: Change) -> Picks:
+    return conditions.existing_outcome(sheet, change)
+
+
+def fewest_rows(sheet: Worksheet, change: Change) -> int:
+    return len(change.outcomes) or sheet.about(change).width - 1
+
+
+def apply(sheet: Worksheet, change: Change, confirmed: Confirmed) -> None:
+    grid = sheet.along(sheet.axis(change))
+    new = grid[:, sheet.regions[change][grid[0]]].T
+    like = grid[:, confirmed.outcomes[sheet.about(change).name]] if change.cause is Cause.NEW_OUTCOMES else grid[:, 0]
+    for rows in new:
+        source = rows if change.cause is Cause.SPLIT else like
+        old, usable = sheet.old(source), ~sheet.from_filler[source]
+        best, covered = conditions.reference(old, usable, usable)
+        if (others := covered[covered != best]).size:
+            shifted = partial(_shifted, sheet, rows[best], old[best], rows[others], old[others])
+            sheet.derive(Formula(rows[others], rows[[best]], shifted))
+
+
+def _shifted(
+    sheet: Worksheet, asked: int, asked_old: Array, rows: Indices, old: Array, table: Array, network: Network
+) -> tuple[Array, None]:
+    advice = "Revise that answer, or withdraw the shortcut."
+    if table[asked][asked_old == 0].any():
+        raise Error(f"The answer for {sheet.name(asked)} allows an impossible outcome, which no shift can. {advice}")
+    shifted = old * table[asked] / np.where(asked_old > 0, asked_old, 1)
+    totals = shifted.sum(axis=1, keepdims=True)
+    if not totals.all():
+        empty = sheet.name(rows[totals.argmin()])
+        raise Error(f"The shift in the answer for {sheet.name(asked)} rules out every outcome of {empty}. {advice}")
+    return shifted / totals, None

@@ -1,0 +1,42 @@
+"""Same as: the rows for new outcomes equal those of an existing one, or the parts of a split act as the whole did."""
+
+import numpy as np
+
+from elicitation.core.changes import Cause, Change
+from elicitation.core.shortcuts.conditions import existing_outcome, needs_parent, needs_special_case
+from elicitation.core.worksheet import Cases, Confirmed, Copy, Picks, Worksheet
+
+
+def obstacle(sheet: Worksheet, change: Change, cases: Cases) -> str:
+    if change.cause is Cause.NEW_PARENT:
+        return "a new parent whose outcomes all act alike needs no arc"
+    return needs_parent(sheet, change) or needs_special_case(sheet, change, cases)
+
+
+def picks(sheet: Worksheet, change: Change) -> Picks:
+    return existing_outcome(sheet, change)
+
+
+def fewest_rows(sheet: Worksheet, change: Change) -> int:
+    return 0
+
+
+def apply(sheet: Worksheet, change: Change, confirmed: Confirmed) -> None:
+    rows, axis = np.flatnonzero(sheet.regions[change]), sheet.axis(change)
+    if change.cause is Cause.SPLIT:
+        sources = sheet.moved(rows, axis, int(sheet.changed(change).argmax()))
+        _inherit(sheet, change, rows[rows == sources])
+    else:
+        sources = sheet.moved(rows, axis, confirmed.outcomes[sheet.about(change).name])
+    copied = (rows != sources) & ~(sheet.kept & sheet.from_filler)[sources]
+    sheet.asked[rows[copied]] = False
+    sheet.copies.append(Copy(rows[copied], sources[copied]))
+
+
+def _inherit(sheet: Worksheet, change: Change, rows: np.ndarray) -> None:
+    """The first part takes the whole's old rows, where the table's other changes keep them."""
+    lost = sheet.in_full | sheet.from_filler | (sheet.sources < 0)
+    for other, new in sheet.new_rows.items():
+        lost |= new & (other is not change)
+    rows = rows[~lost[rows]]
+    sheet.kept[rows], sheet.inherited[rows], sheet.asked[rows] = True, True, False

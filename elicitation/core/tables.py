@@ -1,0 +1,53 @@
+"""Small changes to one node, which the operations share."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from elicitation.core.changes import Mask
+from groundwork.errors import Error
+from networks.core.node import Array, Node, filler
+from networks.core.origins import Origin, Stamps, origins_of, stamps
+
+
+def with_outcomes(node: Node, outcomes: Iterable[int | tuple[str, str]]) -> Node:
+    """The node with these outcomes, each the index of a present one or a new name and key. The table is untouched."""
+    present = list(zip(node.outcomes, node.outcome_keys, node.outcome_titles, strict=True))
+    names, keys, titles = zip(*(present[o] if isinstance(o, int) else (*o, "") for o in outcomes), strict=True)
+    if twice := [name for name in node.outcomes if names.count(name) > 1]:
+        raise Error(f'"{node.name}" already has an outcome "{twice[0]}". Choose another name.')
+    return replace(node, outcomes=names, outcome_keys=keys, outcome_titles=titles)
+
+
+def without_parent(node: Node, name: str) -> Node:
+    """The node without one arc. The table is untouched."""
+    at = node.parents.index(name)
+    weights = node.weights and node.weights[:at] + node.weights[at + 1 :]
+    return replace(node, parents=node.parents[:at] + node.parents[at + 1 :], weights=weights)
+
+
+def blank(node: Node, shape: tuple[int, ...]) -> Node:
+    return replace(node, table=filler(shape, node.kind), origins=stamps(shape, Origin.NOT_ASSESSED))
+
+
+def fillers(origins: Stamps) -> Mask:
+    """Which entries are fillers, accepted or not."""
+    return np.isin(origins_of(origins), [Origin.NOT_ASSESSED, Origin.ACCEPTED_FILLER])
+
+
+def unassessed(node: Node) -> Mask:
+    """Which rows hold a filler that nobody has accepted, with an axis for each parent."""
+    return (origins_of(node.origins) == Origin.NOT_ASSESSED).any(axis=-1)
+
+
+def derived(node: Node, table: Array, undefined: Mask, origins: Stamps | Origin = Origin.DERIVED) -> Node:
+    """The node with a computed table, which has fillers in the rows that are undefined."""
+    undefined = np.broadcast_to(undefined[..., None], table.shape)
+    marked = np.where(undefined, Origin.NOT_ASSESSED, origins)
+    return replace(node, table=np.where(undefined, filler(table.shape[-1:], node.kind), table), origins=marked)
+
+
+def rescaled(origins: Stamps, moved: Mask) -> Stamps:
+    """The stamps after scaling. An entry that did not move keeps its own, and so does an accepted filler."""
+    return np.where(moved & (origins_of(origins) != Origin.ACCEPTED_FILLER), np.uint32(Origin.RESCALED), origins)

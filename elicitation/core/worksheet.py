@@ -1,0 +1,145 @@
+"""Where each row of one open table will come from, given what the expert has confirmed.
+
+A row is *kept* if every change to the table keeps it, and may then have questions about the node's own new outcomes
+and parts. Otherwise it is *asked* whole, unless a shortcut copies it from another row or derives it by a formula.
+`layout` decides all this, and `filling` turns a worksheet and answers into a table.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from elicitation.core.changes import Change, Indices, Mask, OpenTable
+from elicitation.core.draft import Draft
+from elicitation.core.questions import Block, Form, outcomes_in, stride
+from elicitation.core.tables import fillers, unassessed
+from groundwork.wording import row_name
+from networks.core.network import Network
+from networks.core.node import Array, Kind, Node
+from networks.core.noisy_max import NoisyMax
+
+
+@dataclass(frozen=True)
+class Confirmed:
+    """What the expert chose in confirming a case."""
+
+    outcomes: dict[str, int] = field(default_factory=dict)
+    """One outcome of each of some nodes, by the node's name."""
+    parents: tuple[str, ...] = ()
+
+
+Cases = dict[str, Confirmed]
+"""The cases that are confirmed for one change to one table."""
+Picks = list[tuple[Node, Mask]]
+"""The nodes of which a case needs one outcome each, with the outcomes that may be chosen."""
+
+
+class Copy(NamedTuple):
+    rows: Indices
+    sources: Indices
+
+
+class Formula(NamedTuple):
+    rows: Indices
+    needs: Indices
+    """The asked rows from which all of `rows` follow."""
+    compute: Callable[[Array, Network], tuple[Array, NoisyMax | None]]
+    """From the table's rows so far and the network above it: `rows`, and any parameters for the node to keep."""
+    uses_ancestors: bool = False
+
+
+class Worksheet:
+    def __init__(self, draft: Draft, node: Node, table: OpenTable) -> None:
+        self.draft, self.node, self.table = draft, node, table
+        self.parents = draft.parents(node)
+        self.rows = np.arange(len(node.rows))
+        self.stated = ~unassessed(node).ravel()
+        """The rows whose numbers are settled already."""
+        self.sources = np.full(len(self.rows), -1) if table.is_new else draft.old_rows(table.old_parents, node)
+        self.in_full = False
+        self.kept, self.asked, self.inherited = (np.zeros(len(self.rows), bool) for _ in range(3))
+        """Inherited rows are kept, but for an outcome other than the one that they were assessed for."""
+        self.new_rows: dict[Change, Mask] = {}
+        """The rows that each change does not keep."""
+        self.regions: dict[Change, Mask] = {}
+        """Those of them that no later change claims, which are the ones that its shortcut may derive."""
+        self.axes: dict[str, tuple[int, ...]] = {}
+        """The parents that matter to the shares of an outcome, or under an empty key to the new outcomes."""
+        self.blocks: list[Block] = []
+        self.copies: list[Copy] = []
+        self.formulas: list[Formula] = []
+
+    @property
+    def numbers(self) -> int:
+        return sum(len(block) * block.size for block in self.blocks)
+
+    @property
+    def row_size(self) -> int:
+        """The numbers that a whole row costs."""
+        return 1 if self.node.kind is Kind.UTILITY else self.node.width - 1
+
+    @property
+    def has_one_change(self) -> bool:
+        return len(self.table.changes) == 1 and not self.stated.any()
+
+    @cached_property
+    def columns(self) -> Indices:
+        """For each outcome, the old outcome that it is or is a part of, or -1."""
+        return self.draft.old_outcomes(self.table.old, self.node)
+
+    @cached_property
+    def from_filler(self) -> Mask:
+        """The rows whose old row was a filler, from which nothing may be derived."""
+        return self.in_old_rows(fillers(self.table.old.origins).reshape(-1, self.table.old.width).any(axis=1))
+
+    def in_old_rows(self, old_rows: Mask) -> Mask:
+        """Which rows come from one of these rows of the old table."""
+        return np.append(old_rows, False)[self.sources]
+
+    def old(self, rows: Indices) -> Array:
+        """The old numbers for these rows. A new outcome has none, and each part of a split has the whole entry."""
+        return np.where(self.columns < 0, 0, self.table.old.rows[self.sources[rows]][:, self.columns])
+
+    def about(self, change: Change) -> Node:
+        return self.draft.network.by_key[change.about]
+
+    def is_own(self, change: Change) -> bool:
+        return change.about == self.node.key
+
+    def axis(self, change: Change) -> int:
+        return self.node.parents.index(self.about(change).name)
+
+    def changed(self, change: Change) -> Mask:
+        """The new outcomes or the parts, as they are after all the operations."""
+        return self.draft.successors(self.about(change), change.outcomes)
+
+    def rows_with(self, axis: int, outcomes: Mask) -> Mask:
+        return outcomes[outcomes_in(self.rows, self.parents, axis)]
+
+    def moved(self, rows: Indices, axis: int, outcome: int | Indices) -> Indices:
+        """The rows that differ from these only in having this outcome of one parent."""
+        return rows + (outcome - outcomes_in(rows, self.parents, axis)) * stride(self.parents, axis)
+
+    def along(self, axis: int) -> Indices:
+        """The rows, as an array (combinations of the other parents, outcomes of this one)."""
+        grid = self.rows.reshape(self.node.table.shape[:-1])
+        return np.moveaxis(grid, axis, -1).reshape(-1, self.parents[axis].width)
+
+    def name(self, row: int) -> str:
+        return row_name(self.node.name, self.draft.network.given(self.node.name, int(row)))
+
+    def ask_rows(self, rows: Mask, axes: tuple[int, ...]) -> None:
+        form = Form.UTILITY if self.node.kind is Kind.UTILITY else Form.ROW
+        columns, remainder = np.split(np.arange(self.node.width), [self.row_size])
+        self.add(Block(self.node, self.parents, form, columns, remainder, np.flatnonzero(rows), axes))
+
+    def add(self, block: Block) -> None:
+        if block.rows.size and block.size:
+            self.blocks.append(block)
+
+    def derive(self, formula: Formula) -> None:
+        self.asked[formula.rows] = False
+        self.formulas.append(formula)
