@@ -8,7 +8,7 @@ import numpy as np
 
 from groundwork import limits
 from groundwork.errors import Error, TooLarge
-from groundwork.shapes import name_fault
+from groundwork.names import name_fault
 from groundwork.wording import quoted, row_name, suggestion
 from networks.core.network import Network
 from networks.core.node import Kind, Node

@@ -1,0 +1,41 @@
+"""Reading and writing network files."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+
+from bayeskeep.library.values import AnyNetwork, as_network
+from groundwork import limits
+from groundwork.errors import Error, TooLarge
+from networks.core.formats import Reading, read_bytes, write_bytes
+from networks.core.network import Network
+
+AnyPath = str | PathLike[str]
+
+
+def read(path: AnyPath) -> Network:
+    """The network in a file of any supported format, gzipped or not."""
+    return read_with_report(path).network
+
+
+def read_with_report(path: AnyPath) -> Reading:
+    """The `.network`, and a `.report` of what was normalised, not assessed or not kept."""
+    with _reaching(path) as file:
+        if file.stat().st_size > limits.UNPACKED_BYTES:
+            raise TooLarge(f"{path}: A file has at most {limits.UNPACKED_BYTES // limits.MIB} MiB.")
+        return read_bytes(file.read_bytes(), file.name)
+
+
+def write(network: AnyNetwork, path: AnyPath, unfolded: bool = False) -> None:
+    """Write the format that the path's extension names. `unfolded` keeps added nodes in other tools' formats."""
+    with _reaching(path) as file:
+        file.write_bytes(write_bytes(as_network(network), file.name, unfolded=unfolded))
+
+
+@contextmanager
+def _reaching(path: AnyPath) -> Iterator[Path]:
+    try:
+        yield Path(path)
+    except OSError as error:
+        raise Error(f"{path}: {error.strerror}.") from None

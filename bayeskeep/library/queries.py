@@ -1,0 +1,25 @@
+"""Asking a network for probabilities, and an influence diagram for decisions."""
+
+from collections.abc import Sequence
+
+from bayeskeep.library.values import AnyNetwork, as_network
+from networks.core import inference
+from networks.core.inference import Evidence, Solution
+from networks.core.network import Network
+
+
+def query(
+    network: AnyNetwork, evidence: Evidence | None = None, order: Sequence[str] | None = None
+) -> dict[str, dict[str, float]]:
+    """Each chance node's probabilities. `order` is that of the decisions, where the graph leaves it open."""
+    return inference.query(as_network(network), evidence, order)
+
+
+def solve(network: AnyNetwork, evidence: Evidence | None = None, order: Sequence[str] | None = None) -> Solution:
+    """An influence diagram's best policy and its expected utility."""
+    return inference.solve(as_network(network), evidence, order)
+
+
+def accept_fillers(network: AnyNetwork) -> Network:
+    """The network with the fillers in its rows that are not assessed accepted. They stay marked."""
+    return inference.accept_fillers(as_network(network))

@@ -1,0 +1,19 @@
+"""What may be a name, and what may be in a text."""
+
+import re
+
+from groundwork import limits
+
+# Control characters cannot be stored in PostgreSQL or written to XML, and surrogates cannot be encoded.
+UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def name_fault(name: str) -> str:
+    """Why `name` cannot name a node, an outcome or a constraint, or nothing if it can."""
+    if not name.strip():
+        return "a name cannot be empty"
+    if len(name) > limits.NAME_LENGTH:
+        return f"a name has at most {limits.NAME_LENGTH} characters"
+    if UNPRINTABLE.search(name) or "\n" in name or "\r" in name:
+        return "a name cannot hold line breaks or control characters"
+    return ""
