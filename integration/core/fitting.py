@@ -13,7 +13,6 @@ from integration.core.gauss_newton import can_finish, finish_tables
 from integration.core.incident import missing_dependencies
 from integration.core.likelihoods import fit_likelihoods
 from integration.core.methods import METHODS, Method, Nodes
-from integration.core.product import product_of
 from integration.core.progress import Watch
 from integration.core.projection import Projection
 from integration.core.result import AddedNode, Result, measure
@@ -23,6 +22,7 @@ from networks.core.node import Array
 from networks.core.targets import TOLERANCE, Target
 
 AIM = TOLERANCE / 2
+ENOUGH = 0.9999 * TOLERANCE
 """Short of the tolerance, so that any other way of computing the result finds it met too."""
 FINE_AIM = TOLERANCE / 100
 """For targets that only stand in for the stated ones."""
@@ -80,9 +80,8 @@ class Fitting:
             names = quoted(sorted({target.name for target in stalled_here}))
             self.notes.append(f"The tables alone stalled on {names}, so the fit started again with added nodes.")
         targets = _with(anchored, self.targets)
-        projection = Projection(targets, product_of(self.source, [target.scope for target in targets]))
-        residual = fit_likelihoods(projection, self.aim, self.watch)
-        if not residual <= TOLERANCE:
+        projection = fit_likelihoods(self.source, targets, self.aim, self.watch)
+        if not (residual := max(projection.residuals())) <= ENOUGH:
             raise Stalled(residual)
         return self._result({}, projection, len(targets), carried)
 
@@ -97,7 +96,7 @@ class Fitting:
             split = replace(self, targets=[*parts, *whole], aim=FINE_AIM, notes=list(self.notes))
             with suppress(Stalled):
                 result = split._with_nodes(self._inconsistent(parts))
-                if result.residual <= TOLERANCE:
+                if result.residual <= ENOUGH:
                     return result
             self.notes.append("Meeting the constraints' parts did not meet the constraints, so they were merged whole.")
         return self._with_nodes(inconsistent)
@@ -125,7 +124,7 @@ class Fitting:
         else:
             residuals = sweep_tables(tables, self.aim, 30 if thorough else 3, self.watch)
         targets = tables.projection.targets
-        return [target for target, residual in zip(targets, residuals, strict=True) if not residual <= TOLERANCE]
+        return [target for target, residual in zip(targets, residuals, strict=True) if not residual <= ENOUGH]
 
     def _check_feasible(self) -> bool:
         """Raises `Stalled` unless added nodes can meet the targets, so that a conflict costs no further restarts."""

@@ -55,6 +55,9 @@ class Projection:
     def marginals(self) -> list[Array]:
         return [self.product.marginal(i) for i in range(len(self.targets))]
 
+    def masses(self) -> Array:
+        return np.concatenate([t.masses(m).ravel() for t, m in zip(self.targets, self.marginals(), strict=True)])
+
     def residuals(self) -> list[float]:
         return [target.residual(marginal) for target, marginal in zip(self.targets, self.marginals(), strict=True)]
 

@@ -1,0 +1,120 @@
+"""Five overlapping constraints, against IPFP on pyAgrum with a virtual-evidence node for each.
+
+A case is six random nodes, with a constraint on each neighbouring pair. The numbers come from the same graph with
+every entry times exp(N(0, 0.5)). In every other case two of the pairs also get a random factor, which states
+dependencies that the tables can seldom hold.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+import pyagrum
+
+import bayeskeep as bk
+from benchmarks.harness import THREADS, Measurement, Row, peer_network, published, side_by_side
+from integration.core.result import Result
+from networks.core.inference import joint
+from networks.core.targets import TOLERANCE
+from tests.support.constraints import overlapping, weighted
+
+PEER = "IPFP on pyAgrum"
+
+
+def rows(networks: list[str]) -> Iterator[Row]:
+    for method, mean_target, worst_target in (("addnode", 20, 4), ("addnode-eipfp", 2, 0.5)):
+        measurements = [measure(name, method) for name in networks]
+        yield Row(f"{method}, five overlapping constraints", PEER, measurements, mean_target, worst_target)
+
+
+def measure(name: str, method: str) -> Measurement:
+    network, peer = published(name), peer_network(published(name))
+    return side_by_side(
+        name,
+        (overlapping(network, seed, tilt=2 * (seed % 2)) for seed in range(40)),
+        partial(bk.integrate, network, method=method),
+        [partial(peer_fit, peer, threads=threads, incremental=way) for threads in THREADS for way in (True, False)],
+        check,
+        seconds=10,
+    )
+
+
+def peer_fit(network: pyagrum.BayesNet, constraints: list[dict], threads: int, incremental: bool) -> dict:
+    """The likelihoods that IPFP ends with. It tests for the end as we do, and starts from a network that is loaded."""
+    nodes = (_SoftEvidence if incremental else _BinaryNodes)(network, constraints, threads)
+    wanted = [np.array(constraint["table"]) for constraint in constraints]
+    likelihoods = [np.ones(len(table)) for table in wanted]
+    try:
+        while True:
+            worst = 0.0
+            for i, table in enumerate(wanted):
+                current = nodes.marginal(i)
+                worst = max(worst, abs(current - table).max())
+                likelihoods[i] *= np.divide(table, current, out=np.zeros(len(table)), where=current > 0)
+                likelihoods[i] /= likelihoods[i].max()
+                nodes.weigh(i, likelihoods[i])
+            if worst <= TOLERANCE:
+                return {tuple(c["variables"]): found for c, found in zip(constraints, likelihoods, strict=True)}
+    finally:
+        for name in nodes.names:
+            network.erase(name)
+
+
+class _Nodes:
+    def __init__(self, network: pyagrum.BayesNet, constraints: list[dict], sizes: list[int]) -> None:
+        self.network = network
+        self.names = [f"virtual_{i}" for i in range(len(constraints))]
+        for name, constraint, size in zip(self.names, constraints, sizes, strict=True):
+            network.add(pyagrum.LabelizedVariable(name, "", size))
+            for parent in reversed(constraint["variables"]):
+                network.addArc(parent, name)
+
+
+class _SoftEvidence(_Nodes):
+    """Each node copies its parents' combination and takes the likelihood as evidence, so one engine serves all steps."""
+
+    def __init__(self, network: pyagrum.BayesNet, constraints: list[dict], threads: int) -> None:
+        sizes = [len(constraint["table"]) for constraint in constraints]
+        super().__init__(network, constraints, sizes)
+        for name, size in zip(self.names, sizes, strict=True):
+            network.cpt(name).fillWith(np.eye(size).ravel().tolist())
+        self.engine = pyagrum.LazyPropagation(network)
+        self.engine.setNumberOfThreads(threads)
+        self.engine.setTargets(set(self.names))
+        self.engine.setEvidence({name: [1.0] * size for name, size in zip(self.names, sizes, strict=True)})
+
+    def marginal(self, i: int) -> np.ndarray:
+        return np.array(self.engine.posterior(self.names[i]).tolist())
+
+    def weigh(self, i: int, likelihood: np.ndarray) -> None:
+        self.engine.chgEvidence(self.names[i], likelihood.tolist())
+
+
+class _BinaryNodes(_Nodes):
+    """Each node is observed, and has the likelihood in its table. An engine cannot see a table change."""
+
+    def __init__(self, network: pyagrum.BayesNet, constraints: list[dict], threads: int) -> None:
+        super().__init__(network, constraints, [2] * len(constraints))
+        self.scopes, self.threads = [constraint["variables"] for constraint in constraints], threads
+        for name in self.names:
+            network.cpt(name).fillWith(0.5)
+
+    def marginal(self, i: int) -> np.ndarray:
+        engine = pyagrum.LazyPropagation(self.network)
+        engine.setNumberOfThreads(self.threads)
+        engine.setEvidence(dict.fromkeys(self.names, 0))
+        engine.eraseAllTargets()
+        engine.addJointTarget(set(self.scopes[i]))
+        return engine.jointPosterior(set(self.scopes[i])).reorganize(self.scopes[i][::-1]).toarray().ravel()
+
+    def weigh(self, i: int, likelihood: np.ndarray) -> None:
+        self.network.cpt(self.names[i]).fillWith(np.stack([likelihood, 1 - likelihood], axis=-1).ravel().tolist())
+
+
+def check(result: Result, likelihoods: dict) -> None:
+    """Both sides' networks must meet the constraints. With `addnode` that makes them the same network."""
+    source = result.network.source
+    theirs = weighted(source, likelihoods)
+    for constraint in result.network.constraints:
+        for network in (result.network, theirs):
+            np.testing.assert_allclose(joint(network, constraint.axes), constraint.table, atol=2 * TOLERANCE)

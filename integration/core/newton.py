@@ -1,0 +1,103 @@
+"""Finish fitting likelihoods by Newton's method on the convex dual.
+
+Each step changes the logarithms of the likelihoods by some l that lowers
+
+    log E[exp(l)] - Σ Q(z) GIVE log(1 + l(z) / GIVE),    where l(z) = Σ R(y given z) l(z, y),
+
+with a term for each stated row z. The gradient at l = 0 is Q(z, y) - R(y given z) Q(z), which is zero exactly where
+the constraints are met. As GIVE goes to zero this is the dual with the features 1[z](1[y] - R(y given z)), whose
+minimum may make a stated row so rare that no arithmetic could meet it. A little give holds Q(z) up. It makes no
+difference to joint constraints, for which the result is the minimum of the I-divergence.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from integration.core.damping import damped_solutions
+from integration.core.product import ancestors_of, product_of
+from integration.core.progress import Watch, has_stalled
+from integration.core.projection import Projection
+from networks.core.network import Network
+from networks.core.node import Array
+from networks.core.targets import TINY, TOLERANCE, normalised
+
+FINISHING = "Finishing likelihoods"
+
+NEWTON_ENTRIES = 4_000
+"""Past this many entries in the constraints, Newton's matrix is too large."""
+LONGEST_STEP = 64.0
+"""The most that one step changes the logarithm of a likelihood."""
+FAINTEST = -300.0
+"""The logarithm of the least probability of the added nodes' observations. Other tools would underflow."""
+GIVE = 0.1
+PATIENCE = 60
+
+
+def finish_likelihoods(network: Network, projection: Projection, aim: float, watch: Watch) -> None:
+    effective = _effective(network, projection, watch)
+    residuals, best, radius = [max(projection.residuals())], projection.logs.copy(), 4.0
+    while radius and residuals[-1] > aim and not has_stalled(residuals, PATIENCE):
+        radius = _descend(projection, effective, radius, watch)
+        residuals.append(max(projection.residuals()))
+        watch.record(FINISHING, residuals[-1])
+        if residuals[-1] == min(residuals):
+            best = projection.logs.copy()
+    projection.weigh_all(best)
+
+
+def _descend(projection: Projection, effective: Array, radius: float, watch: Watch) -> float:
+    """Take the longest damped step within the radius that lowers the dual. Return the next radius, or 0 if none does."""
+    widths = [len(row) for target in projection.targets for row in target.wanted]
+    row_of = np.repeat(np.arange(len(widths)), widths)
+    rows = projection.wanted * (np.arange(len(widths))[:, None] == row_of)
+    pairs = _pairs(projection, watch)
+    masses = pairs.diagonal()
+    if (reach := np.bincount(row_of, masses)).min() < TINY:
+        return 0
+    wanted = reach @ rows
+    hessian = pairs - np.outer(masses, masses) + rows.T * (reach / GIVE) @ rows
+    solutions = damped_solutions(hessian, wanted - masses, np.sqrt(masses + wanted + TOLERANCE * reach[row_of]))
+    steps, rises = effective @ solutions, rows @ solutions / GIVE
+    lengths = np.maximum.accumulate(abs(steps).max(axis=0))
+    start, height = projection.logs.copy(), projection.product.log_total()
+    for _ in range(20):
+        i = max(np.searchsorted(lengths, radius) - 1, 0)
+        share = min(1, radius / (lengths[i] + TINY), 0.9 / max(-rises[:, i].min(), TINY))
+        projection.weigh_all(start + share * steps[:, i])
+        total = projection.product.log_total()
+        # A rare row moves the dual by less than rounding does.
+        is_lower = total - GIVE * reach @ np.log1p(share * rises[:, i]) <= height + 1e-13
+        if is_lower and total - sum(logs.max() for logs in projection.likelihoods()) > FAINTEST:
+            return min(2 * radius, LONGEST_STEP)
+        radius = share * lengths[i] / 4
+    projection.weigh_all(start)
+    return 0
+
+
+def _pairs(projection: Projection, watch: Watch) -> Array:
+    """The probability of every two cells together."""
+    members = [np.arange(target.wanted.size)[:, None] == target.cell_of for target in projection.targets]
+    blocks = []
+    for i, marginal in enumerate(projection.marginals()):
+        watch.tick(FINISHING)
+        given = zip(projection.product.given_each(i), members, strict=True)
+        blocks.append(members[i] * marginal @ np.hstack([marginals @ member.T for marginals, member in given]))
+    return np.vstack(blocks)
+
+
+def _effective(network: Network, projection: Projection, watch: Watch) -> Array:
+    """The matrix that rids a step of the parts that cancel between overlapping likelihoods.
+
+    Nearly redundant constraints take huge steps for a modest change, and their likelihoods would overflow. What
+    cancels depends only on which combinations are possible, so it is found where none of them is rare.
+    """
+    scopes = [target.scope for target in projection.targets]
+    level = network.with_nodes(replace(n, table=normalised(np.sign(n.table))) for n in ancestors_of(network, scopes))
+    flat = Projection(projection.targets, product_of(level, scopes))
+    flat.weigh_all(np.where(np.isfinite(projection.logs), 0, -np.inf))
+    pairs = _pairs(flat, watch)
+    scale = np.sqrt(np.where(pairs.diagonal(), pairs.diagonal(), 1))[:, None]
+    values, vectors = np.linalg.eigh(pairs / scale / scale.T)
+    vectors = vectors[:, values > 1e-12]
+    return vectors / scale @ (vectors * scale).T
