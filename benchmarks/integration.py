@@ -71,7 +71,7 @@ class _Nodes:
 
 
 class _SoftEvidence(_Nodes):
-    """Each node copies its parents' combination and takes the likelihood as evidence, so one engine serves all steps."""
+    """Each node copies its parents' combination and takes the likelihood as evidence, so one engine is enough."""
 
     def __init__(self, network: pyagrum.BayesNet, constraints: list[dict], threads: int) -> None:
         sizes = [len(constraint["table"]) for constraint in constraints]

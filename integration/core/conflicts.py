@@ -1,4 +1,4 @@
-"""Conflicts are declared on proof alone, with a set from which no constraint can be dropped, and the size of the gap."""
+"""A conflict is declared on proof alone, with a set from which no constraint can be dropped, and by how much."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -111,7 +111,8 @@ def _explained(program: Program, solution: Solution, watch: Watch) -> Clash:
         else "That is more than rounding would explain. Correct or drop one of them, or accept the compromise."
     )
     return Clash(
-        f"{opening}.{_shared_marginal(targets)} At least one number has to move by {gap:.3g}, among {places}. {verdict}",
+        f"{opening}.{_shared_marginal(targets)} At least one number has to move by {gap:.3g}, "
+        f"among {places}. {verdict}",
         names,
         Detail("rounding" if is_rounding else "disagreement", gap, cells[:MOST_NAMED]),
     )

@@ -8,6 +8,8 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+import numpy as np
+
 from groundwork import limits
 from groundwork.errors import Error, TooLarge
 from groundwork.wording import quoted
@@ -21,7 +23,7 @@ from integration.core.zeros import refuse_zeros
 from networks.core.constraint import Constraint
 from networks.core.constraint_json import check_constrainable
 from networks.core.folding import fold
-from networks.core.inference import refuse_fillers
+from networks.core.inference import one_thread, refuse_fillers
 from networks.core.network import DEFAULT_METHOD, Network
 from networks.core.targets import TOLERANCE, Target, targets_of
 from networks.core.validation import repeated
@@ -35,15 +37,18 @@ def integrate(
 
 
 def joined(earlier: Sequence[Constraint], constraints: Iterable[Constraint]) -> list[Constraint]:
-    constraints = list(constraints)
-    if taken := sorted({new.name for new in constraints} & {old.name for old in earlier}):
+    """Stating an accepted constraint again is harmless, so that a script can be run twice."""
+    accepted = {old.name: old for old in earlier}
+    constraints = [new for new in constraints if not (new.name in accepted and _same(new, accepted[new.name]))]
+    if taken := sorted(new.name for new in constraints if new.name in accepted):
         raise Error(
-            f"The network already has a constraint called {quoted(taken)}. "
+            f"The network already has another constraint called {quoted(taken)}. "
             "Retire the old one first, or give the new one another name."
         )
     return [*earlier, *constraints]
 
 
+@one_thread
 def fit(
     source: Network, constraints: Iterable[Constraint], method: str = DEFAULT_METHOD, progress: Progress | None = None
 ) -> Result:
@@ -88,6 +93,11 @@ def prepared(source: Network, constraints: Sequence[Constraint]) -> tuple[Networ
     start = fold(source)  # A file may bring added nodes without the constraints behind them.
     refuse_fillers(start, names)
     return start, targets_of(start, constraints)
+
+
+def _same(a: Constraint, b: Constraint) -> bool:
+    same_cells = (a.variables, a.given, a.groups) == (b.variables, b.given, b.groups)
+    return same_cells and np.array_equal(a.table, b.table, equal_nan=True)
 
 
 def _by_name(constraints: Iterable[Constraint]) -> tuple[Constraint, ...]:

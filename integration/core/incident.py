@@ -14,7 +14,7 @@ from groundwork.wording import quoted
 from integration.core.progress import Progress, Watch
 from networks.core.constraint import Constraint
 from networks.core.folding import fold
-from networks.core.inference import d_separated, joint
+from networks.core.inference import d_separated, joint, one_thread
 from networks.core.network import Network
 from networks.core.node import Array
 from networks.core.targets import TINY, TOLERANCE, Target
@@ -48,6 +48,7 @@ class Incident:
     """DL"""
 
 
+@one_thread
 def incident(network: Network, constraints: Iterable[Constraint], progress: Progress | None = None) -> Incident:
     """Judged against the network's source, which is where every fit starts."""
     graph, watch = fold(network.source), Watch(progress)

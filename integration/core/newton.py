@@ -47,7 +47,7 @@ def finish_likelihoods(network: Network, projection: Projection, aim: float, wat
 
 
 def _descend(projection: Projection, effective: Array, radius: float, watch: Watch) -> float:
-    """Take the longest damped step within the radius that lowers the dual. Return the next radius, or 0 if none does."""
+    """Take the longest damped step within the radius that lowers the dual. Return the next radius, or else 0."""
     widths = [len(row) for target in projection.targets for row in target.wanted]
     row_of = np.repeat(np.arange(len(widths)), widths)
     rows = projection.wanted * (np.arange(len(widths))[:, None] == row_of)

@@ -15,6 +15,7 @@ from networks.core.node import Array
 from networks.core.targets import TINY, Target, normalised
 
 SMOOTHING = 0.99
+SMOOTH_SWEEPS = 3_000
 
 
 class Projection:

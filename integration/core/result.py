@@ -11,6 +11,7 @@ from integration.core.incident import Incident, incident
 from integration.core.product import Product, TreeProduct, ancestors_of, product_of
 from integration.core.progress import Iteration
 from networks.core.folding import fold
+from networks.core.inference import one_thread
 from networks.core.network import Network
 from networks.core.node import Array
 from networks.core.targets import Target, normalised
@@ -52,6 +53,7 @@ class Result:
         return incident(self.network, self.network.constraints)
 
     @cached_property
+    @one_thread
     def before(self) -> list[Array]:
         """The source's marginal over each target's scope."""
         return measure(fold(self.network.source), self.targets)
@@ -67,6 +69,7 @@ class Result:
         return max(total / log(2) / max(len(self.targets), 1), 0.0)
 
     @cached_property
+    @one_thread
     def i_divergence(self) -> float:
         """KL(new network to source) in bits, as a sum over the tables that differ."""
         if not self.targets:

@@ -11,14 +11,12 @@ import numpy as np
 
 from integration.core.product import TreeProduct, ancestors_of
 from integration.core.progress import Watch, has_stalled
-from integration.core.projection import Projection
+from integration.core.projection import SMOOTH_SWEEPS, Projection
 from networks.core.network import Network
 from networks.core.node import Array
 from networks.core.targets import Target
 
 SWEEPING = "Fitting tables"
-
-SMOOTH_SWEEPS = 3_000
 
 
 class Tables:
