@@ -21,7 +21,7 @@ from networks.core.network import Network
 from networks.core.node import Array, Kind, Node
 from networks.core.noisy_max import NoisyMax
 from networks.core.origins import Origin
-from networks.core.validation import check_structure, table_shape
+from networks.core.validation import check_node, check_structure, table_shape
 
 _KINDS_LISTED = 50
 
@@ -93,7 +93,13 @@ class Draft:
         if not self.nodes:
             raise at_line(1, "The file declares no nodes.")
         self.outline = Network.of(_printable(self.name), map(_bare, self.nodes.values()), _printable(self.description))
-        check_structure(self.outline)
+        try:
+            check_structure(self.outline)
+        except Error as error:
+            for node in self.nodes.values():  # again, one by one, to find the line
+                with on_line(node.line):
+                    check_node(self.outline, self.outline[node.name])
+            raise error from None
 
     def shape(self, node: DraftNode) -> tuple[int, ...]:
         return table_shape(self.outline, self.outline.nodes[node.name])

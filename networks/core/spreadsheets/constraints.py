@@ -1,0 +1,133 @@
+"""A constraint from a spreadsheet.
+
+The sums tell what the numbers are. If all of them sum to 1 or to 100, they are a joint distribution. If each
+row does, they are conditional on that row's outcomes. Otherwise whole numbers are counts.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from groundwork.errors import Error
+from groundwork.wording import listed, quoted
+from networks.core.constraint_json import read_constraints, write_constraints
+from networks.core.network import Network
+from networks.core.spreadsheets.cells import Cells
+from networks.core.spreadsheets.layout import read_layout
+from networks.core.spreadsheets.sheet import Sheet
+from networks.core.spreadsheets.stated import Axes, Stated
+from networks.core.spreadsheets.units import Unit
+
+_SHARES = (Unit.PROBABILITIES, Unit.PERCENTAGES)
+
+
+@dataclass(frozen=True)
+class ConstraintReading:
+    constraint: dict[str, Any]
+    """As JSON, checked against the network."""
+    unit: Unit
+    notes: tuple[str, ...]
+    """How the sheet was read, in sentences for a preview."""
+
+
+def read_constraint(
+    cells: Cells,
+    network: Network,
+    name: str,
+    *,
+    given: Sequence[str] | None = None,
+    unit: Unit | None = None,
+    nodes: Sequence[str] = (),
+) -> ConstraintReading:
+    """The keywords settle what the sheet leaves open, and what they leave out is inferred.
+
+    An empty `given` says that the table is joint. `nodes` are the table's nodes, first down and then across.
+    """
+    source = network.source
+    sheet = Sheet(cells, [source[node] for node in nodes] or list(source))
+    layout = read_layout(sheet, in_order=bool(nodes))
+    stated = Stated(sheet, layout)
+    stated.check_not_negative()
+    names = [node.name for node in stated.nodes]
+    unit, over = _reading(stated, _ways(names, len(layout.down), given), unit)
+
+    empty = np.isnan(stated.numbers)
+    _refuse_gaps(stated, empty & ~empty.all(axis=over, keepdims=True))
+    if unit is Unit.COUNTS or len(over) == len(names):
+        stated.check_totals(unit)
+    table, sums = stated.in_unit(unit), stated.sums(unit, over)
+    if unit is Unit.COUNTS:
+        if not (sums > 0).any() or np.isinf(sums).any():
+            raise stated.refusal(~empty, "The counts must have a sum that is above zero, and finite.")
+        table = table / np.where(sums > 0, sums, np.nan)  # a row without cases says nothing
+
+    conditions = [axis for axis in range(len(names)) if axis not in over]
+    entries = table.transpose(*conditions, *over).ravel().tolist()
+    constraint = {
+        "name": name,
+        "variables": [names[axis] for axis in over],
+        "given": [names[axis] for axis in conditions],
+        "table": [None if np.isnan(entry) else entry for entry in entries],
+    }
+    (checked,) = write_constraints(network, read_constraints(network, [constraint]))
+    notes = [*stated.notes, f"They were read as {unit}, for the distribution of {_described(names, over)}."]
+    if free := int((~(sums > 0)).sum()):
+        notes.append(f"Rows without numbers or cases are left free: {free:,} of {sums.size:,}.")
+    return ConstraintReading(checked, unit, tuple(notes))
+
+
+def _ways(names: list[str], down: int, given: Sequence[str] | None) -> list[Axes]:
+    """The sets of axes that the table might be a distribution over. The joint one comes first."""
+    every = tuple(range(len(names)))
+    if given is None:
+        ways = [every, every[down:], every[:down], *((axis,) for axis in reversed(every))]
+        return list(dict.fromkeys(filter(None, ways)))
+    if strangers := [name for name in given if name not in names]:
+        raise Error(f"The table is over {quoted(names)}, so it cannot be given {quoted(strangers)}.")
+    if not (over := tuple(axis for axis in every if names[axis] not in given)):
+        raise Error(f"The table is over {quoted(names)}, and at least one node must not be given.")
+    return [over]
+
+
+def _reading(stated: Stated, ways: list[Axes], unit: Unit | None) -> tuple[Unit, Axes]:
+    if unit is Unit.COUNTS or (not unit and stated.are_counts()):
+        return Unit.COUNTS, ways[0]
+    units = [unit] if unit else _SHARES
+    fitting = [(unit, over) for unit in units for over in ways if stated.sums_to_one(unit, over)]
+    if fitting:
+        rivals = list(dict.fromkeys(over for _, over in fitting))
+        if len(rivals) > 1 and len(rivals[0]) < len(stated.nodes):
+            names = [node.name for node in stated.nodes]
+            readings = listed((_described(names, over) for over in rivals), "or")
+            raise stated.refusal(
+                ~np.isnan(stated.numbers), f"These numbers could be for {readings}. Say what is given."
+            )
+        return (Unit.PERCENTAGES if stated.marked.all() else fitting[0][0]), fitting[0][1]
+    if not unit and stated.may_be_counts(ways):
+        return Unit.COUNTS, ways[0]
+
+    # Explain the reading that comes closest.
+    misses = {(unit, over): abs(stated.sums(unit, over) - 1) for unit in units for over in ways}
+    misses = {reading: miss for reading, miss in misses.items() if not np.isnan(miss).all()}
+    if not misses or len(ways) > 1:
+        _refuse_gaps(stated, np.isnan(stated.numbers))
+    unit, over = min(misses, key=lambda reading: np.nanmean(misses[reading]))
+    worst = misses[unit, over] == np.nanmax(misses[unit, over])
+    total = stated.sums(unit, over)[worst][0] * unit.per
+    what = "table" if len(over) == len(stated.nodes) else "distribution"
+    raise stated.refusal(
+        worst,
+        f"The {what} that begins here sums to {total:.6g}, and not to {unit.per}. Mend it, or say that these are counts.",
+    )
+
+
+def _refuse_gaps(stated: Stated, gaps: np.ndarray) -> None:
+    if gaps.any():
+        raise stated.refusal(gaps, "A number is needed, since an empty cell is not a zero.")
+
+
+def _described(names: list[str], over: Axes) -> str:
+    given = listed(name for axis, name in enumerate(names) if axis not in over)
+    return listed(names[axis] for axis in over) + (f" given {given}" if given else "")

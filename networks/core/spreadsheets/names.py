@@ -1,0 +1,94 @@
+"""What a cell's text refers to. Names and titles both count, in any letter case."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from networks.core.node import Node
+from networks.core.spreadsheets.typed import decimal_signs, read_number
+
+_TOTAL = re.compile(r"(?:(?:grand|row|column|col) )?(?:totals?|sum|all|overall|margin|σ)|.* total")
+_STATEMENT = re.compile(r"(?:pr? ?\((.*?)(?:\|.*)?\)|(.*?))(?: ?[(\[]?%[)\]]?)?", re.IGNORECASE | re.DOTALL)
+_BETWEEN = re.compile(r"[=:_ .(]")
+
+
+def folded(text: str) -> str:
+    """The same for texts that differ only in letter case, in spacing or in how a number is written."""
+    if decimal_signs(text) and "%" not in text and "e" not in text.lower():
+        return repr(read_number(text, decimal=".").value)
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("_", " ").split())
+
+
+def is_total(text: str) -> bool:
+    return bool(_TOTAL.fullmatch(folded(text).rstrip(":")))
+
+
+class Names:
+    """Finds one of several things by its name or title. A text that fits two of them finds neither."""
+
+    def __init__(self, names: Sequence[str], titles: Sequence[str]) -> None:
+        self._exact = {name: i for i, name in enumerate(names)}
+        self._loose = _unambiguous(map(folded, titles)) | _unambiguous(map(folded, names))
+
+    def find(self, text: str) -> int | None:
+        if text not in self._exact and text and (found := self._loose.get(folded(text))) is not None:
+            self._exact[text] = found
+        return self._exact.get(text)
+
+
+class Vocabulary:
+    """The nodes that a spreadsheet may speak of."""
+
+    def __init__(self, nodes: Iterable[Node]) -> None:
+        self.nodes = [node for node in nodes if node.outcomes]
+        self._names = Names([node.name for node in self.nodes], [node.title for node in self.nodes])
+        self._outcomes: dict[Node, Names] = {}
+
+    def node(self, text: str) -> Node | None:
+        found = self._names.find(text)
+        return None if found is None else self.nodes[found]
+
+    def outcome(self, node: Node, text: str) -> int | None:
+        if node not in self._outcomes:
+            self._outcomes[node] = Names(node.outcomes, node.outcome_titles)
+        return self._outcomes[node].find(text)
+
+    def owners(self, text: str) -> list[Node]:
+        """The nodes that have such an outcome."""
+        return self._owners.get(folded(text), [])
+
+    def statement(self, text: str) -> tuple[Node | None, str]:
+        """The node and the outcome in a heading such as `lung = yes` or `P(lung=yes)`, or no node and the rest."""
+        found = None if self.owners(text) or len(text) > 500 else _STATEMENT.fullmatch(text)
+        text = (found[1] or found[2] or text).strip() if found else text
+        for sign in _BETWEEN.finditer(text if found else ""):
+            if node := self.node(text[: sign.start()].strip()):
+                rest = text[sign.end() :].strip()
+                for outcome in (rest, rest.removesuffix(")")):
+                    if self.outcome(node, outcome) is not None:
+                        return node, outcome
+        return None, text
+
+    def mentioned(self, nodes: Iterable[Node], text: str) -> list[Node]:
+        words = _words(text)
+        return [node for node in nodes if _words(node.name) in words or _words(node.label) in words]
+
+    @cached_property
+    def _owners(self) -> dict[str, list[Node]]:
+        owners: dict[str, list[Node]] = {}
+        for node in self.nodes:
+            for label in {folded(label) for label in {*node.outcomes, *node.outcome_labels}}:
+                owners.setdefault(label, []).append(node)
+        return owners
+
+
+def _unambiguous(texts: Iterable[str]) -> dict[str, int | None]:
+    found: dict[str, int | None] = {}
+    for i, text in enumerate(texts):
+        found[text] = None if text in found else i
+    return found
+
+
+def _words(text: str) -> str:
+    return " {} ".format(" ".join(re.findall(r"[^\W_]+", text.casefold())))

@@ -1,0 +1,170 @@
+"""The numbers that a spreadsheet states, as an array over its nodes, and what their sums say about their unit."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from groundwork import limits
+from groundwork.errors import Error, TooLarge
+from groundwork.wording import assignments, listed
+from networks.core.node import Array
+from networks.core.spreadsheets.cells import Place, cell_name, in_cell
+from networks.core.spreadsheets.layout import Layout
+from networks.core.spreadsheets.sheet import TOTAL, Sheet, is_empty
+from networks.core.spreadsheets.typed import Typed, decimal_signs, read_number
+from networks.core.spreadsheets.units import Unit, stated_unit
+from networks.core.validation import ROUNDING, table_size
+
+Axes = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Total:
+    outcomes: tuple[int, ...]
+    """With `TOTAL` for the nodes that it sums over."""
+    number: Typed
+    place: Place
+
+
+class Stated:
+    """The arrays have one axis for each of `nodes`: first those that run down the sheet, then those across."""
+
+    def __init__(self, sheet: Sheet, layout: Layout) -> None:
+        self.nodes = [*layout.down, *layout.across]
+        shape = tuple(node.width for node in self.nodes)
+        table_size("the spreadsheet", shape)
+        self.numbers: Array = np.full(shape, np.nan)
+        self.marked: NDArray[np.bool_] = np.zeros(shape, bool)
+        self.places: dict[tuple[int, ...], Place] = {}
+        self.totals: list[Total] = []
+        self._sheet, self._layout = sheet, layout
+        if len(layout.rows) * len(layout.columns) > 2 * limits.SHEET_CELLS:
+            raise TooLarge(f"The table is larger than the limit of {limits.SHEET_CELLS:,} cells.")
+        decimal = _decimal_sign({sheet[row, column] for row in layout.rows for column in layout.columns})
+        number = cache(lambda text: read_number(text, decimal=decimal))
+        for row, down in layout.rows.items():
+            for column, across in layout.columns.items():
+                try:
+                    text = sheet[row, column]
+                    self._add(down + across, (row, column), None if is_empty(text) else number(text))
+                except Error as error:
+                    raise in_cell((row, column), error) from None
+        if np.isnan(self.numbers).all():
+            raise in_cell((sheet.body[0], min(layout.columns)), "The table holds no numbers.")
+
+    def _add(self, outcomes: tuple[int, ...], place: Place, number: Typed | None) -> None:
+        if TOTAL in outcomes:
+            self.totals += [Total(outcomes, number, place)] if number else []
+        elif self.places.setdefault(outcomes, place) != place:
+            first = cell_name(self.places[outcomes])
+            unread = "".join(f" The column under {cell} names no node." for cell in self._left_out[:1])
+            raise Error(f"{first} is for the same outcomes ({self.describe(outcomes)}).{unread}")
+        elif number:
+            self.numbers[outcomes], self.marked[outcomes] = number
+
+    @property
+    def _left_out(self) -> list[str]:
+        return [cell_name((self._sheet.heading, column)) for column in self._layout.left_out]
+
+    @property
+    def notes(self) -> list[str]:
+        """How the table was laid out, in sentences."""
+        down, across = (listed(node.name for node in nodes) for nodes in (self._layout.down, self._layout.across))
+        first, last = min(self.places.values()), max(self.places.values())
+        parts = [f"{down} down the rows"] * bool(down) + [f"{across} across the columns"] * bool(across)
+        notes = [f"The numbers are in {cell_name(first)} to {cell_name(last)}, with {', and '.join(parts)}."]
+        return notes + [f"The column under {cell} was left out." for cell in self._left_out]
+
+    @property
+    def headed_unit(self) -> Unit | None:
+        """The unit that the headings of the numbers state."""
+        columns = [column for column, outcomes in self._layout.columns.items() if TOTAL not in outcomes]
+        texts = (self._sheet[self._sheet.heading, column] for column in columns)
+        units = {stated_unit(text) for text in texts if text not in self._outcome_labels}
+        return units.pop() if len(units) == 1 else None
+
+    @property
+    def _outcome_labels(self) -> set[str]:
+        return {label for node in self._layout.across for label in (*node.outcomes, *node.outcome_labels)}
+
+    def describe(self, outcomes: Sequence[int]) -> str:
+        return assignments(
+            {node.name: node.outcomes[i] for node, i in zip(self.nodes, outcomes, strict=True) if i != TOTAL}
+        )
+
+    def refusal(self, faulty: NDArray[np.bool_], fault: str) -> Error:
+        """An error about the first of the `faulty` cells, preferring one that is in the sheet."""
+        cells = [tuple(cell) for cell in np.argwhere(np.broadcast_to(faulty, self.numbers.shape))[:10_000].tolist()]
+        if places := [self.places[cell] for cell in cells if cell in self.places]:
+            return in_cell(min(places), fault)
+        return Error(f"The spreadsheet has no cell for {self.describe(cells[0])}. {fault}")
+
+    def in_unit(self, unit: Unit) -> Array:
+        return np.where(self.marked, self.numbers, self.numbers / unit.per)
+
+    def sums(self, unit: Unit, over: Axes) -> Array:
+        """NaN for a row with an empty cell."""
+        with np.errstate(over="ignore"):
+            return self.in_unit(unit).sum(axis=over, keepdims=True)
+
+    def sums_to_one(self, unit: Unit, over: Axes) -> bool:
+        """Whether there is a full row, and every full row does."""
+        sums = self.sums(unit, over)
+        return not (np.isnan(sums).all() or (abs(sums - 1) > ROUNDING).any())
+
+    def are_counts(self) -> bool:
+        """Whether the headings or the totals say so."""
+        if self.marked.any():
+            return False
+        large = [total for total in self.totals if total.number.value > 100 * (1 + ROUNDING)]
+        return self.headed_unit is Unit.COUNTS or (
+            self._are_whole() and any(self._miss(total, Unit.COUNTS) == 0 for total in large)
+        )
+
+    def may_be_counts(self, ways: list[Axes]) -> bool:
+        """Whether the numbers are whole, and are not more likely percentages with a slip in them."""
+        if self.marked.any() or self.headed_unit or not self._are_whole():
+            return False
+        for over in ways:
+            sums = self.sums(Unit.COUNTS, over)
+            sums = sums[~np.isnan(sums)]
+            if (sums == 100).any() and (abs(sums - 100) <= 20).all():
+                return False
+        return True
+
+    def check_not_negative(self) -> None:
+        if (self.numbers < 0).any():
+            raise self.refusal(self.numbers < 0, "This number is negative.")
+
+    def check_totals(self, unit: Unit) -> None:
+        """For a table whose cells all add up: counts, or a joint distribution."""
+        for total in self.totals:
+            is_size = (
+                unit is not Unit.COUNTS and not total.number.marked and total.number.value > unit.per * (1 + ROUNDING)
+            )
+            is_share = unit is Unit.COUNTS and total.number.marked
+            if not is_size and not is_share and self._miss(total, unit) > (0.5 if unit is Unit.COUNTS else ROUNDING):
+                raise in_cell(total.place, "This total is not the sum of its cells. Mend one of them, or empty it.")
+
+    def _are_whole(self) -> bool:
+        return not (self.numbers % 1 > 0).any()
+
+    def _miss(self, total: Total, unit: Unit) -> float:
+        cells = tuple(slice(None) if i == TOTAL else i for i in total.outcomes)
+        numbers = np.where(self.marked[cells], self.numbers[cells], self.numbers[cells] / unit.per)
+        return abs(numbers.sum() - total.number.value / (1 if total.number.marked else unit.per))
+
+
+def _decimal_sign(texts: set[str]) -> str:
+    """The sign that the numbers themselves show, or nothing."""
+    signs = {text: decimal_signs(text) for text in texts}
+    shown = {found[0] for found in signs.values() if len(found) == 1}
+    if shown:
+        return shown.pop() if len(shown) == 1 else ""
+    # Beside a whole number too large for a percentage, 1,234 and 1.234 are counts.
+    if any(text.isdecimal() and int(text) > 100 for text, found in signs.items() if found):
+        return "," if any("." in text for text in texts) else "."
+    return ""
