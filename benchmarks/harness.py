@@ -11,11 +11,12 @@ from dataclasses import dataclass
 from functools import cache
 from os import cpu_count
 from pathlib import Path
-from statistics import geometric_mean, mean
+from statistics import geometric_mean
 from time import perf_counter
 from typing import Any
 
 import pyagrum
+from scipy.stats import trim_mean
 
 from networks.core.formats import read_bytes
 from networks.core.network import Network
@@ -74,7 +75,8 @@ def side_by_side(
 
     Every side meets each case once, in turn, so that a busy machine slows all alike. `check(our answer, their
     answer)` raises if they differ. From the third case on, a way that takes twice the best one's time is dropped,
-    and the run ends once `seconds` have gone. Making a case is not timed.
+    and the run ends once `seconds` have gone. Making a case is not timed. A stall of the machine can outweigh
+    all the other calls, so each side's mean leaves out its fastest and its slowest tenth.
     """
     our_times: list[float] = []
     their_times: dict[Callable, list[float]] = {way: [] for way in theirs}
@@ -88,7 +90,8 @@ def side_by_side(
             their_times = {way: times for way, times in their_times.items() if sum(times) < 2 * best}
             if perf_counter() > end:
                 break
-    return Measurement(network, mean(our_times), min(map(mean, their_times.values())))
+    ours_mean, *their_means = (float(trim_mean(times, 0.1)) for times in (our_times, *their_times.values()))
+    return Measurement(network, ours_mean, min(their_means))
 
 
 def timed(work: Callable[[Any], Any], case: Any, times: list[float]) -> Any:

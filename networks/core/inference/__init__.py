@@ -5,9 +5,10 @@ from networks.core.inference.contraction import Contraction
 from networks.core.inference.diagrams import OpenOrder, with_random_decisions
 from networks.core.inference.fillers import accept_fillers, reachable_fillers, refuse_fillers
 from networks.core.inference.findings import Evidence, Impossible
-from networks.core.inference.queries import expected_utility, families, joint, marginals, probability, query
+from networks.core.inference.queries import expected_utility, families, joint, marginals, probability, query, utilities
 from networks.core.inference.separation import d_separated
 from networks.core.inference.solving import Policy, Rule, Solution, solve
+from networks.core.inference.threads import one_thread
 from networks.core.inference.tree import Tree, tree_for
 
 __all__ = [
@@ -26,6 +27,7 @@ __all__ = [
     "families",
     "joint",
     "marginals",
+    "one_thread",
     "policy_changes",
     "probability",
     "query",
@@ -33,5 +35,6 @@ __all__ = [
     "refuse_fillers",
     "solve",
     "tree_for",
+    "utilities",
     "with_random_decisions",
 ]

@@ -1,6 +1,7 @@
 """The structure of an influence diagram: when each decision is made, what is known by then, and what counts."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from groundwork.errors import Error
@@ -63,7 +64,7 @@ def utility_weights(network: Network) -> dict[str, float]:
 
 
 def as_chance(decision: Node, parents: tuple[str, ...], table: Array) -> Node:
-    return Node(decision.name, decision.outcomes, parents, table, key=decision.key, outcome_keys=decision.outcome_keys)
+    return replace(decision, kind=Kind.CHANCE, parents=parents, table=table)
 
 
 def with_random_decisions(network: Network) -> Network:

@@ -5,7 +5,8 @@ barren: its rows sum to one. And an outcome is dropped if a finding rules it out
 it a probability, which in turn removes rows of the node's children.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from itertools import chain
 from math import log
 
 import numpy as np
@@ -24,19 +25,18 @@ RARE = log(1e-200)
 
 
 class Factors:
-    """The tables of `names` and their ancestors, given the findings and the added nodes. Also ones over `scopes`."""
+    """The tables that bear on `scopes`, given the findings and the added nodes. A scope without one gets ones."""
 
-    def __init__(
-        self, network: Network, names: Iterable[str], findings: Findings, scopes: Iterable[Scope] = ()
-    ) -> None:
+    def __init__(self, network: Network, scopes: Sequence[Scope], findings: Findings) -> None:
         findings = {name: allowed(network[name], outcome) for name, outcome in network.observed.items()} | findings
-        needed = network.ancestors([*names, *findings])
+        needed = network.ancestors(chain(findings, *scopes))
         self.kept: dict[str, NDArray[np.intp]] = {}
         """The outcomes that are left, for each node that lost any."""
         self.numbers: dict[str, int] = {}
         """Each node's number, both as a factor and as a variable."""
         self.places: dict[Scope, int] = {}
-        arrays, sizes = [], {}
+        arrays: list[Array] = []
+        sizes = {}
         for name in network.order:
             if name in needed:
                 scope = (*network.nodes[name].parents, name)

@@ -25,6 +25,9 @@ ROWS_NAMED = 8
 @per_network
 def unassessed(network: Network) -> list[Node]:
     """The nodes that hold a filler which nobody has accepted."""
+    stamps = np.concatenate([np.empty(0, np.uint32), *(node.origins for node in network)], axis=None)
+    if Origin.NOT_ASSESSED not in origins_of(stamps):  # the usual case, at one look
+        return []
     return [node for node in network if node.unassessed_rows.size]
 
 

@@ -42,7 +42,7 @@ def findings_of(network: Network, evidence: Evidence | None) -> Findings:
 
 
 def allowed(node: Node, found: object) -> Mask:
-    outcomes = found if isinstance(found, list | tuple | set | frozenset) else [found]
+    outcomes: list = list(found) if isinstance(found, list | tuple | set | frozenset) else [found]
     if not outcomes or not all(isinstance(outcome, str) for outcome in outcomes):
         raise Error(
             f'The finding on "{node.name}" must be the name of an outcome, such as "{node.outcomes[0]}", '

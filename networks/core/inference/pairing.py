@@ -15,13 +15,13 @@ from networks.core.inference.room import check_room
 
 ENTRY_COST = 8
 """Storing and rearranging an entry costs about as much as this many multiplications."""
-COST_PER_TRIAL = 30_000
-"""One rotation is tried for this much of the tree's cost, so that planning takes about as long as one use."""
-MOST_SWEEPS = 200
+ENTRIES_PER_TRIAL = 500
+"""A rotation is tried for each so many entries, so that annealing takes about as long as using the tree once."""
+TRIALS_PER_STEP = 100
 
 
 class Pairing:
-    """Places are numbered: the scopes first, then the steps. Each variable must be in two scopes or in none."""
+    """Places are numbered: the scopes first, then the steps. Each variable is in several scopes or in none."""
 
     def __init__(self, scopes: Sequence[Sequence[int]], sizes: Sequence[int]) -> None:
         self._size = sizes.__getitem__
@@ -65,24 +65,19 @@ class Pairing:
             heappush(queue, (entries[step], step))
 
     def _anneal(self) -> None:
-        total = sum(self.entries[step] for step in self.operands)
-        trials = 30 * ENTRY_COST * total // COST_PER_TRIAL
-        worth_trying = max(500, total // 3000)
-        if total < 20_000:
-            return
-        random = Random(0).random
-        sweeps = MOST_SWEEPS
-        for sweep in range(MOST_SWEEPS):
+        entries = self.entries
+        total = sum(map(entries.__getitem__, self.operands))
+        trials, trifle = (
+            min(total // ENTRIES_PER_TRIAL, TRIALS_PER_STEP * len(self.operands)),
+            max(500, total // max(1000, len(self.operands))),
+        )
+        random, tried = Random(0).random, 0
+        while tried < trials:
             costly = [
-                step
-                for step, (a, b) in self.operands.items()
-                if self.entries[step] + self.entries[a] + self.entries[b] > worth_trying
+                step for step, (a, b) in self.operands.items() if entries[step] + entries[a] + entries[b] > trifle
             ]
-            if not sweep:
-                sweeps = min(MOST_SWEEPS, trials // (len(costly) + 1))
-            if sweep > sweeps:
-                break
-            heat = max(0.0, 1 - sweep / (0.8 * sweeps + 1e-9))
+            tried += len(costly) + 1 + len(self.operands) // 50
+            heat = max(0.0, 1 - 1.25 * tried / trials)
             for step in costly:
                 self._rotate(step, 1 - heat * log(1 - random()))
 

@@ -1,47 +1,44 @@
 """Distributions given findings, in a network of chance nodes."""
 
 from collections.abc import Sequence
-from itertools import chain
 from math import inf, prod
 
 import numpy as np
 
-from groundwork.errors import TooLarge
 from networks.core.inference.contraction import Contraction
 from networks.core.inference.factors import Factors, Scope, weighed
 from networks.core.inference.findings import Findings, impossible
 from networks.core.inference.memo import per_network
+from networks.core.inference.parts import is_costly, parts, within_limit
 from networks.core.inference.readout import Readout
 from networks.core.inference.room import check_room
+from networks.core.inference.threads import one_thread
 from networks.core.network import Network
 from networks.core.node import Array
 
-KEPT_ENTRIES = 1_000_000
+KEPT_ENTRIES = 250_000
 """A network keeps its pass up without findings if that made no more numbers than this."""
 
 
+@one_thread
 def log_probability(network: Network, findings: Findings) -> float:
     """Of the findings together with the added nodes."""
-    return weighed(Factors(network, (), findings).contraction)[1]
+    return weighed(Factors(network, [], findings).contraction)[1]
 
 
+@one_thread
 def joints(network: Network, scopes: Sequence[Scope], findings: Findings) -> list[Array]:
-    """The distribution over each scope. Scopes that are too much together are halved: each has fewer ancestors."""
-    shapes = [network.sizes(scope) for scope in scopes]
-    check_room(sum(map(prod, shapes)))
-    try:
-        factors = Factors(network, chain.from_iterable(scopes), findings, scopes)
-    except TooLarge:
-        if not (half := len(scopes) // 2):
-            raise
-        return joints(network, scopes[:half], findings) + joints(network, scopes[half:], findings)
-    contraction = _possible(factors.contraction, network, findings)
-    return [
-        factors.expanded(contraction.marginal(factors.places[scope]), scope, shape)
-        for scope, shape in zip(scopes, shapes, strict=True)
-    ]
+    """The distribution over each scope."""
+    check_room(sum(prod(network.sizes(scope)) for scope in scopes))
+    found = {}
+    for part, factors in parts(network, scopes, findings):
+        contraction = _possible(factors.contraction.copy(), network, findings)
+        for scope in part:
+            found[scope] = factors.expanded(contraction.marginal(factors.places[scope]), scope, network.sizes(scope))
+    return [found[scope] for scope in scopes]
 
 
+@one_thread
 def all_marginals(network: Network, findings: Findings) -> Array:
     """The marginals of all the nodes, end to end, in the network's own order."""
     if not (whole := _whole(network)):
@@ -58,8 +55,8 @@ def all_marginals(network: Network, findings: Findings) -> Array:
 class _Whole:
     """A network made ready for any findings, each of which then costs one path up. Never changed once it is made."""
 
-    def __init__(self, network: Network) -> None:
-        self.factors = factors = Factors(network, network.nodes, {})
+    def __init__(self, network: Network, factors: Factors) -> None:
+        self.factors = factors
         tree = factors.contraction.tree
         self.readout = Readout(tree, [factors.numbers[name] for name in network.nodes])
         self.is_kept = np.ones(sum(len(node.outcomes) for node in network), bool)
@@ -75,10 +72,9 @@ class _Whole:
 
 @per_network
 def _whole(network: Network) -> _Whole | None:
-    try:
-        return _Whole(network) if network.nodes else None
-    except TooLarge:
-        return None
+    """Nothing for a costly network, which is better planned for the findings at hand and answered in parts."""
+    factors = within_limit(network, [(*node.parents, node.name) for node in network], {})
+    return _Whole(network, factors) if network.nodes and factors and not is_costly(factors) else None
 
 
 def _possible(contraction: Contraction, network: Network, findings: Findings) -> Contraction:

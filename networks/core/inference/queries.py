@@ -5,20 +5,21 @@ onlooker learns: they do not change the policy. A decision that is set as eviden
 says nothing about its parents, and the other decisions keep their policies.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import accumulate, chain
 from math import exp, inf
 
 from groundwork.errors import Error
 from groundwork.wording import quoted
-from networks.core.inference.diagrams import as_chance, decisions_of, with_random_decisions
+from networks.core.inference.diagrams import decisions_of, with_random_decisions
 from networks.core.inference.factors import Scope
-from networks.core.inference.fillers import fillers_reached, refuse_fillers, refuse_rows, unassessed
-from networks.core.inference.findings import Evidence, Findings, findings_of, impossible
+from networks.core.inference.fillers import fillers_reached, refuse_rows, unassessed
+from networks.core.inference.findings import Evidence, Findings, Impossible, findings_of, impossible
 from networks.core.inference.memo import per_network
 from networks.core.inference.posterior import all_marginals, joints, log_probability
-from networks.core.inference.solving import best_policies, total_utility
+from networks.core.inference.solving import best_policies, refuse_policy_fillers, total_utility, utility_values
 from networks.core.network import Network
 from networks.core.node import Array, Kind
 from networks.core.validation import repeated
@@ -29,10 +30,10 @@ Order = Sequence[str] | None
 def query(network: Network, evidence: Evidence | None = None, order: Order = None) -> dict[str, dict[str, float]]:
     """The distribution of each chance node but the added ones. It is refused if it depends on a filler."""
     findings, shown = findings_of(network, evidence), _shown(network)
-    plain = _plain(network, shown, findings, order)
-    numbers = iter(all_marginals(plain, findings).tolist())
-    _refuse_fillers(network, plain, shown, findings)
-    found = {name: dict(zip(node.outcomes, numbers)) for name, node in plain.nodes.items()}  # noqa: B905
+    with _plain(network, shown, findings, order) as plain:
+        numbers = iter(all_marginals(plain, findings).tolist())
+        _refuse_fillers(network, plain, shown, findings)
+    found = {name: dict(zip(node.outcomes, numbers, strict=False)) for name, node in plain.nodes.items()}
     return found if len(found) == len(shown) else {name: found[name] for name in shown}
 
 
@@ -44,8 +45,8 @@ def marginals(
         names = list(nodes)
         return dict(zip(names, _joints(network, [(name,) for name in names], evidence, order), strict=True))
     findings, shown = findings_of(network, evidence), _shown(network)
-    plain = _plain(network, shown, findings, order)
-    numbers = all_marginals(plain, findings)
+    with _plain(network, shown, findings, order) as plain:
+        numbers = all_marginals(plain, findings)
     ends = dict(zip(plain.nodes, accumulate(node.width for node in plain), strict=True))
     return {name: numbers[ends[name] - plain.nodes[name].width : ends[name]] for name in shown}
 
@@ -70,19 +71,25 @@ def families(
 
 
 def probability(network: Network, evidence: Evidence, order: Order = None) -> float:
+    """Of the findings, given the decisions that are set."""
     findings = findings_of(network, evidence)
-    plain = _plain(network, (), findings, order)
-    if (of_added_nodes := log_probability(plain, {})) == -inf:
-        raise impossible(plain, {}, lambda _: False)
-    return min(1.0, exp(log_probability(plain, findings) - of_added_nodes))
+    settings = {name: mask for name, mask in findings.items() if network[name].kind is Kind.DECISION}
+    with _plain(network, (), findings, order) as plain:
+        if (given := log_probability(plain, settings)) == -inf:
+            raise impossible(plain, {}, lambda _: False)
+        return min(1.0, exp(log_probability(plain, findings) - given))
+
+
+def utilities(network: Network, evidence: Evidence | None = None, order: Order = None) -> dict[str, float]:
+    """The expected value of each utility node. It is refused if it depends on a filler."""
+    findings, names = findings_of(network, evidence), [node.name for node in network if node.kind is Kind.UTILITY]
+    with _plain(network, names, findings, order) as plain:
+        _refuse_fillers(network, plain, names, findings)
+        return utility_values(network, plain, findings)
 
 
 def expected_utility(network: Network, evidence: Evidence | None = None, order: Order = None) -> float:
-    """It is refused if it depends on a filler."""
-    findings, utilities = findings_of(network, evidence), [node.name for node in network if node.kind is Kind.UTILITY]
-    plain = _plain(network, utilities, findings, order)
-    _refuse_fillers(network, plain, utilities, findings)
-    return total_utility(network, plain, findings)
+    return total_utility(network, utilities(network, evidence, order))
 
 
 @per_network
@@ -92,32 +99,42 @@ def _shown(network: Network) -> list[str]:
 
 def _joints(network: Network, scopes: list[Scope], evidence: Evidence | None, order: Order) -> list[Array]:
     findings, names = findings_of(network, evidence), list(chain.from_iterable(scopes))
-    if utilities := [name for name in names if network[name].kind is Kind.UTILITY]:
-        raise Error(f'"{utilities[0]}" is a utility, which has no distribution.')
-    return joints(_plain(network, names, findings, order), scopes, findings)
+    for name in names:
+        if network[name].kind is Kind.UTILITY:
+            raise Error(f'"{name}" is a utility, which has no distribution.')
+    with _plain(network, names, findings, order) as plain:
+        return joints(plain, scopes, findings)
 
 
-def _plain(network: Network, names: Iterable[str], findings: Findings, order: Order) -> Network:
-    """A network of chance nodes that answers for the named nodes. A diagram is solved only if they need that."""
-    if not network.is_influence_diagram:
-        return network
-    forced = [as_chance(network[name], (), findings[name] * 1.0) for name in decisions_of(network) if name in findings]
-    needs_policy = _needs_policy(network, names, findings)
-    return (best_policies(network, order)[0] if needs_policy else with_random_decisions(network)).with_nodes(forced)
+@contextmanager
+def _plain(network: Network, names: Collection[str], findings: Findings, order: Order) -> Iterator[Network]:
+    """A network of chance nodes that answers for the named nodes. A diagram is solved only if they need that.
+
+    A decision that is set is left random and without parents, so that observing it is the same as forcing it.
+    """
+    random = with_random_decisions(network)
+    if not _needs_policy(network, names, findings):
+        yield random
+        return
+    try:
+        yield best_policies(network, order)[0].with_nodes(random[d] for d in decisions_of(network) if d in findings)
+    except Impossible as error:
+        raise Impossible(f"{error} Decisions follow the best policy unless they are set.", error.nodes) from None
 
 
-def _needs_policy(network: Network, names: Iterable[str], findings: Findings) -> bool:
+def _needs_policy(network: Network, names: Collection[str], findings: Findings) -> bool:
     """Whether a decision that is not set influences the named nodes or the findings, other than through one that is."""
+    if not network.is_influence_diagram:
+        return False
     decisions = decisions_of(network)
     cut = network.with_nodes(replace(network[name], parents=()) for name in decisions)
     return not cut.ancestors([*names, *findings]).isdisjoint(name for name in decisions if name not in findings)
 
 
-def _refuse_fillers(network: Network, plain: Network, names: list[str], findings: Findings) -> None:
+def _refuse_fillers(network: Network, plain: Network, names: Collection[str], findings: Findings) -> None:
     if not unassessed(network):
         return
-    if network.is_influence_diagram and _needs_policy(network, names, findings):
-        refuse_fillers(network, [node.name for node in network if node.kind is not Kind.CHANCE])
+    if _needs_policy(network, names, findings):
+        refuse_policy_fillers(network)
     among = network.ancestors([*names, *findings, *network.observed])
-    nodes = [node for node in unassessed(network) if node.name in among]
-    refuse_rows(network, fillers_reached(plain, nodes, findings))
+    refuse_rows(network, fillers_reached(plain, [node for node in unassessed(network) if node.name in among], findings))

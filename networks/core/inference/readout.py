@@ -7,6 +7,7 @@ at once: one gather brings the entries of each outcome together, and one segment
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from networks.core.inference.contraction import Contraction
 from networks.core.inference.tree import Tree
@@ -15,40 +16,50 @@ from networks.core.node import Array
 
 class Readout:
     def __init__(self, tree: Tree, variables: Sequence[int]) -> None:
-        entries = tree.place_entries
-        homes = [(tree.root, 1)] * len(tree.sizes)
-        # The smallest place comes last, and steps after leaves of their size: they lie nearer the root.
-        for place in sorted(range(tree.root), key=entries.__getitem__, reverse=True):
-            stride = entries[place]
-            for v in tree.variables[place]:
-                stride //= tree.sizes[v]
-                homes[v] = place, stride
+        homes = _homes(tree)
         starts: dict[int, int] = {}
-        end = 0
+        columns, end = [], 0
         for v in variables:
-            if (place := homes[v][0]) not in starts:
-                starts[place], end = end, end + entries[place]
+            place, stride = homes[v]
+            if place not in starts:
+                starts[place], end = end, end + tree.place_entries[place]
+            columns.append((starts[place], tree.place_entries[place] // tree.sizes[v], stride, tree.sizes[v]))
         self._places = list(starts)
         self._route = _route(tree, self._places)
         self._passed = set(self._route).difference(starts)
 
-        columns = [(starts[homes[v][0]], entries[homes[v][0]], homes[v][1], tree.sizes[v]) for v in variables]
-        start, count, stride, self._sizes = np.array(columns, np.intp).reshape(-1, 4).T
-        self._firsts = self._sizes.cumsum() - self._sizes
-        # From here on there is one value for each outcome, and then one for each entry to be gathered.
-        start, count, stride, size, first = np.repeat(
-            [start, count // self._sizes, stride, self._sizes, self._firsts], self._sizes, axis=1
-        )
-        start += (np.arange(len(first)) - first) * stride
-        self._segments = count.cumsum() - count
-        rank = np.arange(count.sum()) - self._segments.repeat(count)
-        self._gather = start.repeat(count) + rank + rank // stride.repeat(count) * (stride * (size - 1)).repeat(count)
+        by_variable = np.array(columns).T
+        self._sizes = by_variable[3]
+        self._firsts, outcome = _runs(self._sizes)
+        by_outcome = by_variable.repeat(self._sizes, axis=1)
+        by_outcome[0] += outcome * by_outcome[2]
+        self._segments, rank = _runs(by_outcome[1])
+        start, _, strides, size = by_outcome.repeat(by_outcome[1], axis=1)
+        # An outcome's entries come in runs of `stride`, with the other outcomes' runs between them.
+        self._gather = start + rank + rank // strides * strides * (size - 1)
 
     def marginals(self, contraction: Contraction) -> Array:
         """The variables' marginals, end to end."""
         beliefs = contraction.beliefs(self._route, self._places, self._passed)
         sums = np.add.reduceat(beliefs.take(self._gather), self._segments)
         return sums / np.add.reduceat(sums, self._firsts).repeat(self._sizes)
+
+
+def _homes(tree: Tree) -> list[tuple[int, int]]:
+    """The smallest place that holds each variable, and the variable's stride there. The root serves for size one."""
+    homes = [(tree.root, 1)] * len(tree.sizes)
+    for place in sorted(range(tree.root), key=tree.place_entries.__getitem__, reverse=True):
+        stride = tree.place_entries[place]
+        for v in tree.variables[place]:
+            stride //= tree.sizes[v]
+            homes[v] = place, stride
+    return homes
+
+
+def _runs(lengths: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """For runs laid end to end: where each starts, and each element's rank in its run."""
+    starts = lengths.cumsum() - lengths
+    return starts, np.arange(lengths.sum()) - starts.repeat(lengths)
 
 
 def _route(tree: Tree, places: list[int]) -> list[int]:

@@ -7,6 +7,7 @@ observations: those that are not d-separated, given the others, from the utiliti
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from math import fsum
 from typing import NamedTuple
 
 import numpy as np
@@ -86,9 +87,14 @@ def solve(network: Network, order: Sequence[str] | None = None) -> Solution:
     """The best policy and its expected utility. `order` lists the decisions, where the arcs leave their order open."""
     if not network.is_influence_diagram:
         raise Error(f'"{network.name}" has no decisions and no utilities, so there is nothing to solve.')
-    refuse_fillers(network, [node.name for node in network if node.kind is not Kind.CHANCE])
+    refuse_policy_fillers(network)
     plain, policies = best_policies(network, order)
-    return Solution(total_utility(network, plain, {}), policies, plain)
+    return Solution(total_utility(network, utility_values(network, plain, {})), policies, plain)
+
+
+def refuse_policy_fillers(network: Network) -> None:
+    """A filler that any policy can reach may decide which policy is best."""
+    refuse_fillers(network, [*network.observed, *(node.name for node in network if node.kind is not Kind.CHANCE)])
 
 
 def best_policies(network: Network, order: Sequence[str] | None) -> tuple[Network, dict[str, Policy]]:
@@ -111,30 +117,33 @@ def best_policies(network: Network, order: Sequence[str] | None) -> tuple[Networ
     return plain, dict(reversed(policies.items()))
 
 
-def total_utility(network: Network, plain: Network, findings: Findings) -> float:
-    return float(_expectations(network, plain, utility_weights(network), (), findings)[1])
+def utility_values(network: Network, plain: Network, findings: Findings) -> dict[str, float]:
+    """The expected value of each utility node, where `plain` gives the distribution of the other nodes."""
+    nodes = [network[name] for name in network.order if network[name].kind is Kind.UTILITY]
+    tables = [node for node in nodes if node.has_table]
+    reach = joints(plain, [node.parents for node in tables], findings)
+    values = {node.name: float((p * node.table[..., 0]).sum()) for node, p in zip(tables, reach, strict=True)}
+    for node in nodes:
+        if node.weights is not None:
+            values[node.name] = fsum(w * values[parent] for parent, w in zip(node.parents, node.weights, strict=True))
+    return values
+
+
+def total_utility(network: Network, values: Mapping[str, float]) -> float:
+    return fsum(weight * values[name] for name, weight in utility_weights(network).items())
 
 
 def _policy(network: Network, plain: Network, weights: Mapping[str, float], scope: tuple[str, ...]) -> Policy:
-    reach, utilities, magnitude = _expectations(network, plain, weights, scope, {})
-    tolerance = TIE * magnitude.max(axis=-1, keepdims=True)
-    best = (utilities >= utilities.max(axis=-1, keepdims=True) - tolerance) & (reach > 0)
-    return Policy(scope[:-1], utilities, best)
-
-
-def _expectations(
-    network: Network, plain: Network, weights: Mapping[str, float], scope: tuple[str, ...], findings: Findings
-) -> tuple[Array, Array, Array]:
-    """The distribution over `scope`, and given each of its cells the expected utility and expected absolute utility."""
+    """`scope` is the observations and then the decision, which is random in `plain`."""
     scopes = [tuple(dict.fromkeys(scope + network[name].parents)) for name in weights]
-    reach, *found = joints(plain, [scope, *scopes], findings)
+    reach, *found = joints(plain, [scope, *scopes], {})
     total, magnitude = np.zeros(reach.shape), np.zeros(reach.shape)
     for (name, weight), variables, joint in zip(weights.items(), scopes, found, strict=True):
-        parents = network[name].parents
-        table = network[name].table.reshape(plain.sizes(parents) + (1,) * (len(variables) - len(parents)))
-        axes = [*parents, *(v for v in variables if v not in parents)]
-        terms = (weight * joint * table.transpose([axes.index(v) for v in variables])).reshape(*reach.shape, -1)
-        total += terms.sum(axis=-1)
-        magnitude += abs(terms).sum(axis=-1)
-    divisor = np.where(reach, reach, 1)
-    return reach, total / divisor, magnitude / divisor
+        every, axes = list(range(joint.ndim)), [variables.index(parent) for parent in network[name].parents]
+        values = weight * network[name].table[..., 0]
+        for sums, summed in ((total, values), (magnitude, abs(values))):
+            sums += np.einsum(joint, every, summed, axes, every[: len(scope)])
+    # The decision is uniform, so the sums compare as the expectations do. Each is only as exact as its terms are small.
+    rounding = TIE * magnitude
+    best = (total + rounding >= (total - rounding).max(axis=-1, keepdims=True)) & (reach > 0)
+    return Policy(scope[:-1], total / np.where(reach, reach, 1), best)

@@ -130,7 +130,8 @@ def planned(scopes: tuple[Shape, ...], sizes: Shape) -> Tree:
 
 def _groups(a: list[int], b: list[int], both: set[int], result: set[int], follow_b: bool) -> tuple[list[int], ...]:
     """K, S, L and R. K and S keep their order in the larger operand, which then moves in longer runs, if at all."""
-    kept, summed = [], []
+    kept: list[int] = []
+    summed: list[int] = []
     for v in b if follow_b else a:
         if v in both:
             (kept if v in result else summed).append(v)

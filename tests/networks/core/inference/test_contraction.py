@@ -4,6 +4,7 @@ import pytest
 from groundwork import limits
 from groundwork.errors import TooLarge
 from networks.core.inference import Contraction, tree_for
+from networks.core.inference.pairing import ENTRIES_PER_TRIAL
 
 
 def random_factors(seed):
@@ -72,3 +73,14 @@ def test_a_batch_past_the_limit_is_refused(monkeypatch):
     Contraction(tree, [np.ones(2), np.ones((tree.largest_batch, 2))])
     with pytest.raises(TooLarge):
         Contraction(tree, [np.ones(2), np.ones((tree.largest_batch + 1, 2))])
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_an_annealed_tree_gives_the_same_sums(seed):
+    rng = np.random.default_rng(seed)
+    scopes = ["".join(rng.permutation(list("abcdefghij"))[:3]) for _ in range(16)]
+    factors = [rng.random((5, 5, 5)) for _ in scopes]
+    marginal = np.einsum(f"{','.join(scopes)}->{scopes[0]}", *factors, optimize=("greedy", 10**7))
+    contraction = Contraction(tree_for(scopes, dict.fromkeys("abcdefghij", 5)), factors)
+    assert contraction.tree.entries > 20 * ENTRIES_PER_TRIAL
+    np.testing.assert_allclose(contraction.marginal(0), marginal / marginal.sum())

@@ -7,7 +7,6 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from groundwork import limits
 from groundwork.errors import Error, TooLarge
 from networks.core.inference import Impossible, families, joint, marginals, probability, query
 from networks.core.network import Network
@@ -133,9 +132,9 @@ def pairs(causes):
     return Network.of("pairs", [*(node(f"c{i}", "yes no", [0.5, 0.5]) for i in range(causes)), *signs])
 
 
-def test_a_network_too_large_for_one_tree_is_answered_in_parts(monkeypatch):
-    monkeypatch.setattr(limits, "INFERENCE_BYTES", 20_000)
-    found = query(pairs(14), {"0 1": "yes"})
+@pytest.mark.parametrize("causes", [26, 40])
+def test_a_network_too_costly_or_too_large_for_one_tree_is_answered_in_parts(causes):
+    found = query(pairs(causes), {"0 1": "yes"})
     assert found["c0"]["yes"] == pytest.approx(1.5 / 2.2)
     assert found["12 13"]["yes"] == pytest.approx(0.55)
 

@@ -1,0 +1,82 @@
+"""All marginals given three findings, against pyAgrum's LazyPropagation.
+
+On a network queried before, we reuse the plan and the pass up without findings, and the peer reuses its engine, which
+builds its junction tree again for new findings. On first use neither side has anything but the network. The peer may
+leave its answers in its own tensors, whereas `query` pays for plain dictionaries.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+
+import numpy as np
+import pyagrum
+
+from benchmarks.evidence import sampled_evidence
+from benchmarks.harness import THREADS, Measurement, Row, peer_network, published, side_by_side
+from networks.core.inference import query
+from networks.core.inference.tree import planned
+from networks.core.network import Network
+
+Case = tuple[Network, dict[str, str]]
+
+CASES = 30
+
+
+def rows(networks: Sequence[str]) -> Iterator[Row]:
+    yield Row("Query, queried before", "LazyPropagation", [queried_before(name) for name in networks], 8, 2)
+    yield Row("Query, first use", "LazyPropagation", [first_use(name) for name in networks], 2, 1)
+
+
+def queried_before(name: str) -> Measurement:
+    network = published(name)
+    peer = peer_network(network)
+    ways = [partial(_on_new_engine, peer, threads) for threads in THREADS]
+    ways += [partial(_posteriors, _engine(peer, threads)) for threads in THREADS]
+    cases = ((network, evidence) for evidence in sampled_evidence(network, seed=1))
+    earlier = next(cases)
+    _ours(earlier)
+    for way in ways:
+        way(earlier)
+    return side_by_side(name, islice(cases, CASES), _ours, ways, _check)
+
+
+def first_use(name: str) -> Measurement:
+    network = published(name)
+    peer = peer_network(network)
+    ways = [partial(_on_new_engine, peer, threads) for threads in THREADS]
+    return side_by_side(name, unseen(network, islice(sampled_evidence(network, seed=2), CASES)), _ours, ways, _check)
+
+
+def unseen(network: Network, evidence: Iterable[dict[str, str]]) -> Iterator[Case]:
+    """Each time a copy for which nothing has been computed."""
+    for findings in evidence:
+        planned.cache_clear()
+        yield Network.of(network.name, map(replace, network)), findings
+
+
+def _ours(case: Case) -> dict[str, dict[str, float]]:
+    return query(*case)
+
+
+def _engine(peer: pyagrum.BayesNet, threads: int) -> pyagrum.LazyPropagation:
+    engine = pyagrum.LazyPropagation(peer)
+    engine.setNumberOfThreads(threads)
+    return engine
+
+
+def _on_new_engine(peer: pyagrum.BayesNet, threads: int, case: Case) -> list[pyagrum.Tensor]:
+    return _posteriors(_engine(peer, threads), case)
+
+
+def _posteriors(engine: pyagrum.LazyPropagation, case: Case) -> list[pyagrum.Tensor]:
+    network, evidence = case
+    engine.setEvidence({name: network[name].index(outcome) for name, outcome in evidence.items()})
+    engine.makeInference()
+    return [engine.posterior(i) for i in range(len(network.nodes))]
+
+
+def _check(ours: dict[str, dict[str, float]], theirs: list[pyagrum.Tensor]) -> None:
+    numbers = [p for distribution in ours.values() for p in distribution.values()]
+    np.testing.assert_allclose(numbers, np.concatenate([tensor.toarray() for tensor in theirs]), rtol=0, atol=1e-9)

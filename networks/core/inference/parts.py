@@ -1,0 +1,53 @@
+"""Asking for many distributions at once can cost far more than asking in parts, each of which has fewer ancestors.
+
+Take a sign for every two of forty causes. One tree would hold all the causes together, yet each sign needs only two.
+"""
+
+from collections.abc import Sequence
+from math import inf
+
+from groundwork.errors import TooLarge
+from networks.core.inference.factors import Factors, Scope
+from networks.core.inference.findings import Findings
+from networks.core.network import Network
+
+Part = tuple[Sequence[Scope], Factors]
+
+
+def parts(network: Network, scopes: Sequence[Scope], findings: Findings) -> list[Part]:
+    """All of them are planned before any is summed, so a refusal comes before the work."""
+    if len(scopes) < 2:
+        return [(scopes, Factors(network, scopes, findings))]
+    factors = within_limit(network, scopes, findings)
+    if factors and not is_costly(factors):
+        return [(scopes, factors)]
+    rank = {name: i for i, name in enumerate(network.order)}
+    deepest_first = sorted(scopes, key=lambda scope: max(map(rank.__getitem__, scope), default=0), reverse=True)
+    Factors(network, deepest_first[:1], findings)  # the likeliest to be refused
+    return _halved(network, deepest_first, findings, factors)
+
+
+def within_limit(network: Network, scopes: Sequence[Scope], findings: Findings) -> Factors | None:
+    try:
+        return Factors(network, scopes, findings)
+    except TooLarge:
+        return None
+
+
+def is_costly(factors: Factors) -> bool:
+    """Whether summing would take much longer than planning again."""
+    return _cost(factors) > 8_000_000 + 10_000 * len(factors.numbers)
+
+
+def _halved(network: Network, scopes: Sequence[Scope], findings: Findings, factors: Factors | None) -> list[Part]:
+    if len(scopes) == 1 or (factors and not is_costly(factors)):
+        return [(scopes, factors or Factors(network, scopes, findings))]
+    middle = len(scopes) // 2
+    halves = [(half, within_limit(network, half, findings)) for half in (scopes[:middle], scopes[middle:])]
+    if factors and _cost(factors) <= sum(_cost(its_factors) for _, its_factors in halves):
+        return [(scopes, factors)]
+    return [part for half, its_factors in halves for part in _halved(network, half, findings, its_factors)]
+
+
+def _cost(factors: Factors | None) -> float:
+    return factors.contraction.tree.entries if factors else inf
