@@ -1,4 +1,5 @@
 import django.db.models.deletion
+import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
@@ -15,6 +16,39 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="Answer",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("numbers", groundwork.columns.JSONText(help_text="Empty for “I don't know”.", null=True)),
+                (
+                    "typed",
+                    groundwork.columns.JSONText(
+                        help_text="What was typed for each part, if the numbers were read from text.", null=True
+                    ),
+                ),
+                (
+                    "out_of",
+                    models.PositiveIntegerField(default=1, help_text="What a bare number among those was divided by."),
+                ),
+                (
+                    "confidence",
+                    models.CharField(
+                        blank=True,
+                        choices=[("guess", "A guess"), ("fair", "Fairly sure"), ("sure", "Sure")],
+                        max_length=10,
+                    ),
+                ),
+                ("comment", models.TextField(blank=True)),
+                (
+                    "given_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now,
+                        help_text="When it was given, which may be before it arrived.",
+                    ),
+                ),
+            ],
+        ),
         migrations.CreateModel(
             name="ChangeRequest",
             fields=[
@@ -100,6 +134,156 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Panel",
+            fields=[
+                (
+                    "change",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="elicitation.changerequest",
+                    ),
+                ),
+                (
+                    "decisions",
+                    models.JSONField(
+                        default=dict, help_text="For a table's key, the offers that hold, with their choices."
+                    ),
+                ),
+                (
+                    "tolerance",
+                    models.FloatField(help_text="The bound at which the asking was stopped early.", null=True),
+                ),
+                ("fillers", models.JSONField(default=list, help_text="The questions for which a filler is accepted.")),
+                ("overview", groundwork.columns.JSONText(help_text="Derived: see `overview`.", null=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Assignment",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=200)),
+                ("email", models.EmailField(blank=True, max_length=254)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "tables",
+                    models.JSONField(
+                        default=list, help_text="The keys of the tables to ask about, or nothing for all."
+                    ),
+                ),
+                (
+                    "only",
+                    models.JSONField(
+                        default=list, help_text="The questions to ask, if it fills gaps that the others left."
+                    ),
+                ),
+                ("weight", models.FloatField(default=1)),
+                (
+                    "set_aside",
+                    models.BooleanField(
+                        default=False, help_text="Its confirmations and answers are kept but not used."
+                    ),
+                ),
+                (
+                    "revision",
+                    models.PositiveIntegerField(
+                        default=1, help_text="Counts edits of the tables, weight and setting aside."
+                    ),
+                ),
+                ("submitted_at", models.DateTimeField(null=True)),
+                ("mailed_at", models.DateTimeField(null=True)),
+                ("saves", models.PositiveIntegerField(default=0, help_text="Counts changes to its answers.")),
+                (
+                    "ranked",
+                    models.PositiveIntegerField(
+                        default=0, help_text="The count of saves when its questions were ranked."
+                    ),
+                ),
+                (
+                    "created_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        help_text="Who answers without a link.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "change",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="assignments",
+                        to="elicitation.changerequest",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Confirmation",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("offer", models.CharField(max_length=32)),
+                ("table", models.TextField(help_text="A node's key.")),
+                ("holds", models.BooleanField()),
+                ("choices", models.JSONField(default=list)),
+                (
+                    "assignment",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="confirmations",
+                        to="elicitation.assignment",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Edition",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("digest", models.CharField(max_length=64)),
+                ("operations", groundwork.columns.JSONText()),
+                ("confirmations", groundwork.columns.JSONText()),
+                ("count", models.PositiveIntegerField()),
+                (
+                    "assignment",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="editions",
+                        to="elicitation.assignment",
+                    ),
+                ),
+                (
+                    "base",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="networks.version"
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="assignment",
+            name="edition",
+            field=models.ForeignKey(
+                help_text="The questions that were last prepared.",
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="elicitation.edition",
+            ),
+        ),
+        migrations.CreateModel(
             name="Event",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -165,6 +349,59 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Link",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("digest", models.CharField(max_length=64, unique=True)),
+                ("expires_at", models.DateTimeField()),
+                (
+                    "assignment",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="links", to="elicitation.assignment"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Question",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.CharField(help_text="The plan's id for it.", max_length=32)),
+                ("asked", groundwork.columns.JSONText(help_text="The question as it was asked, by names and by keys.")),
+                ("table", models.TextField(help_text="A node's key.")),
+                ("place", models.PositiveIntegerField(help_text="Its position when the tables are read row by row.")),
+                ("rank", models.IntegerField(help_text="The lowest is asked first.")),
+                ("numbers", groundwork.columns.JSONText(help_text="That answer, in this question's shape.", null=True)),
+                (
+                    "is_open",
+                    models.BooleanField(default=True, help_text="It has no answer, or its answer was sent back."),
+                ),
+                (
+                    "answer",
+                    models.ForeignKey(
+                        help_text="The latest that applies, from any edition.",
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="elicitation.answer",
+                    ),
+                ),
+                (
+                    "edition",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="questions", to="elicitation.edition"
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="answer",
+            name="question",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="answers", to="elicitation.question"
+            ),
+        ),
+        migrations.CreateModel(
             name="Review",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -197,8 +434,78 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="SendBack",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("comment", models.TextField(blank=True)),
+                (
+                    "others",
+                    groundwork.columns.JSONText(
+                        default=list, help_text="In a second round, the others' answers and reasons, without names."
+                    ),
+                ),
+                (
+                    "answer",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="sent_back", to="elicitation.answer"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Wording",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("node", models.TextField(help_text="A node's key.")),
+                ("title", models.CharField(blank=True, max_length=200)),
+                ("question", models.CharField(blank=True, max_length=200)),
+                (
+                    "phrases",
+                    models.JSONField(
+                        default=dict, help_text="For an outcome's key, words such as “who have pneumonia”."
+                    ),
+                ),
+                (
+                    "network",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="networks.network"
+                    ),
+                ),
+            ],
+        ),
         migrations.AddConstraint(
             model_name="changerequest",
             constraint=models.UniqueConstraint(fields=("network", "number"), name="one_request_for_a_number"),
+        ),
+        migrations.AddConstraint(
+            model_name="confirmation",
+            constraint=models.UniqueConstraint(fields=("assignment", "offer"), name="one_reply_to_an_offer"),
+        ),
+        migrations.AddConstraint(
+            model_name="edition",
+            constraint=models.UniqueConstraint(fields=("assignment", "digest"), name="one_edition_for_a_digest"),
+        ),
+        migrations.AddConstraint(
+            model_name="assignment",
+            constraint=models.UniqueConstraint(fields=("change", "user"), name="one_assignment_for_a_member"),
+        ),
+        migrations.AddIndex(
+            model_name="question",
+            index=models.Index(
+                condition=models.Q(("is_open", True)), fields=["edition", "rank"], name="open_questions_by_rank"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="question",
+            index=models.Index(fields=["edition", "table", "place"], name="questions_by_table"),
+        ),
+        migrations.AddConstraint(
+            model_name="question",
+            constraint=models.UniqueConstraint(fields=("edition", "key"), name="one_question_for_a_key"),
+        ),
+        migrations.AddConstraint(
+            model_name="wording",
+            constraint=models.UniqueConstraint(fields=("network", "node"), name="one_wording_for_a_node"),
         ),
     ]
