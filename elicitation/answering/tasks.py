@@ -1,1 +1,98 @@
-"""Jobs."""
+"""Work that grows with the request is done in jobs, so that a large request opens and saves as quickly as a small one."""
+
+from datetime import timedelta
+
+from django.db.models import F
+from django.utils import timezone
+
+from accounts.models import User
+from elicitation.answering import asking, overview
+from elicitation.answering.confirming import own_plan
+from elicitation.answering.models import Assignment
+from elicitation.answering.plans import plan_for
+from elicitation.answering.stances import counted_assignments
+from elicitation.changes.models import ChangeRequest
+from elicitation.core.plan import Plan
+from jobs.kinds import Action, Done, Kind, Progress, Save, register
+from jobs.models import Job
+from jobs.services import ensure, latest
+from networks.services.access import role_of
+
+# Within these, preparing the questions takes well under 300 ms, which is not worth a wait for a job.
+AT_ONCE_QUESTIONS = 1_000
+AT_ONCE_NODES = 300
+RETRY_AFTER = timedelta(minutes=1)
+
+
+def _is_small(plan: Plan) -> bool:
+    return plan.count <= AT_ONCE_QUESTIONS and len(plan.base.nodes) <= AT_ONCE_NODES
+
+
+def prepared(assignment: Assignment) -> Job | None:
+    """Bring the assignment's questions up to date, or give the job that is doing so."""
+    while not asking.is_prepared(assignment, plan := own_plan(assignment)):
+        plan.questionnaire.check_size()
+        if not _is_small(plan):
+            return _running(PREPARE, assignment.pk, assignment.change)
+        asking.prepare(assignment)()
+        assignment.refresh_from_db(fields=["edition", "saves", "submitted_at"])
+    return None
+
+
+def follow_answers(change: ChangeRequest) -> Job:
+    """Rank again and bring the overview up to date, once for however many answers arrive meanwhile."""
+    return ensure(FOLLOW, str(change.pk), {"id": change.pk}, change.network_id)
+
+
+def current_overview(change: ChangeRequest) -> tuple[overview.Overview | None, Job | None]:
+    """The overview, or the last one that was made together with the job that makes the next."""
+    stored = overview.stored(change)
+    if stored and overview.is_current(stored, change):
+        return stored, None
+    if _is_small(plan_for(change, {})):
+        return overview.summarise(change), None
+    return stored, _running(FOLLOW, change.pk, change)
+
+
+def _running(kind: Kind, pk: int, change: ChangeRequest) -> Job:
+    """A page that polls must not queue a second job behind the one that it waits for, nor repeat one that fails."""
+    job = latest(kind, str(pk))
+    if job and (job.is_active or (job.error and job.finished and timezone.now() - job.finished < RETRY_AFTER)):
+        return job
+    return ensure(kind, str(pk), {"id": pk}, change.network_id)
+
+
+def _prepare(job: Job, progress: Progress) -> Save:
+    progress("Putting the most important questions first")
+    assignment = Assignment.objects.select_related("change__base__network").get(pk=job.arguments["id"])
+    store = asking.prepare(assignment)
+    progress("Storing the questions")
+    return lambda: Done(store())
+
+
+def _follow(job: Job, progress: Progress) -> Save:
+    change = ChangeRequest.objects.select_related("base__network").get(pk=job.arguments["id"])
+    stores = []
+    for assignment in counted_assignments(change).exclude(ranked=F("saves")).select_related("edition__base__network"):
+        progress("Ranking the questions again")
+        if change.is_open and assignment.edition and asking.is_prepared(assignment, own_plan(assignment)):
+            stores.append(asking.rank_again(assignment, assignment.edition))
+    progress("Working out the bounds")
+    made = overview.summarise(change)
+
+    def save() -> Done:
+        # The overview goes first. It locks the request, as a save does before it touches any question.
+        overview.store(change, made)
+        for store in stores:
+            store()
+        return Done()
+
+    return save
+
+
+def _allows(user: User, job: Job, action: Action) -> bool:
+    return action == "see" and job.network is not None and role_of(user, job.network) is not None
+
+
+PREPARE = register(Kind("prepare_questions", "Preparing the questions", _prepare, _allows))
+FOLLOW = register(Kind("follow_answers", "Taking in the latest answers", _follow, _allows))

@@ -1,0 +1,141 @@
+"""What a panel has come to: one plan, one pooled answer for each question, and whatever still stands in the way."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from threading import Lock
+
+from cachetools import LRUCache, cached
+
+from elicitation.answering.gathering import Gathered, gather, numbers_in
+from elicitation.answering.models import Panel
+from elicitation.answering.plans import plan_for, with_saved_cases
+from elicitation.answering.stances import Stance, agreed_choices, counted_assignments, decisions, panel_of, stances
+from elicitation.changes.models import ChangeRequest
+from elicitation.core.plan import Plan
+from elicitation.core.pooling import Pooled, pool
+from groundwork import limits
+from groundwork.shapes import Shape
+from groundwork.wording import counted, quoted
+from networks.core.figures import percent_text
+
+
+class Bound(Shape):
+    """The most by which the missing answers could move any probability."""
+
+    given: str
+    bound: float
+
+
+@dataclass(frozen=True)
+class Pool:
+    """The part of an agreement that follows from the request's inputs alone."""
+
+    plan: Plan
+    stances: dict[str, list[Stance]]
+    names: dict[int, str]
+    gathered: dict[int, Gathered]
+    pooled: dict[str, Pooled]
+
+
+def agreed(change: ChangeRequest) -> "Agreement":
+    inputs = ChangeRequest.objects.values_list("inputs", flat=True).get(pk=change.pk)
+    return Agreement(change, panel_of(change), _pool(change, inputs))
+
+
+@cached(
+    LRUCache(8),
+    key=lambda change, inputs: (change.base_id, change.pk, inputs, json.dumps(change.operations)),
+    lock=Lock(),
+)
+def _pool(change: ChangeRequest, inputs: int) -> Pool:
+    held, experts = stances(change), list(counted_assignments(change))
+    plan = plan_for(change, agreed_choices(change, held))
+    gathered = gather(experts, plan)
+    pooled = pool({pk: numbers_in(own) for pk, own in gathered.items()}, {e.pk: e.weight for e in experts})
+    return Pool(plan, held, {expert.pk: expert.name for expert in experts}, gathered, pooled)
+
+
+class Agreement:
+    def __init__(self, change: ChangeRequest, panel: Panel, pool: Pool) -> None:
+        self.change, self.panel, self.pool, self.plan = change, panel, pool, pool.plan
+        self.answers = {key: pooled.numbers for key, pooled in pool.pooled.items()}
+
+    @property
+    def fill(self) -> bool:
+        """Whether the proposal needs fillers. While anything is `missing`, there can be no proposal."""
+        return len(self.answers) < self.plan.count
+
+    @cached_property
+    def undecided(self) -> list[str]:
+        """The keys of the tables on whose confirmations experts differ."""
+        decided = decisions(self.change)
+        return [table for table, held in self.pool.stances.items() if len(held) > 1 and table not in decided]
+
+    @cached_property
+    def unknown(self) -> list[str]:
+        """The questions to which the only answer is "I don't know"."""
+        return sorted({key for own in self.pool.gathered.values() for key in own} - self.answers.keys())
+
+    @cached_property
+    def fillers(self) -> set[str]:
+        return set(self.panel.fillers).intersection(self.unknown)
+
+    @cached_property
+    def sent_back(self) -> set[str]:
+        return {key for own in self.pool.gathered.values() for key, given in own.items() if given.is_sent_back}
+
+    @property
+    def unanswered(self) -> int:
+        """The questions with neither an answer nor an accepted filler."""
+        return self.plan.count - len(self.answers) - len(self.fillers)
+
+    @cached_property
+    def _stopping(self) -> tuple[list[Bound], str]:
+        if self.plan.count > limits.QUESTIONS:
+            return [], "Nothing can be bounded until the special cases are confirmed."
+        plan, cases = with_saved_cases(self.change, self.plan)
+        found, network = plan.bounds(self.answers), plan.draft.network
+        bounds = [Bound(given="With no evidence", bound=found.prior)]
+        for (name, outcome), bound in found.new_outcomes.items():
+            label = network[name].outcome_labels[network[name].index(outcome)]
+            bounds.append(Bound(given=f"Given that {network[name].label} is {label}", bound=bound))
+        bounds += [
+            Bound(given=f'In the saved case "{c.name}"', bound=b) for c, b in zip(cases, found.cases, strict=True)
+        ]
+        return [] if found.refusal else bounds, found.refusal
+
+    @property
+    def bounds(self) -> list[Bound]:
+        return self._stopping[0]
+
+    @property
+    def no_stopping(self) -> str:
+        """Why no answer may be left out, if none may."""
+        return self._stopping[1]
+
+    def why_not_within(self, tolerance: float) -> str:
+        if self.no_stopping:
+            return self.no_stopping
+        worst = max(self.bounds, key=lambda bound: bound.bound)
+        if worst.bound <= tolerance:
+            return ""
+        return (
+            f"{worst.given}, the missing answers could move a probability by {percent_text(worst.bound)}, "
+            f"which is more than {percent_text(tolerance)}. Get more answers first."
+        )
+
+    @cached_property
+    def missing(self) -> list[str]:
+        """Sentences that say what keeps the request from review. It is ready when there are none."""
+        if self.undecided:
+            tables = quoted(self.plan.draft.network.by_key[table].label for table in self.undecided)
+            return [f"The experts differ on what can be kept in {tables}. Decide whom to follow."]
+        found = self.plan.faults(self.answers) if self.answers else []
+        if self.sent_back:
+            found.append(f"A second answer is awaited for {counted(len(self.sent_back), 'question')}.")
+        if self.unanswered and self.panel.tolerance is None:
+            found.append(f"There is no answer yet to {self.unanswered:,} of {counted(self.plan.count, 'question')}.")
+        elif self.fill:
+            found.append(self.why_not_within(self.panel.tolerance if self.unanswered else 1))
+        return [sentence for sentence in found if sentence]

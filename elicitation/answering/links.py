@@ -1,0 +1,90 @@
+"""An expert's link: whoever holds it may see and answer one assignment. Only its digest is stored, so it is shown once."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts import audit
+from accounts.models import User
+from elicitation.answering.models import Assignment, Link
+from elicitation.changes.services import update
+from groundwork import mail
+from groundwork.errors import Error
+from groundwork.secrets import digest, new_secret
+from networks.models import Role
+from networks.services.access import require
+
+LIFETIME = timedelta(days=30)
+
+
+@dataclass(frozen=True)
+class NewLink:
+    secret: str
+    url: str
+    expires_at: datetime
+    mailed: bool
+
+
+def holder_of(secret: str) -> Assignment | None:
+    return (
+        Assignment.objects.select_related("change__base__network", "change__network", "edition", "created_by")
+        .filter(links__digest=digest(secret), links__expires_at__gt=timezone.now())
+        .first()
+    )
+
+
+def valid_until(assignment: Assignment) -> datetime | None:
+    return max((link.expires_at for link in assignment.links.all() if link.expires_at > timezone.now()), default=None)
+
+
+def renew(user: User, assignment: Assignment, request: HttpRequest | None = None, send: bool = False) -> NewLink:
+    """A link that replaces any earlier ones."""
+    return _issue(user, assignment, request, send, is_reminder=False)
+
+
+def remind(user: User, assignment: Assignment, request: HttpRequest | None = None) -> NewLink:
+    """Mail one more link. The earlier ones go on working."""
+    return _issue(user, assignment, request, send=True, is_reminder=True)
+
+
+@transaction.atomic
+def revoke(user: User, assignment: Assignment) -> None:
+    """The answers so far go on counting, unless they are set aside."""
+    require(user, assignment.change.network_id, Role.ENGINEER)
+    assignment.links.all().delete()
+    _record(user, "revoked an expert's link", assignment)
+
+
+def can_mail(assignment: Assignment) -> bool:
+    return mail.configured() and bool(assignment.email)
+
+
+def _issue(user: User, assignment: Assignment, request: HttpRequest | None, send: bool, is_reminder: bool) -> NewLink:
+    change = assignment.change
+    require(user, change.network_id, Role.ENGINEER)
+    if assignment.user_id:
+        raise Error(f"{assignment.name} answers while signed in, so this assignment has no link.")
+    if is_reminder and not can_mail(assignment):
+        raise Error("A reminder needs the expert's address, and mail to be configured. Make a new link to pass on.")
+    secret = new_secret()
+    with transaction.atomic():
+        update(change)
+        if not is_reminder:
+            assignment.links.all().delete()
+        link = Link.objects.create(assignment=assignment, digest=digest(secret), expires_at=timezone.now() + LIFETIME)
+        _record(user, "reminded an expert" if is_reminder else "made an expert's link", assignment)
+
+    url = mail.absolute_url(reverse("answering:link:start", args=[secret]), request)
+    context = {"assignment": assignment, "sender": user, "url": url, "link": link, "is_reminder": is_reminder}
+    subject = f"{'Reminder: your' if is_reminder else 'Your'} judgement on “{change.title}”"
+    if mailed := send and mail.send(assignment.email, subject, "answering/invitation.txt", context):
+        Assignment.objects.filter(pk=assignment.pk).update(mailed_at=timezone.now())
+    return NewLink(secret, url, link.expires_at, mailed)
+
+
+def _record(user: User, action: str, assignment: Assignment) -> None:
+    audit.record(user, action, f"{assignment.change}: {assignment}", network=assignment.change.network_id)

@@ -1,0 +1,64 @@
+"""From a row of the proposed network back to the people who answered for it."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from elicitation.answering.agreement import agreed
+from elicitation.changes.models import ChangeRequest
+from elicitation.core.plan import Plan
+from elicitation.core.questions import Question
+from groundwork.errors import Error
+from groundwork.wording import quoted, row_name
+
+
+class Said(NamedTuple):
+    name: str
+    question: Question
+    numbers: list[float] | None
+    """For `question.outcomes`, or nothing for "I don't know"."""
+    confidence: str
+    comment: str
+
+
+def who_answered(change: ChangeRequest, node: str, rows: Iterable[int]) -> dict[int, list[Said]]:
+    """For rows of the proposed source table of the named node, the answers that they were made from."""
+    agreement = agreed(change)
+    pool = agreement.pool
+    return {
+        row: [
+            Said(pool.names[expert], agreement.plan.question(key), given.numbers, given.confidence, given.comment)
+            for key in questions_behind(agreement.plan, node, row)
+            for expert, own in pool.gathered.items()
+            if (given := own.get(key))
+        ]
+        for row in rows
+    }
+
+
+def questions_behind(plan: Plan, node: str, row: int) -> list[str]:
+    """The questions about the row itself, or about the rows that a shortcut derives it from."""
+    if not (sheet := plan.sheets.get(node)):
+        return []
+    rows = np.array([row])
+    for formula in sheet.formulas:
+        if row in formula.rows:
+            rows = formula.needs
+    for copies, sources in reversed(sheet.copies):
+        rows = np.union1d(rows, sources[np.isin(copies, rows)])
+    return [block.ids[slot] for block in sheet.blocks for slot in np.unique(block.slots[np.isin(block.rows, rows)])]
+
+
+def row_of(plan: Plan, node: str, given: Mapping[str, str]) -> int:
+    network = plan.draft.network
+    parents = network[node].parents
+    if set(given) != set(parents):
+        raise Error(
+            f"{row_name(node, given)} is not a row. Give an outcome for each of {quoted(parents) or 'no parents'}."
+        )
+    return (
+        int(np.ravel_multi_index([network[p].index(given[p]) for p in parents], network.sizes(parents)))
+        if parents
+        else 0
+    )

@@ -1,0 +1,144 @@
+"""Questions in plain words: titles for names, and natural frequencies for probabilities.
+
+    Of 100 patients  who have pneumonia  and where Season is winter,  in how many is Fever…  none / mild / high
+
+That much is grammatical whatever the titles are. The engineer can do better, with a phrase for each outcome.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from math import ceil, log10
+from typing import NamedTuple
+
+from django.db import transaction
+
+from accounts import audit
+from accounts.models import User
+from elicitation.answering.entries import to_parts
+from elicitation.answering.models import Panel, Wording
+from elicitation.answering.plans import plan_for
+from elicitation.changes.models import ChangeRequest
+from elicitation.changes.services import update
+from elicitation.core.plan import Plan
+from elicitation.core.questions import Form, Question
+from groundwork.wording import listed
+from networks.core.figures import utility_text
+from networks.core.node import Node
+from networks.models import Role
+from networks.services.access import require
+
+_PRONOUN = re.compile(r"^(who|that|which) ")
+
+
+class Phrase(NamedTuple):
+    """Words around the ones to be stressed."""
+
+    before: str
+    stressed: str
+    after: str = ""
+
+    def __str__(self) -> str:
+        return "".join(self)
+
+
+def frequency(p: float) -> str:
+    """`20 in 100`, `3.5 in 1,000`, `9,999 in 10,000`: out of enough for the rarer side to be at least one."""
+    rarer = min(p, 1 - p)
+    digits = min(max(2, ceil(round(-log10(rarer), 9))), 12) if rarer > 1e-14 else 2
+    return f"{round(p * 10**digits, 1) + 0.0:,.13g} in {10**digits:,}"
+
+
+class Words:
+    def __init__(self, change: ChangeRequest, plan: Plan) -> None:
+        self.subject, self.network = change.network.subject, plan.draft.network
+        self._edited = {row.node: row for row in Wording.objects.filter(network=change.network_id)}
+
+    def edited(self, node: Node) -> Wording:
+        return self._edited.get(node.key) or Wording()
+
+    def title(self, node: Node) -> str:
+        return self.edited(node).title or node.label
+
+    def condition(self, node: Node, outcome: str) -> Phrase:
+        index = node.index(outcome)
+        if phrase := self.edited(node).phrases.get(node.outcome_keys[index]):
+            return Phrase("", phrase)
+        return Phrase(f"where {self.title(node)} is ", node.outcome_labels[index])
+
+    def given(self, given: Mapping[str, str]) -> list[Phrase]:
+        return [self.condition(self.network[parent], outcome) for parent, outcome in given.items()]
+
+    def conditions(self, question: Question) -> list[Phrase]:
+        """Shares are asked of those who have the outcome that was split."""
+        node = self.network[question.node]
+        if question.form is not Form.SHARES:
+            return self.given(question.given)
+        either = listed(question.outcome_labels + question.remainder_labels, "or")
+        return [*self.given(question.given), Phrase(f"where {self.title(node)} is ", either)]
+
+    def ask(self, question: Question) -> Phrase:
+        node = self.network[question.node]
+        if text := self.edited(node).question:
+            return Phrase("", text)
+        if question.form is Form.UTILITY:
+            return Phrase("what is ", self.title(node), "?")
+        return (
+            Phrase("", "how many…") if self._has_phrases(question) else Phrase("in how many is ", self.title(node), "…")
+        )
+
+    def parts(self, question: Question) -> list[str]:
+        node = self.network[question.node]
+        if question.form is Form.UTILITY:
+            return [self.title(node)]
+        labels, rest = [*question.outcome_labels, *question.remainder_labels], "anything else"
+        if self._has_phrases(question):
+            keys, rest = question.outcome_keys + question.remainder_keys, "all the others"
+            labels = [_PRONOUN.sub("", self.edited(node).phrases.get(key, "")) for key in keys]
+        return [*labels[: len(question.outcomes)], rest] if question.form is Form.NEW_OUTCOMES else labels
+
+    def _has_phrases(self, question: Question) -> bool:
+        shown = question.outcome_keys + (() if question.form is Form.NEW_OUTCOMES else question.remainder_keys)
+        return self.edited(self.network[question.node]).phrases.keys() >= set(shown)
+
+    def heading(self, question: Question) -> str:
+        """`Fever, where Illness is pneumonia`."""
+        conditions = " and ".join(map(str, self.conditions(question)))
+        title = self.title(self.network[question.node])
+        return f"{title}, in {self.subject} {conditions}" if conditions else title
+
+    def answer(self, question: Question, numbers: Sequence[float] | None) -> str:
+        if numbers is None:
+            return "I don't know"
+        if question.form is Form.UTILITY:
+            return utility_text(numbers[0])
+        return distribution(self.parts(question), to_parts(question, numbers))
+
+    def row(self, node: Node, numbers: Sequence[float]) -> str:
+        return distribution(node.outcome_labels, numbers) if node.outcomes else utility_text(numbers[0])
+
+
+def distribution(labels: Sequence[str], numbers: Sequence[float], most: int = 8) -> str:
+    """Of a long row, the commonest outcomes."""
+    shown = sorted(sorted(range(len(numbers)), key=lambda i: -numbers[i])[:most])
+    return "; ".join([f"{labels[i]}: {frequency(numbers[i])}" for i in shown] + ["…"] * (len(numbers) > most))
+
+
+def worded_nodes(change: ChangeRequest) -> list[Node]:
+    """The nodes that the request's questions speak of: its tables, and then their parents."""
+    sheets = plan_for(change, {}).sheets.values()
+    return list(dict.fromkeys([sheet.node for sheet in sheets] + [node for sheet in sheets for node in sheet.parents]))
+
+
+def set_wording(
+    user: User, change: ChangeRequest, name: str, title: str = "", question: str = "", phrases: Mapping[str, str] = {}
+) -> None:
+    """`phrases` are by the outcomes' names. What is left empty gets its default."""
+    require(user, change.network_id, Role.ENGINEER)
+    node = plan_for(change, {}).draft.network[name]
+    keyed = {node.outcome_keys[node.index(outcome)]: phrase for outcome, phrase in phrases.items() if phrase}
+    with transaction.atomic():
+        update(change)
+        fields = {"title": title, "question": question, "phrases": keyed}
+        Wording.objects.update_or_create(fields, network=change.network, node=node.key)
+        Panel.objects.filter(change=change).update(overview=None)
+        audit.record(user, "edited the wording for experts", name, network=change.network_id)
