@@ -79,10 +79,20 @@ class Contraction:
         """The normalised product, summed to the variables of factor i. Zero if the total is."""
         return self.factors[i] * self.gradient(i)
 
+    def gradients(self, factors: Iterable[int]) -> Array:
+        """Many factors' gradients from one pass, each up to a scale: flat, end to end, and with the batch axis last."""
+        places = list(factors)
+        self._inside_at(self.tree.root)
+        self._descend(self.tree.route(places))
+        found = [_turned(self._outside[place], self.tree.down[place]) for place in places]
+        batch = max(map(len, found))
+        flat = [array.reshape(len(array), -1).T for array in found]
+        return np.concatenate([array if array.shape[1] == batch else array.repeat(batch, 1) for array in flat])
+
     def beliefs(self, route: Iterable[int], places: Sequence[int], passed: Container[int]) -> Array:
         """The marginals at many places, flat and end to end, each up to a scale of its own.
 
-        `route` lists those places and the steps above them, downwards. The outsides of `passed` steps are not kept.
+        `route` is the tree's route to them. The outsides of the steps in `passed` are not kept.
         """
         self._inside_at(self.tree.root)
         self._descend(route, passed)

@@ -13,6 +13,11 @@ from networks.core.network import Network
 
 Part = tuple[Sequence[Scope], Factors]
 
+COSTLY_ENTRIES = 64_000_000
+"""A tree that holds fewer numbers is used whole."""
+PART_ENTRIES = 4_000_000
+"""A part that holds fewer is not halved again."""
+
 
 def parts(network: Network, scopes: Sequence[Scope], findings: Findings) -> list[Part]:
     """All of them are planned before any is summed, so a refusal comes before the work."""
@@ -34,13 +39,13 @@ def within_limit(network: Network, scopes: Sequence[Scope], findings: Findings) 
         return None
 
 
-def is_costly(factors: Factors) -> bool:
-    """Whether summing would take much longer than planning again."""
-    return _cost(factors) > 8_000_000 + 10_000 * len(factors.numbers)
+def is_costly(factors: Factors, entries: int = COSTLY_ENTRIES) -> bool:
+    """Planning again has its own cost for each node, so a network with many is allowed more."""
+    return _cost(factors) > entries + 10_000 * len(factors.numbers)
 
 
 def _halved(network: Network, scopes: Sequence[Scope], findings: Findings, factors: Factors | None) -> list[Part]:
-    if len(scopes) == 1 or (factors and not is_costly(factors)):
+    if len(scopes) == 1 or (factors and not is_costly(factors, PART_ENTRIES)):
         return [(scopes, factors or Factors(network, scopes, findings))]
     middle = len(scopes) // 2
     halves = [(half, within_limit(network, half, findings)) for half in (scopes[:middle], scopes[middle:])]

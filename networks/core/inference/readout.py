@@ -25,7 +25,7 @@ class Readout:
                 starts[place], end = end, end + tree.place_entries[place]
             columns.append((starts[place], tree.place_entries[place] // tree.sizes[v], stride, tree.sizes[v]))
         self._places = list(starts)
-        self._route = _route(tree, self._places)
+        self._route = tree.route(self._places)
         self._passed = set(self._route).difference(starts)
 
         by_variable = np.array(columns).T
@@ -60,18 +60,3 @@ def _runs(lengths: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]
     """For runs laid end to end: where each starts, and each element's rank in its run."""
     starts = lengths.cumsum() - lengths
     return starts, np.arange(lengths.sum()) - starts.repeat(lengths)
-
-
-def _route(tree: Tree, places: list[int]) -> list[int]:
-    """The places and the steps between them and the root, downwards, with the operands of a step side by side."""
-    needed = {tree.root}
-    for place in places:
-        while place not in needed:
-            needed.add(place)
-            place = tree.above[place]
-    route = [tree.root]
-    for step in route:
-        for operand in tree.operands.get(step, ()):
-            if operand in needed:
-                route.append(operand)
-    return route[1:]

@@ -139,11 +139,17 @@ def _policy(network: Network, plain: Network, weights: Mapping[str, float], scop
     reach, *found = joints(plain, [scope, *scopes], {})
     total, magnitude = np.zeros(reach.shape), np.zeros(reach.shape)
     for (name, weight), variables, joint in zip(weights.items(), scopes, found, strict=True):
-        every, axes = list(range(joint.ndim)), [variables.index(parent) for parent in network[name].parents]
-        values = weight * network[name].table[..., 0]
-        for sums, summed in ((total, values), (magnitude, abs(values))):
-            sums += np.einsum(joint, every, summed, axes, every[: len(scope)])
+        table = _spread(network[name].table[..., 0], network[name].parents, variables)
+        terms = (weight * table * joint).reshape(*reach.shape, -1)
+        total += terms.sum(axis=-1)
+        magnitude += abs(terms).sum(axis=-1)
     # The decision is uniform, so the sums compare as the expectations do. Each is only as exact as its terms are small.
     rounding = TIE * magnitude
     best = (total + rounding >= (total - rounding).max(axis=-1, keepdims=True)) & (reach > 0)
     return Policy(scope[:-1], total / np.where(reach, reach, 1), best)
+
+
+def _spread(table: Array, axes: Sequence[str], variables: Sequence[str]) -> Array:
+    """The table with an axis for each of the variables, of length one where it had none."""
+    padded = table.reshape(table.shape + (1,) * (len(variables) - len(axes)))
+    return np.moveaxis(padded, range(len(axes)), [variables.index(name) for name in axes])

@@ -71,6 +71,20 @@ class Tree:
         """The longest batch axis that stays within the memory limit."""
         return room() // self.entries
 
+    def route(self, places: Iterable[int]) -> list[int]:
+        """The places and the steps between them and the root, downwards, with the operands of a step side by side."""
+        needed = {self.root}
+        for place in places:
+            while place not in needed:
+                needed.add(place)
+                place = self.above[place]
+        route = [self.root]
+        for step in route:
+            for operand in self.operands.get(step, ()):
+                if operand in needed:
+                    route.append(operand)
+        return route[1:]
+
 
 def tree_for(scopes: Iterable[Sequence[Variable]], sizes: Mapping[Variable, int]) -> Tree:
     """The tree for factors over these variables. It is refused if using it would pass the memory limit."""

@@ -35,6 +35,15 @@ def test_results_follow_replaced_factors_with_and_without_a_batch_axis(seed):
             contraction.replace(i, factors[i])
 
 
+def test_many_gradients_at_once_are_each_right_up_to_a_scale():
+    rng, scopes, tree, factors = random_factors(3)
+    contraction = Contraction(tree, [rng.random((4, *tree.shapes[0])), *factors[1:]])
+    found = np.split(contraction.gradients(range(len(scopes))), np.cumsum([factor.size for factor in factors])[:-1])
+    for i, gradient in enumerate(found):
+        expected = contraction.gradient(i).reshape(4, -1).T
+        np.testing.assert_allclose(gradient / gradient.sum(axis=0), expected / expected.sum(axis=0))
+
+
 def test_a_copy_changes_alone():
     _, scopes, tree, factors = random_factors(3)
     original = Contraction(tree, factors)

@@ -6,8 +6,8 @@ from networks.core.formats import read_bytes
 from networks.core.inference import joint, query
 from tests.support.networks import shared
 
-PUBLISHED = """alarm andes asia barley cancer child diabetes earthquake hailfinder hepar2 insurance link mildew munin munin1
-pathfinder pigs sachs survey water win95pts"""
+PUBLISHED = """alarm andes asia barley cancer child diabetes earthquake hailfinder hepar2 insurance link mildew
+munin munin1 pathfinder pigs sachs survey water win95pts"""
 
 
 @pytest.mark.parametrize("name", PUBLISHED.split())
