@@ -134,5 +134,5 @@ def _checked(answers: Sequence[Any], question: Callable[[int], Question]) -> Arr
 
 def rest_of(numbers: Array) -> Array:
     """What each answer leaves to its remainder. Numbers that were meant to sum to one leave exactly nothing."""
-    rest = 1 - numbers.sum(axis=1)
+    rest = 1 - numbers.sum(axis=-1)
     return np.where(rest > ROUNDOFF, rest, 0.0)

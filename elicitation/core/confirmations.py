@@ -90,7 +90,7 @@ def resolve(draft: Draft, confirmations: Sequence[Confirmation]) -> Confirmation
 
 def _node(draft: Draft, name: str) -> Node:
     """A node may go by a name that it had earlier in the request."""
-    if name not in draft.network and (key := draft.former_nodes.get(name)) in draft.network.by_key:
+    if name not in draft.network and (key := draft.former_nodes.get(name, "")) in draft.network.by_key:
         return draft.network.by_key[key]
     return draft.network[name]
 

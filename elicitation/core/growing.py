@@ -7,7 +7,7 @@ from elicitation.core.changes import Cause, Change
 from elicitation.core.draft import Birth, Draft
 from elicitation.core.editing import styled
 from elicitation.core.operations import AddArc, AddNode, AddOutcomes, Reassess, SplitOutcome
-from elicitation.core.tables import fillers, with_outcomes
+from elicitation.core.tables import filler_rows, with_outcomes
 from groundwork.errors import Error
 from networks.core.node import Kind, Node
 
@@ -72,8 +72,7 @@ def reassess(draft: Draft, op: Reassess) -> None:
     }
     rows = None
     if op.only_fillers:
-        old = draft.opened(node).old
-        rows = fillers(old.origins).reshape(-1, old.width).any(axis=1)
+        rows = filler_rows(draft.opened(node).old)
         if not rows.any():
             raise Error(f'No row of "{node.name}" holds a filler.')
     draft.change([], {node.name: Change(Cause.REASSESSED, draft.operation, node.key, given=given, rows=rows)})

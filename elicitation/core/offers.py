@@ -56,6 +56,11 @@ class Offer:
     def is_shortcut(self) -> bool:
         return self.case in SHORTCUTS
 
+    @property
+    def is_worth_asking(self) -> bool:
+        """Saying yes or no costs an answer, and a shortcut with many choices costs one for each."""
+        return self.saves > (max(1, len(self.choices)) if self.is_shortcut else 0)
+
     def confirmation(self, values: Collection[str] = ()) -> dict[str, Any]:
         """The confirmation as JSON, from the values of the options that the expert chose."""
         said: dict[str, Any] = {"table": self.table.name, "about": self.about.name, "case": self.case}
@@ -78,7 +83,7 @@ class Offer:
 
 
 def offers(sheets: Mapping[str, Worksheet], confirmations: Confirmations, savings: Mapping[str, int]) -> list[Offer]:
-    """`savings` is what the special cases save in each table. What is confirmed already is always listed."""
+    """All that could be confirmed, the special cases first. `savings` is what those save in each table."""
     found = [
         offer
         for name, sheet in sheets.items()
@@ -89,14 +94,12 @@ def offers(sheets: Mapping[str, Worksheet], confirmations: Confirmations, saving
 
 
 def _offers(sheet: Worksheet, change: Change, cases: Cases, savings: int) -> Iterator[Offer]:
-    if (case := SPECIAL_CASES.get(change.cause)) and (savings > 0 or case in cases):
+    if case := SPECIAL_CASES.get(change.cause):
         yield _offer(sheet, change, case, cases, savings)
     for case, shortcut in SHORTCUTS.items():
         if not obstacle(case, sheet, change, cases):
             rows, size = at_stake(sheet, change)
-            offer = _offer(sheet, change, case, cases, (len(rows) - shortcut.fewest_rows(sheet, change)) * size)
-            if case in cases or offer.saves > max(1, len(offer.choices)):
-                yield offer
+            yield _offer(sheet, change, case, cases, max(0, len(rows) - shortcut.fewest_rows(sheet, change)) * size)
 
 
 def at_stake(sheet: Worksheet, change: Change) -> tuple[np.ndarray, int]:

@@ -159,8 +159,14 @@ class Plan:
         ]
 
     @cached_property
-    def offers(self) -> list[Offer]:
+    def confirmable(self) -> list[Offer]:
+        """Every special case and shortcut that applies, given the confirmations so far."""
         return offers(self.sheets, self._confirmed, {cost.table: cost.general - cost.special for cost in self.costs})
+
+    @property
+    def offers(self) -> list[Offer]:
+        """Those to put to an expert: the ones that are confirmed, or could save more than they cost to ask."""
+        return [offer for offer in self.confirmable if offer.chosen is not None or offer.is_worth_asking]
 
     def confirming(self, confirmations: object) -> "Plan":
         """The same request with other confirmations."""
@@ -169,12 +175,12 @@ class Plan:
     def choosing(self, chosen: Mapping[str, Collection[str]]) -> "Plan":
         """The same request with these offers confirmed, each id with its chosen values.
 
-        What is not on offer is left out, such as a shortcut whose special case was withdrawn.
+        What does not apply is left out, such as a shortcut whose special case was withdrawn.
         """
         made = self.confirming([])
         for shortcuts in (False, True):
             said = {}
-            for offer in made.offers:
+            for offer in made.confirmable:
                 if offer.id in chosen and offer.is_shortcut == shortcuts:
                     with suppress(Error):  # a chosen outcome or parent is gone
                         said[offer.table.key, offer.change] = offer.confirmation(chosen[offer.id])

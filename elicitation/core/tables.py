@@ -36,6 +36,10 @@ def fillers(origins: Stamps) -> Mask:
     return np.isin(origins_of(origins), [Origin.NOT_ASSESSED, Origin.ACCEPTED_FILLER])
 
 
+def filler_rows(node: Node) -> Mask:
+    return np.asarray(fillers(node.origins).reshape(-1, node.width).any(axis=1))
+
+
 def unassessed(node: Node) -> Mask:
     """Which rows hold a filler that nobody has accepted, with an axis for each parent."""
     return (origins_of(node.origins) == Origin.NOT_ASSESSED).any(axis=-1)

@@ -15,7 +15,7 @@ import numpy as np
 from elicitation.core.changes import Change, Indices, Mask, OpenTable
 from elicitation.core.draft import Draft
 from elicitation.core.questions import Block, Form, outcomes_in, stride
-from elicitation.core.tables import fillers, unassessed
+from elicitation.core.tables import filler_rows, unassessed
 from groundwork.wording import row_name
 from networks.core.network import Network
 from networks.core.node import Array, Kind, Node
@@ -93,7 +93,7 @@ class Worksheet:
     @cached_property
     def from_filler(self) -> Mask:
         """The rows whose old row was a filler, from which nothing may be derived."""
-        return self.in_old_rows(fillers(self.table.old.origins).reshape(-1, self.table.old.width).any(axis=1))
+        return self.in_old_rows(filler_rows(self.table.old))
 
     def in_old_rows(self, old_rows: Mask) -> Mask:
         """Which rows come from one of these rows of the old table."""

@@ -53,7 +53,7 @@ def _outcomes(sheet: Worksheet, change: Change) -> Mask:
 def apply(sheet: Worksheet, change: Change, confirmed: Confirmed) -> None:
     outcomes = _outcomes(sheet, change)
     implied = confirmed.outcomes[sheet.about(change).name]
-    grid = sheet.along(sheet.axis(change))[:, [*(a for a in np.flatnonzero(outcomes) if a != implied), implied]]
+    grid = sheet.along(sheet.axis(change))[:, np.append(np.setdiff1d(np.flatnonzero(outcomes), implied), implied)]
     old = sheet.old(grid[:, 0])
     reached = joint(sheet.draft.network, sheet.node.parents).ravel()[grid] > 0
     best, covered = conditions.reference(old, ~sheet.from_filler[grid[:, 0]], reached[:, -1])

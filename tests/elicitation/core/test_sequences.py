@@ -1,0 +1,141 @@
+"""Random allowed sequences of operations, with random confirmations."""
+
+from collections import Counter
+from contextlib import suppress
+from itertools import count
+
+import numpy as np
+import pytest
+
+from elicitation.core.plan import plan
+from groundwork.errors import Error
+from networks.core.inference import reachable_fillers
+from networks.core.origins import Origin, origins_of
+from networks.core.validation import checked
+from tests.elicitation.core.support import op, random_answers
+from tests.support import oracle
+from tests.support.networks import random_network
+
+ASKING = ["add_outcomes", "split_outcome", "add_node", "add_arc", "reassess"]
+PLAIN = ["rename_node", "rename_outcome", "reorder_outcomes"]
+COMPUTING = ["remove_arc", "reverse_arc", "remove_node", "merge_outcomes", "remove_outcome"]
+
+
+def pick(rng, items):
+    return list(items)[rng.integers(len(items))]
+
+
+def random_operation(rng, network, kind, fresh):
+    node, other = pick(rng, network.nodes.values()), pick(rng, network.nodes)
+    name, outcome, parent = node.name, pick(rng, node.outcomes), pick(rng, node.parents or [other])
+    shuffled = rng.permutation(node.outcomes).tolist()
+    fields = {
+        "add_outcomes": {"node": name, "outcomes": [fresh]},
+        "split_outcome": {"node": name, "outcome": outcome, "into": [fresh, outcome]},
+        "add_node": {"node": fresh, "outcomes": ["t", "f"], "parents": [other][: rng.integers(2)], "children": [name]},
+        "add_arc": {"parent": other, "child": name},
+        "reassess": {"node": name, "given": {p: network[p].outcomes[0] for p in node.parents[:1]}},
+        "rename_node": {"node": name, "to": fresh},
+        "rename_outcome": {"node": name, "outcome": outcome, "to": fresh},
+        "reorder_outcomes": {"node": name, "outcomes": shuffled},
+        "remove_arc": {"parent": parent, "child": name},
+        "reverse_arc": {"parent": parent, "child": name},
+        "remove_node": {"node": name},
+        "merge_outcomes": {"node": name, "outcomes": shuffled[:2], "into": fresh},
+        "remove_outcome": {"node": name, "outcome": outcome},
+    }
+    return op(kind, **fields[kind])
+
+
+def random_plan(seed, kinds, shortcuts=()):
+    rng, network = np.random.default_rng(seed), random_network(seed, nodes=4, zeros=0.3)
+    made, fresh = plan(network, []), (f"x{n}" for n in count())
+    while len(made.operations) < 1 + seed % 4:
+        operation = random_operation(rng, made.structure, pick(rng, kinds), next(fresh))
+        with suppress(Error):
+            made = plan(network, [*made.operations, operation])
+    chosen = {}
+    for cases in (["ignored_outcome", "split_outcome", "assumed_constant"], shortcuts):
+        for offer in made.confirmable:
+            if offer.case in cases and rng.random() < (0.5 if offer.is_shortcut else 0.9):
+                chosen[offer.id] = [pick(rng, choice.options).value for choice in offer.choices if choice.options]
+        made = made.choosing(chosen)
+    return made
+
+
+def entries_asked(made):
+    return Counter(
+        (question.node, row, outcome)
+        for question in made.questions
+        for row in made.rows_of(question.id)
+        for outcome in question.outcomes
+    )
+
+
+@pytest.mark.parametrize("seed", range(120))
+def test_any_sequence_gives_a_valid_network_with_no_entry_asked_twice(seed):
+    made = random_plan(seed, ASKING + PLAIN + COMPUTING, ["same_as", "only_parents"])
+    answers = random_answers(made, seed)
+    after = checked(made.apply(answers))
+    assert set(entries_asked(made).values()) <= {1}
+    assert len({question.id for question in made.questions}) == made.count
+    assert not reachable_fillers(after)
+    assert not any((origins_of(node.origins) == Origin.ACCEPTED_FILLER).any() for node in after)
+    for question in made.questions:
+        node = after[question.node]
+        for row in node.rows[made.rows_of(question.id)]:
+            numbers = row[[node.index(outcome) for outcome in (*question.outcomes, *question.remainder)]]
+            assert numbers[: len(question.outcomes)] / numbers.sum() == pytest.approx(answers[question.id])
+
+
+def old_entry(made, node, row, column):
+    """The base's entry with the same keys, found without the product's index arrays."""
+    old, network = made.base.by_key[node.key], made.structure
+    given = {
+        network[p].key: network[p].outcome_keys[network[p].index(o)] for p, o in network.given(node.name, row).items()
+    }
+    at = tuple(made.base[p].outcome_keys.index(given[made.base[p].key]) for p in old.parents)
+    return old.table[at][old.outcome_keys.index(node.outcome_keys[column])]
+
+
+@pytest.mark.parametrize("seed", range(80))
+def test_no_entry_is_invented(seed):
+    """Each is asked, or is an old entry, perhaps scaled by what its row's new outcomes leave, or is part of a zero."""
+    made = random_plan(seed, ASKING + PLAIN)
+    answers = random_answers(made, seed)
+    settled, scale = set(), Counter()
+    for question in made.questions:
+        (row,) = made.rows_of(question.id)
+        is_new = question.form == "new_outcomes"
+        scale[question.node, row] += sum(answers[question.id]) * is_new
+        settled |= {(question.node, row, o) for o in (*question.outcomes, *(() if is_new else question.remainder))}
+    for node in made.apply(answers):
+        for (row, column), entry in np.ndenumerate(node.rows):
+            origin = origins_of(node.origins).reshape(node.rows.shape)[row, column]
+            if (node.name, row, node.outcomes[column]) in settled:
+                assert origin == Origin.ASSESSED
+            elif origin == Origin.DERIVED:
+                assert entry == 0
+            else:
+                old = old_entry(made, node, row, column)
+                assert entry == pytest.approx(old * (1 - scale[node.name, row]), abs=1e-15)
+                assert origin == (Origin.IMPORTED if entry == old else Origin.RESCALED)
+
+
+@pytest.mark.parametrize("seed", range(100))
+def test_the_bound_is_never_below_the_true_distance(seed):
+    rng = np.random.default_rng(seed)
+    made = random_plan(seed, ASKING + PLAIN + COMPUTING, ["same_as", "only_parents"])
+    node = pick(rng, made.structure.nodes.values())
+    made = plan(made.base, made.operations, made.confirmations, [{node.name: pick(rng, node.outcomes)}])
+    answers = random_answers(made, seed, concentration=0.2)
+    truth = made.apply(answers)
+    assert made.bound(answers) == 0
+    for share in (0.5, 0.8, 0.95):
+        some = {question.id: answers[question.id] for question in made.questions[: int(share * made.count)]}
+        filled, bounds = made.apply(some, fill=True), made.bounds(some)
+        cases = [({}, bounds.prior), (made.evidence[0], bounds.cases[0])]
+        for evidence, bound in cases + [(dict([new]), bound) for new, bound in bounds.new_outcomes.items()]:
+            with np.errstate(invalid="ignore"):
+                distance = abs(oracle.joint(filled, evidence) - oracle.joint(truth, evidence)).sum() / 2
+            assert not distance > bound + 1e-12  # NaN where the evidence cannot occur
