@@ -315,9 +315,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "rows",
-                    groundwork.columns.JSONText(
-                        default=list, help_text="The rows that were sent back to the experts, in words."
-                    ),
+                    groundwork.columns.JSONText(default=list, help_text="The rows that were sent back to the experts."),
                 ),
                 (
                     "case",
