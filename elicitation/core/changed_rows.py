@@ -11,6 +11,8 @@ from groundwork.shapes import Shape
 from networks.core.diff import TableDiff
 from networks.core.origins import Origin, origins_of
 
+RowState = Literal["new", "changed", "removed", "kept"]
+
 
 class ChangedEntry(Shape):
     before: tuple[float, float] | None
@@ -21,7 +23,7 @@ class ChangedEntry(Shape):
 
 
 class ChangedRow(Shape):
-    state: Literal["new", "changed", "removed", "kept"]
+    state: RowState
     index: int
     """In the new table, or in the old one if the row is removed."""
     given: dict[str, str]

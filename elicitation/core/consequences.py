@@ -20,6 +20,15 @@ from networks.core.origins import Origin, origins_of
 MOST_SITUATIONS = 200
 
 
+class GraphChange(Shape):
+    """By names: the old ones for what is removed. An arc is its parent and its child."""
+
+    new_nodes: list[str]
+    removed_nodes: list[str]
+    new_arcs: list[tuple[str, str]]
+    removed_arcs: list[tuple[str, str]]
+
+
 class FillerCount(Shape):
     """The rows of one table that hold fillers."""
 
@@ -53,6 +62,7 @@ class BestPolicy(Shape):
 
 class Consequences(Shape):
     summary: list[str]
+    graph: GraphChange
     marginals: Movements
     refit: Movements | None
     """From the new source to the new fitted network, if the fit has changed."""
@@ -76,12 +86,23 @@ def consequences(before: Network, after: Network, progress: Callable[[str], obje
     (old, unsolved_then), (new, unsolved_now) = _solved(before), _solved(after)
     return Consequences(
         summary=sentences,
+        graph=_graph(diff),
         marginals=movements(before, then, after, now),
         refit=refit,
         moved_answers=moved_answers(before, after) if refit else [],
         fillers=[count for node in after.source if (count := _fillers(before.source.by_key.get(node.key), node))],
         policy=_policy(old, new, before, after) if old or new else None,
         notes=[*_notes("Marginals", why_not_then, why_not_now), *_notes("Policies", unsolved_then, unsolved_now)],
+    )
+
+
+def _graph(diff: Diff) -> GraphChange:
+    then, now = diff.before.by_key, diff.after.by_key
+    return GraphChange(
+        new_nodes=[node.name for node in diff.new_nodes],
+        removed_nodes=[node.name for node in diff.removed_nodes],
+        new_arcs=[(now[parent].name, now[child].name) for parent, child in diff.new_arcs],
+        removed_arcs=[(then[parent].name, then[child].name) for parent, child in diff.removed_arcs],
     )
 
 

@@ -1,7 +1,28 @@
-from django.urls import URLPattern, path
-from django.views.generic import RedirectView
+from django.urls import path
+
+from elicitation.review import api as rest
+from elicitation.review import views
+
+CHANGE = "networks/<uuid:network_id>/changes/<int:number>/"
+COMPARED = "networks/<uuid:network_id>/compare/<int:before>/<int:after>/"
 
 pages = [
-    path("networks/<uuid:network_id>/changes/<int:number>/review/", RedirectView.as_view(url="/"), name="detail"),
+    path(CHANGE + "propose/", views.propose, name="propose"),
+    path(CHANGE + "review/", views.detail, name="detail"),
+    path(CHANGE + "review/tables/", views.tables, name="tables"),
+    path(COMPARED + "tables/", views.compared_tables, name="compared-tables"),
 ]
-api: list[URLPattern] = []
+api = [
+    path(CHANGE + "propose/", rest.Proposing.as_view()),
+    path(CHANGE + "review/", rest.OneReview.as_view()),
+    path(CHANGE + "review/tables/", rest.Tables.as_view()),
+    path(CHANGE + "review/rows/", rest.Rows.as_view()),
+    path(CHANGE + "timeline/", rest.Timeline.as_view()),
+    path(CHANGE + "approve/", rest.Approving.as_view()),
+    path(CHANGE + "request-changes/", rest.RequestingChanges.as_view()),
+    path(CHANGE + "waive/", rest.Waiving.as_view()),
+    path(CHANGE + "reject/", rest.Rejecting.as_view()),
+    path(CHANGE + "merge/", rest.Merging.as_view()),
+    path(COMPARED + "tables/", rest.Tables.as_view()),
+    path(COMPARED + "rows/", rest.Rows.as_view()),
+]

@@ -1,0 +1,208 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics, serializers, views
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.access import acting
+from elicitation.changes.models import ChangeRequest, Status
+from elicitation.changes.services import change_for
+from elicitation.core.changed_rows import ChangedEntry, ChangedRows, RowState, changed_table
+from elicitation.review import decisions
+from elicitation.review.cases import CaseComparison
+from elicitation.review.comparison import Comparison, compare, proposed_by
+from elicitation.review.findings import Findings
+from elicitation.review.merging import merge
+from elicitation.review.models import Event
+from elicitation.review.proposing import propose
+from elicitation.review.standing import Blocker, Standing
+from groundwork.api.fields import Flag, Input, Integer, Shaped, Text
+from jobs.api import JobSerializer, accepted
+from networks.models import Role
+from networks.services.access import network_for, version_of
+
+
+class EventSerializer(serializers.ModelSerializer):
+    actor = serializers.CharField(allow_null=True, help_text="Null where BayesKeep itself acted.")
+    rows = Shaped(list[decisions.RowReference], help_text="The rows that were sent back.")
+
+    class Meta:
+        model = Event
+        fields = ["id", "act", "actor", "comment", "digest", "acknowledged", "rows", "case", "case_name", "created_at"]
+        read_only_fields = fields
+
+
+class ReviewSerializer(serializers.Serializer):
+    status = serializers.ChoiceField(Status.choices, source="change.status")
+    digest = serializers.CharField(allow_blank=True, help_text="Of the proposed network. Decisions name it.")
+    blockers = Shaped(list[Blocker], help_text="It can be merged when there are none, or only an acknowledgement.")
+    missing = Shaped(list[str], help_text="What keeps it from being proposed.")
+    job = JobSerializer(allow_null=True, help_text="The proposing job, while it runs or if it gave no proposal.")
+    findings = Shaped(Findings | None)
+    report = Shaped(dict[str, Any] | None, source="review.report", allow_null=True, help_text="Of the fit, if any.")
+    cases = Shaped(list[CaseComparison])
+    approvals = EventSerializer(many=True, help_text="Those that count.")
+
+
+class MergedSerializer(serializers.Serializer):
+    version = serializers.IntegerField(source="number")
+    digest = serializers.CharField()
+
+
+class ChangedTableSerializer(serializers.Serializer):
+    node = serializers.CharField()
+    fitted = serializers.BooleanField(help_text="Whether this is the fitted table, and not the source's.")
+    parents = Shaped(list[str])
+    outcomes = Shaped(list[str])
+    removed_outcomes = Shaped(list[str])
+    rows = serializers.IntegerField()
+    changed_rows = serializers.IntegerField()
+    removed_rows = serializers.IntegerField()
+
+
+class ChangedRowSerializer(serializers.Serializer):
+    state = Shaped(RowState)
+    given = Shaped(dict[str, str])
+    entries = Shaped(list[ChangedEntry], help_text="For the table's `outcomes`, and then its `removed_outcomes`.")
+
+
+class WhichTable(Input):
+    node = Text(trim_whitespace=False)
+    fitted = Flag(default=False)
+
+
+class NewComment(Input):
+    comment = Text()
+
+
+class Rejection(Input):
+    comment = Text(allow_blank=True, default="")
+
+
+class Merge(Input):
+    digest = Text(help_text="The review's `digest`, as you read it.")
+    acknowledged = Flag(default=False, help_text="You accept the review's `moved_answers`.")
+
+
+class Approval(Merge, Rejection):
+    pass
+
+
+class RequestForChanges(NewComment):
+    digest = Text()
+    rows = Shaped(list[decisions.RowReference], default=list, help_text="Rows to send back to their experts.")
+
+
+class Waiver(Input):
+    digest = Text()
+    case = Integer(help_text="The saved case's `id`.")
+    reason = Text()
+
+
+class ChangeView(views.APIView):
+    def change(self, role: Role = Role.VIEWER) -> ChangeRequest:
+        return change_for(acting(self.request), self.kwargs["network_id"], self.kwargs["number"], role)
+
+
+def _recorded(event: Event) -> Response:
+    return Response(EventSerializer(event).data, 201)
+
+
+class OneReview(ChangeView):
+    @extend_schema(responses=ReviewSerializer)
+    def get(self, request: Request, **_: Any) -> Response:
+        """The consequences of the proposed network, and what blocks its merge."""
+        return Response(ReviewSerializer(Standing(self.change())).data)
+
+
+class Proposing(ChangeView):
+    @extend_schema(request=None, responses={202: JobSerializer})
+    def post(self, request: Request, **_: Any) -> Response:
+        """Sends the request for review. The job's result holds the `digest` of the proposed network."""
+        return accepted(propose(acting(request), self.change(Role.ENGINEER)))
+
+
+class Approving(ChangeView):
+    @extend_schema(request=Approval, responses={201: EventSerializer})
+    def post(self, request: Request, **_: Any) -> Response:
+        """Approves one proposed network. The approval lapses when the digest changes."""
+        return _recorded(decisions.approve(acting(request), self.change(Role.ENGINEER), **Approval.read(request.data)))
+
+
+class RequestingChanges(ChangeView):
+    @extend_schema(request=RequestForChanges, responses={201: EventSerializer})
+    def post(self, request: Request, **_: Any) -> Response:
+        """Blocks the merge until the request is sent for review again."""
+        change = self.change(Role.ENGINEER)
+        return _recorded(decisions.request_changes(acting(request), change, **RequestForChanges.read(request.data)))
+
+
+class Waiving(ChangeView):
+    @extend_schema(request=Waiver, responses={201: EventSerializer})
+    def post(self, request: Request, **_: Any) -> Response:
+        """Lets a saved case fail, for this proposed network alone."""
+        return _recorded(decisions.waive(acting(request), self.change(Role.ENGINEER), **Waiver.read(request.data)))
+
+
+class Rejecting(ChangeView):
+    @extend_schema(request=Rejection, responses={201: EventSerializer})
+    def post(self, request: Request, **_: Any) -> Response:
+        """Closes the request for good."""
+        return _recorded(decisions.reject(acting(request), self.change(Role.ENGINEER), **Rejection.read(request.data)))
+
+
+class Merging(ChangeView):
+    @extend_schema(request=Merge, responses={201: MergedSerializer})
+    def post(self, request: Request, **_: Any) -> Response:
+        """Makes the proposed network the latest version. A refusal lists the `blockers` in its `detail`."""
+        version = merge(acting(request), self.change(Role.ENGINEER), **Merge.read(request.data))
+        return Response(MergedSerializer(version).data, 201)
+
+
+class Timeline(ChangeView, generics.ListAPIView):
+    serializer_class = EventSerializer
+    queryset = Event.objects.select_related("actor")
+
+    def get_queryset(self) -> QuerySet[Event]:
+        return super().get_queryset().filter(change=self.change())
+
+    @extend_schema(description="The comments and decisions, oldest first.")
+    def get(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+        return self.list(request)
+
+    @extend_schema(request=NewComment, responses={201: EventSerializer})
+    def post(self, request: Request, **_: Any) -> Response:
+        """Adds a comment."""
+        change = self.change(Role.ENGINEER)
+        return _recorded(decisions.add_comment(acting(request), change, **NewComment.read(request.data)))
+
+
+class Differences(ChangeView, generics.ListAPIView):
+    """Between a change request's base and its proposal, or between two versions that the address numbers."""
+
+    def comparison(self) -> Comparison:
+        if "number" in self.kwargs:
+            return proposed_by(self.change())
+        network = network_for(acting(self.request), self.kwargs["network_id"])
+        return compare(version_of(network, self.kwargs["before"]), version_of(network, self.kwargs["after"]))
+
+
+class Tables(Differences):
+    """The tables that differ."""
+
+    serializer_class = ChangedTableSerializer
+
+    def get_queryset(self) -> Any:
+        return [changed_table(table) for table in self.comparison().diff.tables]
+
+
+@extend_schema(parameters=[WhichTable])
+class Rows(Differences):
+    """The rows of a table that differs, before and after: the changed ones, the removed ones, and then the rest."""
+
+    serializer_class = ChangedRowSerializer
+
+    def get_queryset(self) -> Any:
+        return ChangedRows(self.comparison().table(**WhichTable.read(self.request.query_params)))

@@ -1,0 +1,59 @@
+"""The network's saved cases, before and after a change request.
+
+Cases belong to the network and may be edited during a review, so the results that are kept are used only while
+they are for the very cases that the network has. Once the request is closed they are its record.
+"""
+
+from elicitation.changes.models import ChangeRequest
+from elicitation.review.models import Review
+from groundwork.shapes import Shape
+from networks.core.network import Network as NetworkValue
+from networks.services.cases import results_after, results_on
+from networks.services.loading import load
+
+
+class CaseVerdict(Shape):
+    probability: float | None
+    passed: bool
+    reason: str
+
+
+class CaseComparison(Shape):
+    id: int
+    revision: int
+    name: str
+    findings: list[str]
+    expectation: str
+    """With `findings`, the case in words."""
+    before: CaseVerdict
+    after: CaseVerdict
+
+
+def compare_cases(change: ChangeRequest, proposed: NetworkValue) -> list[CaseComparison]:
+    before = {result.saved.pk: result for result in results_on(change.base)}
+    return [
+        CaseComparison(
+            id=result.saved.pk,
+            revision=result.saved.revision,
+            name=result.saved.name,
+            findings=list(result.findings),
+            expectation=result.expectation,
+            before=CaseVerdict.model_validate(before.get(result.saved.pk, result).verdict, from_attributes=True),
+            after=CaseVerdict.model_validate(result.verdict, from_attributes=True),
+        )
+        for result in results_after(change.base, proposed, change.operations)
+    ]
+
+
+def current_cases(change: ChangeRequest, review: Review) -> list[CaseComparison]:
+    assert change.proposal
+    kept = [CaseComparison.model_validate(case) for case in review.cases]
+    if not change.is_open or {(case.id, case.revision) for case in kept} == _revisions(change):
+        return kept
+    review.cases = [case.model_dump() for case in compare_cases(change, load(change.proposal))]
+    Review.objects.filter(pk=review.pk, version=change.proposal, version__number=None).update(cases=review.cases)
+    return [CaseComparison.model_validate(case) for case in review.cases]
+
+
+def _revisions(change: ChangeRequest) -> set[tuple[int, int]]:
+    return set(change.network.cases.values_list("pk", "revision"))

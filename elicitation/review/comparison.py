@@ -1,0 +1,58 @@
+"""The difference between any two versions of a network, for pages and REST.
+
+    {% include "review/head.html" %}                    in the head block
+    {% include "review/comparison.html" with comparison=... found=... %}
+
+`found` is a `Consequences`: a change request keeps its own, and for two other versions it is `.consequences`.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from threading import Lock
+
+from cachetools import LRUCache, cached
+from django.http import Http404
+
+from elicitation.changes.models import ChangeRequest
+from elicitation.core.consequences import Consequences, consequences
+from elicitation.core.neighbourhood import Neighbourhood, neighbourhood
+from groundwork.errors import Stale
+from networks.core.diff import Diff, TableDiff
+from networks.models import Version
+from networks.services.loading import load
+
+
+@dataclass(frozen=True)
+class Comparison:
+    before: Version
+    after: Version
+
+    @cached_property
+    def diff(self) -> Diff:
+        return Diff(load(self.before), load(self.after))
+
+    @cached_property
+    def neighbourhood(self) -> Neighbourhood:
+        return neighbourhood(self.diff)
+
+    @cached_property
+    def consequences(self) -> Consequences:
+        """This takes inference on both versions."""
+        return consequences(self.diff.before, self.diff.after)
+
+    def table(self, node: str, fitted: bool) -> TableDiff:
+        for table in self.diff.tables:
+            if (table.node.name, table.fitted) == (node, fitted):
+                return table
+        raise Http404("That table does not differ.")
+
+
+@cached(LRUCache(8), key=lambda before, after: (before.pk, after.pk, after.number), lock=Lock())
+def compare(before: Version, after: Version) -> Comparison:
+    return Comparison(before, after)
+
+
+def proposed_by(change: ChangeRequest) -> Comparison:
+    if change.proposal is None:
+        raise Stale("This change request has no proposed network now. Send it for review.")
+    return compare(change.base, change.proposal)

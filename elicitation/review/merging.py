@@ -1,0 +1,51 @@
+"""Merging: the proposed version becomes the network's head, in one transaction or not at all."""
+
+from django.db import transaction
+from django.db.models import F
+
+from accounts.models import User
+from elicitation.changes.models import ChangeRequest, Status
+from elicitation.changes.services import close
+from elicitation.review.decisions import hold
+from elicitation.review.models import Act
+from elicitation.review.standing import Blocker, Standing
+from groundwork.errors import Error, Stale
+from networks.models import Network, Role, Version
+from networks.services.access import require
+from networks.services.cases import carry_cases
+from networks.services.storage import advance
+
+
+class Blocked(Error):
+    def __init__(self, blockers: list[Blocker]) -> None:
+        super().__init__(" ".join(["This change request cannot be merged.", *(b.message for b in blockers)]))
+        self.detail = {"blockers": [blocker.model_dump() for blocker in blockers]}
+
+
+class Behind(Blocked, Stale):
+    """Among the blockers is a newer version."""
+
+
+def merge(user: User, change: ChangeRequest, digest: str, acknowledged: bool = False) -> Version:
+    """`digest` names the proposed network that `user` saw, and `acknowledged` accepts the answers that its fit moves."""
+    require(user, change.network_id, Role.ENGINEER)
+    _ = Standing(change).cases  # Cases that were edited meanwhile are run now, and not under the locks.
+    with transaction.atomic():
+        # Other merges and edits of saved cases write this row too, so from here on they wait.
+        Network.objects.filter(pk=change.network_id).update(revision=F("revision"))
+        hold(change, digest)
+        change.network.refresh_from_db(fields=["head"])
+        standing = Standing(change)
+        if blockers := [b for b in standing.blockers if not (acknowledged and b.code == "acknowledgement")]:
+            raise (Behind if change.is_behind else Blocked)(blockers)
+
+        version = change.proposal
+        assert version
+        version.message = change.title
+        version.save(update_fields=["message"])
+        advance(version)
+        carry_cases(change.base, version, change.operations)
+        close(user, change, Status.MERGED)
+        acknowledged &= standing.moves_answers
+        change.events.create(actor=user, act=Act.MERGED, digest=digest, acknowledged=acknowledged)
+    return version

@@ -1,0 +1,138 @@
+"""Differences in the form that the templates show: numbers as text, in titles, a page at a time."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from django.core.paginator import Page, Paginator
+
+from elicitation.answering.provenance import Said, who_answered
+from elicitation.changes.models import ChangeRequest
+from elicitation.core.changed_rows import ChangedEntry, ChangedRow, ChangedRows
+from elicitation.core.movements import Movement, OutcomeMovement
+from elicitation.core.questions import Form
+from elicitation.review.decisions import RowReference
+from networks.core.diff import TableDiff
+from networks.core.figures import probability_text, utility_text
+from networks.core.node import Kind
+
+TABLES_ON_A_PAGE = 5
+ROWS_ON_A_PAGE = 12
+CELLS_ON_A_PAGE = 400
+BARS_FOR_A_NODE = 6
+
+
+class Bar(NamedTuple):
+    outcome: OutcomeMovement
+    before: str
+    after: str
+
+
+class Cell(NamedTuple):
+    before: str
+    after: str
+    origin: str
+    """Empty unless the entry has changed."""
+
+
+class Line(NamedTuple):
+    row: ChangedRow
+    given: list[str]
+    """For each parent that the table has now, the title of its outcome."""
+    cells: list[Cell]
+    origins: list[str]
+    answers: list[Said]
+    reference: RowReference
+
+
+def bars(movement: Movement) -> list[Bar]:
+    """The outcomes that move most, in their own order."""
+    ranked = sorted(movement.outcomes, key=lambda outcome: -abs((outcome.after or 0) - (outcome.before or 0)))
+    shown = [outcome for outcome in movement.outcomes if outcome in ranked[:BARS_FOR_A_NODE]]
+    return [Bar(outcome, *told_apart(outcome.before, outcome.after, probability_text)) for outcome in shown]
+
+
+def answer_text(said: Said) -> str:
+    """`yes 0.2, maybe 0.1`."""
+    if said.numbers is None:
+        return "I don't know"
+    question = said.question
+    text = utility_text if question.form is Form.UTILITY else probability_text
+    numbers = ", ".join(f"{label} {text(p)}" for label, p in zip(question.outcome_labels, said.numbers, strict=True))
+    return f"{numbers} of {question.share_of_label}" if question.share_of else numbers
+
+
+def told_apart(before: float | None, after: float | None, text: Callable[[float], str]) -> tuple[str, str]:
+    """Two numbers as text, with more digits than usual where that is needed to see that they differ."""
+    if before is None or after is None:
+        return "" if before is None else text(before), "" if after is None else text(after)
+    texts = [(text(before), text(after)), *((f"{before:.{n}g}", f"{after:.{n}g}") for n in range(4, 9))]
+    return next((pair for pair in texts if pair[0] != pair[1]), texts[0])
+
+
+@dataclass(frozen=True)
+class TablePage:
+    table: TableDiff
+    number: str | None = None
+    answered_in: ChangeRequest | None = None
+
+    @cached_property
+    def page(self) -> Page:
+        size = min(ROWS_ON_A_PAGE, max(CELLS_ON_A_PAGE // len(self.columns), 3))
+        return Paginator(ChangedRows(self.table), size).get_page(self.number)
+
+    @cached_property
+    def parents(self) -> list[str]:
+        return [self.table.after[name].label for name in self.table.node.parents]
+
+    @cached_property
+    def columns(self) -> list[tuple[str, str]]:
+        """Each outcome's title, and whether it is new or removed."""
+        node, old = self.table.node, self.table.old
+        kept = [
+            (label, "new" if old and key not in old.outcome_keys else "")
+            for key, label in zip(node.outcome_keys, node.outcome_labels, strict=True)
+        ]
+        removed = [(old.outcome_labels[i], "removed") for i in self.table.removed_outcomes] if old else []
+        return (kept or [("Utility", "")]) + removed
+
+    @cached_property
+    def lost_parents(self) -> list[str]:
+        table = self.table
+        then = [table.before[name] for name in table.old.parents] if table.old else []
+        return [parent.label for parent in then if parent.key not in {table.after[p].key for p in table.node.parents}]
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        rows, said = list(self.page), {}
+        if self.answered_in and not self.table.fitted:
+            said = who_answered(
+                self.answered_in, self.table.node.name, [row.index for row in rows if row.state != "removed"]
+            )
+        return [self._line(row, [] if row.state == "removed" else said.get(row.index, [])) for row in rows]
+
+    def _line(self, row: ChangedRow, answers: list[Said]) -> Line:
+        table = self.table
+        network, node = (table.before, table.old) if row.state == "removed" else (table.after, table.node)
+        assert node
+        labels = network.given_labels(node.name, row.index)
+        outcomes = {network[name].key: outcome for name, (_, outcome) in zip(node.parents, labels, strict=True)}
+        given = [outcomes.get(table.after[name].key, "any") for name in table.node.parents]
+        cells = [self._cell(entry) for entry in row.entries]
+        origins = list(dict.fromkeys(cell.origin for cell in cells if cell.origin))
+        return Line(row, given, cells, origins, answers, RowReference(node=node.name, given=row.given))
+
+    def _cell(self, entry: ChangedEntry) -> Cell:
+        text = utility_text if self.table.node.kind is Kind.UTILITY else probability_text
+        least, greatest = entry.before or (None, None)
+        if least != greatest:
+            before, after = " to ".join(told_apart(least, greatest, text)), told_apart(None, entry.after, text)[1]
+        else:
+            before, after = told_apart(least, entry.after, text)
+        origin = (entry.origin or "").replace("_", " ") if entry.changed else ""
+        return Cell("" if before == after else before, after, origin)
+
+
+def tables_page(tables: list[TableDiff], number: str | None, answered_in: ChangeRequest | None) -> Page:
+    return Paginator([TablePage(table, answered_in=answered_in) for table in tables], TABLES_ON_A_PAGE).get_page(number)

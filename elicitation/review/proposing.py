@@ -1,0 +1,140 @@
+"""Proposing: a job makes the proposed version from the agreed answers, and works out what reviewers need.
+
+The job computes from what it reads, and stores only if the request's `inputs` have not moved meanwhile. A request
+keeps one proposed version at most: each one that is stored deletes the one before.
+"""
+
+from contextlib import suppress
+from dataclasses import asdict
+from typing import Any
+
+from django.db import transaction
+from django.dispatch import receiver
+from django.urls import reverse
+
+from accounts.models import User
+from elicitation.answering.agreement import Agreement, agreed
+from elicitation.answering.signals import answers_submitted
+from elicitation.answering.stances import counted_assignments
+from elicitation.changes.models import ChangeRequest, Status
+from elicitation.changes.services import update
+from elicitation.core.consequences import consequences
+from elicitation.review.cases import compare_cases
+from elicitation.review.findings import Findings, OperationLoss
+from elicitation.review.models import Act, Review
+from elicitation.review.standing import Standing
+from groundwork.errors import Error, Stale
+from integration.core.report import report
+from jobs import lifecycle
+from jobs.kinds import Action, Done, Kind, Progress, Save, register
+from jobs.models import Job
+from jobs.services import ensure, submit
+from networks.core.layout import laid_out
+from networks.models import Constraint, Role, Version
+from networks.services.access import at_least, require, role_of
+from networks.services.loading import load
+from networks.services.storage import store
+
+
+class NotReady(Error):
+    def __init__(self, missing: list[str]) -> None:
+        super().__init__(" ".join(["This change request is not ready for review.", *missing]))
+        self.detail = {"missing": missing}
+
+
+def propose(user: User, change: ChangeRequest) -> Job:
+    """Sending a request that is already on its way, or in review, starts nothing new."""
+    require(user, change.network_id, Role.ENGINEER)
+    if missing := Standing(change).missing:
+        raise NotReady(missing)
+    return _start(change, user)
+
+
+@receiver(answers_submitted)
+def propose_when_answered(change: ChangeRequest, **_: Any) -> None:
+    change = _read(change.pk)
+    if change.proposal or not change.is_open or counted_assignments(change).filter(submitted_at=None).exists():
+        return
+    if not agreed(change).missing:
+        with suppress(Stale):  # It was closed meanwhile, which is nothing to the expert who submitted.
+            _start(change, None)
+
+
+@transaction.atomic
+def _start(change: ChangeRequest, user: User | None) -> Job:
+    update(change)
+    change.refresh_from_db(fields=["inputs"])
+    review, _ = Review.objects.get_or_create(change=change)
+    arguments = {"change": change.pk, "inputs": change.inputs}
+    if (job := review.job) and job.arguments == arguments and (job.is_active or change.status == Status.IN_REVIEW):
+        return job
+    lifecycle.cancel(Job.objects.filter(pk=review.job_id))
+    # An expert's submission must not count against anybody's limit of jobs.
+    review.job = (
+        submit(PROPOSE, user, arguments, change.network_id)
+        if user
+        else ensure(PROPOSE, str(change.pk), arguments, change.network_id)
+    )
+    review.save(update_fields=["job"])
+    return review.job
+
+
+def _run(job: Job, progress: Progress) -> Save:
+    def fitting(stage: str, iteration: int, residual: float) -> None:
+        progress(f"Fitting the constraints: {stage}, iteration {iteration}, {residual:.1e} from the targets")
+
+    progress("Gathering the answers")
+    change = _read(job.arguments["change"])
+    agreement = agreed(change)
+    if agreement.missing:
+        raise NotReady(agreement.missing)
+    proposal = agreement.plan.proposal(agreement.answers, agreement.fill, fitting)
+    proposed = laid_out(proposal.network)
+    kept: dict[str, Any] = {"report": report(proposal.fit, fitting) if proposal.fit else None}
+    kept["findings"] = Findings(**dict(consequences(load(change.base), proposed, progress)), **_caveats(agreement))
+    progress("Running the saved cases")
+    kept["cases"] = compare_cases(change, proposed)
+
+    def save() -> Done:
+        # The lock comes first, so that a merge cannot be passing while its version is deleted.
+        try:
+            update(change, {"inputs": job.arguments["inputs"]})
+        except Stale:
+            raise Stale("The change request was edited, answered or closed meanwhile, so nothing was kept.") from None
+        superseded = Review.objects.get(change=change).version
+        version = store(change.network, proposed, change.base, change.author, change.title)
+        update(change, proposal=version, status=Status.IN_REVIEW)
+        Review.objects.filter(change=change).update(version=version, **kept)
+        if superseded:
+            _discard(superseded)
+        change.events.create(actor=job.user, act=Act.PROPOSED, digest=version.digest)
+        return Done({"digest": version.digest}, reverse("review:detail", args=[change.network_id, change.number]))
+
+    return save
+
+
+def _read(pk: int) -> ChangeRequest:
+    change = ChangeRequest.objects.select_related("network", "base__network", "author").filter(pk=pk).first()
+    if change is None:
+        raise Error("The network has been deleted.")
+    return change
+
+
+def _caveats(agreement: Agreement) -> dict[str, Any]:
+    losses = [OperationLoss(**asdict(loss)) for loss in agreement.plan.losses]
+    return {"losses": losses, "bounds": agreement.bounds if agreement.fill else []}
+
+
+def _discard(version: Version) -> None:
+    constraints = list(version.constraints.values_list("pk", flat=True))
+    version.delete()
+    Constraint.objects.filter(pk__in=constraints, versions=None).delete()
+
+
+def _allows(user: User, job: Job, action: Action) -> bool:
+    return job.network is not None and role_of(user, job.network) in at_least(
+        Role.ENGINEER if action == "cancel" else Role.VIEWER
+    )
+
+
+PROPOSE = register(Kind("propose", "Preparing the review", _run, _allows))

@@ -1,0 +1,28 @@
+import pytest
+
+from networks.core.cases import Case
+from networks.services.cases import save_case
+from tests.elicitation.core.proposals import integrate, set_row
+from tests.support.review import in_review
+
+SLICKER = set_row("slippery", {"wet": "yes"}, [0.8, 0.2])
+OVERRULED = [set_row("season", {}, [0.9, 0.1]), integrate(["season"], [0.5, 0.5])]
+
+
+@pytest.fixture
+def change(network, engineer):
+    """The engineer's request, in review, which raises P(slippery given wet) from 0.35 to 0.8."""
+    return in_review(engineer, network, SLICKER, title="Slicker paths")
+
+
+@pytest.fixture
+def guard(network, owner):
+    """A saved case that passes, and that `change` breaks."""
+    return save_case(owner, network, Case("Wet paths", {"wet": ("yes",)}, "slippery", ("yes",), (0.3, 0.4)))
+
+
+@pytest.fixture
+def alone(network, engineer):
+    """The network, with its owner as the sole engineer."""
+    network.memberships.filter(user=engineer).delete()
+    return network

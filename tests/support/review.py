@@ -1,0 +1,41 @@
+"""Taking a change request through review, for tests of what comes after."""
+
+from elicitation.changes.editing import open_change
+from elicitation.changes.services import change_for
+from elicitation.review.decisions import approve
+from elicitation.review.merging import merge
+from elicitation.review.proposing import propose
+from elicitation.review.standing import Standing
+from tests.support.jobs import run_pending
+
+
+def reread(change):
+    """The request as a new page or call would find it."""
+    return change_for(change.author, change.network_id, change.number)
+
+
+def proposed(change):
+    job = propose(change.author, reread(change))
+    run_pending()
+    job.refresh_from_db()
+    assert job.error is None, job.error
+    return reread(change)
+
+
+def in_review(user, network, *operations, title="A change"):
+    """A request for operations that need no answers, with its proposal."""
+    network.refresh_from_db()
+    return proposed(open_change(user, network, title, operations))
+
+
+def merged(change, approver=None):
+    """Merges a proposed request. A network with several engineers needs `approver`."""
+    change = reread(change)
+    if approver:
+        approve(approver, change, change.proposal.digest, acknowledged=True)
+    merge(change.author, change, change.proposal.digest, acknowledged=True)
+    return reread(change)
+
+
+def blockers(change):
+    return [blocker.code for blocker in Standing(reread(change)).blockers]
