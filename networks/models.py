@@ -13,13 +13,17 @@ from django.urls import reverse
 from groundwork.limits import NAME_LENGTH
 from networks.core.node import Kind
 
+SUBJECT_LENGTH = 60
+
 
 class Network(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
     name = models.CharField(max_length=NAME_LENGTH)
     description = models.TextField(blank=True)
     subject = models.CharField(
-        max_length=60, default="cases", help_text="What experts count, in the plural: “Of 100 patients who…”."
+        max_length=SUBJECT_LENGTH,
+        default="cases",
+        help_text="What experts count, in the plural: “Of 100 patients who…”.",
     )
     head = models.ForeignKey("Version", models.SET_NULL, null=True, related_name="+")
     revision = models.PositiveIntegerField(default=1, help_text="Counts edits of the name, description and subject.")
@@ -162,3 +166,17 @@ class SavedCase(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("networks:case", args=[self.network_id, self.pk])
+
+    @property
+    def range(self) -> tuple[float, float] | None:
+        return None if self.low is None or self.high is None else (self.low, self.high)
+
+
+class JobFile(models.Model):
+    """A file that waits for the job that imports it, or that a job has exported."""
+
+    job = models.OneToOneField("jobs.Job", models.CASCADE, related_name="+")
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"{len(self.data):,} bytes"

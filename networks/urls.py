@@ -1,11 +1,38 @@
-from django.urls import path
-from django.views.generic import RedirectView
+from django.urls import include, path
+
+from networks.pages import cases, files, graph, policy, settings, starting, tables
+
+of_a_network = [
+    path("", graph.page, name="detail"),
+    path("graph/structure/", graph.structure, name="structure"),
+    path("graph/beliefs/", graph.beliefs, name="beliefs"),
+    path("graph/node/", graph.node_panel, name="node-panel"),
+    path("graph/arc/", graph.arc_panel, name="arc-panel"),
+    path("imported/", starting.imported, name="imported"),
+    path("table/", tables.table, name="table"),
+    path("unassessed/", tables.unassessed, name="unassessed"),
+    path("policy/", policy.policy, name="policy"),
+    path("cases/", cases.index, name="cases"),
+    path("cases/new/", cases.edit, name="case-new"),
+    path("cases/<int:case_id>/", cases.edit, name="case"),
+    path("cases/<int:case_id>/delete/", cases.delete, name="case-delete"),
+    path("files/", files.index, name="files"),
+    path("download/", files.download, name="download"),
+    path("settings/", settings.index, name="settings"),
+    path("settings/edit/", settings.edit, name="edit"),
+    path("settings/delete/", settings.delete, name="delete"),
+    path("members/add/", settings.add_member, name="member-add"),
+    path("members/role/", settings.change_role, name="member-role"),
+    path("members/remove/", settings.remove_member, name="member-remove"),
+    path("audit/", settings.trail, name="trail"),
+]
 
 app_name = "networks"
 urlpatterns = [
-    path("", RedirectView.as_view(url="/"), name="list"),
-    path("networks/<uuid:network_id>/", RedirectView.as_view(url="/"), name="detail"),
-    path("networks/<uuid:network_id>/cases/", RedirectView.as_view(url="/"), name="cases"),
-    path("networks/<uuid:network_id>/files/", RedirectView.as_view(url="/"), name="files"),
-    path("networks/<uuid:network_id>/settings/", RedirectView.as_view(url="/"), name="settings"),
+    path("", starting.index, name="list"),
+    path("networks/new/", starting.empty, name="new"),
+    path("networks/example/", starting.example, name="example"),
+    path("networks/upload/", starting.upload, name="upload"),
+    path("networks/upload/<uuid:job_id>/", starting.importing, name="importing"),
+    path("networks/<uuid:network_id>/", include(of_a_network)),
 ]

@@ -8,10 +8,10 @@ import numpy as np
 from groundwork.errors import Error
 from groundwork.wording import listed
 from networks.core.figures import percent_text
-from networks.core.inference import marginals, refuse_fillers
+from networks.core.inference import Evidence, marginals, refuse_fillers
 from networks.core.inference.findings import allowed, findings_of
 from networks.core.network import Network
-from networks.core.node import Kind
+from networks.core.node import Array, Kind, Node
 
 TOLERANCE = 1e-9
 """An exact operation moves a probability by rounding alone, which must not push it over the end of a range."""
@@ -54,18 +54,26 @@ def check_case(case: Case, network: Network) -> None:
         raise Error(f"The range is {low} to {high}. It must lie within 0% to 100%, with its lower end first.")
 
 
+def distribution(network: Network, target: str, evidence: Evidence) -> Array:
+    """The target's, unless it could depend on a filler: in a diagram, also through what is decided."""
+    needed = network.ancestors([target, *evidence, *network.observed])
+    if any(network[name].kind is Kind.DECISION and name not in evidence for name in needed):
+        needed.update(node.name for node in network if node.kind is not Kind.CHANCE)
+    refuse_fillers(network, needed)
+    return marginals(network, evidence, [target])[target]
+
+
 def run(case: Case, network: Network) -> Verdict:
     """A case that cannot be run fails: its evidence may have become impossible, or may reach a filler."""
     try:
         check_case(case, network)
-        refuse_fillers(network, [case.target, *case.evidence, *network.observed])
-        found = marginals(network, case.evidence, [case.target])[case.target]
+        found = distribution(network, case.target, case.evidence)
     except Error as error:
         return Verdict(None, str(error))
     target = network[case.target]
     chosen = allowed(target, case.outcomes)
     p = min(float(found[chosen].sum()), 1.0)
-    subject = f"{target.label} = {listed((target.outcome_labels[i] for i in np.flatnonzero(chosen)), 'or')}"
+    subject = _statement(target, case.outcomes)
     if case.range is None:
         rival = int(np.where(chosen, -1, found).argmax())
         if chosen[rival] or found[rival] <= p + TOLERANCE:
@@ -78,3 +86,14 @@ def run(case: Case, network: Network) -> Verdict:
     if p > high * (1 + TOLERANCE):
         return Verdict(p, f"{subject} comes to {percent_text(p)}, and should be at most {percent_text(high)}.")
     return Verdict(p)
+
+
+def described(case: Case, network: Network) -> tuple[list[str], str]:
+    """The findings and the expectation, in words."""
+    findings = [_statement(network[name], outcomes) for name, outcomes in case.evidence.items()]
+    expected = f"between {listed(map(percent_text, case.range))}" if case.range else "the most likely"
+    return findings, f"{_statement(network[case.target], case.outcomes)} should be {expected}"
+
+
+def _statement(node: Node, outcomes: tuple[str, ...]) -> str:
+    return f"{node.label} = {listed((node.outcome_labels[node.index(outcome)] for outcome in outcomes), 'or')}"

@@ -1,6 +1,6 @@
 """Keeping saved cases, and running them on versions and on proposals."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from threading import Lock
@@ -14,7 +14,7 @@ from accounts import audit
 from accounts.models import User
 from groundwork import revisions
 from groundwork.errors import Error, Stale
-from networks.core.cases import Case, Verdict, check_case, run
+from networks.core.cases import Case, Verdict, check_case, described, run
 from networks.core.network import Network as NetworkValue
 from networks.core.pins import Pin, carried, pinned
 from networks.models import Network, Role, SavedCase, Version
@@ -30,6 +30,9 @@ class CaseResult:
     case: Case | None
     """In the names of the version that it ran on, unless it could not be carried there."""
     verdict: Verdict
+    findings: Sequence[str] = ()
+    expectation: str = ""
+    """With `findings`, the case in words."""
 
 
 def case_in(network: Network, case_id: int) -> SavedCase:
@@ -45,23 +48,46 @@ def cases_on(version: Version) -> list[Case]:
     return [case for case in found if isinstance(case, Case)]
 
 
+def cases_after(base: Version, proposed: NetworkValue, operations: Operations) -> list[Case]:
+    """The same for a proposal, with each case carried through the `operations` that made it from `base`."""
+    found = (
+        _resolved(saved, _carried(saved, base, proposed, operations), proposed) for saved in base.network.cases.all()
+    )
+    return [case for case in found if isinstance(case, Case)]
+
+
+def remains_of(version: Version, saved: SavedCase) -> Case:
+    """The case without whatever `version` no longer has, as a start for mending it."""
+    found = []
+    for pin in _pins(saved):
+        try:
+            found.append(pin.on(load(version)))
+        except Error:
+            found.append(("", ()))
+    (target, outcomes), *evidence = found
+    return Case(saved.name, {name: held for name, held in evidence if held}, target, outcomes, saved.range)
+
+
 def result_on(version: Version, saved: SavedCase) -> CaseResult:
-    return _result(saved, _pins(saved), version)
+    return _result(saved, _pins(saved), load(version), lambda case: _verdict(version, case))
 
 
 def results_on(version: Version) -> list[CaseResult]:
     return [result_on(version, saved) for saved in version.network.cases.all()]
 
 
-def results_after(base: Version, proposal: Version, operations: Operations) -> list[CaseResult]:
-    """Every case, carried through the `operations` that made `proposal` from `base`, and run there."""
-    return [_result(saved, _carried(saved, base, proposal, operations), proposal) for saved in base.network.cases.all()]
+def results_after(base: Version, proposed: NetworkValue, operations: Operations) -> list[CaseResult]:
+    """Every case, carried through the `operations` that made `proposed` from `base`, and run there."""
+    return [
+        _result(saved, _carried(saved, base, proposed, operations), proposed, lambda case: run(case, proposed))
+        for saved in base.network.cases.all()
+    ]
 
 
 def carry_cases(base: Version, merged: Version, operations: Operations) -> None:
     """Call in the transaction that merges, after `advance`, which keeps `save_case` out until it ends."""
     for saved in base.network.cases.all():
-        pins = _carried(saved, base, merged, operations)
+        pins = _carried(saved, base, load(merged), operations)
         if pins != _pins(saved):
             SavedCase.objects.filter(pk=saved.pk).update(**_stored(pins))
 
@@ -77,9 +103,7 @@ def save_case(
     low, high = case.range or (None, None)
     fields = {"name": case.name, "low": low, "high": high, **_stored(pins)}
     with _unique(case.name), transaction.atomic():
-        # A merge that passed this write would leave the case uncarried.
-        if not Network.objects.filter(pk=network.pk, head=network.head).update(head=network.head):
-            raise Stale("The network has just got a new version. Check the case against it, and save again.")
+        _keep_merges_out(network)
         audit.record(user, "edited a saved case" if saved else "saved a case", case.name, network=network.pk)
         if saved is None:
             return network.cases.create(**fields)
@@ -91,9 +115,16 @@ def save_case(
 @transaction.atomic
 def delete_case(user: User, saved: SavedCase, revision: int | None = None) -> None:
     require(user, saved.network_id, Role.ENGINEER)
+    _keep_merges_out(saved.network)
     revisions.advance(saved, revision)
     audit.record(user, "deleted a saved case", saved.name, network=saved.network_id)
     saved.delete()
+
+
+def _keep_merges_out(network: Network) -> None:
+    """Until the transaction ends. A merge that passed a new case would neither run it nor carry it."""
+    if not Network.objects.filter(pk=network.pk, head=network.head).update(head=network.head):
+        raise Stale("The network has just got a new version. Check the case against it, and then retry.")
 
 
 @contextmanager
@@ -114,8 +145,8 @@ def _stored(pins: Sequence[Pin]) -> dict[str, Any]:
     return {"target": target, "evidence": evidence}
 
 
-def _carried(saved: SavedCase, base: Version, after: Version, operations: Operations) -> list[Pin]:
-    return [carried(pin, load(base), load(after), operations) for pin in _pins(saved)]
+def _carried(saved: SavedCase, base: Version, after: NetworkValue, operations: Operations) -> list[Pin]:
+    return [carried(pin, load(base), after, operations) for pin in _pins(saved)]
 
 
 def _resolved(saved: SavedCase, pins: Sequence[Pin], network: NetworkValue) -> Case | Error:
@@ -123,15 +154,16 @@ def _resolved(saved: SavedCase, pins: Sequence[Pin], network: NetworkValue) -> C
         (target, outcomes), *evidence = (pin.on(network) for pin in pins)
     except Error as error:
         return error
-    expected = None if saved.low is None or saved.high is None else (saved.low, saved.high)
-    return Case(saved.name, dict(evidence), target, outcomes, expected)
+    return Case(saved.name, dict(evidence), target, outcomes, saved.range)
 
 
-def _result(saved: SavedCase, pins: Sequence[Pin], version: Version) -> CaseResult:
-    case = _resolved(saved, pins, load(version))
+def _result(
+    saved: SavedCase, pins: Sequence[Pin], network: NetworkValue, judge: Callable[[Case], Verdict]
+) -> CaseResult:
+    case = _resolved(saved, pins, network)
     if isinstance(case, Error):
         return CaseResult(saved, None, Verdict(None, str(case)))
-    return CaseResult(saved, case, _verdict(version, case))
+    return CaseResult(saved, case, judge(case), *described(case, network))
 
 
 @cached(LRUCache(4096), key=lambda version, case: (version.pk, repr(case)), lock=Lock())

@@ -7,20 +7,39 @@ from django.db import transaction
 
 from accounts import audit
 from accounts.models import User
+from groundwork.limits import NAME_LENGTH
+from networks.core import example
 from networks.core.layout import laid_out
 from networks.core.network import Network as NetworkValue
 from networks.models import Membership, Network, Role
 from networks.services.storage import advance, store
+from networks.signals import example_created
 
 
-def create_network(user: User, value: NetworkValue, message: str, import_report: Sequence[Any] = ()) -> Network:
+def create_network(
+    user: User, value: NetworkValue, message: str, import_report: Sequence[Any] = (), **details: str
+) -> Network:
+    """`details` may set the subject, and a name and description other than the value's."""
     value = laid_out(value)
+    # A file may call its network anything, and a name is one short line.
+    name = " ".join(value.name.split())[:NAME_LENGTH] or "Untitled"
     with transaction.atomic():
-        network = Network.objects.create(name=value.name, description=value.description)
+        network = Network.objects.create(**{"name": name, "description": value.description, **details})
         Membership.objects.create(network=network, user=user, role=Role.OWNER)
-        version = store(network, value, None, user, message)
+        version = store(network, value, None, user, message[:NAME_LENGTH])
         version.import_report = list(import_report)
         version.save(update_fields=["import_report"])
         advance(version)
-        audit.record(user, "network created", message, network=network.pk)
+        audit.record(user, "created the network", message, network=network.pk)
+    return network
+
+
+def create_empty(user: User, **details: str) -> Network:
+    return create_network(user, NetworkValue("", {}), "Started from nothing", (), **details)
+
+
+@transaction.atomic
+def create_example(user: User) -> Network:
+    network = create_network(user, example.example(), "Started from the example", subject=example.SUBJECT)
+    example_created.send(Network, user=user, network=network)
     return network

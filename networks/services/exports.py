@@ -22,7 +22,3 @@ def recorded_version(network: Network, record: str) -> Version | None:
         return network.versions.filter(pk=UUID(record), number__isnull=False).first()
     except ValueError:
         return None
-
-
-def file_name(version: Version, extension: str, part: str = "") -> str:
-    return " ".join(filter(None, [version.network.name[:80], f"v{version.number}", part[:80]])) + f".{extension}"

@@ -18,9 +18,9 @@ export class GraphView {
   #frame = 0;
   #fitted = true;
 
-  // `frame` is made by networks/graph_frame.html, and `card(node)` makes a node's element.
-  constructor(frame, { nodes, arcs }, { card, grab = () => null, wheelZooms = false, mostFit = 1 }) {
-    Object.assign(this, { nodes, card, mostFit, byName: new Map(nodes.map((node) => [node.name, node])) });
+  // `frame` is made by networks/graph_frame.html. `card(node)` makes a node's element, and `fill(node)` updates it.
+  constructor(frame, { nodes, arcs }, { card, fill, grab = () => null, wheelZooms = false, mostFit = 1 }) {
+    Object.assign(this, { nodes, card, fill, mostFit, byName: new Map(nodes.map((node) => [node.name, node])) });
     this.surface = frame.querySelector(".graph-surface");
     this.cards = frame.querySelector(".graph-cards");
     this.painter = new Painter(frame.querySelector("canvas"));
@@ -30,7 +30,7 @@ export class GraphView {
     this.#route(this.arcs);
 
     this.camera = new Camera(this.surface, { changed: () => ((this.#fitted = false), this.redraw()), grab, wheelZooms });
-    new ResizeObserver(() => this.#resized()).observe(this.surface);
+    new ResizeObserver(() => (this.#measure(), this.draw())).observe(this.surface);
     const actions = { in: () => this.camera.scale(1.4), out: () => this.camera.scale(1 / 1.4), fit: () => this.fit() };
     for (const button of frame.querySelectorAll("[data-zoom]")) button.addEventListener("click", actions[button.dataset.zoom]);
     this.cards.addEventListener("focusin", ({ target }) => target.matches(":focus-visible") && this.reveal(this.nodeOf(target)));
@@ -49,11 +49,21 @@ export class GraphView {
 
   // Brings a node into view, at a size that can be read.
   reveal(node) {
+    this.#measure();
     const [left, top, right, bottom] = this.camera.bounds;
     const box = boundsOf(node);
     const inView = box[0] >= left && box[1] >= top && box[2] <= right && box[3] <= bottom;
     if (this.camera.zoom < NEAR) this.camera.centre(node.x, node.y, 0.9);
     else if (!inView) this.camera.centre(node.x, node.y);
+  }
+
+  // After the nodes' contents have changed. Cards out of view are made afresh when they return.
+  refresh() {
+    for (const node of this.nodes) {
+      if (this.#shown.has(node)) this.fill(node);
+      else node.card = null;
+    }
+    this.redraw();
   }
 
   choose(thing) {
@@ -137,12 +147,11 @@ export class GraphView {
     for (const arc of arcs) route(arc, this.nodes.length <= MOST_OBSTACLES ? this.nodes : []);
   }
 
-  #resized() {
+  #measure() {
     const { camera, surface } = this;
     const [dx, dy] = [surface.clientWidth - camera.width, surface.clientHeight - camera.height];
     Object.assign(camera, { width: surface.clientWidth, height: surface.clientHeight });
     if (this.#fitted) this.fit();
     else camera.pan(dx / 2, dy / 2);
-    this.draw();
   }
 }

@@ -1,0 +1,95 @@
+"""Saved cases, each with its result."""
+
+from typing import Any
+from uuid import UUID
+
+from django.urls import reverse
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from groundwork.api.fields import Input, Shaped, Text
+from groundwork.limits import NAME_LENGTH
+from groundwork.revisions import IF_MATCH, if_match
+from groundwork.shapes import Number, parse
+from networks.api.base import NetworkView, VersionChoice, name_field
+from networks.api.shapes import Evidence
+from networks.core.cases import Case
+from networks.models import Role, SavedCase, Version
+from networks.services import cases
+
+Range = tuple[Number, Number] | None
+RANGE = "Where the outcomes' total probability should lie. Without it, no other outcome should be more likely."
+
+
+class CaseDefinition(Input):
+    name = Text(max_length=NAME_LENGTH)
+    evidence = Shaped(Evidence, required=False)
+    target = name_field()
+    outcomes = serializers.ListField(child=name_field(), min_length=1, help_text="Of the target. They are added up.")
+    range = Shaped(Range, required=False, allow_null=True, help_text=RANGE)
+
+    @classmethod
+    def case(cls, data: Any) -> Case:
+        sent = cls.read(data)
+        found = parse(dict[str, Any], sent.get("evidence", {}), '"evidence"')
+        evidence = {name: tuple(held) if isinstance(held, list) else (held,) for name, held in found.items()}
+        expected = parse(Range, sent.get("range"), '"range"')
+        return Case(sent["name"], evidence, sent["target"], tuple(sent["outcomes"]), expected)
+
+
+class SavedCaseSerializer(serializers.Serializer):
+    """`evidence`, `target` and `outcomes` are null where the version lacks something that the case needs."""
+
+    id = serializers.IntegerField(source="saved.pk")
+    revision = serializers.IntegerField(source="saved.revision")
+    name = serializers.CharField(source="saved.name")
+    evidence = Shaped(dict[str, list[str]], source="case.evidence", allow_null=True)
+    target = serializers.CharField(source="case.target", allow_null=True)
+    outcomes = Shaped(list[str], source="case.outcomes", allow_null=True)
+    range = Shaped(Range, source="saved.range", help_text=RANGE)
+    passed = serializers.BooleanField(source="verdict.passed")
+    probability = serializers.FloatField(source="verdict.probability", allow_null=True)
+    reason = serializers.CharField(source="verdict.reason", help_text="Why the case fails.")
+
+
+def _shown(version: Version, saved: SavedCase) -> Any:
+    return SavedCaseSerializer(cases.result_on(version, saved)).data
+
+
+class Cases(NetworkView):
+    roles = {"POST": Role.ENGINEER}
+    serializer_class = SavedCaseSerializer
+
+    @extend_schema(parameters=[VersionChoice], responses=SavedCaseSerializer(many=True))
+    def get(self, request: Request, network_id: UUID) -> Response:
+        """The network's cases, run on a version."""
+        version = self.version_in(VersionChoice.read(request.query_params))
+        return self.paged([cases.result_on(version, saved) for saved in self.page_of(self.network.cases.all())])
+
+    @extend_schema(request=CaseDefinition, responses={201: SavedCaseSerializer})
+    def post(self, request: Request, network_id: UUID) -> Response:
+        """Saves a case in the names of the latest version. Every change request then runs it."""
+        saved = cases.save_case(self.user, self.network, CaseDefinition.case(request.data))
+        location = reverse("api-case", args=[network_id, saved.pk])
+        return Response(_shown(self.network.latest, saved), 201, headers={"Location": location})
+
+
+class OneCase(NetworkView):
+    roles = {"PUT": Role.ENGINEER, "DELETE": Role.ENGINEER}
+    serializer_class = SavedCaseSerializer
+
+    def get(self, request: Request, network_id: UUID, case_id: int) -> Response:
+        return Response(_shown(self.network.latest, cases.case_in(self.network, case_id)))
+
+    @extend_schema(request=CaseDefinition, parameters=[IF_MATCH])
+    def put(self, request: Request, network_id: UUID, case_id: int) -> Response:
+        saved = cases.case_in(self.network, case_id)
+        saved = cases.save_case(self.user, self.network, CaseDefinition.case(request.data), saved, if_match(request))
+        return Response(_shown(self.network.latest, saved))
+
+    @extend_schema(parameters=[IF_MATCH])
+    def delete(self, request: Request, network_id: UUID, case_id: int) -> Response:
+        cases.delete_case(self.user, cases.case_in(self.network, case_id), if_match(request))
+        return Response(status=204)

@@ -1,0 +1,148 @@
+"""Networks themselves: starting, listing, editing and deleting them, and their audit trail."""
+
+from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.http import HttpResponseBase, QueryDict
+from django.urls import reverse
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics, serializers
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from accounts.access import acting
+from accounts.models import User
+from groundwork.api.bodies import JSONParser
+from groundwork.api.fields import Input, Text
+from groundwork.downloads import download
+from groundwork.limits import NAME_LENGTH
+from groundwork.revisions import IF_MATCH, if_match
+from networks.api.base import NetworkView
+from networks.api.shapes import FILE, NetworkDocument, NoteSerializer
+from networks.core.formats.native import read_json
+from networks.core.spreadsheets import MEDIA_TYPES
+from networks.models import SUBJECT_LENGTH, Network, Role
+from networks.services import details
+from networks.services.creation import create_example
+from networks.services.members import networks_with_role
+from networks.services.uploads import import_file, import_reading
+
+
+class NetworkSerializer(serializers.ModelSerializer):
+    role = serializers.ChoiceField(Role.choices, read_only=True, help_text="Yours.")
+    version = serializers.IntegerField(source="head.number", read_only=True, help_text="The latest version's number.")
+    node_count = serializers.IntegerField(source="head.node_count", read_only=True)
+
+    class Meta:
+        model = Network
+        read_only_fields = ["id", "name", "description", "subject", "revision", "created_at"]
+        fields = [*read_only_fields, "role", "version", "node_count"]
+
+
+class CreatedNetworkSerializer(NetworkSerializer):
+    import_report = NoteSerializer(source="head.import_report", many=True, read_only=True)
+
+    class Meta(NetworkSerializer.Meta):
+        fields = [*NetworkSerializer.Meta.fields, "import_report"]
+
+
+class NetworkFile(Input):
+    file = serializers.FileField(help_text="In any supported format, gzipped or not.")
+    name = Text(max_length=NAME_LENGTH, required=False, help_text="By default, what the file calls the network.")
+
+
+class NetworkDetails(Input):
+    name = Text(max_length=NAME_LENGTH)
+    description = Text(allow_blank=True)
+    subject = Text(max_length=SUBJECT_LENGTH, help_text="What experts count, in the plural.")
+
+
+class NetworkDeletion(Input):
+    confirm = Text(help_text="The network's name.")
+
+
+class TrailFormat(Input):
+    format = serializers.ChoiceField(list(MEDIA_TYPES))
+
+
+class TrailEntrySerializer(serializers.Serializer):
+    time = serializers.DateTimeField()
+    user = serializers.CharField(source="actor.username", allow_null=True, help_text="Null for an expert's link.")
+    action = serializers.CharField()
+    detail = serializers.CharField()
+
+
+def _created(user: User, network: Network) -> Response:
+    data = CreatedNetworkSerializer(networks_with_role(user).get(pk=network.pk)).data
+    return Response(data, 201, headers={"Location": reverse("api-network", args=[network.pk])})
+
+
+class Networks(generics.ListAPIView):
+    """The networks of which you are a member, newest first."""
+
+    serializer_class = NetworkSerializer
+    queryset = Network.objects.none()
+    parser_classes = [JSONParser, MultiPartParser]
+
+    def get_queryset(self) -> QuerySet[Network]:
+        return networks_with_role(acting(self.request)).order_by("-created_at", "pk")
+
+    @extend_schema(
+        request={"application/json": NetworkDocument, "multipart/form-data": NetworkFile},
+        responses={201: CreatedNetworkSerializer},
+    )
+    def post(self, request: Request) -> Response:
+        """Imports a file, or a network as JSON, with you as its owner. `"nodes": []` starts one from nothing."""
+        user = acting(request)
+        if not isinstance(request.data, QueryDict):
+            return _created(user, import_reading(user, read_json(request.data)))
+        sent: dict[str, Any] = NetworkFile.read(request.data)
+        return _created(user, import_file(user, sent["file"].read(), sent["file"].name, sent.get("name", "")))
+
+
+class Example(APIView):
+    @extend_schema(request=None, responses={201: CreatedNetworkSerializer})
+    def post(self, request: Request) -> Response:
+        """Gives you a copy of the example network, with a change request and constraints to try."""
+        return _created(acting(request), create_example(acting(request)))
+
+
+class OneNetwork(NetworkView):
+    roles = {"PATCH": Role.ENGINEER, "DELETE": Role.OWNER}
+    serializer_class = NetworkSerializer
+
+    def get(self, request: Request, network_id: UUID) -> Response:
+        return Response(NetworkSerializer(networks_with_role(self.user).get(pk=network_id)).data)
+
+    @extend_schema(request=NetworkDetails, parameters=[IF_MATCH])
+    def patch(self, request: Request, network_id: UUID) -> Response:
+        details.edit_details(self.user, self.network, if_match(request), **NetworkDetails.read(request.data, True))
+        return self.get(request, network_id)
+
+    @extend_schema(parameters=[NetworkDeletion])
+    def delete(self, request: Request, network_id: UUID) -> Response:
+        """Deletes the network for good, with all its versions, change requests and answers."""
+        details.delete_network(self.user, self.network, NetworkDeletion.read(request.query_params)["confirm"])
+        return Response(status=204)
+
+
+class Trail(NetworkView):
+    roles = {"GET": Role.ENGINEER}
+    serializer_class = TrailEntrySerializer
+
+    @extend_schema(responses=TrailEntrySerializer(many=True))
+    def get(self, request: Request, network_id: UUID) -> Response:
+        """Who did what to the network, newest first."""
+        return self.paged(self.page_of(details.trail(self.user, self.network)))
+
+
+class TrailFile(NetworkView):
+    roles = {"GET": Role.ENGINEER}
+
+    @extend_schema(parameters=[TrailFormat], responses=FILE)
+    def get(self, request: Request, network_id: UUID) -> HttpResponseBase:
+        """The whole audit trail as a spreadsheet."""
+        return download(*details.trail_file(self.user, self.network, TrailFormat.read(request.query_params)["format"]))

@@ -1,0 +1,35 @@
+"""Parts of the schema that several endpoints share."""
+
+from typing import Any
+
+from drf_spectacular.extensions import OpenApiSerializerExtension
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import Direction
+from rest_framework import serializers
+
+from groundwork.api.fields import Shaped
+from networks.core.formats.native import _File as NetworkShape
+
+Evidence = dict[str, str | list[str]]
+
+FILE: Any = {(200, "*/*"): OpenApiTypes.BINARY}
+
+
+class NoteSerializer(serializers.Serializer):
+    """One way in which a network differs from its file."""
+
+    topic = serializers.CharField(help_text="`not assessed`, `normalised`, `interpreted` or `not kept`.")
+    message = serializers.CharField()
+    nodes = serializers.ListField(child=serializers.CharField())
+    rows = serializers.ListField(child=serializers.CharField(), help_text="The first few, as the file has them.")
+
+
+class NetworkDocument(serializers.Serializer):
+    """Only for the schema: the reader of the native format checks a network, and its writer spells one out."""
+
+
+class NetworkDocumentSchema(OpenApiSerializerExtension):
+    target_class = NetworkDocument
+
+    def map_serializer(self, auto_schema: Any, direction: Direction) -> dict[str, Any]:
+        return auto_schema._map_serializer_field(Shaped(NetworkShape), direction)

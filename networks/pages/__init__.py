@@ -1,0 +1,1 @@
+"""The pages of a network, a module for each tab or task."""

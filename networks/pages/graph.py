@@ -1,0 +1,82 @@
+"""A network's own page. It is only a frame: static/js/graph/page.js fetches the rest from the views below it."""
+
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.views.decorators.gzip import gzip_page
+from django.views.decorators.http import require_safe
+
+from groundwork.errors import Error
+from networks.core.inference import Impossible, OpenOrder
+from networks.core.node import Kind, Node
+from networks.pages.tables import table_context
+from networks.pages.visits import EVIDENCE, prefixed, visit_to
+from networks.services.pictures import beliefs_json, structure_json
+
+
+@require_safe
+def page(request: HttpRequest, network_id: UUID) -> HttpResponse:
+    return visit_to(request, network_id).render("graph/page")
+
+
+@require_safe
+@gzip_page
+def structure(request: HttpRequest, network_id: UUID) -> HttpResponse:
+    return HttpResponse(structure_json(visit_to(request, network_id).version), "application/json")
+
+
+@require_safe
+def beliefs(request: HttpRequest, network_id: UUID) -> HttpResponse:
+    """A refused query is an ordinary state of the page, which explains it beside the graph."""
+    visit = visit_to(request, network_id)
+    try:
+        return HttpResponse(
+            beliefs_json(visit.version, prefixed(request.GET, EVIDENCE), visit.order), "application/json"
+        )
+    except OpenOrder:
+        return JsonResponse({"refusal": "This diagram leaves the order of its decisions open.", "needsOrder": True})
+    except Error as error:
+        return JsonResponse({"refusal": str(error), "clashing": error.nodes if isinstance(error, Impossible) else []})
+
+
+@require_safe
+def node_panel(request: HttpRequest, network_id: UUID) -> HttpResponse:
+    visit = visit_to(request, network_id)
+    value = visit.value
+    node = value.source[request.GET.get("node", "")]
+    return visit.render(
+        "graph/node",
+        **table_context(visit, node.name, cells=400),
+        parents=[value[name] for name in node.parents],
+        children=[value[name] for name in value.source.children[node.name]],
+        constraints=[constraint.name for constraint in value.constraints if node.name in constraint.axes],
+        operations=_operations_on(node),
+    )
+
+
+@require_safe
+def arc_panel(request: HttpRequest, network_id: UUID) -> HttpResponse:
+    visit = visit_to(request, network_id)
+    parent, child = (visit.value.source[request.GET.get(end, "")] for end in ("parent", "child"))
+    if parent.name not in child.parents:
+        raise Error(f'There is no arc from "{parent.name}" to "{child.name}".')
+    return visit.render("graph/arc", parent=parent, child=child, reversible=parent.kind is child.kind is Kind.CHANCE)
+
+
+def _operations_on(node: Node) -> list[tuple[str, str]]:
+    """Those that could apply to such a node, each with the words on its button."""
+    one, several = bool(node.outcomes), len(node.outcomes) > 1
+    offers = [
+        ("add_outcomes", "Add outcomes", one),
+        ("split_outcome", "Split an outcome", one),
+        ("merge_outcomes", "Merge outcomes", several),
+        ("remove_outcome", "Remove an outcome", several),
+        ("rename_outcome", "Rename an outcome", one),
+        ("reorder_outcomes", "Reorder outcomes", several),
+        ("reassess", "Reassess the table", node.has_table),
+        ("add_arc", "Add an arc", True),
+        ("edit_node", "Edit title or description", True),
+        ("rename_node", "Rename the node", True),
+        ("remove_node", "Remove the node", True),
+    ]
+    return [(op, words) for op, words, applies in offers if applies]

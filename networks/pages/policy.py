@@ -1,0 +1,45 @@
+"""An influence diagram's best policy. Where the order of its decisions is open, the page asks for it."""
+
+from uuid import UUID
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
+
+from groundwork.errors import Error
+from networks.core.inference import OpenOrder, Rule, solve
+from networks.core.inference.diagrams import decisions_of
+from networks.core.network import Network
+from networks.core.node import Node
+from networks.pages.visits import visit_to
+
+
+@require_safe
+def policy(request: HttpRequest, network_id: UUID) -> HttpResponse:
+    visit = visit_to(request, network_id)
+    value = visit.value
+    decisions = [value[name] for name in decisions_of(value)]
+    context = {"decisions": decisions, "order": visit.order}
+    try:
+        solution = solve(value, visit.order)
+    except OpenOrder as open_order:
+        return visit.render("policy", decisions=decisions, order=open_order.decisions, is_open=True)
+    except Error as error:
+        return visit.render("policy", 200, refusal=str(error), **context)
+    policies = []
+    for name, found in solution.policies.items():
+        number = request.GET.get("page") if request.GET.get("decision") == name else 1
+        page = Paginator(solution.rules(name), 25).get_page(number)
+        observed = [value[observation] for observation in found.observations]
+        rules = [_in_labels(rule, value[name], value) for rule in page]
+        policies.append({"node": value[name], "observed": observed, "page": page, "rules": rules})
+    return visit.render("policy", 200, solution=solution, policies=policies, **context)
+
+
+def _in_labels(rule: Rule, decision: Node, network: Network) -> dict[str, object]:
+    return {
+        "given": [network[name].outcome_labels[network[name].index(outcome)] for name, outcome in rule.given.items()],
+        "choice": decision.outcome_labels[decision.index(rule.choice)],
+        "probability": rule.probability,
+        "utilities": [(utility, outcome == rule.choice) for outcome, utility in rule.utilities.items()],
+    }

@@ -1,0 +1,143 @@
+"""The Settings tab: a network's details, its members, its audit trail, and deleting it."""
+
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST, require_safe
+
+from groundwork.downloads import download
+from groundwork.errors import Stale
+from groundwork.forms import refusals_in
+from groundwork.limits import NAME_LENGTH
+from networks.models import SUBJECT_LENGTH, Role
+from networks.pages.visits import Visit, visit_to
+from networks.services import details, members
+
+
+class DetailsForm(forms.Form):
+    name = forms.CharField(max_length=NAME_LENGTH)
+    description = forms.CharField(required=False, widget=forms.Textarea({"rows": 3}))
+    subject = forms.CharField(
+        max_length=SUBJECT_LENGTH, help_text="What experts count, in the plural: “Of 100 patients who…”."
+    )
+
+
+class EditForm(DetailsForm):
+    revision = forms.IntegerField(widget=forms.HiddenInput, min_value=1, max_value=2**31 - 1)
+
+
+class RoleForm(forms.Form):
+    role = forms.TypedChoiceField(choices=Role.choices, coerce=Role, initial=Role.ENGINEER)
+
+
+class MemberForm(RoleForm):
+    username = forms.CharField(max_length=150)
+    field_order = ["username", "role"]
+
+
+class InvitationForm(RoleForm):
+    email = forms.EmailField(required=False)
+    field_order = ["email", "role"]
+
+
+class DeletionForm(forms.Form):
+    confirmation = forms.CharField(label="Type the network’s name to confirm")
+
+
+@require_safe
+def index(request: HttpRequest, network_id: UUID) -> HttpResponse:
+    return _page(visit_to(request, network_id))
+
+
+@require_POST
+def edit(request: HttpRequest, network_id: UUID) -> HttpResponse:
+    visit = visit_to(request, network_id, Role.ENGINEER)
+    form = EditForm(request.POST.copy())
+    if form.is_valid():
+        try:
+            details.edit_details(visit.user, visit.network, **form.cleaned_data)
+            return _done(visit, "The details are saved.")
+        except Stale:
+            now = visit.network
+            theirs = f"the name “{now.name}”, the subject “{now.subject}” and the description “{now.description}”"
+            form.add_error(None, f"Somebody else has saved {theirs} meanwhile. Save again to replace those with yours.")
+            form.data["revision"] = now.revision  # type: ignore[index]
+    return _page(visit, form=form)
+
+
+@require_POST
+def add_member(request: HttpRequest, network_id: UUID) -> HttpResponse:
+    visit = visit_to(request, network_id, Role.OWNER)
+    form = MemberForm(request.POST, auto_id="member_%s")
+    if form.is_valid():
+        with refusals_in(form, "username"):
+            return _done(visit, f"Added {members.add_member(visit.user, visit.network, **form.cleaned_data)}.")
+    return _page(visit, member_form=form)
+
+
+@require_POST
+def change_role(request: HttpRequest, network_id: UUID) -> HttpResponse:
+    visit = visit_to(request, network_id, Role.OWNER)
+    form = MemberForm(request.POST)
+    if form.is_valid():
+        with refusals_in(form):
+            member = members.change_role(visit.user, visit.network, **form.cleaned_data)
+            return _done(visit, f"The role of {member.user} is now {member.role}.")
+    return _page(visit, role_errors=form.errors)
+
+
+@require_POST
+def remove_member(request: HttpRequest, network_id: UUID) -> HttpResponse:
+    visit = visit_to(request, network_id)
+    form = forms.Form({})
+    with refusals_in(form):
+        members.remove_member(visit.user, visit.network, request.POST.get("username", ""))
+        if visit.role:
+            return _done(visit, "The member is removed.")
+        messages.success(request, f"You have left {visit.network}.")
+        return redirect("networks:list")
+    return _page(visit, role_errors=form.errors)
+
+
+@require_POST
+def delete(request: HttpRequest, network_id: UUID) -> HttpResponse:
+    visit = visit_to(request, network_id, Role.OWNER)
+    form = DeletionForm(request.POST)
+    if form.is_valid():
+        with refusals_in(form, "confirmation"):
+            details.delete_network(visit.user, visit.network, form.cleaned_data["confirmation"])
+            messages.success(request, f"{visit.network} is deleted.")
+            return redirect("networks:list")
+    return _page(visit, deletion_form=form)
+
+
+@require_safe
+def trail(request: HttpRequest, network_id: UUID) -> HttpResponseBase:
+    visit = visit_to(request, network_id, Role.ENGINEER)
+    if "format" in request.GET:
+        return download(*details.trail_file(visit.user, visit.network, request.GET["format"]))
+    page = Paginator(details.trail(visit.user, visit.network), 50).get_page(request.GET.get("page"))
+    return visit.render("settings/trail", page=page)
+
+
+def _done(visit: Visit, message: str) -> HttpResponse:
+    messages.success(visit.request, message)
+    return redirect("networks:settings", visit.network.pk)
+
+
+def _page(visit: Visit, **sent: Any) -> HttpResponse:
+    """With the form that was `sent` in place of its blank twin."""
+    blank = {
+        "form": EditForm(initial=vars(visit.network)),
+        "member_form": MemberForm(auto_id="member_%s"),
+        "invitation_form": InvitationForm(auto_id="invitation_%s"),
+        "deletion_form": DeletionForm(),
+        "members": members.members_of(visit.network),
+        "roles": Role.choices,
+    }
+    return visit.render("settings/page", 200, **blank | sent)

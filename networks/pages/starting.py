@@ -1,0 +1,84 @@
+"""The list of networks, and the three ways to start one."""
+
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models.functions import Lower
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from accounts.access import acting
+from groundwork.forms import refusals_in
+from groundwork.limits import MIB, NAME_LENGTH, UPLOAD_BYTES
+from groundwork.wording import counted, listed
+from jobs.services import find
+from networks.core.formats import FORMATS
+from networks.pages.settings import DetailsForm
+from networks.pages.visits import visit_to
+from networks.services import uploads
+from networks.services.creation import create_empty, create_example
+from networks.services.members import networks_with_role
+
+
+class UploadForm(forms.Form):
+    file = forms.FileField(
+        help_text=f"{listed((format.label for format in FORMATS.values()), 'or')}, gzipped or not, "
+        f"of up to {UPLOAD_BYTES // MIB} MiB."
+    )
+    name = forms.CharField(max_length=NAME_LENGTH, required=False, help_text="By default, what the file calls it.")
+
+
+@require_safe
+def index(request: HttpRequest) -> HttpResponse:
+    networks = networks_with_role(acting(request)).defer("head__import_report")
+    page = Paginator(networks.order_by("-head__created_at", Lower("name")), 30).get_page(request.GET.get("page"))
+    return render(request, "networks/list.html", {"page": page})
+
+
+@require_POST
+def example(request: HttpRequest) -> HttpResponse:
+    return redirect(create_example(acting(request)))
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def empty(request: HttpRequest) -> HttpResponse:
+    form = DetailsForm(request.POST if request.method == "POST" else None, initial={"subject": "cases"})
+    if form.is_valid():
+        with refusals_in(form):
+            return redirect(create_empty(acting(request), **form.cleaned_data))
+    return render(request, "networks/new.html", {"form": form})
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def upload(request: HttpRequest) -> HttpResponse:
+    form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
+    if form.is_valid():
+        file = form.cleaned_data["file"]
+        arguments = acting(request), file.read(), file.name, form.cleaned_data["name"]
+        with refusals_in(form, "file"):
+            if uploads.is_quick(arguments[1]):
+                return redirect("networks:imported", uploads.import_file(*arguments).pk)
+            return redirect("networks:importing", uploads.start_import(*arguments).pk)
+    return render(request, "networks/upload.html", {"form": form})
+
+
+@require_safe
+def importing(request: HttpRequest, job_id: UUID) -> HttpResponse:
+    job = find(acting(request), job_id)
+    if job.link:
+        return redirect(job.link)
+    form = UploadForm(initial={"name": job.arguments.get("name")})
+    return render(request, "networks/upload.html", {"form": form, "job": job})
+
+
+@require_safe
+def imported(request: HttpRequest, network_id: UUID) -> HttpResponse:
+    visit = visit_to(request, network_id)
+    if visit.version.import_report:
+        return visit.render("imported")
+    nodes = counted(visit.version.node_count, "node")
+    messages.success(request, f"Imported {nodes} just as the file has them: nothing was changed or left out.")
+    return redirect(visit.network)

@@ -1,0 +1,77 @@
+"""A node's table, and the rows of all tables that are not assessed."""
+
+import json
+from typing import Any
+from uuid import UUID
+
+import numpy as np
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
+
+from groundwork import limits
+from networks.core.origins import Origin, origins_of
+from networks.core.rows import matching_rows, unassessed_rows
+from networks.pages.visits import Visit, prefixed, visit_to
+
+GIVEN = "given."
+MOST_ROWS = 50
+
+
+def table_context(visit: Visit, name: str, cells: int) -> dict[str, Any]:
+    """For networks/table_rows.html. A page has about `cells` entries, so a wide table is as quick as a narrow one."""
+    value, asked = visit.value, visit.request.GET
+    node = value[name]
+    if not node.has_table:
+        return {
+            "node": node,
+            "terms": list(zip(node.weights or (), map(value.__getitem__, node.parents), strict=False)),
+        }
+    given = {parent: outcomes[-1] for parent, outcomes in prefixed(asked, GIVEN).items()}
+    size = min(max(cells // node.width, 4), MOST_ROWS)
+    page = Paginator(matching_rows(value, name, given), size).get_page(asked.get("page"))
+    filters = [
+        {
+            "parent": parent,
+            "outcomes": list(zip(parent.outcomes, parent.outcome_labels, strict=True)),
+            "chosen": given.get(parent.name),
+        }
+        for parent in map(value.__getitem__, node.parents)
+    ]
+    return {
+        "node": node,
+        "page": page,
+        "filters": filters,
+        "filtered": bool(given),
+        "origins": [Origin(origin) for origin in np.flatnonzero(np.bincount(origins_of(node.origins).ravel()))],
+        "fitted": any(row.source for row in page),
+    }
+
+
+@require_safe
+def table(request: HttpRequest, network_id: UUID) -> HttpResponse:
+    visit = visit_to(request, network_id)
+    return visit.render("table", **table_context(visit, request.GET.get("node", ""), cells=1000))
+
+
+@require_safe
+def unassessed(request: HttpRequest, network_id: UUID) -> HttpResponse:
+    visit = visit_to(request, network_id)
+    rows = unassessed_rows(visit.value)
+    page = Paginator(rows, MOST_ROWS).get_page(request.GET.get("page"))
+    tables = [
+        {
+            "node": visit.value.source[name],
+            "count": len(rows.chosen[name]),
+            "rows": [row for row in page if row.node.name == name],
+            "ask": _asking([name]),
+            "accept": json.dumps([{"op": "accept_fillers", "node": name}]),
+        }
+        for name in dict.fromkeys(row.node.name for row in page)
+    ]
+    every_table = {"ask": _asking(list(rows.chosen)[: limits.OPERATIONS]), "accept": '[{"op": "accept_fillers"}]'}
+    return visit.render("unassessed", page=page, tables=tables, table_count=len(rows.chosen), **every_table)
+
+
+def _asking(names: list[str]) -> str:
+    return json.dumps([{"op": "reassess", "node": name, "only_fillers": True} for name in names])

@@ -1,0 +1,81 @@
+"""What every page of a network reads from its request: who is looking, at which version, with which findings."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+from uuid import UUID
+
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
+
+from accounts.access import acting
+from accounts.models import User
+from networks.core.network import Network as NetworkValue
+from networks.models import Network, Role, Version
+from networks.services.access import at_least, network_for, role_of, version_of
+from networks.services.loading import load
+
+EVIDENCE = "evidence."
+"""`?evidence.smoke=yes` is a finding. Repeating it allows several outcomes."""
+
+
+@dataclass(frozen=True)
+class Visit:
+    request: HttpRequest
+    user: User
+    network: Network
+
+    @cached_property
+    def version(self) -> Version:
+        """The one in `?version=`, or the latest."""
+        number = self.request.GET.get("version", "")
+        if number and not (number.isdecimal() and len(number) < 10):
+            raise Http404
+        return version_of(self.network, int(number) if number else None)
+
+    @property
+    def value(self) -> NetworkValue:
+        return load(self.version)
+
+    @property
+    def order(self) -> list[str] | None:
+        """Of the decisions, where the diagram leaves it open."""
+        return self.request.GET.getlist("order") or None
+
+    @cached_property
+    def role(self) -> Role | None:
+        return role_of(self.user, self.network.pk)
+
+    @property
+    def is_engineer(self) -> bool:
+        return self.role in at_least(Role.ENGINEER)
+
+    @property
+    def is_owner(self) -> bool:
+        return self.role is Role.OWNER
+
+    @property
+    def is_latest(self) -> bool:
+        return self.version.pk == self.network.head_id
+
+    @property
+    def may_change(self) -> bool:
+        """Change requests start from the latest version only."""
+        return self.is_engineer and self.is_latest
+
+    def render(self, template: str, status: int = 200, **context: Any) -> HttpResponse:
+        shared = {"visit": self, "network": self.network, "version": self.version}
+        return render(self.request, f"networks/{template}.html", shared | context, status=status)
+
+
+def visit_to(request: HttpRequest, network_id: UUID, role: Role = Role.VIEWER) -> Visit:
+    user = acting(request)
+    return Visit(request, user, network_for(user, network_id, role))
+
+
+def prefixed(data: QueryDict, prefix: str) -> dict[str, tuple[str, ...]]:
+    """The values that are not empty, of the fields whose names begin with `prefix`."""
+    found = {
+        key.removeprefix(prefix): tuple(filter(None, values)) for key, values in data.lists() if key.startswith(prefix)
+    }
+    return {name: values for name, values in found.items() if values}

@@ -1,0 +1,4 @@
+from django.dispatch import Signal
+
+# Sent with `user` and `network`, inside the transaction that creates the example, for the apps above to furnish it.
+example_created = Signal()

@@ -1,0 +1,74 @@
+// A node as a card of bars. `node.probabilities`, `node.utility` and `node.found` hold what it shows.
+
+import { element } from "./view.js";
+
+// As short as a card needs, but what is possible is never 0% and what is uncertain never 100%.
+export function percent(p) {
+  if (p <= 0 || p > 1 - 1e-12) return p <= 0 ? "0%" : "100%";
+  if (p < 1e-5) return p.toExponential(0);
+  if (p > 0.9999) return ">99.99%";
+  return `${p < 0.01 ? Number((p * 100).toPrecision(2)) : (p * 100).toFixed(p > 0.999 ? 2 : 1)}%`;
+}
+
+export const amount = (utility) => (utility || 0).toLocaleString("en", { maximumSignificantDigits: 6 });
+
+export function makeCard(node, mostBars) {
+  const card = element("div", `graph-node ${node.kind} ${{ decision: "info", utility: "warning" }[node.kind] ?? ""}`);
+  card.role = "group";
+  card.ariaLabel = node.label;
+  const heading = element("button", "heading");
+  heading.title = node.label;
+  heading.append(element("span", "label", node.label));
+  for (const [mark, words] of [["constrained", "constrained"], ["unassessed", "has rows not assessed"]]) {
+    if (node[mark]) heading.append(Object.assign(element("span", `mark ${mark}`), { role: "img", ariaLabel: words }));
+  }
+  card.append(heading, element("div", "bars"));
+  return fillCard(card, node, mostBars);
+}
+
+export function fillCard(card, node, mostBars) {
+  card.dataset.tone = node.tone ?? "";
+  showBars(card.lastChild, node, mostBars);
+  return card;
+}
+
+// All the outcomes, or else those that are set and the likeliest, still in their order, with one bar for the rest.
+export function shownOutcomes(node, most) {
+  const all = node.outcomes.map((_, i) => i);
+  if (all.length <= most) return all;
+  const weight = (i) => (node.found?.includes(node.outcomes[i]) ? 2 : (node.probabilities?.[i] ?? 0));
+  return all.sort((a, b) => weight(b) - weight(a)).slice(0, most - 1).sort((a, b) => a - b);
+}
+
+// Bars are reused, so that they slide to their new lengths and the one that was pressed keeps the focus.
+export function showBars(holder, node, most = Infinity) {
+  if (node.kind === "utility") return holder.replaceChildren(element("span", "expected", node.utility === undefined ? "–" : amount(node.utility)));
+  const shown = shownOutcomes(node, most);
+  const rest = node.outcomes.length - shown.length;
+  const focused = holder.contains(document.activeElement) && document.activeElement.dataset.outcome;
+  while (holder.children.length < shown.length + (rest > 0)) holder.append(makeBar());
+  shown.forEach((i, place) => {
+    const bar = fill(holder.children[place], node.outcomeLabels[i], node.probabilities?.[i]);
+    bar.dataset.outcome = node.outcomes[i];
+    bar.ariaPressed = Boolean(node.found?.includes(node.outcomes[i]));
+    if (focused === node.outcomes[i]) bar.focus({ preventScroll: true });
+  });
+  if (!rest) return;
+  const remainder = node.probabilities?.reduce((sum, p, i) => (shown.includes(i) ? sum : sum + p), 0);
+  fill(holder.lastChild, `${rest} more…`, remainder).classList.add("rest");
+}
+
+function makeBar() {
+  const bar = element("button", "bar");
+  bar.append(element("span", "length"), element("span", "label"), element("span", "number"));
+  return bar;
+}
+
+function fill(bar, label, p) {
+  const [length, name, number] = bar.children;
+  length.style.width = `${(p ?? 0) * 100}%`;
+  name.textContent = label;
+  number.textContent = p === undefined ? "" : percent(p);
+  bar.title = p === undefined ? label : `${label}: ${Number(p.toPrecision(6))}`;
+  return bar;
+}

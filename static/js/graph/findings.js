@@ -1,0 +1,38 @@
+// The findings live in the address, as `evidence.NODE=OUTCOME`, so a link or the Back button brings them back.
+
+const PREFIX = "evidence.";
+
+export const address = () => new URLSearchParams(location.search);
+
+export function setAddress(params, how = "pushState") {
+  history[how](null, "", params.size ? `?${params}` : location.pathname);
+}
+
+// A map from each node's name to the outcomes that it may have.
+export function findings() {
+  const params = address();
+  return new Map([...params.keys()].filter((key) => key.startsWith(PREFIX)).map((key) => [key.slice(PREFIX.length), params.getAll(key)]));
+}
+
+// Sets the outcome, or clears it if it is set. With `also`, the node's other set outcomes stay.
+export function toggle(node, outcome, also) {
+  const params = address();
+  const key = PREFIX + node;
+  const others = params.getAll(key).filter((held) => held !== outcome);
+  const wasSet = params.has(key, outcome);
+  params.delete(key);
+  for (const held of also || wasSet ? others : []) params.append(key, held);
+  if (!wasSet) params.append(key, outcome);
+  setAddress(params);
+}
+
+export function clear(nodes) {
+  const params = address();
+  for (const node of nodes) params.delete(PREFIX + node);
+  setAddress(params);
+}
+
+// What a query needs of the address.
+export function question() {
+  return new URLSearchParams([...address()].filter(([key]) => key.startsWith(PREFIX) || key === "order"));
+}

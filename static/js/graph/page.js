@@ -1,0 +1,147 @@
+// A network's page: draws its structure once, and fetches its beliefs again whenever the findings change.
+
+import { amount, fillCard, makeCard, shownOutcomes } from "./cards.js";
+import { finder } from "./finder.js";
+import { address, clear, findings, question, setAddress, toggle } from "./findings.js";
+import { moving } from "./moving.js";
+import { Panel } from "./panel.js";
+import { latestOnly } from "./requests.js";
+import { element, GraphView } from "./view.js";
+
+const byId = (id) => document.getElementById(id);
+const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+const frame = byId("graph");
+const { version } = frame.dataset;
+const fetchBeliefs = latestOnly();
+
+function refuse({ refusal = "", needsOrder = false }) {
+  const notice = byId("refusal");
+  notice.hidden = !refusal;
+  notice.firstChild.textContent = refusal;
+  notice.lastChild.hidden = !needsOrder;
+}
+
+async function currentBeliefs() {
+  const params = question();
+  params.set("version", version);
+  frame.ariaBusy = true;
+  const text = await fetchBeliefs(frame.dataset.beliefs, params).catch((error) => JSON.stringify({ refusal: error.message }));
+  return text && JSON.parse(text);
+}
+
+const firstBeliefs = currentBeliefs();
+const structure = await latestOnly()(frame.dataset.structure, `version=${version}`).then(JSON.parse, (error) => {
+  refuse({ refusal: error.message });
+  frame.ariaBusy = false;
+  throw error;
+});
+const { nodes, mostBars } = structure;
+let grab = null;
+const view = new GraphView(frame, structure, {
+  card: (node) => makeCard(node, mostBars),
+  fill: (node) => fillCard(node.card, node, mostBars),
+  grab: (event) => grab?.(event),
+  wheelZooms: true,
+  mostFit: 1.2,
+});
+const panel = new Panel(byId("panel"), frame.dataset, mostBars);
+if (byId("moves")) grab = moving(byId("moves"), view, structure.scale);
+
+// Showing findings and beliefs
+
+function chip([name, outcomes], clashing) {
+  const node = view.byName.get(name);
+  const labels = outcomes.map((outcome) => node?.outcomeLabels[node.outcomes.indexOf(outcome)] ?? outcome);
+  const words = `${node?.label ?? name} = ${labels.join(" or ")}`;
+  const button = element("button", `chip ${clashing.includes(name) ? "error" : "accent"}`, words);
+  button.ariaLabel = `Clear the finding ${words}`;
+  button.addEventListener("click", () => (clear([name]), view.surface.focus({ preventScroll: true }), update()));
+  return button;
+}
+
+function link(id, params, shown) {
+  if (byId(id)) Object.assign(byId(id), { search: params, hidden: !shown });
+}
+
+function show({ probabilities = {}, utilities = {}, expectedUtility = null, clashing = [], ...refused }) {
+  const found = findings();
+  const own = (values, name) => (Object.hasOwn(values, name) ? values[name] : undefined);
+  for (const node of nodes) {
+    Object.assign(node, { probabilities: own(probabilities, node.name), utility: own(utilities, node.name), found: found.get(node.name) });
+    node.tone = clashing.includes(node.name) ? "error" : node.found ? "accent" : "";
+    node.bars = node.probabilities && shownOutcomes(node, mostBars).map((i) => node.probabilities[i]);
+  }
+  view.refresh();
+  panel.showBars();
+  refuse(refused);
+  byId("chips").replaceChildren(...[...found].map((finding) => chip(finding, clashing)));
+  byId("hint").hidden = found.size > 0;
+  byId("clear").hidden = found.size === 0;
+  link("save-case", question(), found.size > 0);
+  const order = [...address()].filter(([key]) => key === "order" || key === "version");
+  link("policy", new URLSearchParams(order), nodes.some((node) => node.kind !== "chance"));
+  byId("policy").textContent = expectedUtility === null ? "Best policy" : `Best policy · expected utility ${amount(expectedUtility)}`;
+  byId("announcement").textContent = refused.refusal ? "" : `Showing probabilities with ${counted(found.size, "finding")}.`;
+  frame.ariaBusy = false;
+}
+
+async function update(pending = currentBeliefs()) {
+  const beliefs = await pending;
+  if (beliefs) show(beliefs);
+}
+
+// Choosing a node or an arc
+
+function choose(thing) {
+  const params = address();
+  if (thing?.name) params.set("node", thing.name);
+  else params.delete("node");
+  setAddress(params, "replaceState");
+  view.choose(thing);
+  if (!thing) return panel.close();
+  panel.open(thing);
+  view.reveal(thing.to ?? thing);
+}
+
+function onOutcome(event) {
+  const outcome = event.target.closest("[data-outcome]")?.dataset.outcome;
+  if (outcome === undefined) return false;
+  const node = view.nodeOf(event.target);
+  toggle(node.name, outcome, event.shiftKey && node.kind === "chance");
+  update();
+  return true;
+}
+
+function close() {
+  const heading = view.chosen?.card?.querySelector(".heading");
+  choose(null);
+  (heading?.isConnected ? heading : view.surface).focus({ preventScroll: true });
+}
+
+view.surface.addEventListener("click", (event) => {
+  if (onOutcome(event)) return;
+  choose(view.at(event) ?? null);
+  if (!event.detail) panel.aside.focus(); // by keyboard
+});
+view.surface.addEventListener("pointermove", (event) => event.buttons || view.surface.classList.toggle("pointing", Boolean(view.at(event))));
+panel.aside.addEventListener("click", (event) => {
+  const { open, parent, child, close: closes } = event.target.dataset;
+  if (open !== undefined) choose(view.byName.get(open));
+  else if (parent !== undefined) choose(view.arcs.find((arc) => arc.parent === parent && arc.child === child));
+  else if (closes !== undefined) close();
+  else onOutcome(event);
+});
+document.addEventListener("keydown", ({ key, target }) => key === "Escape" && view.chosen && !target.matches("input, select") && close());
+byId("clear").addEventListener("click", () => (clear(findings().keys()), view.surface.focus({ preventScroll: true }), update()));
+addEventListener("popstate", () => update());
+finder(byId("find"), byId("found"), nodes, (node) => {
+  choose(node);
+  view.draw();
+  node.card.querySelector(".heading").focus({ preventScroll: true });
+});
+
+byId("size").textContent = `${counted(nodes.length, "node")}, ${counted(structure.arcs.length, "arc")}`;
+for (const mark of ["constrained", "unassessed"]) byId(`key-${mark}`).hidden = !nodes.some((node) => node[mark]);
+Object.assign(byId("unassessed"), { hidden: !structure.unassessed, textContent: `${counted(structure.unassessed, "row")} not assessed` });
+if (view.byName.has(address().get("node"))) choose(view.byName.get(address().get("node")));
+update(firstBeliefs);
