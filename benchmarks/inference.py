@@ -9,12 +9,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
+from statistics import median
 
 import numpy as np
 import pyagrum
 
 from benchmarks.evidence import sampled_evidence
-from benchmarks.harness import THREADS, Measurement, Row, peer_network, published, side_by_side
+from benchmarks.harness import THREADS, Measurement, Row, peer_network, published, side_by_side, timed
 from networks.core.inference import query
 from networks.core.inference.tree import planned
 from networks.core.network import Network
@@ -27,6 +28,8 @@ CASES = 30
 def rows(networks: Sequence[str]) -> Iterator[Row]:
     yield Row("Query, queried before", "LazyPropagation", [queried_before(name) for name in networks], 8, 2)
     yield Row("Query, first use", "LazyPropagation", [first_use(name) for name in networks], 2, 1)
+    if "munin" in networks:
+        yield Row("Query, ten copies of munin", "Ten times one copy", growth(published("munin")), worst_target=0.5)
 
 
 def queried_before(name: str) -> Measurement:
@@ -47,6 +50,26 @@ def first_use(name: str) -> Measurement:
     peer = peer_network(network)
     ways = [partial(_on_new_engine, peer, threads) for threads in THREADS]
     return side_by_side(name, unseen(network, islice(sampled_evidence(network, seed=2), CASES)), _ours, ways, _check)
+
+
+def growth(network: Network) -> list[Measurement]:
+    copies = [
+        replace(node, name=f"{node.name} {i}", key="", parents=tuple(f"{parent} {i}" for parent in node.parents))
+        for i in range(10)
+        for node in network
+    ]
+    ten, one = _first_and_second_use(Network.of("ten", copies)), _first_and_second_use(network)
+    return [Measurement(use, ten[i], 10 * one[i]) for i, use in enumerate(("first use", "queried before"))]
+
+
+def _first_and_second_use(network: Network) -> tuple[float, float]:
+    first: list[float] = []
+    second: list[float] = []
+    evidence = sampled_evidence(network, seed=3)
+    for copy, findings in unseen(network, islice(evidence, 3)):
+        timed(_ours, (copy, findings), first)
+        timed(_ours, (copy, next(evidence)), second)
+    return median(first), median(second)
 
 
 def unseen(network: Network, evidence: Iterable[dict[str, str]]) -> Iterator[Case]:

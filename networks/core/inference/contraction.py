@@ -8,7 +8,7 @@ reading one factor after replacing another redoes only the path between the two.
 An array that drifts far from 1 is rescaled by a power of two, which loses no digit.
 """
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Sequence
 from math import log
 from typing import Self
 
@@ -47,8 +47,9 @@ class Contraction:
         self.factors[i] = factor
         above, root = self.tree.above, self.tree.root
         place = i
-        while self._inside.pop(place, None) is not None and place != root:
-            place = above[place]
+        while self._exponents.pop(place, None) is not None:
+            self._inside.pop(place, None)
+            place = above[place] if place != root else root
         if self._outside:
             place, on_path = i, {}
             while place != root:
@@ -89,15 +90,16 @@ class Contraction:
         flat = [array.reshape(len(array), -1).T for array in found]
         return np.concatenate([array if array.shape[1] == batch else array.repeat(batch, 1) for array in flat])
 
-    def beliefs(self, route: Iterable[int], places: Sequence[int], passed: Container[int]) -> Array:
-        """The marginals at many places, flat and end to end, each up to a scale of its own.
+    def beliefs(self, route: Iterable[int], places: Collection[int]) -> Array:
+        """The marginals at many places, flat and end to end, each up to a scale. `route` is the tree's route to them.
 
-        `route` is the tree's route to them. The outsides of the steps in `passed` are not kept.
+        To keep the peak low, every other array is dropped as soon as it has served.
         """
         self._inside_at(self.tree.root)
-        self._descend(route, passed)
-        inside = np.concatenate(list(map(self._inside.__getitem__, places)), axis=None)
-        return inside * np.concatenate(list(map(self._outside.__getitem__, places)), axis=None)
+        self._descend(route, keep=places)
+        inside, outside, self._inside, self._outside = self._inside, self._outside, {}, {}
+        flat = np.concatenate(list(map(inside.__getitem__, places)), axis=None)
+        return flat * np.concatenate(list(map(outside.__getitem__, places)), axis=None)
 
     def _inside_at(self, place: int) -> Array:
         inside, operands, up, exponents = self._inside, self.tree.operands, self.tree.up, self._exponents
@@ -118,7 +120,7 @@ class Contraction:
             inside[step] = _turned(array, up[step])
         return inside[place]
 
-    def _descend(self, route: Iterable[int], passed: Container[int] = ()) -> None:
+    def _descend(self, route: Iterable[int], keep: Container[int] | None = None) -> None:
         inside, outside, exponents = self._inside, self._outside, self._exponents
         above, operands, down = self.tree.above, self.tree.operands, self.tree.down
         outside[self.tree.root] = array = _ONE
@@ -127,14 +129,15 @@ class Contraction:
             if above[place] != step:
                 step = above[place]
                 a, b = operands[step]
-                array = _turned(outside.pop(step) if step in passed else outside[step], down[step])
-                # Inside times outside is the same at every place, until an inside is rescaled.
-                if step not in inside or exponents[step]:
+                array = _turned(outside[step] if keep is None or step in keep else outside.pop(step), down[step])
+                # Inside times outside is the same at every place, unless an inside was rescaled or is out of date.
+                if exponents.get(step, True):
                     array, _ = _rescaled(array)
-            if place == a:
-                outside[a] = _product(array, (inside[b] if b in inside else self._inside_at(b)).mT)
-            else:
-                outside[b] = _product((inside[a] if a in inside else self._inside_at(a)).mT, array)
+            other = b if place == a else a
+            if other not in inside:
+                self._inside_at(other)
+            sibling = (inside[other] if keep is None or other in keep else inside.pop(other)).mT
+            outside[place] = _product(array, sibling) if place == a else _product(sibling, array)
 
     def _has_batch(self, i: int, factor: Array) -> bool:
         if factor.ndim == len(self.tree.shapes[i]):

@@ -13,7 +13,7 @@ from random import Random
 from networks.core.inference.ordering import elimination_order
 from networks.core.inference.room import check_room
 
-ENTRY_COST = 8
+ENTRY_COST = 50
 """Storing and rearranging an entry costs about as much as this many multiplications."""
 ENTRIES_PER_TRIAL = 500
 """A rotation is tried for each so many entries, so that annealing takes about as long as using the tree once."""

@@ -24,9 +24,8 @@ class Readout:
             if place not in starts:
                 starts[place], end = end, end + tree.place_entries[place]
             columns.append((starts[place], tree.place_entries[place] // tree.sizes[v], stride, tree.sizes[v]))
-        self._places = list(starts)
-        self._route = tree.route(self._places)
-        self._passed = set(self._route).difference(starts)
+        self._places = starts
+        self._route = tree.route(starts)
 
         by_variable = np.array(columns).T
         self._sizes = by_variable[3]
@@ -40,7 +39,7 @@ class Readout:
 
     def marginals(self, contraction: Contraction) -> Array:
         """The variables' marginals, end to end."""
-        beliefs = contraction.beliefs(self._route, self._places, self._passed)
+        beliefs = contraction.beliefs(self._route, self._places)
         sums = np.add.reduceat(beliefs.take(self._gather), self._segments)
         return sums / np.add.reduceat(sums, self._firsts).repeat(self._sizes)
 

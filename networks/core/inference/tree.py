@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from itertools import chain
 from math import prod
 from threading import Lock
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from cachetools import LRUCache, cached
 
@@ -24,17 +24,11 @@ from networks.core.inference.room import check_room, room
 
 Variable = TypeVar("Variable", bound=Hashable)
 Shape = tuple[int, ...]
+Turn = tuple[Shape, Shape | None, Shape]
+"""Reorders an array's variables: a shape with an axis for each, a permutation of those, and the shape to end in."""
 
 CACHED_PLACES = 100_000
 """About 70 MiB of trees."""
-
-
-class Turn(NamedTuple):
-    """Reorders an array's variables: give each an axis, permute those, and group them again."""
-
-    axes: Shape
-    permutation: Shape | None
-    shape: Shape
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,8 +119,8 @@ def planned(scopes: tuple[Shape, ...], sizes: Shape) -> Tree:
 
     def turn(before: list[int], after: list[int], shape: Shape) -> Turn:
         if before == after:
-            return Turn((), None, shape)
-        return Turn((-1, *map(size, before)), (0, *[before.index(v) + 1 for v in after]), shape)
+            return (), None, shape
+        return (-1, *map(size, before)), (0, *[before.index(v) + 1 for v in after]), shape
 
     return Tree(
         sizes=sizes,
