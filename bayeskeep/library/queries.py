@@ -15,9 +15,9 @@ def query(
     return inference.query(as_network(network), evidence, order)
 
 
-def solve(network: AnyNetwork, evidence: Evidence | None = None, order: Sequence[str] | None = None) -> Solution:
+def solve(network: AnyNetwork, order: Sequence[str] | None = None) -> Solution:
     """An influence diagram's best policy and its expected utility."""
-    return inference.solve(as_network(network), evidence, order)
+    return inference.solve(as_network(network), order)
 
 
 def accept_fillers(network: AnyNetwork) -> Network:

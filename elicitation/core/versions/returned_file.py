@@ -1,0 +1,160 @@
+"""What somebody really changed in an export.
+
+The file is compared with a fresh reading of that version's export, never with the version itself. So whatever the
+format cannot hold, and whatever folding did, is the same on both sides and is no difference.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import dist
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from elicitation.core.tables import fillers
+from elicitation.core.versions.between import operations_between
+from elicitation.core.versions.matching import keyed_like
+from elicitation.core.versions.translation import Json
+from groundwork.errors import Error
+from groundwork.wording import quoted
+from networks.core.diff import TableDiff, axes_of
+from networks.core.formats import Reading, read_bytes, restored, spelling_of, write_bytes
+from networks.core.inference import accept_fillers
+from networks.core.inference.diagrams import utility_weights
+from networks.core.network import Network
+from networks.core.node import Kind, Node
+from networks.core.origins import Origin
+from networks.core.validation import checked
+
+RESAVED, RARE = 2e-6, 0.01
+"""Tools save six digits, or single precision. So a move of at most `RESAVED` is no edit, unless the entry is so
+small that this is more than the share `RARE` of it."""
+
+
+def operations_in(reading: Reading, version: Network) -> list[Json]:
+    """The operations that do to `version` what was done to its export. None if the file is untouched."""
+    spelling = spelling_of(version, reading.format)
+    file = restored(reading.network, spelling)
+    unfolded = any(name in file for name in version.observed)
+    export = read_bytes(write_bytes(accept_fillers(version), reading.format, unfolded=unfolded)).network
+    export = keyed_like(restored(export, spelling), version)
+    edit = _Edit(version.source, export, keyed_like(file, export))
+    edit.refuse_edits_of_the_fit(version)
+    if reading.format != "json":
+        return operations_between(version.source, edit.result())
+    # Our own format states the source and the constraints too, so edits to those count.
+    source = _Edit(version.source, version.source, keyed_like(file.source, version.source)).result()
+    return operations_between(version, replace(source, constraints=file.constraints, method=file.method))
+
+
+@dataclass(frozen=True)
+class _Edit:
+    """Three networks with the same keys."""
+
+    source: Network
+    export: Network
+    file: Network
+
+    @cached_property
+    def computed(self) -> set[str]:
+        """The keys of the added nodes, and of those whose exported table was fitted or folded."""
+        return {
+            node.key
+            for node in self.export
+            if node.key not in self.source.by_key
+            or (node.kind is Kind.CHANCE and not _same_table(self.source, self.export, node))
+        }
+
+    def refuse_edits_of_the_fit(self, version: Network) -> None:
+        computed = (node for node in self.file if node.key in self.computed)
+        if edited := {version.by_key[n.key].name for n in computed if not _same_table(self.export, self.file, n)}:
+            behind = [c for c in version.constraints if edited & version.ancestors(c.axes)] or version.constraints
+            raise Error(
+                f"The file changes the table of {quoted(sorted(edited))}, which was computed to meet "
+                f"{quoted(constraint.name for constraint in behind)}, so no assessed row can take the edit. "
+                "Undo that edit in the file, and restate the constraint here instead."
+            )
+
+    def result(self) -> Network:
+        """The source with the file's edits."""
+        stated = (node for node in self.file if node.key in self.source.by_key or node.key not in self.computed)
+        nodes = [self._merged(node) if node.key in self.source.by_key else node for node in stated]
+        sums = [self._sum(node) for node in self.source if node.key not in self.export.by_key]
+        return checked(Network.of(self.source.name, nodes + sums))
+
+    def _merged(self, node: Node) -> Node:
+        kept, exported = self.source.by_key[node.key], self.export.by_key[node.key]
+        merged = replace(node, **self._looks(kept, exported, node))
+        if node.key in self.computed or _same_table(self.export, self.file, node):
+            parents = tuple(map(self._name, kept.parents))
+            return replace(merged, parents=parents, table=kept.table, origins=kept.origins, noisy_max=kept.noisy_max)
+        return self._with_edited_rows(merged, kept) if node.has_table and kept.has_table else merged
+
+    def _with_edited_rows(self, node: Node, kept: Node) -> Node:
+        """Rows that were not edited keep every bit, and entries that were not keep their origins."""
+        old = TableDiff(self.source, self.file, node)
+        same = _same_rows(self.export, self.file, node)[:, None]
+        rows = np.where(same, old.earlier[0], node.rows / self._weight(kept))
+        stamps = np.nan_to_num(old.aligned(kept.origins)[0]).astype(np.uint32)
+        missing = np.isin(np.arange(len(rows)), node.unassessed_rows)[:, None]
+        stays = same | ((rows == old.earlier[0]) & ~fillers(stamps) & ~missing)
+        origins = np.where(stays, stamps, np.where(missing, Origin.NOT_ASSESSED, Origin.IMPORTED))
+        return replace(node, table=rows.reshape(node.table.shape), origins=origins.reshape(node.table.shape))
+
+    def _looks(self, kept: Node, exported: Node, node: Node) -> dict[str, Any]:
+        """A tool that saves no titles at all has not deleted them, and one that rounds positions has moved nothing."""
+        looks = {
+            field: getattr(
+                node if field in self._saved and getattr(node, field) != getattr(exported, field) else kept, field
+            )
+            for field in ("title", "description")
+        }
+        moved = node.position and exported.position and dist(node.position, exported.position) > 2
+        then, true = (dict(zip(n.outcome_keys, n.outcome_titles, strict=True)) for n in (exported, kept))
+        titles = tuple(
+            title if "outcome_titles" in self._saved and title != then.get(key) else true.get(key, title)
+            for key, title in zip(node.outcome_keys, node.outcome_titles, strict=True)
+        )
+        return looks | {"position": node.position if moved else kept.position, "outcome_titles": titles}
+
+    @cached_property
+    def _saved(self) -> set[str]:
+        fields = ("title", "description", "outcome_titles")
+        return {
+            field for field in fields if self.export is self.source or any(any(getattr(n, field)) for n in self.file)
+        }
+
+    def _name(self, name: str) -> str:
+        """What the file calls a node of the source."""
+        return self.file.by_key.get(self.source[name].key, self.source[name]).name
+
+    def _weight(self, node: Node) -> float:
+        """A format without weighted sums has each utility's weight multiplied into its table."""
+        has_sums = all(other.key in self.export.by_key for other in self.source)
+        return 1 if has_sums or node.kind is not Kind.UTILITY else utility_weights(self.source).get(node.name) or 1
+
+    def _sum(self, node: Node) -> Node:
+        gone = self.export.by_key.keys() - self.file.by_key.keys()
+        terms = [
+            (name, weight)
+            for name, weight in zip(node.parents, node.weights or (), strict=True)
+            if self.source[name].key not in gone
+        ]
+        return replace(node, parents=tuple(self._name(name) for name, _ in terms), weights=tuple(w for _, w in terms))
+
+
+def _same_table(before: Network, after: Network, node: Node) -> bool:
+    """Whether `node` of `after` has the table that it had, whatever order its parents are listed in."""
+    old = before.by_key[node.key]
+    if (old.kind, old.weights, axes_of(before, old)) != (node.kind, node.weights, axes_of(after, node)):
+        return False
+    return not node.has_table or bool(_same_rows(before, after, node).all())
+
+
+def _same_rows(before: Network, after: Network, node: Node) -> NDArray[np.bool_]:
+    table = TableDiff(before, after, node)
+    least, greatest = table.earlier
+    slack = np.minimum(RESAVED * np.maximum(abs(least), 1), RARE * abs(least))
+    same = (abs(node.rows - least) <= slack) & (least == greatest)
+    return same.all(axis=1) & (not table.removed_outcomes)

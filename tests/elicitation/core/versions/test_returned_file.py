@@ -1,0 +1,133 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from elicitation.core.versions.returned_file import operations_in
+from groundwork.errors import Error
+from networks.core.formats import FORMATS, read_bytes, write_bytes
+from networks.core.layout import laid_out
+from networks.core.network import Network
+from networks.core.node import Kind, Node
+from tests.elicitation.core.versions.changes import changed, op, set_row
+from tests.support.networks import garden, random_network, shared
+
+LINKED = {"name": "R", "variables": ["season", "sprinkler"], "table": [0.3, 0.3, 0.05, 0.35]}
+
+
+def version(constrained=False):
+    """Its keys are not its names, and not every format can hold those."""
+    operations = [
+        op("rename_node", node="slippery", to="slippery path"),
+        op("rename_outcome", node="rain", outcome="heavy", to=">= 5 mm"),
+        op("edit_node", node="wet", title="Wet grass", description='Seen at "dawn"'),
+        set_row("season", [1 / 3, 2 / 3]),
+    ]
+    return changed(laid_out(garden()), *operations, *[op("integrate", constraints=[LINKED])] * constrained)
+
+
+def come_back(network, format, edit=lambda opened: opened, unfolded=False):
+    """Another tool opens the export, edits it and saves it."""
+    opened = read_bytes(write_bytes(network, format, unfolded=unfolded)).network
+    return operations_in(read_bytes(write_bytes(edit(opened), format)), network)
+
+
+def doing(*operations):
+    return lambda opened: changed(opened, *operations)
+
+
+@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("constrained", [False, True])
+@pytest.mark.parametrize("unfolded", [False, True])
+def test_an_untouched_export_is_no_change(format, constrained, unfolded):
+    assert come_back(version(constrained), format, unfolded=unfolded) == []
+
+
+@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("constrained", [False, True])
+def test_an_edited_row_is_the_only_difference(format, constrained):
+    edit = set_row("slippery path", [0.25, 0.75], wet="no")
+    assert come_back(version(constrained), format, doing(edit)) == [edit | {"origin": "imported"}]
+
+
+def test_a_tool_that_rounds_and_drops_titles_changes_nothing():
+    def resave(opened):
+        return opened.with_nodes(
+            replace(n, table=n.table.round(6), title="", description="", position=None) for n in opened
+        )
+
+    network = changed(laid_out(random_network(3, 8)), op("edit_node", node="n1", title="One"))
+    assert come_back(network, "bif", resave) == []
+
+
+def test_a_small_edit_to_a_rare_entry_is_no_rounding():
+    network = changed(version(), set_row("slippery path", [1e-7, 1 - 1e-7], wet="no"))
+    (found,) = come_back(network, "net", doing(set_row("slippery path", [5e-7, 1 - 5e-7], wet="no")))
+    assert found["rows"][0]["numbers"][0] == 5e-7
+
+
+def test_renames_are_renames():
+    renames = [op("rename_node", node="wet", to="damp"), op("rename_outcome", node="damp", outcome="no", to="dry")]
+    assert come_back(version(), "xdsl", doing(*renames)) == renames
+
+
+def test_parents_listed_in_another_order_are_no_change():
+    def turn(opened):
+        wet = opened["wet"]
+        turned = {field: getattr(wet, field).transpose(1, 0, 2) for field in ("table", "origins")}
+        return opened.with_nodes([replace(wet, parents=wet.parents[::-1], **turned)])
+
+    assert come_back(version(), "xdsl", turn) == []
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        op("add_outcomes", node="rain", outcomes=["hail"]),
+        op("add_node", node="frost", outcomes=["yes", "no"], parents=["season"], children=["wet"]),
+        op("remove_node", node="rain"),
+        op("reorder_outcomes", node="wet", outcomes=["no", "yes"]),
+        op("reverse_arc", parent="season", child="rain"),
+    ],
+)
+def test_a_new_structure_arrives_with_its_numbers(edit):
+    network = version()
+    reached, wanted = changed(network, *come_back(network, "xdsl", doing(edit))), changed(network, edit)
+    assert {n.name: (n.parents, n.outcomes, n.table.tolist()) for n in reached} == {
+        n.name: (n.parents, n.outcomes, n.table.tolist()) for n in wanted
+    }
+
+
+def test_an_edit_to_a_folded_table_is_refused_naming_the_constraint():
+    def edit(opened):
+        return opened.with_nodes(
+            replace(opened[name], table=opened[name].table[..., ::-1]) for name in LINKED["variables"]
+        )
+
+    with pytest.raises(Error, match='computed to meet "R"'):
+        come_back(version(constrained=True), "bif", edit)
+
+
+def test_our_own_format_brings_back_constraints():
+    assert come_back(version(constrained=True), "json", lambda opened: opened.source) == [
+        op("retire_constraint", name="R")
+    ]
+
+
+def test_a_utility_comes_back_through_its_weight():
+    nodes = [
+        Node("go", ("yes", "no"), kind=Kind.DECISION),
+        Node("cost", (), ("go",), np.array([[-10.0], [0.0]]), kind=Kind.UTILITY),
+        Node("all", (), ("cost",), kind=Kind.UTILITY, weights=(2.0,)),
+    ]
+    network = laid_out(Network.of("trip", nodes))
+    assert come_back(network, "net") == []
+    found = come_back(network, "net", doing(set_row("cost", [-30], go="yes")))
+    assert found == [set_row("cost", [-15], go="yes") | {"origin": "imported"}]
+
+
+@pytest.mark.parametrize("name", ["unbbayes_hepparII.net", "makebelieve_Bunce_s_Farm.xdsl", "agrum_Pinball.xdsl"])
+@pytest.mark.parametrize("format", ["json", "xdsl", "net", "dne", "xmlbif"])
+def test_real_files_come_back_unchanged(name, format):
+    network = laid_out(read_bytes(shared(f"files/{name}").read_bytes(), name).network)
+    assert operations_in(read_bytes(write_bytes(network, format)), network) == []
