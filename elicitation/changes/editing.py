@@ -6,20 +6,26 @@ from typing import Any
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import F, Max
+from django.utils.text import Truncator
 
 from accounts import audit
 from accounts.models import User
 from elicitation.changes.models import ChangeRequest, Status
 from elicitation.changes.plans import plan_on
 from elicitation.changes.services import close, inputs_changed, update
-from networks.models import Network, Role
+from elicitation.core.operations import read_operations
+from groundwork.limits import NAME_LENGTH
+from networks.models import Network, Role, Version
 from networks.services.access import require
 
 
-def open_change(user: User, network: Network, title: str, operations: Sequence[Any], reason: str = "") -> ChangeRequest:
+def open_change(
+    user: User, network: Network, title: str, operations: Sequence[Any], reason: str = "", base: Version | None = None
+) -> ChangeRequest:
     require(user, network.pk, Role.ENGINEER)
-    base = network.latest
+    base = base or network.latest
     plan_on(base, operations)
+    title = Truncator(title or describe(operations)).chars(NAME_LENGTH)
     with transaction.atomic():
         # Writing to the network's row makes those who open a request at once take their numbers in turn.
         Network.objects.filter(pk=network.pk).update(revision=F("revision"))
@@ -31,14 +37,19 @@ def open_change(user: User, network: Network, title: str, operations: Sequence[A
     return change
 
 
-def edit_change(user: User, change: ChangeRequest, revision: int, **fields: Any) -> None:
+def describe(operations: Sequence[Any]) -> str:
+    """A title for a request that was given none."""
+    return str(next(iter(read_operations(operations)), "A new change"))
+
+
+def edit_change(user: User, change: ChangeRequest, revision: int | None = None, **fields: Any) -> None:
     """Set any of `title`, `reason` and `operations`, if the request is still at `revision`."""
     require_author(user, change)
     write = update
     if fields.get("operations", change.operations) != change.operations:
         plan_on(change.base, fields["operations"])
         write = inputs_changed
-    write(change, {"revision": revision}, revision=F("revision") + 1, **fields)
+    write(change, {"revision": revision or change.revision}, revision=F("revision") + 1, **fields)
 
 
 def withdraw(user: User, change: ChangeRequest) -> None:

@@ -1,11 +1,29 @@
-from django.urls import URLPattern, path
-from django.views.generic import RedirectView
+from django.urls import path
+
+from elicitation.drafting import api as rest
+from elicitation.drafting import composing
+from elicitation.drafting import pages as views
+
+CHANGES = "networks/<uuid:network_id>/changes/"
+CHANGE = CHANGES + "<int:number>/"
 
 pages = [
-    path("inbox/", RedirectView.as_view(url="/"), name="inbox"),
-    path("networks/<uuid:network_id>/changes/", RedirectView.as_view(url="/"), name="list"),
-    path("networks/<uuid:network_id>/changes/new/", RedirectView.as_view(url="/"), name="new"),
-    path("networks/<uuid:network_id>/changes/open/", RedirectView.as_view(url="/"), name="open"),
-    path("networks/<uuid:network_id>/changes/<int:number>/", RedirectView.as_view(url="/"), name="detail"),
+    path("inbox/", views.show_inbox, name="inbox"),
+    path(CHANGES, views.list_changes, name="list"),
+    path(CHANGES + "new/", composing.compose, name="new"),
+    path(CHANGES + "open/", composing.open_in_one_click, name="open"),
+    path(CHANGE, views.show_change, name="detail"),
+    path(CHANGE + "operations/new/", composing.compose, name="add"),
+    path(CHANGE + "operations/<int:index>/remove/", views.remove_operation, name="remove"),
+    path(CHANGE + "rebase/", views.rebase, name="rebase"),
+    path(CHANGE + "withdraw/", views.withdraw_change, name="withdraw"),
 ]
-api: list[URLPattern] = []
+
+api = [
+    path("inbox/", rest.Inbox.as_view()),
+    path("networks/<uuid:network_id>/cost/", rest.Cost.as_view()),
+    path(CHANGES, rest.Changes.as_view()),
+    path(CHANGE, rest.OneChange.as_view()),
+    path(CHANGE + "rebase/", rest.Rebase.as_view()),
+    path(CHANGE + "withdraw/", rest.Withdrawal.as_view()),
+]

@@ -1,10 +1,26 @@
-from django.urls import URLPattern, path
-from django.views.generic import RedirectView
+from django.urls import path
+
+from elicitation.history import api as rest
+from elicitation.history import pages as views
+
+NETWORK = "networks/<uuid:network_id>/"
+VERSION = NETWORK + "versions/<int:number>/"
 
 pages = [
-    path("networks/<uuid:network_id>/history/", RedirectView.as_view(url="/"), name="list"),
-    path("networks/<uuid:network_id>/history/entry/", RedirectView.as_view(url="/"), name="entry"),
-    path("networks/<uuid:network_id>/history/upload/", RedirectView.as_view(url="/"), name="upload"),
-    path("networks/<uuid:network_id>/arcs/", RedirectView.as_view(url="/"), name="arcs"),
+    path(NETWORK + "history/", views.list_versions, name="list"),
+    path(NETWORK + "history/entry/", views.show_entry, name="entry"),
+    path(NETWORK + "compare/", views.compare_versions, name="compare"),
+    path(NETWORK + "returned-file/", views.upload, name="upload"),
+    path(NETWORK + "needless-arcs/", views.list_arcs, name="arcs"),
+    path(VERSION + "revert/", views.revert, name="revert"),
+    path(VERSION + "restore/", views.restore, name="restore"),
 ]
-api: list[URLPattern] = []
+
+api = [
+    path(NETWORK + "compare/<int:before>/<int:after>/", rest.Comparing.as_view()),
+    path(NETWORK + "returned-file/", rest.Returning.as_view()),
+    path(NETWORK + "needless-arcs/", rest.NeedlessArcs.as_view()),
+    path(VERSION + "trace/", rest.Tracing.as_view()),
+    path(VERSION + "revert/", rest.Reverting.as_view()),
+    path(VERSION + "restore/", rest.Restoring.as_view()),
+]

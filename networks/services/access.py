@@ -38,6 +38,10 @@ def require(user: User, network_id: UUID, role: Role) -> None:
         raise PermissionDenied(f"This needs the {role} role in the network, and yours is {held}.")
 
 
+def has_role(user: User, network_id: UUID, role: Role) -> bool:
+    return role_of(user, network_id) in at_least(role)
+
+
 def role_of(user: User, network_id: UUID) -> Role | None:
     held = Membership.objects.filter(network_id=network_id, user=user).values_list("role", flat=True).first()
     return Role(held) if held else None

@@ -1,0 +1,10 @@
+from importlib import import_module
+
+from django.apps import AppConfig
+
+
+class ElicitationConfig(AppConfig):
+    name = "elicitation"
+
+    def ready(self) -> None:
+        import_module("elicitation.drafting.example")

@@ -1,0 +1,147 @@
+from dataclasses import asdict
+from typing import Any
+from uuid import UUID
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics, serializers, views
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.access import acting
+from elicitation.changes.editing import edit_change, open_change, require_author, withdraw
+from elicitation.changes.models import ChangeRequest, Status
+from elicitation.changes.plans import plan_on
+from elicitation.changes.services import change_for
+from elicitation.core.operations import Operation
+from elicitation.drafting.cost import Estimate, estimate
+from elicitation.drafting.inbox import Task, inbox
+from elicitation.drafting.rebasing import rebase_change
+from groundwork.api.fields import Flag, Input, Integer, Shaped, Text
+from groundwork.limits import COMMENT_LENGTH, NAME_LENGTH
+from groundwork.revisions import IF_MATCH, if_match
+from networks.models import Role
+from networks.services.access import network_for
+
+TAGS = ["change requests"]
+
+
+class ChangeSummarySerializer(serializers.ModelSerializer):
+    author = serializers.CharField(source="author.username", read_only=True)
+    base = serializers.IntegerField(source="base.number", read_only=True, help_text="The version that it changes.")
+    is_behind = serializers.BooleanField(read_only=True, help_text="Whether it must be rebased before it can merge.")
+
+    class Meta:
+        model = ChangeRequest
+        read_only_fields = ["network", "number", "title", "status", "created_at", "updated_at"]
+        fields = [*read_only_fields, "author", "base", "is_behind"]
+
+
+class CostSerializer(serializers.Serializer):
+    cost = Shaped(Estimate, read_only=True, help_text="The numbers that an expert must give.")
+
+
+class ChangeSerializer(ChangeSummarySerializer):
+    operations = Shaped(list[Operation], read_only=True)
+    cost = Shaped(Estimate, read_only=True, help_text="The numbers that an expert must give.")
+
+    class Meta:
+        model = ChangeRequest
+        read_only_fields = [*ChangeSummarySerializer.Meta.read_only_fields, "reason", "revision"]
+        fields = [*ChangeSummarySerializer.Meta.fields, "reason", "revision", "operations", "cost"]
+
+    def to_representation(self, change: ChangeRequest) -> dict[str, Any]:
+        return super().to_representation(change) | {"cost": asdict(estimate(plan_on(change.base, change.operations)))}
+
+
+class Operations(Input):
+    operations = Shaped(list[Operation])
+
+
+class NewChange(Operations):
+    title = Text(max_length=NAME_LENGTH, required=False, help_text="By default, the first operation in words.")
+    reason = Text(max_length=COMMENT_LENGTH, required=False, allow_blank=True)
+
+
+class ChangeFilter(Input):
+    status = serializers.ChoiceField(Status.choices, required=False)
+
+
+class RebaseOptions(Input):
+    overrule = Flag(default=False, help_text="Go on where a newer version has set the same things.")
+    onto = Integer(required=False, help_text="Refuse unless this is still the number of the latest version.")
+
+
+class InboxItemSerializer(serializers.Serializer):
+    task = serializers.ChoiceField([task.value for task in Task])
+    change = ChangeSummarySerializer()
+    link = serializers.CharField(help_text="The page on which a person does it.")
+
+
+@extend_schema(tags=TAGS)
+class Changes(generics.GenericAPIView):
+    serializer_class = ChangeSummarySerializer
+
+    @extend_schema(parameters=[ChangeFilter], responses=ChangeSummarySerializer(many=True))
+    def get(self, request: Request, network_id: UUID) -> Response:
+        """The network's change requests, newest first."""
+        changes = network_for(acting(request), network_id).changes.select_related("author", "base").defer("operations")
+        page = self.paginate_queryset(changes.filter(**ChangeFilter.read(request.query_params)))
+        return self.get_paginated_response(ChangeSummarySerializer(page, many=True).data)
+
+    @extend_schema(request=NewChange, responses={201: ChangeSerializer})
+    def post(self, request: Request, network_id: UUID) -> Response:
+        """Opens a change request against the latest version."""
+        network = network_for(acting(request), network_id, Role.ENGINEER)
+        change = open_change(acting(request), network, **{"title": ""} | NewChange.read(request.data))
+        return Response(ChangeSerializer(change).data, 201)
+
+
+@extend_schema(tags=TAGS)
+class OneChange(views.APIView):
+    @extend_schema(responses=ChangeSerializer)
+    def get(self, request: Request, network_id: UUID, number: int) -> Response:
+        return Response(ChangeSerializer(change_for(acting(request), network_id, number)).data)
+
+    @extend_schema(request=NewChange, parameters=[IF_MATCH], responses=ChangeSerializer)
+    def patch(self, request: Request, network_id: UUID, number: int) -> Response:
+        """Its author edits the wording or replaces the operations. Answers that still apply are kept."""
+        change = change_for(acting(request), network_id, number)
+        require_author(acting(request), change)
+        edit_change(acting(request), change, if_match(request), **NewChange.read(request.data, partial=True))
+        return Response(ChangeSerializer(change).data)
+
+
+class Withdrawal(views.APIView):
+    @extend_schema(tags=TAGS, request=None, responses=ChangeSerializer)
+    def post(self, request: Request, network_id: UUID, number: int) -> Response:
+        """Its author closes it without merging."""
+        change = change_for(acting(request), network_id, number)
+        withdraw(acting(request), change)
+        return Response(ChangeSerializer(change).data)
+
+
+class Rebase(views.APIView):
+    @extend_schema(tags=TAGS, request=RebaseOptions, responses=ChangeSerializer)
+    def post(self, request: Request, network_id: UUID, number: int) -> Response:
+        """Moves it onto the latest version. A 409 lists `obstacles` and `overlaps` in its `detail`."""
+        change = change_for(acting(request), network_id, number, Role.ENGINEER)
+        rebase_change(acting(request), change, **RebaseOptions.read(request.data))
+        return Response(ChangeSerializer(change).data)
+
+
+class Cost(views.APIView):
+    @extend_schema(tags=TAGS, request=Operations, responses=CostSerializer)
+    def post(self, request: Request, network_id: UUID) -> Response:
+        """What these operations would ask of an expert. Nothing is stored."""
+        network = network_for(acting(request), network_id, Role.ENGINEER)
+        return Response({"cost": asdict(estimate(plan_on(network.latest, **Operations.read(request.data))))})
+
+
+class Inbox(generics.GenericAPIView):
+    serializer_class = InboxItemSerializer
+
+    @extend_schema(tags=TAGS, responses=InboxItemSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """What waits for you, in all your networks."""
+        page = self.paginate_queryset(inbox(acting(request)))
+        return self.get_paginated_response(InboxItemSerializer(page, many=True).data)

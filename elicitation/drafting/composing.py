@@ -1,0 +1,153 @@
+"""The pages on which an operation is written, for a new change request or for one of the author's open ones."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.html import format_html_join
+from django.views.decorators.http import require_http_methods, require_POST
+
+from accounts.access import acting
+from accounts.models import User
+from elicitation.changes.editing import edit_change, open_change, require_author
+from elicitation.changes.models import OPEN, ChangeRequest
+from elicitation.changes.plans import plan_on
+from elicitation.changes.services import change_for
+from elicitation.core.plan import Plan
+from elicitation.drafting.cost import estimate
+from elicitation.drafting.fields import NodeField
+from elicitation.drafting.operation_forms import FORMS, Json, NodeForm, OperationForm
+from groundwork.errors import Error
+from groundwork.forms import refusals_in
+from groundwork.limits import COMMENT_LENGTH, NAME_LENGTH
+from networks.core.network import Network as NetworkValue
+from networks.models import Network, Role
+from networks.services.access import network_for
+
+
+class OpeningForm(forms.Form):
+    title = forms.CharField(label="Title of the change request", required=False, max_length=NAME_LENGTH)
+    reason = forms.CharField(
+        label="Why",
+        required=False,
+        max_length=COMMENT_LENGTH,
+        widget=forms.Textarea({"rows": 2}),
+        help_text="Experts and reviewers read this first.",
+    )
+
+
+class OneClickForm(OpeningForm):
+    title = forms.CharField(required=False)
+    operations = forms.JSONField()
+    into = forms.IntegerField(required=False, min_value=1, max_value=2**31 - 1)
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where new operations go: into a new request, or into `change` before the operation with the index `at`."""
+
+    network: Network
+    change: ChangeRequest | None = None
+    at: int = 0
+
+    def spliced(self, operations: list[Json]) -> list[Json]:
+        present = self.change.operations if self.change else []
+        return [*present[: self.at], *operations, *present[self.at :]]
+
+    def plan(self, operations: list[Json]) -> Plan:
+        return plan_on(self.change.base if self.change else self.network.latest, operations)
+
+    def structure(self) -> NetworkValue:
+        """The nodes and constraints that an operation finds in this place."""
+        earlier = self.change.operations[: self.at] if self.change else []
+        try:
+            plan = self.plan(earlier)
+        except Error:  # A later operation retires a constraint that these ones break.
+            plan = self.plan(self.spliced([]))
+        return replace(plan.draft.network, constraints=plan.constraints)
+
+    def put(self, user: User, operations: list[Json], title: str = "", reason: str = "") -> ChangeRequest:
+        if not self.change:
+            return open_change(user, self.network, title, operations, reason)
+        edit_change(user, self.change, operations=self.spliced(operations))
+        return self.change
+
+
+def _place(user: User, network_id: UUID, number: int | None, at: str = "") -> Place:
+    if not number:
+        return Place(network_for(user, network_id, Role.ENGINEER))
+    change = change_for(user, network_id, number)
+    require_author(user, change)
+    return Place(change.network, change, int(at) if at.isdecimal() and len(at) < 9 else len(change.operations))
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def compose(request: HttpRequest, network_id: UUID, number: int | None = None) -> HttpResponse:
+    """Asks for the kind of operation, then for its node, and then for the rest, unless the link says."""
+    place = _place(acting(request), network_id, number, request.GET.get("at", ""))
+    network = place.structure()
+    context: dict[str, Any] = {"network": place.network, "change": place.change}
+    if not (kind := FORMS.get(request.GET.get("op", ""))):
+        kinds = [kind for op, kind in FORMS.items() if _is_offered(op, network)]
+        return render(request, "changes/choose.html", context | {"kinds": [_about(kind) for kind in kinds]})
+
+    context |= {"kind": _about(kind), "nodes": _suggestions(network)}
+    chosen = {key: request.GET[key] for key in ("node", "parent", "child", "name") if key in request.GET}
+    if issubclass(kind, NodeForm):
+        which = forms.Form(chosen or None)
+        which.fields["node"] = NodeField(network, label="Which node?")
+        if not which.is_valid():
+            return render(request, "changes/which_node.html", context | {"form": which})
+        chosen = which.cleaned_data
+        context["node"] = network[chosen["node"]]
+    data = request.POST if request.method == "POST" else None
+    form, opening = kind(network, chosen, data), OpeningForm(data, prefix="request")
+    if "HX-Request" in request.headers:
+        return render(request, "changes/preview.html", _preview(place, form))
+    if form.is_valid() and opening.is_valid():
+        with refusals_in(form):
+            return redirect(place.put(acting(request), form.operations(), **opening.cleaned_data))
+    drafts = [] if place.change else place.network.changes.filter(author=acting(request), status__in=OPEN)[:5]
+    return render(request, "changes/compose.html", context | {"form": form, "opening": opening, "drafts": drafts})
+
+
+@require_POST
+def open_in_one_click(request: HttpRequest, network_id: UUID) -> HttpResponse:
+    """For other pages' buttons, which state their operations in full."""
+    network_for(acting(request), network_id, Role.ENGINEER)
+    if not (form := OneClickForm(request.POST)).is_valid():
+        raise Error(" ".join(f"{field}: {errors[0]}" for field, errors in form.errors.items()))
+    stated = form.cleaned_data
+    if not isinstance(stated["operations"], list):
+        raise Error("The operations should be a list.")
+    return redirect(_place(acting(request), network_id, stated.pop("into")).put(acting(request), **stated))
+
+
+def _preview(place: Place, form: OperationForm) -> dict[str, Any]:
+    if not form.is_valid():
+        faults = (error for errors in form.errors.as_data().values() for error in errors if error.code != "required")
+        return {"refusal": " ".join(message for error in faults for message in error)}
+    try:
+        return {"cost": estimate(place.plan(place.spliced(form.operations())))}
+    except Error as error:
+        return {"refusal": str(error)}
+
+
+def _is_offered(op: str, network: NetworkValue) -> bool:
+    if op == "retire_constraint":
+        return bool(network.constraints)
+    if op == "accept_fillers":
+        return any(node.unassessed_rows.size for node in network)
+    return op == "add_node" or bool(network.nodes)
+
+
+def _about(kind: type[OperationForm]) -> dict[str, str]:
+    return {"op": kind.op, "heading": kind.heading, "explanation": kind.explanation}
+
+
+def _suggestions(network: NetworkValue) -> str:
+    # A template loop takes a tenth of a second for each few thousand nodes.
+    return format_html_join("", '<option value="{}">{}</option>', ((node.name, node.title) for node in network))

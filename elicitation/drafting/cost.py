@@ -1,0 +1,26 @@
+"""What a list of operations will ask of an expert, with and without the special cases."""
+
+from dataclasses import dataclass
+
+from elicitation.core.plan import Plan
+
+
+@dataclass(frozen=True)
+class TableCost:
+    node: str
+    title: str
+    in_general: int
+    with_special_cases: int
+
+
+@dataclass(frozen=True)
+class Estimate:
+    tables: list[TableCost]
+    in_general: int
+    with_special_cases: int
+
+
+def estimate(plan: Plan) -> Estimate:
+    nodes = plan.draft.network
+    tables = [TableCost(cost.table, nodes[cost.table].label, cost.general, cost.special) for cost in plan.costs]
+    return Estimate(tables, sum(t.in_general for t in tables), sum(t.with_special_cases for t in tables))

@@ -1,0 +1,57 @@
+"""Form fields for naming nodes and outcomes."""
+
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.utils.datastructures import MultiValueDict
+
+from groundwork.errors import Error
+from networks.core.network import Network
+from networks.core.node import Node
+
+SUGGEST_NODES = {"list": "nodes", "autocomplete": "off"}
+
+
+def node_called(network: Network, text: str) -> Node:
+    """The node with this name or, failing that, the only one whose name or title it is in any letter case."""
+    alike = [node for node in network if text.casefold() in (node.name.casefold(), node.title.casefold())]
+    return alike[0] if len(alike) == 1 and text not in network else network[text]
+
+
+class NodeField(forms.CharField):
+    def __init__(self, network: Network, **options: Any) -> None:
+        super().__init__(**{"widget": forms.TextInput(SUGGEST_NODES)} | options)
+        self.network = network
+
+    def clean(self, value: Any) -> str:
+        # A name from a file may begin or end with a space.
+        text = value if value in self.network else super().clean(value)
+        try:
+            return node_called(self.network, text).name
+        except Error as error:
+            raise ValidationError(str(error)) from None
+
+
+class Lines(forms.Widget):
+    """One input for each name, and an empty one for the next. Names may hold commas, so no sign separates them."""
+
+    template_name = "changes/lines.html"
+    use_fieldset = True
+
+    def format_value(self, value: Any) -> Any:
+        lines = [line for line in value or () if line]
+        return lines + [""] * max(self.attrs["least"] - len(lines), 1)
+
+    def value_from_datadict(self, data: Any, files: MultiValueDict, name: str) -> list[str]:
+        return data.getlist(name)
+
+
+class Several(forms.Field):
+    def __init__(self, each: forms.Field, noun: str, least: int = 1, **options: Any) -> None:
+        attrs = each.widget.attrs | {"noun": noun, "least": least}
+        super().__init__(widget=Lines(attrs), **options)
+        self.each = each
+
+    def to_python(self, value: Any) -> list[str]:
+        return [self.each.clean(line) for line in value if line.strip()]

@@ -1,0 +1,111 @@
+from dataclasses import asdict
+from uuid import UUID
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics, serializers, views
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.access import acting
+from elicitation.core.consequences import Consequences
+from elicitation.drafting.api import ChangeSerializer
+from elicitation.history.arcs import ranked_arcs
+from elicitation.history.returning import return_file
+from elicitation.history.reverting import restore, revert
+from elicitation.history.tracing import Setting, TracedEntry, trace
+from elicitation.review.comparison import compare
+from groundwork.api.fields import Input, Integer, Shaped, Text
+from networks.models import Role
+from networks.services.access import network_for, version_of
+
+TAGS = ["history"]
+
+
+class ComparisonSerializer(serializers.Serializer):
+    consequences = Shaped(Consequences)
+
+
+class TraceSerializer(serializers.Serializer):
+    node = serializers.CharField()
+    given = Shaped(dict[str, str])
+    entries = Shaped(list[TracedEntry])
+    settings = Shaped(list[Setting], help_text="The versions that set them, the latest first.")
+
+
+class ArcWorthSerializer(serializers.Serializer):
+    parent = serializers.CharField()
+    child = serializers.CharField()
+    numbers_saved = serializers.IntegerField()
+    i_divergence = serializers.FloatField(help_text="In bits.")
+    largest_change = serializers.FloatField(help_text="Of an entry, in a row that can occur.")
+
+
+class ReturnedSerializer(serializers.Serializer):
+    change = ChangeSerializer(allow_null=True, help_text="Null if the file is an untouched export.")
+
+
+class TracedRow(Input):
+    node = Text(trim_whitespace=False)
+    row = Integer(min_value=0, help_text="Its index in the table, from 0.")
+
+
+class ReturnedFile(Input):
+    file = serializers.FileField()
+    version = Integer(min_value=1, max_value=2**31 - 1, required=False, help_text="Where the file has lost its record.")
+
+
+class Comparing(views.APIView):
+    @extend_schema(tags=TAGS, responses=ComparisonSerializer)
+    def get(self, request: Request, network_id: UUID, before: int, after: int) -> Response:
+        """What differs between two versions, and its consequences."""
+        network = network_for(acting(request), network_id)
+        found = compare(version_of(network, before), version_of(network, after)).consequences
+        return Response({"consequences": found.model_dump(mode="json")})
+
+
+class Tracing(views.APIView):
+    @extend_schema(tags=TAGS, parameters=[TracedRow], responses=TraceSerializer)
+    def get(self, request: Request, network_id: UUID, number: int) -> Response:
+        """The changes, people and comments that set the entries of one row."""
+        version = version_of(network_for(acting(request), network_id), number)
+        asked = TracedRow.read(request.query_params)
+        return Response(asdict(trace(version, asked["node"], asked["row"])))
+
+
+class Reverting(views.APIView):
+    @extend_schema(tags=TAGS, request=None, responses={201: ChangeSerializer})
+    def post(self, request: Request, network_id: UUID, number: int) -> Response:
+        """Opens a change request that undoes this version and keeps later ones. If they conflict, it `is_behind`."""
+        version = version_of(network_for(acting(request), network_id, Role.ENGINEER), number)
+        return Response(ChangeSerializer(revert(acting(request), version)).data, 201)
+
+
+class Restoring(views.APIView):
+    @extend_schema(tags=TAGS, request=None, responses={201: ChangeSerializer})
+    def post(self, request: Request, network_id: UUID, number: int) -> Response:
+        """Opens a change request that undoes everything since this version."""
+        version = version_of(network_for(acting(request), network_id, Role.ENGINEER), number)
+        return Response(ChangeSerializer(restore(acting(request), version)).data, 201)
+
+
+class Returning(views.APIView):
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(tags=TAGS, request=ReturnedFile, responses={200: ReturnedSerializer, 201: ReturnedSerializer})
+    def post(self, request: Request, network_id: UUID) -> Response:
+        """Opens a change request with the edits that were made to an export."""
+        network = network_for(acting(request), network_id, Role.ENGINEER)
+        sent = ReturnedFile.read(request.data)
+        change = return_file(acting(request), network, sent["file"].read(), sent["file"].name, sent.get("version"))
+        return Response(ReturnedSerializer({"change": change}).data, 201 if change else 200)
+
+
+class NeedlessArcs(generics.GenericAPIView):
+    serializer_class = ArcWorthSerializer
+
+    @extend_schema(tags=TAGS, responses=ArcWorthSerializer(many=True))
+    def get(self, request: Request, network_id: UUID) -> Response:
+        """The arcs, the least I-divergence for each number that removing it would save first."""
+        page = self.paginate_queryset(ranked_arcs(network_for(acting(request), network_id).latest))
+        return self.get_paginated_response(ArcWorthSerializer(page, many=True).data)
