@@ -7,6 +7,8 @@ Names may be quoted, and commas and the bar are optional. In place of labelled r
 """
 
 import re
+from collections.abc import Callable
+from functools import lru_cache
 from itertools import islice
 
 from groundwork import limits
@@ -62,9 +64,11 @@ def read(text: str) -> Draft:
         if bodies.setdefault(node.name, start) != start:
             raise at_line(line, f'"{node.name}" has a second table.')
     draft.check_structure()
+    draft.note_unfinished(bodies)
     tables = [LabelledTable(draft, draft.nodes[name]) for name in bodies]
+    labels = lru_cache(4096)(_names)  # most tables have the same few
     for table, scanner.at in zip(tables, bodies.values(), strict=True):
-        _read_body(scanner, table)
+        _read_body(scanner, table, labels)
     place_tables(draft, tables)
     return draft
 
@@ -103,13 +107,13 @@ def _read_family(draft: Draft, head: str, line: int) -> DraftNode:
     return node
 
 
-def _read_body(scanner: Scanner, table: LabelledTable) -> None:
+def _read_body(scanner: Scanner, table: LabelledTable, labels: Callable[[str, int], list[str]]) -> None:
     parents = len(table.node.parents)
     while found := scanner.take(_ROW) or scanner.take(_LIST) or scanner.take(_PROPERTY):
         try:
             if found.re is _ROW:
                 label, _, entries = found[1].rpartition(")")
-                table.add_row(_names(label, parents), entries)
+                table.add_row(labels(label, parents), entries)
             elif found.re is _LIST:
                 (table.add_default if found[1] else table.add_list)(found[2])
             else:

@@ -12,7 +12,7 @@ import numpy as np
 from groundwork import limits
 from groundwork.errors import Error
 from networks.core.formats.blocks import Block, items, read_blocks, unquoted
-from networks.core.formats.draft import Draft, DraftNode, counted_words, point
+from networks.core.formats.draft import Draft, DraftNode, point
 from networks.core.formats.outcomes import named_outcomes
 from networks.core.formats.scanner import at_line, is_number, numbers, on_line, words
 from networks.core.formats.spelling import NETWORK, PROPERTY
@@ -63,7 +63,7 @@ def read(text: str) -> Draft:
     _take_the_rest(draft, Block(net.head, net.line, net.fields, net.lines, others), NETWORK)
     draft.check_structure()
     for node in draft.nodes.values():
-        _read_table(draft, node, declared[node.name])
+        _read_table(node, declared[node.name])
     return draft
 
 
@@ -122,19 +122,19 @@ def _take_the_rest(draft: Draft, block: Block, owner: str) -> None:
             draft.drop(_MEANINGS.get(key, f'The field "{key}"'), owner)
 
 
-def _read_table(draft: Draft, node: DraftNode, block: Block) -> None:
+def _read_table(node: DraftNode, block: Block) -> None:
     is_function = node.kind is Kind.UTILITY or block.fields.get("chance", "").upper() == "DETERMIN"
     keys = [
         key for key in ("functable", "probs")[:: 1 if is_function else -1] if block.fields.get(key, "").strip("() ")
     ]
     if node.kind is Kind.DECISION or not keys:
         return
-    *sizes, width = draft.shape(node)
+    *sizes, width = node.shape
     count, text, node.line = prod(sizes), block.fields[keys[0]], block.lines[keys[0]]
     with on_line(node.line):
         if keys[0] == "probs" and node.kind is Kind.UTILITY:
             raise Error(f'The utility "{node.name}" has probabilities, and needs a "functable" of numbers.')
-        stated = counted_words(node, text, *([count * width, count * (width - 1)] if keys[0] == "probs" else [count]))
+        stated = node.entries(text, *([count * width, count * (width - 1)] if keys[0] == "probs" else [count]))
         undefined = np.array([item in _UNDEFINED for item in stated], bool).reshape(count, -1)
         node.missing = undefined.sum(axis=1) > 0
         if keys[0] == "functable" and node.kind is Kind.CHANCE:

@@ -4,7 +4,7 @@ A reader first declares the nodes and their parents. The structure is then check
 limits is refused before any is allocated. Only then are the tables read.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from math import isfinite, prod
 
@@ -43,6 +43,20 @@ class DraftNode:
     rows: Array | None = None
     missing: Mask | None = None
     """The rows that the file leaves out."""
+    shape: tuple[int, ...] = ()
+    """That of the table, known once the structure is checked."""
+
+    def entries(self, text: str, *counts: int) -> list[str]:
+        """The items of a table, whose number must be one of `counts`, of which the first is the usual one."""
+        items = words(text, counts[0])
+        if len(items) not in counts:
+            found = f"more than {counts[0]:,}" if len(items) > counts[0] else f"{len(items):,}"
+            raise Error(f'The table of "{self.name}" has {found} entries, and needs {counts[0]:,}.')
+        return items
+
+    def listed_rows(self, text: str) -> Array:
+        """The rows of a table whose numbers are all listed in `text`, row by row."""
+        return np.array(numbers(self.entries(text, prod(self.shape)))).reshape(-1, self.shape[-1])
 
 
 @dataclass
@@ -99,15 +113,18 @@ class Draft:
             for node in self.nodes.values():  # again, one by one, to find the line
                 with on_line(node.line):
                     check_node(self.outline, self.outline[node.name])
-            raise error from None
+            on_cycle = (node for node in self.nodes.values() if f" {node.name} →" in str(error))
+            raise at_line(next(on_cycle, node).line, error) from None
+        for node, bare in zip(self.nodes.values(), self.outline, strict=True):
+            node.shape = table_shape(self.outline, bare)
 
-    def shape(self, node: DraftNode) -> tuple[int, ...]:
-        return table_shape(self.outline, self.outline.nodes[node.name])
-
-    def table(self, node: DraftNode, text: str) -> Array:
-        """The rows of a table whose numbers are all listed in `text`, row by row."""
-        shape = self.shape(node)
-        return np.array(numbers(counted_words(node, text, prod(shape)))).reshape(-1, shape[-1])
+    def note_unfinished(self, described: Collection[str]) -> None:
+        """For a format without a closing mark, where a file that ends between two blocks is still well-formed."""
+        if absent := tuple(
+            n.name for n in self.nodes.values() if n.name not in described and n.kind is not Kind.DECISION
+        ):
+            message = f"Nothing states the parents of {quoted(absent)}, so there are none. Is the file cut off?"
+            self.notes.append(Note(Topic.INTERPRETED, message, absent))
 
     def finish(self) -> tuple[Network, list[Note]]:
         rules = RowRules(self.outline, self.rows_are_weights)
@@ -124,21 +141,12 @@ class Draft:
         node = self.outline.nodes[draft.name]
         if not node.has_table:
             return node
-        shape = self.shape(draft)
+        shape = draft.shape
         rows, unassessed = rules.apply(node, draft.rows, draft.missing)
         origins = np.zeros(rows.shape, np.uint32)
         if unassessed is not None:
             origins[unassessed] = Origin.NOT_ASSESSED
         return replace(node, table=rows.reshape(shape), origins=origins.reshape(shape), noisy_max=draft.noisy_max)
-
-
-def counted_words(node: DraftNode, text: str, *counts: int) -> list[str]:
-    """The items of a table, whose number must be one of `counts`, of which the first is the usual one."""
-    items = words(text, counts[0])
-    if len(items) not in counts:
-        found = f"more than {counts[0]:,}" if len(items) > counts[0] else f"{len(items):,}"
-        raise Error(f'The table of "{node.name}" has {found} entries, and needs {counts[0]:,}.')
-    return items
 
 
 def point(text: str) -> tuple[float, float] | None:

@@ -1,6 +1,7 @@
 """The tables of BIF and of XMLBIF 0.2: rows labelled with the parents' outcomes, a default row, or one list."""
 
 from array import array
+from collections.abc import Sequence
 from math import prod
 
 import numpy as np
@@ -19,30 +20,34 @@ class LabelledTable:
 
     def __init__(self, draft: Draft, node: DraftNode) -> None:
         self.draft, self.node = draft, node
-        *sizes, self.width = draft.shape(node)
+        *sizes, self.width = node.shape
         self.count = prod(sizes)
         self.listed: Array | None = None
         """The whole table as one list, in an order that is not yet known."""
         self._default: list[float] | None = None
         self._indices = [{name: i for i, name in enumerate(draft.nodes[parent].outcomes)} for parent in node.parents]
-        self._labelled: dict[int, None] = {}
+        # Large tables repeat few rows, so each distinct one is read only once.
+        self._labelled: dict[int, int] = {}
+        self._distinct: dict[str, int] = {}
         self._entries = array("d")
 
-    def add_row(self, outcomes: list[str], text: str) -> None:
-        parents = self.node.parents
-        if len(outcomes) != len(parents):
-            raise Error(f'A row of "{self.node.name}" needs {counted(len(parents), "outcome")}, one for each parent.')
+    def add_row(self, outcomes: Sequence[str], text: str) -> None:
         row = 0
-        for parent, outcome, index in zip(parents, outcomes, self._indices, strict=True):
-            if outcome not in index:
-                raise Error(f'"{parent}" has no outcome "{outcome[:80]}". Its outcomes are {quoted(index)}.')
-            row = row * len(index) + index[outcome]
+        try:
+            for index, outcome in zip(self._indices, outcomes, strict=True):
+                row = row * len(index) + index[outcome]
+        except KeyError:
+            parent = next(name for name, own in zip(self.node.parents, self._indices, strict=True) if own is index)
+            raise Error(f'"{parent}" has no outcome "{outcome[:80]}". Its outcomes are {quoted(index)}.') from None
+        except ValueError:
+            needed = counted(len(self._indices), "outcome")
+            raise Error(f'A row of "{self.node.name}" needs {needed} in its label, one for each parent.') from None
         if row in self._labelled:
-            raise Error(
-                f"The row {row_name(self.node.name, self.draft.outline.given(self.node.name, row))} comes twice."
-            )
-        self._labelled[row] = None
-        self._entries.fromlist(self._row(text))
+            given = self.draft.outline.given(self.node.name, row)
+            raise Error(f"The row {row_name(self.node.name, given)} comes twice.")
+        if text not in self._distinct:
+            self._entries.fromlist(self._row(text))
+        self._labelled[row] = self._distinct.setdefault(text, len(self._distinct))
 
     def add_default(self, text: str) -> None:
         if self._default is not None:
@@ -52,7 +57,7 @@ class LabelledTable:
     def add_list(self, text: str) -> None:
         if self.listed is not None:
             raise Error(f'"{self.node.name}" has a second table.')
-        self.listed = self.draft.table(self.node, text)
+        self.listed = self.node.listed_rows(text)
 
     def place(self, by_row: bool) -> None:
         """Give the node its rows. Labelled ones come first, then the list, then the default."""
@@ -65,7 +70,8 @@ class LabelledTable:
             self.node.missing = np.ones(self.count, bool)
             self.node.missing[list(self._labelled)] = False
         if self._labelled:
-            rows[list(self._labelled)] = np.frombuffer(self._entries).reshape(-1, self.width)
+            distinct = np.frombuffer(self._entries).reshape(-1, self.width)
+            rows[list(self._labelled)] = distinct.take(list(self._labelled.values()), axis=0)
         self.node.rows = rows
 
     def _row(self, text: str) -> list[float]:

@@ -5,7 +5,6 @@ Files in this format are kept for good, so keys may be added here but never rena
 """
 
 import json
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -15,9 +14,10 @@ from groundwork import limits
 from groundwork.errors import Error, TooLarge
 from groundwork.shapes import Shape, Text, parse
 from groundwork.wording import quoted
-from networks.core.constraint_json import read_constraints, write_constraints
+from networks.core.constraint_json import check_constrainable, read_constraints, write_constraints
 from networks.core.formats.node_json import (
     FiledNode,
+    Items,
     Outcome,
     Runs,
     bare_node,
@@ -26,7 +26,7 @@ from networks.core.formats.node_json import (
     read_origins,
     stated_table,
 )
-from networks.core.formats.report import Note, Reading
+from networks.core.formats.report import Note, Reading, Topic
 from networks.core.formats.rows import RowRules
 from networks.core.formats.scanner import at_line
 from networks.core.inference import joint
@@ -38,9 +38,11 @@ from networks.core.validation import check_structure, repeated, table_shape
 
 FORMAT = "bayeskeep/1"
 
+_dumps = json.JSONEncoder(ensure_ascii=False).encode
+
 
 class _Nodes(Shape):
-    nodes: list[FiledNode] = []
+    nodes: Items[FiledNode] = []
     origins: dict[str, Runs] = {}
 
 
@@ -49,7 +51,7 @@ class _File(_Nodes):
     name: Text = ""
     description: Text = ""
     record: Text = ""
-    nodes: list[FiledNode]
+    nodes: Items[FiledNode]
     observed: dict[str, Outcome] = {}
     constraints: list[Any] = []
     method: Text = DEFAULT_METHOD
@@ -80,14 +82,19 @@ def read_json(data: object) -> Reading:
     network, notes = _read_nodes(file, Network(file.name, {}, file.description))
     _check_added_nodes(network, file.observed)
     network = replace(network, observed=file.observed, method=file.method)
-    if file.observed or file.constraints:
-        network = _with_constraints(network, file, notes)
-    elif file.source.nodes:
-        raise Error('The network has a "source" but no "constraints", so nothing explains how the two differ.')
+    if file.source.nodes and not file.constraints:
+        notes.append(Note(Topic.NOT_KEPT, 'The "source", since no constraints explain how the nodes differ from it.'))
+    if file.constraints:
+        network, source_notes = _with_constraints(network, file)
+        notes += source_notes
+    elif file.observed:
+        network = _with_enforced_constraints(network)
     return Reading(network, tuple(notes), file.record, "json")
 
 
 def read(text: str) -> Reading:
+    if text.count("[") + text.count("{") > limits.TABLE_ENTRIES:
+        raise TooLarge(f"The JSON has more lists and objects than the limit of {limits.TABLE_ENTRIES:,}.")
     try:
         return read_json(json.loads(text, object_pairs_hook=_without_repeats))
     except json.JSONDecodeError as error:
@@ -99,20 +106,19 @@ def read(text: str) -> Reading:
 
 
 def write(network: Network, record: str) -> str:
-    return "".join(_laid_out(network_json(network, record), "")) + "\n"
+    return _laid_out(network_json(network, record)) + "\n"
 
 
-def _laid_out(value: object, indent: str) -> Iterator[str]:
+def _laid_out(value: object, indent: str = "") -> str:
     """JSON with a line for each node and each constraint, so that files can be compared line by line."""
+    inner = f"{indent}  "
     if isinstance(value, dict) and value:
-        items, brackets = [(json.dumps(key, ensure_ascii=False) + ": ", item) for key, item in value.items()], "{}"
-        lines = (key + "".join(_laid_out(item, indent + "  ")) for key, item in items)
+        lines, brackets = (f"{_dumps(key)}: {_laid_out(item, inner)}" for key, item in value.items()), "{}"
     elif isinstance(value, list) and value and isinstance(value[0], dict):
-        lines, brackets = (json.dumps(item, ensure_ascii=False) for item in value), "[]"
+        lines, brackets = (_dumps(item) for item in value), "[]"
     else:
-        yield json.dumps(value, ensure_ascii=False)
-        return
-    yield f"{brackets[0]}\n{indent}  " + f",\n{indent}  ".join(lines) + f"\n{indent}{brackets[1]}"
+        return _dumps(value)
+    return f"{brackets[0]}\n{inner}" + f",\n{inner}".join(lines) + f"\n{indent}{brackets[1]}"
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -165,6 +171,8 @@ def _with_table(shape: FiledNode, runs: Runs, rules: RowRules) -> Node:
 
 
 def _check_added_nodes(network: Network, observed: dict[str, str]) -> None:
+    if len(observed) > limits.CONSTRAINTS:
+        raise TooLarge(f"There are {len(observed):,} added nodes, and the limit is {limits.CONSTRAINTS}.")
     for name, outcome in observed.items():
         node = network[name]
         if node.kind is not Kind.CHANCE or not node.parents or network.children[name]:
@@ -175,25 +183,30 @@ def _check_added_nodes(network: Network, observed: dict[str, str]) -> None:
         node.index(outcome)
 
 
-def _with_constraints(fitted: Network, file: _File, notes: list[Note]) -> Network:
-    unfitted = Network.of(
-        fitted.name, (node for node in fitted if node.name not in fitted.observed), fitted.description
-    )
+def _without_added_nodes(fitted: Network) -> Network:
+    return Network.of(fitted.name, (node for node in fitted if node.name not in fitted.observed), fitted.description)
+
+
+def _with_constraints(fitted: Network, file: _File) -> tuple[Network, list[Note]]:
+    unfitted = _without_added_nodes(fitted)
     for node in file.source.nodes:
         if tuple(node.outcomes) != unfitted[node.name].outcomes or node.kind is not unfitted[node.name].kind:
             raise Error(f'"{node.name}" needs the same kind and outcomes in "source" as in "nodes".')
-    source, source_notes = _read_nodes(file.source, unfitted)
-    notes += source_notes
-    fitted = replace(fitted, fitted_from=source)
-    if file.constraints:
-        fitted = replace(fitted, constraints=read_constraints(fitted, file.constraints))
-        _check_met(fitted)
-        return fitted
-    enforced = [
-        {"name": name, "variables": list(parents), "table": joint(fitted, parents).ravel().tolist()}
-        for name, parents in ((name, fitted[name].parents) for name in fitted.observed)
-    ]
-    return replace(fitted, constraints=read_constraints(fitted, enforced), method="addnode")
+    source, notes = _read_nodes(file.source, unfitted)
+    fitted = replace(fitted, fitted_from=source, constraints=read_constraints(source, file.constraints))
+    _check_met(fitted)
+    return fitted, notes
+
+
+def _with_enforced_constraints(fitted: Network) -> Network:
+    """Each added node stands for the present joint of its parents. Fitting those gives the same distribution."""
+    source = _without_added_nodes(fitted)
+    enforced = []
+    for name in fitted.observed:
+        parents = fitted[name].parents
+        check_constrainable(source, parents)
+        enforced.append({"name": name, "variables": list(parents), "table": joint(fitted, parents).ravel().tolist()})
+    return replace(fitted, fitted_from=source, constraints=read_constraints(source, enforced), method="addnode")
 
 
 def _check_met(network: Network) -> None:

@@ -67,6 +67,7 @@ def read(text: str) -> Draft:
         if owners.setdefault(node.name, block) is not block:
             raise at_line(block.line, f'"{node.name}" has a second potential.')
     draft.check_structure()
+    draft.note_unfinished(owners)
     for name, block in owners.items():
         node, data = draft.nodes[name], block.pop("data")
         if data and node.kind is Kind.DECISION:
@@ -74,7 +75,7 @@ def read(text: str) -> Draft:
         elif data:
             node.line = block.lines["data"]
             with on_line(node.line):
-                node.rows = draft.table(node, data)
+                node.rows = node.listed_rows(data)
         _take_the_rest(draft, block, name)
     return draft
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from math import prod
-from typing import Annotated
+from typing import Annotated, Any, TypeVar
 
 import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field
@@ -26,9 +26,13 @@ def _origin(label: str) -> str:
     return label
 
 
+T = TypeVar("T")
+
+Items = Annotated[list[T], Field(fail_fast=True)]
+"""A list that is refused at its first faulty item, however long it is."""
 Outcome = Annotated[Name, BeforeValidator(lambda name: str(name) if type(name) in (int, float) else name)]
 Count = Annotated[int, Field(strict=True, ge=0, le=limits.TABLE_ENTRIES)]
-Runs = list[tuple[Annotated[str, AfterValidator(_origin)], Count]]
+Runs = Items[tuple[Annotated[str, AfterValidator(_origin)], Count]]
 """The origins of a flat table: `[["imported", 6], ["assessed", 2]]`."""
 
 
@@ -43,17 +47,17 @@ class FiledNode(Shape):
 
     name: Name
     kind: Kind = Kind.CHANCE
-    outcomes: list[Outcome] = []
-    parents: list[Name] = []
-    table: Annotated[list[Annotated[float, Field(strict=True)]], Field(fail_fast=True)] | None = None
+    outcomes: Items[Outcome] = []
+    parents: Items[Name] = []
+    table: Items[Annotated[float, Field(strict=True)]] | None = None
     weights: tuple[Number, ...] | None = None
     noisy_max: NoisyMaxShape | None = None
     title: Text = ""
-    outcome_titles: list[Text] = []
+    outcome_titles: Items[Text] = []
     description: Text = ""
     position: tuple[Number, Number] | None = None
     key: Text = ""
-    outcome_keys: list[Text] = []
+    outcome_keys: Items[Text] = []
 
 
 class NodeShape(FiledNode):
@@ -62,7 +66,7 @@ class NodeShape(FiledNode):
     origins: Runs = []
 
 
-def node_json(node: Node) -> dict:
+def node_json(node: Node) -> dict[str, Any]:
     """In the shape of `NodeShape`, without the optional keys that say nothing."""
     optional = {
         "kind": node.kind is not Kind.CHANCE and node.kind.value,

@@ -68,7 +68,7 @@ class RowRules:
         self._refuse(node, stated, np.isfinite(stated), "a number that is not finite")
         self._refuse(node, stated, stated >= 0, "a negative number")
         # Equal numbers below one are more likely a slip, such as 0.1 0.1 for 0.1 0.9, than weights.
-        equal = (stated == stated[:, :1]).all(axis=1) & (stated[:, 0] >= 1)
+        equal = (stated == stated[:, :1]).all(axis=1) & ((stated[:, 0] >= 1) | (node.width == 1))
         total = sums[:, 0]
         left = off[:, 0] > EXACT
         for found, fault in (

@@ -8,7 +8,7 @@ import numpy as np
 
 from groundwork import limits
 from groundwork.errors import Error
-from networks.core.formats.draft import Draft, DraftNode, counted_words, point
+from networks.core.formats.draft import Draft, DraftNode, point
 from networks.core.formats.elements import Element, read_elements
 from networks.core.formats.outcomes import named_outcomes
 from networks.core.formats.report import Note, Topic
@@ -82,30 +82,30 @@ def _declare(draft: Draft, element: Element) -> None:
 
 
 def _read_table(draft: Draft, node: DraftNode, element: Element, text: str) -> None:
-    *sizes, width = draft.shape(node)
+    *sizes, width = node.shape
     if element.tag == "noisymax":
         node.noisy_max = _noisy_max(draft, node, element.one("strengths").text, text)
         with np.errstate(all="ignore"):
             node.rows = node.noisy_max.table().reshape(-1, width)
     elif element.tag == "deterministic":
-        results = counted_words(node, text, prod(sizes))
+        results = node.entries(text, prod(sizes))
         index = {outcome: i for i, outcome in enumerate(node.outcomes)}
         if strangers := [result for result in results if result not in index]:
             raise Error(f'The table of "{node.name}" holds {strangers[0][:40]!r}, which is none of its outcomes.')
         node.rows = np.eye(width)[[index[result] for result in results]]
     else:
-        node.rows = draft.table(node, text)
+        node.rows = node.listed_rows(text)
 
 
 def _noisy_max(draft: Draft, node: DraftNode, strengths: str, parameters: str) -> NoisyMax:
     """`parameters` has a distribution for each outcome of each parent, in the order of `strengths`, then the leak."""
-    *sizes, width = draft.shape(node)
+    *sizes, width = node.shape
     spans = list(pairwise(accumulate(sizes, initial=0)))
     stated = words(strengths, sum(sizes))
     orders = [stated[start:end] for start, end in spans]
     if len(stated) != sum(sizes) or any(set(order) != set(map(str, range(len(order)))) for order in orders):
         raise Error(f'The strengths of "{node.name}" must list each outcome of each parent once, by its index.')
-    rows = np.array(numbers(counted_words(node, parameters, (sum(sizes) + 1) * width))).reshape(-1, width)
+    rows = np.array(numbers(node.entries(parameters, (sum(sizes) + 1) * width))).reshape(-1, width)
     if not ((rows >= 0) & (rows <= 1 + ROUNDING)).all():
         raise Error(f'A noisy-MAX parameter of "{node.name}" is negative or otherwise not a probability.')
     off = abs(rows.sum(axis=1) - 1)

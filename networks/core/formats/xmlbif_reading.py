@@ -55,7 +55,7 @@ def read(text: str) -> Draft:
         elif table.text:
             node.line = table.line
             with on_line(node.line):
-                node.rows = draft.table(node, table.text)
+                node.rows = node.listed_rows(table.text)
         _take_the_rest(draft, node, definition, "for", "given", "table", "entry", "default")
     place_tables(draft, tables)
     return draft

@@ -63,11 +63,13 @@ def read_constraint(
             raise stated.refusal(~empty, "The counts must have a sum that is above zero, and finite.")
         table = table / np.where(sums > 0, sums, np.nan)  # a row without cases says nothing
 
-    conditions = [axis for axis in range(len(names)) if axis not in over]
-    entries = table.transpose(*conditions, *over).ravel().tolist()
+    # In the network's order, so that the order of the columns makes no difference.
+    axes = [names.index(node) for node in source.nodes if node in names]
+    conditions, variables = [axis for axis in axes if axis not in over], [axis for axis in axes if axis in over]
+    entries = table.transpose(*conditions, *variables).ravel().tolist()
     constraint = {
         "name": name,
-        "variables": [names[axis] for axis in over],
+        "variables": [names[axis] for axis in variables],
         "given": [names[axis] for axis in conditions],
         "table": [None if np.isnan(entry) else entry for entry in entries],
     }
@@ -117,10 +119,8 @@ def _reading(stated: Stated, ways: list[Axes], unit: Unit | None) -> tuple[Unit,
     worst = misses[unit, over] == np.nanmax(misses[unit, over])
     total = stated.sums(unit, over)[worst][0] * unit.per
     what = "table" if len(over) == len(stated.nodes) else "distribution"
-    raise stated.refusal(
-        worst,
-        f"The {what} that begins here sums to {total:.6g}, and not to {unit.per}. Mend it, or say that these are counts.",
-    )
+    fault = f"The {what} that begins here sums to {total:.6g}, and not to {unit.per}."
+    raise stated.refusal(worst, f"{fault} Mend it, or say that these are counts.")
 
 
 def _refuse_gaps(stated: Stated, gaps: np.ndarray) -> None:

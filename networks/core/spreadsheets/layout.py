@@ -145,6 +145,7 @@ def _refuse_heading(sheet: Sheet, column: int) -> NoReturn:
     if node := sheet.vocabulary.node(heading):
         for place in sheet.sample(column):
             sheet.index(node, place)
+        raise in_cell((sheet.body[0], column), f'The outcomes of "{node.name}" should begin here.')
     names = [node.name for node in sheet.vocabulary.nodes]
     hint = suggestion(heading[:80], names) or f" Head the column with {quoted(names, 'or')}."
     raise in_cell((sheet.heading, column), f'"{heading[:80]}" is none of the nodes that this table can have.{hint}')

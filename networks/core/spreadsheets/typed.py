@@ -11,12 +11,10 @@ from groundwork.errors import Error
 _LONGEST = 100
 _RATIO = re.compile(r" ?/ ?| (?:in|out of|of|per) ")
 _SHARE = re.compile(r"(.+?) ?(%|‰|percent|per cent)")
-_FORMS = {
-    mark: re.compile(
-        rf"[+-]?(?:(?:[1-9][0-9]{{0,2}}(?:[{group} '’][0-9]{{3}})+|[0-9]+)(?:[{mark}][0-9]*)?|[{mark}][0-9]+)(?:e[+-]?[0-9]{{1,3}})?"
-    )
-    for mark, group in (".,", ",.")
-}
+_WHOLE = "[1-9][0-9]{{0,2}}(?:[{group} '’][0-9]{{3}})+|[0-9]+"
+_NUMBER = "[+-]?(?:(?:" + _WHOLE + ")(?:[{sign}][0-9]*)?|[{sign}][0-9]+)(?:e[+-]?[0-9]{{1,3}})?"
+_FORMS = {sign: re.compile(_NUMBER.format(sign=sign, group=group)) for sign, group in (".,", ",.")}
+"""How a number is written, by its decimal sign."""
 
 
 class Typed(NamedTuple):
@@ -60,7 +58,7 @@ def is_number(text: str) -> bool:
 def decimal_signs(text: str) -> list[str]:
     """The decimal signs with which a bare number or a percentage can be read."""
     plain = _plain(text).removesuffix("%").strip()
-    return [mark for mark, form in _FORMS.items() if form.fullmatch(plain)]
+    return [sign for sign, form in _FORMS.items() if form.fullmatch(plain)]
 
 
 def _plain(text: str) -> str:
@@ -75,8 +73,8 @@ def _plain(text: str) -> str:
 
 def _value(plain: str, text: str, decimal: str) -> Decimal:
     readings = {
-        mark: Decimal(re.sub(rf"[^0-9e+{mark}-]", "", plain).replace(",", "."))
-        for mark, form in _FORMS.items()
+        sign: Decimal(re.sub(rf"[^0-9e+{sign}-]", "", plain).replace(",", "."))
+        for sign, form in _FORMS.items()
         if form.fullmatch(plain)
     }
     if not readings:

@@ -45,7 +45,9 @@ def workbook(rows, number_format="General"):
     [
         "smoke,lung,p\nyes,yes,0.04\nyes,no,0.26\nno,yes,0.01\nno,no,0.69",
         "SMOKER;Lung Cancer;Anteil\r\nNO;No;0,69\r\nYes;yes;0,04\r\n\r\n;;\r\nno;YES;0,01\r\nyes;no;0,26\r\n",
-        "Survey, 2024\n\nsmoke\tlung\tcount\nyes\tyes\t400\n\tno\t2,600\nno\tyes\t100\n\tno\t6,900\nTotal\t\t10,000\nSource: a survey",
+        "Survey, 2024\n\nsmoke\tlung\tcount\nyes\tyes\t400\n\tno\t2,600\nno\tyes\t100\n\tno\t6,900\n"
+        "Total\t\t10,000\nSource: a survey",
+        "lung,smoke,p\nyes,yes,0.04\nno,yes,0.26\nyes,no,0.01\nno,no,0.69",
         "sep=;\nsmoke;lung;n\nyes;yes;400\nyes;no;2.600\nno;yes;100\nno;no;6.900",
         ",percent,smoke,lung,remark\n0,4,yes,yes,few\n1,26,yes,no,\n2,1,no,yes,\n3,69,no,no,",
         'smoke,lung,p\nyes,yes,"4,0 %"\nyes,no,26%\nno,yes,1 in 100\nno,no,69',
@@ -58,7 +60,7 @@ def workbook(rows, number_format="General"):
         workbook([["Title"], [], ["smoke/lung", "yes", "no"], ["yes", 0.04, 0.26], ["no", 0.01, 0.69]], "0.0%"),
         workbook([["smoke", "lung", "n"], ["yes", "yes", 4], ["yes", "no", 26], ["no", "yes", 1], ["no", "no", 69]]),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_every_ordinary_form_of_a_joint_table_gives_the_same_constraint(sheet):
     assert read(sheet) == JOINT
@@ -91,8 +93,8 @@ def test_outcomes_may_be_numbers():
 
 def test_headings_may_span_columns():
     sheet = "smoke,yes,,no,\nlung,yes,no,yes,no\nbronc,,,,\nyes,1,2,3,4\nno,5,6,7,22"
-    table = [n / 50 for n in (1, 2, 3, 4, 5, 6, 7, 22)]
-    assert read(sheet) == {"name": "R", "variables": ["bronc", "smoke", "lung"], "table": table}
+    table = [n / 50 for n in (1, 5, 2, 6, 3, 7, 4, 22)]
+    assert read(sheet) == {"name": "R", "variables": ["smoke", "lung", "bronc"], "table": table}
 
 
 def test_the_caller_settles_what_the_sheet_leaves_open():

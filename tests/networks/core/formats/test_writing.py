@@ -1,0 +1,132 @@
+import gzip
+import re
+from dataclasses import replace
+
+import numpy as np
+import pyagrum
+import pytest
+
+from groundwork.errors import Error
+from integration.core.fit import fit
+from networks.core.constraint_json import read_constraints
+from networks.core.formats import FORMATS, format_named, read_bytes, restored, spelling_of, write_bytes
+from networks.core.inference import accept_fillers, marginals, solve
+from networks.core.node import filler
+from networks.core.origins import Origin, stamps
+from tests.networks.core.formats.samples import OTHER_TOOLS, annotated, content, oddly_named, umbrella
+from tests.support import oracle
+from tests.support.networks import garden, random_network, shared
+
+PUBLISHED = (
+    "alarm andes asia barley cancer child diabetes earthquake hailfinder hepar2 insurance link mildew munin munin1 "
+    "pathfinder pigs sachs survey water win95pts"
+)
+
+
+def round_trip(network, format, **options):
+    return read_bytes(write_bytes(network, format, **options))
+
+
+def published(name):
+    return read_bytes(shared(f"networks/{name}.bif.gz").read_bytes()).network
+
+
+@pytest.mark.parametrize("name", PUBLISHED.split())
+def test_a_published_network_comes_back_from_every_writer_with_the_same_bits(name):
+    network = published(name)
+    for format in FORMATS:
+        assert content(round_trip(network, format).network) == content(network), format
+
+
+@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("network", [annotated(), oddly_named(), random_network(3, zeros=0.3)], ids=lambda n: n.name)
+def test_names_titles_comments_and_the_record_come_back(network, format):
+    reading = round_trip(network, format, record='net 7/"v3"] é')
+    assert content(reading.network) == content(network)
+    assert (reading.format, reading.record) == (format, 'net 7/"v3"] é')
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_positions_come_back(format):
+    assert [node.position for node in round_trip(annotated(), format).network] == [n.position for n in annotated()]
+
+
+@pytest.mark.parametrize("format", ["json", "xdsl"])
+def test_noisy_max_parameters_come_back(format):
+    assert round_trip(annotated(), format).network["wet"].noisy_max == annotated()["wet"].noisy_max
+
+
+@pytest.mark.parametrize("format", ["bif", "xmlbif", "net"])
+@pytest.mark.parametrize("make", [annotated, oddly_named, lambda: published("child"), lambda: published("alarm")])
+def test_pyagrum_reads_the_same_marginals(make, format, tmp_path):
+    network = make()
+    path = tmp_path / f"network.{format.replace('xmlbif', 'bifxml')}"
+    path.write_bytes(write_bytes(network, format, "record"))
+    peer = pyagrum.loadBN(str(path))
+    engine, ours = pyagrum.LazyPropagation(peer), marginals(network)
+    for i, name in enumerate(network.nodes):
+        assert engine.posterior(i).tolist() == pytest.approx(ours[name], abs=1e-6)
+
+
+@pytest.mark.parametrize("format", OTHER_TOOLS)
+def test_a_file_that_has_lost_our_properties_gets_its_names_from_the_version(format):
+    network = oddly_named()
+    lost = read_bytes(write_bytes(network, format).replace(b"bayeskeep_original", b"other")).network
+    spelling = spelling_of(network, format)
+    assert content(lost)[1] != content(network)[1]
+    assert content(restored(lost, spelling))[1] == content(network)[1]
+    assert content(restored(network, spelling)) == content(network)
+
+
+def test_an_illegal_name_is_the_label_of_its_id_and_a_later_rename_stands():
+    text = write_bytes(oddly_named(), "xdsl").decode()
+    assert re.search(r'<node id="blood_pressure_2">\s*<name>blood pressure</name>', text)
+    edited = re.sub(r'(?<=[">])blood_pressure_2', "bp", text).replace('<state id="x_1_5"', '<state id="low"')
+    network = read_bytes(edited.encode()).network
+    assert network["bp"].title == "blood pressure"
+    assert network["体温"].outcomes == ("0", "low", "1e3")
+
+
+@pytest.mark.parametrize("format", ["json", "xmlbif", "xdsl", "net", "dne"])
+def test_an_influence_diagram_keeps_its_best_expected_utility(format):
+    back = round_trip(umbrella(), format).network
+    assert back["take"].parents == ("forecast",)
+    assert ("total" in back) == (format in ("json", "xdsl"))
+    assert solve(back).expected_utility == pytest.approx(solve(umbrella()).expected_utility)
+
+
+def test_bif_refuses_an_influence_diagram():
+    with pytest.raises(Error, match=r'BIF cannot hold .*"take".* GeNIe XDSL'):
+        write_bytes(umbrella(), "bif")
+
+
+@pytest.mark.parametrize("format", OTHER_TOOLS)
+def test_other_tools_get_no_filler_that_nobody_has_accepted(format):
+    network = garden()
+    network = network.with_nodes(
+        [replace(network["season"], table=filler((2,)), origins=stamps((2,), Origin.NOT_ASSESSED))]
+    )
+    with pytest.raises(Error, match="season"):
+        write_bytes(network, format)
+    assert round_trip(accept_fillers(network), format).network["season"].table.tolist() == [0.5, 0.5]
+
+
+@pytest.mark.parametrize("format", OTHER_TOOLS)
+def test_an_integrated_table_holds_in_an_export(format):
+    table = [0.3, 0.2, 0.1, 0.4]
+    constraints = read_constraints(garden(), [{"name": "R", "variables": ["season", "sprinkler"], "table": table}])
+    fitted = fit(garden(), constraints, "addnode").network
+    folded = round_trip(fitted, format).network
+    assert set(folded.nodes) == set(garden().nodes)
+    assert np.allclose(oracle.marginal(folded, ["season", "sprinkler"]).ravel(), table)
+
+    unfolded = round_trip(fitted, format, unfolded=True).network
+    ((added, outcome),) = fitted.observed.items()
+    assert f"{added} = {outcome}" in unfolded.description
+    assert np.allclose(oracle.marginal(unfolded, ["season", "sprinkler"], fitted.observed).ravel(), table)
+
+
+def test_a_file_name_chooses_the_format_and_gzip():
+    assert gzip.decompress(write_bytes(garden(), "My.Garden.NET.gz")) == write_bytes(garden(), "net")
+    with pytest.raises(Error, match=r'"garden.txt" names no format. Use .json, .bif'):
+        format_named("garden.txt")
