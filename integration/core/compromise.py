@@ -80,7 +80,7 @@ def _soften(network: Network, targets: Sequence[Target], warm: bool, watch: Watc
         if np.ptp(projection.logs[np.isfinite(projection.logs)]) > WIDEST_LIKELIHOOD:
             projection.weigh_all(np.zeros_like(projection.logs))
         smooth = not warm or sweep >= WARMING_SWEEPS
-        watch.record("Softening", residual := max(projection.project(i, smooth) for i in range(len(targets))))
+        watch.record("Softening", residual := projection.sweep(smooth))
         if residual <= TOLERANCE:
             break
     return {t.name: _read_off(t, marginal) for t, marginal in zip(targets, projection.marginals(), strict=True)}

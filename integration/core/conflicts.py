@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
+from math import sqrt
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from integration.core.feasibility import NOISE, Program, Solution, programs
 from integration.core.progress import Watch
 from integration.core.result import measure
 from integration.core.zeros import MOST_NAMED, refuse_zeros
+from networks.core.folding import aligned
 from networks.core.network import Network
 from networks.core.node import Array
 from networks.core.targets import TOLERANCE, Target, normalised
@@ -52,7 +54,7 @@ def within_tolerance(network: Network, targets: Sequence[Target], watch: Watch) 
     exact = program.solve(0)
     if not exact or not exact.slack:
         return []
-    nearest = _nearest(program, exact, watch)[1].masses
+    nearest = _nearest(program, exact, watch)[2].masses
     return [replace(target, wanted=normalised(masses)) for target, masses in zip(targets, nearest, strict=True)]
 
 
@@ -73,18 +75,21 @@ def _refutation(program: Program) -> Solution | None:
     return tolerant if tolerant and tolerant.slack else None
 
 
-def _nearest(program: Program, solution: Solution, watch: Watch) -> tuple[Solution, Solution]:
-    """Raise the tolerance by Newton's method until no slack is needed. The last proof, and the solution after it."""
-    proof, tolerance = solution, 0.0
-    for _ in range(50):
+def _nearest(program: Program, proof: Solution, watch: Watch) -> tuple[float, Solution, Solution]:
+    """The least residual that any distribution has, a proof that none has less, and one that has about that."""
+    if all(target.is_joint for target in program.targets):
+        proof = program.solve(0) or proof
+        return proof.slack, proof, proof
+    low, high, nearest = NOISE, 1.0, proof
+    while high > 1.001 * low:
         watch.tick(STAGE)
-        proof = solution
-        pairs = zip(proof.blame, proof.masses, strict=True)
-        tolerance += proof.slack / sum(blame.sum(axis=1) @ masses.sum(axis=1) for blame, masses in pairs)
-        solution = program.solve(tolerance) or proof
-        if solution is proof or not solution.slack:
-            break
-    return proof, solution
+        middle = sqrt(low * high)
+        solution = program.solve(middle)
+        if solution and solution.slack:
+            low, proof = middle, solution
+        else:
+            high, nearest = middle, solution or nearest
+    return low, proof, nearest
 
 
 def _explained(program: Program, solution: Solution, watch: Watch) -> Clash:
@@ -95,14 +100,13 @@ def _explained(program: Program, solution: Solution, watch: Watch) -> Clash:
     tolerant = program.solve(TOLERANCE)
     if tolerant and not tolerant.slack:
         return _starved(opening, targets, solution)
-    proof, nearest = _nearest(program, solution, watch)
+    gap, proof, nearest = _nearest(program, solution, watch)
     cells = [
         Cell(target.name, target.cell(i), float(target.wanted.flat[i]), float(normalised(masses).flat[i]))
         for target, blame, masses in zip(targets, proof.blame, nearest.masses, strict=True)
         for i in np.flatnonzero(blame > NOISE).tolist()
     ]
     cells.sort(key=lambda cell: (-round(abs(cell.stated - cell.nearest), 9), cell.constraint))
-    gap = abs(cells[0].stated - cells[0].nearest)
     is_rounding = gap <= _rounding(targets) + NOISE
     places = listed((f'{assignments(c.outcomes)} in "{c.constraint}" ({c.stated:.6g})' for c in cells), most=4)
     verdict = (
@@ -150,7 +154,8 @@ def _shared_marginal(targets: Sequence[Target]) -> str:
     for a, b in combinations(sorted((t.constraint for t in targets if t.is_joint), key=lambda c: c.name), 2):
         groups = dict(zip(b.axes, b.groups, strict=True))
         if shared := [name for name, its in zip(a.axes, a.groups, strict=True) if groups.get(name) == its]:
-            p, q = (np.einsum(c.table, range(c.table.ndim), [c.axes.index(n) for n in shared]) for c in (a, b))
+            p, q = (aligned(c.table, c.axes, (*shared, *{*c.axes} - {*shared})) for c in (a, b))
+            p, q = (table.sum(axis=tuple(range(len(shared), table.ndim))) for table in (p, q))
             at = np.unravel_index(abs(p - q).round(12).argmax(), p.shape)
             if abs(p[at] - q[at]) > worst:
                 cell = assignments({name: " or ".join(groups[name][i]) for name, i in zip(shared, at, strict=True)})

@@ -11,8 +11,17 @@ from networks.core.node import Array
 DAMPINGS = np.logspace(1, -15, 49)
 
 
-def damped_solutions(matrix: Array, right: Array, scale: Array) -> Array:
-    """Column j solves (matrix + DAMPINGS[j] diag(scale)²) x = right, so the steps grow from left to right."""
-    values, vectors = np.linalg.eigh(matrix / scale / scale[:, None])
-    along = (right / scale) @ vectors
-    return vectors @ (along[:, None] / (np.maximum(values, 0)[:, None] + DAMPINGS)) / scale[:, None]
+class Damped:
+    def __init__(self, matrix: Array, scale: Array) -> None:
+        values, vectors = np.linalg.eigh(matrix / scale / scale[:, None])
+        self.vectors = vectors / scale[:, None]
+        self.inverses = 1 / (np.maximum(values, 0)[:, None] + DAMPINGS)
+
+    def solutions(self, right: Array) -> Array:
+        """Column j solves (matrix + DAMPINGS[j] diag(scale)²) x = right, so the steps grow from left to right."""
+        return self.vectors @ ((right @ self.vectors)[:, None] * self.inverses)
+
+
+def longest_within(lengths: Array, limit: float) -> int:
+    """The last column before the first whose step is longer than the limit, or else the first."""
+    return max(int(np.searchsorted(np.maximum.accumulate(lengths), limit)) - 1, 0)

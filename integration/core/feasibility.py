@@ -56,7 +56,7 @@ class Program:
         cells = sparse.vstack([self._cells(target) for target in targets])
         agreement = sparse.vstack([sparse.csr_array((0, self.starts[-1])), *self._agreements()])
         # The columns are the bags' entries, the cells' masses, the rows' masses and the slack.
-        self.equalities = sparse.block_array(
+        self.equalities: Any = sparse.block_array(
             [
                 [agreement, None, None, sparse.csr_array((agreement.shape[0], 1))],
                 [cells, -sparse.eye_array(len(self.wanted)), None, None],
@@ -68,7 +68,7 @@ class Program:
         """None if the solver gives up."""
         sparse, entries, cells = scipy.sparse, self.starts[-1], len(self.wanted)
         unused, slack = sparse.csr_array((cells, entries)), sparse.csr_array(np.ones((cells, 1)))
-        bands = sparse.block_array(
+        bands: Any = sparse.block_array(
             [
                 [
                     unused,
@@ -88,7 +88,7 @@ class Program:
         }
         zeros = np.zeros(self.equalities.shape[0])
         found: Any = scipy.optimize.linprog(
-            cost, bands, np.zeros(2 * cells), self.equalities, zeros, bounds, options=options
+            cost, bands, np.zeros(2 * cells), self.equalities, zeros, bounds.tolist(), options=options
         )
         if not found.success:
             return None

@@ -1,6 +1,6 @@
 """AddNode + E-IPFP (Sun and Peng) and its variants: which constraints get nodes, and what happens on a stall."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
@@ -9,8 +9,9 @@ from groundwork.wording import quoted
 from integration.core import assembly
 from integration.core.conditions import anchors
 from integration.core.factorization import factors_of
-from integration.core.gauss_newton import can_finish, finish_tables
+from integration.core.gauss_newton import finish_tables
 from integration.core.incident import missing_dependencies
+from integration.core.jacobian import Jacobian
 from integration.core.likelihoods import fit_likelihoods
 from integration.core.methods import METHODS, Method, Nodes
 from integration.core.progress import Watch
@@ -65,7 +66,7 @@ class Fitting:
     def _with_nodes(self, carried: dict[Target, str]) -> Result:
         """Fit the other targets in tables. Those that stall get nodes too, and it starts again from the source."""
         anchored = anchors(self.source, self.targets)
-        is_feasible = False
+        stalls = 0
         while held := [target for target in self.targets if target not in carried]:
             first = [target for target in self.targets if target in carried]
             tables = Tables(self.source, _with(anchored, first), _with(anchored, held))
@@ -73,17 +74,19 @@ class Fitting:
             if not stalled:
                 return self._result(tables.by_node(), tables.projection, tables.carried, carried)
             stalled_here = [target for target in held if target in stalled or anchored.get(target) in stalled] or held
-            if not is_feasible and len(stalled_here) < len(held):
-                is_feasible = self._check_feasible()
+            stalls += 1
+            if stalls == 2 and len(stalled_here) < len(held):
+                self._check_feasible()
             reason = "It states no dependency that the arcs rule out, but the fit stalled with it in the tables."
             carried = carried | dict.fromkeys(stalled_here, reason)
-            names = quoted(sorted({target.name for target in stalled_here}))
+            names = _names(stalled_here)
             self.notes.append(f"The tables alone stalled on {names}, so the fit started again with added nodes.")
         targets = _with(anchored, self.targets)
         projection = fit_likelihoods(self.source, targets, self.aim, self.watch)
-        if not (residual := max(projection.residuals())) <= ENOUGH:
-            raise Stalled(residual)
-        return self._result({}, projection, len(targets), carried)
+        result = self._result({}, projection, len(targets), carried)
+        if not result.residual <= ENOUGH:
+            raise Stalled(result.residual)
+        return result
 
     def _with_factors(self, inconsistent: dict[Target, str]) -> Result:
         parts = [
@@ -107,9 +110,10 @@ class Fitting:
             smooth_tables(tables, self.aim, self.watch)
         elif stalled := self._fit_tables(tables, thorough=True):
             self._check_feasible()
-            causes = " ".join(list(self._inconsistent(self.targets).values())[:3])
+            inconsistent = self._inconsistent(self.targets)
+            causes = " ".join(list(inconsistent.values())[:3])
             raise Error(
-                f"Changing tables alone did not meet {quoted(sorted({target.name for target in stalled}))}. "
+                f"Changing tables alone did not meet {_names(inconsistent or stalled)}. "
                 f"{causes or 'The arcs allow every dependency that is stated, but the fit stalled.'} "
                 'Add arcs, or use the method "addnode-eipfp", which adds nodes where they are needed.'
             )
@@ -117,19 +121,22 @@ class Fitting:
 
     def _fit_tables(self, tables: Tables, thorough: bool) -> list[Target]:
         """The targets that stalled. Only a method with nothing to fall back on needs to be thorough."""
-        if can_finish(tables):
-            residuals = sweep_tables(tables, self.aim, 30 if thorough else 1, self.watch)
-            if max(residuals) > self.aim:
-                residuals = finish_tables(tables, self.aim, *((1e6, 30) if thorough else (30, 8)), self.watch)
+        jacobian = Jacobian(tables, self.watch)
+        if thorough:
+            patience, gain = 30, 2
+        elif jacobian.is_small():
+            patience, gain = 1, 5 if jacobian.is_cheap() else 2
         else:
-            residuals = sweep_tables(tables, self.aim, 30 if thorough else 3, self.watch)
+            patience, gain = 5, 2
+        residuals = sweep_tables(tables, self.aim, patience, gain, self.watch)
+        if max(residuals) > self.aim and jacobian.is_small():
+            residuals = finish_tables(jacobian, self.aim, 1e6 if thorough else 30, 30 if thorough else 8)
         targets = tables.projection.targets
         return [target for target, residual in zip(targets, residuals, strict=True) if not residual <= ENOUGH]
 
-    def _check_feasible(self) -> bool:
+    def _check_feasible(self) -> None:
         """Raises `Stalled` unless added nodes can meet the targets, so that a conflict costs no further restarts."""
         replace(self, method=METHODS["addnode"], watch=Watch(self.watch.progress)).run()
-        return True
 
     def _result(
         self, tables: Mapping[str, Array], projection: Projection, count: int, reasons: Mapping[Target, str]
@@ -149,7 +156,12 @@ class Fitting:
             AddedNode(node.name, {name: why[name] for name in assembly.constraint_names(share)})
             for node, share in zip(added, shared, strict=True)
         ]
-        return Result(network, additions, self.watch.history, self.notes, self.stated, measure(network, self.stated))
+        after = measure(network, self.stated, projection.product)
+        return Result(network, additions, self.watch.history, self.notes, self.stated, after)
+
+
+def _names(targets: Iterable[Target]) -> str:
+    return quoted(sorted({target.name for target in targets}))
 
 
 def _with(anchored: Mapping[Target, Target], targets: Sequence[Target]) -> list[Target]:

@@ -47,8 +47,9 @@ def _sweep(projection: Projection, aim: float, patience: int, watch: Watch) -> f
     best = projection.logs
     while not has_stalled(residuals, patience):
         start = projection.logs[alive]
-        residual = max(projection.project(i) for i in range(len(projection.targets)))
-        if residual <= aim or not residuals:
+        residual = projection.sweep()
+        # A sweep sees the residual that the one before it left. Measure anew where this one may have been enough.
+        if not residuals or residual * min(residual / residuals[-1], 1) <= aim:
             residual = max(projection.residuals())
         watch.record(SWEEPING, residual)
         if residual <= aim:

@@ -14,7 +14,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from integration.core.damping import damped_solutions
+from integration.core.damping import Damped, longest_within
 from integration.core.product import ancestors_of, product_of
 from integration.core.progress import Watch, has_stalled
 from integration.core.projection import Projection
@@ -57,12 +57,12 @@ def _descend(projection: Projection, effective: Array, radius: float, watch: Wat
         return 0
     wanted = reach @ rows
     hessian = pairs - np.outer(masses, masses) + rows.T * (reach / GIVE) @ rows
-    solutions = damped_solutions(hessian, wanted - masses, np.sqrt(masses + wanted + TOLERANCE * reach[row_of]))
+    solutions = Damped(hessian, np.sqrt(masses + wanted + TOLERANCE * reach[row_of])).solutions(wanted - masses)
     steps, rises = effective @ solutions, rows @ solutions / GIVE
-    lengths = np.maximum.accumulate(abs(steps).max(axis=0))
+    lengths = abs(steps).max(axis=0)
     start, height = projection.logs.copy(), projection.product.log_total()
     for _ in range(20):
-        i = max(np.searchsorted(lengths, radius) - 1, 0)
+        i = longest_within(lengths, radius)
         share = min(1, radius / (lengths[i] + TINY), 0.9 / max(-rises[:, i].min(), TINY))
         projection.weigh_all(start + share * steps[:, i])
         total = projection.product.log_total()
@@ -77,7 +77,7 @@ def _descend(projection: Projection, effective: Array, radius: float, watch: Wat
 
 def _pairs(projection: Projection, watch: Watch) -> Array:
     """The probability of every two cells together."""
-    members = [np.arange(target.wanted.size)[:, None] == target.cell_of for target in projection.targets]
+    members = [target.members() for target in projection.targets]
     blocks = []
     for i, marginal in enumerate(projection.marginals()):
         watch.tick(FINISHING)

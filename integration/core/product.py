@@ -12,8 +12,10 @@ import numpy as np
 
 from groundwork.errors import TooLarge
 from networks.core.inference import Contraction, Tree, tree_for
+from networks.core.inference.contraction import _turned
 from networks.core.network import Network
 from networks.core.node import Array, Node
+from networks.core.targets import totals
 
 Scope = tuple[str, ...]
 
@@ -43,13 +45,26 @@ def batches(tree: Tree, length: int) -> Iterator[slice]:
     return (slice(start, min(start + step, length)) for start in range(0, length, step))
 
 
+class Gradients(Contraction):
+    def gradients(self, places: Iterable[int]) -> Array:
+        """Many factors' gradients in one pass, each up to a scale: flat, end to end, with the batch as the last axis."""
+        route = [self.tree.root]
+        for step in route:
+            route += self.tree.operands.get(step, ())
+        self._inside_at(self.tree.root)
+        self._descend(route[1:])
+        found = [_turned(self._outside[place], self.tree.down[place]) for place in places]
+        return np.concatenate([array.reshape(len(array), -1).T for array in found] or [np.empty((0, 1))])
+
+
 class TreeProduct:
     """Weights are given as logarithms. They and the marginals are flat arrays over the outcomes of a scope."""
 
     def __init__(self, nodes: Sequence[Node], scopes: Sequence[Scope]) -> None:
+        self.nodes, self.scopes = nodes, scopes
         self.tree = tree_over(nodes, scopes)
         self.shapes = self.tree.shapes[: len(scopes)]
-        self.contraction = Contraction(self.tree, [*map(np.ones, self.shapes), *(node.table for node in nodes)])
+        self.contraction = Gradients(self.tree, [*map(np.ones, self.shapes), *(node.table for node in nodes)])
         self.places = {node.name: place for place, node in enumerate(nodes, len(scopes))}
         self.shifts = [0.0] * len(scopes)
 
@@ -77,7 +92,7 @@ class TreeProduct:
         factors = list(self.contraction.factors)
         for name, table in tables.items():
             factors[self.places[name]] = table
-        self.contraction = Contraction(self.tree, factors)
+        self.contraction = Gradients(self.tree, factors)
 
     def family(self, name: str) -> Array:
         """The marginal of a node and its parents, shaped like its table."""
@@ -88,6 +103,7 @@ class DenseProduct:
     """Works like `TreeProduct` on fixed tables, from the joint of all the scopes' variables."""
 
     def __init__(self, nodes: Sequence[Node], scopes: Sequence[Scope], union: Scope) -> None:
+        self.nodes, self.scopes = nodes, scopes
         joint = TreeProduct(nodes, [union]).contraction.marginal(0)
         possible = np.nonzero(joint)
         axes = [[union.index(name) for name in scope] for scope in scopes]
@@ -106,7 +122,7 @@ class DenseProduct:
         self.current = None
 
     def marginal(self, i: int) -> Array:
-        return np.bincount(self.indices[i], self._joint()[0], self.sizes[i])
+        return totals(self.indices[i], self._joint()[0], self.sizes[i])
 
     def log_total(self) -> float:
         return self._joint()[1]
@@ -115,7 +131,7 @@ class DenseProduct:
         marginal = self.marginal(i)[self.indices[i]]
         given = self._joint()[0] / np.where(marginal, marginal, 1)
         return [
-            np.bincount(self.indices[i] * size + indices, given, self.sizes[i] * size).reshape(-1, size)
+            totals(self.indices[i] * size + indices, given, self.sizes[i] * size).reshape(-1, size)
             for indices, size in zip(self.indices, self.sizes, strict=True)
         ]
 

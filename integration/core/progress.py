@@ -28,6 +28,6 @@ class Watch:
             self.progress(stage, len(self.history), self.history[-1].residual if self.history else 1.0)
 
 
-def has_stalled(residuals: list[float], patience: int) -> bool:
-    """Whether the last `patience` iterations have failed to halve the best residual before them."""
-    return len(residuals) > patience and not min(residuals[-patience:]) < min(residuals[:-patience]) / 2
+def has_stalled(residuals: list[float], patience: int, gain: float = 2) -> bool:
+    """Whether the last `patience` iterations have failed to divide the best residual before them by `gain`."""
+    return len(residuals) > patience and not min(residuals[-patience:]) < min(residuals[:-patience]) / gain

@@ -6,16 +6,18 @@ constraint's likelihood: replacing the likelihood by the latest ratio would undo
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate, pairwise
 
 import numpy as np
 
 from integration.core.product import Product
+from integration.core.runs import Runs
 from networks.core.node import Array
 from networks.core.targets import TINY, Target, normalised
 
 SMOOTHING = 0.99
 SMOOTH_SWEEPS = 3_000
+
+logarithm = np.errstate(divide="ignore")(np.log)
 
 
 class Projection:
@@ -24,7 +26,7 @@ class Projection:
     def __init__(self, targets: Sequence[Target], product: Product) -> None:
         self.targets = list(targets)
         self.product = product
-        self.parts = [slice(*ends) for ends in pairwise(accumulate((t.wanted.size for t in targets), initial=0))]
+        self.parts = Runs([target.wanted.size for target in targets]).slices
         self.logs = np.zeros(self.parts[-1].stop)
         """The logarithms of the likelihoods, -inf where a constraint rules a cell out."""
 
@@ -41,9 +43,12 @@ class Projection:
             target = self.targets[i] = replace(target, wanted=softened)
         # 0/0 is 0. Nothing can be done about R/0, so that cell is left as it is.
         ratios = np.divide(target.wanted, current, out=np.sign(target.wanted), where=current > TINY)
-        with np.errstate(divide="ignore"):
-            self.weigh(i, self.logs[self.parts[i]] + np.log(ratios).ravel())
+        self.weigh(i, self.logs[self.parts[i]] + logarithm(ratios).ravel())
         return abs(current - target.wanted).max()
+
+    def sweep(self, smooth: bool = False) -> float:
+        """Meet each target in turn, and return the furthest that one was."""
+        return max([self.project(i, smooth) for i in range(len(self.targets))])
 
     def weigh(self, i: int, logs: Array | float) -> None:
         self.logs[self.parts[i]] = logs
@@ -56,11 +61,11 @@ class Projection:
     def marginals(self) -> list[Array]:
         return [self.product.marginal(i) for i in range(len(self.targets))]
 
-    def masses(self) -> Array:
-        return np.concatenate([t.masses(m).ravel() for t, m in zip(self.targets, self.marginals(), strict=True)])
+    def masses(self) -> list[Array]:
+        return list(map(Target.masses, self.targets, self.marginals()))
 
     def residuals(self) -> list[float]:
-        return [target.residual(marginal) for target, marginal in zip(self.targets, self.marginals(), strict=True)]
+        return list(map(Target.residual, self.targets, self.marginals()))
 
     def likelihoods(self) -> list[Array]:
         """For each target, the logarithm of its likelihood for each combination of outcomes."""

@@ -66,7 +66,7 @@ def compare(
 ) -> list[dict[str, Any]]:
     """The poster's table: a row for each method. One that fails has only its reason, in "failure"."""
     constraints = list(constraints)
-    rows = []
+    rows: list[dict[str, Any]] = []
     for method in METHODS.values():
         Watch(progress).tick(method.title)
         start = perf_counter()

@@ -1,15 +1,17 @@
 """What a fit gives back. Whatever is not needed to judge success is computed when it is first asked for."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from math import log
+from math import log, prod
 
 import numpy as np
 
 from integration.core.incident import Incident, incident
 from integration.core.product import Product, TreeProduct, ancestors_of, product_of
 from integration.core.progress import Iteration
+from integration.core.projection import logarithm
 from networks.core.folding import fold
 from networks.core.inference import one_thread
 from networks.core.network import Network
@@ -66,7 +68,7 @@ class Result:
             table = target.table(marginal)
             weights = normalised(table.sum(axis=1))[target.stated, None]
             total += _expected_log_ratio(weights * target.wanted, target.wanted, normalised(table[target.stated]))
-        return max(total / log(2) / max(len(self.targets), 1), 0.0)
+        return max(0.0, total / log(2) / max(len(self.targets), 1))
 
     @cached_property
     @one_thread
@@ -78,39 +80,46 @@ class Result:
         scopes = [network[name].parents for name in network.observed]
         nodes = ancestors_of(network, [*scopes, *(target.scope for target in self.targets)])
         product = TreeProduct(nodes, scopes)
-        likelihoods = _observe(product, network, dict(enumerate(network.observed)))
+        likelihoods = _observe(product, network)
         total = -product.log_total()
         for i, likelihood in enumerate(likelihoods):
             total += _expected_log_ratio(product.marginal(i), likelihood, np.ones_like(likelihood))
         for node in nodes:
             if not np.array_equal(node.table, source[node.name].table):
                 total += _expected_log_ratio(product.family(node.name), node.table, source[node.name].table)
-        return max(total / log(2), 0.0)
+        return max(0.0, float(total) / log(2))
 
 
-def measure(network: Network, targets: Sequence[Target]) -> list[Array]:
-    """The marginal over each target's scope, from nothing but the network's tables and what it observes."""
+def measure(network: Network, targets: Sequence[Target], used: Product | None = None) -> list[Array]:
+    """The marginal over each target's scope, from nothing but the network's tables and what it observes.
+
+    The product that the fit has `used` lends its plan, and its sums too if the network has the very same tables.
+    """
     if not targets:
         return []
-    # An added node takes the place of a target with the same scope, so that the fit's tree is used again.
-    scopes = [target.scope for target in targets]
-    places: dict[int, str] = {}
-    for name in network.observed:
-        free = (i for i, scope in enumerate(scopes) if scope == network[name].parents and i not in places)
-        place = next(free, len(scopes))
-        scopes[place : place + 1] = [network[name].parents]
-        places[place] = name
-    product = product_of(network, scopes)
-    _observe(product, network, places)
-    return [product.marginal(i) for i in range(len(targets))]
+    scopes = Counter(target.scope for target in targets) | Counter(network[name].parents for name in network.observed)
+    if not used or not scopes <= Counter(used.scopes):
+        product = product_of(network, list(scopes.elements()))
+    elif all(network.nodes[node.name] is node for node in used.nodes):
+        product = used
+    else:
+        product = TreeProduct([network.nodes[node.name] for node in used.nodes], used.scopes)
+    _observe(product, network)
+    return [product.marginal(product.scopes.index(target.scope)) for target in targets]
 
 
-def _observe(product: Product, network: Network, places: Mapping[int, str]) -> list[Array]:
-    likelihoods = [network[name].rows[:, network[name].index(network.observed[name])] for name in places.values()]
-    with np.errstate(divide="ignore"):
-        for place, likelihood in zip(places, likelihoods, strict=True):
-            product.weigh(place, np.log(likelihood))
-    return likelihoods
+def _observe(product: Product, network: Network) -> list[Array]:
+    """Weigh the product by the added nodes' likelihoods and nothing else. Return the weights over each scope."""
+    waiting = list(network.observed)
+    weights = []
+    for i, scope in enumerate(product.scopes):
+        if name := next((name for name in waiting if network[name].parents == scope), None):
+            waiting.remove(name)
+            weights.append(network[name].rows[:, network[name].index(network.observed[name])])
+        else:
+            weights.append(np.ones(prod(network.sizes(scope))))
+        product.weigh(i, logarithm(weights[-1]))
+    return weights
 
 
 def _expected_log_ratio(weights: Array, above: Array, below: Array) -> float:

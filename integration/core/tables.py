@@ -5,13 +5,13 @@ network *without* the added nodes, times the new ratios: with them, their likeli
 """
 
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
 
 import numpy as np
 
 from integration.core.product import TreeProduct, ancestors_of
 from integration.core.progress import Watch, has_stalled
 from integration.core.projection import SMOOTH_SWEEPS, Projection
+from integration.core.runs import Runs
 from networks.core.network import Network
 from networks.core.node import Array
 from networks.core.targets import Target
@@ -30,53 +30,55 @@ class Tables:
         self.product = TreeProduct(ancestors_of(network, scopes), scopes)
         self.projection = Projection([*carried, *held], self.product)
         self.nodes = ancestors_of(network, scopes[self.carried :])
-        ends = pairwise(accumulate((node.table.size for node in self.nodes), initial=0))
-        self.parts = {node.name: slice(*part) for node, part in zip(self.nodes, ends, strict=True)}
-        self.widths = np.repeat([node.width for node in self.nodes], [len(node.rows) for node in self.nodes])
-        self.starts = np.cumsum(self.widths) - self.widths
-        self.entries = self.source = np.concatenate([node.table.ravel() for node in self.nodes])
+        self.tables = Runs([node.table.size for node in self.nodes])
+        self.rows = Runs(np.repeat([node.width for node in self.nodes], [len(node.rows) for node in self.nodes]))
+        self.entries = self.source = np.concatenate([node.table for node in self.nodes], axis=None)
 
     def by_node(self) -> dict[str, Array]:
-        return {node.name: self.entries[self.parts[node.name]].reshape(node.table.shape) for node in self.nodes}
-
-    def row_sums(self, entries: Array) -> Array:
-        """Each entry replaced by the sum of its row."""
-        return np.repeat(np.add.reduceat(entries, self.starts, axis=-1), self.widths, axis=-1)
+        tables = zip(self.nodes, self.tables.slices, strict=True)
+        return {node.name: self.entries[part].reshape(node.table.shape) for node, part in tables}
 
     def set(self, weights: Array) -> None:
         """Make each row proportional to its weights. A row without any has probability zero: it is the source's."""
-        sums = self.row_sums(weights)
+        sums = self.rows.sums(weights)
         self.entries = np.divide(weights, sums, out=self.source.copy(), where=sums > 0)
         self.product.set_tables(self.by_node())
 
-    def sweep(self, smooth: bool = False) -> None:
-        projection = self.projection
-        for i in range(len(projection.targets)):
-            projection.project(i, smooth)
-        logs = projection.logs.copy()
+    def read_afresh(self) -> None:
+        """Take the held targets' ratios into the tables."""
+        logs = self._carried_logs()
         for i in range(self.carried):
-            projection.weigh(i, 0.0)
-        self.set(np.concatenate([self.product.family(node.name).ravel() for node in self.nodes]))
-        logs[projection.parts[self.carried].start :] = 0
-        projection.weigh_all(logs)
+            self.projection.weigh(i, 0.0)
+        places = [self.product.places[node.name] for node in self.nodes]
+        self.set(self.entries * self.product.contraction.gradients(places)[:, 0])
+        self.projection.weigh_all(logs)
+
+    def forget_ratios(self) -> None:
+        self.projection.weigh_all(self._carried_logs())
+
+    def _carried_logs(self) -> Array:
+        logs = self.projection.logs.copy()
+        logs[self.projection.parts[self.carried].start :] = 0
+        return logs
 
 
-def sweep_tables(tables: Tables, aim: float, patience: int, watch: Watch) -> list[float]:
-    """Sweep until the residual is down to `aim` or has not halved in `patience` sweeps. Return each target's."""
-    residuals: list[float] = []
+def sweep_tables(tables: Tables, aim: float, patience: int, gain: float, watch: Watch) -> list[float]:
+    """Sweep until the residual is down to `aim`, or has stalled. Return each target's."""
+    projection = tables.projection
+    residuals = [projection.sweep()]
     while True:
-        tables.sweep()
-        each = tables.projection.residuals()
-        residuals.append(max(each))
+        tables.read_afresh()
+        residuals.append(projection.sweep())
         watch.record(SWEEPING, residuals[-1])
-        if residuals[-1] <= aim or has_stalled(residuals, patience):
-            return each
+        if residuals[-1] <= aim or has_stalled(residuals, patience, gain):
+            tables.forget_ratios()
+            return projection.residuals()
 
 
 def smooth_tables(tables: Tables, aim: float, watch: Watch) -> None:
     """E-IPFP-SMOOTH: the targets give way a little at every projection, until the tables meet what is left of them."""
     for _ in range(SMOOTH_SWEEPS):
-        tables.sweep(smooth=True)
-        watch.record(SWEEPING, residual := max(tables.projection.residuals()))
+        watch.record(SWEEPING, residual := tables.projection.sweep(smooth=True))
+        tables.read_afresh()
         if residual <= aim:
             return

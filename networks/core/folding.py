@@ -85,7 +85,7 @@ def _without_idle_axes(scope: Scope, array: Array, keep: Scope = ()) -> tuple[Sc
     """Drop the variables that the array does not depend on: each would cost arcs and say nothing."""
     for axis in reversed(range(len(scope))):
         if scope[axis] not in keep and np.allclose(array, array.take([0], axis), rtol=NOISE, atol=0):
-            scope, array = scope[:axis] + scope[axis + 1 :], array.take(0, axis)
+            scope, array = scope[:axis] + scope[axis + 1 :], array.take([0], axis).squeeze(axis)
     return scope, array
 
 

@@ -5,10 +5,10 @@ row. A combination of outcomes lies in one cell, or *elsewhere*: in a row left f
 The network meets a row when the cells' probabilities, divided by their sum, are the stated ones.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from math import prod
-from typing import Self
+from typing import Self, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,9 @@ Indices = NDArray[np.intp]
 TOLERANCE = 1e-6
 """A constraint is met when no cell is further than this from the stated number."""
 TINY = 1e-300
+
+totals = cast(Callable[..., Array], np.bincount)
+"""Takes each number's group and the numbers, and adds up each group."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,14 +68,18 @@ class Target:
 
     def masses(self, marginal: Array) -> Array:
         """The probability of each cell, shaped like `wanted`."""
-        return np.bincount(self.cell_of, marginal)[: self.wanted.size].reshape(self.wanted.shape)
+        return totals(self.cell_of, marginal)[: self.wanted.size].reshape(self.wanted.shape)
 
     def table(self, marginal: Array) -> Array:
         """The probability of each entry of the constraint's rows, the free ones too."""
-        return np.bincount(self.entry_of, marginal)[: self.constraint.table.size].reshape(-1, self.wanted.shape[1])
+        return totals(self.entry_of, marginal)[: self.constraint.table.size].reshape(-1, self.wanted.shape[1])
 
     def residual(self, marginal: Array) -> float:
         return abs(normalised(self.masses(marginal)) - self.wanted).max()
+
+    def members(self) -> Array:
+        """Shape (cells, combinations of outcomes): 1 where the combination lies in the cell."""
+        return (np.arange(self.wanted.size)[:, None] == self.cell_of).astype(float)
 
     def spread(self, cells: Array) -> Array:
         """One number for each cell as one for each combination of outcomes, with zero elsewhere."""

@@ -3,8 +3,9 @@
 import numpy as np
 
 from networks.core.constraint_json import read_constraints
+from networks.core.network import Network
 from tests.support import oracle
-from tests.support.networks import random_network
+from tests.support.networks import node, random_network
 
 
 def table_of(network, distribution, stated):
@@ -75,3 +76,31 @@ def ipfp(network, stated):
         if worst < 1e-9:
             return distribution
     raise AssertionError("Plain IPFP did not converge.")
+
+
+def on(variables, table, name="R", given="", **more):
+    """A constraint as JSON, over space-separated nodes."""
+    return {"name": name, "variables": variables.split(), "given": given.split(), "table": table, **more}
+
+
+def apart():
+    return Network.of("apart", [node(name, "yes no", [0.5, 0.5]) for name in "ABC"])
+
+
+def diagnosis():
+    """A disease with two tests that share a fault."""
+    return Network.of(
+        "diagnosis",
+        [
+            node("disease", "yes no", [0.01, 0.99]),
+            node("fault", "yes no", [0.2, 0.8]),
+            node("first", "yes no", [[[0.6, 0.4], [0.9, 0.1]], [[0.3, 0.7], [0.02, 0.98]]], ["disease", "fault"]),
+            node("second", "yes no", [[[0.5, 0.5], [0.8, 0.2]], [[0.4, 0.6], [0.05, 0.95]]], ["disease", "fault"]),
+        ],
+    )
+
+
+def bits(network):
+    """All that a fit decides, to be compared exactly."""
+    nodes = {n.name: (n.parents, n.table.tobytes(), n.origins.tobytes()) for n in network}
+    return nodes, dict(network.observed), [constraint.name for constraint in network.constraints], network.method
