@@ -58,7 +58,7 @@ class Operations(Input):
 
 
 class NewChange(Operations):
-    title = Text(max_length=NAME_LENGTH, required=False, help_text="By default, the first operation in words.")
+    title = Text(max_length=NAME_LENGTH, default="", help_text="By default, the first operation in words.")
     reason = Text(max_length=COMMENT_LENGTH, required=False, allow_blank=True)
 
 
@@ -92,7 +92,7 @@ class Changes(generics.GenericAPIView):
     def post(self, request: Request, network_id: UUID) -> Response:
         """Opens a change request against the latest version."""
         network = network_for(acting(request), network_id, Role.ENGINEER)
-        change = open_change(acting(request), network, **{"title": ""} | NewChange.read(request.data))
+        change = open_change(acting(request), network, **NewChange.read(request.data))
         return Response(ChangeSerializer(change).data, 201)
 
 

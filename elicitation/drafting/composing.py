@@ -129,7 +129,7 @@ def open_in_one_click(request: HttpRequest, network_id: UUID) -> HttpResponse:
 def _preview(place: Place, form: OperationForm) -> dict[str, Any]:
     if not form.is_valid():
         faults = (error for errors in form.errors.as_data().values() for error in errors if error.code != "required")
-        return {"refusal": " ".join(message for error in faults for message in error)}
+        return {"refusal": " ".join(message for error in faults for message in error.messages)}
     try:
         return {"cost": estimate(place.plan(place.spliced(form.operations())))}
     except Error as error:

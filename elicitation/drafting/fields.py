@@ -10,8 +10,6 @@ from groundwork.errors import Error
 from networks.core.network import Network
 from networks.core.node import Node
 
-SUGGEST_NODES = {"list": "nodes", "autocomplete": "off"}
-
 
 def node_called(network: Network, text: str) -> Node:
     """The node with this name or, failing that, the only one whose name or title it is in any letter case."""
@@ -21,7 +19,7 @@ def node_called(network: Network, text: str) -> Node:
 
 class NodeField(forms.CharField):
     def __init__(self, network: Network, **options: Any) -> None:
-        super().__init__(**{"widget": forms.TextInput(SUGGEST_NODES)} | options)
+        super().__init__(widget=forms.TextInput({"list": "nodes", "autocomplete": "off"}), **options)
         self.network = network
 
     def clean(self, value: Any) -> str:

@@ -34,7 +34,7 @@ class TraceSerializer(serializers.Serializer):
 
 
 class ArcWorthSerializer(serializers.Serializer):
-    parent = serializers.CharField()
+    parent = serializers.CharField()  # type: ignore[assignment]  # Declared fields leave the class, so nothing clashes.
     child = serializers.CharField()
     numbers_saved = serializers.IntegerField()
     i_divergence = serializers.FloatField(help_text="In bits.")

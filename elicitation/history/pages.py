@@ -1,4 +1,5 @@
 import json
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -22,9 +23,7 @@ from networks.services.access import has_role, network_for, version_of
 from networks.services.loading import load
 from networks.services.uploads import is_quick
 
-
-def _number(**options: Any) -> forms.IntegerField:
-    return forms.IntegerField(**{"min_value": 1, "max_value": 2**31 - 1} | options)
+_number = partial(forms.IntegerField, min_value=1, max_value=2**31 - 1)
 
 
 class Compared(forms.Form):

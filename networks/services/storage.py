@@ -77,7 +77,7 @@ def _layers(value: Network) -> Iterator[tuple[Node, bool]]:
 
 def _store_nodes(version: models.Version, nodes: list[tuple[models.Node, Node]]) -> None:
     earlier = node_rows(version.parent) if version.parent else models.Node.objects.none()
-    old = list(earlier.values_list("pk", "key", "rank", "digest", "cpt_id", "cpt__digest", named=True))
+    old: list[Any] = list(earlier.values_list("pk", "key", "rank", "digest", "cpt_id", "cpt__digest", named=True))
     before, after = {row.digest for row in old}, {row.digest for row, _ in nodes}
     ranks = {row.key: row.rank for row in old}
     next_rank = count(max(ranks.values(), default=0) + 1)

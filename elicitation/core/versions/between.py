@@ -25,7 +25,9 @@ STATED = (Origin.IMPORTED, Origin.ASSESSED, Origin.DERIVED)
 
 def operations_between(before: Network, after: Network) -> list[Json]:
     diff = Diff(before.source, after.source)
-    whole, renames, edits = list(diff.new_nodes), [], []
+    whole = list(diff.new_nodes)
+    renames: list[Json] = []
+    edits: list[Json] = []
     for old, new in diff.kept_nodes:
         rows = _rows(diff, old, new)
         if rows is None or _names_clash(diff.before, old, new):

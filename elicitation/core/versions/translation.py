@@ -146,7 +146,7 @@ class Translation:
             for name, axis in zip(constraint.axes, constraint.groups, strict=True)
             if name in stated.get("groups", ()) or self._has_other_outcomes(name)
         }
-        names = {axis: list(map(self.node, stated[axis])) for axis in ("variables", "given") if axis in stated}
+        names: Json = {axis: list(map(self.node, stated[axis])) for axis in ("variables", "given") if axis in stated}
         return {**stated, **names, **({"groups": groups} if groups else {})}
 
     def _has_other_outcomes(self, name: str) -> bool:

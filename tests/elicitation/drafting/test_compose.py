@@ -1,0 +1,126 @@
+import json
+
+import pytest
+from django.urls import reverse
+
+from elicitation.changes.editing import open_change
+from elicitation.drafting.operation_forms import FORMS
+from networks.services.creation import create_example
+from tests.elicitation.core.versions.changes import changed, op
+from tests.support.networks import garden, random_network
+
+WET = {"name": "W", "variables": ["wet"], "table": [0.6, 0.4]}
+TYPED = [
+    (
+        {"outcomes": ["hail, or sleet", "", " snow "]},
+        op("add_outcomes", node="rain", outcomes=["hail, or sleet", "snow"]),
+    ),
+    ({"outcome": "light", "into": ["a", "b"]}, op("split_outcome", node="rain", outcome="light", into=["a", "b"])),
+    (
+        {"node": "frost", "kind": "chance", "outcomes": ["yes", "no"], "parents": ["Season"], "children": ["wet", ""]},
+        op("add_node", node="frost", kind="chance", outcomes=["yes", "no"], parents=["season"], children=["wet"]),
+    ),
+    ({"parent": "season", "child": "wet"}, op("add_arc", parent="season", child="wet")),
+    ({"given_0": "dry"}, op("reassess", node="rain", given={"season": "dry"}, only_fillers=False)),
+    (
+        {"outcomes": ["light", "heavy"], "into": "some"},
+        op("merge_outcomes", node="rain", outcomes=["light", "heavy"], into="some"),
+    ),
+    ({"outcome": "heavy"}, op("remove_outcome", node="rain", outcome="heavy")),
+    ({}, op("remove_node", node="rain")),
+    ({"parent": "rain", "child": "wet"}, op("remove_arc", parent="rain", child="wet")),
+    ({"parent": "rain", "child": "wet"}, op("reverse_arc", parent="rain", child="wet")),
+    ({"to": "showers"}, op("rename_node", node="rain", to="showers")),
+    ({"outcome": "none", "to": "dry"}, op("rename_outcome", node="rain", outcome="none", to="dry")),
+    (
+        {"place_0": 3, "place_1": 1, "place_2": 2},
+        op("reorder_outcomes", node="rain", outcomes=["light", "heavy", "none"]),
+    ),
+    (
+        {"title": "Rain", "title_2": "A lot"},
+        op("edit_node", node="rain", title="Rain", outcome_titles={"heavy": "A lot"}),
+    ),
+    ({}, op("accept_fillers", node="rain")),
+    ({"name": "W"}, op("retire_constraint", name="W")),
+]
+
+
+@pytest.fixture
+def page(client, engineer):
+    client.force_login(engineer)
+    return client
+
+
+def new(network, op, node="rain"):
+    return f"{reverse('changes:new', args=[network.pk])}?op={op}&node={node}"
+
+
+def test_every_form_is_tried():
+    assert {operation["op"] for _, operation in TYPED} == set(FORMS)
+
+
+@pytest.mark.parametrize(("typed", "operation"), TYPED, ids=[operation["op"] for _, operation in TYPED])
+def test_a_form_opens_a_request_with_its_operation(page, keep, typed, operation):
+    network = keep(changed(garden(), op("integrate", constraints=[WET])))
+    assert page.get(new(network, operation["op"])).status_code == 200
+    assert page.post(new(network, operation["op"]), typed, follow=True).status_code == 200
+    assert network.changes.get().operations == [operation]
+
+
+def test_the_cost_shows_while_typing_and_stores_nothing(page, network):
+    response = page.post(new(network, "add_outcomes"), {"outcomes": ["hail"]}, headers={"HX-Request": "true"})
+    cost = response.context["cost"]
+    assert [(t.node, t.in_general, t.with_special_cases) for t in cost.tables] == [("rain", 6, 2), ("wet", 8, 2)]
+    assert not network.changes.exists()
+
+
+def test_a_refusal_says_why_and_keeps_what_was_typed(page, network):
+    response = page.post(new(network, "add_arc"), {"parent": "wet", "child": "season", "request-reason": "Because"})
+    assert "cycle" in response.text
+    assert 'value="season"' in response.text
+    assert "Because" in response.text
+    assert not network.changes.exists()
+
+
+def test_an_unknown_node_is_asked_for_again(page, network):
+    assert "Did you mean &quot;rain&quot;?" in page.get(new(network, "add_outcomes", "rian")).text
+
+
+def test_a_constraint_that_cannot_follow_is_retired_in_the_same_form(page, keep):
+    network = keep(changed(garden(), op("integrate", constraints=[WET])))
+    assert "restate or retire" in page.post(new(network, "remove_node", "wet")).text
+    page.post(new(network, "remove_node", "wet"), {"retire": ["W"]})
+    assert [operation["op"] for operation in network.changes.get().operations] == ["remove_node", "retire_constraint"]
+
+
+def test_an_operation_that_is_refused_at_the_end_can_go_first(page, network, engineer):
+    change = open_change(engineer, network, "Hail", [op("add_outcomes", node="rain", outcomes=["hail"])])
+    add = f"{reverse('changes:add', args=[network.pk, change.number])}?op=reverse_arc"
+    assert "Put it before operation 1" in page.post(add, {"parent": "season", "child": "rain"}).text
+    change.refresh_from_db()
+    assert (len(change.operations), change.revision) == (1, 1)
+    page.post(add + "&at=0", {"parent": "season", "child": "rain"})
+    change.refresh_from_db()
+    assert [operation["op"] for operation in change.operations] == ["reverse_arc", "add_outcomes"]
+
+
+def test_one_click_opens_a_request_or_adds_to_one(page, network):
+    url = reverse("changes:open", args=[network.pk])
+    page.post(url, {"operations": json.dumps([op("remove_arc", parent="rain", child="wet")])})
+    page.post(url, {"operations": json.dumps([op("remove_node", node="slippery")]), "into": 1})
+    change = network.changes.get()
+    assert (change.title, len(change.operations)) == ('Remove the arc from "rain" to "wet"', 2)
+    assert page.post(url, {"operations": "{"}).status_code == 400
+
+
+def test_the_example_comes_with_a_change_to_try(owner):
+    assert create_example(owner).changes.get().operations[0]["op"] == "add_outcomes"
+
+
+@pytest.mark.parametrize("nodes", [5, 300])
+def test_queries_do_not_grow_with_the_network(page, keep, engineer, nodes, django_assert_max_num_queries):
+    network = keep(random_network(1, nodes))
+    change = open_change(engineer, network, "More", [op("add_outcomes", node="n0", outcomes=["new"])])
+    for url in (change.get_absolute_url(), new(network, "add_node"), reverse("changes:inbox")):
+        with django_assert_max_num_queries(8):
+            assert page.get(url).status_code == 200

@@ -1,0 +1,67 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+
+from networks.core.formats import read_bytes, write_bytes
+from networks.services.exports import export
+from networks.services.loading import load
+from tests.elicitation.core.versions.changes import op, set_row
+from tests.support.review import proposed
+
+HTMX = {"HX-Request": "true"}
+
+
+@pytest.fixture
+def send(api, engineer, root):
+    def send(data, **fields):
+        file = SimpleUploadedFile("garden.xdsl", data)
+        return api(engineer).post(root + "returned-file/", {"file": file, **fields}, format="multipart")
+
+    return send
+
+
+@pytest.fixture
+def edited(network):
+    exported = export(network.latest, "xdsl")
+    assert exported.count(b"0.35 0.65") == 1
+    return exported.replace(b"0.35 0.65", b"0.45 0.55")
+
+
+def test_only_the_edit_arrives_and_later_work_stays(network, land, send, edited):
+    land(set_row("slippery", [0.1, 0.9], wet="no"), op("rename_node", node="wet", to="damp"))
+    response = send(edited)
+    assert response.status_code == 201
+    assert response.data["change"]["operations"] == [
+        set_row("slippery", [0.45, 0.55], damp="yes") | {"origin": "imported"}
+    ]
+    assert load(proposed(network.changes.get(number=2)).proposal)["slippery"].table[:, 0].tolist() == [0.45, 0.1]
+
+
+def test_an_untouched_export_opens_nothing_even_when_it_is_old(network, land, send):
+    exported = export(network.latest, "xdsl")
+    land(set_row("season", [0.5, 0.5]))
+    assert send(exported).data == {"change": None}
+
+
+def test_without_a_record_the_version_is_asked(send, edited):
+    bare = write_bytes(read_bytes(edited).network, "xdsl")
+    assert send(bare).data["error"]["detail"] == {"needs": "version"}
+    assert send(bare, version=1).status_code == 201
+
+
+def test_a_version_that_contradicts_the_record_is_refused(land, send, edited):
+    land(set_row("season", [0.5, 0.5]))
+    assert "records that it came from version 1" in send(edited, version=2).data["error"]["message"]
+
+
+@pytest.mark.parametrize("padding", [0, 200_000])
+def test_the_page_opens_the_request_at_once_or_by_a_job(page, network, edited, run_jobs, padding):
+    url = reverse("history:upload", args=[network.pk])
+    response = page.post(url, {"file": SimpleUploadedFile("garden.xdsl", edited + b" " * padding)}, headers=HTMX)
+    links = [job.link for job in run_jobs()] if padding else [response["HX-Redirect"]]
+    assert links == [network.changes.get().get_absolute_url()]
+
+
+def test_the_page_explains_a_bad_file(page, network, edited):
+    url = reverse("history:upload", args=[network.pk])
+    assert "Line" in page.post(url, {"file": SimpleUploadedFile("garden.xdsl", edited[:400])}, headers=HTMX).text
