@@ -1,10 +1,14 @@
 """Django's settings, from the environment. `docs/deployment.md` lists the variables."""
 
+from datetime import timedelta
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import environ
 
 from bayeskeep import home
+from groundwork import limits
+from groundwork.errors import Error
 
 env = environ.Env()
 
@@ -14,9 +18,8 @@ ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
 DEBUG = env.bool("BAYESKEEP_DEBUG", False)
 SECRET_KEY = env.str("BAYESKEEP_SECRET_KEY", "") or home.secret_key()
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 ROOT_URLCONF = "bayeskeep.urls"
-TIME_ZONE = env.str("BAYESKEEP_TIME_ZONE", "UTC")
+TIME_ZONE = env.str("BAYESKEEP_TIME_ZONE", "") or "UTC"
 USE_I18N = False
 
 INSTALLED_APPS = [
@@ -26,6 +29,7 @@ INSTALLED_APPS = [
     "jobs",
     "accounts",
     "groundwork",
+    "axes",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -42,21 +46,54 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "groundwork.middleware.protective_headers",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "groundwork.middleware.AppendSlash",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "accounts.authentication.token_middleware",
+    "groundwork.rates.rate_limit",
+    "groundwork.middleware.Refusals",
+    "groundwork.middleware.LoginRequired",
+    "groundwork.api.idempotency.idempotent_posts",
+    "axes.middleware.AxesMiddleware",
 ]
+
+# The address
+
+PORT = int(env.str("PORT", "") or 8000)
+PUBLIC_URL = env.str("BAYESKEEP_URL", "").rstrip("/")
+_public = urlsplit(PUBLIC_URL)
+if PUBLIC_URL and (_public.scheme not in ("http", "https") or not _public.hostname or _public.path):
+    raise Error(f'BAYESKEEP_URL should be an address with no path, such as https://example.org, not "{PUBLIC_URL}".')
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *([_public.hostname] if PUBLIC_URL else [])]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+
+_is_secure = _public.scheme == "https"
+PROXIES = env.int("BAYESKEEP_PROXIES", 1 if _is_secure else 0)
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _is_secure
+SECURE_SSL_HOST = _public.netloc or None
+SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if _is_secure else 0
+# Whether sibling hosts must use TLS too is for the domain's owner to say.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+# Paths hold secrets, so no Referer carries one. With "no-referrer", browsers would send the Origin that CSRF checks as null.
+SECURE_REFERRER_POLICY = "strict-origin"
+# Cookies are shared by all of a host's ports, and so with any other Django site on this machine.
+SESSION_COOKIE_NAME = "bayeskeep_session"
+CSRF_FAILURE_VIEW = "groundwork.refusals.csrf_failure"
+
+# Storage
 
 if env.str("DATABASE_URL", ""):
     _database = env.db_url("DATABASE_URL")
 else:
     _database = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(home.database())}
 if _database["ENGINE"] == "django.db.backends.sqlite3":
-    # A deferred transaction that turns to writing fails at once if another has written; an immediate one waits its turn.
+    # A deferred transaction that turns to writing fails at once if another has written; an immediate one waits.
     # FULL syncs the journal at every commit, so that what was acknowledged outlives a power cut.
     _options = {
         "transaction_mode": "IMMEDIATE",
@@ -64,14 +101,52 @@ if _database["ENGINE"] == "django.db.backends.sqlite3":
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     }
 else:
-    _options = {"connect_timeout": 5}
+    # By default libpq waits for a server that has vanished for as long as TCP does, which is hours.
+    _options = {"connect_timeout": 5, "keepalives_idle": 30, "keepalives_interval": 10, "tcp_user_timeout": 60_000}
 _database["OPTIONS"] = _options | _database.get("OPTIONS", {})
 DATABASES = {"default": _database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
+# Jobs and limits
+
 REDIS_URL = env.str("REDIS_URL", "")
+JOBS_AT_ONCE = env.int("BAYESKEEP_JOBS_AT_ONCE", 4)
+JOBS_PER_USER = env.int("BAYESKEEP_JOBS_PER_USER", 20)
+JOB_SECONDS = env.int("BAYESKEEP_JOB_SECONDS", 1800)
+JOB_LEASE_SECONDS = env.float("BAYESKEEP_JOB_LEASE_SECONDS", 15)
+REQUESTS_PER_MINUTE = env.int("BAYESKEEP_REQUESTS_PER_MINUTE", 6000)
+DATA_UPLOAD_MAX_MEMORY_SIZE = limits.UPLOAD_BYTES + limits.MIB
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 2 * limits.CONSTRAINT_CELLS
+
+# Accounts
 
 AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {"NAME": "django.contrib.auth.password_validation.UserAttributeSimilarityValidator"},
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "accounts:login"
+LOGIN_REDIRECT_URL = "/"
+
+# One name is paused at one address: not the whole office behind it, and not the name's owner elsewhere.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 10
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = True
+AXES_DISABLE_ACCESS_LOG = True
+AXES_USERNAME_CALLABLE = "accounts.throttling.username"
+AXES_LOCKOUT_CALLABLE = "accounts.throttling.paused"
+
+EMAIL_URL = env.str("EMAIL_URL", "")
+if EMAIL_URL:
+    globals().update(env.email_url("EMAIL_URL"))
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = env.str("BAYESKEEP_MAIL_FROM", "") or f"BayesKeep <bayeskeep@{_public.hostname or 'localhost'}>"
+
+# Pages
 
 TEMPLATES = [
     {
@@ -93,3 +168,48 @@ FORM_RENDERER = "groundwork.forms.Renderer"
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
+
+# REST
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "accounts.authentication.TokenAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_PARSER_CLASSES": ["groundwork.api.bodies.JSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["groundwork.api.bodies.JSONRenderer"],
+    "DEFAULT_PAGINATION_CLASS": "groundwork.api.pagination.Pagination",
+    "DEFAULT_SCHEMA_CLASS": "groundwork.api.schema.AutoSchema",
+    "DEFAULT_METADATA_CLASS": None,
+    "EXCEPTION_HANDLER": "groundwork.api.errors.exception_handler",
+    "TEST_REQUEST_DEFAULT_FORMAT": "json",
+    # `?format=` names a network's file format.
+    "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "BayesKeep",
+    "DESCRIPTION": "Pull requests for Bayesian networks.",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SERVE_AUTHENTICATION": [],
+    "ENUM_NAME_OVERRIDES": {"JobStatus": "jobs.models.Status"},
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {
+        "redacting": {
+            "class": "groundwork.secrets.RedactingFormatter",
+            "format": "%(asctime)s %(levelname)s %(message)s",
+        }
+    },
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "redacting"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    # Django's own handlers would print requests' paths unredacted. A queue of requests is what waitress is for.
+    "loggers": {"django": {"handlers": [], "level": "WARNING"}, "waitress.queue": {"level": "ERROR"}},
+}

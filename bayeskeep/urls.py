@@ -1,14 +1,25 @@
 from django.urls import include, path
+from drf_spectacular.views import SpectacularJSONAPIView
+
+from groundwork import refusals, views
 
 api = [
+    path("", include("jobs.api")),
     path("", include("networks.api.urls")),
     path("", include("integration.api.urls")),
     path("", include("elicitation.api.urls")),
 ]
 
 urlpatterns = [
+    path("healthz", views.health, name="health"),
+    path("api/schema/", SpectacularJSONAPIView.as_view(), name="api-schema"),
+    path("api/docs/", views.api_docs, name="api-docs"),
     path("api/v1/", include(api)),
+    path("", include("accounts.urls")),
+    path("jobs/", include("jobs.urls")),
     path("", include("networks.urls")),
     path("", include("integration.urls")),
     path("", include("elicitation.urls")),
 ]
+
+handler400 = handler403 = handler404 = handler500 = refusals.handler

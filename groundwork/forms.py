@@ -12,12 +12,18 @@ from contextlib import contextmanager
 
 from django.forms import BaseForm
 from django.forms.renderers import TemplatesSetting
+from django.http import HttpRequest, QueryDict
 
 from groundwork.errors import Error
 
 
 class Renderer(TemplatesSetting):
     field_template_name = "forms/field.html"
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    """The data to bind a form to. Unlike `request.POST or None`, it binds a form that was sent empty."""
+    return request.POST if request.method == "POST" else None
 
 
 @contextmanager

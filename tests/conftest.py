@@ -12,7 +12,7 @@ for name in ("REDIS_URL", "EMAIL_URL", "BAYESKEEP_URL"):
     os.environ.pop(name, None)
 django.setup()
 
-pytest_plugins = ["tests.support.people", "tests.support.fixtures"]
+pytest_plugins = [f"tests.support.{name}" for name in ("people", "jobs", "programs", "servers", "chromium", "fixtures")]
 
 
 def pytest_configure(config):

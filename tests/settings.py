@@ -2,8 +2,9 @@
 
 from bayeskeep import home
 from bayeskeep.settings import *  # noqa: F403
-from bayeskeep.settings import DATABASES
+from bayeskeep.settings import DATABASES, INSTALLED_APPS
 
+INSTALLED_APPS = [*INSTALLED_APPS, "tests.jobs.samples"]
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 
 # In a file, since threads that share a database in memory do not wait for each other's locks.

@@ -3,6 +3,7 @@
 import pytest
 from rest_framework.test import APIClient
 
+from accounts import tokens
 from accounts.models import User
 
 PASSWORD = "a long test password"
@@ -38,7 +39,7 @@ def api(db):
 
     def connect(user):
         client = APIClient()
-        client.force_authenticate(user)
+        client.credentials(HTTP_AUTHORIZATION=f"Bearer {tokens.create(user, 'tests')[1]}")
         return client
 
     return connect

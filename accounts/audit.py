@@ -1,0 +1,34 @@
+"""Who did what, and when. Record it in the transaction that does it, so that the log holds all that happened, and no more.
+
+record(user, "merged a change request", change.title, network=network.pk)
+"""
+
+from uuid import UUID
+
+from django.contrib.auth.signals import user_logged_in
+from django.db.models import QuerySet
+from django.dispatch import receiver
+from django.http import HttpRequest
+
+from accounts.models import AuditEntry, User
+
+
+def record(actor: User | None, action: str, detail: str = "", network: UUID | None = None) -> None:
+    """`actor` is None for somebody without an account, and for the system. `action` completes "<actor> ..."."""
+    AuditEntry.objects.create(actor=actor, action=action, detail=detail, network=network)
+
+
+def of_accounts(user: User) -> QuerySet[AuditEntry]:
+    """What `user` did to their own account, or for an administrator, what anybody did to any."""
+    entries = AuditEntry.objects.filter(network=None).select_related("actor")
+    return entries if user.is_administrator else entries.filter(actor=user)
+
+
+def of_network(network: UUID) -> QuerySet[AuditEntry]:
+    """The caller checks who may read it."""
+    return AuditEntry.objects.filter(network=network).select_related("actor")
+
+
+@receiver(user_logged_in)
+def _record_sign_in(request: HttpRequest, user: User, **_: object) -> None:
+    record(user, "signed in", request.META.get("REMOTE_ADDR", ""))

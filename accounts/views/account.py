@@ -1,0 +1,62 @@
+"""The pages about one's own account."""
+
+from uuid import UUID
+
+from django.contrib import messages
+from django.contrib.auth import update_session_auth_hash
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from accounts import audit, passwords, people, tokens
+from accounts.access import acting
+from accounts.forms import PasswordForm, ProfileForm, TokenForm
+from groundwork.forms import posted
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def profile(request: HttpRequest) -> HttpResponse:
+    user = acting(request)
+    form = ProfileForm(posted(request), initial={"display_name": user.display_name, "email": user.email})
+    if form.is_valid():
+        people.set_profile(user, **form.cleaned_data)
+        messages.success(request, "Saved.")
+        return redirect("accounts:settings")
+    return render(request, "accounts/profile.html", {"form": form})
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def password(request: HttpRequest) -> HttpResponse:
+    form = PasswordForm(acting(request), posted(request))
+    if form.is_valid():
+        passwords.change(acting(request), form.cleaned_data["new_password1"])
+        update_session_auth_hash(request, acting(request))
+        messages.success(request, "Your new password is set, and you are signed out everywhere else.")
+        return redirect("accounts:settings")
+    return render(request, "accounts/password.html", {"form": form})
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def token_list(request: HttpRequest) -> HttpResponse:
+    form, secret = TokenForm(posted(request)), ""
+    if form.is_valid():
+        _, secret = tokens.create(acting(request), form.cleaned_data["name"])
+        form = TokenForm()
+    context = {"form": form, "secret": secret, "tokens": acting(request).tokens.all()}
+    return render(request, "accounts/tokens.html", context)
+
+
+@require_POST
+def revoke_token(request: HttpRequest, id: UUID) -> HttpResponse:
+    tokens.revoke(acting(request), id)
+    messages.success(request, "The token is revoked.")
+    return redirect("accounts:tokens")
+
+
+@require_safe
+def audit_log(request: HttpRequest) -> HttpResponse:
+    page = Paginator(audit.of_accounts(acting(request)), 50).get_page(request.GET.get("page"))
+    return render(request, "accounts/audit.html", {"page": page})

@@ -1,0 +1,71 @@
+"""The pages of somebody who is not signed in. A GET uses no link up, since mail scanners open them."""
+
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.views import LoginView
+from django.db import IntegrityError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods
+
+from accounts import invitations, passwords
+from accounts.access import acting
+from accounts.forms import ForgottenForm, JoinForm, ResetForm, SignInForm
+from accounts.models import User
+from groundwork import mail
+from groundwork.forms import posted
+
+sign_in = LoginView.as_view(
+    template_name="accounts/sign_in.html",
+    authentication_form=SignInForm,
+    extra_context={"has_accounts": User.objects.exists},
+)
+
+
+@login_not_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def join(request: HttpRequest, secret: str) -> HttpResponse:
+    invitation = invitations.find(secret)
+    if request.user.is_authenticated and request.method == "POST" and invitation.network:
+        invitations.accept(invitation, acting(request))
+        messages.success(request, f"You have joined {invitation.network_name}.")
+        return redirect("/")
+    form = JoinForm(posted(request), initial={"email": invitation.email})
+    if form.is_valid():
+        user = form.save(commit=False)
+        try:
+            invitations.accept(invitation, user)
+        except IntegrityError:
+            form.add_error("username", "This username is taken.")
+        else:
+            return _enter(request, user)
+    return render(request, "accounts/join.html", {"form": form, "invitation": invitation})
+
+
+@login_not_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def forgotten(request: HttpRequest) -> HttpResponse:
+    form = ForgottenForm(posted(request))
+    if mail.configured() and form.is_valid():
+        passwords.mail_reset_links(form.cleaned_data["email"], request)
+        messages.success(request, "If an account has that address, a link to reset its password is on its way.")
+        return redirect("accounts:login")
+    return render(request, "accounts/forgotten.html", {"form": form, "has_mail": mail.configured()})
+
+
+@login_not_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def reset(request: HttpRequest, secret: str) -> HttpResponse:
+    link = passwords.find(secret)
+    form = ResetForm(link.user, posted(request))
+    if form.is_valid():
+        passwords.reset(link, form.cleaned_data["new_password1"])
+        messages.success(request, "Your new password is set.")
+        return _enter(request, link.user)
+    return render(request, "accounts/reset.html", {"form": form})
+
+
+def _enter(request: HttpRequest, user: User) -> HttpResponse:
+    login(request, user, "django.contrib.auth.backends.ModelBackend")
+    return redirect("/")

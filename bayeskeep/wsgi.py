@@ -1,0 +1,8 @@
+"""For a WSGI server of your own choice. It runs no jobs, so it needs REDIS_URL, `bayeskeep worker` and `bayeskeep sweep`."""
+
+import os
+
+from django.core.wsgi import get_wsgi_application
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "bayeskeep.settings")
+application = get_wsgi_application()

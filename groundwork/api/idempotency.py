@@ -1,0 +1,90 @@
+"""A POST that is sent again with the same `Idempotency-Key` gets the first answer, and does nothing. No view takes part.
+
+The key is claimed by inserting a receipt before the view runs, so of two requests that race, one alone proceeds.
+Answers can hold secrets that are otherwise stored only as digests, such as an expert's link, so they are encrypted under
+the credentials that came with the request, which are not stored either.
+"""
+
+import hashlib
+import json
+from base64 import urlsafe_b64encode
+from datetime import timedelta
+
+from cryptography.fernet import Fernet
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from groundwork.middleware import View
+from groundwork.models import Receipt
+from groundwork.refusals import Refusal, is_api, respond
+
+HEADER = "Idempotency-Key"
+KEPT = timedelta(days=1)
+
+REUSED = Refusal(409, "key_reused", f"This {HEADER} came with a different request before. Use a new key for each.")
+UNANSWERED = Refusal(
+    409,
+    "in_progress",
+    f"A request with this {HEADER} is still running, or was interrupted. Try again shortly. "
+    "If this persists, look whether it took effect before you repeat it with a new key.",
+)
+
+
+def idempotent_posts(view: View) -> View:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.method == "POST" and is_api(request) and request.headers.get(HEADER):
+            return _once(request, view)
+        return view(request)
+
+    return middleware
+
+
+def _once(request: HttpRequest, view: View) -> HttpResponse:
+    credentials = request.headers.get("Authorization") or request.COOKIES.get(settings.SESSION_COOKIE_NAME)
+    caller = (request.user.pk, credentials, request.headers[HEADER])
+    content = _content(request)
+    fingerprint = _mac("fingerprint", caller, content).hex()
+    cipher = Fernet(urlsafe_b64encode(_mac("cipher", caller, content)))
+
+    Receipt.objects.filter(created__lt=timezone.now() - KEPT).delete()
+    # Callers without an account are told apart by the secret in their path or body.
+    digest = _mac("receipt", caller).hex() if request.user.pk else fingerprint
+    receipt, is_first = Receipt.objects.get_or_create(digest=digest, defaults={"fingerprint": fingerprint})
+    if receipt.fingerprint != fingerprint:
+        return respond(request, REUSED)
+    if not is_first:
+        return _replay(cipher.decrypt(bytes(receipt.response))) if receipt.response else respond(request, UNANSWERED)
+
+    response = view(request)
+    # A refusal stored nothing and a download changes nothing, so both may run again. After a fault, nobody knows.
+    if response.streaming or (response.status_code >= 400 and response.status_code != 500):
+        receipt.delete()
+    else:
+        head = json.dumps([response.status_code, dict(response.headers)]).encode()
+        receipt.response = cipher.encrypt(head + b"\n" + response.content)
+        receipt.save(update_fields=["response"])
+    return response
+
+
+def _content(request: HttpRequest) -> tuple[object, ...]:
+    """What the request asks for. A client picks a new multipart boundary each time, so that is left out."""
+    if request.content_type != "multipart/form-data":
+        return request.get_full_path(), hashlib.sha256(request.body).digest()
+    files = hashlib.sha256()
+    for name, uploads in request.FILES.lists():
+        for upload in uploads:
+            files.update(repr((name, upload.name, upload.size)).encode() + upload.read())
+            upload.seek(0)
+    return request.get_full_path(), list(request.POST.lists()), files.digest()
+
+
+def _mac(purpose: str, *values: object) -> bytes:
+    return salted_hmac(f"idempotency {purpose}", repr(values), algorithm="sha256").digest()
+
+
+def _replay(stored: bytes) -> HttpResponse:
+    head, content = stored.split(b"\n", 1)
+    status, headers = json.loads(head)
+    return HttpResponse(content, status=status, headers=headers | {"Idempotent-Replayed": "true"})

@@ -1,0 +1,25 @@
+"""A column for JSON that reads back as it was written, on either database."""
+
+import json
+from typing import TYPE_CHECKING, Any
+
+from django.db import models
+from pydantic_core import to_json
+
+_TextField = models.TextField[Any, Any] if TYPE_CHECKING else models.TextField
+
+
+class JSONText(_TextField):
+    """Django's JSONField is `jsonb` on PostgreSQL, which sorts keys and refuses infinities. Outcomes have an order."""
+
+    def from_db_value(self, value: str | None, *_: object) -> Any:
+        return None if value is None else json.loads(value)
+
+    def to_python(self, value: Any) -> Any:
+        return value
+
+    def get_prep_value(self, value: Any) -> str | None:
+        return None if value is None else to_json(value, fallback=lambda array: array.tolist()).decode()
+
+    def value_to_string(self, obj: models.Model) -> Any:
+        return self.value_from_object(obj)

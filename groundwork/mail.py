@@ -1,0 +1,39 @@
+"""Mail is optional: whoever makes a link is also shown it, to pass on by other means.
+
+link = absolute_url(reverse("answer:start", args=[secret]), request)
+sent = send(address, "Questions about Asia", "elicitation/mail/invitation.txt", {"link": link})
+"""
+
+import logging
+from typing import Any
+
+from django.conf import settings
+from django.core.mail import send_mail
+from django.http import HttpRequest
+from django.template import Context, Engine
+
+log = logging.getLogger(__name__)
+
+
+def configured() -> bool:
+    return bool(settings.EMAIL_URL)
+
+
+def absolute_url(path: str, request: HttpRequest | None = None) -> str:
+    """`path` at the instance's public address, or failing that, at the address that `request` came to."""
+    if request and not settings.PUBLIC_URL:
+        return request.build_absolute_uri(path)
+    return (settings.PUBLIC_URL or f"http://127.0.0.1:{settings.PORT}") + path
+
+
+def send(to: str, subject: str, template: str, context: dict[str, Any]) -> bool:
+    """Sends `template` as plain text, and says whether it went. Call it outside any transaction."""
+    if not (to and configured()):
+        return False
+    body = Engine.get_default().get_template(template).render(Context(context, autoescape=False))
+    try:
+        send_mail(" ".join(subject.split()), body, None, [to])
+    except (OSError, ValueError):
+        log.exception("Mail could not be sent.")
+        return False
+    return True

@@ -1,0 +1,76 @@
+from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.urls import path, reverse
+from drf_spectacular.utils import extend_schema
+from pydantic import BaseModel
+from rest_framework import generics, serializers, views
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.access import acting
+from groundwork.api.fields import Shaped
+from jobs import services
+from jobs.models import Job
+
+
+class JobError(BaseModel):
+    code: str
+    message: str
+    detail: dict[str, Any]
+
+
+class JobSummarySerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Job
+        fields = read_only_fields = ["id", "kind", "title", "network", "status", "created", "started", "finished"]
+
+
+class JobSerializer(JobSummarySerializer):
+    detail = Shaped(dict[str, Any], read_only=True, help_text="Figures that go with the latest `message`.")
+    result = Shaped(Any, read_only=True, help_text="Null until the job succeeds. Its shape depends on `kind`.")
+    error = Shaped(JobError | None, read_only=True, help_text="Null unless the job failed.")
+
+    class Meta:
+        model = Job
+        read_only_fields = [*JobSummarySerializer.Meta.fields, "attempt", "message", "fraction", "link"]
+        fields = [*read_only_fields, "detail", "result", "error"]
+
+
+def accepted(job: Job) -> Response:
+    """The answer of an endpoint that starts a job. Document it as `responses={202: JobSerializer}`."""
+    return Response(JobSerializer(job).data, 202, headers={"Location": reverse("api-job", args=[job.pk])})
+
+
+class Jobs(generics.ListAPIView):
+    """The jobs that you started, newest first."""
+
+    serializer_class = JobSummarySerializer
+    queryset = Job.objects.defer("arguments", "result")
+
+    def get_queryset(self) -> QuerySet[Job]:
+        return super().get_queryset().filter(user=acting(self.request))
+
+
+class OneJob(views.APIView):
+    @extend_schema(responses=JobSerializer)
+    def get(self, request: Request, id: UUID) -> Response:
+        """A job's progress, and in the end its result or error. Poll while `status` is `queued` or `running`."""
+        return Response(JobSerializer(services.find(acting(request), id)).data)
+
+
+class Cancellation(views.APIView):
+    @extend_schema(request=None, responses=JobSerializer)
+    def post(self, request: Request, id: UUID) -> Response:
+        """Stops a job. Nothing that it computed is kept."""
+        job = services.find(acting(request), id)
+        services.cancel(acting(request), job)
+        return Response(JobSerializer(job).data)
+
+
+urlpatterns = [
+    path("jobs/", Jobs.as_view(), name="api-jobs"),
+    path("jobs/<uuid:id>/", OneJob.as_view(), name="api-job"),
+    path("jobs/<uuid:id>/cancel/", Cancellation.as_view(), name="api-job-cancel"),
+]

@@ -1,0 +1,73 @@
+"""Starting, finding and cancelling jobs. Start one in the transaction that makes what it needs: it runs once that commits.
+
+    job = submit(CHECK, user, {"version": 3}, network=network.pk)           # a person asked for it
+    job = ensure(RANK, f"{assignment.pk}", {...}, network=network.pk)       # the system needs it
+
+The caller has checked that the user may do the work. REST answers `jobs.api.accepted(job)`.
+"""
+
+from typing import Any
+from uuid import UUID
+
+from django.conf import settings
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.db.models import F
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+
+from accounts.models import User
+from groundwork.errors import Stale, TooLarge
+from jobs import broker, embedded, lifecycle
+from jobs.kinds import KINDS, Action, Kind
+from jobs.models import ACTIVE, Job, Status
+
+
+@transaction.atomic
+def submit(kind: Kind, user: User, arguments: dict[str, Any], network: UUID | None = None) -> Job:
+    # Locks the user's row, so that requests that race are counted one after another.
+    User.objects.filter(pk=user.pk).update(is_active=F("is_active"))
+    if Job.objects.filter(user=user, status__in=ACTIVE).count() >= settings.JOBS_PER_USER:
+        raise TooLarge(f"You have {settings.JOBS_PER_USER} unfinished jobs. Wait for one to end, or cancel one.")
+    fields = {"title": kind.title, "arguments": arguments, "network": network, "due": lifecycle.lease_end()}
+    return _announced(Job.objects.create(kind=kind.name, user=user, **fields))
+
+
+@transaction.atomic
+def ensure(kind: Kind, key: str, arguments: dict[str, Any], network: UUID | None = None) -> Job:
+    """A job that will start after this transaction. One with the same `key` that has yet to start is reused.
+
+    It counts against nobody's limit, and never runs beside another with its key.
+    """
+    fields = {"title": kind.title, "arguments": arguments, "network": network, "due": lifecycle.lease_end()}
+    job, _ = Job.objects.update_or_create(fields, kind=kind.name, key=key, status=Status.QUEUED, attempt=0)
+    return _announced(job)
+
+
+def latest(kind: Kind, key: str) -> Job | None:
+    return Job.objects.filter(kind=kind.name, key=key).first()
+
+
+def _announced(job: Job) -> Job:
+    transaction.on_commit(lambda: broker.announce(job.pk) if settings.REDIS_URL else embedded.wake.set(), robust=True)
+    return job
+
+
+def allowed(user: User, job: Job, action: Action) -> bool:
+    return job.kind in KINDS and KINDS[job.kind].allows(user, job, action)
+
+
+def find(user: User, job_id: UUID) -> Job:
+    job = get_object_or_404(Job, pk=job_id)
+    if not allowed(user, job, "see"):
+        raise Http404
+    return job
+
+
+def cancel(user: User, job: Job) -> None:
+    if not allowed(user, job, "cancel"):
+        raise PermissionDenied("Your role does not allow you to cancel this job.")
+    lifecycle.cancel(Job.objects.filter(pk=job.pk))
+    job.refresh_from_db()
+    if job.status != Status.CANCELLED:
+        raise Stale(f"This job has already {job.status}.")

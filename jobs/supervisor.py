@@ -1,0 +1,84 @@
+"""Runs a claimed job, in the web process and in a Celery worker alike.
+
+The computation goes to another process, and the calling thread only watches it. So the lease is renewed, and a
+cancellation or the time limit takes effect, even while the job is deep in one call that never reports.
+"""
+
+import logging
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from multiprocessing.process import BaseProcess
+from uuid import UUID
+
+from django.conf import settings
+from django.db import InterfaceError, OperationalError, connection
+
+from groundwork.refusals import DATABASE_AWAY, DISK_FULL, Refusal, refusal_for
+from jobs import lifecycle, process
+from jobs.attempt import attempt
+from jobs.models import Job
+
+log = logging.getLogger(__name__)
+
+LOOK_SECONDS = 0.5
+CAUSES = {74: DISK_FULL.message, 75: DATABASE_AWAY.message}
+
+
+@contextmanager
+def surviving_outages() -> Iterator[None]:
+    """Carries on after the block if the database fails in it. Leases put right whatever was left undone."""
+    try:
+        yield
+    except (OperationalError, InterfaceError) as error:
+        log.warning("The database failed: %s", error)
+        connection.close()
+
+
+def supervise(job: Job) -> None:
+    child = process.start("jobs.supervisor.work", job.pk, job.attempt)
+    try:
+        in_time = _watch(job, child)
+    finally:
+        child.kill()
+        child.join()
+    cause = CAUSES.get(child.exitcode or 0, lifecycle.DIED)
+    child.close()
+    # Neither changes a job that has ended.
+    with surviving_outages():
+        if in_time:
+            lifecycle.release(lifecycle.held(job), cause)
+        else:
+            message = f"This job was stopped at the time limit of {settings.JOB_SECONDS:,} seconds."
+            lifecycle.fail(job, Refusal(413, "timed_out", message))
+
+
+def _watch(job: Job, child: BaseProcess) -> bool:
+    """Waits until the process ends or the job is no longer its own. False if time runs out first."""
+    started = renewed = time.monotonic()
+    while time.monotonic() - started < settings.JOB_SECONDS:
+        child.join(LOOK_SECONDS)
+        if not child.is_alive():
+            return True
+        with surviving_outages():
+            if not lifecycle.held(job).exists():
+                # A job that has just succeeded may have others to announce before it exits.
+                child.join(LOOK_SECONDS)
+                return True
+            if time.monotonic() - renewed > settings.JOB_LEASE_SECONDS / 5:
+                lifecycle.renew(job)
+                renewed = time.monotonic()
+    return False
+
+
+def work(job_id: UUID, number: int) -> None:
+    """Runs in the attempt's process, whose exit code says what interrupted it."""
+    try:
+        for job in Job.objects.filter(pk=job_id, attempt=number):
+            attempt(job)
+    except Exception as error:
+        log.exception("Job %s was interrupted.", job_id)
+        sys.exit(next((code for code, cause in CAUSES.items() if cause == refusal_for(error).message), 1))
+    finally:
+        connection.close()

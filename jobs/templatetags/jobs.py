@@ -1,0 +1,12 @@
+from django import template
+
+from accounts.models import User
+from jobs.models import Job
+from jobs.services import allowed
+
+register = template.Library()
+
+
+@register.filter
+def may_cancel(user: User, job: Job) -> bool:
+    return user.is_authenticated and allowed(user, job, "cancel")

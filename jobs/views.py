@@ -1,0 +1,39 @@
+from uuid import UUID
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
+
+from accounts.access import acting
+from jobs import services
+from jobs.models import Job
+
+
+@require_safe
+def index(request: HttpRequest) -> HttpResponse:
+    jobs = Job.objects.filter(user=acting(request)).defer("arguments", "result")
+    return render(request, "jobs/index.html", {"page": Paginator(jobs, 50).get_page(request.GET.get("page"))})
+
+
+@require_safe
+def detail(request: HttpRequest, id: UUID) -> HttpResponse:
+    job = services.find(acting(request), id)
+    return redirect(job.link) if job.link else render(request, "jobs/detail.html", {"job": job})
+
+
+@require_safe
+def progress(request: HttpRequest, id: UUID) -> HttpResponse:
+    job = services.find(acting(request), id)
+    if job.is_active:
+        return render(request, "jobs/meter.html", {"job": job})
+    return (
+        HttpResponseClientRedirect(job.link) if job.link and "stay" not in request.GET else HttpResponseClientRefresh()
+    )
+
+
+@require_POST
+def cancel(request: HttpRequest, id: UUID) -> HttpResponse:
+    services.cancel(acting(request), services.find(acting(request), id))
+    return HttpResponseClientRefresh()
