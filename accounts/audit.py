@@ -1,4 +1,4 @@
-"""Who did what, and when. Record it in the transaction that does it, so that the log holds all that happened, and no more.
+"""Who did what, and when. Record it in the transaction that does it, so that the log holds just what happened.
 
 record(user, "merged a change request", change.title, network=network.pk)
 """

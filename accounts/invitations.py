@@ -1,6 +1,6 @@
 """Nobody signs up: every account begins with an invitation, a link that works once.
 
-The first account's link is printed where the server was started, so only whoever started it can become the administrator.
+The first account's link is printed where the server was started, so nobody else can become the administrator.
 """
 
 from dataclasses import dataclass
@@ -41,7 +41,7 @@ def invite(inviter: User, email: str = "", request: HttpRequest | None = None) -
 def invite_to(
     network: UUID, name: str, role: str, inviter: User, email: str = "", request: HttpRequest | None = None
 ) -> Issued:
-    """The caller has checked that `inviter` may give this role. Call it outside any transaction, since it sends mail."""
+    """The caller has checked that `inviter` may give this role. It sends mail, so call it outside transactions."""
     return _issue(Invitation(inviter=inviter, email=email, network=network, network_name=name, role=role), request)
 
 

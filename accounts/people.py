@@ -2,6 +2,7 @@
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
 
 from accounts import audit
 from accounts.access import require_administrator
@@ -17,6 +18,10 @@ _ACTIONS = {
 def everybody(administrator: User) -> QuerySet[User]:
     require_administrator(administrator)
     return User.objects.all()
+
+
+def find(administrator: User, user_id: int) -> User:
+    return get_object_or_404(everybody(administrator), pk=user_id)
 
 
 @transaction.atomic

@@ -1,4 +1,4 @@
-"""The `bayeskeep` command. A subcommand is imported when it is called, so those that work on files never load Django."""
+"""The `bayeskeep` command. A subcommand is imported when called, so those that work on files never load Django."""
 
 import os
 from importlib import import_module
@@ -14,6 +14,7 @@ ON_AN_INSTANCE = {
     "serve": "serving",
     "worker": "serving",
     "sweep": "serving",
+    "health": "serving",
     "backup": "upkeep",
     "restore": "upkeep",
     "reset-password": "upkeep",

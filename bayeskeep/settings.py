@@ -80,7 +80,7 @@ SECURE_REDIRECT_EXEMPT = ["^healthz$"]
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if _is_secure else 0
 # Whether sibling hosts must use TLS too is for the domain's owner to say.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
-# Paths hold secrets, so no Referer carries one. With "no-referrer", browsers would send the Origin that CSRF checks as null.
+# Paths hold secrets, so no Referer carries one. "no-referrer" would also blank the Origin, which CSRF checks need.
 SECURE_REFERRER_POLICY = "strict-origin"
 # Cookies are shared by all of a host's ports, and so with any other Django site on this machine.
 SESSION_COOKIE_NAME = "bayeskeep_session"

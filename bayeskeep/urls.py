@@ -4,6 +4,7 @@ from drf_spectacular.views import SpectacularJSONAPIView
 from groundwork import refusals, views
 
 api = [
+    path("", include("accounts.api.urls")),
     path("", include("jobs.api")),
     path("", include("networks.api.urls")),
     path("", include("integration.api.urls")),

@@ -1,4 +1,4 @@
-"""For a WSGI server of your own choice. It runs no jobs, so it needs REDIS_URL, `bayeskeep worker` and `bayeskeep sweep`."""
+"""For another WSGI server. It runs no jobs, so it needs REDIS_URL, `bayeskeep worker` and `bayeskeep sweep`."""
 
 import os
 

@@ -13,6 +13,7 @@ from django.db import close_old_connections
 from django.db.models.functions import Now
 from kombu.exceptions import OperationalError
 
+from groundwork.errors import Error
 from jobs import lifecycle
 from jobs.supervisor import supervise, surviving_outages
 
@@ -54,6 +55,14 @@ def announce(job_id: UUID) -> bool:
         log.warning("Redis is away, so job %s is left to the sweep: %s", job_id, error)
         return False
     return True
+
+
+def ping() -> None:
+    try:
+        with app.connection_for_write() as connection:
+            connection.ensure_connection(max_retries=0)
+    except OperationalError as error:
+        raise Error(f"Redis cannot be reached: {error}") from None
 
 
 def sweep() -> None:

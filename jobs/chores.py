@@ -3,8 +3,8 @@
     @chore
     def send_reminders() -> None: ...
 
-Each is called every ten minutes, and at start-up, by whichever process sweeps. There may be several, so a chore claims its
-work with a conditional update.
+Each is called every ten minutes, and at start-up, by whichever process sweeps. There may be several, so a chore
+claims its work with a conditional update.
 """
 
 import logging

@@ -1,4 +1,4 @@
-"""Running jobs without Redis: a thread of the web process claims them, and each is supervised by a thread of its own."""
+"""Running jobs without Redis: a thread of the web process claims them, and starts a thread to supervise each."""
 
 import logging
 from threading import Event, Thread

@@ -12,8 +12,8 @@
 
     CHECK = register(Kind("check", "Checking constraints", check, allows))
 
-Start one with `jobs.services.submit`, and show it with `{% include "jobs/progress.html" with job=job %}`. An `Error` from
-either function fails the job with its message. The first may run more than once, so all writing belongs in the second.
+Start one with `jobs.services.submit`, and show it with `{% include "jobs/progress.html" with job=job %}`. An `Error`
+from either function fails the job with its message. The first may run more than once, so writing belongs in the second.
 """
 
 from collections.abc import Callable

@@ -20,7 +20,7 @@ else:
 
 
 def start(function: str, *arguments: object) -> BaseProcess:
-    """Calls `function` in a new process. It is named by its path, since it can be imported only after Django is set up."""
+    """Calls `function` in a new process. It is given by name, since it cannot be imported before Django is set up."""
     process = _context.Process(target=_main, args=(function, *arguments), daemon=True)
     process.start()
     return process

@@ -1,4 +1,4 @@
-"""Starting, finding and cancelling jobs. Start one in the transaction that makes what it needs: it runs once that commits.
+"""Starting, finding and cancelling jobs. A job that is started in a transaction runs once that commits.
 
     job = submit(CHECK, user, {"version": 3}, network=network.pk)           # a person asked for it
     job = ensure(RANK, f"{assignment.pk}", {...}, network=network.pk)       # the system needs it

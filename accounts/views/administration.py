@@ -26,13 +26,13 @@ def people_list(request: HttpRequest) -> HttpResponse:
 @never_cache
 @require_POST
 def reset_link(request: HttpRequest, id: int) -> HttpResponse:
-    user = get_object_or_404(people.everybody(acting(request)), pk=id)
+    user = people.find(acting(request), id)
     return _people(request, reset_for=user, reset_link=passwords.reset_link(user, request, acting(request)))
 
 
 @require_POST
 def set_standing(request: HttpRequest, id: int) -> HttpResponse:
-    user = get_object_or_404(people.everybody(acting(request)), pk=id)
+    user = people.find(acting(request), id)
     standing = {key: request.POST[key] == "true" for key in ("is_active", "is_administrator") if key in request.POST}
     people.set_standing(acting(request), user, **standing)
     messages.success(request, f"The account of {user} is changed.")

@@ -9,6 +9,7 @@ import click
 import waitress
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
+from django.db import connection
 from django.urls import get_resolver
 
 from accounts.invitations import first_account_link
@@ -81,6 +82,16 @@ def sweep() -> None:
     while True:
         broker.sweep()
         time.sleep(SWEEP_SECONDS)
+
+
+@click.command()
+@database.reachable()
+def health() -> None:
+    """Check that the database, and Redis if it is set, can be reached."""
+    connection.ensure_connection()
+    if settings.REDIS_URL:
+        broker.ping()
+    click.echo("ok")
 
 
 def _require_redis() -> None:

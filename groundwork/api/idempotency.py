@@ -1,8 +1,8 @@
-"""A POST that is sent again with the same `Idempotency-Key` gets the first answer, and does nothing. No view takes part.
+"""A POST that is sent again with the same `Idempotency-Key` gets the first answer, and does nothing.
 
 The key is claimed by inserting a receipt before the view runs, so of two requests that race, one alone proceeds.
-Answers can hold secrets that are otherwise stored only as digests, such as an expert's link, so they are encrypted under
-the credentials that came with the request, which are not stored either.
+Answers can hold secrets that are otherwise stored only as digests, such as an expert's link, so they are encrypted
+under the credentials that came with the request, which are not stored either.
 """
 
 import hashlib

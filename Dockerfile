@@ -1,0 +1,13 @@
+FROM python:3.11-slim AS build
+WORKDIR /source
+COPY . .
+RUN python -m venv /opt/bayeskeep \
+ && /opt/bayeskeep/bin/pip install --no-cache-dir --constraint requirements.txt .
+
+FROM python:3.11-slim
+RUN useradd --uid 10001 bayeskeep && install --directory --owner bayeskeep --mode 700 /data /backups
+COPY --from=build /opt/bayeskeep /opt/bayeskeep
+ENV PATH=/opt/bayeskeep/bin:$PATH BAYESKEEP_HOME=/data PYTHONUNBUFFERED=1
+USER 10001
+EXPOSE 8000
+CMD ["bayeskeep", "serve", "--host", "0.0.0.0"]
