@@ -3,10 +3,16 @@
 A case is six random nodes, with a constraint on each neighbouring pair. The numbers come from the same graph with
 every entry times exp(N(0, 0.5)). In every other case two of the pairs also get a random factor, which states
 dependencies that the tables can seldom hold.
+
+The peer's loop is written in two ways, each with a row of its own. One is the poster's, with observed binary nodes.
+The other makes better use of pyAgrum: it changes only soft evidence, so that one engine updates incrementally.
 """
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import count
+from math import prod
+from typing import Self
 
 import numpy as np
 import pyagrum
@@ -18,34 +24,46 @@ from networks.core.inference import joint
 from networks.core.targets import TOLERANCE
 from tests.support.constraints import overlapping, weighted
 
-PEER = "IPFP on pyAgrum"
+SEEDS = count()
+"""No case comes twice, so we never find its plan in a cache."""
+PEER_ENTRIES = 30_000_000
+"""A case is left out if the peer's junction tree would be larger. On diabetes some would take all the memory."""
+
+Peer = type["_SoftEvidence"] | type["_BinaryNodes"]
 
 
 def rows(networks: list[str]) -> Iterator[Row]:
     for method, mean_target, worst_target in (("addnode", 20, 4), ("addnode-eipfp", 2, 0.5)):
-        measurements = [measure(name, method) for name in networks]
-        yield Row(f"{method}, five overlapping constraints", PEER, measurements, mean_target, worst_target)
+        for against, way in (("pyAgrum, observed nodes", _BinaryNodes), ("pyAgrum, soft evidence", _SoftEvidence)):
+            measurements = [measure(name, method, way) for name in networks]
+            yield Row(f"{method}, five overlapping constraints", against, measurements, mean_target, worst_target)
 
 
-def measure(name: str, method: str) -> Measurement:
+def measure(name: str, method: str, way: Peer) -> Measurement:
     network, peer = published(name), peer_network(published(name))
+    cases = (overlapping(network, next(SEEDS), tilt=2 * (i % 2)) for i in range(60))
     return side_by_side(
         name,
-        (overlapping(network, seed, tilt=2 * (seed % 2)) for seed in range(40)),
+        (case for case in cases if peer_entries(peer, case) <= PEER_ENTRIES),
         partial(bk.integrate, network, method=method),
-        [partial(peer_fit, peer, threads=threads, incremental=way) for threads in THREADS for way in (True, False)],
+        [partial(peer_fit, way, peer, threads) for threads in THREADS],
         check,
-        seconds=10,
     )
 
 
-def peer_fit(network: pyagrum.BayesNet, constraints: list[dict], threads: int, incremental: bool) -> dict:
-    """The likelihoods that IPFP ends with. It tests for the end as we do, and starts from a network that is loaded."""
-    nodes = (_SoftEvidence if incremental else _BinaryNodes)(network, constraints, threads)
+def peer_entries(network: pyagrum.BayesNet, constraints: list[dict]) -> int:
+    with _SoftEvidence(network, constraints, 1) as nodes:
+        tree = nodes.engine.joinTree()
+        return sum(prod(network.variable(v).domainSize() for v in tree.clique(clique)) for clique in tree.nodes())
+
+
+def peer_fit(way: Peer, network: pyagrum.BayesNet, threads: int, constraints: list[dict]) -> dict:
+    """The likelihoods that IPFP ends with. It starts from a network that is loaded, and measures nothing afresh."""
     wanted = [np.array(constraint["table"]) for constraint in constraints]
     likelihoods = [np.ones(len(table)) for table in wanted]
-    try:
-        while True:
+    with way(network, constraints, threads) as nodes:
+        worst = 1.0
+        while worst > TOLERANCE:
             worst = 0.0
             for i, table in enumerate(wanted):
                 current = nodes.marginal(i)
@@ -53,11 +71,7 @@ def peer_fit(network: pyagrum.BayesNet, constraints: list[dict], threads: int, i
                 likelihoods[i] *= np.divide(table, current, out=np.zeros(len(table)), where=current > 0)
                 likelihoods[i] /= likelihoods[i].max()
                 nodes.weigh(i, likelihoods[i])
-            if worst <= TOLERANCE:
-                return {tuple(c["variables"]): found for c, found in zip(constraints, likelihoods, strict=True)}
-    finally:
-        for name in nodes.names:
-            network.erase(name)
+    return {tuple(c["variables"]): found for c, found in zip(constraints, likelihoods, strict=True)}
 
 
 class _Nodes:
@@ -68,6 +82,13 @@ class _Nodes:
             network.add(pyagrum.LabelizedVariable(name, "", size))
             for parent in reversed(constraint["variables"]):
                 network.addArc(parent, name)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        for name in self.names:
+            self.network.erase(name)
 
 
 class _SoftEvidence(_Nodes):

@@ -1,8 +1,8 @@
 """A proven conflict, with what an engineer needs to tell rounding from real disagreement."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
-from typing import Any, Literal
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal, Self
 
 from groundwork.errors import Conflict
 
@@ -36,20 +36,20 @@ class Detail:
     kind: Literal["rounding", "disagreement", "impossible cell", "impossible row"]
     gap: float = 0.0
     """Some stated number has to move by this much."""
-    cells: Sequence[Cell] = ()
-    rows: Sequence[Row] = ()
+    cells: list[Cell] = field(default_factory=list)
+    rows: list[Row] = field(default_factory=list)
     """Stated rows whose condition would have probability zero."""
-    entries: Sequence[Entry] = ()
+    entries: list[Entry] = field(default_factory=list)
     """The zeros that rule out the first of the cells or rows."""
 
 
 class Clash(Conflict):
-    def __init__(self, message: str, constraints: Sequence[str], detail: Detail) -> None:
-        super().__init__(message, sorted(constraints))
-        self.detail = detail
+    """`detail` is a `Detail` as JSON, which is how refusals are stored and sent."""
 
-    def __reduce__(self) -> tuple:
-        return type(self), (str(self), self.constraints, self.detail)
+    detail: dict[str, Any]
 
-    def as_json(self) -> dict[str, Any]:
-        return {"message": str(self), "constraints": self.constraints, **asdict(self.detail)}
+    @classmethod
+    def of(cls, message: str, constraints: Sequence[str], detail: Detail) -> Self:
+        clash = cls(message, sorted(constraints))
+        clash.detail = asdict(detail)
+        return clash

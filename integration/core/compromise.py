@@ -63,7 +63,7 @@ def compromise(source: Network, constraints: Iterable[Constraint], progress: Pro
         except Clash as clash:
             if len(softened) == len(stated):
                 raise
-            only_rounding &= clash.detail.kind == "rounding"
+            only_rounding &= clash.detail["kind"] == "rounding"
             names = {*softened, *clash.constraints}
             soft = [target for target in targets if target.name in names or len(names) == len(softened)]
             softened = _soften(start, soft, only_rounding, Watch(progress))

@@ -1,6 +1,6 @@
 """A conflict is declared on proof alone, with a set from which no constraint can be dropped, and by how much."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 from math import sqrt
@@ -48,14 +48,20 @@ def refuse_starved_rows(network: Network, targets: Sequence[Target], after: Sequ
                 return
 
 
-def within_tolerance(network: Network, targets: Sequence[Target], watch: Watch) -> list[Target]:
-    """Targets that agree exactly, for ones that disagree by less than the tolerance. Otherwise nothing."""
+def stand_ins(network: Network, targets: Sequence[Target], watch: Watch) -> Iterator[tuple[list[Target], str]]:
+    """Targets that are easier to meet than ones that stalled without a conflict, and imply them. Each with a note."""
     *_, program = programs(network, targets)
-    exact = program.solve(0)
-    if not exact or not exact.slack:
-        return []
-    nearest = _nearest(program, exact, watch)[2].masses
-    return [replace(target, wanted=normalised(masses)) for target, masses in zip(targets, nearest, strict=True)]
+    exact, gap = program.solve(0), 0.0
+    if exact and exact.slack:
+        gap, _, nearest = _nearest(program, exact, watch)
+        between = [replace(t, wanted=normalised(masses)) for t, masses in zip(targets, nearest.masses, strict=True)]
+        yield between, "The constraints disagree by less than the tolerance, so the fit aimed between them."
+    if not all(t.is_joint for t in targets) and (even := program.solve((gap + TOLERANCE) / 2, evenly=True)):
+        joint = [replace(t, wanted=normalised(m.reshape(1, -1))) for t, m in zip(targets, even.masses, strict=True)]
+        yield (
+            joint,
+            "The constraints leave their conditions little room, so a linear program chose those probabilities.",
+        )
 
 
 def _proof(network: Network, targets: Sequence[Target], watch: Watch) -> tuple[Program, Solution] | None:
@@ -114,7 +120,7 @@ def _explained(program: Program, solution: Solution, watch: Watch) -> Clash:
         if is_rounding
         else "That is more than rounding would explain. Correct or drop one of them, or accept the compromise."
     )
-    return Clash(
+    return Clash.of(
         f"{opening}.{_shared_marginal(targets)} At least one number has to move by {gap:.3g}, "
         f"among {places}. {verdict}",
         names,
@@ -130,7 +136,7 @@ def _starved(opening: str, targets: Sequence[Target], solution: Solution) -> Cla
         if not target.is_joint
     ]
     places = listed((f'{assignments(row.given) or "the groups"} in "{row.constraint}"' for row in rows), "or", most=4)
-    return Clash(
+    return Clash.of(
         f"{opening}. They leave no probability for a stated row: {places}. "
         "Leave the row free, change one of them, or accept the compromise.",
         [target.name for target in targets],

@@ -64,8 +64,8 @@ class Program:
             ]
         )
 
-    def solve(self, tolerance: float) -> Solution | None:
-        """None if the solver gives up."""
+    def solve(self, tolerance: float, evenly: bool = False) -> Solution | None:
+        """None if the solver gives up. `evenly` allows no slack, and makes the least stated row as likely as can be."""
         sparse, entries, cells = scipy.sparse, self.starts[-1], len(self.wanted)
         unused, slack = sparse.csr_array((cells, entries)), sparse.csr_array(np.ones((cells, 1)))
         bands: Any = sparse.block_array(
@@ -81,6 +81,8 @@ class Program:
         )
         cost, bounds = np.zeros(bands.shape[1]), np.full((bands.shape[1], 2), [0, np.inf])
         cost[-1], bounds[entries + cells : -1, 0] = 1, 1
+        if evenly:
+            cost[:entries], bounds[-1] = 1, 0
         options: Any = {
             "primal_feasibility_tolerance": 1e-10,
             "dual_feasibility_tolerance": 1e-10,
@@ -97,7 +99,7 @@ class Program:
         duals = np.minimum(found.ineqlin.marginals, 0)
         reduced = cost - bands.T @ duals - self.equalities.T @ found.eqlin.marginals
         flaw = 1e-10 if all(target.is_joint for target in self.targets) else 1e-13
-        proven = reduced.min() >= -flaw and found.fun > NOISE
+        proven = not evenly and reduced.min() >= -flaw and found.fun > NOISE
         row_ends = np.cumsum([len(target.wanted) for target in self.targets])[:-1]
         return Solution(
             found.fun if proven else 0.0,

@@ -13,7 +13,7 @@ import numpy as np
 from groundwork import limits
 from groundwork.errors import Error, TooLarge
 from groundwork.wording import quoted
-from integration.core.conflicts import refuse_conflict, refuse_starved_rows, within_tolerance
+from integration.core.conflicts import refuse_conflict, refuse_starved_rows, stand_ins
 from integration.core.fitting import FINE_AIM, Fitting, Stalled
 from integration.core.methods import method_named
 from integration.core.progress import Progress, Watch
@@ -110,8 +110,7 @@ def _met(fitting: Fitting) -> Result:
     except Stalled as stalled:
         residual = stalled.residual
     refuse_conflict(fitting.source, fitting.stated, fitting.watch)
-    if nearby := within_tolerance(fitting.source, fitting.stated, fitting.watch):
-        note = "The constraints disagree by less than the tolerance, so the fit aimed between them."
+    for nearby, note in stand_ins(fitting.source, fitting.stated, fitting.watch):
         with suppress(Stalled):
             return _judged(replace(fitting, targets=nearby, aim=FINE_AIM, notes=[note]).run())
     raise Error(

@@ -8,10 +8,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from integration.core.product import CHEAP, Gradients, Scope, ancestors_of, batches, tree_over
+from integration.core.product import CHEAP, Scope, ancestors_of, batches, tree_over
 from integration.core.progress import Watch
 from integration.core.runs import Runs
 from integration.core.tables import Tables
+from networks.core.inference import Contraction
 from networks.core.node import Array, Node
 from networks.core.targets import TINY, Target, normalised
 
@@ -95,11 +96,12 @@ class Jacobian:
         for piece in batches(tree, given.shape[1] + 1):
             self.watch.tick(FINISHING)
             batch = [f[piece] if f.ndim > len(scope) else f for f, scope in zip(factors, scopes, strict=True)]
-            contraction = Gradients(tree, [*batch, *current])
-            families = contraction.gradients(places[node.name] for node in free) * tables.entries[entries, None]
-            families /= runs.sums(families) + TINY
-            cells = [t.members() @ contraction.marginal(i).reshape(-1, len(t.cell_of)).T for i, t in enumerate(carried)]
-            pieces.append(np.concatenate([families, *cells]) if cells else families)
+            contraction = Contraction(tree, [*batch, *current])
+            parts = [t.members() @ contraction.marginal(i).reshape(-1, len(t.cell_of)).T for i, t in enumerate(carried)]
+            if free:
+                families = contraction.gradients(places[node.name] for node in free) * tables.entries[entries, None]
+                parts.insert(0, families / (runs.sums(families) + TINY))
+            pieces.append(np.concatenate(parts))
         found = np.hstack(pieces) if len(pieces) > 1 else pieces[0]
         unknowns = np.concatenate([entries, np.arange(len(tables.entries), len(given))])
         given[unknowns], overall[unknowns] = found[:, :-1], found[:, -1]

@@ -12,7 +12,6 @@ import numpy as np
 
 from groundwork.errors import TooLarge
 from networks.core.inference import Contraction, Tree, tree_for
-from networks.core.inference.contraction import _turned
 from networks.core.network import Network
 from networks.core.node import Array, Node
 from networks.core.targets import totals
@@ -45,18 +44,6 @@ def batches(tree: Tree, length: int) -> Iterator[slice]:
     return (slice(start, min(start + step, length)) for start in range(0, length, step))
 
 
-class Gradients(Contraction):
-    def gradients(self, places: Iterable[int]) -> Array:
-        """Many factors' gradients in one pass, each up to a scale: flat, end to end, with the batch as the last axis."""
-        route = [self.tree.root]
-        for step in route:
-            route += self.tree.operands.get(step, ())
-        self._inside_at(self.tree.root)
-        self._descend(route[1:])
-        found = [_turned(self._outside[place], self.tree.down[place]) for place in places]
-        return np.concatenate([array.reshape(len(array), -1).T for array in found] or [np.empty((0, 1))])
-
-
 class TreeProduct:
     """Weights are given as logarithms. They and the marginals are flat arrays over the outcomes of a scope."""
 
@@ -64,7 +51,7 @@ class TreeProduct:
         self.nodes, self.scopes = nodes, scopes
         self.tree = tree_over(nodes, scopes)
         self.shapes = self.tree.shapes[: len(scopes)]
-        self.contraction = Gradients(self.tree, [*map(np.ones, self.shapes), *(node.table for node in nodes)])
+        self.contraction = Contraction(self.tree, [*map(np.ones, self.shapes), *(node.table for node in nodes)])
         self.places = {node.name: place for place, node in enumerate(nodes, len(scopes))}
         self.shifts = [0.0] * len(scopes)
 
@@ -92,7 +79,7 @@ class TreeProduct:
         factors = list(self.contraction.factors)
         for name, table in tables.items():
             factors[self.places[name]] = table
-        self.contraction = Gradients(self.tree, factors)
+        self.contraction = Contraction(self.tree, factors)
 
     def family(self, name: str) -> Array:
         """The marginal of a node and its parents, shaped like its table."""

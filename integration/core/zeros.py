@@ -29,7 +29,7 @@ def _impossible_cells(network: Network, target: Target, indices: list[int], watc
     cells = [Cell(target.name, target.cell(i), float(target.wanted.flat[i]), 0.0) for i in indices[:MOST_NAMED]]
     entries = _ruling_out(network, target, target.cell_of == indices[0], watch)
     more = f" The same goes for {counted(len(indices) - 1, 'more cell')}." if len(indices) > 1 else ""
-    return Clash(
+    return Clash.of(
         f'"{target.name}" gives {assignments(cells[0].outcomes)} a probability of {cells[0].stated:.6g}, but '
         f"{_because(entries)}.{more} No fit can repair a zero: reassess the table, or change the constraint.",
         [target.name],
@@ -41,7 +41,7 @@ def _impossible_rows(network: Network, target: Target, indices: list[int], watch
     rows = [Row(target.name, target.row(i)) for i in indices[:MOST_NAMED]]
     entries = _ruling_out(network, target, target.cell_of // target.wanted.shape[1] == indices[0], watch)
     what = f"states a row for {assignments(rows[0].given)}" if rows[0].given else "holds only within its groups"
-    return Clash(
+    return Clash.of(
         f'"{target.name}" {what}, but {_because(entries)}. Leave the row free, or reassess the table.',
         [target.name],
         Detail("impossible row", rows=rows, entries=entries[:MOST_NAMED]),

@@ -7,7 +7,7 @@ import pytest
 import scipy
 
 import bayeskeep as bk
-from integration.core.clash import Clash, Entry, Row
+from integration.core.clash import Clash
 from integration.core.compromise import compromise
 from integration.core.fit import check, fit
 from networks.core.constraint_json import read_constraints, write_constraints
@@ -59,7 +59,7 @@ def test_random_constraints_are_met_or_refuted_by_a_minimal_set():
         with pytest.raises(Clash) as raised:
             bk.integrate(network, stated)
         named = [constraint for constraint in stated if constraint["name"] in raised.value.constraints]
-        assert 1e-6 < raised.value.detail.gap <= gap_by_brute_force(network, named) + 1e-7, seed
+        assert 1e-6 < raised.value.detail["gap"] <= gap_by_brute_force(network, named) + 1e-7, seed
         assert all(gap_by_brute_force(network, rest) < 1e-6 for rest in combinations(named, len(named) - 1)), seed
         conflicts += 1
     assert 20 < conflicts < 55
@@ -67,11 +67,11 @@ def test_random_constraints_are_met_or_refuted_by_a_minimal_set():
 
 def test_real_disagreement_names_cells_and_the_gap():
     clash = clash_of(apart(), [on("A", [0.9, 0.1], "P"), on("A", [0.7, 0.3], "Q"), on("B", [0.2, 0.8])])
-    assert (clash.constraints, clash.detail.kind) == (["P", "Q"], "disagreement")
-    assert clash.detail.gap == pytest.approx(0.1)
+    assert (clash.constraints, clash.detail["kind"]) == (["P", "Q"], "disagreement")
+    assert clash.detail["gap"] == pytest.approx(0.1)
     assert 'A = yes is 0.9 by "P" and 0.7 by "Q"' in str(clash)
-    assert all(abs(cell.stated - cell.nearest) == pytest.approx(0.1) for cell in clash.detail.cells)
-    assert json.loads(json.dumps(clash.as_json()))["cells"][0]["constraint"] == "P"
+    assert all(abs(cell["stated"] - cell["nearest"]) == pytest.approx(0.1) for cell in clash.detail["cells"])
+    assert json.loads(json.dumps(clash.detail)) == clash.detail
     assert pickle.loads(pickle.dumps(clash)).detail == clash.detail
 
 
@@ -83,7 +83,7 @@ def test_real_disagreement_names_cells_and_the_gap():
     ],
 )
 def test_rounding_is_judged_by_the_decimals_given(marginal, table, kind):
-    assert clash_of(apart(), [on("A", marginal), on("A B", table, "S")]).detail.kind == kind
+    assert clash_of(apart(), [on("A", marginal), on("A B", table, "S")]).detail["kind"] == kind
 
 
 def test_disagreement_within_the_tolerance_is_no_conflict():
@@ -97,7 +97,7 @@ def test_conditional_constraints_conflict(method):
     with pytest.raises(Clash) as raised:
         bk.integrate(diagnosis(), stated, method)
     assert raised.value.constraints == ["R", "S"]
-    assert raised.value.detail.gap == pytest.approx(0.05, abs=1e-3)
+    assert raised.value.detail["gap"] == pytest.approx(0.05, abs=1e-3)
 
 
 @pytest.mark.parametrize("other", [on("disease", [1.0, 0.0], "S"), on("first", [0.7, 0.3], "S")])
@@ -106,7 +106,7 @@ def test_a_stated_row_cannot_be_met_by_making_it_impossible(other, method):
     with pytest.raises(Clash) as raised:
         bk.integrate(diagnosis(), [on("first", [0.7, 0.3, 0.1, 0.9], given="disease"), other], method)
     assert raised.value.constraints == ["R", "S"]
-    assert raised.value.detail.rows == [Row("R", {"disease": "no"})]
+    assert raised.value.detail["rows"] == [{"constraint": "R", "given": {"disease": "no"}}]
 
 
 def test_a_row_that_is_stated_to_be_very_rare_is_no_conflict():
@@ -122,15 +122,21 @@ def test_a_conflict_that_only_the_networks_zeros_make():
 
 def test_an_impossible_cell_names_the_entries_that_rule_it_out():
     clash = clash_of(copies(), [on("A C", [0.4, 0.2, 0.0, 0.4])])
-    assert clash.detail.kind == "impossible cell"
-    assert [cell.outcomes for cell in clash.detail.cells] == [{"A": "x", "C": "y"}]
-    assert clash.detail.entries == [Entry("C", {"B": "x"}, "y"), Entry("B", {"A": "x"}, "y")]
+    assert clash.detail["kind"] == "impossible cell"
+    assert [cell["outcomes"] for cell in clash.detail["cells"]] == [{"A": "x", "C": "y"}]
+    assert clash.detail["entries"] == [
+        {"node": "C", "given": {"B": "x"}, "outcome": "y"},
+        {"node": "B", "given": {"A": "x"}, "outcome": "y"},
+    ]
 
 
 def test_a_row_for_an_impossible_condition_must_be_left_free():
     table = [0.5, 0.5] * 4
     clash = clash_of(copies(), [on("C", table, given="A B")])
-    assert clash.detail.rows == [Row("R", {"A": "x", "B": "y"}), Row("R", {"A": "y", "B": "x"})]
+    assert clash.detail["rows"] == [
+        {"constraint": "R", "given": {"A": "x", "B": "y"}},
+        {"constraint": "R", "given": {"A": "y", "B": "x"}},
+    ]
     assert "Leave the row free" in str(clash)
 
 

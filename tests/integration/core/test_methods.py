@@ -148,12 +148,12 @@ def test_an_influence_diagram_changes_only_where_no_decision_reaches():
 def test_a_taken_name_is_refused_unless_the_constraint_is_the_same():
     fitted = bk.integrate(garden(), [on("wet", [0.5, 0.5])]).network
     assert len(bk.integrate(fitted, [on("wet", [0.5, 0.5])]).network.constraints) == 1
-    with pytest.raises(bk.Error, match='called "R". Retire the old one first'):
+    with pytest.raises(bk.Error, match=r'called "R"\. Retire the old one first'):
         bk.integrate(fitted, [on("wet", [0.4, 0.6])])
 
 
 def test_an_unknown_method_is_refused():
-    with pytest.raises(bk.Error, match='no method "ipfp". Use "addnode-eipfp"'):
+    with pytest.raises(bk.Error, match=r'no method "ipfp"\. Use "addnode-eipfp"'):
         bk.integrate(garden(), [], "ipfp")
 
 

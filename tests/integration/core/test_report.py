@@ -8,13 +8,17 @@ from integration.core.report import compare, report
 from networks.core.constraint_json import read_constraints
 from tests.integration.core.cases import apart, diagnosis, on
 from tests.support import oracle
-from tests.support.networks import garden
+from tests.support.networks import garden, node
 
 POSTER = [
     on("season sprinkler", [0.3, 0.2, 0.05, 0.45], "R1"),
-    on("rain sprinkler", [0.25, 0.25, 0.05, 0.2, 0.05, 0.2], "R2"),
-    on("slippery", [0.2, 0.8], "R3"),
+    on("wind slippery", [0.16, 0.24, 0.04, 0.56], "R2"),
+    on("wet", [0.55, 0.45], "R3"),
 ]
+
+
+def windy():
+    return garden().with_nodes([node("wind", "yes no", [0.4, 0.6])])
 
 
 def as_json(value):
@@ -22,7 +26,7 @@ def as_json(value):
 
 
 def test_the_posters_pattern():
-    rows = {row["method"]: row for row in as_json(compare(garden(), read_constraints(garden(), POSTER)))}
+    rows = {row["method"]: row for row in as_json(compare(windy(), read_constraints(windy(), POSTER)))}
     assert 'did not meet "R1" and "R2"' in rows.pop("eipfp")["failure"]
     smooth = rows.pop("eipfp-smooth")
     assert (smooth["added_nodes"], smooth["met"]) == (0, False)
@@ -34,7 +38,7 @@ def test_the_posters_pattern():
 
 
 def test_the_i_aggregate_is_scored_against_the_stated_constraints():
-    result = bk.integrate(garden(), POSTER, "eipfp-smooth")
+    result = bk.integrate(windy(), POSTER, "eipfp-smooth")
     each = [
         oracle.divergence(np.array(c["table"]), oracle.marginal(result.network, c["variables"]).ravel()) for c in POSTER
     ]
@@ -42,7 +46,7 @@ def test_the_i_aggregate_is_scored_against_the_stated_constraints():
 
 
 def test_a_report_has_the_numbers_and_the_reasons():
-    result = bk.integrate(garden(), POSTER)
+    result = bk.integrate(windy(), POSTER)
     shown = as_json(report(result))
     assert shown["incident"]["inconsistent"] == ["R1", "R2"]
     assert shown["incident"]["dependencies"][0]["a"] == "season"
@@ -51,9 +55,9 @@ def test_a_report_has_the_numbers_and_the_reasons():
         "parents": ["season", "sprinkler"],
         "reasons": {"R1": shown["incident"]["dependencies"][0]["sentence"]},
     } in shown["added_nodes"]
-    assert "slippery" in shown["changed_tables"]
+    assert "wet" in shown["changed_tables"]
     assert len(shown["history"]) == shown["iterations"] > 1
-    assert shown["minimum"] == pytest.approx(bk.integrate(garden(), POSTER, "addnode").i_divergence)
+    assert shown["minimum"] == pytest.approx(bk.integrate(windy(), POSTER, "addnode").i_divergence)
     assert shown["above_minimum"] == pytest.approx(result.i_divergence - shown["minimum"])
     assert shown["constraints"][0]["cells"][0] == {
         "outcomes": {"season": "dry", "sprinkler": "on"},
