@@ -65,19 +65,15 @@ class Pairing:
             heappush(queue, (entries[step], step))
 
     def _anneal(self) -> None:
-        entries = self.entries
-        total = sum(map(entries.__getitem__, self.operands))
-        trials, trifle = (
-            min(total // ENTRIES_PER_TRIAL, TRIALS_PER_STEP * len(self.operands)),
-            max(500, total // max(1000, len(self.operands))),
-        )
+        entries, operands = self.entries, self.operands
+        total = sum(map(entries.__getitem__, operands))
+        trials = min(total // ENTRIES_PER_TRIAL, TRIALS_PER_STEP * len(operands))
+        trifle = max(500, total // max(1000, len(operands)))  # steps this small have nothing to save
         random, tried = Random(0).random, 0
         while tried < trials:
-            costly = [
-                step for step, (a, b) in self.operands.items() if entries[step] + entries[a] + entries[b] > trifle
-            ]
-            tried += len(costly) + 1 + len(self.operands) // 50
-            heat = max(0.0, 1 - 1.25 * tried / trials)
+            costly = [step for step, (a, b) in operands.items() if entries[step] + entries[a] + entries[b] > trifle]
+            tried += len(costly) + 1 + len(operands) // 50  # looking for them takes time too
+            heat = max(0.0, 1 - 1.25 * tried / trials)  # the last fifth takes only improvements
             for step in costly:
                 self._rotate(step, 1 - heat * log(1 - random()))
 
@@ -88,11 +84,9 @@ class Pairing:
         for inner, x in (operands[step], operands[step][::-1]):
             if inner not in operands:
                 continue
-            pair = operands[inner]
-            cost = (
-                ENTRY_COST * self.entries[inner] + count(held[pair[0]] | held[pair[1]]) + count(held[inner] | held[x])
-            )
-            for a, b in (pair, pair[::-1]):
+            first, second = operands[inner]
+            cost = ENTRY_COST * self.entries[inner] + count(held[first] | held[second]) + count(held[inner] | held[x])
+            for a, b in ((first, second), (second, first)):
                 both = held[a] | held[x]
                 kept = both & (held[b] | held[step])
                 change = (ENTRY_COST * count(kept) + count(both) + count(kept | held[b])) / cost

@@ -99,6 +99,7 @@ def planned(scopes: tuple[Shape, ...], sizes: Shape) -> Tree:
     pairing = Pairing(made, sizes)
     held, entries, root = pairing.held, pairing.entries, len(pairing.held) - 1
 
+    # Each place has its variables in one order when it is made, and in another when it is used.
     made += [[]] * len(pairing.operands)
     used = made.copy()
     made_shapes: list[Shape] = [(-1, *shape) for shape in shapes] + [()] * len(pairing.operands)
@@ -107,9 +108,8 @@ def planned(scopes: tuple[Shape, ...], sizes: Shape) -> Tree:
     multiplications = 0
     for step in pairing.steps():
         a, b = pairing.operands[step]
-        kept, summed, left, right = groups = _groups(
-            made[a], made[b], held[a] & held[b], held[step], entries[a] < entries[b]
-        )
+        groups = _groups(made[a], made[b], held[a] & held[b], held[step], entries[a] < entries[b])
+        kept, summed, left, right = groups
         n_kept, n_summed, n_left, n_right = (prod(map(size, group)) for group in groups)
         used[a], used_shapes[a] = kept + left + summed, (-1, n_kept, n_left, n_summed)
         used[b], used_shapes[b] = kept + summed + right, (-1, n_kept, n_summed, n_right)
