@@ -194,6 +194,10 @@ class Migration(migrations.Migration):
                 ),
                 ("submitted_at", models.DateTimeField(null=True)),
                 ("mailed_at", models.DateTimeField(null=True)),
+                (
+                    "reminders",
+                    models.PositiveSmallIntegerField(default=0, help_text="Counts those that were mailed unasked."),
+                ),
                 ("saves", models.PositiveIntegerField(default=0, help_text="Counts changes to its answers.")),
                 (
                     "ranked",
@@ -496,7 +500,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="question",
-            index=models.Index(fields=["edition", "table", "place"], name="questions_by_table"),
+            index=models.Index(fields=["edition", "place"], name="questions_by_place"),
         ),
         migrations.AddConstraint(
             model_name="question",
