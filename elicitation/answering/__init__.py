@@ -1,5 +1,5 @@
 """Assignments, and the experts who confirm cases and answer questions.
 
-One expert's way runs through `confirming`, `asking` and `saving`. The engineer's runs through `assignments` and `links`,
-and then `stances` and `agreement`, which make one set of answers out of a panel's.
+An expert goes through `confirming`, `asking` and `saving`. The engineer makes `assignments` and `links`, and
+`stances` and `agreement` turn all the experts' answers into one set.
 """

@@ -1,4 +1,4 @@
-"""An assignment's questions, stored with their rank, so that the next one costs one indexed query however many there are.
+"""An assignment's questions, stored with their rank, so that finding the next one is a single indexed query.
 
 Each function here computes, and returns the function that stores the result, which is the shape of a job's work.
 """

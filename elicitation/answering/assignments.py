@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import Count, IntegerField, OuterRef, QuerySet, Subquery
+from django.db.models import Count, F, IntegerField, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.http import Http404
 
@@ -26,10 +26,14 @@ LIGHTEST, HEAVIEST = 0.01, 100
 
 
 def assignments_of(change: ChangeRequest) -> QuerySet[Assignment]:
-    """Each with `left`, the number of its prepared questions that are open."""
+    """Each with `done`: how many of its prepared questions have an answer that is not sent back."""
     left = Question.objects.filter(edition=OuterRef("edition"), is_open=True).values("edition").annotate(n=Count("*"))
     counted = Coalesce(Subquery(left.values("n"), output_field=IntegerField()), 0)
-    return change.assignments.select_related("edition").prefetch_related("links").annotate(left=counted)
+    return (
+        change.assignments.select_related("edition")
+        .prefetch_related("links")
+        .annotate(done=F("edition__count") - counted)
+    )
 
 
 def assignment_in(change: ChangeRequest, pk: int) -> Assignment:

@@ -1,9 +1,10 @@
-"""An expert's link: whoever holds it may see and answer one assignment. Only its digest is stored, so it is shown once."""
+"""An expert's link lets its holder see and answer one assignment. Only its digest is kept, so it is shown once."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from django.db import transaction
+from django.db.models import F
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
@@ -11,14 +12,16 @@ from django.utils import timezone
 from accounts import audit
 from accounts.models import User
 from elicitation.answering.models import Assignment, Link
+from elicitation.changes.models import Status
 from elicitation.changes.services import update
 from groundwork import mail
 from groundwork.errors import Error
 from groundwork.secrets import digest, new_secret
 from networks.models import Role
-from networks.services.access import require
+from networks.services.access import has_role, require
 
 LIFETIME = timedelta(days=30)
+REMIND_AFTER, REMINDERS = timedelta(days=7), 2
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,27 @@ def renew(user: User, assignment: Assignment, request: HttpRequest | None = None
 def remind(user: User, assignment: Assignment, request: HttpRequest | None = None) -> NewLink:
     """Mail one more link. The earlier ones go on working."""
     return _issue(user, assignment, request, send=True, is_reminder=True)
+
+
+def send_reminders() -> None:
+    """To those who were mailed a while ago and have not finished, while their answers are still wanted."""
+    if not mail.configured():
+        return
+    now = timezone.now()
+    due = Assignment.objects.filter(
+        mailed_at__lt=now - REMIND_AFTER,
+        reminders__lt=REMINDERS,
+        submitted_at=None,
+        set_aside=False,
+        change__status__in=(Status.DRAFT, Status.CHANGES_REQUESTED),
+    )
+    for assignment in due.select_related("change", "created_by").prefetch_related("links"):
+        sender = assignment.created_by
+        is_wanted = valid_until(assignment) and has_role(sender, assignment.change.network_id, Role.ENGINEER)
+        # Several processes may sweep. The one whose update finds the row as it was sends the mail.
+        unsent = Assignment.objects.filter(pk=assignment.pk, mailed_at=assignment.mailed_at)
+        if is_wanted and unsent.update(reminders=F("reminders") + 1, mailed_at=now):
+            remind(sender, assignment)
 
 
 @transaction.atomic

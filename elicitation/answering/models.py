@@ -49,6 +49,7 @@ class Assignment(models.Model):
     revision = models.PositiveIntegerField(default=1, help_text="Counts edits of the tables, weight and setting aside.")
     submitted_at = models.DateTimeField(null=True)
     mailed_at = models.DateTimeField(null=True)
+    reminders = models.PositiveSmallIntegerField(default=0, help_text="Counts those that were mailed unasked.")
     edition = models.ForeignKey(
         "Edition", models.SET_NULL, null=True, related_name="+", help_text="The questions that were last prepared."
     )
@@ -130,7 +131,7 @@ class Question(models.Model):
         constraints = [models.UniqueConstraint(fields=["edition", "key"], name="one_question_for_a_key")]
         indexes = [
             models.Index(fields=["edition", "rank"], condition=models.Q(is_open=True), name="open_questions_by_rank"),
-            models.Index(fields=["edition", "table", "place"], name="questions_by_table"),
+            models.Index(fields=["edition", "place"], name="questions_by_place"),
         ]
 
     def __str__(self) -> str:

@@ -24,6 +24,7 @@ class Opinion(Shape):
     name: str
     parts: list[float] | None
     """The numbers and then their remainder, or nothing for "I don't know"."""
+    in_words: str
     confidence: str
     comment: str
 
@@ -38,6 +39,7 @@ class Item(Shape):
     opinions: list[Opinion]
     pooled: list[float] | None
     disagreement: float
+    is_disputed: bool
     is_sent_back: bool
 
 
@@ -146,6 +148,7 @@ def _item(agreement: Agreement, words: Words, key: str, disagreement: float) -> 
             Opinion(
                 name=pool.names[expert],
                 parts=given.numbers and to_parts(question, given.numbers),
+                in_words=words.answer(question, given.numbers),
                 confidence=given.confidence,
                 comment=given.comment,
             )
@@ -154,6 +157,7 @@ def _item(agreement: Agreement, words: Words, key: str, disagreement: float) -> 
         ],
         pooled=to_parts(question, agreement.answers[key]) if key in agreement.answers else None,
         disagreement=disagreement,
+        is_disputed=disagreement >= DISPUTED,
         is_sent_back=key in agreement.sent_back,
     )
 

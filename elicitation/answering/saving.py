@@ -1,4 +1,4 @@
-"""Saving answers, and submitting them. The caller has found the assignment by its link, or checked that it is the user's."""
+"""Saving and submitting. The caller has found the assignment by its link, or checked that it is the user's own."""
 
 from collections.abc import Sequence
 from typing import Literal

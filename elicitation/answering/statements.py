@@ -7,7 +7,6 @@ from elicitation.core.changes import Cause
 from elicitation.core.offers import Choice, Offer
 from elicitation.core.worksheet import Worksheet
 from groundwork.wording import listed
-from networks.core.node import Node
 
 
 @dataclass(frozen=True)
@@ -57,11 +56,12 @@ def _text(words: Words, offer: Offer) -> str:
     new, both = _said(offer.new_labels), _said(offer.new_labels, "and")
     old = _said([label for label in offer.about.outcome_labels if label not in offer.new_labels])
     is_own, cause = offer.table.key == offer.about.key, offer.change.cause
+    where = f"Where {about} is {new}" if new else f"For the other kinds of {about}"
     match offer.case:
         case "ignored_outcome" if is_own:
             return f"Leaving aside {subject} where {about} is {new}, the existing figures for {table} are still right."
         case "split_outcome" if is_own:
-            return f"In {table}, {both} together are exactly as common as “{offer.whole_label}” was, and nothing else changes."
+            return f"In {table}, {both} are together as common as “{offer.whole_label}” was. Nothing else changes."
         case "ignored_outcome" | "split_outcome":
             return f"For {subject} where {about} is {old}, the existing figures for {table} are still right."
         case "assumed_constant":
@@ -75,8 +75,11 @@ def _text(words: Words, offer: Offer) -> str:
         case "only_parents" if is_own:
             return f"How often {about} is {new} depends on only some of the circumstances, or on none."
         case "only_parents":
-            where = f"Where {about} is {new}" if new else f"For the other kinds of {about}"
             return f"{where}, {table} depends on only some of the other circumstances, or on none."
+        case "only_outcomes" if is_own:
+            return f"{about} can be {new} only in some circumstances, and never in the others."
+        case "only_outcomes":
+            return f"{where}, only some kinds of {table} are possible at all."
         case "one_shift":
             what = new or f"each other kind of {about}"
             return f"Whatever the other circumstances, {what} makes the same difference to the odds for {table}."
@@ -89,9 +92,12 @@ def _text(words: Words, offer: Offer) -> str:
 
 
 def _prompt(words: Words, offer: Offer, choice: Choice) -> str:
-    node: Node | None = choice.node
-    if node is None:
+    if not (node := choice.node):
         return "Tick those that matter"
+    if choice.many and node.key == offer.table.key:
+        return "Tick those that are possible"
+    if choice.many:
+        return f"With which kinds of {words.title(node)} is it possible? Tick none if with all."
     if offer.case == "noisy_max":
         if node.key == offer.table.key:
             return f"Which means that there is no {words.title(node)} at all?"

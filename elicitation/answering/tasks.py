@@ -1,4 +1,4 @@
-"""Work that grows with the request is done in jobs, so that a large request opens and saves as quickly as a small one."""
+"""What grows with the request is done in jobs, so that a large one opens and saves as quickly as a small one."""
 
 from datetime import timedelta
 
@@ -6,13 +6,14 @@ from django.db.models import F
 from django.utils import timezone
 
 from accounts.models import User
-from elicitation.answering import asking, overview
+from elicitation.answering import asking, links, overview
 from elicitation.answering.confirming import own_plan
 from elicitation.answering.models import Assignment
 from elicitation.answering.plans import plan_for
 from elicitation.answering.stances import counted_assignments
 from elicitation.changes.models import ChangeRequest
 from elicitation.core.plan import Plan
+from jobs.chores import chore
 from jobs.kinds import Action, Done, Kind, Progress, Save, register
 from jobs.models import Job
 from jobs.services import ensure, latest
@@ -96,3 +97,4 @@ def _allows(user: User, job: Job, action: Action) -> bool:
 
 PREPARE = register(Kind("prepare_questions", "Preparing the questions", _prepare, _allows))
 FOLLOW = register(Kind("follow_answers", "Taking in the latest answers", _follow, _allows))
+chore(links.send_reminders)

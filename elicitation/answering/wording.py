@@ -100,11 +100,18 @@ class Words:
         shown = question.outcome_keys + (() if question.form is Form.NEW_OUTCOMES else question.remainder_keys)
         return self.edited(self.network[question.node]).phrases.keys() >= set(shown)
 
-    def heading(self, question: Question) -> str:
-        """`Fever, where Illness is pneumonia`."""
+    def sentence(self, question: Question) -> str:
         conditions = " and ".join(map(str, self.conditions(question)))
-        title = self.title(self.network[question.node])
-        return f"{title}, in {self.subject} {conditions}" if conditions else title
+        opening = "In" if question.form is Form.UTILITY else "Of 100"
+        return f"{opening} {self.subject} {conditions}".strip() + f", {self.ask(question)}"
+
+    def heading(self, question: Question) -> str:
+        return self.about(self.network[question.node], self.conditions(question))
+
+    def about(self, node: Node, conditions: Sequence[Phrase]) -> str:
+        """`Fever, in patients where Illness is pneumonia`."""
+        among = f", in {self.subject} {' and '.join(map(str, conditions))}" if conditions else ""
+        return self.title(node) + among
 
     def answer(self, question: Question, numbers: Sequence[float] | None) -> str:
         if numbers is None:
@@ -127,6 +134,12 @@ def worded_nodes(change: ChangeRequest) -> list[Node]:
     """The nodes that the request's questions speak of: its tables, and then their parents."""
     sheets = plan_for(change, {}).sheets.values()
     return list(dict.fromkeys([sheet.node for sheet in sheets] + [node for sheet in sheets for node in sheet.parents]))
+
+
+def examples(plan: Plan, node: Node) -> list[Question]:
+    """A few questions that speak of the node, as they are asked once the special cases are confirmed."""
+    sheets = [sheet for name, sheet in plan.special_sheets.items() if node.name in (name, *sheet.node.parents)]
+    return [block.questions([0])[0] for sheet in sheets[:3] for block in sheet.blocks[:1]]
 
 
 def set_wording(

@@ -1,0 +1,67 @@
+"""Every endpoint of an assignment exists twice: for its link's holder, and for members under the request's path."""
+
+from typing import Any
+
+from django.contrib.auth.models import AnonymousUser
+from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from rest_framework import generics
+from rest_framework.authentication import BaseAuthentication
+from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+
+from accounts.access import acting
+from elicitation.answering.assignments import assignment_in, require_own
+from elicitation.answering.links import holder_of
+from elicitation.answering.models import Assignment
+from elicitation.changes.models import ChangeRequest
+from elicitation.changes.services import change_for
+from networks.models import Role
+
+SCHEME = "Link"
+
+
+class LinkAuthentication(BaseAuthentication):
+    def authenticate(self, request: Request) -> tuple[AnonymousUser, Assignment]:
+        scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
+        if scheme.lower() != SCHEME.lower():
+            raise AuthenticationFailed(f'Send the secret of an expert\'s link, as "Authorization: {SCHEME} <secret>".')
+        if not (assignment := holder_of(secret.strip())):
+            raise AuthenticationFailed("This link has expired or been replaced. Ask its sender for a new one.")
+        return AnonymousUser(), assignment
+
+    def authenticate_header(self, request: Request) -> str:
+        return SCHEME
+
+
+class LinkScheme(OpenApiAuthenticationExtension):
+    target_class = LinkAuthentication
+    name = "link"
+
+    def get_security_definition(self, auto_schema: object) -> dict[str, str]:
+        description = f"`{SCHEME} <secret>`, with the secret from an expert's link."
+        return {"type": "apiKey", "in": "header", "name": "Authorization", "description": description}
+
+
+class ChangeView(generics.GenericAPIView):
+    def change(self) -> ChangeRequest:
+        """Any member may read, and engineers may write."""
+        role = Role.VIEWER if self.request.method in ("GET", "HEAD") else Role.ENGINEER
+        return change_for(acting(self.request), self.kwargs["network_id"], self.kwargs["number"], role)
+
+    def assignment(self) -> Assignment:
+        return assignment_in(self.change(), self.kwargs["assignment_id"])
+
+
+class ExpertView(ChangeView):
+    def assignment(self) -> Assignment:
+        """Any member may read an assignment, and only its own expert may write to it."""
+        if isinstance(self.request.auth, Assignment):
+            return self.request.auth
+        assignment = super().assignment()
+        if self.request.method not in ("GET", "HEAD"):
+            require_own(acting(self.request), assignment)
+        return assignment
+
+
+BY_LINK: dict[str, Any] = {"authentication_classes": [LinkAuthentication], "permission_classes": [AllowAny]}

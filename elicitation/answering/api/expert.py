@@ -1,0 +1,200 @@
+"""What one expert can do: confirm, fetch questions, answer, see what that implies, and submit."""
+
+from dataclasses import asdict
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from elicitation.answering import asking, confirming, grids, saving
+from elicitation.answering.api.access import ExpertView
+from elicitation.answering.api.shapes import (
+    AnswersInput,
+    BriefSerializer,
+    ConfirmationsInput,
+    ConfirmationsSerializer,
+    PreparingSerializer,
+    QuestionSerializer,
+)
+from elicitation.answering.entries import Entry
+from elicitation.answering.implications import DerivedRow, implications
+from elicitation.answering.models import Assignment
+from elicitation.answering.statements import statement, what_changes
+from elicitation.answering.tasks import prepared
+from elicitation.answering.wording import Words
+from groundwork.api.bodies import JSONParser
+from groundwork.api.fields import Flag, Input, Shaped, Text
+from groundwork.errors import Error
+from groundwork.shapes import Shape
+from networks.core.spreadsheets import Unit
+
+
+def _brief(assignment: Assignment) -> Response:
+    change, plan = assignment.change, confirming.own_plan(assignment)
+    sheets = [sheet for sheet in plan.sheets.values() if assignment.covers(sheet.node.key)]
+    brief = {
+        "name": assignment.name,
+        "title": change.title,
+        "reason": change.reason,
+        "is_open": change.is_open,
+        "changes": what_changes(Words(change, plan), sheets),
+        "tables": [sheet.node.name for sheet in sheets],
+        "submitted_at": assignment.submitted_at,
+    }
+    return Response(BriefSerializer(brief).data)
+
+
+class Brief(ExpertView):
+    @extend_schema(responses=BriefSerializer)
+    def get(self, request: Request, **path: Any) -> Response:
+        """What is changing, and why."""
+        return _brief(self.assignment())
+
+
+class Confirmations(ExpertView):
+    @extend_schema(responses=ConfirmationsSerializer)
+    def get(self, request: Request, **path: Any) -> Response:
+        """What is confirmed, and what could be. Confirming a special case may bring shortcuts on offer."""
+        return self._shown(self.assignment())
+
+    @extend_schema(request=ConfirmationsInput, responses=ConfirmationsSerializer)
+    def put(self, request: Request, **path: Any) -> Response:
+        """Confirms these and refuses the rest. Every answer that still applies is kept."""
+        assignment = self.assignment()
+        confirming.set_confirmations(assignment, **ConfirmationsInput.read(request.data))
+        return self._shown(assignment)
+
+    def _shown(self, assignment: Assignment) -> Response:
+        plan = confirming.own_plan(assignment)
+        words, own = Words(assignment.change, plan), [o for o in plan.offers if assignment.covers(o.table.key)]
+        offers = [
+            {
+                "table": offer.table.name,
+                "about": offer.about.name,
+                "case": offer.case,
+                "operation": offer.change.operation,
+                "statement": statement(words, offer).text,
+                "saves": offer.saves,
+                "choices": [
+                    {"node": c.node and c.node.name, "options": [option.name for option in c.options], "many": c.many}
+                    for c in offer.choices
+                ],
+                "confirmed": offer.chosen is not None,
+            }
+            for offer in own
+        ]
+        confirmations = [offer.confirmation(offer.chosen) for offer in own if offer.chosen is not None]
+        numbers = sum(sheet.numbers for sheet in plan.sheets.values() if assignment.covers(sheet.node.key))
+        return Response({"confirmations": confirmations, "offers": offers, "numbers": numbers})
+
+
+class QuestionFilter(Input):
+    open = Flag(required=False, allow_null=True, help_text="Only those that wait for an answer, or only the others.")
+
+
+class Questions(ExpertView):
+    serializer_class = QuestionSerializer
+
+    @extend_schema(
+        parameters=[QuestionFilter], responses={200: QuestionSerializer(many=True), 202: PreparingSerializer}
+    )
+    def get(self, request: Request, **path: Any) -> Response:
+        """The most important first, each with its answer so far. While a large set is being prepared: 202, so ask again.
+
+        The order changes as answers arrive. So read every page before you answer, or keep asking for `open=true`.
+        """
+        assignment = self.assignment()
+        wanted = QuestionFilter.read(request.query_params).get("open")
+        if job := prepared(assignment):
+            if job.error:
+                raise Error(job.error["message"])
+            return Response({"message": job.message or job.title}, 202, headers={"Retry-After": "1"})
+        found = asking.with_answers(asking.questions_of(assignment)).order_by("rank", "pk")
+        page = self.paginate_queryset(found if wanted is None else found.filter(is_open=wanted))
+        words = Words(assignment.change, confirming.own_plan(assignment))
+        return self.get_paginated_response(QuestionSerializer(page, many=True, context={"words": words}).data)
+
+
+class AnswerFate(Shape):
+    question: str
+    fate: saving.Fate
+    """Superseded: it is on record, but an answer that was given later counts."""
+
+
+class SavedSerializer(serializers.Serializer):
+    answers = Shaped(list[AnswerFate])
+
+
+class Answers(ExpertView):
+    @extend_schema(request=AnswersInput, responses=SavedSerializer)
+    def post(self, request: Request, **path: Any) -> Response:
+        """Saves one answer or many: all of them, or none. Answering a question again revises it."""
+        assignment = self.assignment()
+        body = AnswersInput.read(request.data)
+        entries = [Entry(**answer) for answer in body["answers"]]
+        fates = saving.save_answers(assignment, entries, body.get("edition"))
+        return Response({"answers": [{"question": e.question, "fate": f} for e, f in zip(entries, fates, strict=True)]})
+
+
+class SheetInput(Input):
+    question = Text(help_text="Any question of the table and the form that the rows are for.")
+    text = Text(required=False, trim_whitespace=False, help_text="Pasted cells, in place of `file`.")
+    file = serializers.FileField(required=False, help_text="CSV or XLSX.")
+    percentages = Flag(default=False, help_text="Bare numbers are out of 100, where the sheet does not show it.")
+
+
+class SheetAnswer(Shape):
+    question: str
+    numbers: list[float]
+
+
+class SheetSerializer(serializers.Serializer):
+    answers = Shaped(list[SheetAnswer])
+    notes = Shaped(list[str])
+
+
+class Sheet(ExpertView):
+    parser_classes = [MultiPartParser, JSONParser]
+
+    @extend_schema(request=SheetInput, responses=SheetSerializer)
+    def post(self, request: Request, **path: Any) -> Response:
+        """Reads rows from a spreadsheet, and saves nothing. To save them, post the `answers` that come back."""
+        assignment = self.assignment()
+        body = SheetInput.read(request.data)
+        if ("text" in body) == ("file" in body):
+            raise Error('Send either "text" or "file".')
+        saving.require_prepared(assignment)
+        grid = grids.grid_of(assignment, confirming.own_plan(assignment), body["question"])
+        unit = Unit.PERCENTAGES if body["percentages"] else Unit.PROBABILITIES
+        reading = grids.read_sheet(grid, body.get("text") or body["file"].read(), unit)
+        answers = [{"question": question.key, "numbers": numbers} for question, numbers in reading.answers]
+        return Response({"answers": answers, "notes": reading.notes})
+
+
+class ImplicationsSerializer(serializers.Serializer):
+    sentences = Shaped(list[str])
+    derived = Shaped(list[DerivedRow], help_text="For each confirmed shortcut, one row that it works out.")
+    faults = Shaped(list[str], help_text="Where the answers contradict a shortcut.")
+
+
+class Implied(ExpertView):
+    @extend_schema(responses=ImplicationsSerializer)
+    def get(self, request: Request, **path: Any) -> Response:
+        """What this assignment's answers imply, in plain words."""
+        assignment = self.assignment()
+        saving.require_prepared(assignment)
+        plan = confirming.own_plan(assignment)
+        words = Words(assignment.change, plan)
+        return Response(asdict(implications(assignment, words, plan, asking.own_answers(assignment))))
+
+
+class Submission(ExpertView):
+    @extend_schema(request=None, responses=BriefSerializer)
+    def post(self, request: Request, **path: Any) -> Response:
+        """Says that the expert has finished. Every question needs an answer, which may be `unknown`."""
+        assignment = self.assignment()
+        saving.submit(assignment)
+        return _brief(assignment)

@@ -1,0 +1,118 @@
+"""A stored question as the form shows it. Its fields are empty unless they hold the expert's own earlier answer."""
+
+from dataclasses import dataclass
+from itertools import islice, product
+from typing import NamedTuple
+
+import numpy as np
+
+from elicitation.answering.entries import to_parts
+from elicitation.answering.models import Answer, Question, SendBack
+from elicitation.answering.wording import Phrase, Words
+from elicitation.core.questions import Form
+from elicitation.core.tables import fillers
+from networks.core.network import Network
+from networks.core.node import Array, Node
+
+NEIGHBOURS = 6
+
+
+class Part(NamedTuple):
+    label: str
+    typed: str
+
+
+class KnownRow(NamedTuple):
+    given: list[Phrase]
+    figures: str
+
+
+@dataclass(frozen=True)
+class Card:
+    question: Question
+    title: str
+    description: str
+    conditions: list[Phrase]
+    ask: Phrase
+    is_utility: bool
+    parts: list[Part]
+    remainder: int | None
+    """The part that is worked out from the others."""
+    out_of: int
+    known: list[KnownRow]
+    answer: Answer | None
+    sent_back: SendBack | None
+
+
+def card(words: Words, base: Network, question: Question) -> Card:
+    asked, answer = question.value, question.answer
+    node, labels = words.network[asked.node], words.parts(asked)
+    is_utility, out_of = asked.form is Form.UTILITY, 100
+    old = base.source.by_key.get(node.key)
+    rows = neighbours(base, node, asked.given_keys)
+
+    typed: list[str] = [""] * len(labels)
+    remainder = None if is_utility else len(labels) - 1
+    if old and rows and asked.form is Form.ROW:
+        remainder = _commonest(node, old, old.rows[rows])
+    if answer and answer.typed and answer.question_id == question.pk:
+        typed, out_of = answer.typed, answer.out_of
+        remainder = next((i for i, text in enumerate(typed) if not text.strip()), remainder)
+    elif question.numbers:
+        typed = [_plain(part if is_utility else part * out_of) for part in to_parts(asked, question.numbers)]
+    return Card(
+        question,
+        words.title(node),
+        node.description,
+        words.conditions(asked),
+        words.ask(asked),
+        is_utility,
+        [
+            Part(label, "" if i == remainder else text)
+            for i, (label, text) in enumerate(zip(labels, typed, strict=True))
+        ],
+        remainder,
+        out_of,
+        known_rows(words, base, node, rows),
+        answer,
+        getattr(answer, "sent_back", None),
+    )
+
+
+def neighbours(base: Network, node: Node, given: dict[str, str]) -> list[int]:
+    """Rows of the node's old table: first those that agree with `given` as far as they can, then those one step off."""
+    old = base.source.by_key.get(node.key)
+    if old is None or not old.has_table:
+        return []
+    parents = [base.source[name] for name in old.parents]
+    every = [range(parent.width) for parent in parents]
+    near = [
+        [parent.outcome_keys.index(given[parent.key])] if given.get(parent.key) in parent.outcome_keys else outcomes
+        for parent, outcomes in zip(parents, every, strict=True)
+    ]
+    ways = [near, *([*near[:axis], every[axis], *near[axis + 1 :]] for axis in range(len(parents)))]
+    places = dict.fromkeys(place for way in ways for place in islice(product(*way), NEIGHBOURS))
+    known = [place for place in places if not fillers(old.origins[place]).any()][:NEIGHBOURS]
+    return [int(np.ravel_multi_index(place, old.table.shape[:-1])) if place else 0 for place in known]
+
+
+def known_rows(words: Words, base: Network, node: Node, rows: list[int]) -> list[KnownRow]:
+    if not rows:
+        return []
+    source, old = base.source, base.source.by_key[node.key]
+    return [
+        KnownRow(
+            [words.condition(source[parent], outcome) for parent, outcome in source.given(old.name, row).items()],
+            words.row(old, old.rows[row].tolist()),
+        )
+        for row in rows
+    ]
+
+
+def _commonest(node: Node, old: Node, rows: Array) -> int:
+    shares = dict(zip(old.outcome_keys, rows.mean(axis=0).tolist(), strict=True))
+    return max(reversed(range(node.width)), key=lambda index: shares.get(node.outcome_keys[index], 0))
+
+
+def _plain(number: float) -> str:
+    return np.format_float_positional(number, precision=12, fractional=False, trim="-")

@@ -1,0 +1,150 @@
+"""The expert's way through an assignment: what is changing, the confirmations, the questions, and a last look."""
+
+from functools import wraps
+from math import ceil
+
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
+from django.http import HttpResponse, HttpResponseBase
+from django.shortcuts import redirect
+
+from elicitation.answering import asking, confirming, saving
+from elicitation.answering.cards import Card, card, known_rows, neighbours
+from elicitation.answering.implications import implications
+from elicitation.answering.models import Confidence, Question
+from elicitation.answering.pages.seats import Page, Seat
+from elicitation.answering.stances import panel_of
+from elicitation.answering.statements import statement, what_changes
+from elicitation.answering.tasks import prepared
+from groundwork.errors import Error
+from groundwork.limits import COMMENT_LENGTH
+
+DECK = 12
+"""The questions that the browser holds, and so the most that can be answered in a row without a connection."""
+SECONDS_A_NUMBER, SECONDS_A_STEP = 12, 15
+ANSWERS_A_PAGE = 25
+OUT_OF = (100, 1_000, 10_000, 100_000, 1_000_000)
+CHOICES = {"confidences": Confidence.choices, "units": OUT_OF, "comment_length": COMMENT_LENGTH}
+
+
+def start(seat: Seat) -> HttpResponse:
+    assignment, plan = seat.assignment, seat.plan
+    steps = confirming.steps(assignment)
+    to_confirm = sum(not step.is_done for step in steps)
+    sheets = [sheet for sheet in plan.sheets.values() if assignment.covers(sheet.node.key)]
+    tables = {sheet.node.name for sheet in sheets}
+    costs = [cost for cost in plan.costs if cost.table in tables]
+    numbers = sum(min(cost.special, cost.asked) if to_confirm else cost.asked for cost in costs)
+    count = sum(len(block) for sheet in sheets for block in sheet.blocks)
+    progress = _progress(seat) if not to_confirm and not prepared(assignment) else None
+    share = progress["left"] / count if progress and count else 1
+    return seat.render(
+        "start",
+        changes=what_changes(seat.words, sheets),
+        minutes=ceil((to_confirm * SECONDS_A_STEP + numbers * share * SECONDS_A_NUMBER) / 60),
+        to_confirm=to_confirm,
+        progress=progress,
+        has_begun=assignment.saves or any(step.is_done for step in steps),
+        sent_back=asking.open_questions(assignment).filter(answer__isnull=False).count() if assignment.saves else 0,
+        is_stopped=panel_of(assignment.change).tolerance is not None,
+    )
+
+
+def confirm(seat: Seat) -> HttpResponse:
+    request, steps = seat.request, confirming.steps(seat.assignment)
+    wanted = request.GET.get("step")
+    step = next((step for step in steps if (step.id == wanted if wanted else not step.is_done)), None)
+    if step is None:
+        return redirect(seat.urls["confirm" if wanted else "questions"])
+    refusal = ""
+    if request.method == "POST":
+        choices = [value for name, values in request.POST.lists() if name.startswith("choice") for value in values]
+        try:
+            confirming.reply(seat.assignment, step, request.POST.get("offer", ""), choices)
+            return redirect(seat.urls["confirm"])
+        except Error as error:
+            refusal = str(error)
+    base, table, place = seat.plan.base, step.offers[0].table, steps.index(step)
+    tables = list(dict.fromkeys(step.offers[0].table.key for step in steps))
+    return seat.render(
+        "confirm",
+        step=step,
+        title=seat.words.title(table),
+        topic=tables.index(table.key) + 1,
+        topics=len(tables),
+        statements=[statement(seat.words, offer) for offer in step.offers],
+        known=known_rows(seat.words, base, table, neighbours(base, table, {})),
+        previous=steps[place - 1] if place else None,
+        refusal=refusal,
+    )
+
+
+def once_prepared(page: Page) -> Page:
+    """For the pages that need the questions, and so the confirmations before them."""
+
+    @wraps(page)
+    def view(seat: Seat) -> HttpResponseBase:
+        if not all(step.is_done for step in confirming.steps(seat.assignment)):
+            return redirect(seat.urls["confirm"])
+        job = prepared(seat.assignment)
+        return seat.render("preparing", job=job) if job else page(seat)
+
+    return view
+
+
+@once_prepared
+def questions(seat: Seat) -> HttpResponse:
+    """The next open questions, or with `id`, the one to be revised."""
+    revised = seat.request.GET.get("id")
+    found = (
+        asking.questions_of(seat.assignment).filter(key=revised) if revised else asking.open_questions(seat.assignment)
+    )
+    if not (deck := _cards(seat, found)):
+        return redirect(seat.urls["summary"])
+    return seat.render("questions", cards=deck, is_revision=bool(revised), **_progress(seat), **CHOICES)
+
+
+def cards(seat: Seat) -> HttpResponse:
+    """The head of the queue as it is now ranked, or nothing if the browser's edition is no longer the current one."""
+    assignment = seat.assignment
+    is_current = asking.is_prepared(assignment, seat.plan) and seat.request.GET.get("edition") == str(
+        assignment.edition_id
+    )
+    return seat.render("cards", cards=_cards(seat, asking.open_questions(assignment)) if is_current else [], **CHOICES)
+
+
+@once_prepared
+def summary(seat: Seat) -> HttpResponse:
+    assignment, words, refusal = seat.assignment, seat.words, ""
+    if seat.request.method == "POST":
+        try:
+            saving.submit(assignment)
+            return redirect(seat.urls["summary"])
+        except Error as error:
+            refusal = str(error)
+    answered = asking.with_answers(asking.questions_of(assignment).filter(answer__isnull=False)).order_by("place")
+    page = Paginator(answered, ANSWERS_A_PAGE).get_page(seat.request.GET.get("page"))
+    steps = confirming.steps(assignment)
+    confirmed = {offer.id: statement(words, offer).confirmed() for offer in seat.plan.offers}
+    return seat.render(
+        "summary",
+        implied=implications(assignment, words, seat.plan, asking.own_answers(assignment)),
+        page=page,
+        answers=[(row, words.heading(row.value), words.answer(row.value, row.numbers)) for row in page],
+        steps=[
+            (step, confirmed[step.held.offer] if step.held else statement(words, step.offers[0]).text) for step in steps
+        ],
+        may_submit=saving.may_submit(assignment),
+        refusal=refusal,
+        **_progress(seat),
+    )
+
+
+def _cards(seat: Seat, found: QuerySet[Question]) -> list[Card]:
+    return [card(seat.words, seat.plan.base, question) for question in asking.with_answers(found)[:DECK]]
+
+
+def _progress(seat: Seat) -> dict[str, int]:
+    edition = seat.assignment.edition
+    count, left = edition.count if edition else 0, asking.open_questions(seat.assignment).count()
+    return {"count": count, "left": left, "done": count - left}

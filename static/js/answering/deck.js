@@ -1,0 +1,115 @@
+// One question at a time. The next few are already here, so moving on takes no time and needs no connection. As the
+// server ranks them again, only those that the expert has not seen yet are replaced.
+
+import { Entry } from "./entry.js";
+import { events, waiting } from "./outbox.js";
+
+export class Deck {
+  seen = [];
+  place = -1;
+
+  constructor(root) {
+    this.root = root;
+    this.end = document.getElementById("deck-end");
+    this.done = Number(root.dataset.done);
+    this.end.querySelector("[data-back]").addEventListener("click", () => this.go(this.place - 1));
+    events.addEventListener("empty", () => (this.end.hidden ? this.refill() : this.leave()));
+    if (root.dataset.more) {
+      const answered = this.unseen().filter((card) => waiting.has(card.dataset.question));
+      this.done += answered.length;
+      for (const card of answered) card.remove();
+    }
+    this.go(0);
+  }
+
+  unseen() {
+    return [...this.root.children].filter((card) => !this.seen.some((entry) => entry.root === card));
+  }
+
+  go(place, byKeyboard = false) {
+    const before = this.seen[this.place];
+    const [card] = this.unseen();
+    if (place === this.seen.length && card) this.seen.push(this.bind(card, before));
+    const entry = this.seen[(this.place = place)];
+    for (const { root } of this.seen) root.hidden = root !== entry?.root;
+    this.end.hidden = Boolean(entry);
+    const shown = entry?.root ?? this.end;
+    shown.querySelector("[data-back]").hidden = place === 0;
+    if (before || !entry) {
+      scrollTo(0, 0);
+      (byKeyboard && entry ? entry.open[0] : shown.querySelector("h1")).focus();
+    }
+    if (entry && this.root.dataset.more) this.showProgress(entry);
+    if (!entry && !waiting.size) this.leave();
+  }
+
+  showProgress({ id }) {
+    const progress = document.getElementById("progress");
+    progress.value = this.done + this.place;
+    document.getElementById("position").textContent = Math.min(progress.value + 1, progress.max).toLocaleString("en");
+    document.getElementById("as-table").search = `id=${id}`;
+  }
+
+  bind(card, before) {
+    if (before?.outOf === 1 && !before.isUtility && card.dataset.givenAt === "0" && card.elements.out_of) {
+      card.elements.out_of.value = 1;
+    }
+    const entry = new Entry(card);
+    if (before) markDifferences(before.root, card);
+    entry.open[0].setAttribute("aria-describedby", `${entry.id}-text ${entry.open[0].getAttribute("aria-describedby")}`);
+    const on = (selector, act) => card.querySelector(selector)?.addEventListener("click", act);
+    on("[data-back]", () => this.go(this.place - 1));
+    on("[data-unknown]", () => {
+      entry.saveUnknown();
+      this.go(this.place + 1);
+    });
+    on("[data-keyboard]", () => {
+      for (const input of entry.inputs) input.inputMode = "text";
+      entry.open[0].focus();
+    });
+    card.addEventListener("change", () => entry.isEdited && entry.save());
+    card.addEventListener("submit", (event) => {
+      event.preventDefault();
+      this.next(entry);
+    });
+    return entry;
+  }
+
+  next(entry) {
+    const typing = entry.inputs.includes(document.activeElement) && document.activeElement;
+    const empty = entry.open.find((input) => !input.value.trim());
+    if (typing && empty && typing !== empty) return empty.focus();
+    const fault = entry.isEdited || !entry.isSent ? entry.save() : "";
+    if (!fault) return this.go(this.place + 1, Boolean(typing));
+    entry.complain(fault);
+    (entry.root.querySelector("[aria-invalid=true]") ?? empty ?? entry.open[0]).focus();
+  }
+
+  async refill() {
+    if (!this.root.dataset.more) return;
+    const fresh = document.createElement("template");
+    try {
+      const response = await fetch(this.root.dataset.more);
+      if (!response.ok) return;
+      fresh.innerHTML = await response.text();
+    } catch {
+      return; // the questions that are here will do
+    }
+    for (const card of this.unseen()) card.remove();
+    const isNew = ({ dataset }) => !this.seen.some(({ id }) => id === dataset.question) && !waiting.has(dataset.question);
+    this.root.append(...[...fresh.content.querySelectorAll("[data-question]")].filter(isNew));
+  }
+
+  leave() {
+    location.assign(this.root.dataset.end);
+  }
+}
+
+/** Questions in a row often differ in one word, which is easy to miss. */
+function markDifferences(before, card) {
+  const text = (line) => line.textContent.replace(/^and |,$/g, "");
+  const earlier = [...before.querySelectorAll(".condition")].map(text);
+  const lines = [...card.querySelectorAll(".condition")];
+  const differing = lines.filter((line) => !earlier.includes(text(line)));
+  if (differing.length < lines.length) for (const line of differing) line.classList.add("differs");
+}

@@ -1,0 +1,118 @@
+// Answers wait here, in the browser's storage, until the server has acknowledged them. Each carries the time at which
+// it was given, by the server's clock, so one that is held up cannot overwrite a later one.
+
+const settings = document.getElementById("outbox").dataset;
+const clockOffset = Number(settings.now) - Date.now();
+const LONGEST_PAUSE = 15_000;
+
+/** A map whose items outlive the tab. Each has a key of its own, so that two tabs do not overwrite each other's. */
+class Shelf extends Map {
+  isDurable = true;
+
+  constructor(name) {
+    super();
+    this.prefix = `bayeskeep/${settings.scope}/${name}/`;
+    this.#storage(() => {
+      for (const [key, text] of Object.entries(localStorage)) {
+        if (key.startsWith(this.prefix)) super.set(key.slice(this.prefix.length), JSON.parse(text));
+      }
+    });
+  }
+
+  set(id, item) {
+    this.#storage(() => localStorage.setItem(this.prefix + id, JSON.stringify(item)));
+    return super.set(id, item);
+  }
+
+  delete(id) {
+    const own = JSON.stringify(this.get(id));
+    this.#storage(() => localStorage.getItem(this.prefix + id) === own && localStorage.removeItem(this.prefix + id));
+    return super.delete(id);
+  }
+
+  #storage(use) {
+    try {
+      use();
+    } catch {
+      this.isDurable = false; // blocked, or full
+    }
+  }
+}
+
+/** What has been typed but is not yet an answer. */
+export const drafts = new Shelf("draft");
+export const waiting = new Shelf("waiting");
+/** Sends "saved" and "refused", with the question in `detail`, and "empty" once nothing waits. */
+export const events = new EventTarget();
+
+export const now = () => Date.now() + clockOffset;
+
+let isSending = false;
+let pause = 0;
+let timer;
+let refusal = "";
+
+export function put(edition, answer) {
+  waiting.set(answer.question, { edition, answer });
+  drafts.delete(answer.question);
+  refusal = "";
+  if (pause) showTrouble();
+  send();
+}
+
+export async function send() {
+  if (isSending || !waiting.size) return;
+  isSending = true;
+  clearTimeout(timer);
+  if (!pause) show("Saving…");
+  try {
+    while (waiting.size) await sendOne(...waiting.entries().next().value);
+    pause = 0;
+    show(refusal ? "Not saved" : "✓ Saved", refusal);
+    events.dispatchEvent(new Event("empty"));
+  } catch (error) {
+    pause = Math.min(2 * pause || 1000, LONGEST_PAUSE);
+    timer = setTimeout(send, pause);
+    showTrouble(error.cause);
+  } finally {
+    isSending = false;
+  }
+}
+
+async function sendOne(id, item) {
+  const credentials = settings.secret ? { Authorization: `Link ${settings.secret}` } : { "X-CSRFToken": settings.csrf };
+  const response = await fetch(settings.url, {
+    method: "POST",
+    headers: { "Content-Type": "application/json", ...credentials },
+    body: JSON.stringify({ edition: item.edition, answers: [item.answer] }),
+    signal: AbortSignal.timeout(20_000),
+  });
+  // A hospital's Wi-Fi may answer in the server's place. Only the server's own reply is an acknowledgement.
+  const { answers, error } = await response.json();
+  if (!answers && response.status !== 400) throw new Error("Not saved", { cause: error?.message });
+  if (waiting.get(id) !== item) return; // revised meanwhile
+  waiting.delete(id);
+  if (!answers) {
+    // Sending it again would not help, and would hold up the others.
+    drafts.set(id, item.answer);
+    refusal = `An answer was not saved. ${error.message}`;
+  }
+  events.dispatchEvent(new CustomEvent(answers ? "saved" : "refused", { detail: id }));
+}
+
+function showTrouble(reason = "There is no connection. You can go on answering.") {
+  const count = waiting.size === 1 ? "1 answer is" : `${waiting.size} answers are`;
+  const place = waiting.isDurable ? "kept on this device" : "kept while this page stays open";
+  show(`${waiting.size} not sent yet`, `${reason} ${count} ${place}, to be sent as soon as possible.`);
+}
+
+export function show(state, problem = "") {
+  const [label, notice] = ["save-state", "save-problem"].map((id) => document.getElementById(id));
+  label.textContent = state;
+  label.classList.toggle("unsent", Boolean(problem));
+  if (notice.textContent !== problem) notice.textContent = problem;
+  notice.hidden = !problem;
+}
+
+addEventListener("online", send);
+addEventListener("beforeunload", (event) => waiting.size && !waiting.isDurable && event.preventDefault());
