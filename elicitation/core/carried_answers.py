@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from elicitation.core.answers import Answers, rest_of
+from elicitation.core.changes import Indices
 from elicitation.core.plan import Plan
 from elicitation.core.questions import Block, Form
 from networks.core.node import Array, Node
@@ -61,20 +62,22 @@ def _converted(before: Plan, old: Block, numbers: Array, after: Plan, new: Block
         return numbers if old.form is new.form else None
     then, now = _outcomes(before, old.node), _outcomes(after, new.node)
     stated, wanted = [then[i] for i in _settled(old)], [now[i] for i in _settled(new)]
-    if old.form is new.form:
-        fits = set(stated) == set(wanted) or (old.form is Form.NEW_OUTCOMES and set(stated) > set(wanted))
+    if old.form is Form.ROW:
+        fits = set(then) == set(now)
     else:
-        fits = old.form is Form.ROW and set(then) == set(now)
-    if not fits:
+        fits = old.form is new.form and (old.form is Form.NEW_OUTCOMES or len(stated) == len(wanted))
+    if not fits or not set(wanted) <= set(stated):
         return None
     full = np.column_stack([numbers, np.where(np.isnan(numbers[:, 0]), np.nan, rest_of(numbers))])
     found = full[:, [stated.index(outcome) for outcome in wanted]]
-    if new.form is Form.SHARES and old.form is Form.ROW:
+    if old.form is Form.ROW and new.form is Form.SHARES:
         totals = found.sum(axis=1, keepdims=True)
         found /= np.where(totals > 0, totals, np.nan)
+    elif new.form is Form.ROW:
+        found[rest_of(found) > 0] = np.nan  # the answer gave something to an outcome that is now ruled out
     return found[:, : new.size]
 
 
-def _settled(block: Block) -> list[int]:
+def _settled(block: Block) -> Indices:
     """The outcomes to each of which an answer gives a number."""
-    return [*block.columns, *(() if block.form is Form.NEW_OUTCOMES else block.remainder)]
+    return block.columns if block.form is Form.NEW_OUTCOMES else block.outcomes

@@ -10,7 +10,7 @@ from elicitation.core.changes import SPECIAL_CASES, Change, Mask
 from elicitation.core.draft import Draft
 from elicitation.core.layout import Confirmations
 from elicitation.core.operations import Names
-from elicitation.core.shortcuts import SHORTCUTS
+from elicitation.core.shortcuts import SHORTCUTS, only_outcomes
 from elicitation.core.worksheet import Cases, Confirmed, Picks, Worksheet
 from groundwork.errors import Error
 from groundwork.shapes import Name, Shape, parse
@@ -23,6 +23,7 @@ Case = Literal[
     "assumed_constant",
     "same_as",
     "only_parents",
+    "only_outcomes",
     "one_shift",
     "averaged_over",
     "noisy_max",
@@ -40,6 +41,10 @@ class Confirmation(Shape):
     outcome: Annotated[Name | None, Field(description="The outcome of `about` that the case names.")] = None
     parents: Annotated[Names | None, Field(description="For only_parents: those that matter.")] = None
     off: Annotated[dict[Name, Name], Field(description="For noisy_max: each parent's harmless outcome.")] = {}
+    possible: Annotated[
+        dict[Name, Annotated[Names, Field(min_length=1)]],
+        Field(description="For only_outcomes: those that can occur, of each node that has others that cannot."),
+    ] = {}
 
 
 def read_confirmations(data: object) -> tuple[Confirmation, ...]:
@@ -51,6 +56,10 @@ def picks(case: str, sheet: Worksheet, change: Change) -> Picks:
     if case == "assumed_constant":
         return [(sheet.about(change), np.ones(sheet.about(change).width, bool))]
     return SHORTCUTS[case].picks(sheet, change) if case in SHORTCUTS else []
+
+
+def narrowed(case: str, sheet: Worksheet, change: Change) -> tuple[Node, ...]:
+    return only_outcomes.narrowed(sheet, change) if case == "only_outcomes" else ()
 
 
 def obstacle(case: str, sheet: Worksheet, change: Change, cases: Cases) -> str:
@@ -136,7 +145,12 @@ def _confirmed(sheet: Worksheet, change: Change, said: Confirmation) -> Confirme
     parents = {_node(sheet.draft, name).name for name in said.parents or ()}
     if strangers := sorted(parents - set(sheet.node.parents)):
         raise Error(f'{quoted(strangers)} is not a parent of "{sheet.node.name}".')
-    return Confirmed(outcomes, tuple(sorted(parents - {sheet.about(change).name})))
+    possible = {}
+    for name, found in said.possible.items():
+        if (node := _node(sheet.draft, name)) not in narrowed(said.case, sheet, change):
+            raise Error(f'Here the case takes no possible outcomes of "{name}". Leave them out.')
+        possible[node.name] = tuple(sorted(map(node.index, found)))
+    return Confirmed(outcomes, tuple(sorted(parents - {sheet.about(change).name})), possible)
 
 
 def _outcome(draft: Draft, node: Node, allowed: Mask, name: str | None, case: str) -> int:

@@ -13,7 +13,7 @@ from elicitation.core.tables import fillers, rescaled, unassessed
 from elicitation.core.worksheet import Worksheet
 from groundwork.errors import Error
 from networks.core.network import Network
-from networks.core.node import Array, Node, filler
+from networks.core.node import Array, Node
 from networks.core.origins import Origin, Stamps
 
 
@@ -47,11 +47,13 @@ def answered(block: Block, old: Array, numbers: Array) -> Array:
         case Form.UTILITY:
             return numbers
         case Form.ROW:
-            return np.column_stack([numbers, rest_of(numbers)])
+            rows = np.zeros_like(old)
+            rows[:, block.outcomes] = np.column_stack([numbers, rest_of(numbers)])
+            return rows
         case Form.NEW_OUTCOMES:
             return ignored_outcome.own_rows(old, block.columns, numbers, rest_of(numbers))
         case Form.SHARES:
-            return split_outcome.own_rows(old, np.append(block.columns, block.remainder), numbers, rest_of(numbers))
+            return split_outcome.own_rows(old, block.outcomes, numbers, rest_of(numbers))
 
 
 class _Table:
@@ -83,13 +85,14 @@ class _Table:
         self.open[rows[missing]] = True
         origins = np.where(missing, self.mark, Origin.DERIVED if block.is_shared else Origin.ASSESSED)[:, None]
         if block.form is Form.SHARES:
-            self._stamp(np.ix_(rows, np.append(block.columns, block.remainder)), origins)
+            self._stamp(np.ix_(rows, block.outcomes), origins)
         elif block.form is Form.NEW_OUTCOMES:
             self.origins[rows] = rescaled(self.origins[rows], after != before)
             self.origins[np.ix_(rows, block.columns)] = origins
         else:
-            self.rows[rows[missing]] = filler((block.node.width,), block.node.kind)
-            self.origins[rows] = origins
+            self.rows[np.ix_(rows[missing], block.outcomes)] = block.filler  # the remainder too, free of rounding
+            self.origins[rows] = Origin.DERIVED
+            self.origins[np.ix_(rows, block.outcomes)] = origins
 
     def copy(self) -> None:
         for rows, sources in self.sheet.copies:

@@ -37,7 +37,7 @@ def lay_out(draft: Draft, node: Node, confirmations: Confirmations, woken: Mask 
     for change in cases:
         for case in cases[change].keys() & SHORTCUTS.keys():
             SHORTCUTS[case].apply(sheet, change, cases[change][case])
-    sheet.ask_rows(sheet.asked, tuple(range(len(sheet.parents))))
+    sheet.ask_rows(sheet.asked, sheet.all_axes)
     if sheet.kept.any():
         _ask_own_outcomes(sheet)
     return sheet
@@ -71,10 +71,11 @@ def _reassessed(sheet: Worksheet, change: Change) -> Mask:
 
 def _ask_own_outcomes(sheet: Worksheet) -> None:
     """In the kept rows, ask for the node's new outcomes, and for the shares of each outcome that was split."""
-    node, old, every = sheet.node, sheet.table.old, tuple(range(len(sheet.parents)))
+    node, old, every = sheet.node, sheet.table.old, sheet.all_axes
     rows = np.flatnonzero(sheet.kept & ~sheet.in_old_rows(unassessed(old).ravel()))
     new, others = np.flatnonzero(sheet.columns < 0), np.flatnonzero(sheet.columns >= 0)
-    sheet.add(Block(node, sheet.parents, Form.NEW_OUTCOMES, new, others, rows, sheet.axes.get("", every)))
+    possible = rows[~sheet.ruled_out[rows]]
+    sheet.add(Block(node, sheet.parents, Form.NEW_OUTCOMES, new, others, possible, sheet.axes.get("", every)))
     for index in np.flatnonzero(np.bincount(sheet.columns[others]) > 1):
         key, parts = old.outcome_keys[index], np.flatnonzero(sheet.columns == index)
         free = rows[~split_outcome.forced(sheet.old(rows), parts)]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from elicitation.core.changes import SPECIAL_CASES, Cause, Change
-from elicitation.core.confirmations import obstacle, picks
+from elicitation.core.confirmations import narrowed, obstacle, picks
 from elicitation.core.layout import Confirmations
 from elicitation.core.questions import Block, Form, digest
 from elicitation.core.shortcuts import SHORTCUTS
@@ -15,6 +15,11 @@ from elicitation.core.worksheet import Cases, Worksheet
 from groundwork.errors import Error
 from groundwork.wording import quoted
 from networks.core.node import Node
+
+ODDS = {"only_outcomes": 10}
+LONG_ODDS = 50
+"""How many numbers must be at stake for a shortcut to be likely to repay its asking. Published tables often have
+zeros, and seldom obey the other shortcuts exactly."""
 
 
 @dataclass(frozen=True)
@@ -27,10 +32,12 @@ class Option:
 
 @dataclass(frozen=True)
 class Choice:
-    """Exactly one outcome of `node`, or where there is no node, any number of parents."""
+    """Among the outcomes of `node`, or where there is no node, among parents."""
 
     node: Node | None
     options: tuple[Option, ...]
+    many: bool = False
+    """Whether any number of options may be chosen, and not exactly one. To choose no outcome is to choose all."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +68,10 @@ class Offer:
         """Saying yes or no costs an answer, and a shortcut with many choices costs one for each."""
         return self.saves > (max(1, len(self.choices)) if self.is_shortcut else 0)
 
+    def is_promising(self, needed: int) -> bool:
+        """Whether to put a shortcut to an expert from whom this many numbers of its table are still needed."""
+        return self.is_shortcut and self.chosen is None and min(needed, self.saves) >= ODDS.get(self.case, LONG_ODDS)
+
     def confirmation(self, values: Collection[str] = ()) -> dict[str, Any]:
         """The confirmation as JSON, from the values of the options that the expert chose."""
         said: dict[str, Any] = {"table": self.table.name, "about": self.about.name, "case": self.case}
@@ -72,6 +83,9 @@ class Offer:
             names = [option.name for option in choice.options if option.value in values]
             if choice.node is None:
                 said["parents"] = names
+            elif choice.many:
+                if names:
+                    said.setdefault("possible", {})[choice.node.name] = names
             elif len(names) != 1:
                 labels = quoted((option.label for option in choice.options), "or")
                 raise Error(f'Choose one outcome of "{choice.node.label}": {labels}.')
@@ -121,10 +135,15 @@ def _offer(sheet: Worksheet, change: Change, case: str, cases: Cases, saves: int
         for node, allowed in picks(case, sheet, change)
     ]
     if case == "only_parents":
-        choices.append(Choice(None, tuple(_parent(parent) for parent in sheet.parents if parent is not about)))
+        choices.append(
+            Choice(None, tuple(_parent(parent) for parent in sheet.parents if parent is not about), many=True)
+        )
+    for node in narrowed(case, sheet, change):
+        choices.append(Choice(node, tuple(_outcome(node, i) for i in range(node.width)), many=True))
     chosen, network = None, sheet.draft.network
     if confirmed := cases.get(case):
-        outcomes = (_outcome(network[name], index) for name, index in confirmed.outcomes.items())
+        named = [*confirmed.outcomes.items(), *((name, i) for name, found in confirmed.possible.items() for i in found)]
+        outcomes = (_outcome(network[name], index) for name, index in named)
         chosen = tuple(option.value for option in (*outcomes, *(_parent(network[name]) for name in confirmed.parents)))
     return Offer(
         f"c{digest(sheet.node.key, about.key, case, change.cause.name, change.whole, *sorted(change.outcomes)):016x}",

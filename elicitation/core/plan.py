@@ -13,24 +13,21 @@ from functools import cached_property
 from itertools import compress
 from typing import Any
 
-import numpy as np
-
 from elicitation.core import stopping
 from elicitation.core.answers import Answers, Numbers, Questionnaire
-from elicitation.core.changes import SPECIAL_CASES
 from elicitation.core.confirmations import read_confirmations, resolve
+from elicitation.core.costs import Cost, all_special_cases, costs
 from elicitation.core.draft import Draft, Loss
 from elicitation.core.filling import Filled, fill
 from elicitation.core.offers import Offer, at_stake, offers
 from elicitation.core.operations import Operation, read_operations
 from elicitation.core.perform import perform
 from elicitation.core.questions import Question
-from elicitation.core.worksheet import Confirmed, Worksheet
+from elicitation.core.worksheet import Worksheet
 from elicitation.core.worksheets import worksheets
 from groundwork import limits
 from groundwork.errors import Error
 from groundwork.shapes import parse
-from groundwork.wording import quoted
 from integration.core.fit import fit, refit
 from integration.core.progress import Progress
 from integration.core.result import Result
@@ -41,19 +38,6 @@ from networks.core.network import Network
 from networks.core.node import Kind
 from networks.core.origins import Origin, origins_of
 from networks.core.validation import checked
-
-
-@dataclass(frozen=True)
-class Cost:
-    """The numbers that one table needs."""
-
-    table: str
-    general: int
-    """With nothing confirmed."""
-    special: int
-    """With all the paper's special cases confirmed."""
-    asked: int
-    """With the plan's own confirmations."""
 
 
 @dataclass(frozen=True)
@@ -140,23 +124,12 @@ class Plan:
 
     @cached_property
     def special_sheets(self) -> dict[str, Worksheet]:
-        """The worksheets with every special case confirmed. A constant that nobody has named is the first outcome."""
-        confirmed = {}
-        for key, table in self.draft.open.items():
-            for change in table.changes:
-                if case := SPECIAL_CASES.get(change.cause):
-                    first = Confirmed({self.draft.network.by_key[change.about].name: 0})
-                    confirmed[key, change] = {case: self._confirmed.get((key, change), {}).get(case, first)}
-        return worksheets(self.draft, confirmed)
+        return worksheets(self.draft, all_special_cases(self.draft, self._confirmed))
 
     @cached_property
     def costs(self) -> list[Cost]:
-        ways = (worksheets(self.draft, {}) if self._confirmed else self.sheets, self.special_sheets, self.sheets)
-        return [
-            Cost(name, *(sheets[name].numbers if name in sheets else 0 for sheets in ways))
-            for name in self.draft.network.order
-            if any(name in sheets for sheets in ways)
-        ]
+        general = worksheets(self.draft, {}) if self._confirmed else self.sheets
+        return costs(self.draft.network.order, general, self.special_sheets, self.sheets)
 
     @cached_property
     def confirmable(self) -> list[Offer]:
@@ -199,15 +172,18 @@ class Plan:
 
     def ranked(self, answers: Answers, limit: int | None = None, given_new_outcomes: bool = True) -> list[Question]:
         """The questions that have no answer yet, the most important first."""
+        cases = self.evidence + [dict([new]) for new in self.new_outcomes if given_new_outcomes]
+        return self.questionnaire.questions(self._ranking(answers, cases).order[:limit])
+
+    def promising(self, answers: Answers, target: float) -> list[Offer]:
+        """For one who means to stop at a bound of `target` on the prior: the shortcuts likely to repay their asking."""
+        needed = self._ranking(answers, []).needed(target)
+        return [offer for offer in self.offers if offer.is_promising(needed[offer.table.name])]
+
+    def _ranking(self, answers: Answers, cases: Sequence[Evidence]) -> stopping.Ranking:
         numbers = self.questionnaire.read(answers)
-        missing = self.questionnaire.missing(numbers)
-        if len(missing) > 1:
-            cases = self.evidence + [dict([new]) for new in self.new_outcomes if given_new_outcomes]
-            reach = stopping.reach(self._as_queried(self._fill(numbers).network), self.sheets, cases)
-            scores = [score for name, sheet in self.sheets.items() for score in stopping.importance(sheet, reach[name])]
-            # Single precision keeps rounding from reordering questions that matter equally.
-            missing = missing[np.argsort(-np.concatenate(scores)[missing].astype(np.float32), kind="stable")]
-        return self.questionnaire.questions(missing[:limit])
+        network = self._as_queried(self._fill(numbers).network)
+        return stopping.Ranking(network, self.sheets, self.questionnaire.missing(numbers), cases)
 
     def filled(self, answers: Answers) -> Network:
         """The source so far, unfitted. What is not answered yet holds fillers, marked as not assessed."""
@@ -264,24 +240,7 @@ class Plan:
         return stopping.bounds(self._as_queried(filled.network), filled.open, self.evidence, self.new_outcomes)
 
     def _why_not_stop(self, filled: Filled) -> str:
-        network = filled.network
-        averaged = [
-            name
-            for name, sheet in self.sheets.items()
-            if any(formula.uses_ancestors for formula in sheet.formulas)
-            and not network.ancestors(sheet.node.parents).isdisjoint(filled.open)
-        ]
-        if not filled.open:
-            return ""
-        if network.is_influence_diagram:
-            reason = "in an influence diagram any missing number could change the best policy"
-        elif self._needs_fit(network):
-            reason = "the constraints must be fitted again, and the fit could magnify a filler"
-        elif averaged:
-            reason = f"rows of {quoted(averaged)} are derived from an average that depends on a filler"
-        else:
-            return ""
-        return f"Stopping early is not offered, since {reason}. Answer the remaining questions."
+        return stopping.refusal(filled, self.sheets, self._needs_fit(filled.network)) if filled.open else ""
 
     # The result
 

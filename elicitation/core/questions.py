@@ -101,9 +101,13 @@ class Block:
         return len(self.columns)
 
     @property
+    def outcomes(self) -> Indices:
+        return np.append(self.columns, self.remainder)
+
+    @property
     def filler(self) -> float:
         """What stands in for each number of a missing answer: all outcomes, or all parts, are equally likely."""
-        return 0.0 if self.form is Form.UTILITY else 1 / (self.size + len(self.remainder))
+        return 0.0 if self.form is Form.UTILITY else 1 / len(self.outcomes)
 
     def unanswered(self) -> Array:
         return np.full((len(self), self.size), np.nan)
@@ -112,6 +116,8 @@ class Block:
     def ids(self) -> list[str]:
         """Each is a sum of hashes of keys, so the parents' order plays no part, and a block's are found at once."""
         asked = [self.node.outcome_keys[i] for i in self.columns] if self.node.outcomes else []
+        if self.form is Form.ROW and len(self.outcomes) < self.node.width:
+            asked += ["", self.node.outcome_keys[self.remainder[0]]]  # which then need not be the last outcome
         total = np.full(len(self), digest(self.node.key, self.whole.key if self.whole else "", *asked), np.uint64)
         for axis in self.axes:
             parent = self.parents[axis]

@@ -6,13 +6,16 @@ at most b, the sum of the open rows' probabilities, whatever the missing answers
 b / P(e). Asking first the rows that are reached most often for each number that they cost brings b down fastest.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from elicitation.core.changes import Mask
+from elicitation.core.changes import Indices, Mask
+from elicitation.core.filling import Filled
 from elicitation.core.worksheet import Worksheet
+from groundwork.wording import quoted
 from networks.core.inference import Evidence, Impossible, marginals, probability, with_random_decisions
 from networks.core.inference.findings import findings_of
 from networks.core.inference.posterior import joints
@@ -53,14 +56,57 @@ def reach(network: Network, tables: Iterable[str], cases: Sequence[Evidence] = (
     return {name: found.ravel() for name, found in zip(tables, greatest, strict=True)}
 
 
-def importance(sheet: Worksheet, reached: Array) -> list[Array]:
-    """For each question of each block, how often its rows and the rows derived from them are reached, per number."""
+class Ranking:
+    """The questions that are missing, by how often their rows are reached for each number that they cost."""
+
+    def __init__(
+        self, network: Network, sheets: Mapping[str, Worksheet], missing: Indices, cases: Sequence[Evidence]
+    ) -> None:
+        reached = reach(network, sheets, cases) if sheets else {}
+        self.blocks = [block for sheet in sheets.values() for block in sheet.blocks]
+        self.block_of = np.repeat(np.arange(len(self.blocks)), np.array([*map(len, self.blocks)], np.intp))
+        self.reach = np.concatenate([[], *(at for name in sheets for at in _of_questions(sheets[name], reached[name]))])
+        worth = self.reach / np.array([block.size for block in self.blocks])[self.block_of]
+        # Single precision keeps rounding from reordering questions that matter equally.
+        self.order: Indices = missing[np.argsort(-worth[missing].astype(np.float32), kind="stable")]
+
+    def needed(self, target: float) -> Counter[str]:
+        """For each table, the numbers that would be asked before the reach of the rest falls to `target`."""
+        left = np.cumsum(self.reach[self.order[::-1]])[::-1]
+        counts = np.bincount(self.block_of[self.order[left > target]], minlength=len(self.blocks))
+        needed: Counter[str] = Counter()
+        for block, count in zip(self.blocks, counts.tolist(), strict=True):
+            needed[block.node.name] += count * block.size
+        return needed
+
+
+def _of_questions(sheet: Worksheet, reached: Array) -> list[np.ndarray]:
+    """For each question of each block, how often its rows, and the rows derived from them, are reached."""
     total = reached.copy()
     for formula in sheet.formulas:
         total[formula.needs] += reached[formula.rows].sum()
     for rows, sources in reversed(sheet.copies):
         np.add.at(total, sources, total[rows])
-    return [np.bincount(block.slots, total[block.rows]) / block.size for block in sheet.blocks]
+    return [np.bincount(block.slots, total[block.rows]) for block in sheet.blocks]
+
+
+def refusal(filled: Filled, sheets: Mapping[str, Worksheet], needs_fit: bool) -> str:
+    """Why the bound does not hold for the rows that are open, or nothing if it does."""
+    averaged = [
+        name
+        for name, sheet in sheets.items()
+        if any(formula.uses_ancestors for formula in sheet.formulas)
+        and not filled.network.ancestors(sheet.node.parents).isdisjoint(filled.open)
+    ]
+    if filled.network.is_influence_diagram:
+        reason = "in an influence diagram any missing number could change the best policy"
+    elif needs_fit:
+        reason = "the constraints must be fitted again, and the fit could magnify a filler"
+    elif averaged:
+        reason = f"rows of {quoted(averaged)} are derived from an average that depends on a filler"
+    else:
+        return ""
+    return f"Stopping early is not offered, since {reason}. Answer the remaining questions."
 
 
 def bounds(

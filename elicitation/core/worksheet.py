@@ -29,6 +29,7 @@ class Confirmed:
     outcomes: dict[str, int] = field(default_factory=dict)
     """One outcome of each of some nodes, by the node's name."""
     parents: tuple[str, ...] = ()
+    possible: dict[str, tuple[int, ...]] = field(default_factory=dict)
 
 
 Cases = dict[str, Confirmed]
@@ -55,6 +56,7 @@ class Worksheet:
     def __init__(self, draft: Draft, node: Node, table: OpenTable) -> None:
         self.draft, self.node, self.table = draft, node, table
         self.parents = draft.parents(node)
+        self.all_axes = tuple(range(len(self.parents)))
         self.rows = np.arange(len(node.rows))
         self.stated = ~unassessed(node).ravel()
         """The rows whose numbers are settled already."""
@@ -62,6 +64,8 @@ class Worksheet:
         self.in_full = False
         self.kept, self.asked, self.inherited = (np.zeros(len(self.rows), bool) for _ in range(3))
         """Inherited rows are kept, but for an outcome other than the one that they were assessed for."""
+        self.ruled_out = np.zeros(len(self.rows), bool)
+        """The rows in which the node's own new outcomes cannot occur."""
         self.new_rows: dict[Change, Mask] = {}
         """The rows that each change does not keep."""
         self.regions: dict[Change, Mask] = {}

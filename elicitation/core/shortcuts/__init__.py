@@ -6,7 +6,7 @@ Whatever a shortcut needs to know is asked as ordinary rows of the table, and th
 from typing import Protocol
 
 from elicitation.core.changes import Change
-from elicitation.core.shortcuts import averaged_over, noisy_max, one_shift, only_parents, same_as
+from elicitation.core.shortcuts import averaged_over, noisy_max, one_shift, only_outcomes, only_parents, same_as
 from elicitation.core.worksheet import Cases, Confirmed, Picks, Worksheet
 
 
@@ -25,6 +25,7 @@ class Shortcut(Protocol):
 SHORTCUTS: dict[str, Shortcut] = {
     "same_as": same_as,
     "only_parents": only_parents,
+    "only_outcomes": only_outcomes,
     "noisy_max": noisy_max,
     "one_shift": one_shift,
     "averaged_over": averaged_over,

@@ -17,6 +17,15 @@ def needs_special_case(sheet: Worksheet, change: Change, cases: Cases) -> str:
     return ""
 
 
+def needs_own_question(sheet: Worksheet, change: Change) -> str:
+    """In a node's own table, one question covers all its new outcomes, and one all the parts of an old outcome."""
+    if change.cause is Cause.SPLIT:
+        shared = change.whole not in sheet.table.old.outcome_keys
+    else:
+        shared = sum(sheet.is_own(other) and other.cause is change.cause for other in sheet.table.changes) > 1
+    return "the same question also covers another operation's outcomes" if shared and sheet.is_own(change) else ""
+
+
 def needs_parent(sheet: Worksheet, change: Change) -> str:
     return "it is for a change to a parent, not to the table's own node" if sheet.is_own(change) else ""
 

@@ -1,19 +1,12 @@
 """Only these parents matter to the new numbers, so they are asked once for each combination of those."""
 
-from elicitation.core.changes import Cause, Change
-from elicitation.core.shortcuts.conditions import needs_special_case
+from elicitation.core.changes import Change
+from elicitation.core.shortcuts.conditions import needs_own_question, needs_special_case
 from elicitation.core.worksheet import Cases, Confirmed, Picks, Worksheet
 
 
 def obstacle(sheet: Worksheet, change: Change, cases: Cases) -> str:
-    own = [other for other in sheet.table.changes if sheet.is_own(other) and other is not change]
-    if sheet.is_own(change) and (
-        change.whole not in sheet.table.old.outcome_keys
-        if change.cause is Cause.SPLIT
-        else any(other.cause is Cause.NEW_OUTCOMES for other in own)
-    ):
-        return "the same question also covers the outcomes of another operation"
-    return needs_special_case(sheet, change, cases)
+    return needs_special_case(sheet, change, cases) or needs_own_question(sheet, change)
 
 
 def picks(sheet: Worksheet, change: Change) -> Picks:

@@ -18,6 +18,7 @@ from tests.support.networks import random_network
 
 ASKING = ["add_outcomes", "split_outcome", "add_node", "add_arc", "reassess"]
 PLAIN = ["rename_node", "rename_outcome", "reorder_outcomes"]
+COPYING = ["same_as", "only_parents", "only_outcomes"]
 COMPUTING = ["remove_arc", "reverse_arc", "remove_node", "merge_outcomes", "remove_outcome"]
 
 
@@ -57,8 +58,10 @@ def random_plan(seed, kinds, shortcuts=()):
     chosen = {}
     for cases in (["ignored_outcome", "split_outcome", "assumed_constant"], shortcuts):
         for offer in made.confirmable:
-            if offer.case in cases and rng.random() < (0.5 if offer.is_shortcut else 0.9):
-                chosen[offer.id] = [pick(rng, choice.options).value for choice in offer.choices if choice.options]
+            if offer.case in cases and rng.random() < (0.3 if offer.is_shortcut else 0.9):
+                chosen[offer.id] = [
+                    pick(rng, c.options).value for c in offer.choices for _ in range(1 + c.many) if c.options
+                ]
         made = made.choosing(chosen)
     return made
 
@@ -74,7 +77,7 @@ def entries_asked(made):
 
 @pytest.mark.parametrize("seed", range(120))
 def test_any_sequence_gives_a_valid_network_with_no_entry_asked_twice(seed):
-    made = random_plan(seed, ASKING + PLAIN + COMPUTING, ["same_as", "only_parents"])
+    made = random_plan(seed, ASKING + PLAIN + COMPUTING, COPYING)
     answers = random_answers(made, seed)
     after = checked(made.apply(answers))
     assert set(entries_asked(made).values()) <= {1}
@@ -125,7 +128,7 @@ def test_no_entry_is_invented(seed):
 @pytest.mark.parametrize("seed", range(100))
 def test_the_bound_is_never_below_the_true_distance(seed):
     rng = np.random.default_rng(seed)
-    made = random_plan(seed, ASKING + PLAIN + COMPUTING, ["same_as", "only_parents"])
+    made = random_plan(seed, ASKING + PLAIN + COMPUTING, COPYING)
     node = pick(rng, made.structure.nodes.values())
     made = plan(made.base, made.operations, made.confirmations, [{node.name: pick(rng, node.outcomes)}])
     answers = random_answers(made, seed, concentration=0.2)

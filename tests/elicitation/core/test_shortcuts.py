@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from elicitation.core.carried_answers import carry
 from elicitation.core.plan import plan
 from groundwork.errors import Error
 from networks.core.network import Network
@@ -99,6 +100,37 @@ def test_only_parents(seed):
     (question,) = (question for question in made.questions if question.share_of)
     shares = made.apply(answers)["a"].table[:, :2] / family(seed)["a"].table[:, :1]
     assert np.allclose(shares, answers[question.id], 0, 1e-15)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_only_outcomes(seed):
+    network = family(seed)
+    own = said("a", "a", "only_outcomes", possible={"b": ["b1"]})
+    made = with_shortcut(network, NEW, own, said("y", "a", "only_outcomes", possible={"y": ["low", "high"]}))
+    after = made.apply(random_answers(made, seed))
+    assert (numbers_asked(made, "a"), numbers_asked(made, "y")) == (2, 12)
+    assert {(*q.outcomes, *q.remainder) for q in made.questions if q.node == "y"} == {("high", "low")}
+    assert (after["a"].table[[0, 2]] == np.pad(network["a"].table[[0, 2]], ((0, 0), (0, 2)))).all()
+    assert origins(after["a"])[0] == ["imported", "imported", "derived", "derived"]
+    assert not after["y"].table[2:, ..., 2].any()
+    assert origins(after["y"])[2][0][0] == ["assessed", "assessed", "derived"]
+
+    certain = with_shortcut(network, NEW, said("y", "a", "only_outcomes", possible={"y": ["low"]}))
+    assert numbers_asked(certain, "y") == 0
+    assert (certain.apply(random_answers(certain))["y"].table[2:] == [0, 1, 0]).all()
+
+
+def test_answers_are_not_reread_when_other_outcomes_are_named_possible():
+    whole = with_shortcut(family(0), NEW)
+    low, none = (
+        with_shortcut(family(0), NEW, said("y", "a", "only_outcomes", possible={"y": ["high", other]}))
+        for other in ("low", "none")
+    )
+    asked = [{question.id for question in made.questions if question.node == "y"} for made in (whole, low, none)]
+    assert not asked[1] & asked[2]
+    answers = dict.fromkeys(asked[0], (0.3, 0.7))
+    assert [found.numbers for found in carry(whole, answers, low).values()] == [[0.3]] * 12
+    assert carry(whole, answers, none) == {}
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -224,6 +256,8 @@ def test_a_shift_cannot_rule_out_a_whole_row():
         ([said("a", "a", "same_as", outcome="a0")], "change to a parent"),
         ([said("y", "a", "only_parents")], '"parents" lists those that matter'),
         ([said("y", "a", "only_parents", parents=["y"])], "not a parent"),
+        ([said("y", "a", "only_outcomes", possible={"b": ["b0"]})], 'no possible outcomes of "b"'),
+        ([said("y", "a", "only_outcomes", possible={"y": []})], "at least 1"),
         ([said("y", "a", "averaged_over")], "for a new parent"),
         ([said("y", "a", "noisy_max")], "new or wholly reassessed"),
         ([said("y", "a", case, outcome="a0") for case in ("same_as", "one_shift")], "one shortcut"),
@@ -248,6 +282,7 @@ def test_offers_follow_the_confirmations_so_far():
     chosen = {offer.id: [] for offer in made.offers}
     offers = {(offer.table.name, offer.case): offer for offer in made.choosing(chosen).offers if offer.is_shortcut}
     saves = {("a", "only_parents"): 4, ("y", "same_as"): 24, ("y", "only_parents"): 20, ("y", "one_shift"): 20}
+    saves |= {("a", "only_outcomes"): 4, ("y", "only_outcomes"): 22}
     assert {place: offer.saves for place, offer in offers.items()} == saves
 
     same = offers["y", "same_as"]
@@ -268,7 +303,15 @@ def test_offers_follow_the_confirmations_so_far():
 
 def test_a_shortcut_that_saves_no_more_than_it_costs_is_not_offered():
     made = with_special_cases(plan(garden(), [op("add_outcomes", node="wet", outcomes=["damp"])]))
-    assert [(offer.table.name, offer.case) for offer in made.offers if offer.is_shortcut] == [("wet", "only_parents")]
+    assert {offer.table.name for offer in made.confirmable if offer.is_shortcut} == {"wet", "slippery"}
+    assert {offer.table.name for offer in made.offers if offer.is_shortcut} == {"wet"}
+
+
+def test_a_shortcut_is_promising_only_while_many_numbers_are_still_needed():
+    made = with_special_cases(plan(family(0), [NEW]))
+    assert [(offer.table.name, offer.case) for offer in made.promising({}, 0.01)] == [("y", "only_outcomes")]
+    rare = {question.id: [0.001, 0.001] for question in made.questions if question.node == "a"}
+    assert made.promising(rare, 0.01) == []
 
 
 def test_utilities_take_the_shortcuts_that_copy():
