@@ -1,29 +1,33 @@
 """The pages on which an operation is written, for a new change request or for one of the author's open ones."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 from uuid import UUID
 
 from django import forms
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.html import format_html_join
 from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts.access import acting
 from accounts.models import User
 from elicitation.changes.editing import edit_change, open_change, require_author
-from elicitation.changes.models import OPEN, ChangeRequest
+from elicitation.changes.models import ChangeRequest
 from elicitation.changes.plans import plan_on
 from elicitation.changes.services import change_for
 from elicitation.core.plan import Plan
 from elicitation.drafting.cost import estimate
-from elicitation.drafting.fields import NodeField
 from elicitation.drafting.operation_forms import FORMS, Json, NodeForm, OperationForm
-from groundwork.errors import Error
-from groundwork.forms import refusals_in
+from elicitation.review.proposing import propose
+from groundwork.errors import Error, TooLarge
+from groundwork.forms import posted, refusals_in
 from groundwork.limits import COMMENT_LENGTH, NAME_LENGTH
+from integration.core.methods import METHODS
+from integration.entered import take_entered
 from networks.core.network import Network as NetworkValue
+from networks.forms import NodeField, suggestions
 from networks.models import Network, Role
 from networks.services.access import network_for
 
@@ -43,6 +47,11 @@ class OneClickForm(OpeningForm):
     title = forms.CharField(required=False)
     operations = forms.JSONField()
     into = forms.IntegerField(required=False, min_value=1, max_value=2**31 - 1)
+
+
+class IntegrationForm(forms.Form):
+    method = forms.ChoiceField(choices=[(name, name) for name in METHODS])
+    into = OneClickForm.base_fields["into"]
 
 
 @dataclass(frozen=True)
@@ -94,7 +103,7 @@ def compose(request: HttpRequest, network_id: UUID, number: int | None = None) -
         kinds = [kind for op, kind in FORMS.items() if _is_offered(op, network)]
         return render(request, "changes/choose.html", context | {"kinds": [_about(kind) for kind in kinds]})
 
-    context |= {"kind": _about(kind), "nodes": _suggestions(network)}
+    context |= {"kind": _about(kind), "nodes": suggestions(network)}
     chosen = {key: request.GET[key] for key in ("node", "parent", "child", "name") if key in request.GET}
     if issubclass(kind, NodeForm):
         which = forms.Form(chosen or None)
@@ -103,15 +112,14 @@ def compose(request: HttpRequest, network_id: UUID, number: int | None = None) -
             return render(request, "changes/which_node.html", context | {"form": which})
         chosen = which.cleaned_data
         context["node"] = network[chosen["node"]]
-    data = request.POST if request.method == "POST" else None
+    data = posted(request)
     form, opening = kind(network, chosen, data), OpeningForm(data, prefix="request")
     if "HX-Request" in request.headers:
         return render(request, "changes/preview.html", _preview(place, form))
     if form.is_valid() and opening.is_valid():
         with refusals_in(form):
             return redirect(place.put(acting(request), form.operations(), **opening.cleaned_data))
-    drafts = [] if place.change else place.network.changes.filter(author=acting(request), status__in=OPEN)[:5]
-    return render(request, "changes/compose.html", context | {"form": form, "opening": opening, "drafts": drafts})
+    return render(request, "changes/compose.html", context | {"form": form, "opening": opening})
 
 
 @require_POST
@@ -124,6 +132,24 @@ def open_in_one_click(request: HttpRequest, network_id: UUID) -> HttpResponse:
     if not isinstance(stated["operations"], list):
         raise Error("The operations should be a list.")
     return redirect(_place(acting(request), network_id, stated.pop("into")).put(acting(request), **stated))
+
+
+@require_POST
+def integrate(request: HttpRequest, network_id: UUID) -> HttpResponse:
+    """Moves the constraints that the user has entered into a request, which goes to review if it asks nothing."""
+    user, form = acting(request), IntegrationForm(request.POST)
+    network = network_for(user, network_id, Role.ENGINEER)
+    if not form.is_valid():
+        raise Error("Choose one of the methods.")
+    place = _place(user, network_id, form.cleaned_data["into"])
+    with transaction.atomic():
+        stated = take_entered(user, network)
+        change = place.put(user, [{"op": "integrate", "constraints": stated, "method": form.cleaned_data["method"]}])
+    if place.change:
+        return redirect(change)
+    with suppress(TooLarge):  # The user has too many jobs running. The review page offers to send it again.
+        propose(user, change)
+    return redirect("review:detail", network_id, change.number)
 
 
 def _preview(place: Place, form: OperationForm) -> dict[str, Any]:
@@ -146,8 +172,3 @@ def _is_offered(op: str, network: NetworkValue) -> bool:
 
 def _about(kind: type[OperationForm]) -> dict[str, str]:
     return {"op": kind.op, "heading": kind.heading, "explanation": kind.explanation}
-
-
-def _suggestions(network: NetworkValue) -> str:
-    # A template loop takes a tenth of a second for each few thousand nodes.
-    return format_html_join("", '<option value="{}">{}</option>', ((node.name, node.title) for node in network))

@@ -4,9 +4,9 @@ from typing import Any, ClassVar
 
 from django import forms
 
-from elicitation.drafting.fields import NodeField, Several
 from networks.core.network import Network
 from networks.core.node import Kind, Node
+from networks.forms import NodeField, Several
 
 Json = dict[str, Any]
 FORMS: dict[str, type["OperationForm"]] = {}

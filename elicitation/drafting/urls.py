@@ -12,6 +12,7 @@ pages = [
     path(CHANGES, views.list_changes, name="list"),
     path(CHANGES + "new/", composing.compose, name="new"),
     path(CHANGES + "open/", composing.open_in_one_click, name="open"),
+    path(CHANGES + "integrate/", composing.integrate, name="integrate"),
     path(CHANGE, views.show_change, name="detail"),
     path(CHANGE + "operations/new/", composing.compose, name="add"),
     path(CHANGE + "operations/<int:index>/remove/", views.remove_operation, name="remove"),

@@ -16,9 +16,8 @@ from jobs.models import Job
 from jobs.services import submit
 from networks.core.formats import Topic, read_bytes
 from networks.models import JobFile, Network, Role, Version
-from networks.services.access import network_for, require, role_of, version_of
+from networks.services.access import has_role, network_for, require, version_of
 from networks.services.exports import recorded_version
-from networks.services.job_files import keep_file
 from networks.services.loading import load
 
 
@@ -50,7 +49,7 @@ def return_file(user: User, network: Network, data: bytes, filename: str, number
 def start_return(user: User, network: Network, data: bytes, filename: str, number: int | None) -> Job:
     require(user, network.pk, Role.ENGINEER)
     job = submit(RETURN, user, {"filename": filename, "number": number}, network.pk)
-    keep_file(job, data)
+    JobFile.objects.create(job=job, data=data)
     return job
 
 
@@ -84,7 +83,7 @@ def _run(job: Job, progress: Progress) -> Save:
 
 
 def _allows(user: User, job: Job, action: Action) -> bool:
-    return job.user_id == user.pk and job.network is not None and role_of(user, job.network) is not None
+    return job.user_id == user.pk and job.network is not None and has_role(user, job.network, Role.VIEWER)
 
 
 RETURN = register(Kind("return", "Finding the file's edits", _run, _allows))

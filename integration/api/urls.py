@@ -1,3 +1,13 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from integration.api import views
+
+CONSTRAINTS = "networks/<uuid:network_id>/constraints/"
+
+urlpatterns = [
+    path(CONSTRAINTS, views.Accepted.as_view()),
+    path(CONSTRAINTS + "check/", views.Checking.as_view()),
+    path(CONSTRAINTS + "compare/", views.Comparing.as_view()),
+    path(CONSTRAINTS + "fit/", views.Fitting.as_view()),
+    path(CONSTRAINTS + "sheet/", views.ReadingSheet.as_view()),
+]

@@ -48,7 +48,7 @@ def load(version: models.Version) -> Network:
     nodes = [(row, _node(row, outcomes[row.pk], names, sizes)) for row in rows]
     network = version.network
     source = Network.of(network.name, (node for row, node in nodes if not row.fitted), network.description)
-    constraints = tuple(_constraint(row, source) for row in version.constraints.order_by("pk"))
+    constraints = tuple(constraint_of(row, source) for row in version.constraints.order_by("pk"))
     if not constraints:
         return source
     return replace(
@@ -81,7 +81,7 @@ def _node(row: Any, outcomes: list[tuple[str, str, str]], names: dict[str, str],
     )
 
 
-def _constraint(row: models.Constraint, source: Network) -> Constraint:
+def constraint_of(row: models.Constraint, source: Network) -> Constraint:
     nodes = [source.by_key[key] for key in row.given + row.variables]
     groups = tuple(
         tuple(tuple(node.outcomes[node.outcome_keys.index(key)] for key in group) for group in axis)

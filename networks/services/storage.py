@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from hashlib import sha256
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -21,6 +21,12 @@ from networks.core.node import Node
 ENTRY, STAMP = "<f8", "<u4"
 
 
+class _Record(NamedTuple):
+    node: Node
+    fields: dict[str, Any]
+    digest: str
+
+
 def node_rows(version: models.Version) -> QuerySet[models.Node]:
     """The rows that the version or its ancestors wrote, less those that one of them replaced."""
     number = version.number or (version.parent and version.parent.number) or 0
@@ -33,9 +39,9 @@ def store(
     network: models.Network, value: Network, parent: models.Version | None, author: User, message: str
 ) -> models.Version:
     """Store a proposed version. It joins the history only through `advance`."""
-    nodes = [(_node_row(value, node, fitted), node) for node, fitted in _layers(value)]
-    constraints = [_constraint_row(network, value, constraint) for constraint in value.constraints]
-    digests = sorted([row.digest for row, _ in nodes] + [row.digest for row in constraints])
+    records = [_record(value, node, fitted) for node, fitted in _layers(value)]
+    constraints = [constraint_row(network, value, constraint) for constraint in value.constraints]
+    digests = sorted([record.digest for record in records] + [row.digest for row in constraints])
     with transaction.atomic():
         version = models.Version.objects.create(
             network=network,
@@ -46,7 +52,7 @@ def store(
             digest=_digest(digests, value.constraints and value.method),
             node_count=len(value.source.nodes),
         )
-        _store_nodes(version, nodes)
+        _store_nodes(version, records)
         kept = {row.digest: row for row in parent.constraints.all()} if parent else {}
         models.Constraint.objects.bulk_create(row for row in constraints if row.digest not in kept)
         version.constraints.add(*(kept.get(row.digest, row) for row in constraints))
@@ -75,23 +81,24 @@ def _layers(value: Network) -> Iterator[tuple[Node, bool]]:
             yield node, True
 
 
-def _store_nodes(version: models.Version, nodes: list[tuple[models.Node, Node]]) -> None:
+def _store_nodes(version: models.Version, records: list[_Record]) -> None:
     earlier = node_rows(version.parent) if version.parent else models.Node.objects.none()
     old: list[Any] = list(earlier.values_list("pk", "key", "rank", "digest", "cpt_id", "cpt__digest", named=True))
-    before, after = {row.digest for row in old}, {row.digest for row, _ in nodes}
+    before, after = {row.digest for row in old}, {record.digest for record in records}
     ranks = {row.key: row.rank for row in old}
     next_rank = count(max(ranks.values(), default=0) + 1)
     # Equal tables of different nodes are not shared: their entries may have been set by different versions.
     tables = {(row.key, row.cpt__digest): row.cpt_id for row in old}
 
-    changed = [(row, node) for row, node in nodes if row.digest not in before]
-    new_tables = []
-    for row, node in changed:
-        row.version, row.rank = version, ranks.get(node.key) or next(next_rank)
-        row.cpt_id = tables.get((node.key, node.table_digest))
-        if node.has_table and not row.cpt_id:
-            row.cpt = _cpt_row(version, node)
-            new_tables.append(row.cpt)
+    changed, new_tables = [], []
+    for node, fields, digest in records:
+        if digest not in before:
+            row = models.Node(**fields, digest=digest, version=version, rank=ranks.get(node.key) or next(next_rank))
+            row.cpt_id = tables.get((node.key, node.table_digest))
+            if node.has_table and not row.cpt_id:
+                row.cpt = _cpt_row(version, node)
+                new_tables.append(row.cpt)
+            changed.append((row, node))
     models.Cpt.objects.bulk_create(new_tables)
     models.Node.objects.bulk_create(row for row, _ in changed)
     models.Outcome.objects.bulk_create(
@@ -102,7 +109,7 @@ def _store_nodes(version: models.Version, nodes: list[tuple[models.Node, Node]])
     version.replaces.add(*(row.pk for row in old if row.digest not in after))
 
 
-def _node_row(value: Network, node: Node, fitted: bool) -> models.Node:
+def _record(value: Network, node: Node, fitted: bool) -> _Record:
     fields = {
         "fitted": fitted,
         "key": node.key,
@@ -115,7 +122,7 @@ def _node_row(value: Network, node: Node, fitted: bool) -> models.Node:
         "weights": None if node.weights is None else [float(weight) for weight in node.weights],
         "observed": value.observed.get(node.name, ""),
     }
-    return models.Node(**fields, digest=_digest(fields, _outcomes(node), node.table_digest))
+    return _Record(node, fields, _digest(fields, _outcomes(node), node.table_digest))
 
 
 def _outcomes(node: Node) -> list[tuple[str, str, str]]:
@@ -132,7 +139,7 @@ def _cpt_row(version: models.Version, node: Node) -> models.Cpt:
     )
 
 
-def _constraint_row(network: models.Network, value: Network, constraint: Constraint) -> models.Constraint:
+def constraint_row(network: models.Network, value: Network, constraint: Constraint) -> models.Constraint:
     nodes = [value[name] for name in constraint.axes]
     fields = {
         "name": constraint.name,

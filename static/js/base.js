@@ -24,3 +24,19 @@ document.addEventListener("click", async ({ target }) => {
   // Browsers offer the clipboard only on HTTPS and localhost. Elsewhere the text is left selected.
   await navigator.clipboard?.writeText(input.value).then(() => (target.textContent = "Copied"), () => {});
 });
+
+// htmx swaps nothing in when a request fails, so the reason is shown until the next one succeeds.
+function toast(message) {
+  document.querySelector(".toast")?.remove();
+  if (!message) return;
+  const notice = Object.assign(document.createElement("p"), { className: "notice error toast", textContent: message });
+  notice.role = "alert";
+  document.body.append(notice);
+}
+
+document.addEventListener("htmx:afterRequest", ({ detail }) => detail.successful && toast(""));
+document.addEventListener("htmx:sendError", () => toast("The server cannot be reached. Check your connection."));
+document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
+  const isMessage = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+  toast(isMessage ? xhr.responseText : `The server answered with an error (${xhr.status}).`);
+});

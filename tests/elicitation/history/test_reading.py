@@ -1,6 +1,7 @@
 import pytest
 from django.urls import reverse
 
+from elicitation.answering.models import Answer
 from elicitation.changes.editing import open_change
 from tests.elicitation.core.versions.changes import op, set_row
 from tests.support.answering import answer_all
@@ -12,7 +13,7 @@ HTMX = {"HX-Request": "true"}
 def test_an_entry_leads_to_its_change_person_and_comment(api, page, network, owner, engineer, viewer, land, root):
     change = open_change(engineer, network, "Slicker", [op("reassess", node="slippery", given={"wet": "yes"})], "Moss")
     answer_all(engineer, change)
-    change.assignments.get().answers.update(comment="From the <log>")
+    Answer.objects.update(comment="From the <log>")
     merged(proposed(change), owner)
     land(op("reorder_outcomes", node="wet", outcomes=["no", "yes"]), op("rename_node", node="slippery", to="slick"))
 

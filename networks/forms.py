@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.datastructures import MultiValueDict
+from django.utils.html import format_html, format_html_join
 
 from groundwork.errors import Error
 from networks.core.network import Network
@@ -15,6 +16,12 @@ def node_called(network: Network, text: str) -> Node:
     """The node with this name or, failing that, the only one whose name or title it is in any letter case."""
     alike = [node for node in network if text.casefold() in (node.name.casefold(), node.title.casefold())]
     return alike[0] if len(alike) == 1 and text not in network else network[text]
+
+
+def suggestions(network: Network) -> str:
+    """The list that a `NodeField` suggests from. A template's loop would take long over thousands of nodes."""
+    options = format_html_join("", '<option value="{}">{}</option>', ((node.name, node.title) for node in network))
+    return format_html('<datalist id="nodes">{}</datalist>', options)
 
 
 class NodeField(forms.CharField):
@@ -34,7 +41,7 @@ class NodeField(forms.CharField):
 class Lines(forms.Widget):
     """One input for each name, and an empty one for the next. Names may hold commas, so no sign separates them."""
 
-    template_name = "changes/lines.html"
+    template_name = "forms/lines.html"
     use_fieldset = True
 
     def format_value(self, value: Any) -> Any:

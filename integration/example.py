@@ -1,0 +1,18 @@
+"""The example network comes with constraints that are ready to check and fit."""
+
+from typing import Any
+
+from django.dispatch import receiver
+
+from accounts.models import User
+from integration.entered import enter
+from networks.core import example
+from networks.core.constraint_json import read_constraints
+from networks.models import Network
+from networks.services.loading import load
+from networks.signals import example_created
+
+
+@receiver(example_created)
+def enter_example_constraints(user: User, network: Network, **_: Any) -> None:
+    enter(user, network, read_constraints(load(network.latest), example.CONSTRAINTS))

@@ -1,0 +1,14 @@
+from django.conf import settings
+from django.db import models
+
+from networks.models import Constraint
+
+
+class EnteredConstraint(models.Model):
+    """A constraint that an engineer is still working on. Only they see it, until it goes into a change request."""
+
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    constraint = models.OneToOneField(Constraint, models.CASCADE, related_name="entered")
+
+    def __str__(self) -> str:
+        return str(self.constraint)

@@ -1,0 +1,77 @@
+"""`{% load fits %}`: the plots and drawings of a check and of a fit's report."""
+
+from itertools import pairwise
+from math import ceil, floor, log10
+from typing import Any
+
+import networkx as nx
+from django import template
+
+from networks.core.drawing import Arc, Box, Drawing
+from networks.core.network import Network
+
+register = template.Library()
+
+Json = dict[str, Any]
+
+PAIRS_DRAWN, NODES_DRAWN, CELLS_PLOTTED = 12, 30, 24
+
+
+@register.simple_tag
+def missing_dependencies(findings: Json, network: Network) -> Drawing:
+    """Each pair with a dashed line, on the shortest way that the arcs do join them by."""
+    source = network.source
+    pairs = list(dict.fromkeys((found["a"], found["b"]) for found in findings["dependencies"]))[:PAIRS_DRAWN]
+    graph = nx.Graph((parent, node.name) for node in source for parent in node.parents)
+    ends = dict.fromkeys(name for pair in pairs for name in pair)
+    graph.add_nodes_from(ends)
+    shown = dict(ends)
+    for a, b in pairs:
+        way = nx.shortest_path(graph, a, b) if nx.has_path(graph, a, b) else []
+        if len(shown.keys() | way) <= NODES_DRAWN:
+            shown |= dict.fromkeys(way)
+    boxes = [Box(name, source[name].label, source[name].kind, "warning" * (name in ends)) for name in shown]
+    arcs = [Arc(parent, name) for name in shown for parent in source[name].parents if parent in shown]
+    missing = [Arc(a, b, "warning", "missing dependency", dashed=True, directed=False) for a, b in pairs]
+    return Drawing(boxes, arcs + missing)
+
+
+@register.simple_tag
+def convergence(history: list[Json]) -> Json:
+    """The residuals as a line in a box of 300 by 100, on a scale of powers of ten."""
+    powers = [log10(max(step["residual"], 1e-12)) for step in history]
+    top, bottom = max(ceil(max(powers)), -5), min(floor(min(powers)), -6)
+
+    def y(power: float) -> str:
+        return f"{100 * (top - power) / (top - bottom):.1f}"
+
+    points = " ".join(f"{300 * i / max(len(powers) - 1, 1):.1f},{y(power)}" for i, power in enumerate(powers))
+    stages = [history[0]["stage"], *(b["stage"] for a, b in pairwise(history) if a["stage"] != b["stage"])]
+    return {"points": points, "top": f"{10.0**top:g}", "bottom": f"1e{bottom}", "tolerance": y(-6), "stages": stages}
+
+
+@register.simple_tag
+def plotted_cells(cells: list[Json], network: Network) -> list[Json]:
+    """The stated cells that had furthest to go, in the table's order, with bars as wide as the largest allows."""
+    stated = [cell for cell in cells if cell["target"] is not None]
+    furthest = sorted(range(len(stated)), key=lambda i: -abs(stated[i]["target"] - (stated[i]["before"] or 0)))
+    shown, sides = [stated[i] for i in sorted(furthest[:CELLS_PLOTTED])], ("before", "target", "after")
+    widest = max(cell[side] or 0 for cell in shown for side in sides) or 1
+    return [
+        cell
+        | {
+            "label": in_words(cell["outcomes"], network),
+            "bars": [(side, f"{100 * (cell[side] or 0) / widest:.2f}%") for side in sides],
+        }
+        for cell in shown
+    ]
+
+
+@register.filter
+def in_words(outcomes: dict[str, str], network: Network) -> str:
+    """`Fever: high, Season: winter`. A group of outcomes has no title, and stays as it is."""
+    nodes = [(network[name], outcome) for name, outcome in outcomes.items()]
+    return ", ".join(
+        f"{node.label}: {dict(zip(node.outcomes, node.outcome_labels, strict=True)).get(outcome, outcome)}"
+        for node, outcome in nodes
+    )
