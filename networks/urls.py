@@ -24,6 +24,8 @@ of_a_network = [
     path("members/add/", settings.add_member, name="member-add"),
     path("members/role/", settings.change_role, name="member-role"),
     path("members/remove/", settings.remove_member, name="member-remove"),
+    path("invitations/", settings.invite, name="invite"),
+    path("invitations/<uuid:invitation_id>/withdraw/", settings.withdraw_invitation, name="invitation-withdraw"),
     path("audit/", settings.trail, name="trail"),
 ]
 

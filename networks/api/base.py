@@ -34,7 +34,7 @@ class NetworkView(generics.GenericAPIView):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         self.user = acting(request)
-        role = self.roles.get(request.method or "", Role.VIEWER)
+        role = self.roles.get("GET" if request.method == "HEAD" else request.method or "", Role.VIEWER)
         self.network = network_for(self.user, kwargs["network_id"], role)
 
     def version_in(self, asked: dict[str, Any]) -> Version:

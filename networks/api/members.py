@@ -8,6 +8,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounts.api.serializers import InvitationSerializer, IssuedSerializer, NewInvitation
 from groundwork.api.fields import Input, Text
 from networks.api.base import NetworkView
 from networks.models import Role
@@ -26,6 +27,10 @@ class MemberRole(Input):
 
 class NewMember(MemberRole):
     username = Text(max_length=150)
+
+
+class NetworkInvitation(MemberRole, NewInvitation):
+    pass
 
 
 class Members(NetworkView):
@@ -61,4 +66,31 @@ class OneMember(NetworkView):
     def delete(self, request: Request, network_id: UUID, username: str) -> Response:
         """Any member may leave, and an owner may remove anyone but the last owner."""
         members.remove_member(self.user, self.network, username)
+        return Response(status=204)
+
+
+class Invitations(NetworkView):
+    roles = {"GET": Role.OWNER, "POST": Role.OWNER}
+    serializer_class = InvitationSerializer
+
+    @extend_schema(responses=InvitationSerializer(many=True))
+    def get(self, request: Request, network_id: UUID) -> Response:
+        """Those that are not yet accepted."""
+        return self.paged(self.page_of(members.invitations_to(self.user, self.network)))
+
+    @extend_schema(request=NetworkInvitation, responses={201: IssuedSerializer})
+    def post(self, request: Request, network_id: UUID) -> Response:
+        """Makes a link that adds one person, with or without an account. It is mailed where mail is configured."""
+        sent = NetworkInvitation.read(request.data)
+        issued = members.invite(self.user, self.network, Role(sent["role"]), sent["email"], request._request)
+        return Response(IssuedSerializer(issued).data, 201)
+
+
+class OneInvitation(NetworkView):
+    roles = {"DELETE": Role.OWNER}
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, network_id: UUID, invitation_id: UUID) -> Response:
+        """Withdraws the invitation."""
+        members.withdraw_invitation(self.user, self.network, invitation_id)
         return Response(status=204)

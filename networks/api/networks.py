@@ -14,6 +14,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.access import acting
+from accounts.api.serializers import AuditEntrySerializer
 from accounts.models import User
 from groundwork.api.bodies import JSONParser
 from groundwork.api.fields import Input, Text
@@ -66,13 +67,6 @@ class NetworkDeletion(Input):
 
 class TrailFormat(Input):
     format = serializers.ChoiceField(list(MEDIA_TYPES))
-
-
-class TrailEntrySerializer(serializers.Serializer):
-    time = serializers.DateTimeField()
-    user = serializers.CharField(source="actor.username", allow_null=True, help_text="Null for an expert's link.")
-    action = serializers.CharField()
-    detail = serializers.CharField()
 
 
 def _created(user: User, network: Network) -> Response:
@@ -131,9 +125,9 @@ class OneNetwork(NetworkView):
 
 class Trail(NetworkView):
     roles = {"GET": Role.ENGINEER}
-    serializer_class = TrailEntrySerializer
+    serializer_class = AuditEntrySerializer
 
-    @extend_schema(responses=TrailEntrySerializer(many=True))
+    @extend_schema(responses=AuditEntrySerializer(many=True))
     def get(self, request: Request, network_id: UUID) -> Response:
         """Who did what to the network, newest first."""
         return self.paged(self.page_of(details.trail(self.user, self.network)))

@@ -17,6 +17,8 @@ of_a_network = [
     path("cases/<int:case_id>/", cases.OneCase.as_view(), name="api-case"),
     path("members/", members.Members.as_view(), name="api-members"),
     path("members/<str:username>/", members.OneMember.as_view(), name="api-member"),
+    path("invitations/", members.Invitations.as_view(), name="api-invitations"),
+    path("invitations/<uuid:invitation_id>/", members.OneInvitation.as_view(), name="api-invitation"),
     path("audit/", networks.Trail.as_view(), name="api-trail"),
     path("audit/download/", networks.TrailFile.as_view(), name="api-trail-download"),
 ]

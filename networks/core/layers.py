@@ -1,10 +1,10 @@
-"""Laying out boxes in layers, so that arcs point down the page.
+"""Laying out boxes in layers, so that arcs point one way.
 
 Graphviz's dot gives the best drawings, but its time grows quickly with the layers that arcs cross, and it cannot
 be interrupted. So that work is counted first, and a graph past the budget gets a plainer layout in linear time.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from math import ceil, sqrt
 from statistics import fmean
@@ -17,7 +17,9 @@ Point = tuple[float, float]
 Size = tuple[float, float]
 
 GAP_ACROSS, GAP_DOWN = 28, 56
+WINDOW = 1400, 700
 DOT_BUDGET = 12_000
+SMALL = 150
 
 _POINTS_PER_INCH = 72
 _graphviz = Lock()  # it keeps its state in global variables
@@ -32,7 +34,7 @@ def layered(sizes: Mapping[str, Size], arcs: Sequence[tuple[str, str]]) -> dict[
     graph.add_edges_from((number[parent], number[child]) for parent, child in arcs)
     depths = _depths(graph)
     work = len(boxes) + sum(abs(depths[child] - depths[parent]) for parent, child in graph.edges)
-    centres = _by_dot(graph, boxes) if 0 < work <= DOT_BUDGET else _by_rows(graph, boxes, depths)
+    centres = _by_dot(graph, boxes, depths) if 0 < work <= DOT_BUDGET else _by_rows(graph, boxes, depths)
     return {name: (float(round(centres[i][0])), float(round(centres[i][1]))) for name, i in number.items()}
 
 
@@ -51,13 +53,44 @@ def _depths(graph: "nx.DiGraph[int]") -> dict[int, int]:
     return depths
 
 
-def _by_dot(graph: "nx.DiGraph[int]", boxes: list[Size]) -> dict[int, Point]:
+def _by_dot(graph: "nx.DiGraph[int]", boxes: list[Size], depths: dict[int, int]) -> dict[int, Point]:
+    """Downwards, unless the graph is so deep and narrow that it can be shown much larger from left to right."""
+    centres = _dot(graph, boxes, "TB", _staggered(graph, depths))
+    if len(boxes) <= SMALL and _zoom(centres) < 0.7:
+        sideways = _dot(graph, boxes, "LR", {})
+        if _zoom(sideways) > 1.2 * _zoom(centres):
+            return sideways
+    # Arcs along a thin strip run together, so its layers are moved apart.
+    width, height = _extent(centres)
+    stretch = min(max(1, width / height / 3), 2)
+    return {node: (x, y * stretch) for node, (x, y) in centres.items()}
+
+
+def _staggered(graph: "nx.DiGraph[int]", depths: dict[int, int]) -> dict[int, int]:
+    """How many layers each leaf of a crowded layer is let down, to make the drawing narrower."""
+    crowd = Counter(depths.values())
+    leaves = [node for node in graph if not graph.out_degree(node) and crowd[depths[node]] > 12]
+    return {node: place % 3 for place, node in enumerate(leaves)}
+
+
+def _extent(centres: dict[int, Point]) -> Size:
+    across, down = zip(*centres.values(), strict=True)
+    return max(across) - min(across) + 200, max(down) - min(down) + 100
+
+
+def _zoom(centres: dict[int, Point]) -> float:
+    width, height = _extent(centres)
+    return min(WINDOW[0] / width, WINDOW[1] / height)
+
+
+def _dot(graph: "nx.DiGraph[int]", boxes: list[Size], direction: str, drops: dict[int, int]) -> dict[int, Point]:
     with _graphviz:
         dot = pygraphviz.AGraph(
             directed=True,
+            rankdir=direction,
             splines="none",
             nodesep=GAP_ACROSS / _POINTS_PER_INCH,
-            ranksep=GAP_DOWN * (1 if len(boxes) < 30 else 2) / _POINTS_PER_INCH,
+            ranksep=GAP_DOWN / _POINTS_PER_INCH,
             pack=GAP_ACROSS,
             nslimit=4,
             nslimit1=4,
@@ -65,7 +98,8 @@ def _by_dot(graph: "nx.DiGraph[int]", boxes: list[Size]) -> dict[int, Point]:
         dot.node_attr.update(shape="box", fixedsize=True, label="")
         for node, (width, height) in enumerate(boxes):
             dot.add_node(node, width=width / _POINTS_PER_INCH, height=height / _POINTS_PER_INCH)
-        dot.add_edges_from(graph.edges)
+        for parent, child in graph.edges:
+            dot.add_edge(parent, child, minlen=1 + drops.get(child, 0))
         dot.layout("dot")
         points = {node: dot.get_node(node).attr["pos"].split(",") for node in graph}
         dot.close()

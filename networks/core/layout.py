@@ -16,9 +16,9 @@ from scipy.spatial import KDTree
 
 from networks.core.layers import GAP_DOWN, Point, Size, layered
 from networks.core.network import Network
-from networks.core.node import Kind, Node
+from networks.core.node import Node
 
-WIDTH, HEADING, BAR, MOST_BARS = 184, 36, 20, 6
+WIDTH, HEADING, SECOND_LINE, BAR, MOST_BARS = 184, 36, 16, 20, 6
 """A box in pixels, as `graph.css` draws it."""
 MARGIN = 16
 FEW = 100
@@ -36,7 +36,12 @@ class Arrangement:
 
 
 def box(node: Node) -> Size:
-    return WIDTH, HEADING + BAR * (1 if node.kind is Kind.UTILITY else min(node.width, MOST_BARS))
+    return WIDTH, HEADING + SECOND_LINE * wraps(node) + BAR * min(node.width, MOST_BARS)
+
+
+def wraps(node: Node) -> bool:
+    """Whether the label gets a second line."""
+    return len(node.label) > 19
 
 
 def laid_out(network: Network) -> Network:
@@ -103,7 +108,8 @@ def _scale(positions: Mapping[str, Point], sizes: Mapping[str, Size]) -> float:
 class _Floor:
     """The boxes put down so far, filed in a grid so that a new one is compared with its neighbours alone."""
 
-    CELL = max(WIDTH, HEADING + BAR * MOST_BARS) + MARGIN
+    CELL = max(WIDTH, HEADING + SECOND_LINE + BAR * MOST_BARS) + MARGIN
+    GAP = MARGIN - 1e-3  # boxes that scaling has only just parted are apart, whatever the rounding
 
     def __init__(self) -> None:
         self.centres: dict[str, Point] = {}
@@ -114,7 +120,7 @@ class _Floor:
         column, row = int(centre[0] // self.CELL), int(centre[1] // self.CELL)
         for cell in product((column, column - 1, column + 1), (row, row - 1, row + 1)):
             for other, other_size in self._cells.get(cell, ()):
-                if all(abs(centre[i] - other[i]) < (size[i] + other_size[i] + MARGIN) / 2 for i in (0, 1)):
+                if all(abs(centre[i] - other[i]) < (size[i] + other_size[i]) / 2 + self.GAP for i in (0, 1)):
                     return False
         self._cells[column, row].append((centre, size))
         self.centres[name] = centre

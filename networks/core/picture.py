@@ -5,7 +5,7 @@ from typing import Any
 
 from networks.core.inference import Evidence, expected_utility, marginals, query, utilities
 from networks.core.inference.diagrams import decisions_of
-from networks.core.layout import MOST_BARS, arranged, box
+from networks.core.layout import MOST_BARS, arranged, box, wraps
 from networks.core.network import Network
 from networks.core.node import Kind
 from networks.core.rows import unassessed_rows
@@ -21,6 +21,7 @@ def structure(network: Network) -> dict[str, Any]:
         {
             "name": node.name,
             "label": node.label,
+            "wraps": wraps(node),
             "kind": node.kind.value,
             "outcomes": node.outcomes,
             "outcomeLabels": node.outcome_labels,

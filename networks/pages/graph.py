@@ -46,7 +46,7 @@ def node_panel(request: HttpRequest, network_id: UUID) -> HttpResponse:
     node = value.source[request.GET.get("node", "")]
     return visit.render(
         "graph/node",
-        **table_context(visit, node.name, cells=400),
+        **table_context(visit, node.name, most_rows=12),
         parents=[value[name] for name in node.parents],
         children=[value[name] for name in value.source.children[node.name]],
         constraints=[constraint.name for constraint in value.constraints if node.name in constraint.axes],

@@ -10,6 +10,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST, require_safe
 
+from groundwork import mail
 from groundwork.downloads import download
 from groundwork.errors import Stale
 from groundwork.forms import refusals_in
@@ -105,6 +106,23 @@ def remove_member(request: HttpRequest, network_id: UUID) -> HttpResponse:
 
 
 @require_POST
+def invite(request: HttpRequest, network_id: UUID) -> HttpResponse:
+    """The link is shown here alone, since only its digest is kept."""
+    visit = visit_to(request, network_id, Role.OWNER)
+    form = InvitationForm(request.POST, auto_id="invitation_%s")
+    if form.is_valid():
+        return _page(visit, issued=members.invite(visit.user, visit.network, request=request, **form.cleaned_data))
+    return _page(visit, invitation_form=form)
+
+
+@require_POST
+def withdraw_invitation(request: HttpRequest, network_id: UUID, invitation_id: UUID) -> HttpResponse:
+    visit = visit_to(request, network_id, Role.OWNER)
+    members.withdraw_invitation(visit.user, visit.network, invitation_id)
+    return _done(visit, "The invitation is withdrawn.")
+
+
+@require_POST
 def delete(request: HttpRequest, network_id: UUID) -> HttpResponse:
     visit = visit_to(request, network_id, Role.OWNER)
     form = DeletionForm(request.POST)
@@ -139,5 +157,7 @@ def _page(visit: Visit, **sent: Any) -> HttpResponse:
         "deletion_form": DeletionForm(),
         "members": members.members_of(visit.network),
         "roles": Role.choices,
+        "invitations": visit.is_owner and members.invitations_to(visit.user, visit.network),
+        "sends_mail": mail.configured(),
     }
     return visit.render("settings/page", 200, **blank | sent)

@@ -11,7 +11,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from accounts.access import acting
-from groundwork.forms import refusals_in
+from groundwork.forms import posted, refusals_in
 from groundwork.limits import MIB, NAME_LENGTH, UPLOAD_BYTES
 from groundwork.wording import counted, listed
 from jobs.services import find
@@ -45,7 +45,7 @@ def example(request: HttpRequest) -> HttpResponse:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def empty(request: HttpRequest) -> HttpResponse:
-    form = DetailsForm(request.POST if request.method == "POST" else None, initial={"subject": "cases"})
+    form = DetailsForm(posted(request), initial={"subject": "cases"})
     if form.is_valid():
         with refusals_in(form):
             return redirect(create_empty(acting(request), **form.cleaned_data))
@@ -54,14 +54,14 @@ def empty(request: HttpRequest) -> HttpResponse:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def upload(request: HttpRequest) -> HttpResponse:
-    form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
+    form = UploadForm(posted(request), request.FILES or None)
     if form.is_valid():
         file = form.cleaned_data["file"]
-        arguments = acting(request), file.read(), file.name, form.cleaned_data["name"]
+        user, data, name = acting(request), file.read(), form.cleaned_data["name"]
         with refusals_in(form, "file"):
-            if uploads.is_quick(arguments[1]):
-                return redirect("networks:imported", uploads.import_file(*arguments).pk)
-            return redirect("networks:importing", uploads.start_import(*arguments).pk)
+            if uploads.is_quick(data):
+                return redirect("networks:imported", uploads.import_file(user, data, file.name, name).pk)
+            return redirect("networks:importing", uploads.start_import(user, data, file.name, name).pk)
     return render(request, "networks/upload.html", {"form": form})
 
 

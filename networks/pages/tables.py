@@ -18,8 +18,8 @@ GIVEN = "given."
 MOST_ROWS = 50
 
 
-def table_context(visit: Visit, name: str, cells: int) -> dict[str, Any]:
-    """For networks/table_rows.html. A page has about `cells` entries, so a wide table is as quick as a narrow one."""
+def table_context(visit: Visit, name: str, most_rows: int) -> dict[str, Any]:
+    """For networks/table_rows.html. A wide table has fewer rows on a page, so that it is as quick as a narrow one."""
     value, asked = visit.value, visit.request.GET
     node = value[name]
     if not node.has_table:
@@ -28,7 +28,7 @@ def table_context(visit: Visit, name: str, cells: int) -> dict[str, Any]:
             "terms": list(zip(node.weights or (), map(value.__getitem__, node.parents), strict=False)),
         }
     given = {parent: outcomes[-1] for parent, outcomes in prefixed(asked, GIVEN).items()}
-    size = min(max(cells // node.width, 4), MOST_ROWS)
+    size = min(max(20 * most_rows // node.width, 4), most_rows)
     page = Paginator(matching_rows(value, name, given), size).get_page(asked.get("page"))
     filters = [
         {
@@ -51,7 +51,7 @@ def table_context(visit: Visit, name: str, cells: int) -> dict[str, Any]:
 @require_safe
 def table(request: HttpRequest, network_id: UUID) -> HttpResponse:
     visit = visit_to(request, network_id)
-    return visit.render("table", **table_context(visit, request.GET.get("node", ""), cells=1000))
+    return visit.render("table", **table_context(visit, request.GET.get("node", ""), MOST_ROWS))
 
 
 @require_safe

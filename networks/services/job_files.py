@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from jobs.chores import chore
 from jobs.models import Job
 from networks.models import JobFile
 
@@ -11,5 +12,10 @@ KEPT = timedelta(hours=1)
 
 
 def keep_file(job: Job, data: bytes) -> None:
-    JobFile.objects.filter(job__finished__lt=timezone.now() - KEPT).delete()
     JobFile.objects.create(job=job, data=data)
+
+
+@chore
+def discard_old_files() -> None:
+    """Exports, and the uploads of jobs that were cancelled or killed."""
+    JobFile.objects.filter(job__finished__lt=timezone.now() - KEPT).delete()

@@ -9,14 +9,15 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.db.models.functions import Lower
 from django.dispatch import receiver
-from django.http import Http404
+from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
 
-from accounts import audit
+from accounts import audit, invitations
 from accounts.models import Invitation, User
 from accounts.signals import invitation_accepted
 from groundwork.errors import Error
 from networks.models import Membership, Network, Role
-from networks.services.access import at_least, networks_of, require, role_of
+from networks.services.access import has_role, networks_of, require, role_of
 
 
 def networks_with_role(user: User) -> QuerySet[Network]:
@@ -68,13 +69,27 @@ def remove_member(user: User, network: Network, username: str) -> None:
         _settle(network, member.user)
 
 
+def invite(user: User, network: Network, role: Role, email: str, request: HttpRequest) -> invitations.Issued:
+    require(user, network.pk, Role.OWNER)
+    return invitations.invite_to(network.pk, network.name, role, user, email, request)
+
+
+def invitations_to(user: User, network: Network) -> QuerySet[Invitation]:
+    require(user, network.pk, Role.OWNER)
+    return invitations.pending(network.pk)
+
+
+def withdraw_invitation(user: User, network: Network, invitation_id: UUID) -> None:
+    invitations.withdraw(user, get_object_or_404(invitations_to(user, network), pk=invitation_id))
+
+
 @receiver(invitation_accepted)
 def _join(user: User, network: UUID, role: str, inviter: User, **_: Any) -> None:
     """An invitation never lowers a role, so it cannot cost a network its owner."""
     _lock(network)
-    if role_of(inviter, network) is not Role.OWNER:
+    if not has_role(inviter, network, Role.OWNER):
         raise Error("Whoever sent this invitation no longer owns the network. Ask one of its owners for another.")
-    if role_of(user, network) not in at_least(Role(role)):
+    if not has_role(user, network, Role(role)):
         Membership.objects.update_or_create(network_id=network, user=user, defaults={"role": role})
         audit.record(user, "joined", f"as {role}, invited by {inviter.username}", network=network)
 
@@ -96,5 +111,5 @@ def _settle(network: Network, person: User) -> None:
     """After someone's role has changed or ended."""
     if not network.memberships.filter(role=Role.OWNER, user__is_active=True).exists():
         raise Error(f"{person} is the network’s last owner. Make somebody else an owner first, or delete the network.")
-    if role_of(person, network.pk) is not Role.OWNER:
+    if not has_role(person, network.pk, Role.OWNER):
         Invitation.objects.filter(network=network.pk, inviter=person).delete()

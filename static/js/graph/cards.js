@@ -16,7 +16,7 @@ export function makeCard(node, mostBars) {
   const card = element("div", `graph-node ${node.kind} ${{ decision: "info", utility: "warning" }[node.kind] ?? ""}`);
   card.role = "group";
   card.ariaLabel = node.label;
-  const heading = element("button", "heading");
+  const heading = element("button", node.wraps ? "heading wraps" : "heading");
   heading.title = node.label;
   heading.append(element("span", "label", node.label));
   for (const [mark, words] of [["constrained", "constrained"], ["unassessed", "has rows not assessed"]]) {

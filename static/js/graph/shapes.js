@@ -15,8 +15,9 @@ function edge(node, x, y, margin) {
 
 // A quadratic curve: its start, control point and end.
 function curve({ from, to }, bend) {
-  const x = (from.x + to.x) / 2 - (to.y - from.y) * bend;
-  const y = (from.y + to.y) / 2 + (to.x - from.x) * bend;
+  const aside = bend * Math.min(1, 700 / Math.hypot(to.x - from.x, to.y - from.y)); // long arcs do not swing wider
+  const x = (from.x + to.x) / 2 - (to.y - from.y) * aside;
+  const y = (from.y + to.y) / 2 + (to.x - from.x) * aside;
   return [...edge(from, x, y, 0), x, y, ...edge(to, x, y, 3)];
 }
 

@@ -5,7 +5,7 @@ import { Camera } from "./camera.js";
 import { Painter } from "./painter.js";
 import { boundsOf, distance, inside, overlaps, route } from "./shapes.js";
 
-const NEAR = 0.42; // the zoom from which nodes are cards
+const NEAR = 0.38; // the zoom from which nodes are cards
 const MOST_OBSTACLES = 250; // with more nodes than this, arcs go straight
 
 export function element(tag, className = "", text = "") {

@@ -1,0 +1,150 @@
+import json
+import re
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from networks.core.formats import write_bytes
+from networks.core.formats.native import network_json
+from networks.core.network import Network
+from tests.networks.samples import open_order, with_filler
+from tests.support.networks import garden, node, random_network
+
+
+@pytest.fixture(scope="module")
+def account(server):
+    return server.user("owner")
+
+
+@pytest.fixture
+def show(server, account, page):
+    """Opens a network's page, and gives the network's address in REST."""
+    account.sign_in(page)
+
+    def show(value, query=""):
+        path = f"networks/{account.api.post('networks/', json=network_json(value)).json()['id']}/"
+        page.goto(f"{server.url}/{path}{query}")
+        expect(page.locator("#graph")).to_have_attribute("aria-busy", "false")
+        return path
+
+    return show
+
+
+def bar(page, name, outcome):
+    return page.locator(f'#graph [data-node="{name}"] [data-outcome="{outcome}"]')
+
+
+def heading(page, name):
+    return page.locator(f'[data-node="{name}"] .heading')
+
+
+def test_findings_are_set_kept_in_the_address_and_cleared(page, show):
+    show(garden())
+    expect(bar(page, "rain", "none")).to_contain_text("60.0%")
+    bar(page, "season", "wet").click()
+    expect(bar(page, "rain", "none")).to_contain_text("30.0%")
+    page.reload()
+    expect(bar(page, "season", "wet")).to_have_attribute("aria-pressed", "true")
+    bar(page, "season", "dry").focus()
+    page.keyboard.press("Enter")
+    expect(bar(page, "rain", "none")).to_contain_text("80.0%")
+    expect(bar(page, "season", "dry")).to_be_focused()
+    page.go_back()
+    expect(bar(page, "rain", "none")).to_contain_text("30.0%")
+    page.get_by_role("button", name="Clear the finding season = wet").click()
+    expect(bar(page, "rain", "none")).to_contain_text("60.0%")
+    bar(page, "rain", "light").click()
+    bar(page, "rain", "heavy").click(modifiers=["Shift"])
+    expect(page.locator("#chips")).to_have_text("rain = light or heavy")
+    heading(page, "wet").click()
+    expect(page.locator("#panel tbody tr")).to_have_count(6)
+    assert [
+        found["id"] for found in Axe().run(page).response["violations"] if found["impact"] in ("serious", "critical")
+    ] == []
+
+
+def test_refusals_are_explained_beside_the_graph(page, show):
+    show(garden(), "?evidence.rain=none&evidence.sprinkler=off&evidence.wet=yes")
+    expect(page.get_by_role("alert")).to_contain_text("cannot hold together")
+    page.get_by_role("button", name="Clear all").click()
+    expect(page.locator("#refusal")).to_be_hidden()
+    show(with_filler())
+    expect(page.get_by_role("alert")).to_contain_text("not assessed")
+    expect(page.locator(".graph-node")).to_have_count(5)
+    page.get_by_role("link", name="1 row not assessed").click()
+    page.get_by_role("button", name="Accept all as they are").click()
+    expect(page.locator("h1")).to_contain_text("Accept the fillers")
+
+
+def test_findings_become_a_case(page, show):
+    show(garden(), "?evidence.wet=yes")
+    page.get_by_role("link", name="Save as a case").click()
+    page.get_by_label("Name").fill("Wet grass")
+    page.get_by_label("Target").select_option("rain")
+    page.get_by_role("checkbox", name="light").check()
+    page.get_by_label("At least").fill("30")
+    page.get_by_role("button", name="Save the case").click()
+    expect(page.get_by_role("heading", name="Passes Wet grass")).to_be_visible()
+    expect(page.locator("main")).to_contain_text("Given wet = yes: rain = light should be between 30% and 100%")
+
+
+def test_an_arc_is_clicked_and_a_dragged_node_is_proposed(page, show, account):
+    path = show(garden())
+    upper, lower = (page.locator(f'[data-node="{name}"]').bounding_box() for name in ("wet", "slippery"))
+    page.mouse.click(upper["x"] + upper["width"] / 2, (upper["y"] + upper["height"] + lower["y"]) / 2)
+    expect(page.get_by_role("link", name="Reverse the arc")).to_have_attribute(
+        "href", re.compile("parent=wet&child=slippery")
+    )
+    page.keyboard.press("Escape")
+    heading(page, "slippery").drag_to(page.locator("canvas"), target_position={"x": 1000, "y": 450})
+    page.get_by_role("button", name="Propose these positions").click()
+    expect(page.locator("h1")).to_contain_text("Rearrange the graph")
+    [operation] = account.api.get(f"{path}changes/1/").json()["operations"]
+    [stored] = account.api.get(f"{path}nodes/?node=slippery").json()["results"]
+    assert (operation["op"], operation["node"]) == ("edit_node", "slippery")
+    assert operation["position"][0] > stored["position"][0] + 200
+
+
+def test_a_large_network_is_imported_by_a_job_and_only_what_is_in_view_is_drawn(page, server, account):
+    value = random_network(5, nodes=700, max_parents=1, max_outcomes=6)
+    account.sign_in(page)
+    page.goto(f"{server.url}/networks/upload/")
+    page.get_by_label("File", exact=True).set_input_files(
+        {"name": "a.bif", "mimeType": "text/plain", "buffer": write_bytes(value, "bif")}
+    )
+    page.get_by_role("button", name="Upload").click()
+    expect(page.locator("#graph")).to_have_attribute("aria-busy", "false")
+    assert account.api.get("jobs/").json()["results"][0]["kind"] == "import"
+    expect(page.locator(".graph-node")).to_have_count(0)
+    page.get_by_role("combobox").fill("N42")
+    page.keyboard.press("Enter")
+    expect(heading(page, "n42")).to_be_in_viewport()
+    expect(page.locator("#panel h2")).to_have_text("n42")
+    assert page.locator(".graph-node").count() < 100
+
+
+def test_many_outcomes_and_names_that_look_like_markup(page, show):
+    name, outcomes = '<img src=x> & "a=b"', " ".join(f"o{i}" for i in range(20))
+    wide = node(name, outcomes, [i / 190 for i in range(20)])
+    show(Network.of("odd", [wide, node("constructor", "a b", [[i / 20, 1 - i / 20] for i in range(20)], [name])]))
+    card = page.locator(f"#graph [data-node={json.dumps(name)}]")
+    expect(card.locator(".bar .label")).to_have_text(["o15", "o16", "o17", "o18", "o19", "15 more…"])
+    card.get_by_text("15 more…").click()
+    page.locator('#panel [data-outcome="o2"]').click()
+    expect(bar(page, "constructor", "a")).to_contain_text("10.0%")
+    expect(page.locator("#chips")).to_have_text(f"{name} = o2")
+    heading(page, "constructor").click()
+    page.locator("#panel").get_by_role("link", name="Next").click()
+    expect(page.locator("#panel tbody th").first).to_have_text("o12")
+    page.locator("#panel select").select_option("o3")
+    expect(page.locator("#panel tbody th")).to_have_text(["o3"])
+
+
+def test_an_open_order_of_decisions_is_asked_for(page, show):
+    show(open_order())
+    page.get_by_role("link", name="Choose the order").click()
+    page.get_by_role("button", name="Solve").click()
+    page.get_by_role("link", name="Show in the graph").click()
+    expect(page.locator(".graph-node.utility .expected")).to_have_text("5")
+    expect(bar(page, "right", "b")).to_contain_text("100%")

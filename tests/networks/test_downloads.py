@@ -1,0 +1,79 @@
+import pytest
+
+from groundwork import limits
+from networks.core.formats import FORMATS, read_bytes
+from networks.core.inference import query
+from networks.core.spreadsheets import read_cells
+from networks.services import downloads
+from networks.services.exports import recorded_version
+from tests.networks.samples import fitted, url, with_filler
+from tests.support.networks import garden
+
+
+@pytest.fixture
+def reader(client, viewer):
+    client.force_login(viewer)
+    return client
+
+
+@pytest.mark.parametrize("format", [*FORMATS, "bif.gz"])
+def test_a_download_records_its_version(reader, api, viewer, network, format):
+    response = reader.get(url("download", network), {"format": format})
+    data = response.getvalue()
+    assert response["Content-Disposition"] == f'attachment; filename="garden v1.{format}"'
+    assert recorded_version(network, read_bytes(data).record) == network.latest
+    assert api(viewer).get(url("api-download", network), {"format": format}).getvalue() == data
+
+
+def test_a_record_names_no_version_of_another_network(keep, network):
+    assert recorded_version(network, str(keep(garden()).latest.pk)) is None
+    assert recorded_version(network, "edited by hand") is None
+
+
+def test_fillers_leave_only_in_our_own_format(reader, keep):
+    network = keep(with_filler())
+    refused = reader.get(url("download", network), {"format": "net"})
+    assert refused.status_code == 400
+    assert "not assessed" in refused.text
+    assert url("unassessed", network) in refused.text
+    assert reader.get(url("download", network), {"format": "json"}).status_code == 200
+
+
+def test_a_fold_that_is_too_large_offers_the_added_nodes(reader, keep, monkeypatch):
+    network = keep(fitted())
+    folded = read_bytes(reader.get(url("download", network), {"format": "bif"}).getvalue()).network
+    assert query(folded)["sprinkler"]["on"] == pytest.approx(0.35, abs=1e-5)
+    with monkeypatch.context() as patch:
+        patch.setattr(limits, "NETWORK_ENTRIES", 1)
+        refused = reader.get(url("download", network), {"format": "net"})
+    assert refused.status_code == 413
+    assert "format=net&amp;unfolded" in refused.text
+    unfolded = read_bytes(reader.get(url("download", network) + "?format=net&unfolded").getvalue()).network
+    assert len(unfolded.nodes) == 6
+    assert "observed" in unfolded.description
+
+
+@pytest.mark.parametrize("format", ["csv", "xlsx"])
+def test_tables_as_spreadsheets(reader, network, format):
+    one = read_cells(reader.get(url("download", network), {"format": format, "node": "slippery"}).getvalue())
+    assert one[1] == ["yes", "0.35", "0.65"]
+    every = read_cells(reader.get(url("download", network), {"format": format}).getvalue())
+    assert {row[0] for row in every if row} > set(garden().nodes)
+
+
+def test_a_long_download_is_a_job_that_serves_every_member(reader, network, run_jobs, outsider, monkeypatch):
+    monkeypatch.setattr(downloads, "QUICK_ENTRIES", 5)
+    waiting = reader.get(url("download", network), {"format": "bif"}, follow=True)
+    assert "Writing the file" in waiting.text
+    [job] = run_jobs()
+    assert "Your file is ready" in reader.get(url("download", network), {"format": "bif"}, follow=True).text
+    assert not run_jobs()
+    assert len(read_bytes(reader.get(url("download", network), {"job": job.pk}).getvalue()).network.nodes) == 5
+    reader.force_login(outsider)
+    assert reader.get(url("download", network), {"job": job.pk}).status_code == 404
+
+
+@pytest.mark.parametrize("asked", [{"format": "pdf"}, {"format": "bif", "node": "wet"}, {"format": "csv", "node": "x"}])
+def test_refusals(reader, api, viewer, network, asked):
+    assert reader.get(url("download", network), asked).status_code == 400
+    assert api(viewer).get(url("api-download", network), asked).status_code == 400
