@@ -17,7 +17,7 @@ from elicitation.core.carried_answers import carry
 from elicitation.core.offers import Offer
 from elicitation.core.plan import Plan, plan
 from elicitation.core.questions import Question
-from networks.core.inference import marginals, probability
+from networks.core.inference import probability, query
 from networks.core.network import Network
 from networks.core.node import Array
 
@@ -130,8 +130,8 @@ def _error(expert: Expert, filled: Network, given_outcome: bool) -> float:
     cases, error = [{}, {expert.node: expert.outcome}][: 1 + given_outcome], 0.0
     for evidence in cases:
         if probability(expert.truth, evidence) > 0:
-            found, true = marginals(filled, evidence), marginals(expert.truth, evidence)
-            error = max(error, *(abs(found[name] - true[name]).max() for name in true))
+            found, true = query(filled, evidence), query(expert.truth, evidence)
+            error = max(error, *(abs(found[name][o] - p) for name in true for o, p in true[name].items()))
     assert error <= TARGET, f"The bound of {TARGET} is below the true error, {error}, for {expert.node}."
     return error
 

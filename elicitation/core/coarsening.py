@@ -30,16 +30,18 @@ from networks.core.origins import Origin
 
 def remove_arc(draft: Draft, op: RemoveArc) -> None:
     parent, child = ends_of(draft, op)
+    words = f'"{child.label}" no longer depends on "{parent.label}"'
     if not child.has_table:
         draft.put(without_parent(child, parent.name))
+        draft.losses.append(partial(Loss, draft.operation, None, f"{words}."))
         return
     average, to_ask, bits = _average(draft, child, parent, range(parent.width))
     axis = child.parents.index(parent.name)
     table, origins = average.table.squeeze(axis), average.origins.squeeze(axis)
     draft.put(replace(without_parent(child, parent.name), table=table, origins=origins))
     _ask(draft, child, to_ask)
-    words = f'"{child.label}" no longer depends on "{parent.label}": its rows are averaged over it.'
-    draft.losses.append(partial(Loss, draft.operation, bits, words))
+    how = "asked again where they differed" if to_ask.any() else "averaged over it"
+    draft.losses.append(partial(Loss, draft.operation, bits, f"{words}: its rows are {how}."))
 
 
 def merge_outcomes(draft: Draft, op: MergeOutcomes) -> None:
@@ -72,7 +74,8 @@ def merge_outcomes(draft: Draft, op: MergeOutcomes) -> None:
     outcomes = quoted(node.outcome_labels[i] for i in merged)
     words = f'{outcomes} can no longer be told apart in "{node.label}".'
     if children:
-        words += f" The rows for them are averaged in {quoted(child.label for child in children)}."
+        how = "averaged or asked again" if any(rows.any() for rows in asked) else "averaged"
+        words += f" The rows for them are {how} in {quoted(child.label for child in children)}."
     total = None if None in losses else sum(filter(None, losses), 0.0)
     draft.losses.append(partial(Loss, draft.operation, total, words))
 
@@ -122,6 +125,8 @@ def remove_outcome(draft: Draft, op: RemoveOutcome) -> None:
         new = derived(new, table, certain | unassessed(node), rescaled(node.origins[..., kept], table != rest))
         settled = not any(draft.network[name].key in draft.open for name in draft.network.ancestors([node.name]))
         draft.losses.append(partial(_loss_of_outcome, draft.operation, draft.network, node, at, settled))
+    else:
+        draft.losses.append(partial(Loss, draft.operation, None, f'"{op.outcome}" can no longer be chosen.'))
     draft.put(new, *children_over(draft, node, kept))
     _ask(draft, new, certain)
     carried_constraints.follow(draft, node, new)

@@ -14,11 +14,12 @@ import numpy as np
 
 from elicitation.core.changes import Change, Indices, Mask, OpenTable, Outcome
 from elicitation.core.tables import blank
+from groundwork import limits
 from groundwork.errors import Error
 from groundwork.wording import quoted
 from networks.core.network import Network
 from networks.core.node import Node, fresh_keys
-from networks.core.validation import check_structure, table_shape
+from networks.core.validation import check_node, check_structure, table_shape
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class Draft:
         self.operation = 0
         self.open: dict[str, OpenTable] = {}
         self.stated: set[str] = set()
-        """The nodes that were given whole, fillers included."""
+        """The nodes whose fillers the request itself states or accepts."""
         self.became: dict[tuple[str, str], tuple[str, ...]] = {}
         """For a node and an outcome that was split or merged, the outcomes that took its place."""
         self.born: dict[tuple[str, str], Birth] = {}
@@ -109,8 +110,7 @@ class Draft:
     def change(self, nodes: Iterable[Node], changes: Mapping[str, Change]) -> None:
         """Put nodes whose structure changed, and open the table of each node named in `changes`."""
         nodes = list(nodes)
-        after = self.network.with_nodes(nodes)
-        check_structure(after)
+        after = self.checked(nodes, changes)
         blanks = []
         for name, change in changes.items():
             if after[name].has_table:
@@ -118,6 +118,16 @@ class Draft:
                 self.open[after[name].key] = replace(table, changes=(*table.changes, change))
                 blanks.append(blank(after[name], table_shape(after, after[name])))
         self.put(*nodes, *blanks)
+
+    def checked(self, nodes: Sequence[Node], reshaped: Iterable[str] = ()) -> Network:
+        """The structure with these nodes put in, checked before any table is allocated for them or for `reshaped`."""
+        after = self.network.with_nodes(nodes)
+        sizes = {name: check_node(after, after[name]) for name in (*(node.name for node in nodes), *reshaped)}
+        entries = sum(sizes.get(node.name, node.table.size) for node in after)
+        is_cyclic = any(node.name in after.ancestors(node.parents) for node in nodes)
+        if is_cyclic or entries > limits.NETWORK_ENTRIES or len(after.nodes) > limits.NODES:
+            check_structure(after)  # which words the refusal, but is too slow to run for each of many operations
+        return after
 
     def opened(self, node: Node) -> OpenTable:
         if node.key not in self.open:

@@ -87,9 +87,13 @@ def _taken(node: Node, axis: int, indices: Sequence[int]) -> Node:
 
 def accept_fillers(draft: Draft, op: AcceptFillers) -> None:
     for node in [draft.with_table(op.node)] if op.node else draft.network:
-        if table := draft.open.get(node.key):
+        table = draft.open.get(node.key)
+        if not (table.old if table else node).unassessed_rows.size:
+            continue
+        draft.stated.add(node.key)
+        if table:
             draft.open[node.key] = replace(table, old=_accepted(table.old))
-        elif node.unassessed_rows.size:
+        else:
             draft.put(_accepted(node))
 
 

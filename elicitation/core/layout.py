@@ -20,6 +20,8 @@ Confirmations = Mapping[tuple[str, Change], Cases]
 def lay_out(draft: Draft, node: Node, confirmations: Confirmations, woken: Mask | None = None) -> Worksheet:
     """`woken` are fillers that the request makes reachable."""
     sheet = Worksheet(draft, node, draft.open.get(node.key) or OpenTable(node, draft.parents(node)))
+    woken = np.zeros(len(sheet.rows), bool) if woken is None else woken
+    sheet.stated &= ~woken
     cases = {change: confirmations.get((node.key, change), {}) for change in sheet.table.changes}
     for change in cases:
         if (rows := _not_kept(sheet, change, cases[change])) is None:
@@ -31,7 +33,7 @@ def lay_out(draft: Draft, node: Node, confirmations: Confirmations, woken: Mask 
         sheet.regions[change] = sheet.new_rows[change] & ~claimed
         claimed |= sheet.new_rows[change]
     if not sheet.in_full:
-        sheet.kept = ~claimed & (sheet.sources >= 0) & (True if woken is None else ~woken)
+        sheet.kept = ~claimed & (sheet.sources >= 0) & ~woken
     sheet.asked = ~sheet.kept & ~sheet.stated
 
     for change in cases:

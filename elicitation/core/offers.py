@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from elicitation.core.changes import SPECIAL_CASES, Cause, Change
+from elicitation.core.changes import SPECIAL_CASES, Cause, Change, Indices
 from elicitation.core.confirmations import narrowed, obstacle, picks
+from elicitation.core.filling import Filled
 from elicitation.core.layout import Confirmations
 from elicitation.core.questions import Block, Form, digest
 from elicitation.core.shortcuts import SHORTCUTS
@@ -15,6 +16,7 @@ from elicitation.core.worksheet import Cases, Worksheet
 from groundwork.errors import Error
 from groundwork.wording import quoted
 from networks.core.node import Node
+from networks.core.origins import Origin
 
 ODDS = {"only_outcomes": 10}
 LONG_ODDS = 50
@@ -112,16 +114,25 @@ def _offers(sheet: Worksheet, change: Change, cases: Cases, savings: int) -> Ite
         yield _offer(sheet, change, case, cases, savings)
     for case, shortcut in SHORTCUTS.items():
         if not obstacle(case, sheet, change, cases):
-            rows, size = at_stake(sheet, change)
+            rows, size = _at_stake(sheet, change)
             yield _offer(sheet, change, case, cases, max(0, len(rows) - shortcut.fewest_rows(sheet, change)) * size)
 
 
-def at_stake(sheet: Worksheet, change: Change) -> tuple[np.ndarray, int]:
+def _at_stake(sheet: Worksheet, change: Change) -> tuple[Indices, int]:
     """The rows that a shortcut for this change has a say in, and the numbers that each costs without one."""
     if sheet.is_own(change) and change.cause in SPECIAL_CASES:
         return next(((block.rows, block.size) for block in sheet.blocks if _serves(block, change)), (np.arange(0), 0))
     keeps_nothing = sheet.in_full and (sheet.has_one_change or change.cause is Cause.NEW_TABLE)
     return sheet.rows if keeps_nothing else np.flatnonzero(sheet.regions[change]), sheet.row_size
+
+
+def derived_rows(sheet: Worksheet, change: Change, filled: Filled) -> Indices:
+    """The rows with entries that a change's shortcut has derived from the answers so far."""
+    is_own = sheet.is_own(change) and change.cause in SPECIAL_CASES
+    rows = np.flatnonzero(sheet.kept) if is_own else _at_stake(sheet, change)[0]
+    origins = filled.network[sheet.node.name].origins.reshape(-1, sheet.node.width)
+    found = (origins == Origin.DERIVED).any(axis=1) & ~filled.open.get(sheet.node.name, np.False_)
+    return rows[found[rows]]
 
 
 def _serves(block: Block, change: Change) -> bool:

@@ -19,7 +19,7 @@ from elicitation.core.confirmations import read_confirmations, resolve
 from elicitation.core.costs import Cost, all_special_cases, costs
 from elicitation.core.draft import Draft, Loss
 from elicitation.core.filling import Filled, fill
-from elicitation.core.offers import Offer, at_stake, offers
+from elicitation.core.offers import Offer, derived_rows, offers
 from elicitation.core.operations import Operation, read_operations
 from elicitation.core.perform import perform
 from elicitation.core.questions import Question
@@ -36,7 +36,7 @@ from networks.core.inference import Evidence
 from networks.core.inference.findings import findings_of
 from networks.core.network import Network
 from networks.core.node import Kind
-from networks.core.origins import Origin, origins_of
+from networks.core.origins import Origin
 from networks.core.validation import checked
 
 
@@ -71,9 +71,9 @@ class Plan:
     ) -> None:
         self.base, self.operations, self.draft = base, operations, draft
         self.constraints, self.method = tuple(draft.constraints.values()), draft.method
-        read = read_confirmations(confirmations)
+        read = read_confirmations(() if confirmations is None else confirmations)
         self.confirmations = [said.model_dump(exclude_defaults=True) for said in read]
-        self.evidence: list[Evidence] = parse(list[Any], evidence, "The evidence cases")
+        self.evidence: list[Evidence] = parse(list[Any], () if evidence is None else evidence, "The evidence cases")
         for case in self.evidence:
             findings_of(draft.network, case)
         self._confirmed = resolve(draft, read)
@@ -172,18 +172,18 @@ class Plan:
 
     def ranked(self, answers: Answers, limit: int | None = None, given_new_outcomes: bool = True) -> list[Question]:
         """The questions that have no answer yet, the most important first."""
-        cases = self.evidence + [dict([new]) for new in self.new_outcomes if given_new_outcomes]
-        return self.questionnaire.questions(self._ranking(answers, cases).order[:limit])
+        ranking = self._ranking(answers, self.evidence, self.new_outcomes if given_new_outcomes else [])
+        return self.questionnaire.questions(ranking.order[:limit])
 
     def promising(self, answers: Answers, target: float) -> list[Offer]:
         """For one who means to stop at a bound of `target` on the prior: the shortcuts likely to repay their asking."""
-        needed = self._ranking(answers, []).needed(target)
+        needed = self._ranking(answers, [], []).needed(target)
         return [offer for offer in self.offers if offer.is_promising(needed[offer.table.name])]
 
-    def _ranking(self, answers: Answers, cases: Sequence[Evidence]) -> stopping.Ranking:
+    def _ranking(self, answers: Answers, cases: Sequence[Evidence], new: Sequence[tuple[str, str]]) -> stopping.Ranking:
         numbers = self.questionnaire.read(answers)
         network = self._as_queried(self._fill(numbers).network)
-        return stopping.Ranking(network, self.sheets, self.questionnaire.missing(numbers), cases)
+        return stopping.Ranking(network, self.sheets, self.questionnaire.missing(numbers), cases, new)
 
     def filled(self, answers: Answers) -> Network:
         """The source so far, unfitted. What is not answered yet holds fillers, marked as not assessed."""
@@ -204,13 +204,7 @@ class Plan:
     def derived_row(self, offer: Offer, answers: Answers) -> Row | None:
         """One row that a confirmed shortcut derives, for the expert to check, once the answers determine any."""
         filled, name = self._fill(self.questionnaire.read(answers)), offer.table.name
-        rows = at_stake(self.sheets[name], offer.change)[0]
-        rows = rows[
-            (origins_of(filled.network[name].origins).reshape(-1, offer.table.width)[rows] == Origin.DERIVED).any(
-                axis=1
-            )
-        ]
-        rows = rows[~filled.open[name][rows]] if name in filled.open else rows
+        rows = derived_rows(self.sheets[name], offer.change, filled)
         if not rows.size:
             return None
         commonest = stopping.reach(filled.network, [name])[name][rows].argmax()

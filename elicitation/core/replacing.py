@@ -18,14 +18,15 @@ from networks.core.validation import check_structure, checked, repeated
 
 
 def replace_nodes(draft: Draft, op: ReplaceNodes) -> None:
+    bare = [bare_node(shape) for shape in op.nodes]
+    keys = {node.key for node in bare}
     for name in op.remove:
         node = draft.network[name]
+        _require_given([child for child in draft.children(node) if child.name not in op.remove], keys, node)
         draft.open.pop(node.key, None)
         carried_constraints.follow(draft, node, None)
     draft.put(without=op.remove)
 
-    bare = [bare_node(shape) for shape in op.nodes]
-    keys = {node.key for node in bare}
     if twice := repeated(node.key for node in bare):
         raise Error(f"More than one node has the key {quoted(twice)}.")
     if twice := repeated(node.name for node in [*bare, *(node for node in draft.network if node.key not in keys)]):
@@ -42,7 +43,8 @@ def replace_nodes(draft: Draft, op: ReplaceNodes) -> None:
     for node in nodes:
         draft.open.pop(node.key, None)
         if old := before.nodes.get(node.name):
-            _check_children(draft, old, node)
+            if old.outcome_keys != node.outcome_keys:
+                _require_given([child for child in draft.children(node) if child.has_table], keys, node)
             carried_constraints.follow(draft, old, node)
 
     if op.constraints is not None:
@@ -64,8 +66,7 @@ def _with_history(node: Node, old: Node | None) -> Node:
     return replace(node, origins=np.where(same, old.origins, node.origins))
 
 
-def _check_children(draft: Draft, old: Node, node: Node) -> None:
-    """A child's rows would silently come to mean other outcomes."""
-    left = [child.name for child in draft.children(node) if child.has_table and child.key not in draft.stated]
-    if left and old.outcome_keys != node.outcome_keys:
-        raise Error(f'The outcomes of "{node.name}" change, so the operation must also give {quoted(left)}.')
+def _require_given(children: list[Node], keys: set[str], parent: Node) -> None:
+    """The rows of a child that is left as it is would silently come to mean something else."""
+    if left := [child.name for child in children if child.key not in keys]:
+        raise Error(f'It removes "{parent.name}" or changes its outcomes, so it must also give {quoted(left)}.')

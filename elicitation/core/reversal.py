@@ -23,7 +23,6 @@ from groundwork.wording import quoted
 from networks.core.inference import reachable_fillers
 from networks.core.inference.fillers import refuse_rows
 from networks.core.node import Kind, Node
-from networks.core.validation import check_structure
 
 
 def ends_of(draft: Draft, arc: Arc) -> tuple[Node, Node]:
@@ -82,7 +81,7 @@ def _sum_out(draft: Draft, x: Node, y: Node, reverse: bool) -> None:
     z = tuple(dict.fromkeys(name for name in y.parents + x.parents if name != x.name))
     new_y = replace(y, parents=z)
     new_x = replace(x, parents=tuple(dict.fromkeys((*x.parents, *z, y.name))))
-    check_structure(draft.network.with_nodes([new_y, new_x] if reverse else [new_y]))
+    draft.checked([new_y, new_x] if reverse else [new_y])
 
     x_axes, y_axes = (*x.parents, x.name), (*y.parents, y.name)
     prior = _spread(x.table, x_axes, (*z, x.name))

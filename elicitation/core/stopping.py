@@ -15,6 +15,7 @@ import numpy as np
 from elicitation.core.changes import Indices, Mask
 from elicitation.core.filling import Filled
 from elicitation.core.worksheet import Worksheet
+from groundwork.errors import TooLarge
 from groundwork.wording import quoted
 from networks.core.inference import Evidence, Impossible, marginals, probability, with_random_decisions
 from networks.core.inference.findings import findings_of
@@ -24,6 +25,8 @@ from networks.core.node import Array
 
 Reach = dict[str, Array]
 """For each of some tables, the probability of each row."""
+
+RANKING_OUTCOMES = 20
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,8 @@ def reach(network: Network, tables: Iterable[str], cases: Sequence[Evidence] = (
     """Each row's greatest probability under the prior and under any of the cases that can occur."""
     plain, tables = with_random_decisions(network), list(tables)
     scopes = [network[name].parents for name in tables]
+    if not scopes:
+        return {}
     greatest = joints(plain, scopes, {})
     for evidence in cases:
         try:
@@ -56,13 +61,33 @@ def reach(network: Network, tables: Iterable[str], cases: Sequence[Evidence] = (
     return {name: found.ravel() for name, found in zip(tables, greatest, strict=True)}
 
 
+def rarest(network: Network, new: Sequence[tuple[str, str]]) -> list[Evidence]:
+    """New outcomes as evidence. Each costs an inference, and it is the rare ones that the prior would neglect."""
+    if len(new) > RANKING_OUTCOMES:
+        new = sorted(new, key=_chances(network, new).__getitem__)[:RANKING_OUTCOMES]
+    return [{name: outcome} for name, outcome in new]
+
+
+def _chances(network: Network, new: Sequence[tuple[str, str]]) -> dict[tuple[str, str], float]:
+    prior = marginals(with_random_decisions(network), nodes=list(dict(new))) if new else {}
+    return {(name, outcome): float(prior[name][network[name].index(outcome)]) for name, outcome in new}
+
+
 class Ranking:
     """The questions that are missing, by how often their rows are reached for each number that they cost."""
 
     def __init__(
-        self, network: Network, sheets: Mapping[str, Worksheet], missing: Indices, cases: Sequence[Evidence]
+        self,
+        network: Network,
+        sheets: Mapping[str, Worksheet],
+        missing: Indices,
+        cases: Sequence[Evidence],
+        new: Sequence[tuple[str, str]],
     ) -> None:
-        reached = reach(network, sheets, cases) if sheets else {}
+        try:
+            reached = reach(network, sheets, [*cases, *rarest(network, new)])
+        except TooLarge:  # A network too large for inference can still be assessed, with all its rows ranked alike.
+            reached = {name: np.full(len(sheet.rows), 1 / len(sheet.rows)) for name, sheet in sheets.items()}
         self.blocks = [block for sheet in sheets.values() for block in sheet.blocks]
         self.block_of = np.repeat(np.arange(len(self.blocks)), np.array([*map(len, self.blocks)], np.intp))
         self.reach = np.concatenate([[], *(at for name in sheets for at in _of_questions(sheets[name], reached[name]))])
@@ -121,9 +146,8 @@ def bounds(
         # Evidence that cannot occur, and that no missing answer bears on, has no probabilities to move.
         return float(total > 0 and not network.ancestors(nodes).isdisjoint(open_rows))
 
-    prior = marginals(network, nodes={name for name, _ in new}) if new else {}
     return Bounds(
         min(1.0, total),
         tuple(given(probability(network, evidence), evidence) for evidence in cases),
-        {(name, outcome): given(float(prior[name][network[name].index(outcome)]), [name]) for name, outcome in new},
+        {outcome: given(chance, outcome[:1]) for outcome, chance in _chances(network, new).items()},
     )

@@ -33,7 +33,7 @@ def blank(node: Node, shape: tuple[int, ...]) -> Node:
 
 def fillers(origins: Stamps) -> Mask:
     """Which entries are fillers, accepted or not."""
-    return np.isin(origins_of(origins), [Origin.NOT_ASSESSED, Origin.ACCEPTED_FILLER])
+    return (origins_of(origins) == Origin.NOT_ASSESSED) | (origins_of(origins) == Origin.ACCEPTED_FILLER)
 
 
 def filler_rows(node: Node) -> Mask:

@@ -6,8 +6,9 @@ from elicitation.core.changes import Mask
 from elicitation.core.draft import Draft
 from elicitation.core.filling import fill
 from elicitation.core.layout import Confirmations, lay_out
+from elicitation.core.stopping import reach
+from elicitation.core.tables import filler_rows
 from elicitation.core.worksheet import Worksheet
-from networks.core.inference import reachable_fillers
 from networks.core.origins import Origin
 
 
@@ -21,26 +22,24 @@ def worksheets(draft: Draft, confirmations: Confirmations) -> dict[str, Workshee
 
 
 def _woken(draft: Draft, sheets: dict[str, Worksheet]) -> dict[str, Mask]:
-    """The fillers that some answers could make reachable, and that were not reachable before."""
-    holding = [
-        node.name
-        for node in draft.network
-        if node.key not in draft.stated
-        and (sheets[node.name].table.old if node.name in sheets else node).unassessed_rows.size
-    ]
-    if not holding:
+    """The fillers that some answers could make reachable, and that were not reachable before.
+
+    Accepted fillers are among them: they were accepted while they made no difference.
+    """
+    network, base = draft.network, draft.base
+    below = network.descendants(node.name for node in network if node is not base.nodes.get(node.name))
+    fillers = {
+        name: sheets[name].kept & sheets[name].from_filler if name in sheets else filler_rows(network[name])
+        for name in below
+        if network[name].key not in draft.stated
+    }
+    if not (holding := sorted(name for name, rows in fillers.items() if rows.any())):
         return {}
-    # Fillers rule nothing out, so whatever any answers could reach is reached here.
-    filled = fill(draft.network, sheets, {}, Origin.ACCEPTED_FILLER).network
-    now = reachable_fillers(filled, holding)
-    old = {name: draft.base.by_key.get(filled[name].key) for name in now}
-    before = reachable_fillers(draft.base, [node.name for node in old.values() if node])
-    woken = {}
-    for name in now.keys() & holding:
-        rows = np.isin(np.arange(len(filled[name].rows)), now[name])
-        if (node := old[name]) and node.name in before:
-            sources = draft.old_rows([draft.base[parent] for parent in node.parents], filled[name])
-            rows &= ~np.isin(sources, before[node.name])
-        if rows.any():
-            woken[name] = rows
-    return woken
+    # The fillers for what is asked rule nothing out, so whatever any answers could reach is reached here.
+    now = reach(fill(network, sheets, {}, Origin.NOT_ASSESSED).network, holding)
+    old = {name: node for name in holding if (node := base.by_key.get(network[name].key))}
+    before = reach(base, [node.name for node in old.values()])
+    for name, node in old.items():
+        sources = draft.old_rows([base[parent] for parent in node.parents], network[name])
+        now[name] = np.where(np.append(before[node.name], 0)[sources] > 0, 0, now[name])
+    return {name: rows for name in holding if (rows := fillers[name] & (now[name] > 0)).any()}

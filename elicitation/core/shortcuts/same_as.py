@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from elicitation.core.changes import Cause, Change
+from elicitation.core.changes import Cause, Change, Indices
 from elicitation.core.shortcuts.conditions import existing_outcome, needs_parent, needs_special_case
 from elicitation.core.worksheet import Cases, Confirmed, Copy, Picks, Worksheet
 
@@ -33,7 +33,7 @@ def apply(sheet: Worksheet, change: Change, confirmed: Confirmed) -> None:
     sheet.copies.append(Copy(rows[copied], sources[copied]))
 
 
-def _inherit(sheet: Worksheet, change: Change, rows: np.ndarray) -> None:
+def _inherit(sheet: Worksheet, change: Change, rows: Indices) -> None:
     """The first part takes the whole's old rows, where the table's other changes keep them."""
     lost = sheet.in_full | sheet.from_filler | (sheet.sources < 0)
     for other, new in sheet.new_rows.items():

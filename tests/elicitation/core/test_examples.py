@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pytest
 
+from benchmarks.questions import TARGET, experts, restore
 from elicitation.core.plan import plan
 from networks.core.formats import read_bytes
 from networks.core.inference import query
@@ -36,3 +37,9 @@ def test_a_new_outcome_of_intubation_costs_299_numbers_or_75():
     confirmed = made.confirming([offer.confirmation() for offer in made.offers])
     assert sum(len(question.outcomes) for question in made.questions) == 299
     assert sum(len(question.outcomes) for question in confirmed.questions) == 75
+
+
+def test_a_simulated_expert_restores_outcomes_of_water_with_far_fewer_answers():
+    sessions = [restore(expert, given_outcome=False) for expert in experts(published("water"))]
+    assert 3 * sum(session.ours for session in sessions) < sum(session.papers for session in sessions)
+    assert max(session.error for session in sessions) <= TARGET

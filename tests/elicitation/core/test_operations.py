@@ -127,6 +127,13 @@ def test_a_row_that_cannot_occur_gets_a_filler_and_is_asked_once_it_can():
         assert (after["c"].table[:2] == network["c"].table[:2]).all()
 
 
+def test_a_filler_accepted_while_it_made_no_difference_is_asked_once_it_does():
+    network = done(gate(), op("remove_arc", parent="a", child="c"))
+    reassess, accept = op("reassess", node="a"), op("accept_fillers")
+    assert [question.node for question in plan(done(network, accept), [reassess]).questions] == ["a", "c"]
+    assert [question.node for question in plan(network, [reassess, accept]).questions] == ["a"]
+
+
 def incomplete():
     made = plan(garden(), [op("reassess", node="rain", given={"season": "wet"})])
     return made.structure
@@ -279,7 +286,7 @@ DRY = {"given": {"season": "dry"}, "numbers": [0.25] * 4}
         ([op("set_rows", node="season", rows=[{"numbers": [1.5, -0.5]}])], "negative"),
         ([HAIL, op("set_rows", node="rain", rows=[DRY, DRY])], "given twice"),
         ([HAIL, op("set_rows", node="rain", rows=[DRY]), op("reassess", node="rain")], "after this one"),
-        ([op("replace_nodes", remove=["wet"])], 'has the parent "wet"'),
+        ([op("replace_nodes", remove=["wet"])], 'must also give "slippery"'),
         ([op("replace_nodes", nodes=[node_json(node("season", "a b", [1, 0]))])], 'must also give "rain"'),
         ([op("replace_nodes", nodes=[node_json(node("season", "a b", [1, 0], key="k"))])], 'called "season"'),
         ([op("retire_constraint", name="R1")], "no such constraint"),
@@ -308,7 +315,7 @@ def test_refusals_in_a_diagram(operation, message):
         plan(umbrella(), [operation])
 
 
-def test_limits_are_checked_before_allocating():
+def test_limits_are_checked_before_allocating(monkeypatch):
     wide = [op("add_node", node=f"p{i}", outcomes=[str(n) for n in range(100)]) for i in range(6)]
 
     def child(parents):
@@ -318,6 +325,9 @@ def test_limits_are_checked_before_allocating():
         plan(garden(), [*wide, child(6)])
     with pytest.raises(TooLarge, match='1,000,006 questions, most of them about "c"'):
         plan(garden(), [*wide, child(3)])
+    monkeypatch.setattr(limits, "NETWORK_ENTRIES", 1_000)
+    with pytest.raises(TooLarge, match=r"Operation 7.*entries in all"):
+        plan(garden(), [*wide, child(2)])
     with pytest.raises(TooLarge, match="1,001 operations"):
         plan(garden(), [HAIL] * (limits.OPERATIONS + 1))
 

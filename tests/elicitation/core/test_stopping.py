@@ -3,7 +3,8 @@
 import pytest
 
 from elicitation.core.plan import plan
-from groundwork.errors import Error
+from groundwork import limits
+from groundwork.errors import Error, TooLarge
 from networks.core.inference import query
 from tests.elicitation.core.support import done, op, origins, random_answers, umbrella, with_special_cases
 from tests.support import oracle
@@ -91,3 +92,19 @@ def test_below_the_constraints_the_bound_is_measured_on_the_fitted_network():
     made = plan(constrained(), [op("reassess", node="wet", given={"rain": "none", "sprinkler": "on"})])
     assert made.bound({}) == pytest.approx(0.3, abs=1e-6)
     assert made.apply({}, fill=True).observed
+
+
+def test_questions_are_still_asked_where_inference_is_too_large(monkeypatch):
+    monkeypatch.setattr(limits, "INFERENCE_BYTES", 1)
+    made = hail()
+    assert len(made.ranked({})) == 4
+    with pytest.raises(TooLarge):
+        made.bound({})
+
+
+def test_among_many_new_outcomes_the_rarest_still_count():
+    many = [f"new{i}" for i in range(30)]
+    made = plan(garden(), [op("add_outcomes", node="wet", outcomes=many), op("reassess", node="sprinkler")])
+    made = with_special_cases(made)
+    answers = {q.id: [0.01] * 29 + [1e-6] for q in made.questions if q.node == "wet"}
+    assert {"wet": "new29"} in [question.given for question in made.ranked(answers, 21)]
