@@ -1,8 +1,8 @@
 """A limit on requests in a minute, for each user, or each address without one. Every web process counts for itself."""
 
 import math
-import time
 from threading import Lock
+from time import monotonic
 
 from cachetools import TTLCache
 from django.conf import settings
@@ -20,7 +20,7 @@ def rate_limit(view: View) -> View:
     def seconds_to_wait(client: object) -> int:
         limit = settings.REQUESTS_PER_MINUTE
         with lock:
-            now = time.monotonic()
+            now = monotonic()
             level, then = buckets.get(client, (0.0, now))
             level = max(0.0, level - (now - then) * limit / 60) + 1
             if level > limit:

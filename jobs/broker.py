@@ -31,7 +31,9 @@ app.conf.update(
     # Threads suffice, since they only supervise, and the processes of Celery's own pool may have no children.
     worker_pool="threads",
     worker_concurrency=settings.JOBS_AT_ONCE,
-    worker_prefetch_multiplier=1,
+    # A busy worker must leave messages for an idle one.
+    worker_disable_prefetch=True,
+    worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
 )
 

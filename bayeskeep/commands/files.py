@@ -1,0 +1,83 @@
+"""The commands that work on files, with no database and no server."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+from tqdm import tqdm
+
+import bayeskeep as bk
+from groundwork.errors import Error
+from groundwork.wording import counted, quoted
+from integration.core.methods import METHODS
+from networks.core.formats import format_named
+from networks.core.network import DEFAULT_METHOD, Network
+from networks.core.spreadsheets import read_cells, read_constraint
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+
+unfolded_option = click.option("--unfolded", is_flag=True, help="Keep added nodes in other tools' formats.")
+
+
+@click.command()
+@click.argument("source", type=FILE)
+@click.argument("target", type=FILE)
+@unfolded_option
+def convert(source: Path, target: Path, unfolded: bool) -> None:
+    """Write a network in the format that TARGET's name ends in."""
+    network = _read(source)
+    bk.write(network, target, unfolded)
+    click.echo(f"Wrote {target}.")
+
+
+@click.command()
+@click.argument("network_file", metavar="NETWORK", type=FILE)
+@click.argument("constraint_files", metavar="CONSTRAINTS...", type=FILE, nargs=-1, required=True)
+@click.option("--output", "-o", type=FILE, required=True, help="Where to write the fitted network.")
+@click.option("--method", type=click.Choice(list(METHODS)), default=DEFAULT_METHOD, show_default=True)
+@unfolded_option
+def integrate(network_file: Path, constraint_files: tuple[Path], output: Path, method: str, unfolded: bool) -> None:
+    """Fit a network to constraints.
+
+    Each file of CONSTRAINTS is JSON, with one constraint or a list of them, or a spreadsheet of one table.
+    """
+    # A wrong name should be refused before the fit, and not after it.
+    format_named(output.name)
+    network = _read(network_file)
+    constraints = [constraint for path in constraint_files for constraint in _constraints(path, network)]
+    with tqdm(desc="Fitting", unit=" iterations") as bar:
+
+        def show(stage: str, iteration: int, residual: float) -> None:
+            bar.set_description_str(stage, refresh=False)
+            bar.set_postfix_str(f"residual {residual:.1e}", refresh=False)
+            bar.update(max(iteration - bar.n, 0))
+
+        result = bk.integrate(network, constraints, method, show)
+        show("Fitted", result.iterations, result.residual)
+    bk.write(result.network, output, unfolded)
+    for note in result.notes:
+        click.echo(note)
+    if result.added_nodes:
+        click.echo(f"Added {counted(len(result.added_nodes), 'node')}: {quoted(result.added_nodes)}.")
+    click.echo(f"Wrote {output}: residual {result.residual:.1e}, I-divergence {result.i_divergence:.3g} bits.")
+
+
+def _read(path: Path) -> Network:
+    reading = bk.read_with_report(path)
+    for note in reading.report:
+        click.echo(f"{path.name}: {note}")
+    return reading.network
+
+
+def _constraints(path: Path, network: Network) -> list[Any]:
+    try:
+        if path.suffix.lower() == ".json":
+            stated = json.loads(path.read_bytes())
+            return stated if isinstance(stated, list) else [stated]
+        reading = read_constraint(read_cells(path.read_bytes()), network, path.stem)
+    except (Error, ValueError, RecursionError) as error:
+        raise Error(f"{path}: {error}") from None
+    for note in reading.notes:
+        click.echo(f"{path.name}: {note}")
+    return [reading.constraint]
