@@ -24,6 +24,7 @@ from elicitation.review.proposing import propose
 from groundwork.errors import Error, TooLarge
 from groundwork.forms import posted, refusals_in
 from groundwork.limits import COMMENT_LENGTH, NAME_LENGTH
+from groundwork.wording import quoted
 from integration.core.methods import METHODS
 from integration.entered import take_entered
 from networks.core.network import Network as NetworkValue
@@ -144,7 +145,9 @@ def integrate(request: HttpRequest, network_id: UUID) -> HttpResponse:
     place = _place(user, network_id, form.cleaned_data["into"])
     with transaction.atomic():
         stated = take_entered(user, network)
-        change = place.put(user, [{"op": "integrate", "constraints": stated, "method": form.cleaned_data["method"]}])
+        operation = {"op": "integrate", "constraints": stated, "method": form.cleaned_data["method"]}
+        title = f"Integrate {quoted(found['name'] for found in stated)}" if stated else ""
+        change = place.put(user, [operation], title)
     if place.change:
         return redirect(change)
     with suppress(TooLarge):  # The user has too many jobs running. The review page offers to send it again.

@@ -1,5 +1,6 @@
 """`{% load fits %}`: the plots and drawings of a check and of a fit's report."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 from math import ceil, floor, log10
 from typing import Any
@@ -57,21 +58,21 @@ def plotted_cells(cells: list[Json], network: Network) -> list[Json]:
     furthest = sorted(range(len(stated)), key=lambda i: -abs(stated[i]["target"] - (stated[i]["before"] or 0)))
     shown, sides = [stated[i] for i in sorted(furthest[:CELLS_PLOTTED])], ("before", "target", "after")
     widest = max(cell[side] or 0 for cell in shown for side in sides) or 1
-    return [
-        cell
-        | {
-            "label": in_words(cell["outcomes"], network),
-            "bars": [(side, f"{100 * (cell[side] or 0) / widest:.2f}%") for side in sides],
-        }
-        for cell in shown
-    ]
+    plotted = []
+    for cell in shown:
+        titles, labels = zip(*_labelled(cell["outcomes"], network), strict=True)
+        bars = [(side, f"{100 * (cell[side] or 0) / widest:.2f}%") for side in sides]
+        plotted.append(cell | {"about": " · ".join(titles), "label": " · ".join(labels), "bars": bars})
+    return plotted
 
 
 @register.filter
 def in_words(outcomes: dict[str, str], network: Network) -> str:
-    """`Fever: high, Season: winter`. A group of outcomes has no title, and stays as it is."""
-    nodes = [(network[name], outcome) for name, outcome in outcomes.items()]
-    return ", ".join(
-        f"{node.label}: {dict(zip(node.outcomes, node.outcome_labels, strict=True)).get(outcome, outcome)}"
-        for node, outcome in nodes
-    )
+    return ", ".join(f"{title}: {label}" for title, label in _labelled(outcomes, network))
+
+
+def _labelled(outcomes: dict[str, str], network: Network) -> Iterator[tuple[str, str]]:
+    """A group of outcomes has no title, and stays as it is."""
+    for name, outcome in outcomes.items():
+        node = network[name]
+        yield node.label, node.outcome_labels[node.index(outcome)] if outcome in node.outcomes else outcome
