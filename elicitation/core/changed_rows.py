@@ -31,30 +31,6 @@ class ChangedRow(Shape):
     """One for each of the table's `outcomes`, and then one for each of its `removed_outcomes`."""
 
 
-class ChangedTable(Shape):
-    node: str
-    fitted: bool
-    parents: list[str]
-    outcomes: list[str]
-    removed_outcomes: list[str]
-    rows: int
-    changed_rows: int
-    removed_rows: int
-
-
-def changed_table(table: TableDiff) -> ChangedTable:
-    return ChangedTable(
-        node=table.node.name,
-        fitted=table.fitted,
-        parents=list(table.node.parents),
-        outcomes=list(table.node.outcomes),
-        removed_outcomes=[table.old.outcomes[i] for i in table.removed_outcomes] if table.old else [],
-        rows=len(table.node.rows),
-        changed_rows=len(table.changed_rows),
-        removed_rows=len(table.removed_rows),
-    )
-
-
 class ChangedRows(Sequence[ChangedRow]):
     """Each row is put together when it is asked for, so a page of a large table is quick."""
 

@@ -58,7 +58,7 @@ def known_marginals(network: Network) -> tuple[Marginals, str]:
         fillers = reachable_fillers(network)
         tainted = _resting_on(network, set(fillers))
         known = [name for name in names if name not in tainted]
-        found = marginals(network, nodes=known) if known else {}
+        found = marginals(network, nodes=known if tainted else None) if known else {}
     except Error as error:
         return {}, str(error)
     why = ""

@@ -1,3 +1,5 @@
+"""REST for proposing, deciding and merging."""
+
 from typing import Any
 
 from django.db.models import QuerySet
@@ -9,10 +11,8 @@ from rest_framework.response import Response
 from accounts.access import acting
 from elicitation.changes.models import ChangeRequest, Status
 from elicitation.changes.services import change_for
-from elicitation.core.changed_rows import ChangedEntry, ChangedRows, RowState, changed_table
 from elicitation.review import decisions
 from elicitation.review.cases import CaseComparison
-from elicitation.review.comparison import Comparison, compare, proposed_by
 from elicitation.review.findings import Findings
 from elicitation.review.merging import merge
 from elicitation.review.models import Event
@@ -21,7 +21,8 @@ from elicitation.review.standing import Blocker, Standing
 from groundwork.api.fields import Flag, Input, Integer, Shaped, Text
 from jobs.api import JobSerializer, accepted
 from networks.models import Role
-from networks.services.access import network_for, version_of
+
+TAGS = ["review"]
 
 
 class EventSerializer(serializers.ModelSerializer):
@@ -49,28 +50,6 @@ class ReviewSerializer(serializers.Serializer):
 class MergedSerializer(serializers.Serializer):
     version = serializers.IntegerField(source="number")
     digest = serializers.CharField()
-
-
-class ChangedTableSerializer(serializers.Serializer):
-    node = serializers.CharField()
-    fitted = serializers.BooleanField(help_text="Whether this is the fitted table, and not the source's.")
-    parents = Shaped(list[str])
-    outcomes = Shaped(list[str])
-    removed_outcomes = Shaped(list[str])
-    rows = serializers.IntegerField()
-    changed_rows = serializers.IntegerField()
-    removed_rows = serializers.IntegerField()
-
-
-class ChangedRowSerializer(serializers.Serializer):
-    state = Shaped(RowState)
-    given = Shaped(dict[str, str])
-    entries = Shaped(list[ChangedEntry], help_text="For the table's `outcomes`, and then its `removed_outcomes`.")
-
-
-class WhichTable(Input):
-    node = Text(trim_whitespace=False)
-    fitted = Flag(default=False)
 
 
 class NewComment(Input):
@@ -111,28 +90,28 @@ def _recorded(event: Event) -> Response:
 
 
 class OneReview(ChangeView):
-    @extend_schema(responses=ReviewSerializer)
+    @extend_schema(tags=TAGS, responses=ReviewSerializer)
     def get(self, request: Request, **_: Any) -> Response:
         """The consequences of the proposed network, and what blocks its merge."""
         return Response(ReviewSerializer(Standing(self.change())).data)
 
 
 class Proposing(ChangeView):
-    @extend_schema(request=None, responses={202: JobSerializer})
+    @extend_schema(tags=TAGS, request=None, responses={202: JobSerializer})
     def post(self, request: Request, **_: Any) -> Response:
         """Sends the request for review. The job's result holds the `digest` of the proposed network."""
         return accepted(propose(acting(request), self.change(Role.ENGINEER)))
 
 
 class Approving(ChangeView):
-    @extend_schema(request=Approval, responses={201: EventSerializer})
+    @extend_schema(tags=TAGS, request=Approval, responses={201: EventSerializer})
     def post(self, request: Request, **_: Any) -> Response:
         """Approves one proposed network. The approval lapses when the digest changes."""
         return _recorded(decisions.approve(acting(request), self.change(Role.ENGINEER), **Approval.read(request.data)))
 
 
 class RequestingChanges(ChangeView):
-    @extend_schema(request=RequestForChanges, responses={201: EventSerializer})
+    @extend_schema(tags=TAGS, request=RequestForChanges, responses={201: EventSerializer})
     def post(self, request: Request, **_: Any) -> Response:
         """Blocks the merge until the request is sent for review again."""
         change = self.change(Role.ENGINEER)
@@ -140,21 +119,21 @@ class RequestingChanges(ChangeView):
 
 
 class Waiving(ChangeView):
-    @extend_schema(request=Waiver, responses={201: EventSerializer})
+    @extend_schema(tags=TAGS, request=Waiver, responses={201: EventSerializer})
     def post(self, request: Request, **_: Any) -> Response:
         """Lets a saved case fail, for this proposed network alone."""
         return _recorded(decisions.waive(acting(request), self.change(Role.ENGINEER), **Waiver.read(request.data)))
 
 
 class Rejecting(ChangeView):
-    @extend_schema(request=Rejection, responses={201: EventSerializer})
+    @extend_schema(tags=TAGS, request=Rejection, responses={201: EventSerializer})
     def post(self, request: Request, **_: Any) -> Response:
         """Closes the request for good."""
         return _recorded(decisions.reject(acting(request), self.change(Role.ENGINEER), **Rejection.read(request.data)))
 
 
 class Merging(ChangeView):
-    @extend_schema(request=Merge, responses={201: MergedSerializer})
+    @extend_schema(tags=TAGS, request=Merge, responses={201: MergedSerializer})
     def post(self, request: Request, **_: Any) -> Response:
         """Makes the proposed network the latest version. A refusal lists the `blockers` in its `detail`."""
         version = merge(acting(request), self.change(Role.ENGINEER), **Merge.read(request.data))
@@ -168,41 +147,12 @@ class Timeline(ChangeView, generics.ListAPIView):
     def get_queryset(self) -> QuerySet[Event]:
         return super().get_queryset().filter(change=self.change())
 
-    @extend_schema(description="The comments and decisions, oldest first.")
+    @extend_schema(tags=TAGS, description="The comments and decisions, oldest first.")
     def get(self, request: Request, *args: Any, **kwargs: Any) -> Response:
         return self.list(request)
 
-    @extend_schema(request=NewComment, responses={201: EventSerializer})
+    @extend_schema(tags=TAGS, request=NewComment, responses={201: EventSerializer})
     def post(self, request: Request, **_: Any) -> Response:
         """Adds a comment."""
         change = self.change(Role.ENGINEER)
         return _recorded(decisions.add_comment(acting(request), change, **NewComment.read(request.data)))
-
-
-class Differences(ChangeView, generics.ListAPIView):
-    """Between a change request's base and its proposal, or between two versions that the address numbers."""
-
-    def comparison(self) -> Comparison:
-        if "number" in self.kwargs:
-            return proposed_by(self.change())
-        network = network_for(acting(self.request), self.kwargs["network_id"])
-        return compare(version_of(network, self.kwargs["before"]), version_of(network, self.kwargs["after"]))
-
-
-class Tables(Differences):
-    """The tables that differ."""
-
-    serializer_class = ChangedTableSerializer
-
-    def get_queryset(self) -> Any:
-        return [changed_table(table) for table in self.comparison().diff.tables]
-
-
-@extend_schema(parameters=[WhichTable])
-class Rows(Differences):
-    """The rows of a table that differs, before and after: the changed ones, the removed ones, and then the rest."""
-
-    serializer_class = ChangedRowSerializer
-
-    def get_queryset(self) -> Any:
-        return ChangedRows(self.comparison().table(**WhichTable.read(self.request.query_params)))

@@ -50,9 +50,9 @@ def current_cases(change: ChangeRequest, review: Review) -> list[CaseComparison]
     kept = [CaseComparison.model_validate(case) for case in review.cases]
     if not change.is_open or {(case.id, case.revision) for case in kept} == _revisions(change):
         return kept
-    review.cases = [case.model_dump() for case in compare_cases(change, load(change.proposal))]
-    Review.objects.filter(pk=review.pk, version=change.proposal, version__number=None).update(cases=review.cases)
-    return [CaseComparison.model_validate(case) for case in review.cases]
+    cases = compare_cases(change, load(change.proposal))
+    Review.objects.filter(pk=review.pk, version=change.proposal, version__number=None).update(cases=cases)
+    return cases
 
 
 def _revisions(change: ChangeRequest) -> set[tuple[int, int]]:

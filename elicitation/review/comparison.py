@@ -13,7 +13,9 @@ from threading import Lock
 from cachetools import LRUCache, cached
 from django.http import Http404
 
+from elicitation.answering.provenance import Said, who_answered
 from elicitation.changes.models import ChangeRequest
+from elicitation.core.changed_rows import ChangedRow
 from elicitation.core.consequences import Consequences, consequences
 from elicitation.core.neighbourhood import Neighbourhood, neighbourhood
 from groundwork.errors import Stale
@@ -56,3 +58,16 @@ def proposed_by(change: ChangeRequest) -> Comparison:
     if change.proposal is None:
         raise Stale("This change request has no proposed network now. Send it for review.")
     return compare(change.base, change.proposal)
+
+
+def if_answered(change: ChangeRequest) -> ChangeRequest | None:
+    """Finding who answered takes the plan, which a request without assignments is spared."""
+    return change if change.assignments.exists() else None
+
+
+def answers_behind(rows: list[ChangedRow], table: TableDiff, answered_in: ChangeRequest | None) -> list[list[Said]]:
+    """For each row, what the experts said. Their answers went into the source, and into no row that is removed."""
+    if not answered_in or table.fitted:
+        return [[] for _ in rows]
+    said = who_answered(answered_in, table.node.name, [row.index for row in rows if row.state != "removed"])
+    return [[] if row.state == "removed" else said[row.index] for row in rows]

@@ -27,7 +27,7 @@ class Behind(Blocked, Stale):
 
 
 def merge(user: User, change: ChangeRequest, digest: str, acknowledged: bool = False) -> Version:
-    """`digest` names the proposed network that `user` saw, and `acknowledged` accepts the answers that its fit moves."""
+    """`digest` names the proposed network that `user` saw, and `acknowledged` accepts what its fit does to answers."""
     require(user, change.network_id, Role.ENGINEER)
     _ = Standing(change).cases  # Cases that were edited meanwhile are run now, and not under the locks.
     with transaction.atomic():

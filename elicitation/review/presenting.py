@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from django.core.paginator import Page, Paginator
 
-from elicitation.answering.provenance import Said, who_answered
+from elicitation.answering.provenance import Said
 from elicitation.changes.models import ChangeRequest
 from elicitation.core.changed_rows import ChangedEntry, ChangedRow, ChangedRows
 from elicitation.core.movements import Movement, OutcomeMovement
 from elicitation.core.questions import Form
+from elicitation.review.comparison import answers_behind
 from elicitation.review.decisions import RowReference
 from networks.core.diff import TableDiff
 from networks.core.figures import probability_text, utility_text
@@ -20,6 +21,8 @@ from networks.core.node import Kind
 TABLES_ON_A_PAGE = 5
 ROWS_ON_A_PAGE = 12
 CELLS_ON_A_PAGE = 400
+PARENT_COLUMNS = 3
+"""More parents than this share one column, or they would push the numbers out of view."""
 BARS_FOR_A_NODE = 6
 
 
@@ -39,7 +42,7 @@ class Cell(NamedTuple):
 class Line(NamedTuple):
     row: ChangedRow
     given: list[str]
-    """For each parent that the table has now, the title of its outcome."""
+    """What stands under each of the table's `headings`."""
     cells: list[Cell]
     origins: list[str]
     answers: list[Said]
@@ -86,6 +89,10 @@ class TablePage:
     def parents(self) -> list[str]:
         return [self.table.after[name].label for name in self.table.node.parents]
 
+    @property
+    def headings(self) -> list[str]:
+        return self.parents if len(self.parents) <= PARENT_COLUMNS else ["Given"]
+
     @cached_property
     def columns(self) -> list[tuple[str, str]]:
         """Each outcome's title, and whether it is new or removed."""
@@ -97,6 +104,10 @@ class TablePage:
         removed = [(old.outcome_labels[i], "removed") for i in self.table.removed_outcomes] if old else []
         return (kept or [("Utility", "")]) + removed
 
+    @property
+    def width(self) -> int:
+        return len(self.headings) + len(self.columns) + 1
+
     @cached_property
     def lost_parents(self) -> list[str]:
         table = self.table
@@ -105,12 +116,8 @@ class TablePage:
 
     @cached_property
     def lines(self) -> list[Line]:
-        rows, said = list(self.page), {}
-        if self.answered_in and not self.table.fitted:
-            said = who_answered(
-                self.answered_in, self.table.node.name, [row.index for row in rows if row.state != "removed"]
-            )
-        return [self._line(row, [] if row.state == "removed" else said.get(row.index, [])) for row in rows]
+        rows = list(self.page)
+        return list(map(self._line, rows, answers_behind(rows, self.table, self.answered_in)))
 
     def _line(self, row: ChangedRow, answers: list[Said]) -> Line:
         table = self.table
@@ -119,6 +126,8 @@ class TablePage:
         labels = network.given_labels(node.name, row.index)
         outcomes = {network[name].key: outcome for name, (_, outcome) in zip(node.parents, labels, strict=True)}
         given = [outcomes.get(table.after[name].key, "any") for name in table.node.parents]
+        if len(given) > PARENT_COLUMNS:
+            given = [", ".join(f"{parent} = {outcome}" for parent, outcome in labels)]
         cells = [self._cell(entry) for entry in row.entries]
         origins = list(dict.fromkeys(cell.origin for cell in cells if cell.origin))
         return Line(row, given, cells, origins, answers, RowReference(node=node.name, given=row.given))

@@ -31,7 +31,7 @@ from jobs.models import Job
 from jobs.services import ensure, submit
 from networks.core.layout import laid_out
 from networks.models import Constraint, Role, Version
-from networks.services.access import at_least, require, role_of
+from networks.services.access import has_role, require
 from networks.services.loading import load
 from networks.services.storage import store
 
@@ -68,7 +68,8 @@ def _start(change: ChangeRequest, user: User | None) -> Job:
     arguments = {"change": change.pk, "inputs": change.inputs}
     if (job := review.job) and job.arguments == arguments and (job.is_active or change.status == Status.IN_REVIEW):
         return job
-    lifecycle.cancel(Job.objects.filter(pk=review.job_id))
+    if job:
+        lifecycle.cancel(Job.objects.filter(pk=job.pk))
     # An expert's submission must not count against anybody's limit of jobs.
     review.job = (
         submit(PROPOSE, user, arguments, change.network_id)
@@ -132,9 +133,8 @@ def _discard(version: Version) -> None:
 
 
 def _allows(user: User, job: Job, action: Action) -> bool:
-    return job.network is not None and role_of(user, job.network) in at_least(
-        Role.ENGINEER if action == "cancel" else Role.VIEWER
-    )
+    role = Role.ENGINEER if action == "cancel" else Role.VIEWER
+    return job.network is not None and has_role(user, job.network, role)
 
 
 PROPOSE = register(Kind("propose", "Preparing the review", _run, _allows))

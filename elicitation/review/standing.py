@@ -121,7 +121,7 @@ class Standing:
                 message = f'The saved case "{case.name}" fails. Update the case, or waive it with a reason.'
                 found.append(Blocker(code="failing_case", message=message))
         if len(self.engineers) > 1 and not self.approvals:
-            found.append(Blocker(code="approval", message=f"An engineer other than {change.author} must approve it."))
+            found.append(Blocker(code="approval", message="An engineer other than its author must approve it."))
         if self.moves_answers and not any(approval.acknowledged for approval in self.approvals):
             moved = counted(len(self.findings.moved_answers), "answer")
             found.append(Blocker(code="acknowledgement", message=f"The fit moves {moved}, which must be acknowledged."))

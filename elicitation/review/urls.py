@@ -1,7 +1,7 @@
 from django.urls import path
 
 from elicitation.review import api as rest
-from elicitation.review import views
+from elicitation.review import tables_api, views
 
 CHANGE = "networks/<uuid:network_id>/changes/<int:number>/"
 COMPARED = "networks/<uuid:network_id>/compare/<int:before>/<int:after>/"
@@ -15,14 +15,14 @@ pages = [
 api = [
     path(CHANGE + "propose/", rest.Proposing.as_view()),
     path(CHANGE + "review/", rest.OneReview.as_view()),
-    path(CHANGE + "review/tables/", rest.Tables.as_view()),
-    path(CHANGE + "review/rows/", rest.Rows.as_view()),
+    path(CHANGE + "review/tables/", tables_api.Tables.as_view()),
+    path(CHANGE + "review/rows/", tables_api.Rows.as_view()),
     path(CHANGE + "timeline/", rest.Timeline.as_view()),
     path(CHANGE + "approve/", rest.Approving.as_view()),
     path(CHANGE + "request-changes/", rest.RequestingChanges.as_view()),
     path(CHANGE + "waive/", rest.Waiving.as_view()),
     path(CHANGE + "reject/", rest.Rejecting.as_view()),
     path(CHANGE + "merge/", rest.Merging.as_view()),
-    path(COMPARED + "tables/", rest.Tables.as_view()),
-    path(COMPARED + "rows/", rest.Rows.as_view()),
+    path(COMPARED + "tables/", tables_api.Tables.as_view()),
+    path(COMPARED + "rows/", tables_api.Rows.as_view()),
 ]

@@ -13,7 +13,7 @@ from elicitation.answering.tasks import current_overview
 from elicitation.changes.models import ChangeRequest, Status
 from elicitation.changes.services import change_for
 from elicitation.review import decisions, proposing
-from elicitation.review.comparison import Comparison, compare, proposed_by
+from elicitation.review.comparison import Comparison, compare, if_answered, proposed_by
 from elicitation.review.forms import DecisionForm
 from elicitation.review.merging import merge
 from elicitation.review.presenting import TablePage
@@ -61,7 +61,8 @@ def _decide(request: HttpRequest, change: ChangeRequest, act: str, digest: str, 
 
 
 def _page(user: User, change: ChangeRequest) -> dict[str, Any]:
-    standing, answered_in = Standing(change), _if_answered(change)
+    standing, answered_in = Standing(change), if_answered(change)
+    overview, is_pending = current_overview(change) if answered_in and standing.review else (None, None)
     codes = {blocker.code for blocker in standing.blockers}
     may_act = change.is_open and user.pk in standing.engineers
     may_decide = may_act and standing.review is not None
@@ -77,7 +78,7 @@ def _page(user: User, change: ChangeRequest) -> dict[str, Any]:
         "cases": [(case, standing.waiver(case)) for case in sorted(standing.cases, key=lambda c: c.after.passed)],
         "all_cases_pass": all(case.after.passed for case in standing.cases),
         "answered_in": answered_in,
-        "overview": current_overview(change)[0] if answered_in and standing.review else None,
+        "overview": None if is_pending else overview,
         "may_act": may_act,
         "may_decide": may_decide,
         "may_approve": may_decide and is_approvable and all(a.actor_id != user.pk for a in standing.approvals),
@@ -99,9 +100,9 @@ def propose(request: HttpRequest, network_id: UUID, number: int) -> HttpResponse
 def tables(request: HttpRequest, network_id: UUID, number: int) -> HttpResponse:
     user = acting(request)
     change = change_for(user, network_id, number)
-    context = {"network": change.network, "change": change, "answered_in": _if_answered(change)}
-    context["may_decide"] = change.is_open and user.pk in Standing(change).engineers
-    return _tables(request, proposed_by(change), context)
+    may_decide = change.is_open and user.pk in Standing(change).engineers
+    context = {"network": change.network, "change": change, "answered_in": if_answered(change)}
+    return _tables(request, proposed_by(change), context | {"may_decide": may_decide})
 
 
 @require_safe
@@ -118,8 +119,3 @@ def _tables(request: HttpRequest, comparison: Comparison, context: dict[str, Any
     table = comparison.table(request.GET["node"], request.GET.get("fitted") == "True")
     shown = TablePage(table, request.GET.get("rows"), context.get("answered_in"))
     return render(request, "review/table.html", context | {"shown": shown})
-
-
-def _if_answered(change: ChangeRequest) -> ChangeRequest | None:
-    """Finding who answered takes the plan, which a request without assignments is spared."""
-    return change if change.assignments.exists() else None

@@ -1,4 +1,4 @@
-from elicitation.core.changed_rows import ChangedRows, changed_table
+from elicitation.core.changed_rows import ChangedRows
 from networks.core.diff import Diff
 from tests.elicitation.core.proposals import MERGE, after, set_row
 from tests.support.networks import garden
@@ -24,10 +24,7 @@ def test_a_merge_shows_the_new_rows_beside_those_that_they_replace():
 
 def test_removed_outcomes_keep_their_old_numbers():
     table = table_of("rain", MERGE)
-    assert (changed_table(table).outcomes, changed_table(table).removed_outcomes) == (
-        ["none", "some"],
-        ["light", "heavy"],
-    )
+    assert table.removed_outcomes == [1, 2]
     entries = ChangedRows(table)[0].entries
     assert [entry.before for entry in entries] == [(0.8, 0.8), None, (0.15, 0.15), (0.05, 0.05)]
     assert [entry.changed for entry in entries] == [False, True, True, True]

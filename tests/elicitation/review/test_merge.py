@@ -21,7 +21,7 @@ def test_a_merge_makes_the_next_version_and_closes_the_request(change, owner):
 
 def test_among_several_engineers_nobody_merges_unapproved(change, owner, engineer):
     for user in (owner, engineer):
-        with pytest.raises(Blocked, match="other than engineer must approve"):
+        with pytest.raises(Blocked, match="other than its author must approve"):
             merge(user, change, change.proposal.digest)
 
 

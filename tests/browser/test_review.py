@@ -1,0 +1,81 @@
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from accounts.models import User
+from elicitation.changes.editing import open_change
+from networks.core.cases import Case
+from networks.core.network import Network
+from networks.models import Role
+from networks.services.cases import save_case
+from networks.services.creation import create_network
+from tests.elicitation.core.proposals import integrate, set_row
+from tests.support.answering import answer_all
+from tests.support.networks import garden, node
+
+
+def opened(usernames, value, operations, case=None, answered=False):
+    """The address of a review page. The first user is the request's author."""
+    author, *others = (User.objects.get(username=name) for name in usernames)
+    network = create_network(author, value, "Imported")
+    for other in others:
+        network.memberships.create(user=other, role=Role.ENGINEER)
+    if case:
+        save_case(author, network, case)
+    change = open_change(author, network, "A change", operations)
+    if answered:
+        answer_all(author, change, comment="From memory")
+    return f"{change.get_absolute_url()}review/"
+
+
+@pytest.fixture
+def sent_for_review(server, page):
+    def send(users, *arguments):
+        users[0].sign_in(page)
+        page.goto(server.url + server.call(opened, [user.username for user in users], *arguments))
+        page.get_by_role("button", name="Send for review").click()
+        expect(page.get_by_role("heading", name="What changes")).to_be_visible()
+        serious = [v for v in Axe().run(page).response["violations"] if v["impact"] in ("serious", "critical")]
+        assert not serious
+
+    return send
+
+
+def test_a_case_is_waived_and_a_fit_acknowledged_before_the_merge(server, page, new_page, sent_for_review):
+    author, reviewer = server.user("engineer"), server.user("owner")
+    operations = [set_row("season", {}, [0.9, 0.1]), integrate(["season"], [0.5, 0.5])]
+    sent_for_review([author, reviewer], garden(), operations, Case("Mostly dry", {}, "season", ("dry",), (0.55, 1)))
+    expect(page.locator("#summary .graph-node")).to_have_count(2)
+    expect(page.get_by_role("button", name="Merge")).to_have_count(0)
+
+    other = new_page()
+    reviewer.sign_in(other)
+    other.goto(page.url)
+    other.get_by_label("Reason for waiving Mostly dry").fill("The survey knows better")
+    other.get_by_role("button", name="Waive").click()
+    expect(other.locator("#cases .badge")).to_have_text("waived")
+    other.get_by_label("I have seen").check()
+    other.get_by_role("button", name="Approve").click()
+    expect(other.get_by_role("heading", name="Ready to merge")).to_be_visible()
+
+    page.reload()
+    page.get_by_role("button", name="Merge").click()
+    expect(page.get_by_role("heading", name="Merged as version 2")).to_be_visible()
+
+
+def test_rows_ticked_on_two_pages_of_a_table_are_both_sent_back(server, page, sent_for_review):
+    outcomes = " ".join(f"o{i}" for i in range(14))
+    value = Network.of("wide", [node("a", outcomes, [1 / 14] * 14), node("b", "yes no", [[0.1, 0.9]] * 14, ["a"])])
+    sent_for_review([server.user("owner")], value, [{"op": "reassess", "node": "b"}], None, True)
+    page.get_by_label("Send back", exact=True).first.check()
+    page.get_by_role("button", name="Next rows").click()
+    expect(page.get_by_text("Rows 13–14 of 14")).to_be_visible()
+    page.get_by_label("Send back", exact=True).last.check()
+    page.get_by_role("button", name="Previous rows").click()
+    expect(page.get_by_text("Rows 1–12 of 14")).to_be_visible()
+    expect(page.get_by_label("Send back", exact=True).first).to_be_checked()
+
+    page.get_by_label("What should change?").fill("These two look high")
+    page.get_by_role("button", name="Request changes").click()
+    expect(page.get_by_text("A second answer is awaited for 2 questions.")).to_be_visible()
+    expect(page.locator("#discussion")).to_contain_text('Sent back: "b" given a = o0 and "b" given a = o13')

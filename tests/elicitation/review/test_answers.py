@@ -1,0 +1,94 @@
+"""Where review meets the experts' answers."""
+
+import pytest
+
+from elicitation.answering.assignments import assign
+from elicitation.answering.saving import submit
+from elicitation.answering.stopping import stop_early
+from elicitation.changes.editing import open_change
+from elicitation.changes.models import Status
+from elicitation.review.decisions import request_changes
+from elicitation.review.standing import Standing
+from networks.services.cases import results_on
+from networks.services.loading import load
+from tests.elicitation.core.proposals import SPLIT
+from tests.elicitation.review.test_page import address
+from tests.support.answering import afresh, answer, answer_all, left_for, special_cases
+from tests.support.review import blockers, merged, proposed, reread
+
+
+@pytest.fixture
+def asking(network, engineer):
+    return open_change(engineer, network, "Again", [{"op": "reassess", "node": "slippery"}])
+
+
+@pytest.fixture
+def hand_in(django_capture_on_commit_callbacks, run_jobs):
+    def hand_in(assignment):
+        with django_capture_on_commit_callbacks(execute=True):
+            submit(afresh(assignment))
+        run_jobs()
+
+    return hand_in
+
+
+def test_the_last_expert_to_submit_sends_it_for_review(asking, engineer, hand_in):
+    first, second = (answer_all(engineer, asking, numbers=lambda _, p=p: [p], name=f"{p}") for p in (0.2, 0.4))
+    hand_in(first)
+    assert reread(asking).status == Status.DRAFT
+    hand_in(second)
+    assert reread(asking).status == Status.IN_REVIEW
+    assert load(reread(asking).proposal)["slippery"].rows[:, 0] == pytest.approx([0.3, 0.3])
+
+
+def test_a_revised_answer_makes_the_proposal_lapse(asking, engineer):
+    answer_all(engineer, asking)
+    proposed(asking)
+    answer_all(engineer, asking, name="A latecomer")
+    assert blockers(asking) == ["not_proposed"]
+
+
+def test_a_row_goes_back_to_its_expert_and_returns_for_review(asking, engineer, owner, hand_in):
+    expert = answer_all(engineer, asking)
+    change = proposed(asking)
+    request_changes(owner, change, change.proposal.digest, "Too high", [{"node": "slippery", "given": {"wet": "no"}}])
+    assert [question.given for question in left_for(expert)] == [{"wet": "no"}]
+    assert (blockers(change), reread(change).proposal) == (["changes_requested"], None)
+    answer(expert, lambda _: [0.01])
+    hand_in(expert)
+    assert load(reread(change).proposal)["slippery"].rows[:, 0].tolist() == [0.5, 0.01]
+    assert blockers(change) == ["approval"]
+
+
+def test_the_page_says_who_answered_what_also_after_the_merge(client, asking, engineer, owner, viewer):
+    answer_all(engineer, asking, name="<i>Simulated</i>", confidence="sure", comment="From <b>memory")
+    merged(proposed(asking), owner)
+    client.force_login(viewer)
+    text = client.get(address(asking)).text
+    assert text.count("&lt;i&gt;Simulated&lt;/i&gt;</strong>: yes 0.5") == 2
+    assert all(words in text for words in ("(sure)", "From &lt;b&gt;memory", "row=1&amp;version=2"))
+    assert "Send back" not in text
+
+
+def test_stopping_early_shows_the_fillers_and_a_bound_for_each_case(guard, network, engineer):
+    change = open_change(engineer, network, "Again", [{"op": "reassess", "node": "wet"}])
+    rare = {"rain": "heavy", "sprinkler": "on"}
+    answer(assign(engineer, change, "Simulated expert"), only=lambda question: question.given != rare)
+    stop_early(engineer, reread(change), 0.1)
+    found = Standing(proposed(change)).findings
+    assert [(table.node, table.accepted) for table in found.fillers] == [("wet", 1)]
+    assert [bound.bound for bound in found.bounds] == pytest.approx([0.15 * 0.25, 0.15 * 0.25 / 0.5])
+
+
+def test_a_merge_carries_a_saved_case_through_a_split(guard, network, engineer, owner):
+    change = open_change(engineer, network, "Finer", [SPLIT])
+    answer_all(engineer, change, special_cases(change), lambda _: [0.35])
+    (result,) = results_on(merged(proposed(change), owner).proposal)
+    assert (result.case.evidence, result.verdict.passed) == ({"wet": ("damp", "soaked")}, True)
+
+
+def test_rest_says_who_answered_each_row(api, asking, engineer, viewer):
+    answer_all(engineer, asking, comment="From memory")
+    rows = api(viewer).get(f"/api/v1{address(proposed(asking))}rows/", {"node": "slippery"}).json()["results"]
+    said = [(a["name"], a["outcomes"], a["numbers"], a["comment"]) for row in rows for a in row["answers"]]
+    assert said == [("Simulated expert", ["yes"], [0.5], "From memory")] * 2
