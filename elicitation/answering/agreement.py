@@ -134,8 +134,9 @@ class Agreement:
         found = self.plan.faults(self.answers) if self.answers else []
         if self.sent_back:
             found.append(f"A second answer is awaited for {counted(len(self.sent_back), 'question')}.")
-        if self.unanswered and self.panel.tolerance is None:
+        tolerance = self.panel.tolerance if self.unanswered else 1
+        if tolerance is None:
             found.append(f"There is no answer yet to {self.unanswered:,} of {counted(self.plan.count, 'question')}.")
         elif self.fill:
-            found.append(self.why_not_within(self.panel.tolerance if self.unanswered else 1))
+            found.append(self.why_not_within(tolerance))
         return [sentence for sentence in found if sentence]

@@ -57,7 +57,7 @@ def card(words: Words, base: Network, question: Question) -> Card:
         remainder = _commonest(node, old, old.rows[rows])
     if answer and answer.typed and answer.question_id == question.pk:
         typed, out_of = answer.typed, answer.out_of
-        remainder = next((i for i, text in enumerate(typed) if not text.strip()), remainder)
+        remainder = next((i for i, text in enumerate(typed) if not text.strip()), None)
     elif question.numbers:
         typed = [_plain(part if is_utility else part * out_of) for part in to_parts(asked, question.numbers)]
     return Card(

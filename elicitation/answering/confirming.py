@@ -48,10 +48,11 @@ def steps(assignment: Assignment) -> list[Step]:
     special = {o.id: chosen[o.id] for o in plan_for(change, {}).offers if o.id in chosen and not o.is_shortcut}
     confirmed = {offer.id: offer for offer in plan_for(change, chosen).offers if offer.chosen is not None}
     plan, decided = plan_for(change, special), decisions(change)
+    order = {name: place for place, name in enumerate(plan.sheets)}
     groups: dict[tuple[int, bool, int], list[Offer]] = defaultdict(list)
     for offer in (confirmed | {offer.id: offer for offer in plan.offers}).values():
         if assignment.covers(offer.table.key) and offer.table.key not in decided:
-            groups[list(plan.sheets).index(offer.table.name), offer.is_shortcut, offer.change.operation].append(offer)
+            groups[order[offer.table.name], offer.is_shortcut, offer.change.operation].append(offer)
     replies = {reply.offer: reply for reply in assignment.confirmations.all()}
     return [
         Step(

@@ -11,7 +11,7 @@ from itertools import islice
 import numpy as np
 
 from elicitation.answering.models import Assignment
-from elicitation.answering.wording import Words, distribution, frequency
+from elicitation.answering.wording import Words, frequency
 from elicitation.core.plan import Plan
 from groundwork.errors import TooLarge
 from networks.core.inference import joint, reachable_fillers
@@ -63,16 +63,19 @@ def _is_settled(network: Network, node: Node) -> bool:
 
 
 def _overall(words: Words, before: Network, after: Network, node: Node) -> str:
-    now = joint(after, [node.name]).tolist()
-    old = before.by_key.get(node.key)
-    if old is None or old.outcome_keys != node.outcome_keys or not _is_settled(before, old):
-        return f"Among all {words.subject}, {words.title(node)} comes to: {distribution(node.outcome_labels, now)}."
-    then = joint(before, [old.name]).tolist()
-    moved = int(np.subtract(now, then).argmax())
-    these = f"{words.subject.capitalize()} {words.condition(node, node.outcomes[moved])}"
-    if frequency(now[moved]) == frequency(then[moved]):
-        return f"{these} stay at {frequency(now[moved])}."
-    return f"{these} go from {frequency(then[moved])} to {frequency(now[moved])}."
+    """About the outcome that gains the most, or the commonest of those that are new."""
+    now, old = joint(after, [node.name]), before.by_key.get(node.key)
+    then = (
+        dict(zip(old.outcome_keys, joint(before, [old.name]).tolist(), strict=True))
+        if old and _is_settled(before, old)
+        else {}
+    )
+    index = max(
+        range(node.width), key=lambda i: (node.outcome_keys[i] not in then, now[i] - then.get(node.outcome_keys[i], 0))
+    )
+    sentence = f"Among all {words.subject}, {words.claim(node, node.outcomes[index], float(now[index]))}."
+    earlier = then.get(node.outcome_keys[index])
+    return sentence if earlier is None else f"{sentence} Before, it was {frequency(earlier, roughly=True)}."
 
 
 def _telling(words: Words, network: Network, new: list[tuple[str, str]], settled: list[Node]) -> Iterator[str]:
@@ -83,5 +86,4 @@ def _telling(words: Words, network: Network, new: list[tuple[str, str]], settled
             both = joint(network, [name, effect.name])
             chances = both[cause.index(outcome)] / np.where(both.sum(axis=0) > 0, both.sum(axis=0), 1)
             sign = words.condition(effect, effect.outcomes[int(chances.argmax())])
-            found = f"{frequency(float(chances.max()))} are ones {words.condition(cause, outcome)}"
-            yield f"Of {words.subject} {sign}, {found}."
+            yield f"Among {words.subject} {sign}, {words.claim(cause, outcome, float(chances.max()))}."

@@ -183,4 +183,4 @@ def _confirmations(agreement: Agreement, words: Words) -> list[TableStances]:
             found.append(
                 TableStances(table=name, title=words.title(sheet.node), stances=stances, is_decided=table in decided)
             )
-    return found
+    return sorted(found, key=lambda table: len(table.stances) == 1)

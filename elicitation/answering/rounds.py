@@ -51,7 +51,7 @@ def close_round(user: User, change: ChangeRequest) -> None:
     """Wait no longer: whoever has not answered again keeps their earlier answer."""
     require(user, change.network_id, Role.ENGINEER)
     inputs_changed(change)
-    change.assignments.update(saves=F("saves") + 1)
+    change.assignments.filter(saves__gt=0).update(saves=F("saves") + 1)
     Question.objects.filter(edition__assignment__change=change, answer__sent_back__isnull=False).update(is_open=False)
     SendBack.objects.filter(answer__question__edition__assignment__change=change).delete()
     audit.record(user, "closed a round of questions", str(change), network=change.network_id)

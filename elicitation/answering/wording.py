@@ -41,11 +41,12 @@ class Phrase(NamedTuple):
         return "".join(self)
 
 
-def frequency(p: float) -> str:
+def frequency(p: float, roughly: bool = False) -> str:
     """`20 in 100`, `3.5 in 1,000`, `9,999 in 10,000`: out of enough for the rarer side to be at least one."""
     rarer = min(p, 1 - p)
     digits = min(max(2, ceil(round(-log10(rarer), 9))), 12) if rarer > 1e-14 else 2
-    return f"{round(p * 10**digits, 1) + 0.0:,.13g} in {10**digits:,}"
+    decimals = 0 if roughly and rarer >= 0.1 else 1
+    return f"{round(p * 10**digits, decimals) + 0.0:,.13g} in {10**digits:,}"
 
 
 class Words:
@@ -64,6 +65,12 @@ class Words:
         if phrase := self.edited(node).phrases.get(node.outcome_keys[index]):
             return Phrase("", phrase)
         return Phrase(f"where {self.title(node)} is ", node.outcome_labels[index])
+
+    def claim(self, node: Node, outcome: str, p: float) -> str:
+        """`12 in 100 have pneumonia`, or without a phrase, `Illness is “pneumonia” for 12 in 100`."""
+        before, words, _ = self.condition(node, outcome)
+        count = frequency(p, roughly=True)
+        return f"{self.title(node)} is “{words}” for {count}" if before else f"{count} {_PRONOUN.sub('', words)}"
 
     def given(self, given: Mapping[str, str]) -> list[Phrase]:
         return [self.condition(self.network[parent], outcome) for parent, outcome in given.items()]

@@ -102,7 +102,7 @@ class Questions(ExpertView):
         parameters=[QuestionFilter], responses={200: QuestionSerializer(many=True), 202: PreparingSerializer}
     )
     def get(self, request: Request, **path: Any) -> Response:
-        """The most important first, each with its answer so far. While a large set is being prepared: 202, so ask again.
+        """The most important first, each with its answer so far. While they are being prepared: 202, so ask again.
 
         The order changes as answers arrive. So read every page before you answer, or keep asking for `open=true`.
         """

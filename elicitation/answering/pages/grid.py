@@ -82,7 +82,7 @@ def sheet(seat: Seat) -> HttpResponse:
     if not (shown := _chosen(seat)):
         return redirect(seat.urls["summary"])
     if (previewed := SaveForm(request.POST)).is_valid():
-        answers = parse(dict[Name, list[Number]], previewed.cleaned_data["answers"], "The rows")
+        answers: dict[str, list[float]] = parse(dict[Name, list[Number]], previewed.cleaned_data["answers"], "The rows")
         entries = [Entry(key, numbers) for key, numbers in answers.items()]
         saving.save_answers(seat.assignment, entries, previewed.cleaned_data["edition"])
         return redirect(f"{seat.urls['grid']}?id={shown.first.id}")

@@ -120,15 +120,17 @@ def _sections(overview: Overview | None) -> str:
 
 
 def action(act: Callable[..., HttpResponse | None]) -> Callable[..., HttpResponse]:
-    """A button: it leads back to the page, which then says why, if the service refused."""
+    """A button for the request, or for one assignment. It leads back to the page, which shows any refusal."""
 
     @require_POST
     @never_cache
     @wraps(act)
-    def view(request: HttpRequest, network_id: UUID, number: int, **ids: int) -> HttpResponse:
+    def view(request: HttpRequest, network_id: UUID, number: int, assignment_id: int | None = None) -> HttpResponse:
         change = change_for(acting(request), network_id, number, Role.ENGINEER)
         try:
-            response = act(request, *([assignments.assignment_in(change, pk) for pk in ids.values()] or [change]))
+            response = act(
+                request, change if assignment_id is None else assignments.assignment_in(change, assignment_id)
+            )
         except Error as error:
             messages.error(request, str(error))
             response = None

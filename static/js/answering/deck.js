@@ -14,6 +14,7 @@ export class Deck {
     this.done = Number(root.dataset.done);
     this.end.querySelector("[data-back]").addEventListener("click", () => this.go(this.place - 1));
     events.addEventListener("empty", () => (this.end.hidden ? this.refill() : this.leave()));
+    events.addEventListener("refused", ({ detail }) => this.reopen(detail));
     if (root.dataset.more) {
       const answered = this.unseen().filter((card) => waiting.has(card.dataset.question));
       this.done += answered.length;
@@ -41,6 +42,13 @@ export class Deck {
     }
     if (entry && this.root.dataset.more) this.showProgress(entry);
     if (!entry && !waiting.size) this.leave();
+  }
+
+  reopen(id) {
+    const place = this.seen.findIndex((entry) => entry.id === id);
+    if (place < 0) return;
+    this.seen[place].isEdited = true;
+    this.go(place);
   }
 
   showProgress({ id }) {

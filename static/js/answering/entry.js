@@ -52,8 +52,7 @@ export class Entry {
     const kept = drafts.get(this.id) ?? waiting.get(this.id)?.answer;
     if (!kept?.typed || kept.typed.length !== this.inputs.length || Date.parse(kept.given_at) < this.givenAt) return;
     for (const [index, input] of this.inputs.entries()) input.value = kept.typed[index];
-    const remainder = kept.remainder ?? kept.typed.indexOf("");
-    if (this.field("remainder") && remainder >= 0) this.field("remainder").value = remainder;
+    if (this.field("remainder")) this.field("remainder").value = kept.remainder ?? kept.typed.indexOf("");
     if (!this.isUtility) this.field("out_of").value = kept.out_of;
     this.field("comment").value = kept.comment;
     for (const radio of this.root.querySelectorAll("[name=confidence]")) radio.checked = radio.value === kept.confidence;
@@ -63,6 +62,7 @@ export class Entry {
   bind(part, input) {
     const slider = part.querySelector("[type=range]");
     if (!slider) return;
+    input.addEventListener("input", () => this.open.includes(input) || this.moveRemainder(input));
     slider.max = STOPS.length - 1;
     const slide = () => {
       const p = STOPS[slider.value];
@@ -72,6 +72,13 @@ export class Entry {
     // A tap on "none" moves nothing, and so sends no input event.
     slider.addEventListener("click", () => input.value || this.type(input, "0"));
     part.querySelector("[data-meant]").addEventListener("click", ({ target }) => this.type(input, target.value));
+  }
+
+  /** The expert would rather give this part than have it worked out. */
+  moveRemainder(from) {
+    const others = this.inputs.filter((input) => input !== from);
+    const next = others.length === 1 ? others[0] : others.findLast((input) => !input.value.trim());
+    this.field("remainder").value = this.inputs.indexOf(next);
   }
 
   type(input, text) {
@@ -127,7 +134,7 @@ export class Entry {
   showPart(index, { value, fault, isBare }) {
     const [part, input, outOf] = [this.parts[index], this.inputs[index], this.outOf];
     const [isRest, isKnown] = [index === this.remainder, value !== undefined];
-    if (this.field("remainder")) [input.readOnly, input.tabIndex] = [isRest, isRest ? -1 : 0];
+    if (this.field("remainder")) input.tabIndex = isRest ? -1 : 0;
     if (isRest) input.value = "";
     input.placeholder = isRest ? (isKnown ? plain(Number((value * outOf).toFixed(8))) : "the rest") : "";
     input.ariaInvalid = String(Boolean(fault));

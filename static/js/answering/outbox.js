@@ -3,7 +3,7 @@
 
 const settings = document.getElementById("outbox").dataset;
 const clockOffset = Number(settings.now) - Date.now();
-const LONGEST_PAUSE = 15_000;
+const [FIRST_PAUSE, LONGEST_PAUSE] = [1000, 15_000];
 
 /** A map whose items outlive the tab. Each has a key of its own, so that two tabs do not overwrite each other's. */
 class Shelf extends Map {
@@ -71,7 +71,7 @@ export async function send() {
     show(refusal ? "Not saved" : "✓ Saved", refusal);
     events.dispatchEvent(new Event("empty"));
   } catch (error) {
-    pause = Math.min(2 * pause || 1000, LONGEST_PAUSE);
+    pause = Math.min(2 * pause || FIRST_PAUSE, LONGEST_PAUSE);
     timer = setTimeout(send, pause);
     showTrouble(error.cause);
   } finally {
@@ -100,16 +100,17 @@ async function sendOne(id, item) {
   events.dispatchEvent(new CustomEvent(answers ? "saved" : "refused", { detail: id }));
 }
 
-function showTrouble(reason = "There is no connection. You can go on answering.") {
-  const count = waiting.size === 1 ? "1 answer is" : `${waiting.size} answers are`;
-  const place = waiting.isDurable ? "kept on this device" : "kept while this page stays open";
-  show(`${waiting.size} not sent yet`, `${reason} ${count} ${place}, to be sent as soon as possible.`);
+function showTrouble(reason = "No connection, but you can go on.") {
+  const place = waiting.isDurable ? "on this device" : "while this page stays open";
+  // The notice waits for a second failure. At once, it would move the button that the expert is about to tap.
+  const isBrief = pause <= FIRST_PAUSE && document.getElementById("save-problem").hidden;
+  show(`${waiting.size} not sent yet`, isBrief ? "" : `${reason} Your answers are kept ${place}, and will be sent.`);
 }
 
 export function show(state, problem = "") {
   const [label, notice] = ["save-state", "save-problem"].map((id) => document.getElementById(id));
   label.textContent = state;
-  label.classList.toggle("unsent", Boolean(problem));
+  label.classList.toggle("unsent", Boolean(problem || pause));
   if (notice.textContent !== problem) notice.textContent = problem;
   notice.hidden = !problem;
 }

@@ -1,0 +1,54 @@
+import pytest
+from rest_framework.test import APIClient
+
+from elicitation.answering.assignments import assign
+from elicitation.answering.confirming import set_confirmations
+from elicitation.answering.links import renew
+from elicitation.changes.editing import open_change
+from tests.support.answering import afresh, special_cases
+
+HAIL = {"op": "add_outcomes", "node": "rain", "outcomes": ["hail"]}
+
+
+@pytest.fixture
+def change(network, engineer):
+    """With both special cases it asks four numbers: hail in each season, and wet in hail with the sprinkler on and off."""
+    return open_change(engineer, network, "Add hail", [HAIL], "It hailed.")
+
+
+@pytest.fixture
+def invite(change, engineer):
+    """`invite(name)` is an assignment that has confirmed the special cases."""
+
+    def invite(name="First expert", confirmations=None, **fields):
+        assignment = assign(engineer, change, name, **fields)
+        set_confirmations(assignment, special_cases(change) if confirmations is None else confirmations)
+        return afresh(assignment)
+
+    return invite
+
+
+@pytest.fixture
+def expert(invite):
+    return invite()
+
+
+@pytest.fixture
+def link(expert, engineer):
+    return renew(engineer, expert)
+
+
+@pytest.fixture
+def holder(link):
+    """A REST client with the link's secret."""
+    return APIClient(headers={"Authorization": f"Link {link.secret}"})
+
+
+@pytest.fixture
+def home(link):
+    return f"/answer/{link.secret}/"
+
+
+@pytest.fixture
+def path(change):
+    return f"/networks/{change.network_id}/changes/{change.number}/"
