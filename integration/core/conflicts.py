@@ -1,7 +1,6 @@
 """A conflict is declared on proof alone, with a set from which no constraint can be dropped, and by how much."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from itertools import combinations
 from math import sqrt
 
@@ -48,22 +47,6 @@ def refuse_starved_rows(network: Network, targets: Sequence[Target], after: Sequ
                 return
 
 
-def stand_ins(network: Network, targets: Sequence[Target], watch: Watch) -> Iterator[tuple[list[Target], str]]:
-    """Targets that are easier to meet than ones that stalled without a conflict, and imply them. Each with a note."""
-    *_, program = programs(network, targets)
-    exact, gap = program.solve(0), 0.0
-    if exact and exact.slack:
-        gap, _, nearest = _nearest(program, exact, watch)
-        between = [replace(t, wanted=normalised(masses)) for t, masses in zip(targets, nearest.masses, strict=True)]
-        yield between, "The constraints disagree by less than the tolerance, so the fit aimed between them."
-    if not all(t.is_joint for t in targets) and (even := program.solve((gap + TOLERANCE) / 2, evenly=True)):
-        joint = [replace(t, wanted=normalised(m.reshape(1, -1))) for t, m in zip(targets, even.masses, strict=True)]
-        yield (
-            joint,
-            "The constraints leave their conditions little room, so a linear program chose those probabilities.",
-        )
-
-
 def _proof(network: Network, targets: Sequence[Target], watch: Watch) -> tuple[Program, Solution] | None:
     for program in programs(network, targets) if targets else ():
         watch.tick(STAGE)
@@ -81,7 +64,7 @@ def _refutation(program: Program) -> Solution | None:
     return tolerant if tolerant and tolerant.slack else None
 
 
-def _nearest(program: Program, proof: Solution, watch: Watch) -> tuple[float, Solution, Solution]:
+def nearest_solution(program: Program, proof: Solution, watch: Watch) -> tuple[float, Solution, Solution]:
     """The least residual that any distribution has, a proof that none has less, and one that has about that."""
     if all(target.is_joint for target in program.targets):
         proof = program.solve(0) or proof
@@ -106,7 +89,7 @@ def _explained(program: Program, solution: Solution, watch: Watch) -> Clash:
     tolerant = program.solve(TOLERANCE)
     if tolerant and not tolerant.slack:
         return _starved(opening, targets, solution)
-    gap, proof, nearest = _nearest(program, solution, watch)
+    gap, proof, nearest = nearest_solution(program, solution, watch)
     cells = [
         Cell(target.name, target.cell(i), float(target.wanted.flat[i]), float(normalised(masses).flat[i]))
         for target, blame, masses in zip(targets, proof.blame, nearest.masses, strict=True)

@@ -13,12 +13,13 @@ import numpy as np
 from groundwork import limits
 from groundwork.errors import Error, TooLarge
 from groundwork.wording import quoted
-from integration.core.conflicts import refuse_conflict, refuse_starved_rows, stand_ins
-from integration.core.fitting import FINE_AIM, Fitting, Stalled
+from integration.core.conflicts import refuse_conflict, refuse_starved_rows
+from integration.core.fitting import Fitting, Stalled
 from integration.core.methods import method_named
 from integration.core.progress import Progress, Watch
 from integration.core.result import Result
 from integration.core.reuse import needs_fit, reused
+from integration.core.stand_ins import stand_ins
 from integration.core.zeros import refuse_zeros
 from networks.core.constraint import Constraint
 from networks.core.constraint_json import check_constrainable
@@ -110,9 +111,9 @@ def _met(fitting: Fitting) -> Result:
     except Stalled as stalled:
         residual = stalled.residual
     refuse_conflict(fitting.source, fitting.stated, fitting.watch)
-    for nearby, note in stand_ins(fitting.source, fitting.stated, fitting.watch):
+    for easier in stand_ins(fitting):
         with suppress(Stalled):
-            return _judged(replace(fitting, targets=nearby, aim=FINE_AIM, notes=[note]).run())
+            return _judged(easier.run())
     raise Error(
         f"The fit ran out of time {residual:.2g} away from the constraints, with no proof that they conflict. "
         "Try fewer constraints at once, or ask for a compromise."

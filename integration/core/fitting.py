@@ -9,22 +9,22 @@ from groundwork.wording import quoted
 from integration.core import assembly
 from integration.core.conditions import anchors
 from integration.core.factorization import factors_of
-from integration.core.gauss_newton import finish_tables
+from integration.core.gauss_newton import QUICK, THOROUGH, Effort, fit_tables
 from integration.core.incident import missing_dependencies
-from integration.core.jacobian import Jacobian
 from integration.core.likelihoods import fit_likelihoods
 from integration.core.methods import METHODS, Method, Nodes
 from integration.core.progress import Watch
 from integration.core.projection import Projection
 from integration.core.result import AddedNode, Result, measure
-from integration.core.tables import Tables, smooth_tables, sweep_tables
+from integration.core.tables import Tables, smooth_tables
 from networks.core.network import Network
 from networks.core.node import Array
 from networks.core.targets import TOLERANCE, Target
 
-AIM = TOLERANCE / 2
 ENOUGH = 0.9999 * TOLERANCE
 """Short of the tolerance, so that any other way of computing the result finds it met too."""
+AIM = ENOUGH / 2
+"""A fit goes on until it is within its aim, and settles for twice that."""
 FINE_AIM = TOLERANCE / 100
 """For targets that only stand in for the stated ones."""
 
@@ -70,7 +70,7 @@ class Fitting:
         while held := [target for target in self.targets if target not in carried]:
             first = [target for target in self.targets if target in carried]
             tables = Tables(self.source, _with(anchored, first), _with(anchored, held))
-            stalled = self._fit_tables(tables, thorough=False)
+            stalled = self._stalled(tables, QUICK)
             if not stalled:
                 return self._result(tables.by_node(), tables.projection, tables.carried, carried)
             stalled_here = [target for target in held if target in stalled or anchored.get(target) in stalled] or held
@@ -108,7 +108,7 @@ class Fitting:
         tables = Tables(self.source, [], _with(anchors(self.source, self.targets), self.targets))
         if self.method.smooths:
             smooth_tables(tables, self.aim, self.watch)
-        elif stalled := self._fit_tables(tables, thorough=True):
+        elif stalled := self._stalled(tables, THOROUGH):
             self._check_feasible()
             inconsistent = self._inconsistent(self.targets)
             causes = " ".join(list(inconsistent.values())[:3])
@@ -119,20 +119,11 @@ class Fitting:
             )
         return self._result(tables.by_node(), tables.projection, 0, {})
 
-    def _fit_tables(self, tables: Tables, thorough: bool) -> list[Target]:
-        """The targets that stalled. Only a method with nothing to fall back on needs to be thorough."""
-        jacobian = Jacobian(tables, self.watch)
-        if thorough:
-            patience, gain = 30, 2
-        elif jacobian.is_small():
-            patience, gain = 1, 5 if jacobian.is_cheap() else 2
-        else:
-            patience, gain = 5, 2
-        residuals = sweep_tables(tables, self.aim, patience, gain, self.watch)
-        if max(residuals) > self.aim and jacobian.is_small():
-            residuals = finish_tables(jacobian, self.aim, 1e6 if thorough else 30, 30 if thorough else 8)
+    def _stalled(self, tables: Tables, effort: Effort) -> list[Target]:
+        """Fit the tables, and return the targets that they do not meet."""
+        residuals = fit_tables(tables, self.aim, effort, self.watch)
         targets = tables.projection.targets
-        return [target for target, residual in zip(targets, residuals, strict=True) if not residual <= ENOUGH]
+        return [target for target, residual in zip(targets, residuals, strict=True) if not residual <= 2 * self.aim]
 
     def _check_feasible(self) -> None:
         """Raises `Stalled` unless added nodes can meet the targets, so that a conflict costs no further restarts."""

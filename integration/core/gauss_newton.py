@@ -8,14 +8,17 @@ Progress is judged by the length of that change, and not by the residual: a long
 upsets the strong ones, which the next step mends with ease.
 """
 
+from math import inf
+from typing import NamedTuple
+
 import numpy as np
 
 from integration.core.damping import Damped, longest_within
 from integration.core.jacobian import FINISHING, Jacobian
-from integration.core.progress import has_stalled
-from integration.core.tables import Tables
+from integration.core.progress import Watch, has_stalled
+from integration.core.tables import Tables, sweep_tables
 from networks.core.node import Array
-from networks.core.targets import TOLERANCE, normalised
+from networks.core.targets import normalised
 
 RADIUS = 1.0
 """The longest step, in the Fisher metric. A step of length r moves the network by about r²/2 nats."""
@@ -23,55 +26,79 @@ SHORT = 0.1
 """After a step this short, the same linear equations serve again for as long as they work well."""
 
 
-def finish_tables(jacobian: Jacobian, aim: float, reach: float, patience: int) -> list[float]:
-    """Step until the residual is down to `aim`, or would need a change longer than `reach`, or has stalled.
+class Effort(NamedTuple):
+    """When to give up on the tables."""
 
-    Return each target's residual, or after a failure the part of it that the steps could not remove.
-    """
+    sweeps: int
+    """How many sweeps may fail to halve the residual. A quick fit turns to the steps sooner, if it can take any."""
+    steps: int
+    """How many steps may fail to halve the length of the change that is still needed."""
+    reach: float
+    """The longest change worth trying for."""
+    work: float
+    """The most entries of Jacobians to compute."""
+
+
+QUICK = Effort(sweeps=5, steps=8, reach=30, work=1.5e8)
+"""For the methods that can add a node, which then moves the network less than a long change would."""
+THOROUGH = Effort(sweeps=30, steps=30, reach=1e6, work=inf)
+
+
+def fit_tables(tables: Tables, aim: float, effort: Effort, watch: Watch) -> list[float]:
+    """Return each target's residual, or after a failure the part of it that the steps could not remove."""
+    jacobian = Jacobian(tables, watch)
+    if effort is QUICK and jacobian.is_small:
+        residuals = sweep_tables(tables, aim, 1, 5 if jacobian.is_cheap else 2, watch)
+    else:
+        residuals = sweep_tables(tables, aim, effort.sweeps, 2, watch)
+    return _finish(jacobian, aim, effort) if max(residuals) > aim and jacobian.is_small else residuals
+
+
+def _finish(jacobian: Jacobian, aim: float, effort: Effort) -> list[float]:
     tables, projection = jacobian.tables, jacobian.tables.projection
     wanted = projection.wanted
     radius, is_stale = RADIUS, True
     distances: list[float] = []
-    masses, misses = _misses(tables)
+    masses, misses = misses_of(tables)
     while True:
         if is_stale:
-            derivatives, scale = jacobian.at(masses)
-            matrix = derivatives.T @ derivatives
+            matrix = jacobian.linearise(masses)
             damped = Damped(matrix, np.sqrt(2 * wanted - misses + aim))
         solutions = damped.solutions(misses)
         moves = matrix @ solutions
         lengths, left = np.sqrt(abs(solutions * moves).sum(axis=0)), abs(misses[:, None] - moves)
-        beyond = left[:, longest_within(lengths, reach)]
+        beyond = left[:, longest_within(lengths, effort.reach)]
         enough = int(np.argmax(left.max(axis=0) <= max(aim / 4, 2 * beyond.max())))
         if is_stale:
             distances.append(lengths[enough])
             # What the equations cannot remove may be their own error, which goes with the square of the step.
-            if beyond.max() > TOLERANCE + lengths[enough] ** 2 or has_stalled(distances, patience):
+            is_hopeless = beyond.max() > 2 * aim + lengths[enough] ** 2
+            if is_hopeless or has_stalled(distances, effort.steps) or len(distances) * jacobian.entries > effort.work:
                 unmet = left[:, longest_within(lengths, radius)]
-                return [(unmet if unmet.max() > TOLERANCE else abs(misses))[part].max() for part in projection.parts]
+                return [(unmet if unmet.max() > 2 * aim else abs(misses))[part].max() for part in projection.parts]
             if len(distances) > 1:
                 radius = radius / 2 if distances[-1] > distances[-2] else min(1.5 * radius, RADIUS)
         elif lengths[enough] > SHORT:
             is_stale = True
             continue
         chosen = min(enough, longest_within(lengths, radius))
-        _move(tables, derivatives @ solutions[:, chosen] / scale)
+        move(tables, jacobian.step(solutions[:, chosen]))
         before = abs(misses).max()
-        masses, misses = _misses(tables)
+        masses, misses = misses_of(tables)
         jacobian.watch.record(FINISHING, residual := abs(misses).max())
         if residual <= aim:
             return [abs(misses[part]).max() for part in projection.parts]
         is_stale = lengths[chosen] > SHORT or residual > before / 3
 
 
-def _misses(tables: Tables) -> tuple[list[Array], Array]:
+def misses_of(tables: Tables) -> tuple[list[Array], Array]:
     """Each target's cells' probabilities, and by how much each cell falls short within its row."""
     projection = tables.projection
     masses = projection.masses()
     return masses, projection.wanted - np.concatenate([normalised(mass) for mass in masses], axis=None)
 
 
-def _move(tables: Tables, step: Array) -> None:
+def move(tables: Tables, step: Array) -> None:
     # Probabilities are linear in each entry, so 1 + step is more exact than exp(step) as far as it stays positive.
     factors = np.where(step > -0.5, 1 + step, 0.25 / np.maximum(-step, 0.5))
     count = len(tables.entries)

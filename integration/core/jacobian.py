@@ -1,107 +1,148 @@
 """How every cell's probability moves with the tables' entries and the added nodes' likelihoods.
 
-The derivative of Q(y given z) by the logarithm of a factor's entry e is Q(y given z) (Q(e given y, z) - Q(e given z)).
+The derivative of Q(y given z) by the logarithm of a factor's entry e is (Q(e, y, z) - Q(y given z) Q(e, z)) / Q(z).
 So it takes one pass over the tree for each cell, and the passes run as one batch.
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
-from integration.core.product import CHEAP, Scope, ancestors_of, batches, tree_over
+from integration.core.product import Scope, ancestors_of, batches, tree_over
 from integration.core.progress import Watch
 from integration.core.runs import Runs
 from integration.core.tables import Tables
 from networks.core.inference import Contraction
-from networks.core.node import Array, Node
+from networks.core.node import Array
 from networks.core.targets import TINY, Target, normalised
 
 FINISHING = "Finishing tables"
 
 MOST_ENTRIES = 50_000_000
 MOST_CELLS = 2_000
+CHEAP_ENTRIES = 1_200_000
 
 
 class Jacobian:
-    """The unknowns are the logarithms of the tables' entries, and then of the carried targets' cells."""
+    """The unknowns are the logarithms of the entries that can move, and then of the carried targets' cells."""
 
     def __init__(self, tables: Tables, watch: Watch) -> None:
         self.tables, self.watch = tables, watch
-        self.targets = tables.projection.targets
-        self.carried_cells = tables.projection.parts[tables.carried].start
         self.cells = len(tables.projection.logs)
-
-    def is_small(self) -> bool:
-        return self.cells <= MOST_CELLS and self.cells * len(self.tables.entries) <= MOST_ENTRIES
-
-    def is_cheap(self) -> bool:
+        self.carried_cells = tables.projection.parts[tables.carried].start
+        self.movable = np.flatnonzero((tables.source > 0) & (tables.source < 1))
+        self.entries = self.cells * (len(self.movable) + self.carried_cells)
+        self.is_small = self.cells <= MOST_CELLS and self.entries <= MOST_ENTRIES
+        self.is_cheap = self.cells * tables.product.tree.entries <= CHEAP_ENTRIES
         """Whether the whole batch takes little longer than a single pass."""
-        return self.cells * self.tables.product.tree.multiplications <= CHEAP
 
-    def at(self, masses: Sequence[Array]) -> tuple[Array, Array]:
-        """Given the cells' probabilities: the derivatives (unknowns, cells) over `scale`, and `scale`.
+    def linearise(self, masses: Sequence[Array]) -> Array:
+        """Given the cells' probabilities, the matrix that says how `step` moves each cell within its row."""
+        for batch in self._batches:
+            batch.fill(self._together, self._scale)
+        # From Q(e, y, z) to the derivative, on the small side: the large matrix need not be touched again.
+        reach = np.concatenate([mass.sum(axis=1) for mass in masses]) + TINY
+        rows = Runs([len(row) for mass in masses for row in mass])
+        shares = np.concatenate([normalised(mass) for mass in masses], axis=None)
+        self._within = (np.eye(self.cells) - shares * rows.sums(np.eye(self.cells))) / reach.repeat(rows.lengths)
+        return self._within.T @ (self._together @ self._together.T) @ self._within
 
-        The square of `scale` is the diagonal of the Fisher metric.
-        """
-        tables, count = self.tables, len(self.tables.entries)
-        given = np.zeros((count + self.carried_cells, self.cells))
-        overall = np.zeros(len(given))
-        if self.is_cheap():
-            self._fill(given, overall, *self._together())
-        else:
-            for target, part in zip(self.targets, tables.projection.parts, strict=True):
-                self._fill(given[:, part], overall, *self._alone(target))
-        for mass, part in zip(masses, tables.projection.parts, strict=True):
-            rows, shares = given[:, part].reshape(-1, *mass.shape), normalised(mass)
-            rows -= np.einsum("urc,rc->ur", rows, shares)[..., None]
-        given *= np.concatenate([normalised(mass) for mass in masses], axis=None)
-        given[:count] -= tables.entries[:, None] * tables.rows.sums(given[:count])  # Rows go on summing to one.
-        # An added node may make an entry far likelier than its table says, and moving it must not look cheap then.
-        overall[:count] = (overall[:count] + tables.entries * tables.rows.sums(overall[:count])) / 2
-        scale = np.sqrt(overall + TINY)
-        given /= scale[:, None]
-        return given, scale
+    def step(self, weights: Array) -> Array:
+        """The cells' gradients in the Fisher metric, weighted and added: for each entry, and each carried cell."""
+        step = np.zeros(len(self.tables.entries) + self.carried_cells)
+        unknowns = np.append(self.movable, np.arange(len(self.tables.entries), len(step)))
+        step[unknowns] = self._within @ weights @ self._together / self._scale
+        return step
 
-    def _together(self) -> tuple[Sequence[Node], Sequence[Scope], list[Array]]:
-        """All the cells in one batch on the fit's own tree. The batch's last member is given nothing."""
-        product, projection = self.tables.product, self.tables.projection
-        factors = []
-        for target, part, weights in zip(self.targets, projection.parts, product.contraction.factors, strict=False):
-            allowed = np.ones((self.cells + 1, weights.size))
-            allowed[part] = target.members()
-            factors.append(allowed.reshape(-1, *weights.shape) * weights)
-        return product.nodes, product.scopes, factors
+    @cached_property
+    def _together(self) -> Array:
+        """The probability of each cell together with each unknown's event, over `_scale`."""
+        return np.zeros((self.cells, len(self.movable) + self.carried_cells))
 
-    def _alone(self, target: Target) -> tuple[Sequence[Node], Sequence[Scope], list[Array]]:
-        """One target's cells on a smaller tree. A cell is a finding for each variable, so no factor need join them."""
-        network, product, carried = self.tables.network, self.tables.product, self.tables.carried
-        members = np.vstack([target.members(), np.ones(len(target.cell_of))]).reshape(-1, *network.sizes(target.scope))
+    @cached_property
+    def _scale(self) -> Array:
+        """Its square is the diagonal of the Fisher metric."""
+        return np.ones(len(self.movable) + self.carried_cells)
+
+    @cached_property
+    def _batches(self) -> list["_Batch"]:
+        """One on the fit's own tree where that is cheap, or else one for each target on a smaller tree."""
+        tables, projection = self.tables, self.tables.projection
+        if self.is_cheap:
+            findings = [np.ones((self.cells + 1, len(target.cell_of))) for target in projection.targets]
+            for finding, target, part in zip(findings, projection.targets, projection.parts, strict=True):
+                finding[part] = target.members()
+            return [_Batch(self, slice(0, self.cells), tables.product.scopes, findings)]
+        carried = tables.product.scopes[: tables.carried]
+        return [
+            _Batch(
+                self, part, [*carried, *zip(target.scope)], [*[np.ones((1, 1))] * len(carried), *self._findings(target)]
+            )
+            for target, part in zip(projection.targets, projection.parts, strict=True)
+        ]
+
+    def _findings(self, target: Target) -> list[Array]:
+        """A cell is a finding for each of its variables, so no factor need join them."""
+        members = np.vstack([target.members(), np.ones(len(target.cell_of))])
+        members = members.reshape(-1, *self.tables.network.sizes(target.scope))
         axes = set(range(1, members.ndim))
-        findings = [members.max(axis=tuple(axes - {axis})) for axis in sorted(axes)]
-        scopes = [*product.scopes[:carried], *zip(target.scope)]
-        return ancestors_of(network, scopes), scopes, [*product.contraction.factors[:carried], *findings]
+        return [members.max(axis=tuple(axes - {axis})) for axis in sorted(axes)]
 
-    def _fill(
-        self, given: Array, overall: Array, nodes: Sequence[Node], scopes: Sequence[Scope], factors: list[Array]
-    ) -> None:
-        """Write the probability of each unknown's event, given each cell and given nothing."""
-        tables, product, carried = self.tables, self.tables.product, self.targets[: self.tables.carried]
-        tree = product.tree if scopes is product.scopes else tree_over(nodes, scopes)
-        places = {node.name: place for place, node in enumerate(nodes, len(scopes))}
-        current = [product.contraction.factors[product.places[node.name]] for node in nodes]
-        free = [node for node in tables.nodes if node.name in places]
-        runs = Runs([node.table.size for node in free])
-        entries = np.flatnonzero(np.repeat([node.name in places for node in tables.nodes], tables.tables.lengths))
-        pieces = []
-        for piece in batches(tree, given.shape[1] + 1):
+
+class _Batch:
+    """Some cells, as findings over `scopes`, of which the first are the carried targets'. One more member has none."""
+
+    def __init__(self, jacobian: Jacobian, cells: slice, scopes: Sequence[Scope], findings: list[Array]) -> None:
+        tables = self.tables = jacobian.tables
+        self.watch, self.cells, self.findings = jacobian.watch, cells, findings
+        self.nodes = ancestors_of(tables.network, scopes)
+        self.tree = tree_over(self.nodes, scopes)
+        places = {node.name: place for place, node in enumerate(self.nodes, len(scopes))}
+        is_here = np.array([node.name in places for node in tables.nodes])
+        self.places = [places[node.name] for node in tables.nodes if node.name in places]
+        self.runs = Runs(tables.tables.lengths[is_here])
+        self.entries = np.flatnonzero(is_here.repeat(tables.tables.lengths))
+        _, self.movable, self.unknowns = np.intersect1d(self.entries, jacobian.movable, True, return_indices=True)
+        row_of = np.searchsorted(tables.rows.starts, self.entries[self.movable], side="right")
+        self.rows = Runs(np.unique_counts(row_of).counts)
+
+    def fill(self, together: Array, scale: Array) -> None:
+        tables, product = self.tables, self.tables.product
+        carried = tables.projection.targets[: tables.carried]
+        weights = [factor.ravel() for factor in product.contraction.factors[: len(carried)]]
+        current = [product.contraction.factors[product.places[node.name]] for node in self.nodes]
+        for piece in batches(self.tree, self.cells.stop - self.cells.start):
             self.watch.tick(FINISHING)
-            batch = [f[piece] if f.ndim > len(scope) else f for f, scope in zip(factors, scopes, strict=True)]
-            contraction = Contraction(tree, [*batch, *current])
-            parts = [t.members() @ contraction.marginal(i).reshape(-1, len(t.cell_of)).T for i, t in enumerate(carried)]
-            if free:
-                families = contraction.gradients(places[node.name] for node in free) * tables.entries[entries, None]
-                parts.insert(0, families / (runs.sums(families) + TINY))
-            pieces.append(np.concatenate(parts))
-        found = np.hstack(pieces) if len(pieces) > 1 else pieces[0]
-        unknowns = np.concatenate([entries, np.arange(len(tables.entries), len(given))])
-        given[unknowns], overall[unknowns] = found[:, :-1], found[:, -1]
+            members = [*range(piece.start, piece.stop), -1]
+            factors = [finding[members] if len(finding) > 1 else finding for finding in self.findings]
+            factors[: len(carried)] = map(np.multiply, factors, weights)
+            shaped = [
+                f.reshape(shape if len(f) == 1 else (-1, *shape))
+                for f, shape in zip(factors, self.tree.shapes, strict=False)
+            ]
+            contraction = Contraction(self.tree, [*shaped, *current])
+            lines = together[self.cells][piece]
+            if self.unknowns.size:
+                lines[:, self.unknowns], scale[self.unknowns] = self._entries(contraction.gradients(self.places))
+            if carried:
+                found = _cells(contraction, carried)
+                lines[:, -len(found[1]) :], scale[-len(found[1]) :] = found
+
+    def _entries(self, gradients: Array) -> tuple[Array, Array]:
+        entries = self.tables.entries[self.entries]
+        totals = self.runs.sums(entries * gradients[:, -1])[self.movable] + TINY
+        entries, gradients = entries[self.movable], gradients[self.movable]
+        row_sums = self.rows.sums(gradients * entries[:, None])
+        # An added node may make an entry far likelier than its table says, and moving it must not look cheap then.
+        scale = np.sqrt(entries * (gradients[:, -1] + row_sums[:, -1]) / (2 * totals) + TINY)
+        gradients -= row_sums  # Rows go on summing to one.
+        gradients *= (entries / totals / scale)[:, None]
+        return gradients[:, :-1].T, scale
+
+
+def _cells(contraction: Contraction, carried: Sequence[Target]) -> tuple[Array, Array]:
+    totals = contraction.log_total()
+    given = np.hstack([contraction.marginal(i).reshape(len(totals), -1) @ t.members().T for i, t in enumerate(carried)])
+    scale = np.sqrt(given[-1] + TINY)
+    return (given * np.exp(totals - totals[-1])[:, None] / scale)[:-1], scale

@@ -6,9 +6,14 @@ import numpy as np
 import pytest
 
 import bayeskeep as bk
-from integration.core import jacobian, product
+from integration.core import product
 from integration.core.fit import fit
+from integration.core.gauss_newton import misses_of, move
+from integration.core.jacobian import Jacobian
+from integration.core.progress import Watch
+from integration.core.tables import Tables
 from networks.core.constraint_json import read_constraints, write_constraints
+from networks.core.targets import targets_of
 from networks.core.validation import checked
 from tests.integration.core.cases import bits, feasible, ipfp, read_off, residual
 from tests.support import oracle
@@ -87,7 +92,6 @@ def test_fifty_constraints_with_repeats():
 @pytest.mark.parametrize("method", ["addnode", "addnode-eipfp"])
 def test_the_ways_for_large_networks_agree_with_the_ways_for_small_ones(method, monkeypatch):
     cases = [feasible(seed, **EVERY_KIND) for seed in range(60)]
-    monkeypatch.setattr(jacobian.Jacobian, "at", comparing(jacobian.Jacobian.at, monkeypatch))
     small = [oracle.joint(fit(network, constraints, method).network) for network, _, constraints in cases]
     monkeypatch.setattr(product, "DENSE_ENTRIES", 0)
     monkeypatch.setattr(product, "BATCH_ENTRIES", 1_000)
@@ -95,18 +99,22 @@ def test_the_ways_for_large_networks_agree_with_the_ways_for_small_ones(method, 
         np.testing.assert_allclose(oracle.joint(fit(network, constraints, method).network), expected, atol=1e-5)
 
 
-def comparing(at, monkeypatch):
-    """`Jacobian.at`, computed both on the fit's tree and on a tree for each target."""
-
-    def both(self, masses):
-        with monkeypatch.context() as patch:
-            patch.setattr(jacobian, "CHEAP", 0)
-            apart, _ = at(self, masses)
-        together, scale = at(self, masses)
-        np.testing.assert_allclose(apart.T @ apart, together.T @ together, atol=1e-9)
-        return together, scale
-
-    return both
+@pytest.mark.parametrize("is_cheap", [True, False])
+def test_the_jacobian_predicts_a_small_step(is_cheap, monkeypatch):
+    monkeypatch.setattr(product, "BATCH_ENTRIES", 1_000)
+    for seed in range(40):
+        network, _, constraints = feasible(seed, **EVERY_KIND)
+        *carried, held = targets_of(network, constraints)
+        tables = Tables(network, carried, [held])
+        tables.projection.sweep()
+        tables.forget_ratios()
+        jacobian = Jacobian(tables, Watch())
+        jacobian.is_cheap = is_cheap
+        masses, before = misses_of(tables)
+        matrix = jacobian.linearise(masses)
+        weights = np.random.default_rng(seed).normal(0, 1e-9, len(matrix))
+        move(tables, jacobian.step(weights))
+        np.testing.assert_allclose(before - misses_of(tables)[1], matrix @ weights, rtol=1e-3, atol=1e-13)
 
 
 @pytest.mark.parametrize("method", [*ADDNODE_METHODS, "eipfp-smooth"])
