@@ -234,7 +234,13 @@ class Plan:
         return stopping.bounds(self._as_queried(filled.network), filled.open, self.evidence, self.new_outcomes)
 
     def _why_not_stop(self, filled: Filled) -> str:
-        return stopping.refusal(filled, self.sheets, self._needs_fit(filled.network)) if filled.open else ""
+        if not filled.open:
+            return ""
+        # A filler may equal the base's row, so that only the missing answer would call for a fit.
+        fitted = filled.network.ancestors(name for constraint in self.constraints for name in constraint.axes)
+        return stopping.refusal(
+            filled, self.sheets, not fitted.isdisjoint(filled.open) or self._needs_fit(filled.network)
+        )
 
     # The result
 

@@ -108,3 +108,12 @@ def test_among_many_new_outcomes_the_rarest_still_count():
     made = with_special_cases(made)
     answers = {q.id: [0.01] * 29 + [1e-6] for q in made.questions if q.node == "wet"}
     assert {"wet": "new29"} in [question.given for question in made.ranked(answers, 21)]
+
+
+def test_a_filler_above_a_constraint_is_no_place_to_stop_even_if_the_base_has_the_same():
+    reassess = op("reassess", node="season")
+    network = plan(garden(), [reassess]).apply({}, fill=True)
+    network = done(
+        network, op("integrate", constraints=[{"name": "R", "variables": ["rain"], "table": [0.5, 0.3, 0.2]}])
+    )
+    assert "fitted again" in plan(network, [reassess]).bounds({}).refusal
