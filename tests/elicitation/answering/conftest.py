@@ -12,7 +12,7 @@ HAIL = {"op": "add_outcomes", "node": "rain", "outcomes": ["hail"]}
 
 @pytest.fixture
 def change(network, engineer):
-    """With both special cases it asks four numbers: hail in each season, and wet in hail with the sprinkler on and off."""
+    """With both special cases it asks four numbers: hail in each season, and wet in hail for each sprinkler setting."""
     return open_change(engineer, network, "Add hail", [HAIL], "It hailed.")
 
 

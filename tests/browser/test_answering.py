@@ -1,0 +1,268 @@
+"""Simulated experts on phones 360 px wide."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from groundwork.errors import Error
+from networks.core.spreadsheets import read_number
+from tests.support.accessibility import serious_findings
+from tests.support.networks import shared
+
+PHONE = {"viewport": {"width": 360, "height": 700}, "is_mobile": True, "has_touch": True}
+ANSWERS = "**/api/v1/assignment/answers/"
+FEVER = {"op": "reassess", "node": "fever"}
+
+
+class Request:
+    def __init__(self, server, *operations, file=None):
+        self.owner = server.user("owner")
+        self.api = self.owner.api
+        made = self.api.post("networks/", files={"file": file}) if file else self.api.post("networks/example/")
+        self.network = f"networks/{made.json()['id']}/"
+        change = self.api.post(self.network + "changes/", json={"title": "A change", "operations": operations}).json()
+        self.path = f"{self.network}changes/{change['number']}/"
+        self.url = f"{server.url}/{self.path}"
+
+    def link(self, name="Simulated expert"):
+        return self.api.post(self.path + "assignments/", json={"name": name}).json()["link"]["url"]
+
+    def answers(self):
+        """The first assignment's, by the outcomes that they are given."""
+        first = self.api.get(self.path + "assignments/").json()["results"][0]["id"]
+        questions = self.api.get(f"{self.path}assignments/{first}/questions/").json()["results"]
+        return {
+            " ".join(question["given"].values()): question["answer"] for question in questions if question["answer"]
+        }
+
+    def merge_in(self, page):
+        page.goto(self.url + "review/")
+        page.get_by_role("button", name="Merge").click()
+        expect(page.get_by_role("link", name="See the network")).to_be_visible()
+        nodes = self.api.get(self.network + "versions/2/network/").json()["nodes"]
+        return {node["name"]: node["table"] for node in nodes}
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name).first
+
+
+def boxes(page):
+    return page.locator("form.question:visible .part:not(.rest) [name=typed]")
+
+
+def check(page):
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+    assert serious_findings(page) == []
+
+
+def confirm(page, special=True, look=lambda page: None):
+    """Replies about every special case, and refuses every shortcut."""
+    page.get_by_role("link", name="Start").click()
+    while "/confirm/" in page.url:
+        look(page)
+        with page.expect_navigation():
+            is_shortcut = page.get_by_text("If in doubt, say no").count()
+            button(page, "Yes" if special and not is_shortcut else re.compile("^No")).click()
+
+
+def answer_next(page, *texts):
+    """Returns how many numbers it took."""
+    expect(boxes(page).first).to_be_visible()
+    fields = boxes(page).all()
+    for field, text in zip(fields, texts * len(fields), strict=False):
+        field.fill(text)
+    button(page, "Next").click()
+    return len(fields)
+
+
+def questions_left(page):
+    return int(page.locator("#progress").get_attribute("max")) - int(page.locator("#progress").get_attribute("value"))
+
+
+def test_three_experts_answer_one_loses_the_connection_and_the_pool_merges(server, page, new_page):
+    request = Request(server, {"op": "add_outcomes", "node": "illness", "outcomes": ["pneumonia"]})
+    request.owner.sign_in(page)
+    page.goto(request.url + "answers/")
+    links = []
+    for name in ("First", "Second", "Third"):
+        page.get_by_label("Expert's name").fill(f"{name} simulated expert")
+        button(page, "Create a link").click()
+        expect(page.get_by_role("heading", name=f"The link for {name}")).to_be_visible()
+        links.append(page.get_by_label("The link").input_value())
+
+    for link, text in zip(links, ("10", "1 in 5", "30%"), strict=True):
+        phone = new_page(**PHONE)
+        phone.goto(link)
+        look = check if text == "10" else lambda page: None
+        look(phone)
+        confirm(phone, look=look)
+        look(phone)
+        if text == "1 in 5":
+            answer_next(phone, text)
+            expect(phone.locator("#save-state")).to_have_text("✓ Saved")
+            phone.context.set_offline(True)
+            for _ in range(3):
+                answer_next(phone, text)
+            expect(phone.locator("#save-state")).to_have_text("3 not sent yet")
+            expect(phone.get_by_role("alert")).to_contain_text("kept on this device")
+            context = phone.context
+            phone.close()
+            context.set_offline(False)
+            phone = context.new_page()
+            phone.goto(link)
+            expect(phone.get_by_text("3 questions")).to_be_visible()
+            phone.get_by_role("link", name="Continue").click()
+        for _ in range(questions_left(phone)):
+            answer_next(phone, text)
+        expect(phone.get_by_text("What your answers imply")).to_be_visible()
+        look(phone)
+        button(phone, "Submit my answers").click()
+        expect(phone.get_by_role("heading", name="Thank you")).to_be_visible()
+
+    page.reload()
+    expect(page.get_by_text("Submitted", exact=True)).to_have_count(3)
+    check(page)
+    assert request.merge_in(page)["illness"][3::4] == pytest.approx([0.2] * 4)
+    assert not any(link.split("/")[-2] in server.output for link in links)
+
+
+def test_a_new_outcome_of_intubation_asks_75_numbers_or_299(server, page, new_page):
+    operation = {"op": "add_outcomes", "node": "INTUBATION", "outcomes": ["TRACHEOSTOMY"]}
+    request = Request(server, operation, file=("alarm.bif.gz", shared("networks/alarm.bif.gz").read_bytes()))
+    request.owner.sign_in(page)
+    page.goto(request.url + "answers/")
+    expect(page.get_by_text("needs 299 numbers, or 75 if")).to_be_visible()
+    phone = new_page(**PHONE)
+    phone.goto(request.link())
+    confirm(phone)
+    assert sum(answer_next(phone, "10") for _ in range(questions_left(phone))) == 75
+    button(phone, "Submit my answers").click()
+    assert request.merge_in(page)["INTUBATION"] == pytest.approx([0.828, 0.027, 0.045, 0.1])
+
+
+@pytest.fixture
+def fever(server, new_page):
+    """A request with three questions, and a phone that shows the first: Fever given a cold."""
+    request, phone = Request(server, FEVER), new_page(**PHONE)
+    phone.goto(request.link())
+    confirm(phone)
+    return request, phone
+
+
+def test_the_form_reads_back_what_is_typed_as_the_server_will(fever):
+    _, phone = fever
+    texts = ["0.2", "0,2", "20%", "2,5 %", "1 in 5", "1/5", "1 in 10,000", "1 in 10.000", "3 out of 1 000", "1e-3"]
+    texts += ["1,234", "1.234", "1,234.5", "0,123", "-3,5", "1,5 in 1.000", "1/0", "1//2", "ten", "5.", ",5", "1 2"]
+    script = """async (texts) => {
+        const { readNumber } = await import("/static/js/answering/numbers.js");
+        return texts.map((text) => { try { return readNumber(text, 100).value } catch { return null } })
+    }"""
+    for text, value in zip(texts, phone.evaluate(script, texts), strict=True):
+        try:
+            assert value == pytest.approx(read_number(text, 100).value), text
+        except Error:
+            assert value is None, text
+
+
+def test_entry_by_slider_unit_and_remainder(fever):
+    request, phone = fever
+    card = phone.locator("form.question:visible")
+    card.get_by_label("mild", exact=True).fill("0.2")
+    expect(card.get_by_text("Read as 0.2%, or 1 in 500")).to_be_visible()
+    button(phone, "Did you mean 20%?").click()
+    card.get_by_label("high", exact=True).fill("90")
+    button(phone, "Next").click()
+    expect(card.get_by_role("alert")).to_have_text("These add up to 110 of 100, which is too many.")
+    card.get_by_label("high, on a slider").fill("2")
+    expect(card.get_by_label("high", exact=True)).to_have_value("1 in 10,000")
+    for summary in card.locator("summary").all():
+        summary.click()
+    card.get_by_label("Fairly sure").check()
+    card.get_by_label("Your reason").fill("From an audit.")
+    check(phone)
+    button(phone, "Next").click()
+
+    card.get_by_label("none", exact=True).fill("3")
+    card.get_by_text("Rare events").click()
+    card.get_by_label("A plain number is").select_option("1000")
+    expect(card.get_by_role("heading")).to_contain_text("Of 1,000 patients")
+    answer_next(phone, "3", "7")
+    button(phone, "I don't know").click()
+    expect(phone.get_by_role("heading", name="A last look")).to_be_visible()
+    answers = request.answers()
+    assert {given: answer["numbers"] for given, answer in answers.items()} == {
+        "cold": [0.7999, 0.2],
+        "allergy": [0.003, 0.007],
+        "flu": None,
+    }
+    assert (answers["cold"]["confidence"], answers["cold"]["comment"]) == ("fair", "From an audit.")
+
+
+def test_a_half_typed_answer_outlives_the_tab(fever):
+    _, phone = fever
+    boxes(phone).first.fill("1 in 4")
+    phone.reload()
+    expect(boxes(phone).first).to_have_value("1 in 4")
+
+
+def test_a_save_that_is_held_up_does_not_undo_a_later_one_from_another_device(fever, new_page):
+    request, phone = fever
+    held = []
+    phone.route(ANSWERS, lambda route: held.append(route))
+    answer_next(phone, "10")
+    laptop = new_page()
+    laptop.goto(phone.url)
+    answer_next(laptop, "20")
+    expect(laptop.locator("#save-state")).to_have_text("✓ Saved")
+    expect(phone.locator("#save-state")).to_have_text("Saving…")
+    held[0].continue_()
+    expect(phone.locator("#save-state")).to_have_text("✓ Saved")
+    assert request.answers()["cold"]["numbers"] == [0.6, 0.2]
+
+
+def test_the_grid_saves_each_row_and_takes_a_paste(fever):
+    request, phone = fever
+    phone.get_by_role("link", name="Answer in a table").click()
+    phone.get_by_label("none, where Illness is flu").fill("10")
+    phone.get_by_label("high, where Illness is flu").fill("3/5")
+    phone.keyboard.press("Enter")
+    expect(phone.locator("[data-state]")).to_have_text(["", "Saved", ""])
+    check(phone)
+    phone.get_by_role("link", name="Bring rows from a spreadsheet").click()
+    phone.get_by_label("Paste the rows").fill("Illness\tnone\tmild\thigh\ncold\t70\t25\t5\n")
+    button(phone, "Preview").click()
+    check(phone)
+    button(phone, "Save 1 answer").click()
+    expect(phone.locator("[data-state]")).to_have_text(["Saved", "Saved", ""])
+    assert {given: answer["numbers"] for given, answer in request.answers().items()} == {
+        "cold": [0.7, 0.25],
+        "flu": [0.1, 0.3],
+    }
+
+
+def test_an_engineer_answers_a_utility_by_keyboard_alone(server, page):
+    request = Request(server, {"op": "add_node", "node": "Cost", "kind": "utility", "parents": ["off_work"]})
+    request.owner.sign_in(page)
+    page.goto(request.url + "answers/")
+
+    def reach(target):
+        expect(target).to_be_visible()
+        for _ in range(40):
+            page.keyboard.press("Tab")
+            if target.evaluate("element => element === document.activeElement"):
+                return
+        pytest.fail(f"The keyboard does not reach {target}.")
+
+    for target in (button(page, "Answer it myself"), page.get_by_role("link", name="Start")):
+        reach(target)
+        page.keyboard.press("Enter")
+    reach(boxes(page))
+    check(page)
+    for text in ("-1 200", "35,5"):
+        page.keyboard.type(text + "\n")
+    reach(button(page, "Submit my answers"))
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("heading", name="Thank you")).to_be_visible()
+    assert sorted(answer["numbers"] for answer in request.answers().values()) == [[-1200], [35.5]]
