@@ -17,7 +17,7 @@ from groundwork.wording import counted
 from networks.core.formats.draft import Draft, DraftNode
 from networks.core.formats.labelled import LabelledTable, place_tables
 from networks.core.formats.properties import read_property
-from networks.core.formats.scanner import Scanner, at_line
+from networks.core.formats.scanner import C_COMMENT, Scanner, at_line
 
 
 def _up_to(signs: str) -> str:
@@ -28,7 +28,7 @@ def _statement(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"\s*+{pattern}", re.IGNORECASE)
 
 
-_STRINGS_AND_COMMENTS = re.compile(r'"[^"]*+"|(/(?<!:/)/[^\n]*+|/\*.*?\*/)|/\*.*', re.DOTALL)
+_CODE = r'[^"/]++|"[^"]*+"|(?<=:)//|/(?![/*])'  # the `//` of an address begins no comment
 _BLOCK = _statement(rf"(network|variable|probability)\b({_up_to('{};')})\{{")
 _END = _statement(r"\};?")
 _PROPERTY = _statement(rf"property\b({_up_to(';')});")
@@ -42,9 +42,10 @@ _NAME = re.compile(r'"([^"]*+)"|([^\s,"]++)')
 
 
 def read(text: str) -> Draft:
-    scanner, draft = Scanner(text, _STRINGS_AND_COMMENTS), Draft()
+    scanner, draft = Scanner(text, _CODE, C_COMMENT), Draft()
     families = []
     while not scanner.at_end:
+        scanner.count_statement()
         line = scanner.line
         block = scanner.expect(_BLOCK, '"network", "variable" or "probability" with its opening brace')
         keyword, head = block[1].lower(), block[2].strip()
@@ -65,16 +66,16 @@ def read(text: str) -> Draft:
             raise at_line(line, f'"{node.name}" has a second table.')
     draft.check_structure()
     draft.note_unfinished(bodies)
-    tables = [LabelledTable(draft, draft.nodes[name]) for name in bodies]
     labels = lru_cache(4096)(_names)  # most tables have the same few
-    for table, scanner.at in zip(tables, bodies.values(), strict=True):
-        _read_body(scanner, table, labels)
-    place_tables(draft, tables)
+    place_tables(
+        draft, (_read_body(scanner, at, LabelledTable(draft, draft.nodes[name]), labels) for name, at in bodies.items())
+    )
     return draft
 
 
 def _read_declarations(scanner: Scanner, draft: Draft, node: DraftNode | None) -> None:
     while not scanner.take(_END):
+        scanner.count_statement()
         if node and not node.outcomes and (found := scanner.take(_TYPE)):
             count = int(found[1] or found[2].count(",") + 1)
             node.outcomes = _names(found[2], count)
@@ -107,7 +108,10 @@ def _read_family(draft: Draft, head: str, line: int) -> DraftNode:
     return node
 
 
-def _read_body(scanner: Scanner, table: LabelledTable, labels: Callable[[str, int], list[str]]) -> None:
+def _read_body(
+    scanner: Scanner, start: int, table: LabelledTable, labels: Callable[[str, int], list[str]]
+) -> LabelledTable:
+    scanner.at = start
     parents = len(table.node.parents)
     while found := scanner.take(_ROW) or scanner.take(_LIST) or scanner.take(_PROPERTY):
         try:
@@ -117,8 +121,10 @@ def _read_body(scanner: Scanner, table: LabelledTable, labels: Callable[[str, in
             elif found.re is _LIST:
                 (table.add_default if found[1] else table.add_list)(found[2])
             else:
+                scanner.count_statement()
                 table.draft.drop("Properties of tables", table.node.name)
         except Error as error:
             scanner.at = found.start()
             raise at_line(scanner.line, error) from None
     scanner.expect(_END, 'a row, "table" or "default" that ends in a semicolon')
+    return table

@@ -10,14 +10,16 @@ from networks.core.formats.scanner import PARTS, Scanner, at_line
 
 STRING = r'"(?:[^"\\]++|\\.)*+"'
 
-_VALUE = rf'(?:[^"{{}};=]++|{STRING})*+'
-# Only an expression can hold an equals sign. Anywhere else it shows that a semicolon is missing.
-_FIELD = re.compile(
-    rf'\s*+([\w.]++)\s*+=((?:(?<=model_data=)|(?<=model_data =))(?:[^"{{}};]++|{STRING})*+|{_VALUE});', re.DOTALL
-)
+# Only one of Hugin's expressions can hold an equals sign. Anywhere else it shows that a semicolon is missing.
+_FIELD = re.compile(rf'\s*+([\w.]++)\s*+=((?:[^"{{}};=]++|{STRING})*+);', re.DOTALL)
+_EXPRESSION = re.compile(rf'\s*+(model_data)\s*+=((?:[^"{{}};]++|{STRING})*+);', re.DOTALL)
 _HEAD = re.compile(r"\s*+((?:\w++\s*+=)?(?:[^{};=()]++|\([^{}()]*+\))*+)\{")
 _END = re.compile(r"\s*+\}[\s;]*+")
 _ITEM = re.compile(rf'{STRING}|[^\s,()"]++|,', re.DOTALL)
+# A backslash at the end of a line continues the string, after the next line's indent and an optional `\|`.
+_ESCAPE = re.compile(r'\\([ntr"\\])|\\\n[ \t]*+(?:\\\|)?')
+_ESCAPED = {"n": "\n", "t": "\t", "r": "\r", '"': '"', "\\": "\\"}
+_ESCAPES = str.maketrans({sign: f"\\{letter}" for letter, sign in _ESCAPED.items()})
 
 
 @dataclass
@@ -37,17 +39,17 @@ class Block:
         return self.fields.pop(key, "")
 
 
-def read_blocks(text: str, comment: str) -> list[Block]:
-    """The outermost blocks of a text whose comments match the pattern `comment`."""
-    scanner = Scanner(text, re.compile(rf'{STRING}|({comment})|(?:"|/\*).*', re.DOTALL))
+def read_blocks(scanner: Scanner) -> list[Block]:
+    """The outermost blocks."""
     nest = [Block("", 1)]
-    for _ in range(PARTS):
+    while True:
+        scanner.count_statement()
         line, block = scanner.line, nest[-1]
         if len(nest) == 1 and scanner.at_end:
             return block.blocks
         if len(nest) > 1 and scanner.take(_END):
             nest.pop()
-        elif len(nest) > 1 and (found := scanner.take(_FIELD)):
+        elif len(nest) > 1 and (found := scanner.take(_FIELD) or scanner.take(_EXPRESSION)):
             if block.fields.setdefault(found[1], found[2].strip()) != found[2].strip():
                 raise at_line(line, f'"{found[1][:80]}" is stated twice in "{block.head[:80]}".')
             block.lines[found[1]] = line
@@ -57,7 +59,6 @@ def read_blocks(text: str, comment: str) -> list[Block]:
             block.blocks.append(nest[-1])
             if len(nest) > limits.NESTING:
                 raise at_line(line, TooLarge(f"Blocks are nested deeper than the limit of {limits.NESTING} levels."))
-    raise at_line(scanner.line, TooLarge(f"The file has more statements than the limit of {PARTS:,}."))
 
 
 def items(value: str) -> list[str]:
@@ -77,15 +78,9 @@ def unquoted(value: str) -> str:
     """The text of a string, or of strings that follow one another. A bare word is its own text."""
     if not value.startswith('"'):
         return value
-    content = "".join(string[1:-1] for string in re.findall(STRING, value, re.DOTALL))
+    content = "".join(found[0][1:-1] for found in islice(re.finditer(STRING, value, re.DOTALL), PARTS))
     return _ESCAPE.sub(lambda found: _ESCAPED.get(found[1], ""), content)
 
 
 def string(text: str) -> str:
     return '"' + text.translate(_ESCAPES) + '"'
-
-
-# A backslash at the end of a line continues the string, after the next line's indent and an optional `\|`.
-_ESCAPE = re.compile(r'\\([ntr"\\])|\\\n[ \t]*+(?:\\\|)?')
-_ESCAPED = {"n": "\n", "t": "\t", "r": "\r", '"': '"', "\\": "\\"}
-_ESCAPES = str.maketrans({sign: f"\\{letter}" for letter, sign in _ESCAPED.items()})

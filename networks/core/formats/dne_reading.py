@@ -10,11 +10,11 @@ from math import prod
 import numpy as np
 
 from groundwork import limits
-from groundwork.errors import Error
-from networks.core.formats.blocks import Block, items, read_blocks, unquoted
+from groundwork.errors import Error, TooLarge
+from networks.core.formats.blocks import STRING, Block, items, read_blocks, unquoted
 from networks.core.formats.draft import Draft, DraftNode, point
 from networks.core.formats.outcomes import named_outcomes
-from networks.core.formats.scanner import at_line, is_number, numbers, on_line, words
+from networks.core.formats.scanner import C_COMMENT, Scanner, at_line, is_number, numbers, on_line, words
 from networks.core.formats.spelling import NETWORK, PROPERTY
 from networks.core.node import Kind
 
@@ -42,17 +42,17 @@ _MEANINGS = {
 
 
 def read(text: str) -> Draft:
-    blocks = read_blocks(text, r"//[^\n]*+|/\*.*?\*/")
+    blocks = read_blocks(Scanner(text, f'[^"/]++|{STRING}|/(?![/*])', C_COMMENT))
     if len(blocks) != 1 or blocks[0].keyword != "bnet":
         raise at_line(blocks[-1].line if blocks else 1, 'Expected one network, as in "bnet name { ... };".')
     (net,) = blocks
     draft = Draft(net.head.partition(" ")[2], unquoted(net.pop("title")), unquoted(net.pop("comment")))
     declared: dict[str, Block] = {}
-    others = []
+    others, room = [], limits.UPLOAD_BYTES
     for block in net.blocks:
         if found := _DECLARATION.fullmatch(block.head):
             with on_line(block.line):
-                _inherit(block, items(found[3] or ""), declared)
+                room -= _inherit(block, items(found[3] or ""), declared, room)
                 declared[found[2]] = block
                 if not found[1]:
                     _declare(draft, found[2], block)
@@ -61,18 +61,26 @@ def read(text: str) -> Draft:
         else:
             others.append(block)
     _take_the_rest(draft, Block(net.head, net.line, net.fields, net.lines, others), NETWORK)
+    for node in draft.nodes.values():
+        if any(parent in declared and parent not in draft.nodes for parent in node.parents):
+            draft.refuse("nodes with a constant as a parent", node.name, node.line)
     draft.check_structure()
     for node in draft.nodes.values():
         _read_table(node, declared[node.name])
     return draft
 
 
-def _inherit(block: Block, classes: list[str], declared: dict[str, Block]) -> None:
-    """A node takes the fields that it does not state from the classes in brackets after its name."""
+def _inherit(block: Block, classes: list[str], declared: dict[str, Block], room: int) -> int:
+    """A node takes the fields that it does not state from the classes after its name. Gives the size of those."""
+    size = 0
     for name in reversed(classes):
         if name not in declared:
             raise Error(f'"{block.head[:80]}" inherits from "{name[:80]}", which is not defined before it.')
+        size += sum(len(key) + len(value) for key, value in declared[name].fields.items())
+        if size > room:
+            raise TooLarge(f"The nodes inherit more than the limit of {limits.UPLOAD_BYTES // limits.MIB} MiB in all.")
         block.fields, block.lines = declared[name].fields | block.fields, declared[name].lines | block.lines
+    return size
 
 
 def _declare(draft: Draft, name: str, stated: Block) -> None:

@@ -12,7 +12,7 @@ import numpy as np
 
 from groundwork import limits
 from groundwork.errors import Error, TooLarge
-from groundwork.shapes import UNPRINTABLE
+from groundwork.names import UNPRINTABLE
 from groundwork.wording import quoted, suggestion
 from networks.core.formats.report import Note, Topic
 from networks.core.formats.rows import Mask, RowRules
@@ -143,6 +143,7 @@ class Draft:
             return node
         shape = draft.shape
         rows, unassessed = rules.apply(node, draft.rows, draft.missing)
+        draft.rows = None  # so that a normalised table does not take twice its memory
         origins = np.zeros(rows.shape, np.uint32)
         if unassessed is not None:
             origins[unassessed] = Origin.NOT_ASSESSED
@@ -178,7 +179,8 @@ def _titles(titles: list[str], names: Iterable[str]) -> tuple[str, ...]:
 
 def _title(title: str, name: str) -> str:
     """Tools fill in the name where there is no title."""
-    return "" if title == name else _printable(title)
+    title = _printable(title)
+    return "" if title == name else title
 
 
 def _printable(text: str) -> str:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from html import escape
 from xml.etree.ElementTree import ParseError
 from xml.parsers.expat import ErrorString
-from xml.sax.saxutils import escape, quoteattr
 
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser
@@ -18,6 +18,9 @@ DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
 
 # The text is decoded already, and XMLBIF 0.2 has an ill-formed declaration.
 _DECLARED = re.compile(r"\s*+<\?xml\s[^>]*+>", re.IGNORECASE)
+# Parsers would turn these into other kinds of space.
+_IN_TEXT = str.maketrans({"\r": "&#13;"})
+_IN_ATTRIBUTES = str.maketrans({"\r": "&#13;", "\n": "&#10;", "\t": "&#9;"})
 
 
 @dataclass(slots=True)
@@ -96,5 +99,5 @@ def read_elements(text: str) -> Element:
 
 def element(tag: str, text: str | None = None, **attributes: str) -> str:
     """One element with its text or, if there is none, just its start tag."""
-    start = "".join(f" {key}={quoteattr(value)}" for key, value in attributes.items() if value)
-    return f"<{tag}{start}>" + ("" if text is None else f"{escape(text, {chr(13): '&#13;'})}</{tag}>")
+    start = "".join(f' {key}="{escape(value).translate(_IN_ATTRIBUTES)}"' for key, value in attributes.items() if value)
+    return f"<{tag}{start}>" + ("" if text is None else f"{escape(text, quote=False).translate(_IN_TEXT)}</{tag}>")

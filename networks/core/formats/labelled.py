@@ -1,7 +1,7 @@
 """The tables of BIF and of XMLBIF 0.2: rows labelled with the parents' outcomes, a default row, or one list."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import prod
 
 import numpy as np
@@ -21,15 +21,15 @@ class LabelledTable:
     def __init__(self, draft: Draft, node: DraftNode) -> None:
         self.draft, self.node = draft, node
         *sizes, self.width = node.shape
-        self.count = prod(sizes)
         self.listed: Array | None = None
         """The whole table as one list, in an order that is not yet known."""
         self._default: list[float] | None = None
         self._indices = [{name: i for i, name in enumerate(draft.nodes[parent].outcomes)} for parent in node.parents]
         # Large tables repeat few rows, so each distinct one is read only once.
-        self._labelled: dict[int, int] = {}
         self._distinct: dict[str, int] = {}
         self._entries = array("d")
+        self._which = array("i", [-1]) * prod(sizes)
+        """For each row, its place in `_entries`. Without a label it is the last, where the default goes."""
 
     def add_row(self, outcomes: Sequence[str], text: str) -> None:
         row = 0
@@ -42,12 +42,12 @@ class LabelledTable:
         except ValueError:
             needed = counted(len(self._indices), "outcome")
             raise Error(f'A row of "{self.node.name}" needs {needed} in its label, one for each parent.') from None
-        if row in self._labelled:
+        if self._which[row] >= 0:
             given = self.draft.outline.given(self.node.name, row)
             raise Error(f"The row {row_name(self.node.name, given)} comes twice.")
         if text not in self._distinct:
             self._entries.fromlist(self._row(text))
-        self._labelled[row] = self._distinct.setdefault(text, len(self._distinct))
+        self._which[row] = self._distinct.setdefault(text, len(self._distinct))
 
     def add_default(self, text: str) -> None:
         if self._default is not None:
@@ -61,17 +61,15 @@ class LabelledTable:
 
     def place(self, by_row: bool) -> None:
         """Give the node its rows. Labelled ones come first, then the list, then the default."""
-        rows = np.zeros((self.count, self.width))
-        if self.listed is not None:
-            rows[:] = self.listed if by_row else _turned(self.listed)
-        elif self._default is not None:
-            rows[:] = self._default
-        elif len(self._labelled) < self.count:
-            self.node.missing = np.ones(self.count, bool)
-            self.node.missing[list(self._labelled)] = False
-        if self._labelled:
-            distinct = np.frombuffer(self._entries).reshape(-1, self.width)
-            rows[list(self._labelled)] = distinct.take(list(self._labelled.values()), axis=0)
+        self._distinct.clear()
+        self._entries.fromlist(self._default or [0.0] * self.width)
+        rows = np.frombuffer(self._entries).reshape(-1, self.width).take(self._which, axis=0)
+        if -1 in self._which:
+            rest = np.array(self._which) < 0
+            if self.listed is not None:
+                rows[rest] = (self.listed if by_row else _turned(self.listed))[rest]
+            elif self._default is None:
+                self.node.missing = rest
         self.node.rows = rows
 
     def _row(self, text: str) -> list[float]:
@@ -81,15 +79,20 @@ class LabelledTable:
         return numbers(items)
 
 
-def place_tables(draft: Draft, tables: list[LabelledTable]) -> None:
+def place_tables(draft: Draft, tables: Iterable[LabelledTable]) -> None:
     """A list has the node's own outcome slowest, but some are typed row by row. Decide once for the file.
 
     Many tables sum to one both ways, so only those that sum to one in just one way count.
     """
-    lists = [table.listed for table in tables if table.listed is not None and table.node.parents]
-    votes = {(_are_distributions(rows), _are_distributions(_turned(rows))) for rows in lists}
-    by_row = (True, False) in votes and (False, True) not in votes
+    waiting, votes = [], set()
     for table in tables:
+        if table.listed is None or not table.node.parents:
+            table.place(by_row=True)
+        else:
+            waiting.append(table)
+            votes.add((_are_distributions(table.listed), _are_distributions(_turned(table.listed))))
+    by_row = (True, False) in votes and (False, True) not in votes
+    for table in waiting:
         table.place(by_row)
     if votes:
         order = "fastest (row by row), since they sum to one only that way" if by_row else "slowest, as in JavaBayes"

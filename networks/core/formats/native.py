@@ -41,12 +41,16 @@ FORMAT = "bayeskeep/1"
 _dumps = json.JSONEncoder(ensure_ascii=False).encode
 
 
-class _Nodes(Shape):
+class NodesShape(Shape):
+    """Nodes, with the origins of those whose entries are not all imported."""
+
     nodes: Items[FiledNode] = []
     origins: dict[str, Runs] = {}
 
 
-class _File(_Nodes):
+class NetworkShape(NodesShape):
+    """A network. Its tables are flat and row-major: the parents in the order listed, and then the node."""
+
     format: Literal["bayeskeep/1"]
     name: Text = ""
     description: Text = ""
@@ -55,7 +59,7 @@ class _File(_Nodes):
     observed: dict[str, Outcome] = {}
     constraints: list[Any] = []
     method: Text = DEFAULT_METHOD
-    source: _Nodes = _Nodes()
+    source: NodesShape = NodesShape()
 
 
 def network_json(network: Network, record: str = "") -> dict[str, Any]:
@@ -78,7 +82,7 @@ def network_json(network: Network, record: str = "") -> dict[str, Any]:
 
 
 def read_json(data: object) -> Reading:
-    file: _File = parse(_File, data, "The network")
+    file: NetworkShape = parse(NetworkShape, data, "The network")
     network, notes = _read_nodes(file, Network(file.name, {}, file.description))
     _check_added_nodes(network, file.observed)
     network = replace(network, observed=file.observed, method=file.method)
@@ -93,10 +97,15 @@ def read_json(data: object) -> Reading:
 
 
 def read(text: str) -> Reading:
+    return read_json(parsed(text))
+
+
+def parsed(text: str) -> object:
+    """Any JSON text from outside."""
     if text.count("[") + text.count("{") > limits.TABLE_ENTRIES:
         raise TooLarge(f"The JSON has more lists and objects than the limit of {limits.TABLE_ENTRIES:,}.")
     try:
-        return read_json(json.loads(text, object_pairs_hook=_without_repeats))
+        return json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
         raise at_line(error.lineno, f"This is not valid JSON, at column {error.colno}: {error.msg}.") from None
     except RecursionError:
@@ -138,7 +147,7 @@ def _nodes_json(nodes: list[Node]) -> dict[str, Any]:
     return {"nodes": found} | ({"origins": origins} if origins else {})
 
 
-def _read_nodes(stated: _Nodes, base: Network) -> tuple[Network, list[Note]]:
+def _read_nodes(stated: NodesShape, base: Network) -> tuple[Network, list[Note]]:
     """`base` with the stated nodes in place of their namesakes."""
     bare = Network.of("", map(bare_node, stated.nodes))
     outline = base.with_nodes(bare)
@@ -187,7 +196,7 @@ def _without_added_nodes(fitted: Network) -> Network:
     return Network.of(fitted.name, (node for node in fitted if node.name not in fitted.observed), fitted.description)
 
 
-def _with_constraints(fitted: Network, file: _File) -> tuple[Network, list[Note]]:
+def _with_constraints(fitted: Network, file: NetworkShape) -> tuple[Network, list[Note]]:
     unfitted = _without_added_nodes(fitted)
     for node in file.source.nodes:
         if tuple(node.outcomes) != unfitted[node.name].outcomes or node.kind is not unfitted[node.name].kind:

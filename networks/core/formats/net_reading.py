@@ -7,10 +7,10 @@ potential (lung | smoke) { data = ((0.1 0.9) (0.01 0.99)); }
 import re
 
 from groundwork.errors import Error
-from networks.core.formats.blocks import Block, items, read_blocks, unquoted
+from networks.core.formats.blocks import STRING, Block, items, read_blocks, unquoted
 from networks.core.formats.draft import Draft, point
 from networks.core.formats.outcomes import named_outcomes, told_apart
-from networks.core.formats.scanner import at_line, on_line
+from networks.core.formats.scanner import Scanner, at_line, on_line
 from networks.core.formats.spelling import NETWORK, PROPERTY
 from networks.core.node import Kind
 
@@ -36,7 +36,7 @@ _DISPLAY = re.compile(r"HR_(?!State)|UnBBayes_|node_size$|tree$")
 
 def read(text: str) -> Draft:
     draft = Draft(rows_are_weights=True)
-    blocks = read_blocks(text, r"%[^\n]*+")
+    blocks = read_blocks(Scanner(text, f'[^"%]++|{STRING}', r"%[^\n]*+"))
     classes = [block for block in blocks if block.keyword == "class"]
     blocks += [inner for block in classes for inner in block.blocks]
     # Hugin's y grows upwards. UnBBayes, which marks its files with `tree`, has it downwards as we do.
@@ -69,7 +69,7 @@ def read(text: str) -> Draft:
     draft.check_structure()
     draft.note_unfinished(owners)
     for name, block in owners.items():
-        node, data = draft.nodes[name], block.pop("data")
+        node, data = draft.nodes[name], block.pop("data").strip("() \t\n")
         if data and node.kind is Kind.DECISION:
             draft.drop("Stored policies", name)
         elif data:

@@ -28,18 +28,20 @@ def _origin(label: str) -> str:
 
 T = TypeVar("T")
 
-Items = Annotated[list[T], Field(fail_fast=True)]
-"""A list that is refused at its first faulty item, however long it is."""
+Items = Annotated[list[T], Field(fail_fast=True, max_length=limits.NODES)]
+"""A list that is refused at once if it is too long, and otherwise at its first faulty item."""
+Entries = Annotated[list[T], Field(fail_fast=True)]
+"""The same for a list whose length is checked against its table."""
 Outcome = Annotated[Name, BeforeValidator(lambda name: str(name) if type(name) in (int, float) else name)]
 Count = Annotated[int, Field(strict=True, ge=0, le=limits.TABLE_ENTRIES)]
-Runs = Items[tuple[Annotated[str, AfterValidator(_origin)], Count]]
+Runs = Entries[tuple[Annotated[str, AfterValidator(_origin)], Count]]
 """The origins of a flat table: `[["imported", 6], ["assessed", 2]]`."""
 
 
 class NoisyMaxShape(Shape):
-    strengths: tuple[tuple[Count, ...], ...]
-    effects: tuple[tuple[tuple[Number, ...], ...], ...]
-    leak: tuple[Number, ...]
+    strengths: Items[Items[Count]]
+    effects: Items[Items[Items[Number]]]
+    leak: Items[Number]
 
 
 class FiledNode(Shape):
@@ -49,8 +51,8 @@ class FiledNode(Shape):
     kind: Kind = Kind.CHANCE
     outcomes: Items[Outcome] = []
     parents: Items[Name] = []
-    table: Items[Annotated[float, Field(strict=True)]] | None = None
-    weights: tuple[Number, ...] | None = None
+    table: Entries[Annotated[float, Field(strict=True)]] | None = None
+    weights: Items[Number] | None = None
     noisy_max: NoisyMaxShape | None = None
     title: Text = ""
     outcome_titles: Items[Text] = []
@@ -118,7 +120,7 @@ def bare_node(shape: FiledNode) -> Node:
         outcome_titles=tuple(shape.outcome_titles),
         description=shape.description,
         position=shape.position,
-        weights=shape.weights,
+        weights=None if shape.weights is None else tuple(shape.weights),
     )
 
 
@@ -146,7 +148,8 @@ def read_noisy_max(shape: FiledNode, sizes: tuple[int, ...]) -> NoisyMax | None:
         or not all(len(row) == sizes[-1] and 0 <= min(row) <= max(row) <= 1 for row in rows)
     ):
         raise Error(f'The noisy-MAX parameters of "{shape.name}" do not fit its parents and outcomes.')
-    return NoisyMax(stated.strengths, stated.effects, stated.leak)
+    effects = tuple(tuple(map(tuple, effect)) for effect in stated.effects)
+    return NoisyMax(tuple(map(tuple, stated.strengths)), effects, tuple(stated.leak))
 
 
 def _runs(stamped: Stamps) -> list[list[str | int]]:

@@ -9,7 +9,8 @@ from networks.core.network import Network
 from networks.core.node import Node
 
 _PROPERTY = re.compile(r"\s*+(\w*+)\s*+(=?)(.*)", re.DOTALL)
-_LONGEST = 100_000
+_LONGEST_DESCRIPTION = 10_000
+"""Past this length, no further property is added to a description."""
 _TITLES = ("label", "title")
 _DESCRIPTIONS = ("description", "comment", "detailed", "short")
 
@@ -18,22 +19,23 @@ def read_property(draft: Draft, node: DraftNode | None, text: str) -> None:
     """Take one property of a node or, without one, of the network."""
     found = _PROPERTY.match(_unquoted(text))
     assert found
-    key, value = found[1].lower(), _unquoted(found[3])
-    owner = node or draft
+    key, is_pair, value = found[1].lower(), bool(found[2]), _unquoted(found[3])
+    owner, name = (node, node.name) if node else (draft, NETWORK)
+    if not (value or (key and not is_pair)):
+        return
     if node and key == "position":
         node.position = point(value)
-    elif node and key in _TITLES and found[2]:
-        node.title = value
     elif key == PROPERTY:
-        draft.originals[node.name if node else NETWORK] = value
-    elif key in _DESCRIPTIONS and found[2]:
-        owner.description = "\n\n".join(filter(None, [owner.description[:_LONGEST], value]))
+        draft.originals[name] = value
     elif key == "observed":
-        draft.drop("Findings", node.name if node else "")
-    elif found[2] or not node:
-        draft.drop(f'The property "{key}"', node.name if node else "")
+        draft.drop("Findings", name)
+    elif is_pair and key in _TITLES:
+        owner.title = value
+    elif (key in _DESCRIPTIONS if is_pair else node) and len(owner.description) < _LONGEST_DESCRIPTION:
+        # aGrUM's older files have a node's description as a property by itself.
+        owner.description += f"\n\n{value if is_pair else _unquoted(text)}"
     else:
-        node.description = "\n\n".join(filter(None, [node.description[:_LONGEST], _unquoted(text)]))
+        draft.drop(f'The property "{key}"', name)
 
 
 def node_properties(node: Node, spelling: Spelling) -> Iterator[tuple[str, str]]:

@@ -4,14 +4,12 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from groundwork.errors import Error
-from networks.core.formats import native
 from networks.core.formats.draft import Draft
 from networks.core.formats.record import split_record
 from networks.core.formats.report import Reading
 from networks.core.formats.spelling import decoded, restored
-from networks.core.formats.table import format_of
+from networks.core.formats.table import NATIVE, format_of
 from networks.core.formats.text import text_of, unpacked
-from networks.core.validation import check_structure
 
 
 def read_bytes(data: bytes, filename: str = "") -> Reading:
@@ -20,7 +18,9 @@ def read_bytes(data: bytes, filename: str = "") -> Reading:
     if not text or text.isspace():
         raise Error("Line 1: The file is empty.")
     format = format_of(text, filename)
-    reading = _finished(format.codec.read(text), format.name) if format.codec else native.read(text)
+    reading: Reading = (
+        format.reader.read(text) if format is NATIVE else _finished(format.reader.read(text), format.name)
+    )
     if reading.network.name:
         return reading
     name = PurePath(filename.removesuffix(".gz")).stem or "network"
@@ -32,9 +32,7 @@ def _finished(draft: Draft, format: str) -> Reading:
     network, notes = draft.finish()
     description, record = split_record(network.description)
     network = replace(network, description=description)
-    if spelling := decoded(draft.originals, network):
-        network = restored(network, spelling)
-        check_structure(network)
+    network = restored(network, decoded(draft.originals, network))
     if draft.title and draft.title not in (draft.name, network.name):
         network = replace(network, description=f"{draft.title}\n\n{network.description}".strip())
     return Reading(network, tuple(notes), record, format)

@@ -63,7 +63,7 @@ class RowRules:
             if worst <= EXACT:
                 return stated, None
             self._barely_off.append(node.name)
-            return np.where(off <= EXACT, stated, stated / sums), None
+            return stated / np.where(off <= EXACT, 1, sums), None
 
         self._refuse(node, stated, np.isfinite(stated), "a number that is not finite")
         self._refuse(node, stated, stated >= 0, "a negative number")
@@ -79,7 +79,7 @@ class RowRules:
             self._note(Topic.NORMALISED, node, stated, found & left, fault)
             left &= ~found
         self._note(Topic.NOT_ASSESSED, node, stated, left if missing is None else left & ~missing, "with a wrong sum")
-        rows = np.where(off <= EXACT, stated, stated / sums)
+        rows = stated / np.where(off <= EXACT, 1, sums)
         return np.where(left[:, None], filler((node.width,)), rows), left
 
     def _refuse(self, node: Node, stated: Array, valid: Mask, fault: str) -> None:

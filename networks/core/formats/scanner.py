@@ -9,10 +9,12 @@ from contextlib import contextmanager
 from typing import NoReturn
 
 from groundwork import limits
-from groundwork.errors import Error
+from groundwork.errors import Error, TooLarge
 
 PARTS = 50 * limits.NODES
 """The most elements or statements in a file: ample for the largest network that is allowed."""
+
+C_COMMENT = r"//[^\n]*+|/\*.*?\*/"
 
 _NEXT = re.compile(r"\s*+(\S{0,40})")
 
@@ -31,14 +33,14 @@ def on_line(line: int) -> Iterator[None]:
 
 
 class Scanner:
-    def __init__(self, text: str, strings_and_comments: re.Pattern[str]) -> None:
-        """Comments, which are the pattern's first group, are blanked out. Strings may hold comment signs."""
-        self.text = strings_and_comments.sub(
-            lambda found: " " + "\n" * found[1].count("\n") if found[1] else found[0], text
-        )
+    def __init__(self, text: str, code: str, comment: str) -> None:
+        """Comments are blanked out. `code` matches any other piece, so that a string can hold comment signs."""
+        pieces = re.compile(f"(?:{code})++|((?:{comment})(?:\\s*+(?:{comment}))*+)|.++", re.DOTALL)
+        self.text = pieces.sub(lambda found: " " + "\n" * found[1].count("\n") if found[1] else found[0], text)
         self.at = 0
         self._counted = 0
         self._line = 1
+        self._statements = 0
 
     @property
     def line(self) -> int:
@@ -53,6 +55,11 @@ class Scanner:
     @property
     def at_end(self) -> bool:
         return not self._next()[1]
+
+    def count_statement(self) -> None:
+        self._statements += 1
+        if self._statements > PARTS:
+            raise at_line(self.line, TooLarge(f"The file has more statements than the limit of {PARTS:,}."))
 
     def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         if found := pattern.match(self.text, self.at):

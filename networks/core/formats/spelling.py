@@ -8,14 +8,13 @@ matches, so a name that someone has since changed in another tool keeps its new 
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import count
-from urllib.parse import quote, unquote
-
-from pydantic import ValidationError
+from typing import Self
+from urllib.parse import parse_qsl, urlencode
 
 from groundwork import limits
-from groundwork.shapes import Name, Shape, Text
+from groundwork.names import UNPRINTABLE, name_fault
 from networks.core.network import Network
 from networks.core.node import Node
 from networks.core.validation import repeated
@@ -24,23 +23,36 @@ PROPERTY = "bayeskeep_original"
 NETWORK = ""
 """Stands for the network itself among the ids of its nodes."""
 
+_PARTS = ("outcomes", "outcome_titles", "texts")
+_LONGEST = 4 * limits.MIB
 _SIGNS = {"<=": "le", ">=": "ge", "≤": "le", "≥": "ge", "<": "lt", ">": "gt", "+": "plus", "%": "pct"}
 _SIGN = re.compile("|".join(map(re.escape, _SIGNS)))
 
 
-class Original(Shape):
+@dataclass(frozen=True)
+class Original:
     """What the ids and texts of one node stand for."""
 
-    id: Text
-    name: Text
-    outcomes: dict[str, Name] = {}
-    outcome_titles: dict[str, Text] = {}
-    texts: dict[str, Text] = {}
+    id: str
+    name: str
+    outcomes: Mapping[str, str] = field(default_factory=dict)
+    outcome_titles: Mapping[str, str] = field(default_factory=dict)
+    texts: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def encoded(self) -> str:
-        """In signs that every format can hold."""
-        return quote(self.model_dump_json(exclude_defaults=True), safe=":,")
+        """As a query string, which every format can hold: `id=x_1&name=1&outcomes.lt_5=%3C5`."""
+        pairs = {f"{part}.{written}": true for part in _PARTS for written, true in getattr(self, part).items()}
+        return urlencode({"id": self.id, "name": self.name} | pairs)
+
+    @classmethod
+    def decode(cls, text: str) -> Self:
+        pairs = {key: UNPRINTABLE.sub(" ", true) for key, true in parse_qsl(text[:_LONGEST], keep_blank_values=True)}
+        parts = (
+            {key.removeprefix(f"{part}."): true for key, true in pairs.items() if key.startswith(f"{part}.")}
+            for part in _PARTS
+        )
+        return cls(pairs.get("id", ""), pairs.get("name", ""), *parts)
 
 
 Spelling = Mapping[str, Original]
@@ -86,16 +98,9 @@ def stated(spelling: Spelling, owner: str, **texts: str | None) -> Iterator[tupl
 
 
 def decoded(properties: Mapping[str, str], network: Network) -> Spelling:
-    """The spelling in a file's properties. One that is garbled, or was copied to another node, says nothing."""
-    spelling = {}
-    for owner, text in properties.items():
-        try:
-            original = Original.model_validate_json(unquote(text))
-        except ValidationError:
-            continue
-        if original.id == (owner or network.name):
-            spelling[owner] = original
-    return spelling
+    """The spelling in a file's properties. One that was copied to another node says nothing."""
+    originals = {owner: Original.decode(text) for owner, text in properties.items()}
+    return {owner: original for owner, original in originals.items() if original.id == (owner or network.name)}
 
 
 def restored(network: Network, spelling: Spelling) -> Network:
@@ -131,7 +136,8 @@ def restored(network: Network, spelling: Spelling) -> Network:
 def _restored_names(ids: Collection[str], names: Mapping[str, str]) -> dict[str, str]:
     found = {id: names.get(id, id) for id in ids}
     clashing = set(repeated(found.values()))
-    return {id: id if name in clashing else name for id, name in found.items()}
+    # No export has a name that is also another id, so a file that does has been given that id since.
+    return {id: id if name in clashing or name in found or name_fault(name) else name for id, name in found.items()}
 
 
 def _respelt_node(node: Node, ids: Mapping[str, str], alphabet: Alphabet) -> tuple[Node, Original | None]:

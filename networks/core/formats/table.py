@@ -1,38 +1,17 @@
-"""The formats that networks are read from and written to."""
+"""The formats that networks are read from and written to.
+
+The format of another tool has two modules. `<name>_reading` has `read(text)`, which gives a `Draft`.
+`<name>_writing` has an `ALPHABET`, and `write(network, spelling)`, which gives the lines of the file.
+"""
 
 import re
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from importlib import import_module
+from types import ModuleType
 
 from groundwork.errors import Error
 from groundwork.wording import listed
-from networks.core.formats import (
-    bif_reading,
-    bif_writing,
-    dne_reading,
-    dne_writing,
-    net_reading,
-    net_writing,
-    xdsl_reading,
-    xdsl_writing,
-    xmlbif_reading,
-    xmlbif_writing,
-)
-from networks.core.formats.draft import Draft
-from networks.core.formats.spelling import Alphabet, Spelling
-from networks.core.network import Network
-
-
-@dataclass(frozen=True)
-class Codec:
-    """How the format of another tool is read and written."""
-
-    read: Callable[[str], Draft]
-    write: Callable[[Network, Spelling], Iterable[str]]
-    """Gives the lines for a network that is already spelt in `alphabet`."""
-    alphabet: Alphabet
-    holds_decisions: bool = True
-    holds_sums: bool = False
+from networks.core.formats.scanner import at_line
 
 
 @dataclass(frozen=True)
@@ -42,36 +21,37 @@ class Format:
     media_type: str
     opening: str
     """How its files begin, after any comments."""
-    codec: Codec | None
     other_extensions: tuple[str, ...] = ()
+    holds_decisions: bool = True
+    holds_sums: bool = False
 
     @property
     def extension(self) -> str:
         return f".{self.name}"
 
+    @property
+    def reader(self) -> ModuleType:
+        return self._module("reading")
 
-_BIF = Codec(bif_reading.read, bif_writing.write, bif_writing.ALPHABET, holds_decisions=False)
-_XMLBIF = Codec(xmlbif_reading.read, xmlbif_writing.write, xmlbif_writing.ALPHABET)
-_XDSL = Codec(xdsl_reading.read, xdsl_writing.write, xdsl_writing.ALPHABET, holds_sums=True)
-_NET = Codec(net_reading.read, net_writing.write, net_writing.ALPHABET)
-_DNE = Codec(dne_reading.read, dne_writing.write, dne_writing.ALPHABET)
+    @property
+    def writer(self) -> ModuleType:
+        return self._module("writing")
 
+    def _module(self, job: str) -> ModuleType:
+        """Loaded on first use: the libraries for JSON and XML take more memory than most networks do."""
+        return import_module(".native" if self is NATIVE else f".{self.name}_{job}", __package__)
+
+
+NATIVE = Format("json", "BayesKeep JSON", "application/json", r"[{\[]", holds_sums=True)
 FORMATS = {
     format.name: format
     for format in (
-        Format("json", "BayesKeep JSON", "application/json", r"[{\[]", None),
-        Format("bif", "BIF", "text/plain", r"(?:network|variable|probability)\b", _BIF),
-        Format("xmlbif", "XMLBIF", "application/xml", r"<(?!smile\b)", _XMLBIF, (".xml", ".bifxml")),
-        Format("xdsl", "GeNIe XDSL", "application/xml", r"<smile\b", _XDSL),
-        Format(
-            "net",
-            "Hugin NET",
-            "text/plain",
-            r"(?:net|class|node|discrete|continuous|decision|utility)\b",
-            _NET,
-            (".oobn", ".hugin"),
-        ),
-        Format("dne", "Netica DNE", "text/plain", r"bnet\b", _DNE, (".dnet",)),
+        NATIVE,
+        Format("bif", "BIF", "text/plain", r"(?:network|variable|probability)\b", holds_decisions=False),
+        Format("xmlbif", "XMLBIF", "application/xml", r"<(?!smile\b)", (".xml", ".bifxml")),
+        Format("xdsl", "GeNIe XDSL", "application/xml", r"<smile\b", holds_sums=True),
+        Format("net", "Hugin NET", "text/plain", r"(?:net|class|node|discrete|continuous|decision)\b", (".oobn",)),
+        Format("dne", "Netica DNE", "text/plain", r"bnet\b", (".dnet",)),
     )
 }
 
@@ -95,7 +75,7 @@ def format_of(text: str, filename: str) -> Format:
     if found := _by_extension(filename):
         return found
     labels = listed((format.label for format in FORMATS.values()), "or")
-    raise Error(f"Line {text.count(chr(10), 0, comments.end()) + 1}: This does not begin like a file in {labels}.")
+    raise at_line(text.count("\n", 0, comments.end()) + 1, f"This does not begin like a file in {labels}.")
 
 
 def _by_extension(filename: str) -> Format | None:

@@ -6,10 +6,9 @@ from dataclasses import replace
 from groundwork.errors import Error
 from groundwork.wording import assignments, listed, quoted
 from networks.core.folding import fold
-from networks.core.formats import native
 from networks.core.formats.record import with_record
 from networks.core.formats.spelling import Spelling, respelt
-from networks.core.formats.table import FORMATS, Codec, Format, format_named
+from networks.core.formats.table import FORMATS, NATIVE, Format, format_named
 from networks.core.inference import refuse_fillers
 from networks.core.inference.diagrams import utility_weights
 from networks.core.network import Network
@@ -23,33 +22,34 @@ def write_bytes(network: Network, format: str, record: str = "", *, unfolded: bo
     `unfolded` they are written as they are, and the network's description says what to observe.
     """
     chosen = format_named(format)
-    if chosen.codec:
-        refuse_fillers(network)
-        written, spelling = _prepared(network, chosen, chosen.codec, unfolded)
-        written = replace(written, description=with_record(written.description, record))
-        data = "\n".join([*chosen.codec.write(written, spelling), ""]).encode()
+    if chosen is NATIVE:
+        data = chosen.writer.write(network, record).encode()
     else:
-        data = native.write(network, record).encode()
+        written, spelling = respelt(_exported(network, chosen, unfolded), chosen.writer.ALPHABET)
+        written = replace(written, description=with_record(written.description, record))
+        data = "\n".join([*chosen.writer.write(written, spelling), ""]).encode()
     return gzip.compress(data, 6, mtime=0) if format.lower().endswith(".gz") else data
 
 
 def spelling_of(network: Network, format: str) -> Spelling:
     """What the ids in an export stand for. `restored` applies it to a file that has lost its own note of that."""
-    codec = format_named(format).codec
-    return respelt(network.source, codec.alphabet)[1] if codec else {}
+    chosen = format_named(format)
+    return {} if chosen is NATIVE else respelt(network.source, chosen.writer.ALPHABET)[1]
 
 
-def _prepared(network: Network, format: Format, codec: Codec, unfolded: bool) -> tuple[Network, Spelling]:
-    if network.is_influence_diagram and not codec.holds_decisions:
+def _exported(network: Network, format: Format, unfolded: bool) -> Network:
+    """A network that the format can hold, and that gives the same answers in another tool."""
+    if network.is_influence_diagram and not format.holds_decisions:
         nodes = quoted(node.name for node in network if node.kind is not Kind.CHANCE)
-        others = listed((f.label for f in FORMATS.values() if not f.codec or f.codec.holds_decisions), "or")
+        others = listed((f.label for f in FORMATS.values() if f.holds_decisions), "or")
         raise Error(f"{format.label} cannot hold decisions and utilities, such as {nodes}. Use {others}.")
+    refuse_fillers(network)
     if network.observed and unfolded:
         advice = f"The probabilities are right only while this is observed: {assignments(network.observed)}."
         network = replace(network, description=f"{network.description}\n\n{advice}".strip())
     elif network.observed:
         network = fold(network)
-    return respelt(network if codec.holds_sums else _without_sums(network), codec.alphabet)
+    return network if format.holds_sums else _without_sums(network)
 
 
 def _without_sums(network: Network) -> Network:

@@ -15,7 +15,7 @@ from openpyxl.utils import get_column_letter
 
 from groundwork import limits
 from groundwork.errors import Error, TooLarge
-from groundwork.shapes import UNPRINTABLE
+from groundwork.names import UNPRINTABLE
 from networks.core.formats.text import text_of
 from networks.core.spreadsheets.typed import decimal_signs, is_number
 
@@ -24,7 +24,7 @@ Cells = list[list[str]]
 Place = tuple[int, int]
 
 SEPARATORS = "\t;|,"
-WIDEST = 16_384
+WIDEST = 2 * limits.OUTCOMES
 
 FORMULA = re.compile(r"[\t\r]|[\s']*+[=+@＝＋＠－-]")
 """How a text begins that a spreadsheet would take for a formula, or for one that is guarded by an apostrophe."""
@@ -63,12 +63,12 @@ def _fit(text: str, separator: str) -> tuple[int, bool]:
     return sum(any(map(is_number, row)) for row in rows), bool(rows)
 
 
-def _collected(rows: Iterable[Iterable[str]]) -> Cells:
+def _collected(rows: Iterable[list[str]]) -> Cells:
     cells, count = [], 0
     for row in rows:
-        cells.append([_unguarded(text) for text in islice(row, WIDEST + 1)])
-        count += len(cells[-1]) or 1
-        if count > limits.SHEET_CELLS or len(cells[-1]) > WIDEST:
+        cells.append([_unguarded(text) for text in row[:WIDEST]])
+        count += len(row) or 1
+        if count > limits.SHEET_CELLS or any(row[WIDEST:]):
             raise TooLarge(f"The spreadsheet is past the limit of {limits.SHEET_CELLS:,} cells, in {WIDEST:,} columns.")
     return cells
 
@@ -89,7 +89,7 @@ def _workbook_cells(data: bytes) -> Cells:
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             for sheet in sorted(book.worksheets, key=lambda sheet: sheet is not book.active)[:10]:
                 sheet.reset_dimensions()
-                cells = _collected((_text(cell.value, cell.number_format) for cell in row) for row in sheet.iter_rows())
+                cells = _collected([_text(cell.value, cell.number_format) for cell in row] for row in sheet.iter_rows())
                 if any(map(any, cells)):
                     return cells
         return []

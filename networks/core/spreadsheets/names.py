@@ -4,12 +4,14 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import islice
 
 from networks.core.node import Node
 from networks.core.spreadsheets.typed import decimal_signs, read_number
 
 _TOTAL = re.compile(r"(?:(?:grand|row|column|col) )?(?:totals?|sum|all|overall|margin|σ)|.* total")
 _STATEMENT = re.compile(r"(?:pr? ?\((.*?)(?:\|.*)?\)|(.*?))(?: ?[(\[]?%[)\]]?)?", re.IGNORECASE | re.DOTALL)
+_WORDS = 20
 _BETWEEN = re.compile(r"[=:_ .(]")
 
 
@@ -62,7 +64,7 @@ class Vocabulary:
         """The node and the outcome in a heading such as `lung = yes` or `P(lung=yes)`, or no node and the rest."""
         found = None if self.owners(text) or len(text) > 500 else _STATEMENT.fullmatch(text)
         text = (found[1] or found[2] or text).strip() if found else text
-        for sign in _BETWEEN.finditer(text if found else ""):
+        for sign in islice(_BETWEEN.finditer(text if found else ""), _WORDS):
             if node := self.node(text[: sign.start()].strip()):
                 rest = text[sign.end() :].strip()
                 for outcome in (rest, rest.removesuffix(")")):

@@ -65,9 +65,10 @@ def _plain(text: str) -> str:
     if len(text) > _LONGEST:
         return ""
     # Superscripts stay as they are, or 10² would become 102.
-    text = "".join(
-        c if c.isascii() or unicodedata.category(c) == "No" else unicodedata.normalize("NFKC", c) for c in text
-    )
+    if not text.isascii():
+        text = "".join(
+            c if c.isascii() or unicodedata.category(c) == "No" else unicodedata.normalize("NFKC", c) for c in text
+        )
     return " ".join(text.lower().replace("−", "-").split())
 
 

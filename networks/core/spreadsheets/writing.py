@@ -10,7 +10,7 @@ from typing import Any
 from openpyxl import Workbook
 from openpyxl.cell import Cell, WriteOnlyCell
 
-from groundwork.shapes import UNPRINTABLE
+from groundwork.names import UNPRINTABLE
 from networks.core.network import Network
 from networks.core.node import Node
 from networks.core.spreadsheets.cells import FORMULA

@@ -1,5 +1,6 @@
 """Networks that use everything a file can hold, and small helpers for reading typed files."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +11,7 @@ from networks.core.node import Kind, Node
 from networks.core.noisy_max import NoisyMax
 from tests.support.networks import garden, node
 
+PIECES = [*'{}()[]<>;,|="\\%/*#@-\n\0é', "/*", "//", "1e999", "nan", "99999999999", "true", "null", "&amp;", "-1"]
 OTHER_TOOLS = ["bif", "xmlbif", "xdsl", "net", "dne"]
 
 
@@ -74,7 +76,7 @@ def oddly_named():
 
 
 def umbrella():
-    """An influence diagram whose total is 2 × comfort + 0.5 × cost."""
+    """An influence diagram whose total is twice the comfort, half the cost, and the bonus."""
     return Network.of(
         "umbrella",
         [
@@ -87,3 +89,13 @@ def umbrella():
             Node("total", (), ("comfort", "cost"), kind=Kind.UTILITY, weights=(2.0, 0.5)),
         ],
     )
+
+
+def mutated(data, rng):
+    tokens = re.findall(rb"[\w.]+|\s+|.", data, re.DOTALL)
+    for _ in range(rng.choice([1, 1, 2, 5])):
+        tokens.append(b"\n")
+        at, other = rng.randrange(len(tokens)), rng.randrange(len(tokens))
+        choices = [[], [rng.choice(PIECES).encode()], [tokens[other]], tokens[other : other + rng.randrange(40)]]
+        tokens[at : at + rng.choice([0, 1, 1, 1, 10])] = rng.choice(choices)
+    return b"".join(tokens)

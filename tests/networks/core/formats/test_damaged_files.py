@@ -11,18 +11,7 @@ from groundwork import limits
 from groundwork.errors import Error, TooLarge
 from networks.core.formats import FORMATS, read_bytes, write_bytes
 from networks.core.validation import checked
-from tests.networks.core.formats.samples import annotated, content, oddly_named, read, umbrella
-
-PIECES = [*'{}()[]<>;,|="\\%/*#@-\n\0é', "/*", "//", "1e999", "nan", "99999999999", "true", "null", "&amp;", "-1"]
-
-
-def mutated(data, rng):
-    tokens = re.findall(rb"[\w.]+|\s+|.", data, re.DOTALL)
-    for _ in range(rng.choice([1, 1, 2, 5])):
-        at, other = rng.randrange(len(tokens)), rng.randrange(len(tokens))
-        choices = [[], [rng.choice(PIECES).encode()], [tokens[other]], tokens[other : other + rng.randrange(40)]]
-        tokens[at : at + rng.choice([0, 1, 1, 1, 10])] = rng.choice(choices)
-    return b"".join(tokens)
+from tests.networks.core.formats.samples import annotated, content, mutated, oddly_named, read, umbrella
 
 
 def outcome(data, format):

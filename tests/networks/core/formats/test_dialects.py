@@ -9,7 +9,7 @@ from networks.core.node import Kind
 from tests.networks.core.formats.samples import messages, read
 
 BIF = "network n {}\nvariable a { type discrete [2] {x, y}; }\nvariable b { type discrete [2] {u, v}; }\n"
-XDSL = '<smile><nodes><cpt id="a"><state id="x"/><state id="y"/><probabilities>.5 .5</probabilities></cpt>\n{}</nodes></smile>'
+XDSL = '<smile><nodes><cpt id="a"><state id="x"/><state id="y"/></cpt>\n{}</nodes></smile>'
 NET = 'net {}\nnode a { states = ("x" "y"); }\n'
 DNE = "bnet n {{ node a {{ states = (x, y); probs = (0.5, 0.5); }};\n{} }};"
 ROWS = [[0.1, 0.9], [0.3, 0.7]]
@@ -35,7 +35,7 @@ def test_bif_tables(table):
 def test_the_order_of_bif_tables_is_decided_once_for_the_file():
     either = BIF + "variable c { type discrete [2] {u, v}; }\nprobability (b | a) { table 0.1 0.9 0.9 0.1; }\n"
     by_row = read(either + "probability (c | a) { table 0.1 0.9 0.3 0.7; }")
-    assert "fastest" in messages(by_row, Topic.INTERPRETED)[0]
+    assert "fastest" in messages(by_row, Topic.INTERPRETED)[-1]
     mixed = read(BIF + "variable c { type discrete [2] {u, v}; }\nprobability (b | a) { table 0.1 0.3 0.9 0.7; }"
                  "probability (c | a) { table 0.1 0.9 0.3 0.7; }")  # fmt: skip
     assert mixed.network["b"].rows.tolist() == ROWS
@@ -76,7 +76,8 @@ def test_xdsl_noisy_max_gives_the_highest_grade_that_any_cause_reaches():
     text = XDSL.format(
         '<cpt id="c"><state id="p"/><state id="q"/><state id="r"/></cpt>'
         '<noisymax id="b"><state id="high"/><state id="low"/><state id="absent"/><parents>c a</parents>'
-        "<strengths>1 2 0 0 1</strengths><parameters>.6 .3 .1  .2 .3 .5  0 0 1  .1 .5 .4  0 0 1  0 0 1</parameters></noisymax>"
+        "<strengths>1 2 0 0 1</strengths>"
+        "<parameters>.6 .3 .1  .2 .3 .5  0 0 1  .1 .5 .4  0 0 1  0 0 1</parameters></noisymax>"
     )
     table = read(text).network["b"].table
     assert np.allclose(table[:, 1], [[0, 0, 1], [0.6, 0.3, 0.1], [0.2, 0.3, 0.5]])
@@ -91,13 +92,14 @@ def test_xdsl_outcomes_may_be_intervals():
 def test_net_class_with_numbered_nodes_and_expressions():
     reading = read(
         """class C { inputs = (); outputs = ();
-        discrete node a { label = "50% \\"sure\\""; states = ("" ""); subtype = interval; state_values = (-infinity 0 5); }
+        discrete node a { label = "50% \\"sure\\""; states = ("" ""); subtype = interval;
+          state_values = (-infinity 0 5); }
         node b { states = ("" ""); subtype = number; state_values = (1 2.5); }
         node c { states = ("" ""); subtype = boolean; }
         decision d { states = ("go" "go"); }
         potential (b | a) { model_nodes = (); model_data = (if (a == 1, 1, 2)); data = ((1 9) % a = 1;
           (3 7)); experience = (1 1); }
-        potential (c | b) { model_nodes = (); model_data = (b >= 2); }
+        potential (c | b) { model_nodes = (); model_data\n          = (b >= 2); }
         potential (d | a) { data = ((1 1) (1 1)); } } % class C"""
     )
     a, b, c, d = reading.network
@@ -170,6 +172,7 @@ def test_dne_nodes_inherit_from_classes_which_are_not_nodes():
         (DNE.format("node b { states = (u); parents = (a); delays = ((1)); };"), 'Line 2: .*dynamic: "b"'),
         (DNE.format("node b { discrete = FALSE; };"), 'Line 2: .*continuous nodes without levels: "b"'),
         (DNE.format("node b { states = (u, v); functable = (#2); };"), "Line 2: .*'#2'"),
+        (DNE.format("node k { kind = CONSTANT; }; node b { parents = (k); };"), 'Line 2: .*constant as a parent: "b"'),
         ("\n\nHello", "Line 3: This does not begin like"),
     ],
 )

@@ -20,7 +20,8 @@ CONSTRAINTS = [
 ]
 
 # Stored files must open in every later release: add to this one, and never change what it has.
-STORED = """{"format": "bayeskeep/1", "name": "stored", "description": "About", "record": "v2", "method": "addnode-eipfp",
+STORED = """{"format": "bayeskeep/1", "name": "stored", "description": "About", "record": "v2",
+ "method": "addnode-eipfp",
  "constraints": [{"name": "R", "variables": ["a"], "table": [0.3, 0.7], "source": "A survey"}],
  "nodes": [
   {"name": "a", "outcomes": ["x", "y"], "parents": [], "table": [0.3, 0.7], "title": "A", "outcome_titles": ["X", ""],
@@ -33,7 +34,8 @@ STORED = """{"format": "bayeskeep/1", "name": "stored", "description": "About", 
  "origins": {"a": [["fitted", 2]], "u": [["assessed", 1], ["not assessed", 1]]},
  "observed": {},
  "source": {"nodes": [{"name": "a", "outcomes": ["x", "y"], "parents": [], "table": [0.5, 0.5], "title": "A",
-   "outcome_titles": ["X", ""], "description": "First", "position": [1.0, 2.0], "key": "old", "outcome_keys": ["x", "z"]}],
+   "outcome_titles": ["X", ""], "description": "First", "position": [1.0, 2.0], "key": "old",
+   "outcome_keys": ["x", "z"]}],
   "origins": {"a": [["accepted filler", 2]]}}}"""
 
 
@@ -120,7 +122,7 @@ def test_a_minimal_file_may_have_children_first_numbers_for_outcomes_and_no_name
         ('"kind": "decision"', '"knd": "decision"', '"knd": there is no such key'),
         ('"kind": "decision"', '"kind": "decision", "table": [1, 1]', '"d" .* cannot have a table'),
         ('"kind": "decision"', '"kind": "decision", "key": "old"', 'key "old"'),
-        ('"kind": "decision"', '"kind" "decision"', "^Line 8: "),
+        ('"kind": "decision"', '"kind" "decision"', "^Line 9: "),
         ('["assessed", 1]', '["assessed", 2]', 'origins of "u" cover 3'),
         ('"strengths": [[0, 1]]', '"strengths": [[0, 0]]', "noisy-MAX"),
         ('"observed": {}', '"observed": {"a": "x"}', '"a" is in "observed"'),

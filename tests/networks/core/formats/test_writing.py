@@ -68,6 +68,23 @@ def test_pyagrum_reads_the_same_marginals(make, format, tmp_path):
         assert engine.posterior(i).tolist() == pytest.approx(ours[name], abs=1e-6)
 
 
+@pytest.mark.parametrize("extension", ["bif", "bifxml", "net"])
+def test_we_read_what_pyagrum_writes(extension, tmp_path):
+    pyagrum.initRandom(1)
+    peer = pyagrum.fastBN("a{x|y|z}->c[4]<-b->d<-c")
+    pyagrum.saveBN(peer, str(path := tmp_path / f"network.{extension}"))
+    engine = pyagrum.LazyPropagation(peer)
+    for name, ours in marginals(read_bytes(path.read_bytes()).network).items():
+        assert engine.posterior(name).tolist() == pytest.approx(ours, abs=1e-5)
+
+
+def test_pyagrum_solves_our_influence_diagram_alike(tmp_path):
+    (path := tmp_path / "diagram.bifxml").write_bytes(write_bytes(umbrella(), "xmlbif"))
+    engine = pyagrum.ShaferShenoyLIMIDInference(pyagrum.loadID(str(path)))
+    engine.makeInference()
+    assert engine.MEU()["mean"] == pytest.approx(solve(umbrella()).expected_utility)
+
+
 @pytest.mark.parametrize("format", OTHER_TOOLS)
 def test_a_file_that_has_lost_our_properties_gets_its_names_from_the_version(format):
     network = oddly_named()

@@ -1,5 +1,7 @@
 import io
+import random
 import zipfile
+from contextlib import suppress
 from dataclasses import replace
 
 import openpyxl
@@ -9,6 +11,7 @@ from groundwork import limits
 from groundwork.errors import Error, TooLarge
 from networks.core.network import Network
 from networks.core.spreadsheets import Unit, read_cells, read_constraint
+from tests.networks.core.formats.samples import mutated
 from tests.support.networks import node
 
 CLINIC = Network.of(
@@ -158,3 +161,17 @@ def test_too_many_cells_are_refused(monkeypatch):
     monkeypatch.setattr(limits, "SHEET_CELLS", 10)
     with pytest.raises(TooLarge, match="10 cells"):
         read_cells("a,1\n" * 6)
+
+
+def test_a_mutated_sheet_gives_a_checked_constraint_or_a_refusal():
+    rng = random.Random(0)
+    sheets = [
+        b"Title\nsmoke \\ lung;yes;no;Total\nyes;0,04;26%;0,3\nno;0,01;0,69;0,7",
+        b"age,n\nold,4\nadult,7\nb\xe9b\xe9,1",
+    ]
+    tables = []
+    for _ in range(500):
+        with suppress(Error):
+            tables.append(read(mutated(rng.choice(sheets), rng))["table"])
+    assert 0 < len(tables) < 500
+    assert all(sum(filter(None, table)) == pytest.approx(1) for table in tables)
