@@ -11,6 +11,7 @@ from elicitation.core.movements import Movements, known_marginals, movements
 from elicitation.core.summary import summary
 from groundwork.errors import Error
 from groundwork.shapes import Shape
+from integration.core.reuse import needs_fit
 from networks.core.diff import Diff
 from networks.core.inference import PolicyChange, Solution, policy_changes, solve
 from networks.core.network import Network
@@ -65,7 +66,7 @@ class Consequences(Shape):
     graph: GraphChange
     marginals: Movements
     refit: Movements | None
-    """From the new source to the new fitted network, if the fit has changed."""
+    """From the new source to the new fitted network, unless the old fit still stands."""
     moved_answers: list[MovedAnswer]
     fillers: list[FillerCount]
     policy: BestPolicy | None
@@ -79,7 +80,7 @@ def consequences(before: Network, after: Network, progress: Callable[[str], obje
     progress("Comparing the marginals")
     (then, why_not_then), (now, why_not_now) = known_marginals(before), known_marginals(after)
     refit = None
-    if after.constraints and (diff.constraints or any(table.fitted for table in diff.tables)):
+    if after.constraints and needs_fit(before, after.source, after.constraints, after.method):
         progress("Measuring what the fit moves")
         refit = movements(after.source, known_marginals(after.source)[0], after, now)
     progress("Comparing the best policies")

@@ -22,7 +22,6 @@ TABLES_ON_A_PAGE = 5
 ROWS_ON_A_PAGE = 12
 CELLS_ON_A_PAGE = 400
 PARENT_COLUMNS = 3
-"""More parents than this share one column, or they would push the numbers out of view."""
 BARS_FOR_A_NODE = 6
 
 
@@ -86,12 +85,8 @@ class TablePage:
         return Paginator(ChangedRows(self.table), size).get_page(self.number)
 
     @cached_property
-    def parents(self) -> list[str]:
-        return [self.table.after[name].label for name in self.table.node.parents]
-
-    @property
     def headings(self) -> list[str]:
-        return self.parents if len(self.parents) <= PARENT_COLUMNS else ["Given"]
+        return _in_columns([self.table.after[name].label for name in self.table.node.parents])
 
     @cached_property
     def columns(self) -> list[tuple[str, str]]:
@@ -125,9 +120,7 @@ class TablePage:
         assert node
         labels = network.given_labels(node.name, row.index)
         outcomes = {network[name].key: outcome for name, (_, outcome) in zip(node.parents, labels, strict=True)}
-        given = [outcomes.get(table.after[name].key, "any") for name in table.node.parents]
-        if len(given) > PARENT_COLUMNS:
-            given = [", ".join(f"{parent} = {outcome}" for parent, outcome in labels)]
+        given = _in_columns([outcomes.get(table.after[name].key, "any") for name in table.node.parents])
         cells = [self._cell(entry) for entry in row.entries]
         origins = list(dict.fromkeys(cell.origin for cell in cells if cell.origin))
         return Line(row, given, cells, origins, answers, RowReference(node=node.name, given=row.given))
@@ -141,6 +134,11 @@ class TablePage:
             before, after = told_apart(least, entry.after, text)
         origin = (entry.origin or "").replace("_", " ") if entry.changed else ""
         return Cell("" if before == after else before, after, origin)
+
+
+def _in_columns(words: list[str]) -> list[str]:
+    """Many parents share one column, or they would push the numbers out of view."""
+    return words if len(words) <= PARENT_COLUMNS else [" · ".join(words)]
 
 
 def tables_page(tables: list[TableDiff], number: str | None, answered_in: ChangeRequest | None) -> Page:

@@ -25,6 +25,7 @@ from elicitation.review.models import Act, Review
 from elicitation.review.standing import Standing
 from groundwork.errors import Error, Stale
 from integration.core.report import report
+from integration.tasks import reporting
 from jobs import lifecycle
 from jobs.kinds import Action, Done, Kind, Progress, Save, register
 from jobs.models import Job
@@ -68,8 +69,6 @@ def _start(change: ChangeRequest, user: User | None) -> Job:
     arguments = {"change": change.pk, "inputs": change.inputs}
     if (job := review.job) and job.arguments == arguments and (job.is_active or change.status == Status.IN_REVIEW):
         return job
-    if job:
-        lifecycle.cancel(Job.objects.filter(pk=job.pk))
     # An expert's submission must not count against anybody's limit of jobs.
     review.job = (
         submit(PROPOSE, user, arguments, change.network_id)
@@ -77,21 +76,21 @@ def _start(change: ChangeRequest, user: User | None) -> Job:
         else ensure(PROPOSE, str(change.pk), arguments, change.network_id)
     )
     review.save(update_fields=["job"])
+    if job and job != review.job:
+        # A job that is saving locks its own row and then the request's, so cancelling it at once could deadlock.
+        transaction.on_commit(lambda: lifecycle.cancel(Job.objects.filter(pk=job.pk)))
     return review.job
 
 
 def _run(job: Job, progress: Progress) -> Save:
-    def fitting(stage: str, iteration: int, residual: float) -> None:
-        progress(f"Fitting the constraints: {stage}, iteration {iteration}, {residual:.1e} from the targets")
-
     progress("Gathering the answers")
     change = _read(job.arguments["change"])
     agreement = agreed(change)
     if agreement.missing:
         raise NotReady(agreement.missing)
-    proposal = agreement.plan.proposal(agreement.answers, agreement.fill, fitting)
+    proposal = agreement.plan.proposal(agreement.answers, agreement.fill, reporting(progress))
     proposed = laid_out(proposal.network)
-    kept: dict[str, Any] = {"report": report(proposal.fit, fitting) if proposal.fit else None}
+    kept: dict[str, Any] = {"report": report(proposal.fit, reporting(progress)) if proposal.fit else None}
     kept["findings"] = Findings(**dict(consequences(load(change.base), proposed, progress)), **_caveats(agreement))
     progress("Running the saved cases")
     kept["cases"] = compare_cases(change, proposed)

@@ -50,9 +50,9 @@ class Standing:
     def job(self) -> Job | None:
         """The job that is proposing the request as it now stands, or that tried to in vain."""
         job = self.attempt.job if self.attempt and self.change.is_open else None
-        return (
-            job if job and job.status != JobStatus.SUCCEEDED and job.arguments["inputs"] == self.change.inputs else None
-        )
+        if job and job.status != JobStatus.SUCCEEDED and job.arguments["inputs"] == self.change.inputs:
+            return job
+        return None
 
     @cached_property
     def missing(self) -> list[str]:
@@ -112,7 +112,7 @@ class Standing:
             message = "Changes were requested. Make them, and send it for review again."
             return [*found, Blocker(code="changes_requested", message=message)]
         if not self.findings:
-            return [*found, Blocker(code="not_proposed", message="It must be sent for review first.")]
+            return [*found, Blocker(code="not_proposed", message="It has no proposed network yet.")]
         if self.digest == change.base.digest:
             return [*found, Blocker(code="no_change", message="It changes nothing. Edit it, or withdraw it.")]
 

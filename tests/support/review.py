@@ -1,6 +1,8 @@
 """Taking a change request through review, for tests of what comes after."""
 
-from elicitation.changes.editing import open_change
+from django.urls import reverse
+
+from elicitation.changes.editing import edit_change, open_change
 from elicitation.changes.services import change_for
 from elicitation.review.decisions import approve
 from elicitation.review.merging import merge
@@ -12,6 +14,11 @@ from tests.support.jobs import run_pending
 def reread(change):
     """The request as a new page or call would find it."""
     return change_for(change.author, change.network_id, change.number)
+
+
+def edited(change, *operations):
+    edit_change(change.author, change, reread(change).revision, operations=list(operations))
+    return reread(change)
 
 
 def proposed(change):
@@ -39,3 +46,7 @@ def merged(change, approver=None):
 
 def blockers(change):
     return [blocker.code for blocker in Standing(reread(change)).blockers]
+
+
+def address(change, name="detail"):
+    return reverse(f"review:{name}", args=[change.network_id, change.number])

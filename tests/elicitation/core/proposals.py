@@ -1,5 +1,7 @@
 from elicitation.core.plan import plan
-from tests.support.networks import garden
+from networks.core.network import Network
+from networks.core.node import Kind, Node
+from tests.support.networks import garden, node
 
 
 def after(*operations, base=None):
@@ -14,6 +16,12 @@ def set_row(node, given, numbers):
 
 def integrate(variables, table, name="Survey"):
     return {"op": "integrate", "constraints": [{"name": name, "variables": variables, "table": table}]}
+
+
+def umbrella(rain):
+    comfort = node("comfort", "", [[[70], [0]], [[80], [100]]], ["weather", "take"], kind=Kind.UTILITY)
+    take = Node("take", ("umbrella", "nothing"), kind=Kind.DECISION, title="What to take")
+    return Network.of("umbrella", [node("weather", "rain sun", [rain, 1 - rain]), take, comfort])
 
 
 SPLIT = {"op": "split_outcome", "node": "wet", "outcome": "yes", "into": ["damp", "soaked"]}

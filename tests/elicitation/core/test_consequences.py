@@ -7,12 +7,11 @@ from elicitation.core.consequences import Consequences, consequences
 from elicitation.core.plan import plan
 from groundwork import limits
 from networks.core.inference import accept_fillers
-from networks.core.network import Network
 from networks.core.node import Kind, Node
 from networks.core.origins import Origin, stamps
-from tests.elicitation.core.proposals import MERGE, after, integrate, set_row
+from tests.elicitation.core.proposals import MERGE, after, integrate, set_row, umbrella
 from tests.support import oracle
-from tests.support.networks import garden, node, random_network
+from tests.support.networks import garden, random_network
 
 DEPENDENT = integrate(["season", "sprinkler"], [0.4, 0.1, 0.1, 0.4])
 
@@ -111,10 +110,10 @@ def test_an_answer_that_was_moved_alike_before_is_not_raised_again():
     assert [len(consequences(first, x).moved_answers) for x in (elsewhere, further, answered_again)] == [0, 2, 2]
 
 
-def umbrella(rain):
-    comfort = node("comfort", "", [[[70], [0]], [[80], [100]]], ["weather", "take"], kind=Kind.UTILITY)
-    take = Node("take", ("umbrella", "nothing"), kind=Kind.DECISION, title="What to take")
-    return Network.of("umbrella", [node("weather", "rain sun", [rain, 1 - rain]), take, comfort])
+def test_an_answer_is_moved_even_if_the_fitted_table_stays_the_same():
+    first = after(set_row("season", {}, [0.9, 0.1]), integrate(["season"], [0.5, 0.5]))
+    second = replace(first, fitted_from=after(set_row("season", {}, [0.8, 0.2])))
+    assert sorted(moved.answer for moved in consequences(first, second).moved_answers) == [0.2, 0.8]
 
 
 def test_a_changed_policy_and_its_utility_are_found():

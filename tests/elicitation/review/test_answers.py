@@ -12,9 +12,8 @@ from elicitation.review.standing import Standing
 from networks.services.cases import results_on
 from networks.services.loading import load
 from tests.elicitation.core.proposals import SPLIT
-from tests.elicitation.review.test_page import address
 from tests.support.answering import afresh, answer, answer_all, left_for, special_cases
-from tests.support.review import blockers, merged, proposed, reread
+from tests.support.review import address, blockers, merged, proposed, reread
 
 
 @pytest.fixture

@@ -7,8 +7,7 @@ from groundwork.errors import Error, Stale
 from networks.models import Role
 from tests.elicitation.core.proposals import set_row
 from tests.elicitation.review.conftest import OVERRULED
-from tests.elicitation.review.test_propose import edited
-from tests.support.review import blockers, in_review, proposed
+from tests.support.review import blockers, edited, in_review, proposed
 
 
 def test_another_engineer_approves(change, owner):

@@ -8,15 +8,10 @@ from elicitation.review.presenting import told_apart
 from elicitation.review.proposing import propose
 from networks.core.figures import probability_text
 from networks.core.network import Network
-from tests.elicitation.core.proposals import integrate, set_row
-from tests.elicitation.core.test_consequences import umbrella
+from tests.elicitation.core.proposals import integrate, set_row, umbrella
 from tests.elicitation.review.conftest import OVERRULED, SLICKER
 from tests.support.networks import node, random_network
-from tests.support.review import in_review, merged, reread
-
-
-def address(change, name="detail"):
-    return reverse(f"review:{name}", args=[change.network_id, change.number])
+from tests.support.review import address, in_review, merged, reread
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import pytest
 from django.core.exceptions import PermissionDenied
 
-from elicitation.changes.editing import edit_change, open_change
+from elicitation.changes.editing import open_change
 from elicitation.changes.models import Status
 from elicitation.review import proposing
 from elicitation.review.proposing import NotReady, propose
@@ -11,12 +11,7 @@ from networks.models import Constraint
 from networks.services.loading import load
 from tests.elicitation.core.proposals import integrate, set_row
 from tests.elicitation.review.conftest import SLICKER
-from tests.support.review import blockers, in_review, proposed, reread
-
-
-def edited(change, *operations):
-    edit_change(change.author, change, reread(change).revision, operations=list(operations))
-    return reread(change)
+from tests.support.review import blockers, edited, in_review, proposed, reread
 
 
 def test_a_proposal_is_stored_with_its_consequences_and_leaves_the_network_alone(change):
@@ -53,6 +48,17 @@ def test_sending_twice_starts_one_job(network, engineer, run_jobs):
     assert propose(engineer, change) == propose(engineer, change)
     (job,) = run_jobs()
     assert propose(engineer, reread(change)) == job
+
+
+def test_sending_an_edited_request_cancels_the_job_for_the_old_one(
+    network, engineer, django_capture_on_commit_callbacks
+):
+    change = open_change(engineer, network, "Slicker", [SLICKER])
+    old = propose(engineer, change)
+    with django_capture_on_commit_callbacks(execute=True):
+        new = propose(engineer, edited(change, set_row("season", {}, [0.5, 0.5])))
+    old.refresh_from_db()
+    assert (old.status, Standing(reread(change)).job) == ("cancelled", new)
 
 
 def test_an_edit_during_the_job_keeps_its_result_out(network, engineer, run_jobs, monkeypatch):

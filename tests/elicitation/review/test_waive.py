@@ -8,8 +8,7 @@ from elicitation.review.standing import Standing
 from groundwork.errors import Error
 from networks.services.cases import cases_on, delete_case, results_on, save_case
 from tests.elicitation.core.proposals import set_row
-from tests.elicitation.review.test_propose import edited
-from tests.support.review import blockers, in_review, merged, proposed, reread
+from tests.support.review import blockers, edited, in_review, merged, proposed, reread
 
 
 def expecting(owner, network, guard, low, high):
