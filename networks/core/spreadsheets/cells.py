@@ -79,7 +79,7 @@ def _unguarded(text: str) -> str:
 
 
 def _workbook_cells(data: bytes) -> Cells:
-    """The sheet that was open when the workbook was saved or, if that is empty, the first that is not."""
+    """The sheet that was open when the workbook was saved or, if that has no numbers, the first that has."""
     try:
         if sum(part.file_size for part in ZipFile(io.BytesIO(data)).infolist()) > limits.UNPACKED_BYTES:
             raise TooLarge(
@@ -90,9 +90,9 @@ def _workbook_cells(data: bytes) -> Cells:
             for sheet in sorted(book.worksheets, key=lambda sheet: sheet is not book.active)[:10]:
                 sheet.reset_dimensions()
                 cells = _collected([_text(cell.value, cell.number_format) for cell in row] for row in sheet.iter_rows())
-                if any(map(any, cells)):
+                if any(is_number(text) for row in cells for text in row):
                     return cells
-        return []
+        raise Error("No sheet of the workbook holds numbers. If it has formulas, save it from a spreadsheet program.")
     except Error:
         raise
     except Exception:  # openpyxl lets through whatever its parts raise

@@ -79,10 +79,11 @@ def test_we_read_what_pyagrum_writes(extension, tmp_path):
 
 
 def test_pyagrum_solves_our_influence_diagram_alike(tmp_path):
-    (path := tmp_path / "diagram.bifxml").write_bytes(write_bytes(umbrella(), "xmlbif"))
+    diagram = umbrella().with_nodes([], without=["bonus"])  # the peer cannot solve for a utility without parents
+    (path := tmp_path / "diagram.bifxml").write_bytes(write_bytes(diagram, "xmlbif"))
     engine = pyagrum.ShaferShenoyLIMIDInference(pyagrum.loadID(str(path)))
     engine.makeInference()
-    assert engine.MEU()["mean"] == pytest.approx(solve(umbrella()).expected_utility)
+    assert engine.MEU()["mean"] == pytest.approx(solve(diagram).expected_utility)
 
 
 @pytest.mark.parametrize("format", OTHER_TOOLS)

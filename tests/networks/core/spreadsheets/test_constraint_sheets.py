@@ -10,7 +10,7 @@ import pytest
 from groundwork import limits
 from groundwork.errors import Error, TooLarge
 from networks.core.network import Network
-from networks.core.spreadsheets import Unit, read_cells, read_constraint
+from networks.core.spreadsheets import Unit, read_cells, read_constraint, write_xlsx
 from tests.networks.core.formats.samples import mutated
 from tests.support.networks import node
 
@@ -147,6 +147,11 @@ def test_an_empty_row_of_a_conditional_table_is_left_free():
 def test_whatever_is_wrong_or_ambiguous_is_refused_by_its_cell(sheet, message):
     with pytest.raises(Error, match=message):
         read(sheet)
+
+
+def test_a_cover_sheet_is_passed_over():
+    data = write_xlsx({"About": [["Our survey"]], "Table": [["smoke", "p"], ["yes", 0.3], ["no", 0.7]]})
+    assert read(data)["table"] == [0.3, 0.7]
 
 
 def test_a_workbook_that_unpacks_past_the_limit_is_refused(monkeypatch):
