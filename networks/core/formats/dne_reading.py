@@ -5,7 +5,7 @@ bnet asia { node lung { kind = NATURE; states = (yes, no); parents = (smoke); pr
 
 import re
 from itertools import pairwise
-from math import prod
+from math import nan, prod
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from groundwork.errors import Error, TooLarge
 from networks.core.formats.blocks import STRING, Block, items, read_blocks, unquoted
 from networks.core.formats.draft import Draft, DraftNode, point
 from networks.core.formats.outcomes import named_outcomes
+from networks.core.formats.report import Note, Topic
 from networks.core.formats.scanner import C_COMMENT, Scanner, at_line, is_number, numbers, on_line, words
 from networks.core.formats.spelling import NETWORK, PROPERTY
 from networks.core.node import Kind
@@ -66,7 +67,7 @@ def read(text: str) -> Draft:
             draft.refuse("nodes with a constant as a parent", node.name, node.line)
     draft.check_structure()
     for node in draft.nodes.values():
-        _read_table(node, declared[node.name])
+        _read_table(draft, node, declared[node.name])
     return draft
 
 
@@ -105,9 +106,8 @@ def _declare(draft: Draft, name: str, stated: Block) -> None:
         node.outcomes = named_outcomes(labels, levels, _is_continuous(block), stated_count)
         if _is_continuous(block) and not node.outcomes:
             draft.refuse("continuous nodes without levels", name, block.line)
-    if node.kind is Kind.DECISION and (block.pop("functable") or block.pop("probs")):
+    if block.pop("functable") + block.pop("probs") and node.kind is Kind.DECISION:
         draft.drop("Stored policies", name)
-    block.pop("probs"), block.pop("functable")
     return _take_the_rest(draft, block, name)
 
 
@@ -130,46 +130,50 @@ def _take_the_rest(draft: Draft, block: Block, owner: str) -> None:
             draft.drop(_MEANINGS.get(key, f'The field "{key}"'), owner)
 
 
-def _read_table(node: DraftNode, block: Block) -> None:
-    is_function = node.kind is Kind.UTILITY or block.fields.get("chance", "").upper() == "DETERMIN"
-    keys = [
-        key for key in ("functable", "probs")[:: 1 if is_function else -1] if block.fields.get(key, "").strip("() ")
-    ]
-    if node.kind is Kind.DECISION or not keys:
+def _read_table(draft: Draft, node: DraftNode, block: Block) -> None:
+    stated = [key for key in ("probs", "functable") if block.fields.get(key, "").strip("() ")]
+    if node.kind is Kind.DECISION or not stated:
         return
-    *sizes, width = node.shape
-    count, text, node.line = prod(sizes), block.fields[keys[0]], block.lines[keys[0]]
+    is_function = node.kind is Kind.UTILITY or block.fields.get("chance", "").upper() == "DETERMIN"
+    key = stated[-1 if is_function else 0]
+    count, width, node.line = prod(node.shape[:-1]), node.shape[-1], block.lines[key]
     with on_line(node.line):
-        if keys[0] == "probs" and node.kind is Kind.UTILITY:
+        if key == "probs" and node.kind is Kind.UTILITY:
             raise Error(f'The utility "{node.name}" has probabilities, and needs a "functable" of numbers.')
-        stated = node.entries(text, *([count * width, count * (width - 1)] if keys[0] == "probs" else [count]))
-        undefined = np.array([item in _UNDEFINED for item in stated], bool).reshape(count, -1)
-        node.missing = undefined.sum(axis=1) > 0
-        if keys[0] == "functable" and node.kind is Kind.CHANCE:
-            index = {item: _index(node, block, item) for item in dict.fromkeys(stated) if item not in _UNDEFINED}
-            rows = np.zeros((count, width))
-            rows[np.arange(count), [index.get(item, 0) for item in stated]] = 1
+        entries = node.entries(
+            block.fields[key], *([count * width, count * (width - 1)] if key == "probs" else [count])
+        )
+        node.missing = np.array([item in _UNDEFINED for item in entries]).reshape(count, -1).sum(axis=1) > 0
+        if key == "functable" and node.kind is Kind.CHANCE:
+            spans = _spans(node, block)
+            index = {item: _index(node, spans, item) for item in dict.fromkeys(entries) if item not in _UNDEFINED}
+            rows = np.eye(width)[[index.get(item, 0) for item in entries]]
         else:
-            rows = np.array(numbers(["0" if item in _UNDEFINED else item for item in stated])).reshape(count, -1)
-        if rows.shape[1] < width:  # old files leave out each row's last probability
-            with np.errstate(all="ignore"):
-                rows = np.column_stack([rows, np.fmax(0, 1 - rows.sum(axis=1)).round(15)])
-        rows[node.missing] = 0
-        node.rows = rows
+            rows = np.array(numbers(["0" if item in _UNDEFINED else item for item in entries])).reshape(count, -1)
+    if rows.shape[1] < width:
+        with np.errstate(all="ignore"):
+            rows = np.column_stack([rows, np.fmax(0, 1 - rows.sum(axis=1)).round(15)])
+        message = f'"{node.name}" leaves out the last probability of each row, as old files do. It is the remainder.'
+        draft.notes.append(Note(Topic.INTERPRETED, message, (node.name,)))
+    rows[node.missing] = 0
+    node.rows = rows
 
 
-def _index(node: DraftNode, block: Block, item: str) -> int:
+def _spans(node: DraftNode, block: Block) -> list[list[float]]:
+    """The lowest and the highest value of each outcome."""
+    levels = numbers(words(block.fields.get("levels", ""), limits.OUTCOMES + 1)) or range(len(node.outcomes))
+    spans = [sorted(pair) for pair in pairwise(levels)] if _is_continuous(block) else [[x, x] for x in levels]
+    return spans if len(spans) == len(node.outcomes) else []
+
+
+def _index(node: DraftNode, spans: list[list[float]], item: str) -> int:
     """The outcome that a function table gives by its name, by `#index` or by a value."""
-    if "states" in block.fields and item in node.outcomes:
+    if item in node.outcomes:
         return node.outcomes.index(item)
     if re.fullmatch("#[0-9]{1,9}", item) and int(item[1:]) < len(node.outcomes):
         return int(item[1:])
-    if is_number(item):
-        value = float(item)
-        levels = numbers(words(block.fields.get("levels", ""), limits.OUTCOMES + 1)) or range(len(node.outcomes))
-        spans = [sorted(pair) for pair in pairwise(levels)] if _is_continuous(block) else [[x, x] for x in levels]
-        # A single value comes before an interval that begins at it, and that before one that ends at it.
-        found = [(low < high, value == high, i) for i, (low, high) in enumerate(spans) if low <= value <= high]
-        if found and len(spans) == len(node.outcomes):
-            return min(found)[-1]
+    value = float(item) if is_number(item) else nan
+    # A single value comes before an interval that begins at it, and that before one that ends at it.
+    if found := [(low < high, value == high, i) for i, (low, high) in enumerate(spans) if low <= value <= high]:
+        return min(found)[-1]
     raise Error(f'The table of "{node.name}" holds {item[:40]!r}, which is none of its outcomes.')

@@ -30,7 +30,7 @@ def read_rows(cells: Cells, node: Node, parents: Sequence[Node], unit: Unit = Un
     """`unit` is that of bare numbers, where neither the headings nor the sums show it."""
     nodes = [*parents] if node.kind is Kind.UTILITY else [*parents, node]
     sheet = Sheet(cells, nodes)
-    stated = Stated(sheet, read_layout(sheet, in_order=True))
+    stated = Stated(sheet, read_layout(sheet, in_order=True), are_utilities=node.kind is Kind.UTILITY)
     if absent := [needed.name for needed in nodes if needed not in stated.nodes]:
         raise in_cell((sheet.heading, 0), f"The table also needs the outcomes of {quoted(absent)}, in a column each.")
     order = [stated.nodes.index(needed) for needed in nodes]

@@ -1,5 +1,6 @@
 """The numbers that a spreadsheet states, as an array over its nodes, and what their sums say about their unit."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -32,7 +33,7 @@ class Total:
 class Stated:
     """The arrays have one axis for each of `nodes`: first those that run down the sheet, then those across."""
 
-    def __init__(self, sheet: Sheet, layout: Layout) -> None:
+    def __init__(self, sheet: Sheet, layout: Layout, are_utilities: bool = False) -> None:
         self.nodes = [*layout.down, *layout.across]
         shape = tuple(node.width for node in self.nodes)
         table_size("the spreadsheet", shape)
@@ -44,6 +45,9 @@ class Stated:
         if len(layout.rows) * len(layout.columns) > 2 * limits.SHEET_CELLS:
             raise TooLarge(f"The table is larger than the limit of {limits.SHEET_CELLS:,} cells.")
         decimal = _decimal_sign({sheet[row, column] for row in layout.rows for column in layout.columns})
+        if not decimal and not are_utilities:
+            rows, columns = ([i for i, at in part.items() if TOTAL not in at] for part in (layout.rows, layout.columns))
+            decimal = _decimal_sign_of_counts({sheet[row, column] for row in rows for column in columns})
         number = cache(lambda text: read_number(text, decimal=decimal))
         for row, down in layout.rows.items():
             for column, across in layout.columns.items():
@@ -83,12 +87,9 @@ class Stated:
         """The unit that the headings of the numbers state."""
         columns = [column for column, outcomes in self._layout.columns.items() if TOTAL not in outcomes]
         texts = (self._sheet[self._sheet.heading, column] for column in columns)
-        units = {stated_unit(text) for text in texts if text not in self._outcome_labels}
+        outcomes = {label for node in self._layout.across for label in (*node.outcomes, *node.outcome_labels)}
+        units = {stated_unit(text) for text in texts if text not in outcomes}
         return units.pop() if len(units) == 1 else None
-
-    @property
-    def _outcome_labels(self) -> set[str]:
-        return {label for node in self._layout.across for label in (*node.outcomes, *node.outcome_labels)}
 
     def describe(self, outcomes: Sequence[int]) -> str:
         return assignments(
@@ -160,11 +161,12 @@ class Stated:
 
 def _decimal_sign(texts: set[str]) -> str:
     """The sign that the numbers themselves show, or nothing."""
-    signs = {text: decimal_signs(text) for text in texts}
-    shown = {found[0] for found in signs.values() if len(found) == 1}
-    if shown:
-        return shown.pop() if len(shown) == 1 else ""
-    # Beside a whole number too large for a percentage, 1,234 and 1.234 are counts.
-    if any(text.isdecimal() and int(text) > 100 for text, found in signs.items() if found):
-        return "," if any("." in text for text in texts) else "."
-    return ""
+    shown = {signs[0] for signs in map(decimal_signs, texts) if len(signs) == 1}
+    return shown.pop() if len(shown) == 1 else ""
+
+
+def _decimal_sign_of_counts(texts: set[str]) -> str:
+    """Beside a whole number too large for a percentage, `1,234` and `1.234` are counts."""
+    if not any(re.fullmatch("[0-9]{3,20}", text) and int(text) > 100 for text in texts):
+        return ""
+    return "," if any("." in text for text in texts) else "."

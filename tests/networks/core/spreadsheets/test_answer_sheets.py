@@ -95,6 +95,15 @@ def test_a_written_table_reads_back(write):
             }
 
 
+def test_three_decimals_are_not_taken_for_thousands_beside_a_large_utility_or_total():
+    gain = GARDEN.with_nodes([Node("gain", (), ("season",), kind=Kind.UTILITY)])
+    assert read("season,utility\ndry,1.234\nwet,500", "gain", gain) == {
+        ("dry",): {UTILITY: 1.234},
+        ("wet",): {UTILITY: 500},
+    }
+    assert read("season,none,light,heavy,n\ndry,12.345,37.655,50,250")["dry",]["none"] == pytest.approx(0.12345)
+
+
 def test_a_filler_is_not_written_as_an_answer():
     rain = replace(GARDEN["rain"], origins=np.array([[Origin.IMPORTED] * 3, [Origin.NOT_ASSESSED] * 3]))
     assert list(read(write_csv(table_rows(GARDEN, rain)))) == [("dry",)]
