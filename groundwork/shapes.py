@@ -1,14 +1,12 @@
 """The JSON shapes that files, Python and REST share are declared once, as pydantic models."""
 
 from functools import cache
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictStr, TypeAdapter, ValidationError
 
 from groundwork.errors import Error
 from groundwork.names import UNPRINTABLE, name_fault
-
-T = TypeVar("T")
 
 
 def _name(name: str) -> str:
@@ -34,10 +32,12 @@ class Shape(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
-_adapter = cache(TypeAdapter)
+@cache
+def _adapter(shape: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(shape)
 
 
-def parse(shape: type[T] | Any, data: object, what: str) -> T:
+def parse(shape: Any, data: object, what: str) -> Any:
     """`data` as an instance of `shape`, or an error that begins with `what` and names the place."""
     try:
         return _adapter(shape).validate_python(data)

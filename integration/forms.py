@@ -1,6 +1,5 @@
 """The three ways to enter constraints: a grid, a spreadsheet and JSON. Each ends in `read_constraints`."""
 
-from json import loads as parsed
 from math import isnan, prod
 from typing import Any
 
@@ -13,6 +12,7 @@ from groundwork.limits import COMMENT_LENGTH, NAME_LENGTH
 from groundwork.wording import assignments
 from networks.core.constraint import Constraint
 from networks.core.constraint_json import read_constraints
+from networks.core.formats.native import parsed
 from networks.core.formats.text import text_of
 from networks.core.network import Network
 from networks.core.node import Node

@@ -1,0 +1,52 @@
+"""The steps that an engineer takes in the pages, for tests that follow a whole piece of work."""
+
+from playwright.sync_api import expect
+
+from tests.support.networks import shared
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name).first
+
+
+def tab(page, name):
+    page.get_by_role("navigation", name="Network").get_by_role("link", name=name).click()
+
+
+def upload(page, server, account, path):
+    """Gives the network's address, which is the same under the pages' root and under REST's."""
+    account.sign_in(page)
+    page.goto(server.url + "/networks/upload/")
+    page.locator("[type=file]").set_input_files(shared(path))
+    button(page, "Upload").click()
+    page.wait_for_url(lambda url: "/upload/" not in url)
+    return "/".join(page.url.removeprefix(server.url + "/").split("/")[:2]) + "/"
+
+
+def start_from_node(page, name, operation):
+    tab(page, "Graph")
+    expect(page.locator("#graph")).to_have_attribute("aria-busy", "false")
+    page.get_by_placeholder("Find a node").fill(name)
+    page.keyboard.press("Enter")
+    page.locator(f'a[href*="op={operation}"][href$="{name}"]').click()
+
+
+def type_lines(page, name, lines):
+    for index, line in enumerate(lines):
+        page.locator(f"[name={name}]").nth(index).fill(line)
+
+
+def enter_in_grid(page, name, variables, cells):
+    tab(page, "Constraints")
+    page.get_by_role("link", name="Enter a constraint").click()
+    type_lines(page, "variables", variables)
+    button(page, "Show the grid").click()
+    type_lines(page, "cell", cells)
+    page.get_by_label("Name").fill(name)
+    button(page, "Enter and check").click()
+    expect(page.get_by_role("heading", name="What the check found")).to_be_visible()
+
+
+def merge(page, version):
+    button(page, "Merge").click()
+    expect(page.get_by_role("heading", name=f"Merged as version {version}")).to_be_visible()
