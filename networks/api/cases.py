@@ -33,9 +33,9 @@ class CaseDefinition(Input):
     @classmethod
     def case(cls, data: Any) -> Case:
         sent = cls.read(data)
-        found = parse(dict[str, Any], sent.get("evidence", {}), '"evidence"')
+        found: dict[str, Any] = parse(dict[str, Any], sent.get("evidence", {}), '"evidence"')
         evidence = {name: tuple(held) if isinstance(held, list) else (held,) for name, held in found.items()}
-        expected = parse(Range, sent.get("range"), '"range"')
+        expected: Range = parse(Range, sent.get("range"), '"range"')
         return Case(sent["name"], evidence, sent["target"], tuple(sent["outcomes"]), expected)
 
 

@@ -8,7 +8,7 @@ from drf_spectacular.utils import Direction
 from rest_framework import serializers
 
 from groundwork.api.fields import Shaped
-from networks.core.formats.native import _File as NetworkShape
+from networks.core.formats.native import NetworkShape
 
 Evidence = dict[str, str | list[str]]
 

@@ -130,7 +130,7 @@ class TableRows(NetworkView):
         """The rows of a node's fitted table, with where each entry came from."""
         asked = RowChoice.read(request.query_params)
         try:
-            given = parse(dict[str, str], from_json(asked.get("given", "{}")), '"given"')
+            given: dict[str, str] = parse(dict[str, str], from_json(asked.get("given", "{}")), '"given"')
         except ValueError:
             raise Error('"given" should be JSON, such as {"smoke": "yes"}.') from None
         return self.paged(self.page_of(matching_rows(load(self.version_in(asked)), asked["node"], given)))

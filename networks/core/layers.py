@@ -1,7 +1,9 @@
 """Laying out boxes in layers, so that arcs point one way.
 
-Graphviz's dot gives the best drawings, but its time grows quickly with the layers that arcs cross, and it cannot
-be interrupted. So that work is counted first, and a graph past the budget gets a plainer layout in linear time.
+Graphviz's dot gives the best drawings, but its time grows quickly with the layers that arcs cross and with their
+density, and it cannot be interrupted.
+
+So that work is counted first, and a graph past the budget gets a plainer layout in linear time.
 """
 
 from collections import Counter, defaultdict
@@ -18,7 +20,7 @@ Size = tuple[float, float]
 
 GAP_ACROSS, GAP_DOWN = 28, 56
 WINDOW = 1400, 700
-DOT_BUDGET = 12_000
+DOT_BUDGET = 9_000
 SMALL = 150
 
 _POINTS_PER_INCH = 72
@@ -33,7 +35,8 @@ def layered(sizes: Mapping[str, Size], arcs: Sequence[tuple[str, str]]) -> dict[
     graph.add_nodes_from(range(len(boxes)))
     graph.add_edges_from((number[parent], number[child]) for parent, child in arcs)
     depths = _depths(graph)
-    work = len(boxes) + sum(abs(depths[child] - depths[parent]) for parent, child in graph.edges)
+    crossed = sum(abs(depths[child] - depths[parent]) for parent, child in graph.edges)
+    work = 4 * len(boxes) + crossed * max(1, len(arcs) / (len(boxes) or 1))
     centres = _by_dot(graph, boxes, depths) if 0 < work <= DOT_BUDGET else _by_rows(graph, boxes, depths)
     return {name: (float(round(centres[i][0])), float(round(centres[i][1]))) for name, i in number.items()}
 
@@ -92,6 +95,8 @@ def _dot(graph: "nx.DiGraph[int]", boxes: list[Size], direction: str, drops: dic
             nodesep=GAP_ACROSS / _POINTS_PER_INCH,
             ranksep=GAP_DOWN / _POINTS_PER_INCH,
             pack=GAP_ACROSS,
+            packmode="array",
+            mclimit=0.3,
             nslimit=4,
             nslimit1=4,
         )

@@ -43,7 +43,9 @@ def table_context(visit: Visit, name: str, most_rows: int) -> dict[str, Any]:
         "page": page,
         "filters": filters,
         "filtered": bool(given),
-        "origins": [Origin(origin) for origin in np.flatnonzero(np.bincount(origins_of(node.origins).ravel()))],
+        "origins": [
+            Origin(origin) for origin in np.flatnonzero(np.bincount(origins_of(node.origins).ravel())).tolist()
+        ],
         "fitted": any(row.source for row in page),
     }
 
@@ -69,8 +71,8 @@ def unassessed(request: HttpRequest, network_id: UUID) -> HttpResponse:
         }
         for name in dict.fromkeys(row.node.name for row in page)
     ]
-    every_table = {"ask": _asking(list(rows.chosen)[: limits.OPERATIONS]), "accept": '[{"op": "accept_fillers"}]'}
-    return visit.render("unassessed", page=page, tables=tables, table_count=len(rows.chosen), **every_table)
+    ask, accept = _asking(list(rows.chosen)[: limits.OPERATIONS]), json.dumps([{"op": "accept_fillers"}])
+    return visit.render("unassessed", page=page, tables=tables, table_count=len(rows.chosen), ask=ask, accept=accept)
 
 
 def _asking(names: list[str]) -> str:

@@ -39,7 +39,9 @@ def trail_file(user: User, network: Network, format: str) -> File:
     entries = trail(user, network).iterator()
     if format not in MEDIA_TYPES:
         raise Error(f"The audit trail comes as {listed(MEDIA_TYPES, 'or')}.")
-    rows = ([e.time.isoformat(timespec="seconds"), e.actor and e.actor.username, e.action, e.detail] for e in entries)
+    rows = (
+        [e.time.isoformat(timespec="seconds"), e.actor.username if e.actor else "", e.action, e.detail] for e in entries
+    )
     data = spreadsheet("Audit trail", chain([["time", "user", "action", "detail"]], rows), format)
     return File(data, f"{network.name[:80]} audit trail.{format}", MEDIA_TYPES[format])
 

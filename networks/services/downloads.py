@@ -29,8 +29,8 @@ TYPES = {
     **{f"{name}.gz": "application/gzip" for name in FORMATS},
     **MEDIA_TYPES,
 }
-QUICK_ENTRIES, QUICK_ENTRIES_IN_XLSX = 150_000, 20_000
-"""What is written in about 300 ms."""
+QUICK_ENTRIES = 1_500_000
+"""What is written in about 300 ms, with a node counted as 250 entries. A workbook or a fold is many times slower."""
 
 
 class File(NamedTuple):
@@ -71,8 +71,9 @@ def spreadsheet(title: str, rows: Rows, format: str) -> bytes:
 
 def is_quick(version: Version, wanted: Wanted) -> bool:
     value = load(version)
-    entries = sum(node.table.size for node in ([value[wanted.node]] if wanted.node else value))
-    return entries <= (QUICK_ENTRIES_IN_XLSX if wanted.format == "xlsx" else QUICK_ENTRIES)
+    entries = sum(250 + node.table.size for node in ([value[wanted.node]] if wanted.node else value))
+    folds = value.observed and wanted.format not in ("json", "json.gz", "csv") and not wanted.unfolded
+    return entries * (20 if folds or wanted.format == "xlsx" else 1) <= QUICK_ENTRIES
 
 
 def prepare(version: Version, wanted: Wanted) -> Job:

@@ -77,7 +77,7 @@ function show({ probabilities = {}, utilities = {}, expectedUtility = null, clas
   byId("chips").replaceChildren(...[...found].map((finding) => chip(finding, clashing)));
   byId("hint").hidden = found.size > 0;
   byId("clear").hidden = found.size === 0;
-  link("save-case", question(), found.size > 0);
+  link("save-case", question(), found.size > 0 && !refused.refusal);
   const order = [...address()].filter(([key]) => key === "order" || key === "version");
   link("policy", new URLSearchParams(order), nodes.some((node) => node.kind !== "chance"));
   byId("policy").textContent = expectedUtility === null ? "Best policy" : `Best policy · expected utility ${amount(expectedUtility)}`;

@@ -31,12 +31,16 @@ export class Painter {
     const head = Math.min(Math.max(10, 6 / zoom), 24);
     context.globalAlpha = faint ? 0.35 : 1;
     // A stroke for each arc, no wider than a pixel where there are many: one path that crosses itself is far slower.
+    const plain = arcs.length > 150 ? 0.9 / zoom / devicePixelRatio : Math.max(1.4, 0.9 / zoom);
+    let last;
     for (const arc of arcs) {
       const [x0, y0, x1, y1, x2, y2] = arc.curve;
-      const marked = tone || arc.tone;
-      context.strokeStyle = context.fillStyle = this.tones[marked || ""][0];
-      context.lineWidth = marked ? Math.max(2.2, 1.5 / zoom) : arcs.length > 150 ? 0.9 / zoom / devicePixelRatio : Math.max(1.4, 0.9 / zoom);
-      context.setLineDash(arc.dashed ? [7, 5] : []);
+      if (!last || arc.tone !== last.tone || arc.dashed !== last.dashed) {
+        context.strokeStyle = context.fillStyle = this.tones[tone || arc.tone || ""][0];
+        context.lineWidth = tone || arc.tone ? Math.max(2.2, 1.5 / zoom) : plain;
+        context.setLineDash(arc.dashed ? [7, 5] : []);
+      }
+      last = arc;
       const angle = Math.atan2(y2 - y1, x2 - x1);
       const [dx, dy] = arc.directed === false ? [0, 0] : [Math.cos(angle) * head, Math.sin(angle) * head];
       context.beginPath();

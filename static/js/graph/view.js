@@ -7,6 +7,7 @@ import { boundsOf, distance, inside, overlaps, route } from "./shapes.js";
 
 const NEAR = 0.38; // the zoom from which nodes are cards
 const MOST_OBSTACLES = 250; // with more nodes than this, arcs go straight
+const MOST_ARCS = 2500; // more in view than this would be a grey wash, so only the chosen node's are drawn
 
 export function element(tag, className = "", text = "") {
   return Object.assign(document.createElement(tag), { className, textContent: text });
@@ -27,6 +28,7 @@ export class GraphView {
     this.arcs = arcs.map((arc) => ({ ...arc, from: this.byName.get(arc.parent), to: this.byName.get(arc.child) }));
     const pair = (arc) => [arc.parent, arc.child].sort().join("\n");
     for (const twins of Map.groupBy(this.arcs, pair).values()) twins.slice(1).forEach((arc) => (arc.twinned = true));
+    for (const node of nodes) node.bounds = boundsOf(node);
     this.#route(this.arcs);
 
     this.camera = new Camera(this.surface, { changed: () => ((this.#fitted = false), this.redraw()), grab, wheelZooms });
@@ -38,7 +40,7 @@ export class GraphView {
   }
 
   get bounds() {
-    const edge = (i, pick) => this.nodes.reduce((most, node) => pick(most, boundsOf(node)[i]), boundsOf(this.nodes[0])[i]);
+    const edge = (i, pick) => this.nodes.reduce((most, node) => pick(most, node.bounds[i]), this.nodes[0].bounds[i]);
     return [edge(0, Math.min), edge(1, Math.min), edge(2, Math.max), edge(3, Math.max)];
   }
 
@@ -51,7 +53,7 @@ export class GraphView {
   reveal(node) {
     this.#measure();
     const [left, top, right, bottom] = this.camera.bounds;
-    const box = boundsOf(node);
+    const box = node.bounds;
     const inView = box[0] >= left && box[1] >= top && box[2] <= right && box[3] <= bottom;
     if (this.camera.zoom < NEAR) this.camera.centre(node.x, node.y, 0.9);
     else if (!inView) this.camera.centre(node.x, node.y);
@@ -74,6 +76,7 @@ export class GraphView {
 
   move(node, x, y) {
     Object.assign(node, { x, y });
+    node.bounds = boundsOf(node);
     this.#fitted = false;
     if (node.card) this.#place(node);
     this.#route(this.#arcsOf(node));
@@ -103,15 +106,15 @@ export class GraphView {
     this.#frame = 0;
     const { camera, painter, chosen } = this;
     const bounds = camera.bounds;
-    const nodes = this.nodes.filter((node) => overlaps(boundsOf(node), bounds));
+    const nodes = this.nodes.filter((node) => overlaps(node.bounds, bounds));
     const arcs = this.arcs.filter((arc) => overlaps(arc.bounds, bounds));
     painter.begin(camera);
-    painter.arcs(arcs, { faint: arcs.length > 400 || (chosen && arcs.length > 30) });
+    if (arcs.length <= MOST_ARCS) painter.arcs(arcs, { faint: arcs.length > 400 || (chosen && arcs.length > 30) });
     if (chosen) painter.arcs(chosen.curve ? [chosen] : this.#arcsOf(chosen), { tone: "accent" });
     if (camera.zoom < NEAR) painter.nodes(nodes, chosen);
     // Just out of view too, so that Tab goes on to the neighbours, and panning does not show cards arriving.
     const around = bounds.map((edge, i) => edge + (i < 2 ? -300 : 300));
-    this.#show(camera.zoom < NEAR ? [] : this.nodes.filter((node) => overlaps(boundsOf(node), around)));
+    this.#show(camera.zoom < NEAR ? [] : this.nodes.filter((node) => overlaps(node.bounds, around)));
     this.cards.style.transform = `translate(${camera.x}px, ${camera.y}px) scale(${camera.zoom})`;
     chosen?.card?.classList.add("chosen");
   }
@@ -135,7 +138,7 @@ export class GraphView {
   }
 
   #place(node) {
-    const [left, top] = boundsOf(node);
+    const [left, top] = node.bounds;
     Object.assign(node.card.style, { left: `${left}px`, top: `${top}px`, width: `${node.width}px`, height: `${node.height}px` });
   }
 
@@ -151,7 +154,9 @@ export class GraphView {
     const { camera, surface } = this;
     const [dx, dy] = [surface.clientWidth - camera.width, surface.clientHeight - camera.height];
     Object.assign(camera, { width: surface.clientWidth, height: surface.clientHeight });
-    if (this.#fitted) this.fit();
+    // A click may bring a notice or a line of findings above the graph, and what was clicked should stay where it is.
+    if (!dx && this.surface.contains(document.activeElement)) camera.y += dy;
+    else if (this.#fitted) this.fit();
     else camera.pan(dx / 2, dy / 2);
   }
 }
