@@ -128,7 +128,7 @@ def _spanned(sheet: Sheet, row: int, columns: list[int]) -> dict[int, Place]:
 def _owner(sheet: Sheet, places: list[Place], used: list[Node], pick: int | None) -> Node:
     """The node, not yet `used`, whose outcomes these cells hold. It is added to those."""
     nodes = [node for node in sheet.likeliest_owners(places) if node not in used]
-    for row in [sheet.heading, *sheet.above]:
+    for row in [places[0][0], sheet.heading, *sheet.above]:
         if len(nodes) > 1:
             texts = (text for column, text in enumerate(sheet.cells[row]) if (row, column) not in places)
             nodes = sheet.vocabulary.mentioned(nodes, " ".join(texts)) or nodes
@@ -154,15 +154,17 @@ def _refuse_heading(sheet: Sheet, column: int) -> NoReturn:
 def _rows(sheet: Sheet, labels: dict[int, Node], numeric: list[int]) -> dict[int, tuple[int, ...]]:
     rows: dict[int, tuple[int, ...]] = {}
     latest: tuple[int, ...] = ()
+    has_numbers = {row for row in sheet.body if any(is_number(sheet[row, column]) for column in numeric)}
+    last = max(has_numbers, default=None)
     for row in sheet.body:
         texts = [sheet[row, column] for column in labels]
         found = [sheet.vocabulary.outcome(node, text) for node, text in zip(labels.values(), texts, strict=True)]
-        if found.count(None) == len(found) and not any(is_number(sheet[row, column]) for column in numeric):
+        if found.count(None) == len(found) and row not in has_numbers:
             continue  # a footnote
         indices: list[int] = []
         for i, (column, node) in enumerate(labels.items()):
-            if not texts[i] and TOTAL in indices:
-                indices.append(TOTAL)
+            if not texts[i] and (TOTAL in indices or (latest and row == last and not any(texts))):
+                indices.append(TOTAL)  # a last row without labels is a sum too
             elif not texts[i] and latest and not any(texts[:i]) and any(texts[i:]):
                 indices.append(latest[i])  # merged with the cell above
             else:

@@ -30,12 +30,14 @@ class Sheet:
         if not self._filled:
             raise Error("The spreadsheet is empty.")
         start = self._find_headings()
+        self.named = self._named_columns(start)
+        """The columns that are headed by a node and hold its outcomes."""
+        while self.named and not any(self[self._filled[start + 1], column] for column in self.named):
+            start += 1  # their headings are merged over several heading rows
         self.heading = self._filled[start]
         self.above = self._filled[:start][::-1]
         """The rows above the headings that are not empty, the nearest first."""
         self.body = self._filled[start + 1 :]
-        self.named = self._named_columns(start)
-        """The columns that are headed by a node and hold its outcomes."""
         self.width = max(len(cells[row]) for row in self._filled[: start + _LOOKED_AT])
 
     def __getitem__(self, place: Place) -> str:
@@ -75,7 +77,7 @@ class Sheet:
                 return start
         rows = [[text for text in self.cells[self._filled[start]] if text] for start in starts]
         for start, texts in enumerate(rows):
-            if texts[1:] and all(self.owners(text) or is_total(text) for text in texts[1:]):
+            if any(map(self.owners, texts[1:])) and all(self.owners(text) or is_total(text) for text in texts[1:]):
                 return start
         for start, texts in enumerate(rows):
             if (
@@ -92,8 +94,9 @@ class Sheet:
 
     def _named_columns(self, start: int) -> dict[int, Node]:
         headings = self.cells[self._filled[start]]
+        below = self._filled[start + 1 : start + _LOOKED_AT]
         # A row of one text is a title, unless an outcome comes directly under it.
-        below = self._filled[start + 1 : start + (2 if sum(map(bool, headings)) == 1 else _LOOKED_AT)]
+        is_alone = sum(map(bool, headings)) == 1
         found = {}
         for column, heading in enumerate(headings):
             # A corner names the rows' node first, as in `smoke \ lung`, but last in `P(lung | smoke)`.
@@ -101,7 +104,7 @@ class Sheet:
             for node in filter(None, (self.vocabulary.node(part.strip()) for part in [heading, *parts])):
                 texts = [self[row, column] for row in below]
                 others = [text for text in texts if self.vocabulary.outcome(node, text) is None]
-                if len(texts) - len(others) > sum(map(is_number, others)):
+                if len(texts) - len(others) > sum(map(is_number, others)) and not (is_alone and texts[0] in others):
                     found[column] = node
                     break
         return found
