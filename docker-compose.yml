@@ -11,8 +11,9 @@ x-bayeskeep: &bayeskeep
     DATABASE_URL: postgres://bayeskeep:${POSTGRES_PASSWORD:?set it in .env}@postgres:5432/bayeskeep
     REDIS_URL: redis://:${REDIS_PASSWORD:?set it in .env}@redis:6379/0
     BAYESKEEP_URL: ${BAYESKEEP_URL:-http://localhost:${PORT:-8000}}
+    PORT: "8000"
   env_file:
-    - {path: bayeskeep.env, required: false}
+    - {path: .env, required: false}
 
 x-checks: &checks {interval: 15s, timeout: 15s, retries: 4, start_period: 60s}
 

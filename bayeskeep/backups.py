@@ -86,7 +86,7 @@ def _models(loader: MigrationLoader, migrations: list[Migration]) -> list[Any]:
     """The models as `migrations` left them, which need not be as this release has them."""
     if unknown := [name for name in migrations if name not in loader.graph.nodes]:
         raise Error(f"This data is from a later release (it has the migration {'.'.join(unknown[0])}). Upgrade first.")
-    models = loader.project_state(migrations).apps.get_models(include_auto_created=True)  # type: ignore[arg-type]
+    models = loader.project_state(migrations).apps.get_models(include_auto_created=True)
     return [model for model in models if model._meta.app_label not in LEFT_OUT]
 
 

@@ -137,6 +137,8 @@ AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_RESET_ON_SUCCESS = True
 AXES_DISABLE_ACCESS_LOG = True
+# "next" can hold an invitation's secret.
+AXES_SENSITIVE_PARAMETERS = ["username", "ip_address", "next"]
 AXES_USERNAME_CALLABLE = "accounts.throttling.username"
 AXES_LOCKOUT_CALLABLE = "accounts.throttling.paused"
 
@@ -194,8 +196,6 @@ SPECTACULAR_SETTINGS = {
     "OAS_VERSION": "3.1.0",
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
-    "SERVE_INCLUDE_SCHEMA": False,
-    "SERVE_AUTHENTICATION": [],
     # Choices stay in their fields. Naming them as components makes every "status" collide.
     "POSTPROCESSING_HOOKS": ["drf_spectacular.hooks.postprocess_schema_enum_id_removal"],
 }

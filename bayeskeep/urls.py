@@ -1,5 +1,4 @@
 from django.urls import include, path
-from drf_spectacular.views import SpectacularJSONAPIView
 
 from groundwork import refusals, views
 
@@ -13,7 +12,7 @@ api = [
 
 urlpatterns = [
     path("healthz", views.health, name="health"),
-    path("api/schema/", SpectacularJSONAPIView.as_view(), name="api-schema"),
+    path("api/schema/", views.api_schema, name="api-schema"),
     path("api/docs/", views.api_docs, name="api-docs"),
     path("api/v1/", include(api)),
     path("", include("accounts.urls")),

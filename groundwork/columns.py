@@ -6,7 +6,11 @@ from typing import TYPE_CHECKING, Any
 from django.db import models
 from pydantic_core import to_json
 
-_TextField = models.TextField[Any, Any] if TYPE_CHECKING else models.TextField
+# Type checkers must be told that the column holds more than text, but Django's class takes no parameters.
+if TYPE_CHECKING:
+    _TextField = models.TextField[Any, Any]
+else:
+    _TextField = models.TextField
 
 
 class JSONText(_TextField):

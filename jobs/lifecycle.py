@@ -36,8 +36,10 @@ def ready() -> QuerySet[Job]:
 
 @transaction.atomic
 def claim(job_id: UUID | str) -> Job | None:
-    changes = {"attempt": F("attempt") + 1, "due": lease_end(), "started": Now(), "message": "", "fraction": None}
-    return Job.objects.get(pk=job_id) if ready().filter(pk=job_id).update(status=Status.RUNNING, **changes) else None
+    job = ready().filter(pk=job_id)
+    if job.update(status=Status.RUNNING, attempt=F("attempt") + 1, due=lease_end(), started=Now()):
+        return Job.objects.get(pk=job_id)
+    return None
 
 
 def held(job: Job) -> QuerySet[Job]:
@@ -65,7 +67,9 @@ def release(attempts: QuerySet[Job], cause: str) -> None:
     """Gives interrupted `attempts` back to the queue, but for those that were a job's last."""
     refusal = Refusal(500, "interrupted", f"This job was tried {ATTEMPTS} times and never finished. {cause}")
     attempts.filter(attempt__gte=ATTEMPTS).update(**_failure(refusal))
-    attempts.filter(attempt__lt=ATTEMPTS).update(status=Status.QUEUED, due=Now(), message="Starting again")
+    attempts.filter(attempt__lt=ATTEMPTS).update(
+        status=Status.QUEUED, due=Now(), message="Starting again", fraction=None, detail={}
+    )
 
 
 def release_expired() -> None:

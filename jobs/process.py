@@ -28,6 +28,8 @@ def start(function: str, *arguments: object) -> BaseProcess:
 
 def warm_up() -> None:
     """Starts the forking server, so that the first job need not wait for its imports."""
+    # That server is started with `python -c`, which would import a `networks.py` in the working directory before ours.
+    os.environ["PYTHONSAFEPATH"] = "1"
     Thread(target=lambda: start("os.getpid").join(), daemon=True).start()
 
 

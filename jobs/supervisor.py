@@ -8,6 +8,7 @@ import logging
 import sys
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from multiprocessing.process import BaseProcess
 from uuid import UUID
@@ -37,7 +38,7 @@ def surviving_outages() -> Iterator[None]:
 
 
 def supervise(job: Job) -> None:
-    child = process.start("jobs.supervisor.work", job.pk, job.attempt)
+    child = _start(job)
     try:
         in_time = _watch(job, child)
     finally:
@@ -52,6 +53,16 @@ def supervise(job: Job) -> None:
         else:
             message = f"This job was stopped at the time limit of {settings.JOB_SECONDS:,} seconds."
             lifecycle.fail(job, Refusal(413, "timed_out", message))
+
+
+def _start(job: Job) -> BaseProcess:
+    """Takes milliseconds, unless the forking server has to start too, which on a busy machine can outlast a lease."""
+    with ThreadPoolExecutor(1) as pool:
+        starting = pool.submit(process.start, "jobs.supervisor.work", job.pk, job.attempt)
+        while wait([starting], LOOK_SECONDS).not_done:
+            with surviving_outages():
+                lifecycle.renew(job)
+        return starting.result()
 
 
 def _watch(job: Job, child: BaseProcess) -> bool:

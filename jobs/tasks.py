@@ -1,10 +1,14 @@
-"""Housekeeping for the apps below this one, which cannot declare chores themselves."""
+"""Housekeeping, also for the apps below this one, which cannot declare chores themselves."""
+
+from datetime import timedelta
 
 from django.contrib.sessions.backends.db import SessionStore
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from accounts.models import Invitation, PasswordReset
 from jobs.chores import chore
+from jobs.models import Job, Status
 
 
 @chore
@@ -12,3 +16,11 @@ def forget_what_has_expired() -> None:
     SessionStore.clear_expired()
     Invitation.objects.filter(expires__lt=timezone.now()).delete()
     PasswordReset.objects.filter(expires__lt=timezone.now()).delete()
+
+
+@chore
+def forget_superseded_jobs() -> None:
+    """The system starts a job for nearly every answer, and reads only the latest with each key."""
+    same = Job.objects.filter(kind=OuterRef("kind"), key=OuterRef("key"))
+    later = same.filter(created__gt=OuterRef("created"), status=Status.SUCCEEDED)
+    Job.objects.exclude(key="").filter(Exists(later), finished__lt=timezone.now() - timedelta(days=1)).delete()

@@ -1,6 +1,5 @@
 """One's own account."""
 
-from typing import cast
 from uuid import UUID
 
 from django.contrib.auth import authenticate
@@ -36,7 +35,7 @@ class SignIn(views.APIView):
         user = authenticate(request._request, username=given["username"], password=given["password"])
         if not user:
             raise AuthenticationFailed("The username or password is wrong.")
-        return _issued(cast(User, user), given["name"])
+        return _issued(user, given["name"])
 
 
 class Account(views.APIView):
@@ -59,7 +58,7 @@ class Password(views.APIView):
         old, new = serializers.NewPassword.read(request.data).values()
         form = PasswordForm(acting(request), {"old_password": old, "new_password1": new, "new_password2": new})
         if not form.is_valid():
-            raise ValidationError({name.rstrip("12"): list(errors) for name, errors in form.errors.items()})
+            raise ValidationError({name.rstrip("12"): list(map(str, errors)) for name, errors in form.errors.items()})
         passwords.change(acting(request), new)
         return Response(status=204)
 

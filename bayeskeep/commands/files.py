@@ -1,6 +1,5 @@
 """The commands that work on files, with no database and no server."""
 
-import json
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +11,8 @@ from groundwork.errors import Error
 from groundwork.wording import counted, quoted
 from integration.core.methods import METHODS
 from networks.core.formats import format_named
+from networks.core.formats.native import parsed
+from networks.core.formats.text import text_of
 from networks.core.network import DEFAULT_METHOD, Network
 from networks.core.spreadsheets import read_cells, read_constraint
 
@@ -73,10 +74,10 @@ def _read(path: Path) -> Network:
 def _constraints(path: Path, network: Network) -> list[Any]:
     try:
         if path.suffix.lower() == ".json":
-            stated = json.loads(path.read_bytes())
+            stated = parsed(text_of(path.read_bytes()))
             return stated if isinstance(stated, list) else [stated]
         reading = read_constraint(read_cells(path.read_bytes()), network, path.stem)
-    except (Error, ValueError, RecursionError) as error:
+    except Error as error:
         raise Error(f"{path}: {error}") from None
     for note in reading.notes:
         click.echo(f"{path.name}: {note}")

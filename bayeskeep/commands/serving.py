@@ -6,11 +6,11 @@ import sys
 import time
 
 import click
-import waitress
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 from django.db import connection
 from django.urls import get_resolver
+from waitress.server import create_server
 
 from accounts.invitations import first_account_link
 from bayeskeep import database
@@ -47,7 +47,7 @@ def serve(host: str, port: int) -> None:
         "trusted_proxy_count": settings.PROXIES,
         "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",
     }
-    server = waitress.create_server(
+    server = create_server(
         WSGIHandler(),
         sockets=[listener],
         threads=8,

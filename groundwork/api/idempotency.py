@@ -8,10 +8,12 @@ under the credentials that came with the request, which are not stored either.
 import hashlib
 import json
 from base64 import urlsafe_b64encode
+from contextlib import suppress
 from datetime import timedelta
 
 from cryptography.fernet import Fernet
 from django.conf import settings
+from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -58,6 +60,13 @@ def _once(request: HttpRequest, view: View) -> HttpResponse:
         return _replay(cipher.decrypt(bytes(receipt.response))) if receipt.response else respond(request, UNANSWERED)
 
     response = view(request)
+    # What the view has done must be reported, even if the database fails now.
+    with suppress(OperationalError):
+        _settle(receipt, response, cipher)
+    return response
+
+
+def _settle(receipt: Receipt, response: HttpResponse, cipher: Fernet) -> None:
     # A refusal stored nothing and a download changes nothing, so both may run again. After a fault, nobody knows.
     if response.streaming or (response.status_code >= 400 and response.status_code != 500):
         receipt.delete()
@@ -65,7 +74,6 @@ def _once(request: HttpRequest, view: View) -> HttpResponse:
         head = json.dumps([response.status_code, dict(response.headers)]).encode()
         receipt.response = cipher.encrypt(head + b"\n" + response.content)
         receipt.save(update_fields=["response"])
-    return response
 
 
 def _content(request: HttpRequest) -> tuple[object, ...]:

@@ -29,9 +29,10 @@ def test_guessing_through_rest_is_paused_too(owner):
     assert codes == ["unauthenticated"] * 9 + ["throttled"]
 
 
-def test_no_guess_is_stored(owner):
+def test_no_guess_or_link_is_stored(owner):
     sign_in("owner", "nearly right")
     exchange("nearly right")
+    Client().post("/sign-in/?next=/join/nearly/", {"username": "owner", "password": "wrong", "next": "/join/nearly/"})
     assert "nearly" not in str(list(AccessAttempt.objects.values()))
 
 

@@ -8,6 +8,7 @@ from accounts.models import AuditEntry
 from groundwork.errors import Stale, TooLarge
 from jobs import lifecycle, services
 from jobs.attempt import Reporter, Stopped, attempt
+from jobs.chores import CHORES
 from jobs.kinds import KINDS, Kind
 from jobs.models import Job
 from tests.jobs.samples.tasks import SAMPLE
@@ -125,3 +126,14 @@ def test_jobs_with_one_key_are_merged_while_waiting_and_take_turns(db):
     assert lifecycle.claim(second.pk) is None
     attempt(running)
     assert lifecycle.claim(second.pk) == second
+
+
+def test_chores_forget_only_superseded_jobs_of_the_system(owner, run_jobs):
+    for _ in range(2):
+        last = services.ensure(SAMPLE, "key", {})
+        services.submit(SAMPLE, owner, {})
+        run_jobs()
+    Job.objects.update(finished=timezone.now() - timedelta(days=2))
+    for chore in CHORES:
+        chore()
+    assert (Job.objects.get(key="key"), owner.jobs.count()) == (last, 2)

@@ -1,0 +1,77 @@
+import subprocess
+import sys
+
+import pytest
+import requests
+from click.testing import CliRunner
+
+import bayeskeep as bk
+from bayeskeep.cli import main
+from tests.support.programs import free_port
+from tests.support.servers import ROOT
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    bk.write(bk.example(), "network.json")
+    return lambda line: CliRunner().invoke(main, line, catch_exceptions=False)
+
+
+def test_convert_prints_the_import_report(command, tmp_path):
+    bif = "network n {}\nvariable a {type discrete [2] {x, y};}\nprobability (a) {table 0.333, 0.666;}\n"
+    (tmp_path / "rounded.bif").write_text(bif)
+    (note,) = bk.read_with_report("rounded.bif").report
+    assert str(note) in command("convert rounded.bif out.xdsl").stdout
+    assert bk.query(bk.read("out.xdsl"))["a"]["x"] == pytest.approx(1 / 3)
+
+
+def test_integrate_reads_a_spreadsheet_and_shows_progress(command, tmp_path):
+    yes, no = bk.example()["off_work"].outcomes
+    (tmp_path / "survey.csv").write_text(f"off_work,probability\n{yes},0.4\n{no},0.6\n")
+    assert "residual" in command("integrate network.json survey.csv -o out.bif").stderr
+    assert bk.query(bk.read("out.bif"))["off_work"][yes] == pytest.approx(0.4, abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("convert missing.bif out.json", "missing.bif"),
+        ("integrate network.json missing.json -o out.json", "missing.json"),
+        ("integrate network.json cut.json -o out.json", "not valid JSON"),
+        ("reset-password ownr", 'Did you mean "owner"'),
+        ("backup network.json", "never overwrites"),
+        ("worker", "needs REDIS_URL"),
+    ],
+)
+def test_a_refusal_is_one_line(command, tmp_path, owner, line, words):
+    (tmp_path / "cut.json").write_text("[{")
+    result = command(line)
+    assert result.exit_code == 1
+    (message,) = result.output.splitlines()
+    assert words in message
+
+
+def test_reset_password_prints_a_link(command, owner, client):
+    assert "Choose a new password" in client.get(command("reset-password owner").stdout.strip()).text
+
+
+def test_serve_says_what_stops_it(server, new_server):
+    assert "choose another with --port" in server.run("serve").stderr
+    away = new_server(DATABASE_URL=f"postgres://bayeskeep@127.0.0.1:{free_port()}/none")
+    assert away.run("serve").stderr.startswith("Error: The database cannot be used")
+
+
+def test_behind_a_tls_proxy(new_server):
+    server = new_server(BAYESKEEP_URL="https://bayeskeep.example", DJANGO_SETTINGS_MODULE="bayeskeep.settings").start()
+    check = [sys.executable, ROOT / "manage.py", "check", "--deploy", "--fail-level", "WARNING"]
+    subprocess.run(check, env=server.environment, check=True, timeout=120)
+    assert server.first_account_link.startswith("https://bayeskeep.example/join/")
+
+    def get(scheme):
+        headers = {"Host": "bayeskeep.example", "X-Forwarded-Proto": scheme}
+        return requests.get(f"{server.url}/sign-in/", headers=headers, allow_redirects=False, timeout=60)
+
+    assert get("http").headers["Location"] == "https://bayeskeep.example/sign-in/"
+    assert "Secure" in get("https").headers["Set-Cookie"]
+    assert "Strict-Transport-Security" in get("https").headers

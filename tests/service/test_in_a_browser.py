@@ -1,0 +1,61 @@
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.service.sample_jobs import SampleJob
+from tests.support.people import PASSWORD
+
+
+def create_account(page, link, username):
+    page.goto(link)
+    page.get_by_label("Username").fill(username)
+    page.get_by_label("Password", exact=True).fill(PASSWORD)
+    page.get_by_label("Password confirmation").fill(PASSWORD)
+    page.get_by_role("button", name="Create account").click()
+    expect(page.get_by_role("navigation", name="Account")).to_contain_text(username)
+
+
+def test_from_the_first_account_to_a_colleague_and_a_token(start_server, page, new_page):
+    server = start_server()
+    create_account(page, server.first_account_link, "owner")
+    page.goto(f"{server.url}/people/")
+    page.get_by_role("button", name="Create invitation").click()
+    create_account(new_page(), page.get_by_label("Invitation link").input_value(), "engineer")
+    assert Axe().run(page).response["violations"] == []
+
+    page.get_by_role("link", name="API tokens").click()
+    page.get_by_label("What is it for?").fill("<b>script</b>")
+    page.get_by_role("button", name="Create token").click()
+    assert page.get_by_label("Your new token").input_value().startswith("bk_")
+    expect(page.get_by_text("<b>script</b>")).to_be_visible()
+
+    page.get_by_role("button", name="Sign out").click()
+    page.get_by_label("Username").fill("engineer")
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name="Sign in").click()
+    expect(page.get_by_role("navigation", name="Account")).to_contain_text("engineer")
+
+
+def test_a_job_shows_progress_and_leads_on_or_is_cancelled(server, page, tmp_path):
+    owner = server.user("owner")
+    owner.sign_in(page)
+    cancelled, finished = (
+        SampleJob(server, owner, wait_for=str(tmp_path / "gate"), link="/account/") for _ in range(2)
+    )
+    page.goto(f"{server.url}/jobs/{cancelled.id}/")
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_text("Sample work was cancelled.")).to_be_visible()
+
+    page.goto(f"{server.url}/jobs/{finished.id}/")
+    expect(page.get_by_role("progressbar")).to_have_attribute("value", "0.500")
+    (tmp_path / "gate").touch()
+    expect(page).to_have_url(f"{server.url}/account/")
+
+
+def test_the_api_docs_work_under_the_content_security_policy(server, page):
+    owner = server.user("owner")
+    owner.sign_in(page)
+    page.goto(f"{server.url}/api/docs/")
+    page.locator(".opblock-get [data-path='/api/v1/account/']").click()
+    page.get_by_role("button", name="Try it out").click()
+    page.get_by_role("button", name="Execute").click()
+    expect(page.locator(".live-responses-table")).to_contain_text(owner.username)
