@@ -62,13 +62,14 @@ class _Table:
         self.rows = sheet.node.rows.copy()
         self.origins: Stamps = sheet.node.origins.reshape(self.rows.shape).copy()
         self.open = np.zeros(len(self.rows), bool)
-        self.origins[sheet.asked] = Origin.DERIVED  # a row with one outcome is certain, and has no question
+        self.origins[~sheet.kept & ~sheet.stated] = Origin.DERIVED  # what no answer sets follows from the rest
         if sheet.kept.any():
             old = sheet.table.old
             kept = np.flatnonzero(sheet.kept & ~sheet.in_old_rows(unassessed(old).ravel()))
             self.rows[kept] = sheet.old(kept)
             self.origins[kept] = old.origins.reshape(-1, old.width)[sheet.sources[kept]][:, sheet.columns]
             self.origins[sheet.inherited] = Origin.DERIVED
+            self.origins[np.ix_(kept, sheet.columns < 0)] = Origin.DERIVED
             parts = [key not in old.outcome_keys for key in sheet.node.outcome_keys]
             self._stamp(np.ix_(kept, np.flatnonzero(parts)), Origin.DERIVED)
 
@@ -91,7 +92,6 @@ class _Table:
             self.origins[np.ix_(rows, block.columns)] = origins
         else:
             self.rows[np.ix_(rows[missing], block.outcomes)] = block.filler  # the remainder too, free of rounding
-            self.origins[rows] = Origin.DERIVED
             self.origins[np.ix_(rows, block.outcomes)] = origins
 
     def copy(self) -> None:

@@ -339,3 +339,9 @@ def test_rows_derived_from_a_missing_answer_count_towards_the_bound(seed):
     filled = made.apply(some, fill=True)
     assert made.bound(some) == pytest.approx(oracle.marginal(filled, ["a"])[3])
     assert set(np.ravel(origins(filled["y"])[3])) == {"accepted filler"}
+
+
+def test_a_child_with_one_outcome_needs_no_answer():
+    network = family(0).with_nodes([node("y", "sure", np.ones((2, 3, 1)), "ab")])
+    made = with_shortcut(network, NEW, said("y", "a", "only_parents", parents=[]))
+    assert origins(made.apply(random_answers(made))["y"])[2:] == [[["derived"]] * 3] * 2
