@@ -90,7 +90,7 @@ def consequences(before: Network, after: Network, progress: Callable[[str], obje
         graph=_graph(diff),
         marginals=movements(before, then, after, now),
         refit=refit,
-        moved_answers=moved_answers(before, after) if refit else [],
+        moved_answers=moved_answers(before, after),
         fillers=[count for node in after.source if (count := _fillers(before.source.by_key.get(node.key), node))],
         policy=_policy(old, new, before, after) if old or new else None,
         notes=[*_notes("Marginals", why_not_then, why_not_now), *_notes("Policies", unsolved_then, unsolved_now)],

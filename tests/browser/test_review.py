@@ -1,5 +1,4 @@
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from accounts.models import User
@@ -10,6 +9,7 @@ from networks.models import Role
 from networks.services.cases import save_case
 from networks.services.creation import create_network
 from tests.elicitation.core.proposals import integrate, set_row
+from tests.support.accessibility import serious_findings
 from tests.support.answering import answer_all
 from tests.support.networks import garden, node
 
@@ -35,8 +35,7 @@ def sent_for_review(server, page):
         page.goto(server.url + server.call(opened, [user.username for user in users], *arguments))
         page.get_by_role("button", name="Send for review").click()
         expect(page.get_by_role("heading", name="What changes")).to_be_visible()
-        serious = [v for v in Axe().run(page).response["violations"] if v["impact"] in ("serious", "critical")]
-        assert not serious
+        assert not serious_findings(page)
 
     return send
 

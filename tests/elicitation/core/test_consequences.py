@@ -105,7 +105,7 @@ def test_imported_numbers_are_not_answers():
 def test_an_answer_that_was_moved_alike_before_is_not_raised_again():
     first = after(set_row("season", {}, [0.9, 0.1]), integrate(["season"], [0.5, 0.5]))
     elsewhere = after(integrate(["sprinkler"], [0.5, 0.5], name="Meter"), base=first)
-    further = after(integrate(["season"], [0.3, 0.7]), base=first)
+    further = after({"op": "retire_constraint", "name": "Survey"}, integrate(["season"], [0.3, 0.7]), base=first)
     answered_again = after(set_row("season", {}, [0.8, 0.2]), base=first)
     assert [len(consequences(first, x).moved_answers) for x in (elsewhere, further, answered_again)] == [0, 2, 2]
 
@@ -114,6 +114,12 @@ def test_an_answer_is_moved_even_if_the_fitted_table_stays_the_same():
     first = after(set_row("season", {}, [0.9, 0.1]), integrate(["season"], [0.5, 0.5]))
     second = replace(first, fitted_from=after(set_row("season", {}, [0.8, 0.2])))
     assert sorted(moved.answer for moved in consequences(first, second).moved_answers) == [0.2, 0.8]
+
+
+def test_an_answer_that_repeats_an_imported_number_is_moved_too():
+    first = after(integrate(["season"], [0.5, 0.5]))
+    made = plan(first, [{"op": "reassess", "node": "season"}])
+    assert len(consequences(first, made.apply({made.questions[0].id: [0.6]})).moved_answers) == 2
 
 
 def test_a_changed_policy_and_its_utility_are_found():
