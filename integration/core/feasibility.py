@@ -144,7 +144,7 @@ def programs(network: Network, targets: Sequence[Target]) -> Iterator[Program]:
             union if size(union) <= BAG_ENTRIES // 10 else min(union, _junction_tree(scopes + with_zeros), key=size)
         )
     for i, bags in enumerate(choices):
-        if bags not in choices[:i] and (i == 0 or size(bags) <= BAG_ENTRIES):
+        if bags not in choices[:i] and size(bags) <= BAG_ENTRIES:
             with suppress(TooLarge):
                 yield Program(network, targets, bags)
 

@@ -10,6 +10,7 @@ from math import log, prod
 
 import numpy as np
 
+from groundwork import limits
 from groundwork.errors import TooLarge
 from networks.core.inference import Contraction, Tree, tree_for
 from networks.core.network import Network
@@ -18,12 +19,12 @@ from networks.core.targets import totals
 
 Scope = tuple[str, ...]
 
-DENSE_ENTRIES = 200_000
+DENSE_ENTRIES = 500_000
 """The most combinations times weights to hold as one table."""
-CHEAP = 2_000_000
-"""Multiplications that take less time than planning another tree."""
-PASSES = 20
-"""About how many passes over the tree a fit takes."""
+# What a typical fit costs, in the time of one multiplication: for each of those entries, or else on a tree.
+DENSE_COST = 80
+TREE_OVERHEAD = 4_000_000
+TREE_PASSES = 20
 BATCH_ENTRIES = 10_000_000
 
 
@@ -140,9 +141,14 @@ def product_of(network: Network, scopes: Sequence[Scope]) -> Product:
     """Whichever is quicker, for a fit that leaves the tables alone. Its cost is known before anything is allocated."""
     nodes = ancestors_of(network, scopes)
     union = tuple(dict.fromkeys(name for scope in scopes for name in scope))
-    if len(union) <= 32 and prod(network.sizes(union)) * len(scopes) <= DENSE_ENTRIES:
+    entries = prod(network.sizes(union)) * len(scopes)
+
+    def beats_tree(cost: int) -> bool:
+        return cost <= TREE_OVERHEAD or cost <= TREE_OVERHEAD + TREE_PASSES * tree_over(nodes, scopes).multiplications
+
+    if len(union) <= limits.PARENTS and entries <= DENSE_ENTRIES:
         with suppress(TooLarge):
-            cost = tree_over(nodes, [union]).multiplications
-            if cost <= CHEAP or cost <= PASSES * tree_over(nodes, scopes).multiplications:
+            steps = DENSE_COST * entries
+            if beats_tree(steps) and beats_tree(steps + tree_over(nodes, [union]).multiplications):
                 return DenseProduct(nodes, scopes, union)
     return TreeProduct(nodes, scopes)

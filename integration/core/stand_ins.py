@@ -12,7 +12,9 @@ from networks.core.targets import TOLERANCE, normalised
 def stand_ins(fitting: Fitting) -> Iterator[Fitting]:
     """Further fits to try, each judged by the stated constraints."""
     targets = fitting.stated
-    *_, program = programs(fitting.source, targets)
+    if not (found := list(programs(fitting.source, targets))):
+        return
+    program = found[-1]
     exact, gap = program.solve(0), 0.0
     if exact and exact.slack:
         gap, _, nearest = nearest_solution(program, exact, fitting.watch)

@@ -78,15 +78,22 @@ def _absorb(node: Node, family: Scope, likelihoods: list[tuple[Scope, Array]]) -
 def aligned(array: NDArray, scope: Scope, wider: Scope) -> NDArray:
     """The array with an axis for each variable of `wider`, of length one where it is not in `scope`."""
     ordered = array.transpose([scope.index(name) for name in wider if name in scope])
-    return np.expand_dims(ordered, [axis for axis, name in enumerate(wider) if name not in scope])
+    return ordered[tuple(slice(None) if name in scope else None for name in wider)]
 
 
 def _without_idle_axes(scope: Scope, array: Array, keep: Scope = ()) -> tuple[Scope, Array]:
     """Drop the variables that the array does not depend on: each would cost arcs and say nothing."""
+    peak = np.unravel_index(array.argmax(), array.shape)
     for axis in reversed(range(len(scope))):
-        if scope[axis] not in keep and np.allclose(array, array.take([0], axis), rtol=NOISE, atol=0):
-            scope, array = scope[:axis] + scope[axis + 1 :], array.take([0], axis).squeeze(axis)
+        line = array[(*peak[:axis], slice(None), *peak[axis + 1 :])]  # One line is enough to clear most axes.
+        if scope[axis] not in keep and _is_constant(line, 0) and _is_constant(array, axis):
+            scope, peak = scope[:axis] + scope[axis + 1 :], peak[:axis] + peak[axis + 1 :]
+            array = array.take([0], axis).squeeze(axis)
     return scope, array
+
+
+def _is_constant(array: Array, axis: int) -> bool:
+    return np.allclose(array, array.take([0], axis), rtol=NOISE, atol=0)
 
 
 def _check_size(name: str, parents: int, size: int, entries: int) -> None:
