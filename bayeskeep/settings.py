@@ -95,7 +95,7 @@ else:
 if _database["ENGINE"] == "django.db.backends.sqlite3":
     # A deferred transaction that turns to writing fails at once if another has written; an immediate one waits.
     # FULL syncs the journal at every commit, so that what was acknowledged outlives a power cut.
-    _options = {
+    _options: dict[str, object] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
@@ -103,6 +103,8 @@ if _database["ENGINE"] == "django.db.backends.sqlite3":
 else:
     # By default libpq waits for a server that has vanished for as long as TCP does, which is hours.
     _options = {"connect_timeout": 5, "keepalives_idle": 30, "keepalives_interval": 10, "tcp_user_timeout": 60_000}
+    # The server likewise, for a worker that vanished while it held a lock.
+    _options["options"] = "-c idle_in_transaction_session_timeout=5min"
 _database["OPTIONS"] = _options | _database.get("OPTIONS", {})
 DATABASES = {"default": _database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

@@ -19,11 +19,12 @@ from django.db import InterfaceError, OperationalError, connection
 from groundwork.refusals import DATABASE_AWAY, DISK_FULL, Refusal, refusal_for
 from jobs import lifecycle, process
 from jobs.attempt import attempt
-from jobs.models import Job
+from jobs.models import Job, Status
 
 log = logging.getLogger(__name__)
 
 LOOK_SECONDS = 0.5
+AFTERMATH_SECONDS = 60
 CAUSES = {74: DISK_FULL.message, 75: DATABASE_AWAY.message}
 
 
@@ -74,8 +75,9 @@ def _watch(job: Job, child: BaseProcess) -> bool:
             return True
         with surviving_outages():
             if not lifecycle.held(job).exists():
-                # A job that has just succeeded may have others to announce before it exits.
-                child.join(LOOK_SECONDS)
+                # What a job does on commit, such as sending mail, comes after it has succeeded.
+                if Job.objects.filter(pk=job.pk, attempt=job.attempt, status=Status.SUCCEEDED).exists():
+                    child.join(AFTERMATH_SECONDS)
                 return True
             if time.monotonic() - renewed > settings.JOB_LEASE_SECONDS / 5:
                 lifecycle.renew(job)

@@ -26,6 +26,11 @@ def test_a_job_that_always_dies_stops_being_retried(server):
     assert "memory" in job.read()["error"]["message"]
 
 
+def test_what_a_job_does_on_commit_is_not_cut_short(server, tmp_path):
+    SampleJob(server, server.user("owner"), touch_later=str(tmp_path / "mark"))
+    wait_for((tmp_path / "mark").exists)
+
+
 def test_posts_that_race_with_one_key_make_one_thing(server):
     api = server.user("owner").api
 

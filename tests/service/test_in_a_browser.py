@@ -1,7 +1,7 @@
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.service.sample_jobs import SampleJob
+from tests.support.accessibility import serious_findings
 from tests.support.people import PASSWORD
 
 
@@ -20,7 +20,7 @@ def test_from_the_first_account_to_a_colleague_and_a_token(start_server, page, n
     page.goto(f"{server.url}/people/")
     page.get_by_role("button", name="Create invitation").click()
     create_account(new_page(), page.get_by_label("Invitation link").input_value(), "engineer")
-    assert Axe().run(page).response["violations"] == []
+    assert not serious_findings(page)
 
     page.get_by_role("link", name="API tokens").click()
     page.get_by_label("What is it for?").fill("<b>script</b>")

@@ -11,15 +11,19 @@ from tests.support.programs import program
 QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
 QUIET += ["--disable-component-update", "--disable-sync"]
 
-# Chromium and htmx both log a refusal, which a test may well have asked for.
-REFUSALS = ("Failed to load resource: the server responded with a status of 4", "Response Status Error Code 4")
+# Chromium and htmx log a refusal or being offline, which a test may well have asked for.
+REFUSALS = (
+    "Failed to load resource: the server responded with a status of 4",
+    "Failed to load resource: net::ERR_INTERNET_DISCONNECTED",
+    "Response Status Error Code 4",
+)
 
 expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")
 def chromium():
-    # For a module and no longer, since Django refuses its database to a thread in which Playwright's event loop runs.
+    # Playwright runs an event loop in this thread, which makes Django refuse its database unless told otherwise.
     executable = program("chromium", "chromium-browser", "google-chrome")
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")

@@ -6,6 +6,8 @@ import signal
 import time
 from pathlib import Path
 
+from django.db import transaction
+
 from accounts import audit
 from groundwork.errors import Conflict, Error
 from jobs.kinds import Done, Kind, register
@@ -30,6 +32,8 @@ def run(job, progress):
 
     def save():
         audit.record(job.user, "saved a result", str(job.pk))
+        if mark := arguments.get("touch_later"):
+            transaction.on_commit(lambda: (time.sleep(1.5), Path(mark).touch()))
         if arguments.get("then") == "refuse to save":
             raise Error("The network has moved on.")
         return Done({"z": 1, "a": float("inf")}, arguments.get("link", ""))
