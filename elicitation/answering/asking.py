@@ -92,12 +92,13 @@ def rank_again(assignment: Assignment, edition: Edition) -> Callable[[], None]:
     ranks = {asked.id: rank for rank, asked in enumerate(head, -len(head))}
 
     def store() -> None:
+        # Every writer locks the assignment before its questions, so none can deadlock with another.
+        Assignment.objects.filter(pk=assignment.pk).update(ranked=assignment.saves)
         first = edition.questions.filter(is_open=True).aggregate(first=Min("rank", default=0))["first"]
         rows = list(edition.questions.filter(key__in=ranks).only("key"))
         for row in rows:
             row.rank = first + ranks[row.key]
         Question.objects.bulk_update(rows, ["rank"])
-        Assignment.objects.filter(pk=assignment.pk).update(ranked=assignment.saves)
 
     return store
 

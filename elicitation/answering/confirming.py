@@ -85,11 +85,11 @@ def set_confirmations(assignment: Assignment, confirmations: Any) -> None:
     decided, standing = decisions(assignment.change), chosen_by(assignment)
     own = []
     for offer in plan.offers:
-        settled = assignment.only or offer.table.key in decided
-        if assignment.covers(offer.table.key) and not settled:
+        is_covered, is_settled = assignment.covers(offer.table.key), assignment.only or offer.table.key in decided
+        if is_covered and not is_settled:
             own.append(offer)
-        elif offer.id in chosen and chosen[offer.id] != standing.get(offer.id):
-            reason = "is settled by the engineer" if settled else "is not part of this assignment"
+        elif offer.id in chosen and (not is_covered or chosen[offer.id] != standing.get(offer.id)):
+            reason = "is settled by the engineer" if is_covered else "is not part of this assignment"
             raise Error(f'The table of "{offer.table.name}" {reason}. Leave its confirmations out.')
     with transaction.atomic():
         _store(assignment, own, chosen)

@@ -7,8 +7,7 @@ from django.db.models import F
 from elicitation.answering.agreement import Agreement, Bound, agreed
 from elicitation.answering.entries import to_parts
 from elicitation.answering.models import Panel
-from elicitation.answering.plans import plan_for
-from elicitation.answering.stances import decisions
+from elicitation.answering.stances import Stance, decisions
 from elicitation.answering.statements import statement
 from elicitation.answering.wording import Words
 from elicitation.changes.models import ChangeRequest
@@ -163,24 +162,25 @@ def _item(agreement: Agreement, words: Words, key: str, disagreement: float) -> 
 
 
 def _confirmations(agreement: Agreement, words: Words) -> list[TableStances]:
-    decided, found = decisions(agreement.change), []
-    for name, sheet in plan_for(agreement.change, {}).sheets.items():
-        table, stances = sheet.node.key, []
-        for stance in agreement.pool.stances.get(table, []):
-            plan = plan_for(agreement.change, stance.chosen)
-            stances.append(
-                TableStance(
-                    follow=stance.holders[0].pk,
-                    names=[expert.name for expert in stance.holders],
-                    confirmed=[
-                        statement(words, offer).confirmed() for offer in plan.offers if offer.id in stance.chosen
-                    ],
-                    numbers=plan.sheets[name].numbers,
-                    is_decided=decided.get(table) == stance.chosen,
-                )
-            )
-        if stances:
-            found.append(
-                TableStances(table=name, title=words.title(sheet.node), stances=stances, is_decided=table in decided)
-            )
+    """Those on which the experts differ come first."""
+    decided, nodes = decisions(agreement.change), agreement.plan.draft.network.by_key
+    found = [
+        TableStances(
+            table=nodes[table].name,
+            title=words.title(nodes[table]),
+            stances=[_stance(words, nodes[table].name, stance, decided.get(table) == stance.chosen) for stance in held],
+            is_decided=table in decided,
+        )
+        for table, held in agreement.pool.stances.items()
+    ]
     return sorted(found, key=lambda table: len(table.stances) == 1)
+
+
+def _stance(words: Words, table: str, stance: Stance, is_decided: bool) -> TableStance:
+    return TableStance(
+        follow=stance.holders[0].pk,
+        names=[expert.name for expert in stance.holders],
+        confirmed=[statement(words, offer).confirmed() for offer in stance.plan.offers if offer.id in stance.chosen],
+        numbers=stance.plan.sheets[table].numbers,
+        is_decided=is_decided,
+    )

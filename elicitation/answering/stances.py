@@ -27,6 +27,8 @@ from networks.services.access import require
 @dataclass
 class Stance:
     chosen: Chosen
+    plan: Plan
+    """That of its first holder."""
     holders: list[Assignment] = field(default_factory=list)
 
 
@@ -53,11 +55,15 @@ def _offered(change: ChangeRequest, table: str) -> list[str]:
 
 def chosen_by(assignment: Assignment) -> Chosen:
     """What the assignment's questions follow. One that fills the others' gaps follows the panel."""
+    change = assignment.change
     if assignment.only:
-        return agreed_choices(assignment.change, stances(assignment.change))
-    decided = decisions(assignment.change)
+        return agreed_choices(change, stances(change))
+    decided = decisions(change)
+    # Supposing the special cases in the others' tables keeps their old numbers, by which its own rows are ranked.
+    elsewhere = [offer for offer in plan_for(change, {}).offers if not assignment.covers(offer.table.key)]
+    supposed: Chosen = {o.id: [] for o in elsewhere if not (o.is_shortcut or o.choices or o.table.key in decided)}
     own = {row.offer: row.choices for row in assignment.confirmations.filter(holds=True) if row.table not in decided}
-    return own | {offer: values for chosen in decided.values() for offer, values in chosen.items()}
+    return {**supposed, **own, **_together(decided)}
 
 
 def stances(change: ChangeRequest) -> dict[str, list[Stance]]:
@@ -75,19 +81,22 @@ def stances(change: ChangeRequest) -> dict[str, list[Stance]]:
     for expert in experts:
         plan = plan_for(change, held[expert.pk])
         for table in (sheet.node.key for sheet in plan.sheets.values() if (expert.pk, sheet.node.key) in spoken):
-            chosen = confirmed_in(plan, table)
-            found[table].setdefault(json.dumps(chosen, sort_keys=True), Stance(chosen)).holders.append(expert)
+            chosen = _confirmed_in(plan, table)
+            found[table].setdefault(json.dumps(chosen, sort_keys=True), Stance(chosen, plan)).holders.append(expert)
     return {table: sorted(own.values(), key=lambda stance: -len(stance.holders)) for table, own in found.items()}
 
 
-def confirmed_in(plan: Plan, table: str) -> Chosen:
+def _confirmed_in(plan: Plan, table: str) -> Chosen:
     return {o.id: sorted(o.chosen) for o in plan.offers if o.table.key == table and o.chosen is not None}
 
 
 def agreed_choices(change: ChangeRequest, by_table: dict[str, list[Stance]]) -> Chosen:
     """The decisions, and elsewhere the commonest stance."""
-    settled = {table: found[0].chosen for table, found in by_table.items()} | decisions(change)
-    return {offer: values for chosen in settled.values() for offer, values in chosen.items()}
+    return _together({table: found[0].chosen for table, found in by_table.items()} | decisions(change))
+
+
+def _together(by_table: dict[str, Chosen]) -> Chosen:
+    return {offer: values for chosen in by_table.values() for offer, values in chosen.items()}
 
 
 def decide(user: User, change: ChangeRequest, table: str, follow: int | None) -> None:

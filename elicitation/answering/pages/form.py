@@ -17,7 +17,7 @@ from elicitation.answering.stances import panel_of
 from elicitation.answering.statements import statement, what_changes
 from elicitation.answering.tasks import prepared
 from groundwork.errors import Error
-from groundwork.limits import COMMENT_LENGTH
+from groundwork.limits import COMMENT_LENGTH, QUESTIONS
 
 DECK = 12
 """The questions that the browser holds, and so the most that can be answered in a row without a connection."""
@@ -36,7 +36,7 @@ def start(seat: Seat) -> HttpResponse:
     costs = [cost for cost in plan.costs if cost.table in tables]
     numbers = sum(min(cost.special, cost.asked) if to_confirm else cost.asked for cost in costs)
     count = sum(len(block) for sheet in sheets for block in sheet.blocks)
-    progress = _progress(seat) if not to_confirm and not prepared(assignment) else None
+    progress = _progress(seat) if not (to_confirm or plan.count > QUESTIONS or prepared(assignment)) else None
     share = progress["left"] / count if progress and count else 1
     return seat.render(
         "start",
@@ -86,6 +86,8 @@ def once_prepared(page: Page) -> Page:
     def view(seat: Seat) -> HttpResponseBase:
         if not all(step.is_done for step in confirming.steps(seat.assignment)):
             return redirect(seat.urls["confirm"])
+        if seat.plan.count > QUESTIONS:
+            return seat.render("too_many", count=seat.plan.count, steps=_replies(seat))
         job = prepared(seat.assignment)
         return seat.render("preparing", job=job) if job else page(seat)
 
@@ -124,20 +126,27 @@ def summary(seat: Seat) -> HttpResponse:
             refusal = str(error)
     answered = asking.with_answers(asking.questions_of(assignment).filter(answer__isnull=False)).order_by("place")
     page = Paginator(answered, ANSWERS_A_PAGE).get_page(seat.request.GET.get("page"))
-    steps = confirming.steps(assignment)
-    confirmed = {offer.id: statement(words, offer).confirmed() for offer in seat.plan.offers}
     return seat.render(
         "summary",
         implied=implications(assignment, words, seat.plan, asking.own_answers(assignment)),
         page=page,
         answers=[(row, words.heading(row.value), words.answer(row.value, row.numbers)) for row in page],
-        steps=[
-            (step, confirmed[step.held.offer] if step.held else statement(words, step.offers[0]).text) for step in steps
-        ],
+        steps=_replies(seat),
         may_submit=saving.may_submit(assignment),
         refusal=refusal,
         **_progress(seat),
     )
+
+
+def _replies(seat: Seat) -> list[tuple[confirming.Step, str]]:
+    """Each step, with the words of what was confirmed or refused."""
+    words, offers, replies = seat.words, {offer.id: offer for offer in seat.plan.offers}, []
+    for step in confirming.steps(seat.assignment):
+        if step.held:
+            replies.append((step, statement(words, offers[step.held.offer]).confirmed()))
+        else:
+            replies.append((step, " Or: ".join(statement(words, offer).text for offer in step.offers)))
+    return replies
 
 
 def _cards(seat: Seat, found: QuerySet[Question]) -> list[Card]:

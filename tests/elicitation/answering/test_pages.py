@@ -127,3 +127,11 @@ def test_a_large_requests_overview_is_made_by_a_job(signed_in, keep, engineer, r
     assert "Taking in the latest answers" in signed_in.get(url).text
     run_jobs()
     assert "needs 10,000 numbers" in signed_in.get(url).text
+
+
+def test_an_expert_who_refuses_too_much_can_think_again(client, invite, engineer, monkeypatch):
+    monkeypatch.setattr("elicitation.answering.pages.form.QUESTIONS", 5)
+    home = f"/answer/{renew(engineer, invite(confirmations=[])).secret}/"
+    page = client.get(home + "questions/").text
+    assert "too many questions" in page
+    assert "confirm/?step=" in page

@@ -5,6 +5,7 @@ from elicitation.answering.agreement import agreed
 from elicitation.answering.asking import open_questions, with_answers
 from elicitation.answering.assignments import assign, assign_self, edit_assignment, waiting_for
 from elicitation.answering.links import revoke
+from elicitation.answering.models import Answer
 from elicitation.answering.overview import summarise
 from elicitation.answering.provenance import who_answered
 from elicitation.answering.rounds import close_round, second_round, send_back
@@ -12,6 +13,7 @@ from elicitation.answering.saving import submit
 from elicitation.answering.stances import decide
 from elicitation.changes.editing import edit_change
 from groundwork.errors import Error, Stale
+from networks.services.details import delete_network
 from tests.elicitation.answering.conftest import HAIL
 from tests.support.answering import afresh, answer, left_for, special_cases
 from tests.support.review import proposed, reread
@@ -120,3 +122,9 @@ def test_an_engineer_has_one_assignment_of_their_own_which_waits_in_the_inbox(ch
     assert not waiting_for(engineer)
     with pytest.raises(PermissionDenied):
         assign(viewer, change, "First expert")
+
+
+def test_a_network_is_deleted_with_its_answers(two, change, network, owner):
+    second_round(owner, change, list(agreed(change).answers))
+    delete_network(owner, network, network.name)
+    assert not Answer.objects.exists()
