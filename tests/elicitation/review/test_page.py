@@ -87,6 +87,11 @@ def test_a_request_that_is_behind_is_offered_the_rebase(page, alone, owner):
     assert 'value="merge"' not in text
 
 
+def test_a_saved_case_is_shown_in_words_before_and_after(page, guard, change, viewer):
+    text = page(viewer, change)
+    assert all(words in text for words in ("Given wet", "35% →", "80%", "should be at most 40%"))
+
+
 def test_a_changed_policy_is_shown(page, keep, engineer):
     change = in_review(engineer, keep(umbrella(0.1)), set_row("weather", {}, [0.5, 0.5]))
     assert "The best choice changes in 1 situation." in page(engineer, change)
