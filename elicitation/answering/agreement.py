@@ -137,6 +137,8 @@ class Agreement:
         tolerance = self.panel.tolerance if self.unanswered else 1
         if tolerance is None:
             found.append(f"There is no answer yet to {self.unanswered:,} of {counted(self.plan.count, 'question')}.")
+            if gaps := len(self.unknown) - len(self.fillers):
+                found.append(f"To {gaps:,} of those, the only reply is “I don't know”.")
         elif self.fill:
             found.append(self.why_not_within(tolerance))
         return [sentence for sentence in found if sentence]

@@ -18,7 +18,8 @@ from networks.core.inference import joint, reachable_fillers
 from networks.core.network import Network
 from networks.core.node import Kind, Node
 
-SENTENCES = 8
+TABLES, NEW_OUTCOMES = 5, 3
+"""The most that are spoken of, so that the sentences fit on a phone."""
 
 
 @dataclass(frozen=True)
@@ -44,9 +45,9 @@ def implications(
     tables = (network[name] for name, sheet in plan.sheets.items() if assignment.covers(sheet.node.key))
     sentences: list[str] = []
     with suppress(TooLarge):
-        settled = [node for node in islice(tables, SENTENCES) if _is_settled(network, node)]
+        settled = [node for node in islice(tables, TABLES) if _is_settled(network, node)]
         sentences += (_overall(words, plan.base.source, network, node) for node in settled)
-        sentences += islice(_telling(words, network, plan.new_outcomes, settled), SENTENCES)
+        sentences += islice(_telling(words, network, plan.new_outcomes, settled), NEW_OUTCOMES)
 
     derived = []
     for offer in plan.offers:
@@ -73,17 +74,23 @@ def _overall(words: Words, before: Network, after: Network, node: Node) -> str:
     index = max(
         range(node.width), key=lambda i: (node.outcome_keys[i] not in then, now[i] - then.get(node.outcome_keys[i], 0))
     )
-    sentence = f"Among all {words.subject}, {words.claim(node, node.outcomes[index], float(now[index]))}."
-    earlier = then.get(node.outcome_keys[index])
-    return sentence if earlier is None else f"{sentence} Before, it was {frequency(earlier, roughly=True)}."
+    chance, earlier = float(now[index]), then.get(node.outcome_keys[index])
+    sentence = f"Among all {words.subject}, {words.claim(node, node.outcomes[index], chance)}"
+    if earlier is None:
+        return f"{sentence}."
+    was = frequency(earlier, roughly=True)
+    return f"{sentence}, as before." if was == frequency(chance, roughly=True) else f"{sentence}. Before, it was {was}."
 
 
 def _telling(words: Words, network: Network, new: list[tuple[str, str]], settled: list[Node]) -> Iterator[str]:
     """Experts judge effects from causes. Reading back from the most telling effect is a check from the other side."""
     for name, outcome in new:
         cause = network[name]
+        signs = []
         for effect in (node for node in settled if name in node.parents):
             both = joint(network, [name, effect.name])
             chances = both[cause.index(outcome)] / np.where(both.sum(axis=0) > 0, both.sum(axis=0), 1)
-            sign = words.condition(effect, effect.outcomes[int(chances.argmax())])
-            yield f"Among {words.subject} {sign}, {words.claim(cause, outcome, float(chances.max()))}."
+            signs.append((float(chances.max()), words.condition(effect, effect.outcomes[int(chances.argmax())])))
+        if signs:
+            chance, sign = max(signs)
+            yield f"Among {words.subject} {sign}, {words.claim(cause, outcome, chance)}."

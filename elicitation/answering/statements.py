@@ -56,7 +56,7 @@ def _text(words: Words, offer: Offer) -> str:
     new, both = _said(offer.new_labels), _said(offer.new_labels, "and")
     old = _said([label for label in offer.about.outcome_labels if label not in offer.new_labels])
     is_own, cause = offer.table.key == offer.about.key, offer.change.cause
-    where = f"Where {about} is {new}" if new else f"For the other kinds of {about}"
+    where = f"Where {about} is {new}" if new else f"With the kinds of {about} that need new figures"
     match offer.case:
         case "ignored_outcome" if is_own:
             return f"Leaving aside {subject} where {about} is {new}, the existing figures for {table} are still right."
@@ -65,13 +65,15 @@ def _text(words: Words, offer: Offer) -> str:
         case "ignored_outcome" | "split_outcome":
             return f"For {subject} where {about} is {old}, the existing figures for {table} are still right."
         case "assumed_constant":
-            return f"The existing figures for {table} are right for one kind of {about}."
+            return f"The existing figures for {table} ignored {about}. They are right for {subject} of one kind."
         case "same_as" if cause is Cause.SPLIT:
             return (
                 f"For {table}, it makes no difference whether {about} is {new}: each acts as “{offer.whole_label}” did."
             )
         case "same_as":
             return f"For {table}, {new} acts just like another kind of {about}."
+        case "only_parents" if is_own and cause is Cause.SPLIT:
+            return f"How “{offer.whole_label}” divides into {both} depends on only some circumstances, or on none."
         case "only_parents" if is_own:
             return f"How often {about} is {new} depends on only some of the circumstances, or on none."
         case "only_parents":
@@ -81,8 +83,10 @@ def _text(words: Words, offer: Offer) -> str:
         case "only_outcomes":
             return f"{where}, only some kinds of {table} are possible at all."
         case "one_shift":
-            what = new or f"each other kind of {about}"
+            what = new or f"each kind of {about}"
             return f"Whatever the other circumstances, {what} makes the same difference to the odds for {table}."
+        case "averaged_over" if cause is Cause.SPLIT:
+            return f"The existing figures for {table} in “{offer.whole_label}” are the average over {both}."
         case "averaged_over":
             return f"The existing figures for {table} are the average over all {subject}, whatever their {about}."
     causes = listed(words.title(words.network[parent]) for parent in offer.table.parents)
@@ -93,7 +97,7 @@ def _text(words: Words, offer: Offer) -> str:
 
 def _prompt(words: Words, offer: Offer, choice: Choice) -> str:
     if not (node := choice.node):
-        return "Tick those that matter"
+        return "Tick those that matter, if any"
     if choice.many and node.key == offer.table.key:
         return "Tick those that are possible"
     if choice.many:
@@ -103,6 +107,7 @@ def _prompt(words: Words, offer: Offer, choice: Choice) -> str:
             return f"Which means that there is no {words.title(node)} at all?"
         return f"Which kind of {words.title(node)} does nothing to bring it about?"
     return {
+        "assumed_constant": f"For those where {words.title(node)} is…",
         "one_shift": "A difference compared with which?",
         "averaged_over": "One is then worked out for you. Choose the commonest.",
     }.get(offer.case, "Which one?")

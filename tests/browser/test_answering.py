@@ -121,7 +121,6 @@ def test_three_experts_answer_one_loses_the_connection_and_the_pool_merges(serve
         button(phone, "Submit my answers").click()
         expect(phone.get_by_role("heading", name="Thank you")).to_be_visible()
 
-    page.reload()
     expect(page.get_by_text("Submitted", exact=True)).to_have_count(3)
     check(page)
     assert request.merge_in(page)["illness"][3::4] == pytest.approx([0.2] * 4)

@@ -1,7 +1,7 @@
 // One question's fields, as a card or as a row of the grid: reading them back, and saving them once they make an answer.
 
 import { grouped, inWords, plain, readNumber } from "./numbers.js";
-import { drafts, now, put, waiting } from "./outbox.js";
+import { drafts, now, put, showState, waiting } from "./outbox.js";
 
 const SLACK = 1e-9;
 // The slider's stops crowd towards both ends, so that a rare event is as easy to set as a common one.
@@ -89,6 +89,7 @@ export class Entry {
   edited() {
     this.isEdited = true;
     drafts.set(this.id, { ...this.state(), remainder: this.remainder, given_at: this.time() });
+    if (!waiting.size) showState("");
     this.complain("");
     this.show();
   }

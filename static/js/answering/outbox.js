@@ -4,6 +4,7 @@
 const settings = document.getElementById("outbox").dataset;
 const clockOffset = Number(settings.now) - Date.now();
 const [FIRST_PAUSE, LONGEST_PAUSE] = [1000, 15_000];
+const FINAL = [400, 409]; // the answer is refused, or the request is closed
 
 /** A map whose items outlive the tab. Each has a key of its own, so that two tabs do not overwrite each other's. */
 class Shelf extends Map {
@@ -64,11 +65,11 @@ export async function send() {
   if (isSending || !waiting.size) return;
   isSending = true;
   clearTimeout(timer);
-  if (!pause) show("Saving…");
+  if (!pause) showState("Saving…");
   try {
     while (waiting.size) await sendOne(...waiting.entries().next().value);
     pause = 0;
-    show(refusal ? "Not saved" : "✓ Saved", refusal);
+    showState(refusal ? "Not saved" : "✓ Saved", refusal);
     events.dispatchEvent(new Event("empty"));
   } catch (error) {
     pause = Math.min(2 * pause || FIRST_PAUSE, LONGEST_PAUSE);
@@ -89,7 +90,7 @@ async function sendOne(id, item) {
   });
   // A hospital's Wi-Fi may answer in the server's place. Only the server's own reply is an acknowledgement.
   const { answers, error } = await response.json();
-  if (!answers && response.status !== 400) throw new Error("Not saved", { cause: error?.message });
+  if (!answers && !(error && FINAL.includes(response.status))) throw new Error("Not saved", { cause: error?.message });
   if (waiting.get(id) !== item) return; // revised meanwhile
   waiting.delete(id);
   if (!answers) {
@@ -104,10 +105,10 @@ function showTrouble(reason = "No connection, but you can go on.") {
   const place = waiting.isDurable ? "on this device" : "while this page stays open";
   // The notice waits for a second failure. At once, it would move the button that the expert is about to tap.
   const isBrief = pause <= FIRST_PAUSE && document.getElementById("save-problem").hidden;
-  show(`${waiting.size} not sent yet`, isBrief ? "" : `${reason} Your answers are kept ${place}, and will be sent.`);
+  showState(`${waiting.size} not sent yet`, isBrief ? "" : `${reason} Your answers are kept ${place}, and will be sent.`);
 }
 
-export function show(state, problem = "") {
+export function showState(state, problem = "") {
   const [label, notice] = ["save-state", "save-problem"].map((id) => document.getElementById(id));
   label.textContent = state;
   label.classList.toggle("unsent", Boolean(problem || pause));

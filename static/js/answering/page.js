@@ -2,7 +2,7 @@
 
 import { Deck } from "./deck.js";
 import { Entry } from "./entry.js";
-import { events, send, show, waiting } from "./outbox.js";
+import { events, send, showState, waiting } from "./outbox.js";
 
 const deck = document.getElementById("deck");
 if (deck) new Deck(deck);
@@ -16,7 +16,8 @@ for (const row of document.querySelectorAll("#grid [data-question]")) {
     if (entry.isEdited && !entry.inputs.includes(relatedTarget)) entry.complain(entry.save() ?? "");
   });
   row.addEventListener("keydown", ({ key, target }) => {
-    if (key === "Enter" && entry.inputs.includes(target)) (row.nextElementSibling?.querySelector("input") ?? row.querySelector("a")).focus();
+    const next = row.nextElementSibling?.querySelector("input") ?? row.querySelector("a");
+    if (key === "Enter" && entry.inputs.includes(target)) next.focus();
   });
   events.addEventListener("saved", ({ detail }) => detail === entry.id && !entry.isEdited && say("Saved"));
 }
@@ -48,7 +49,7 @@ async function persist(request, problem) {
   for (;;) {
     const response = await request().catch(() => null);
     if (response && response.status < 500) return response;
-    show("Not sent yet", problem);
+    showState("Not sent yet", problem);
     await new Promise((resolve) => setTimeout(resolve, 2000));
   }
 }
