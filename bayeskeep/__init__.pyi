@@ -1,24 +1,26 @@
-from .library.changes import plan
-from .library.constraints import incident, integrate
-from .library.files import read, read_with_report, write
-from .library.queries import accept_fillers, query, solve
-from .library.shapes import from_json, to_json
-from .library.values import Conflict, Error, Network, example
-
-__all__ = [
-    "Conflict",
-    "Error",
-    "Network",
-    "accept_fillers",
-    "example",
-    "from_json",
-    "incident",
-    "integrate",
-    "plan",
-    "query",
-    "read",
-    "read_with_report",
-    "solve",
-    "to_json",
-    "write",
-]
+from .library.changes import carry_answers as carry_answers
+from .library.changes import needless_arcs as needless_arcs
+from .library.changes import plan as plan
+from .library.changes import pool as pool
+from .library.constraints import compare_methods as compare_methods
+from .library.constraints import compromise as compromise
+from .library.constraints import incident as incident
+from .library.constraints import integrate as integrate
+from .library.constraints import report as report
+from .library.files import read as read
+from .library.files import read_with_report as read_with_report
+from .library.files import write as write
+from .library.queries import accept_fillers as accept_fillers
+from .library.queries import query as query
+from .library.queries import run_case as run_case
+from .library.queries import solve as solve
+from .library.shapes import from_json as from_json
+from .library.shapes import to_json as to_json
+from .library.values import Conflict as Conflict
+from .library.values import Error as Error
+from .library.values import Network as Network
+from .library.values import example as example
+from .library.versions import compare as compare
+from .library.versions import edits_in as edits_in
+from .library.versions import operations_between as operations_between
+from .library.versions import rebase as rebase

@@ -20,7 +20,7 @@ from networks.core.spreadsheets import ConstraintReading, Unit, read_cells, read
 from networks.forms import NodeField, Several
 
 GRID_CELLS = 800
-"""Django takes a thousand fields in a form, and nobody types more."""
+"""Nobody types more."""
 
 
 class Naming(forms.Form):

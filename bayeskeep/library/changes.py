@@ -1,9 +1,14 @@
 """Changing a network."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+import elicitation.core.needless_arcs
 import elicitation.core.plan
+import elicitation.core.pooling
 from bayeskeep.library.values import AnyNetwork, Json, as_network
+from elicitation.core.answers import Answers
+from elicitation.core.carried_answers import carry
+from elicitation.core.needless_arcs import ArcWorth
 from elicitation.core.plan import Plan
 from networks.core.inference import Evidence
 
@@ -16,3 +21,22 @@ def plan(
 ) -> Plan:
     """What is left to assess after the operations, given the special cases and shortcuts that are confirmed."""
     return elicitation.core.plan.plan(as_network(network), operations, confirmations or (), evidence or ())
+
+
+def carry_answers(before: Plan, answers: Answers, after: Plan) -> dict[str, list[float]]:
+    """The answers that still apply after other confirmations, other operations or a rebase."""
+    return {id: carried.numbers for id, carried in carry(before, answers, after).items()}
+
+
+def pool(
+    plan: Plan, answers: Mapping[str, Answers], weights: Mapping[str, float] | None = None
+) -> dict[str, list[float]]:
+    """The weighted mean of several experts' answers, each under the expert's name."""
+    for own in answers.values():
+        plan.questionnaire.read(own)
+    return {id: pooled.numbers for id, pooled in elicitation.core.pooling.pool(answers, weights).items()}
+
+
+def needless_arcs(network: AnyNetwork) -> list[ArcWorth]:
+    """The arcs, the least I-divergence for each number that removing it would save first."""
+    return elicitation.core.needless_arcs.needless_arcs(as_network(network))

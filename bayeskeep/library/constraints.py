@@ -1,15 +1,19 @@
 """Checking constraints and fitting a network to them."""
 
 from collections.abc import Sequence
+from typing import Any
 
+import integration.core.compromise
 import integration.core.fit
 import integration.core.incident
+import integration.core.report
 from bayeskeep.library.values import AnyNetwork, Json, as_network
 from integration.core.incident import Incident
 from integration.core.progress import Progress
 from integration.core.result import Result
+from networks.core.constraint import Constraint
 from networks.core.constraint_json import read_constraints
-from networks.core.network import DEFAULT_METHOD
+from networks.core.network import DEFAULT_METHOD, Network
 
 
 def incident(network: AnyNetwork, constraints: Sequence[Json]) -> Incident:
@@ -24,3 +28,22 @@ def integrate(
     """Fit the network to these constraints and its earlier ones. Raises `Conflict` if nothing can meet them."""
     network = as_network(network)
     return integration.core.fit.integrate(network, read_constraints(network, constraints), method, progress)
+
+
+def report(result: Result) -> dict[str, Any]:
+    """All that review shows of a fit, as JSON."""
+    return integration.core.report.report(result)
+
+
+def compare_methods(network: AnyNetwork, constraints: Sequence[Json]) -> list[dict[str, Any]]:
+    """A row of scores for each method, or the reason for its `failure`."""
+    return integration.core.report.compare(*_with_earlier(as_network(network), constraints))
+
+
+def compromise(network: AnyNetwork, constraints: Sequence[Json]) -> dict[str, Any]:
+    """For constraints that conflict: the `softened` tables, and all the `constraints` to integrate into the source."""
+    return integration.core.compromise.compromise(*_with_earlier(as_network(network), constraints)).as_json()
+
+
+def _with_earlier(network: Network, constraints: Sequence[Json]) -> tuple[Network, list[Constraint]]:
+    return network.source, integration.core.fit.joined(network.constraints, read_constraints(network, constraints))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from bayeskeep.library.values import AnyNetwork, as_network
 from networks.core import inference
+from networks.core.cases import Case, Verdict, run
 from networks.core.inference import Evidence, Solution
 from networks.core.network import Network
 
@@ -23,3 +24,15 @@ def solve(network: AnyNetwork, order: Sequence[str] | None = None) -> Solution:
 def accept_fillers(network: AnyNetwork) -> Network:
     """The network with the fillers in its rows that are not assessed accepted. They stay marked."""
     return inference.accept_fillers(as_network(network))
+
+
+def run_case(
+    network: AnyNetwork,
+    evidence: Evidence,
+    target: str,
+    outcomes: Sequence[str],
+    range: tuple[float, float] | None = None,
+) -> Verdict:
+    """Whether the outcomes' total probability lies in `range` or, without one, no other outcome is more likely."""
+    findings = {name: (held,) if isinstance(held, str) else tuple(held) for name, held in evidence.items()}
+    return run(Case("", findings, target, tuple(outcomes), range), as_network(network))

@@ -9,7 +9,7 @@ def checked(response):
 
 
 def answer_through_rest(api, change, number=0.1):
-    """A simulated expert confirms every special case and gives `number` for everything. Returns the count of numbers."""
+    """A simulated expert confirms every special case and gives `number` throughout. Returns how often."""
     own = f"{change}assignments/{checked(api.post(change + 'assignments/mine/'))['id']}/"
     offers = checked(api.get(own + "confirmations/"))["offers"]
     said = [{key: offer[key] for key in ("table", "about", "case")} for offer in offers]

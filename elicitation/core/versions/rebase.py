@@ -28,7 +28,11 @@ class Rebased:
 
 
 def rebase(
-    operations: Sequence[Json], old: Network, new: Network, successors: Successors, answered: Iterable[KeyedRow] = ()
+    operations: Sequence[Json],
+    old: Network,
+    new: Network,
+    successors: Successors = lambda *_: (),
+    answered: Iterable[KeyedRow] = (),
 ) -> Rebased:
     """`answered` lists the rows that experts have given whole, and that would therefore replace the newer ones."""
     read = read_operations(operations)
