@@ -26,7 +26,7 @@ from tests.support.constraints import overlapping, weighted
 
 SEEDS = count()
 """No case comes twice, so we never find its plan in a cache."""
-PEER_ENTRIES = 10_000_000
+PEER_ENTRIES = 30_000_000
 """A case is left out if the peer's junction tree would be larger. On diabetes some would take all the memory."""
 
 Peer = type["_SoftEvidence"] | type["_BinaryNodes"]

@@ -22,6 +22,8 @@ from networks.core.targets import normalised
 
 RADIUS = 1.0
 """The longest step, in the Fisher metric. A step of length r moves the network by about r²/2 nats."""
+FEWEST_STEPS = 4
+"""With room for fewer, it is not worth starting."""
 SHORT = 0.1
 """After a step this short, the same linear equations serve again for as long as they work well."""
 
@@ -39,7 +41,7 @@ class Effort(NamedTuple):
     """The most entries of Jacobians to compute."""
 
 
-QUICK = Effort(sweeps=5, steps=8, reach=30, work=1.5e8)
+QUICK = Effort(sweeps=5, steps=8, reach=30, work=1e8)
 """For the methods that can add a node, which then moves the network less than a long change would."""
 THOROUGH = Effort(sweeps=30, steps=30, reach=1e6, work=inf)
 
@@ -47,11 +49,12 @@ THOROUGH = Effort(sweeps=30, steps=30, reach=1e6, work=inf)
 def fit_tables(tables: Tables, aim: float, effort: Effort, watch: Watch) -> list[float]:
     """Return each target's residual, or after a failure the part of it that the steps could not remove."""
     jacobian = Jacobian(tables, watch)
-    if effort is QUICK and jacobian.is_small:
+    can_step = jacobian.is_small and FEWEST_STEPS * jacobian.entries <= effort.work
+    if can_step and effort is QUICK:
         residuals = sweep_tables(tables, aim, 1, 5 if jacobian.is_cheap else 2, watch)
     else:
         residuals = sweep_tables(tables, aim, effort.sweeps, 2, watch)
-    return _finish(jacobian, aim, effort) if max(residuals) > aim and jacobian.is_small else residuals
+    return _finish(jacobian, aim, effort) if max(residuals) > aim and can_step else residuals
 
 
 def _finish(jacobian: Jacobian, aim: float, effort: Effort) -> list[float]:

@@ -7,6 +7,7 @@ import pytest
 import scipy
 
 import bayeskeep as bk
+from integration.core import feasibility, likelihoods
 from integration.core.clash import Clash
 from integration.core.compromise import compromise
 from integration.core.fit import check, fit
@@ -193,3 +194,29 @@ def test_compromises_between_random_constraints_are_met():
             entry.update(name=f"R{i}", table=rows.ravel().tolist())
         offer = compromise(network, read_constraints(network, stated))
         assert residual(fit(network, offer.constraints).network, offer.as_json()["constraints"]) <= 1e-6, seed
+
+
+def test_conditional_constraints_that_leave_a_row_very_rare_are_met():
+    """Only a probability near 1e-8 for A = no can reconcile them."""
+    stated = [
+        on("B", [7.4e-7, 1 - 7.4e-7, 0.94, 0.06], given="A"),
+        on("B", [7.68e-7, 1 - 7.68e-7], "S"),
+        on("C", [0.05, 0.95, 0.999, 0.001], "T", given="A"),
+    ]
+    assert residual(bk.integrate(apart(), stated, "addnode").network, stated) <= 1e-6
+
+
+def test_when_the_iterations_stall_a_linear_program_chooses_the_conditions(monkeypatch):
+    stated = [on("B", [0.2, 0.8, 0.21, 0.79], given="A"), on("B", [0.209, 0.791], "S")]
+    monkeypatch.setattr(likelihoods, "finish_likelihoods", lambda *_: None)
+    monkeypatch.setattr(likelihoods, "LONGEST_STEP", 0)
+    result = bk.integrate(apart(), stated, "addnode")
+    assert "a linear program chose" in result.notes[0]
+    assert residual(result.network, stated) <= 1e-6
+
+
+def test_a_stall_without_a_proof_is_no_conflict(monkeypatch):
+    monkeypatch.setattr(feasibility, "BAG_ENTRIES", 0)
+    with pytest.raises(bk.Error, match="ran out of time") as raised:
+        bk.integrate(apart(), [on("A", [0.9, 0.1]), on("A", [0.7, 0.3], "S")])
+    assert not isinstance(raised.value, bk.Conflict)

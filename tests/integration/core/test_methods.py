@@ -4,6 +4,7 @@ import pytest
 import bayeskeep as bk
 from groundwork import limits
 from groundwork.errors import TooLarge
+from integration.core import fitting
 from networks.core.network import Network
 from networks.core.origins import Origin, origins_of, stamps
 from tests.integration.core.cases import apart, diagnosis, on, residual
@@ -179,3 +180,14 @@ def test_progress_hears_of_every_iteration_and_can_end_the_fit(method):
 
     with pytest.raises(KeyboardInterrupt):
         bk.integrate(diagnosis(), stated, method, cancel)
+
+
+def test_weak_links_take_finishing_steps_unless_those_cost_too_much(monkeypatch):
+    weak = [[0.55, 0.45], [0.45, 0.55]]
+    network = apart().with_nodes([node("B", "yes no", weak, ["A"]), node("C", "yes no", weak, ["B"])])
+    stated = [on("A C", [0.255, 0.245, 0.245, 0.255])]
+    result = bk.integrate(network, stated)
+    assert (result.added_nodes, result.history[-1].stage) == ([], "Finishing tables")
+    monkeypatch.setattr(fitting, "QUICK", fitting.QUICK._replace(work=0))
+    assert bk.integrate(network, stated).added_nodes == ["constraint_R"]
+    assert residual(bk.integrate(network, stated, "eipfp").network, stated) <= 1e-6
