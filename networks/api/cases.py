@@ -12,14 +12,13 @@ from rest_framework.response import Response
 from groundwork.api.fields import Input, Shaped, Text
 from groundwork.limits import NAME_LENGTH
 from groundwork.revisions import IF_MATCH, if_match
-from groundwork.shapes import Number, parse
+from groundwork.shapes import parse
 from networks.api.base import NetworkView, VersionChoice, name_field
-from networks.api.shapes import Evidence
+from networks.api.shapes import Evidence, Pair
 from networks.core.cases import Case
 from networks.models import Role, SavedCase, Version
 from networks.services import cases
 
-Range = tuple[Number, Number] | None
 RANGE = "Where the outcomes' total probability should lie. Without it, no other outcome should be more likely."
 
 
@@ -28,15 +27,17 @@ class CaseDefinition(Input):
     evidence = Shaped(Evidence, required=False)
     target = name_field()
     outcomes = serializers.ListField(child=name_field(), min_length=1, help_text="Of the target. They are added up.")
-    range = Shaped(Range, required=False, allow_null=True, help_text=RANGE)
+    range = Shaped(Pair | None, required=False, allow_null=True, help_text=RANGE)
 
     @classmethod
     def case(cls, data: Any) -> Case:
         sent = cls.read(data)
         found: dict[str, Any] = parse(dict[str, Any], sent.get("evidence", {}), '"evidence"')
         evidence = {name: tuple(held) if isinstance(held, list) else (held,) for name, held in found.items()}
-        expected: Range = parse(Range, sent.get("range"), '"range"')
-        return Case(sent["name"], evidence, sent["target"], tuple(sent["outcomes"]), expected)
+        ends: list[float] | None = parse(Pair | None, sent.get("range"), '"range"')
+        return Case(
+            sent["name"], evidence, sent["target"], tuple(sent["outcomes"]), (ends[0], ends[1]) if ends else None
+        )
 
 
 class SavedCaseSerializer(serializers.Serializer):
@@ -48,7 +49,7 @@ class SavedCaseSerializer(serializers.Serializer):
     evidence = Shaped(dict[str, list[str]], source="case.evidence", allow_null=True)
     target = serializers.CharField(source="case.target", allow_null=True)
     outcomes = Shaped(list[str], source="case.outcomes", allow_null=True)
-    range = Shaped(Range, source="saved.range", help_text=RANGE)
+    range = Shaped(Pair | None, source="saved.range", help_text=RANGE)
     passed = serializers.BooleanField(source="verdict.passed")
     probability = serializers.FloatField(source="verdict.probability", allow_null=True)
     reason = serializers.CharField(source="verdict.reason", help_text="Why the case fails.")

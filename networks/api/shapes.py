@@ -1,16 +1,19 @@
 """Parts of the schema that several endpoints share."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from drf_spectacular.extensions import OpenApiSerializerExtension
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import Direction
+from pydantic import Field
 from rest_framework import serializers
 
 from groundwork.api.fields import Shaped
+from groundwork.shapes import Number
 from networks.core.formats.native import NetworkShape
 
 Evidence = dict[str, str | list[str]]
+Pair = Annotated[list[Number], Field(min_length=2, max_length=2)]
 
 FILE: Any = {(200, "*/*"): OpenApiTypes.BINARY}
 

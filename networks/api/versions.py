@@ -15,7 +15,7 @@ from groundwork.downloads import download
 from groundwork.errors import Error
 from groundwork.shapes import parse
 from networks.api.base import NetworkView, VersionChoice, name_field
-from networks.api.shapes import FILE, NetworkDocument, NoteSerializer
+from networks.api.shapes import FILE, NetworkDocument, NoteSerializer, Pair
 from networks.core.formats.native import network_json
 from networks.core.network import Network
 from networks.core.node import Kind, Node
@@ -48,7 +48,7 @@ class NodeSummarySerializer(serializers.Serializer):
     outcome_titles = Shaped(list[str])
     parents = Shaped(list[str])
     children = Shaped(list[str])
-    position = Shaped(tuple[float, float] | None)
+    position = Shaped(Pair | None)
     weights = Shaped(list[float] | None, help_text="Of the parents, in a weighted sum.")
     row_count = serializers.IntegerField()
     constraints = Shaped(list[str], help_text="The names of those that mention the node.")
@@ -147,7 +147,7 @@ class UnassessedRows(NetworkView):
 
 
 class Download(NetworkView):
-    @extend_schema(parameters=[FileChoice], responses=FILE)
+    @extend_schema(parameters=[FileChoice], responses={(200, "application/json"): NetworkDocument} | FILE)
     def get(self, request: Request, network_id: UUID) -> HttpResponseBase:
         """A version as a file, which records that version so that it can come back."""
         asked = FileChoice.read(request.query_params)

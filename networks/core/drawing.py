@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 
-from networks.core.layers import layered
+from networks.core.layers import Size, layered
 
-WIDTH, HEIGHT, NOTE = 168, 38, 18
+HEIGHT, NOTE = 38, 18
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,11 @@ class Box:
     note: str = ""
     """A word or two under the label, so that colour alone carries no meaning."""
     url: str = ""
+
+    @property
+    def size(self) -> Size:
+        width = 32 + max(8.5 * len(self.label), 7 * len(self.note))
+        return min(max(width, 130), 260), HEIGHT + NOTE * bool(self.note)
 
 
 @dataclass(frozen=True)
@@ -42,7 +47,7 @@ class Drawing:
 
     @cached_property
     def json(self) -> str:
-        sizes = {box.name: (WIDTH, HEIGHT + NOTE * bool(box.note)) for box in self.boxes}
+        sizes = {box.name: box.size for box in self.boxes}
         centres = layered(sizes, [(arc.parent, arc.child) for arc in self.arcs if arc.directed])
         nodes = [
             asdict(box) | dict(zip(("x", "y", "width", "height"), centres[box.name] + sizes[box.name], strict=True))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, overload
 
 import numpy as np
@@ -50,7 +51,7 @@ class Row:
         numbers = twin.rows[self.index].tolist()
         return None if numbers == self.numbers else numbers
 
-    @property
+    @cached_property
     def entries(self) -> list[Entry]:
         stamps = self.node.origins.reshape(-1, self.node.width)[self.index]
         numbers = self.numbers

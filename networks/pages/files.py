@@ -13,6 +13,7 @@ from groundwork.refusals import refusal_for
 from jobs.models import Job
 from jobs.services import find
 from networks.core.formats import FORMATS
+from networks.core.formats.table import NATIVE
 from networks.core.rows import unassessed_rows
 from networks.pages.visits import Visit, visit_to
 from networks.services import downloads
@@ -48,18 +49,13 @@ def _job(visit: Visit, job_id: str) -> Job:
 
 def _page(visit: Visit, status: int = 200, **context: object) -> HttpResponse:
     value = visit.value
-    formats = [
-        {
-            "format": format,
-            "fits": not (value.is_influence_diagram and format.codec and not format.codec.holds_decisions),
-        }
-        for format in FORMATS.values()
-    ]
     imports = visit.network.versions.filter(number__lte=visit.version.number).exclude(import_report=[])
     return visit.render(
         "files",
         status,
-        formats=formats,
+        formats=FORMATS.values(),
+        native=NATIVE,
+        is_diagram=value.is_influence_diagram,
         added=len(value.observed),
         unassessed=len(unassessed_rows(value)),
         imported=imports.order_by("-number").first(),

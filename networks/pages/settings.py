@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from groundwork import mail
 from groundwork.downloads import download
-from groundwork.errors import Stale
+from groundwork.errors import Error, Stale
 from groundwork.forms import refusals_in
 from groundwork.limits import NAME_LENGTH
 from networks.models import SUBJECT_LENGTH, Role
@@ -36,8 +36,11 @@ class RoleForm(forms.Form):
     role = forms.TypedChoiceField(choices=Role.choices, coerce=Role, initial=Role.ENGINEER)
 
 
-class MemberForm(RoleForm):
+class PersonForm(forms.Form):
     username = forms.CharField(max_length=150)
+
+
+class MemberForm(PersonForm, RoleForm):
     field_order = ["username", "role"]
 
 
@@ -68,6 +71,8 @@ def edit(request: HttpRequest, network_id: UUID) -> HttpResponse:
             theirs = f"the name “{now.name}”, the subject “{now.subject}” and the description “{now.description}”"
             form.add_error(None, f"Somebody else has saved {theirs} meanwhile. Save again to replace those with yours.")
             form.data["revision"] = now.revision  # type: ignore[index]
+        except Error as error:
+            form.add_error(None, str(error))
     return _page(visit, form=form)
 
 
@@ -95,9 +100,10 @@ def change_role(request: HttpRequest, network_id: UUID) -> HttpResponse:
 @require_POST
 def remove_member(request: HttpRequest, network_id: UUID) -> HttpResponse:
     visit = visit_to(request, network_id)
-    form = forms.Form({})
+    form = PersonForm(request.POST)
+    form.full_clean()
     with refusals_in(form):
-        members.remove_member(visit.user, visit.network, request.POST.get("username", ""))
+        members.remove_member(visit.user, visit.network, form.cleaned_data.get("username", ""))
         if visit.role:
             return _done(visit, "The member is removed.")
         messages.success(request, f"You have left {visit.network}.")

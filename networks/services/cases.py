@@ -14,6 +14,7 @@ from accounts import audit
 from accounts.models import User
 from groundwork import revisions
 from groundwork.errors import Error, Stale
+from groundwork.shapes import Name, parse
 from networks.core.cases import Case, Verdict, check_case, described, run
 from networks.core.network import Network as NetworkValue
 from networks.core.pins import Pin, carried, pinned
@@ -98,6 +99,7 @@ def save_case(
     """Add a case, or replace `saved`. It may fail today: that is how one states what a coming change must achieve."""
     require(user, network.pk, Role.ENGINEER)
     value = load(network.latest)
+    parse(Name, case.name, "The name")
     check_case(case, value)
     pins = [pinned(value[name], outcomes) for name, outcomes in [(case.target, case.outcomes), *case.evidence.items()]]
     low, high = case.range or (None, None)

@@ -12,6 +12,7 @@ from networks.core import example
 from networks.core.layout import laid_out
 from networks.core.network import Network as NetworkValue
 from networks.models import Membership, Network, Role
+from networks.services.details import check_details
 from networks.services.storage import advance, store
 from networks.signals import example_created
 
@@ -20,6 +21,7 @@ def create_network(
     user: User, value: NetworkValue, message: str, import_report: Sequence[Any] = (), **details: str
 ) -> Network:
     """`details` may set the subject, and a name and description other than the value's."""
+    check_details(details)
     value = laid_out(value)
     # A file may call its network anything, and a name is one short line.
     name = " ".join(value.name.split())[:NAME_LENGTH] or "Untitled"

@@ -1,5 +1,6 @@
 """What belongs to a network and to none of its versions: its name, description and subject, its trail, its end."""
 
+from collections.abc import Mapping
 from itertools import chain
 
 from django.db import transaction
@@ -9,6 +10,7 @@ from accounts import audit
 from accounts.models import AuditEntry, Invitation, User
 from groundwork import revisions
 from groundwork.errors import Error
+from groundwork.shapes import Name, Text, parse
 from groundwork.wording import listed
 from jobs.models import Job
 from networks.core.spreadsheets import MEDIA_TYPES
@@ -17,10 +19,17 @@ from networks.services.access import require
 from networks.services.downloads import File, spreadsheet
 
 
+def check_details(details: Mapping[str, str]) -> None:
+    """They go into files and into experts' questions."""
+    for field, text in details.items():
+        parse(Text if field == "description" else Name, text, f"The {field}")
+
+
 @transaction.atomic
 def edit_details(user: User, network: Network, revision: int | None = None, **details: str) -> None:
     """Set any of `name`, `description` and `subject`, if the network is still at `revision`."""
     require(user, network.pk, Role.ENGINEER)
+    check_details(details)
     revisions.advance(network, revision)
     network.refresh_from_db(fields=["name", "description", "subject"])
     if changed := {field: text for field, text in details.items() if text != getattr(network, field)}:
@@ -56,5 +65,6 @@ def delete_network(user: User, network: Network, confirmation: str) -> None:
     revisions.advance(network, None)
     Job.objects.filter(network=network.pk).delete()
     Invitation.objects.filter(network=network.pk).delete()
-    audit.record(user, "deleted a network", network.name)
+    # Administrators read this log, and the name is its members' alone.
+    audit.record(user, "deleted a network", str(network.pk))
     network.delete()

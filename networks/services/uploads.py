@@ -1,6 +1,7 @@
 """A file becomes a network: at once, or by a job where a page would otherwise keep its reader waiting."""
 
 from dataclasses import replace
+from pathlib import PurePath
 from typing import Any
 
 from django.db import transaction
@@ -20,6 +21,8 @@ from networks.services.job_files import keep_file
 
 QUICK_BYTES = 100_000
 """Unpacked. A file of this size holds at most some hundreds of nodes, which take about 300 ms."""
+PLACEHOLDERS = ("unknown", "unnamed", "untitled")
+"""What other tools call a network that has no name."""
 
 
 def import_file(user: User, data: bytes, filename: str, name: str = "") -> Network:
@@ -27,9 +30,12 @@ def import_file(user: User, data: bytes, filename: str, name: str = "") -> Netwo
 
 
 def import_reading(user: User, reading: Reading, filename: str = "", name: str = "") -> Network:
+    value = reading.network
+    if filename and value.name.lower() in PLACEHOLDERS:
+        value = replace(value, name=PurePath(filename.removesuffix(".gz")).stem)
     details = {"name": name} if name else {}
     message = f"Imported from {filename}" if filename else "Imported"
-    return create_network(user, reading.network, message, report_json(reading), **details)
+    return create_network(user, value, message, report_json(reading), **details)
 
 
 def report_json(reading: Reading) -> list[dict[str, Any]]:

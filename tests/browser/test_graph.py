@@ -2,13 +2,13 @@ import json
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from networks.core.formats import write_bytes
 from networks.core.formats.native import network_json
 from networks.core.network import Network
 from tests.networks.samples import open_order, with_filler
+from tests.support.accessibility import serious_findings
 from tests.support.networks import garden, node, random_network
 
 
@@ -59,9 +59,7 @@ def test_findings_are_set_kept_in_the_address_and_cleared(page, show):
     expect(page.locator("#chips")).to_have_text("rain = light or heavy")
     heading(page, "wet").click()
     expect(page.locator("#panel tbody tr")).to_have_count(6)
-    assert [
-        found["id"] for found in Axe().run(page).response["violations"] if found["impact"] in ("serious", "critical")
-    ] == []
+    assert not serious_findings(page)
 
 
 def test_refusals_are_explained_beside_the_graph(page, show):

@@ -6,7 +6,7 @@ from networks.core.inference import query
 from networks.core.spreadsheets import read_cells
 from networks.services import downloads
 from networks.services.exports import recorded_version
-from tests.networks.samples import fitted, url, with_filler
+from tests.networks.samples import fitted, open_order, url, with_filler
 from tests.support.networks import garden
 
 
@@ -23,6 +23,12 @@ def test_a_download_records_its_version(reader, api, viewer, network, format):
     assert response["Content-Disposition"] == f'attachment; filename="garden v1.{format}"'
     assert recorded_version(network, read_bytes(data).record) == network.latest
     assert api(viewer).get(url("api-download", network), {"format": format}).getvalue() == data
+
+
+def test_a_diagram_is_not_offered_in_a_format_that_cannot_hold_it(reader, keep):
+    page = reader.get(url("files", keep(open_order()))).text
+    assert "format=xdsl" in page
+    assert "format=bif" not in page
 
 
 def test_a_record_names_no_version_of_another_network(keep, network):

@@ -24,6 +24,17 @@ def test_a_stale_edit_is_refused_and_keeps_what_was_typed(client, api, network, 
     assert Network.objects.values_list("name", "subject").get() == ("Park", "parks")
 
 
+def test_details_that_no_file_could_hold_are_refused(client, api, network, engineer):
+    assert (
+        "line breaks" in api(engineer).patch(url("api-network", network), {"name": "a\nb"}).json()["error"]["message"]
+    )
+    client.force_login(engineer)
+    typed = {"name": "Park", "subject": "parks", "description": "\x01", "revision": 1}
+    assert "control characters" in client.post(url("edit", network), typed).text
+    assert "control characters" in client.post("/networks/new/", typed).text
+    assert Network.objects.get().name == "garden"
+
+
 @pytest.mark.parametrize("format", ["csv", "xlsx"])
 def test_the_trail_is_exported_with_text_as_text(client, api, network, engineer, format):
     save_case(engineer, network, Case("=1+1", {}, "rain", ("none",)))

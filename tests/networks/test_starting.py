@@ -75,6 +75,11 @@ def test_the_import_report_is_shown_and_kept(signed_in, api, owner):
     assert api(owner).get(url("api-version", network, 1)).json()["import_report"][0]["topic"] == "normalised"
 
 
+def test_a_network_without_a_real_name_is_called_after_its_file(signed_in):
+    upload(signed_in, PERCENTAGES.replace(b"network n", b"network unknown"), "shares.bif")
+    assert Network.objects.get().name == "shares"
+
+
 def test_a_bad_file_gets_the_readers_message_and_stores_nothing(signed_in, api, owner):
     page = upload(signed_in, CUT_OFF, name="Typed name")
     assert "Line 2" in page.text
