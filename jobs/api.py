@@ -47,10 +47,10 @@ class Jobs(generics.ListAPIView):
     """The jobs that you started, newest first."""
 
     serializer_class = JobSummarySerializer
-    queryset = Job.objects.defer("arguments", "result")
+    queryset = Job.objects.none()
 
     def get_queryset(self) -> QuerySet[Job]:
-        return super().get_queryset().filter(user=acting(self.request))
+        return services.started_by(acting(self.request))
 
 
 class OneJob(views.APIView):

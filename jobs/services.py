@@ -12,7 +12,7 @@ from uuid import UUID
 from django.conf import settings
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
@@ -55,6 +55,16 @@ def _announced(job: Job) -> Job:
 
 def allowed(user: User, job: Job, action: Action) -> bool:
     return job.kind in KINDS and KINDS[job.kind].allows(user, job, action)
+
+
+def started_by(user: User) -> QuerySet[Job]:
+    """Leaves out the jobs of networks that the user has left. One job is asked about for each kind and network."""
+    own = Job.objects.filter(user=user)
+    jobs = own.defer("arguments", "result")
+    for group in own.order_by().values("kind", "network").distinct():
+        if not allowed(user, own.filter(**group)[0], "see"):
+            jobs = jobs.exclude(**group)
+    return jobs
 
 
 def find(user: User, job_id: UUID) -> Job:

@@ -8,12 +8,11 @@ from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefre
 
 from accounts.access import acting
 from jobs import services
-from jobs.models import Job
 
 
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
-    jobs = Job.objects.filter(user=acting(request)).defer("arguments", "result")
+    jobs = services.started_by(acting(request))
     return render(request, "jobs/index.html", {"page": Paginator(jobs, 50).get_page(request.GET.get("page"))})
 
 

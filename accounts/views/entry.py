@@ -18,6 +18,7 @@ from groundwork.forms import posted
 
 sign_in = LoginView.as_view(
     template_name="accounts/sign_in.html",
+    http_method_names=["get", "head", "post"],
     authentication_form=SignInForm,
     extra_context={"has_accounts": User.objects.exists},
 )

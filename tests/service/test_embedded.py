@@ -6,6 +6,8 @@ import signal
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import pytest
+
 from tests.service.sample_jobs import SampleJob, has_ended
 from tests.support.programs import wait_for
 
@@ -20,10 +22,11 @@ def test_a_job_that_never_reports_holds_up_no_other_and_can_be_cancelled(server)
     assert stuck.ending() == ("cancelled", 1, 0)
 
 
-def test_a_job_that_always_dies_stops_being_retried(server):
-    job = SampleJob(server, server.user("owner"), then="die")
+@pytest.mark.parametrize(("then", "cause"), [("die", "memory"), ("run out of space", "disk")])
+def test_a_job_that_never_gets_through_stops_being_retried(server, then, cause):
+    job = SampleJob(server, server.user("owner"), then=then)
     assert job.ending() == ("failed", 3, 0)
-    assert "memory" in job.read()["error"]["message"]
+    assert cause in job.read()["error"]["message"]
 
 
 def test_what_a_job_does_on_commit_is_not_cut_short(server, tmp_path):

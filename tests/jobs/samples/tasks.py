@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import resource
 import signal
 import time
 from pathlib import Path
@@ -25,6 +26,8 @@ def run(job, progress):
         case "hang":
             # PyDLL keeps the interpreter's lock, as some numerical code does.
             ctypes.PyDLL(None).sleep(600)
+        case "run out of space":
+            resource.setrlimit(resource.RLIMIT_FSIZE, (1, 1))
         case "conflict":
             raise Conflict("A and B clash.", ["A", "B"])
         case "crash":
