@@ -3,7 +3,7 @@
 from uuid import UUID
 
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
@@ -11,7 +11,6 @@ from groundwork.downloads import download as attachment
 from groundwork.errors import Error
 from groundwork.refusals import refusal_for
 from jobs.models import Job
-from jobs.services import find
 from networks.core.formats import FORMATS
 from networks.core.formats.table import NATIVE
 from networks.core.rows import unassessed_rows
@@ -42,7 +41,7 @@ def download(request: HttpRequest, network_id: UUID) -> HttpResponseBase:
 
 def _job(visit: Visit, job_id: str) -> Job:
     try:
-        return find(visit.user, UUID(job_id))
+        return get_object_or_404(Job, pk=UUID(job_id), network=visit.network.pk, kind=downloads.EXPORT.name)
     except ValueError:
         raise Http404 from None
 

@@ -7,14 +7,14 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from accounts.access import acting
 from groundwork.forms import posted, refusals_in
 from groundwork.limits import MIB, NAME_LENGTH, UPLOAD_BYTES
 from groundwork.wording import counted, listed
-from jobs.services import find
+from jobs.models import Job
 from networks.core.formats import FORMATS
 from networks.pages.settings import DetailsForm
 from networks.pages.visits import visit_to
@@ -67,7 +67,7 @@ def upload(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def importing(request: HttpRequest, job_id: UUID) -> HttpResponse:
-    job = find(acting(request), job_id)
+    job = get_object_or_404(Job, pk=job_id, user=acting(request), kind=uploads.IMPORT.name)
     if job.link:
         return redirect(job.link)
     form = UploadForm(initial={"name": job.arguments.get("name")})

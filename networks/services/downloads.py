@@ -86,7 +86,7 @@ def prepare(version: Version, wanted: Wanted) -> Job:
 
 
 def prepared_file(job: Job) -> File:
-    kept = JobFile.objects.filter(job=job, job__kind=EXPORT.name).first()
+    kept = JobFile.objects.filter(job=job).first()
     if kept is None:
         raise Error("This file is no longer kept. Ask for it again on the Files tab.")
     return _named(bytes(kept.data), *_order_of(job))

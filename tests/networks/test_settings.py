@@ -1,8 +1,10 @@
+from io import BytesIO
+
 import pytest
 from django.apps import apps
+from openpyxl import load_workbook
 
 from networks.core.cases import Case
-from networks.core.spreadsheets import read_cells
 from networks.models import Network, Role
 from networks.services import members
 from networks.services.cases import save_case
@@ -45,8 +47,11 @@ def test_the_trail_is_exported_with_text_as_text(client, api, network, engineer,
         api(engineer).get(url("api-trail-download", network), {"format": format}),
     ):
         data = response.getvalue()
-        assert read_cells(data)[1][1:] == ["engineer", "saved a case", "=1+1"]
-        assert format == "xlsx" or b"'=1+1" in data
+        if format == "csv":
+            assert '"engineer","saved a case","\'=1+1"' in data.decode()
+        else:
+            detail = load_workbook(BytesIO(data)).active["D2"]
+            assert (detail.value, detail.data_type) == ("=1+1", "s")
 
 
 def test_deleting_needs_the_name_and_leaves_nothing(client, keep, owner, engineer):
