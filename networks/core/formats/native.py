@@ -8,8 +8,6 @@ import json
 from dataclasses import replace
 from typing import Any, Literal
 
-import numpy as np
-
 from groundwork import limits
 from groundwork.errors import Error, TooLarge
 from groundwork.shapes import Shape, Text, parse
@@ -169,7 +167,8 @@ def _with_table(shape: FiledNode, runs: Runs, rules: RowRules) -> Node:
     rows, unassessed = rules.apply(node, None if shape.table is None else stated_table(shape, sizes))
     origins = read_origins(node.name, runs, sizes).reshape(rows.shape)
     if runs:
-        marked = np.isin(origins, (Origin.NOT_ASSESSED, Origin.ACCEPTED_FILLER)).all(axis=1)
+        # Not so for an accepted filler, which a later change may have split or rescaled.
+        marked = (origins == Origin.NOT_ASSESSED).all(axis=1)
         typed_in = (abs(rows - filler((node.width,), node.kind)) > 1e-9).any(axis=1)
         origins[marked & typed_in] = Origin.IMPORTED
     if unassessed is not None:

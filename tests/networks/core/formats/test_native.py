@@ -107,6 +107,11 @@ def test_numbers_typed_over_a_filler_count_as_imported():
     assert network["u"].origins.ravel().tolist() == [Origin.ASSESSED, Origin.IMPORTED]
 
 
+def test_an_accepted_filler_stays_marked_when_it_is_no_longer_uniform():
+    network = read(STORED.replace('"table": [0.5, 0.5]', '"table": [0.75, 0.25]')).network
+    assert network.source["a"].origins.tolist() == [Origin.ACCEPTED_FILLER] * 2
+
+
 def test_a_minimal_file_may_have_children_first_numbers_for_outcomes_and_no_name():
     nodes = [{"name": "b", "outcomes": [0, 1.5], "parents": ["a"]}, {"name": "a", "outcomes": ["x"], "table": [1]}]
     network = read(json.dumps({"format": "bayeskeep/1", "nodes": nodes}), "my net.json.gz").network
