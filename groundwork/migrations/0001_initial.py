@@ -1,3 +1,4 @@
+import django.db.models.functions.datetime
 from django.db import migrations, models
 
 
@@ -13,7 +14,14 @@ class Migration(migrations.Migration):
                 ("digest", models.CharField(max_length=64, primary_key=True, serialize=False)),
                 ("fingerprint", models.CharField(max_length=64)),
                 ("response", models.BinaryField(null=True)),
-                ("created", models.DateTimeField(auto_now_add=True, db_index=True)),
+                (
+                    "renewed",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(),
+                        db_index=True,
+                        help_text="When it was last known to be running.",
+                    ),
+                ),
             ],
         ),
     ]
