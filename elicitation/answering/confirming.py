@@ -21,6 +21,8 @@ class Step:
     """A special case, or the shortcuts for one change to one table, of which at most one holds."""
 
     offers: list[Offer]
+    asked: list[Offer]
+    """Those that are put to the expert. The others are there for one who looks for a way to be asked less."""
     replies: Mapping[str, Confirmation]
 
     @property
@@ -33,7 +35,7 @@ class Step:
 
     @property
     def is_done(self) -> bool:
-        return bool(self.held) or len(self.replies) == len(self.offers)
+        return bool(self.held) or all(offer.id in self.replies for offer in self.asked)
 
 
 def own_plan(assignment: Assignment) -> Plan:
@@ -50,17 +52,22 @@ def steps(assignment: Assignment) -> list[Step]:
     plan, decided = plan_for(change, special), decisions(change)
     order = {name: place for place, name in enumerate(plan.sheets)}
     groups: dict[tuple[int, bool, int], list[Offer]] = defaultdict(list)
-    for offer in (confirmed | {offer.id: offer for offer in plan.offers}).values():
+    for offer in (confirmed | {offer.id: offer for offer in on_offer(plan)}).values():
         if assignment.covers(offer.table.key) and offer.table.key not in decided:
             groups[order[offer.table.name], offer.is_shortcut, offer.change.operation].append(offer)
     replies = {reply.offer: reply for reply in assignment.confirmations.all()}
-    return [
-        Step(
-            sorted(offers, key=lambda o: (-o.saves, o.case)),
-            {o.id: replies[o.id] for o in offers if _fits(o, replies, confirmed)},
-        )
-        for _, offers in sorted(groups.items())
-    ]
+    asked = {offer.id for offer in plan.offers} | confirmed.keys()
+    found = []
+    for _, group in sorted(groups.items()):
+        offers = sorted(group, key=lambda offer: (-offer.saves, offer.case))
+        fitting = {offer.id: replies[offer.id] for offer in offers if _fits(offer, replies, confirmed)}
+        found.append(Step(offers, [offer for offer in offers if offer.id in asked], fitting))
+    return found
+
+
+def on_offer(plan: Plan) -> list[Offer]:
+    """What is confirmed, and whatever could save more than it costs to ask, also if the plan would not ask it."""
+    return [offer for offer in plan.confirmable if offer.chosen is not None or offer.is_worth_asking]
 
 
 def _fits(offer: Offer, replies: Mapping[str, Confirmation], confirmed: Mapping[str, Offer]) -> bool:

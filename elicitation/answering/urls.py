@@ -2,6 +2,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django.urls import URLPattern, include, path
+from django.views.decorators.http import require_http_methods, require_safe
 
 from elicitation.answering.api import expert
 from elicitation.answering.api import panel as panel_api
@@ -13,17 +14,19 @@ from elicitation.answering.pages.wording import wording
 CHANGE = "networks/<uuid:network_id>/changes/<int:number>/"
 ASSIGNMENT = CHANGE + "assignments/<int:assignment_id>/"
 
+form_page = require_http_methods(["GET", "HEAD", "POST"])
+
 
 def _form(way_in: Callable[[seats.Page], Any]) -> list[URLPattern]:
     return [
-        path("", way_in(form.start), name="start"),
-        path("confirm/", way_in(form.confirm), name="confirm"),
-        path("questions/", way_in(form.questions), name="questions"),
-        path("cards/", way_in(form.cards), name="cards"),
-        path("grid/", way_in(grid.grid), name="grid"),
-        path("sheet/", way_in(grid.sheet), name="sheet"),
-        path("empty-sheet/", way_in(grid.empty_sheet), name="empty_sheet"),
-        path("summary/", way_in(form.summary), name="summary"),
+        path("", require_safe(way_in(form.start)), name="start"),
+        path("confirm/", form_page(way_in(form.confirm)), name="confirm"),
+        path("questions/", require_safe(way_in(form.questions)), name="questions"),
+        path("cards/", require_safe(way_in(form.cards)), name="cards"),
+        path("grid/", require_safe(way_in(grid.grid)), name="grid"),
+        path("sheet/", form_page(way_in(grid.sheet)), name="sheet"),
+        path("empty-sheet/", require_safe(way_in(grid.empty_sheet)), name="empty_sheet"),
+        path("summary/", form_page(way_in(form.summary)), name="summary"),
     ]
 
 
@@ -42,7 +45,7 @@ def _expert(prefix: str, way: str, **options: Any) -> list[URLPattern]:
 pages = [
     path("answer/<str:token>/", include((_form(seats.by_link), "link"))),
     path(ASSIGNMENT, include((_form(seats.as_member), "own"))),
-    path(ASSIGNMENT + "edit/", panel.edit, name="edit"),
+    path(ASSIGNMENT + "edit/", form_page(panel.edit), name="edit"),
     path(ASSIGNMENT + "renew/", panel.renew, name="renew"),
     path(ASSIGNMENT + "remind/", panel.remind, name="remind"),
     path(ASSIGNMENT + "revoke/", panel.revoke, name="revoke"),
@@ -55,7 +58,7 @@ pages = [
     path(CHANGE + "answers/fillers/", panel.accept_fillers, name="fillers"),
     path(CHANGE + "answers/second-round/", panel.second_round, name="second_round"),
     path(CHANGE + "answers/close-round/", panel.close_round, name="close_round"),
-    path(CHANGE + "answers/wording/", wording, name="wording"),
+    path(CHANGE + "answers/wording/", form_page(wording), name="wording"),
 ]
 
 api = [

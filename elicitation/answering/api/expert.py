@@ -69,7 +69,8 @@ class Confirmations(ExpertView):
 
     def _shown(self, assignment: Assignment) -> Response:
         plan = confirming.own_plan(assignment)
-        words, own = Words(assignment.change, plan), [o for o in plan.offers if assignment.covers(o.table.key)]
+        words, recommended = Words(assignment.change, plan), {offer.id for offer in plan.offers}
+        own = [offer for offer in confirming.on_offer(plan) if assignment.covers(offer.table.key)]
         offers = [
             {
                 "table": offer.table.name,
@@ -82,6 +83,7 @@ class Confirmations(ExpertView):
                     {"node": c.node and c.node.name, "options": [option.name for option in c.options], "many": c.many}
                     for c in offer.choices
                 ],
+                "recommended": offer.id in recommended,
                 "confirmed": offer.chosen is not None,
             }
             for offer in own

@@ -42,6 +42,8 @@ class Offer(Shape):
     statement: str
     saves: int
     choices: list[OfferChoice]
+    recommended: bool
+    """Whether the form puts it to an expert unasked."""
     confirmed: bool
 
 

@@ -29,8 +29,7 @@ CHOICES = {"confidences": Confidence.choices, "units": OUT_OF, "comment_length":
 
 def start(seat: Seat) -> HttpResponse:
     assignment, plan = seat.assignment, seat.plan
-    steps = confirming.steps(assignment)
-    to_confirm = sum(not step.is_done for step in steps)
+    to_confirm = sum(not step.is_done for step in seat.steps)
     sheets = [sheet for sheet in plan.sheets.values() if assignment.covers(sheet.node.key)]
     tables = {sheet.node.name for sheet in sheets}
     costs = [cost for cost in plan.costs if cost.table in tables]
@@ -44,14 +43,14 @@ def start(seat: Seat) -> HttpResponse:
         minutes=ceil((to_confirm * SECONDS_A_STEP + numbers * share * SECONDS_A_NUMBER) / 60),
         to_confirm=to_confirm,
         progress=progress,
-        has_begun=assignment.saves or any(step.is_done for step in steps),
+        has_begun=assignment.saves or any(step.replies for step in seat.steps),
         sent_back=asking.open_questions(assignment).filter(answer__isnull=False).count() if assignment.saves else 0,
         is_stopped=panel_of(assignment.change).tolerance is not None,
     )
 
 
 def confirm(seat: Seat) -> HttpResponse:
-    request, steps = seat.request, confirming.steps(seat.assignment)
+    request, steps = seat.request, seat.steps
     wanted = request.GET.get("step")
     step = next((step for step in steps if (step.id == wanted if wanted else not step.is_done)), None)
     if step is None:
@@ -64,17 +63,18 @@ def confirm(seat: Seat) -> HttpResponse:
             return redirect(seat.urls["confirm"])
         except Error as error:
             refusal = str(error)
-    base, table, place = seat.plan.base, step.offers[0].table, steps.index(step)
-    tables = list(dict.fromkeys(step.offers[0].table.key for step in steps))
+    base, table = seat.plan.base, step.offers[0].table
+    earlier = [other for other in steps[: steps.index(step)] if other.asked]
+    tables = list(dict.fromkeys(other.offers[0].table.key for other in steps if other.asked or other is step))
     return seat.render(
         "confirm",
         step=step,
         title=seat.words.title(table),
         topic=tables.index(table.key) + 1,
         topics=len(tables),
-        statements=[statement(seat.words, offer) for offer in step.offers],
+        statements=[statement(seat.words, offer) for offer in (step.offers if wanted else step.asked)],
         known=known_rows(seat.words, base, table, neighbours(base, table, {})),
-        previous=steps[place - 1] if place else None,
+        previous=earlier[-1] if earlier else None,
         refusal=refusal,
     )
 
@@ -84,7 +84,7 @@ def once_prepared(page: Page) -> Page:
 
     @wraps(page)
     def view(seat: Seat) -> HttpResponseBase:
-        if not all(step.is_done for step in confirming.steps(seat.assignment)):
+        if not all(step.is_done for step in seat.steps):
             return redirect(seat.urls["confirm"])
         if seat.plan.count > QUESTIONS:
             return seat.render("too_many", count=seat.plan.count, steps=_replies(seat))
@@ -97,21 +97,17 @@ def once_prepared(page: Page) -> Page:
 @once_prepared
 def questions(seat: Seat) -> HttpResponse:
     """The next open questions, or with `id`, the one to be revised."""
-    revised = seat.request.GET.get("id")
-    found = (
-        asking.questions_of(seat.assignment).filter(key=revised) if revised else asking.open_questions(seat.assignment)
-    )
-    if not (deck := _cards(seat, found)):
+    assignment, revised = seat.assignment, seat.request.GET.get("id")
+    queue = asking.questions_of(assignment).filter(key=revised) if revised else asking.open_questions(assignment)
+    if not (deck := _cards(seat, queue)):
         return redirect(seat.urls["summary"])
     return seat.render("questions", cards=deck, is_revision=bool(revised), **_progress(seat), **CHOICES)
 
 
 def cards(seat: Seat) -> HttpResponse:
     """The head of the queue as it is now ranked, or nothing if the browser's edition is no longer the current one."""
-    assignment = seat.assignment
-    is_current = asking.is_prepared(assignment, seat.plan) and seat.request.GET.get("edition") == str(
-        assignment.edition_id
-    )
+    assignment, edition = seat.assignment, seat.request.GET.get("edition")
+    is_current = asking.is_prepared(assignment, seat.plan) and edition == str(assignment.edition_id)
     return seat.render("cards", cards=_cards(seat, asking.open_questions(assignment)) if is_current else [], **CHOICES)
 
 
@@ -141,16 +137,20 @@ def summary(seat: Seat) -> HttpResponse:
 def _replies(seat: Seat) -> list[tuple[confirming.Step, str]]:
     """Each step, with the words of what was confirmed or refused."""
     words, offers, replies = seat.words, {offer.id: offer for offer in seat.plan.offers}, []
-    for step in confirming.steps(seat.assignment):
+    for step in seat.steps:
         if step.held:
             replies.append((step, statement(words, offers[step.held.offer]).confirmed()))
-        else:
-            replies.append((step, " Or: ".join(statement(words, offer).text for offer in step.offers)))
+        elif step.asked:
+            replies.append((step, " Or: ".join(statement(words, offer).text for offer in step.asked)))
     return replies
 
 
-def _cards(seat: Seat, found: QuerySet[Question]) -> list[Card]:
-    return [card(seat.words, seat.plan.base, question) for question in asking.with_answers(found)[:DECK]]
+def _cards(seat: Seat, queue: QuerySet[Question]) -> list[tuple[Card, str]]:
+    """Each with the step that holds shortcuts for its table, if none is confirmed yet."""
+    untaken = [step for step in seat.steps if step.offers[0].is_shortcut and not step.held]
+    shortcuts = {step.offers[0].table.key: step.id for step in untaken}
+    questions = asking.with_answers(queue)[:DECK]
+    return [(card(seat.words, seat.plan.base, question), shortcuts.get(question.table, "")) for question in questions]
 
 
 def _progress(seat: Seat) -> dict[str, int]:

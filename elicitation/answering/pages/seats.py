@@ -16,7 +16,7 @@ from django.views.decorators.csrf import csrf_exempt
 
 from accounts.access import acting
 from elicitation.answering.assignments import assignment_in, require_own
-from elicitation.answering.confirming import own_plan
+from elicitation.answering.confirming import Step, own_plan, steps
 from elicitation.answering.links import holder_of
 from elicitation.answering.models import Assignment
 from elicitation.answering.wording import Words
@@ -38,17 +38,19 @@ class Seat:
         return own_plan(self.assignment)
 
     @cached_property
+    def steps(self) -> list[Step]:
+        return steps(self.assignment)
+
+    @cached_property
     def words(self) -> Words:
         return Words(self.assignment.change, self.plan)
 
     @cached_property
     def urls(self) -> dict[str, str]:
-        change = self.assignment.change
-        way, args = (
-            ("link", [self.secret]) if self.secret else ("own", [change.network_id, change.number, self.assignment.pk])
-        )
-        pages = {page: reverse(f"answering:{way}:{page}", args=args) for page in PAGES}
-        return pages | {"answers": reverse(f"api-{way}-answers", args=[] if self.secret else args)}
+        change, way = self.assignment.change, "link" if self.secret else "own"
+        own = [] if self.secret else [change.network_id, change.number, self.assignment.pk]
+        pages = {page: reverse(f"answering:{way}:{page}", args=own or [self.secret]) for page in PAGES}
+        return pages | {"answers": reverse(f"api-{way}-answers", args=own)}
 
     def render(self, template: str, **context: Any) -> HttpResponse:
         assignment = self.assignment

@@ -64,7 +64,8 @@ export class Deck {
     }
     const entry = new Entry(card);
     if (before) markDifferences(before.root, card);
-    entry.open[0].setAttribute("aria-describedby", `${entry.id}-text ${entry.open[0].getAttribute("aria-describedby")}`);
+    const [first] = entry.open;
+    first.setAttribute("aria-describedby", `${entry.id}-text ${first.getAttribute("aria-describedby")}`);
     const on = (selector, act) => card.querySelector(selector)?.addEventListener("click", act);
     on("[data-back]", () => this.go(this.place - 1));
     on("[data-unknown]", () => {
@@ -104,7 +105,7 @@ export class Deck {
       return; // the questions that are here will do
     }
     for (const card of this.unseen()) card.remove();
-    const isNew = ({ dataset }) => !this.seen.some(({ id }) => id === dataset.question) && !waiting.has(dataset.question);
+    const isNew = ({ dataset: { question } }) => !waiting.has(question) && !this.seen.some(({ id }) => id === question);
     this.root.append(...[...fresh.content.querySelectorAll("[data-question]")].filter(isNew));
   }
 

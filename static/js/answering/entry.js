@@ -1,4 +1,4 @@
-// One question's fields, as a card or as a row of the grid: reading them back, and saving them once they make an answer.
+// One question's fields, as a card or as a row of the grid: read back as typed, and saved once they make an answer.
 
 import { grouped, inWords, plain, readNumber } from "./numbers.js";
 import { drafts, now, put, showState, waiting } from "./outbox.js";
@@ -55,7 +55,7 @@ export class Entry {
     if (this.field("remainder")) this.field("remainder").value = kept.remainder ?? kept.typed.indexOf("");
     if (!this.isUtility) this.field("out_of").value = kept.out_of;
     this.field("comment").value = kept.comment;
-    for (const radio of this.root.querySelectorAll("[name=confidence]")) radio.checked = radio.value === kept.confidence;
+    for (const radio of this.root.querySelectorAll("[type=radio]")) radio.checked = radio.value === kept.confidence;
     this.isEdited = drafts.has(this.id);
   }
 

@@ -105,7 +105,8 @@ function showTrouble(reason = "No connection, but you can go on.") {
   const place = waiting.isDurable ? "on this device" : "while this page stays open";
   // The notice waits for a second failure. At once, it would move the button that the expert is about to tap.
   const isBrief = pause <= FIRST_PAUSE && document.getElementById("save-problem").hidden;
-  showState(`${waiting.size} not sent yet`, isBrief ? "" : `${reason} Your answers are kept ${place}, and will be sent.`);
+  const problem = `${reason} Your answers are kept ${place}, and will be sent.`;
+  showState(`${waiting.size} not sent yet`, isBrief ? "" : problem);
 }
 
 export function showState(state, problem = "") {

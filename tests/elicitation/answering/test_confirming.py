@@ -27,7 +27,7 @@ def test_a_shortcut_is_offered_once_its_special_case_holds(change, engineer):
     reply(expert, child, "")
     assert pending(expert) is None
     reply(expert, child, child.id)
-    assert "same_as" in [offer.case for offer in pending(expert).offers]
+    assert "same_as" in [offer.case for step in steps(expert) for offer in step.offers]
 
 
 def test_a_shortcut_needs_its_choice_and_then_asks_less(expert):

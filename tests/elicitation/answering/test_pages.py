@@ -29,7 +29,7 @@ def test_the_questions_wait_for_the_confirmations(client, change, engineer):
 
 
 def test_nothing_is_filled_in_and_the_commonest_outcome_is_the_remainder(client, home):
-    cards = client.get(home + "questions/").context["cards"]
+    cards = [card for card, _ in client.get(home + "questions/").context["cards"]]
     assert {part.typed for card in cards for part in card.parts} == {""}
     assert {card.parts[card.remainder].label for card in cards} == {"anything else", "yes"}
     assert "yes: 99 in 100; no: 1 in 100" in [row.figures for card in cards for row in card.known]
@@ -135,3 +135,11 @@ def test_an_expert_who_refuses_too_much_can_think_again(client, invite, engineer
     page = client.get(home + "questions/").text
     assert "too many questions" in page
     assert "confirm/?step=" in page
+
+
+def test_a_question_leads_to_the_shortcuts_for_its_table(client, home, expert):
+    step = next(step for card, step in client.get(home + "questions/").context["cards"] if card.title == "wet")
+    url = f"{home}confirm/?step={step}"
+    offer = next(said.offer for said in client.get(url).context["statements"] if said.offer.case == "same_as")
+    client.post(url, {"offer": offer.id, "choice-1": offer.choices[0].options[0].value})
+    assert {question.node for question in left_for(expert)} == {"rain"}
