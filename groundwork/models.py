@@ -1,4 +1,5 @@
 from django.db import models
+from django.db.models.functions import Now
 
 
 class Receipt(models.Model):
@@ -7,7 +8,7 @@ class Receipt(models.Model):
     digest = models.CharField(max_length=64, primary_key=True)
     fingerprint = models.CharField(max_length=64)
     response = models.BinaryField(null=True)
-    created = models.DateTimeField(auto_now_add=True, db_index=True)
+    renewed = models.DateTimeField(db_default=Now(), db_index=True, help_text="When it was last known to be running.")
 
     def __str__(self) -> str:
         return self.digest

@@ -9,6 +9,9 @@ from rest_framework import parsers, renderers
 from rest_framework.exceptions import ParseError
 from rest_framework.utils.encoders import JSONEncoder
 
+from groundwork import limits
+from groundwork.errors import TooLarge
+
 
 class JSONParser(parsers.JSONParser):
     def parse(self, stream: IO[Any], media_type: str | None = None, parser_context: object = None) -> Any:
@@ -19,6 +22,8 @@ class JSONParser(parsers.JSONParser):
             # Unlike the standard parser, this one bounds nesting and refuses half a surrogate pair.
             return from_json(body, allow_inf_nan=False)
         except ValueError as error:
+            if str(error).startswith("recursion limit"):
+                raise TooLarge(f"The JSON is nested deeper than the limit of {limits.NESTING} levels.") from None
             raise ParseError(f"The body cannot be read as JSON: {error}.") from None
 
 

@@ -2,8 +2,10 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test.client import encode_multipart
 
+from accounts import tokens
 from accounts.models import AuditEntry, Token
 from groundwork.models import Receipt
+from tests.support.programs import wait_for
 
 pytestmark = pytest.mark.urls("tests.groundwork.urls")
 
@@ -52,3 +54,15 @@ def test_an_upload_is_recognised_under_another_boundary(api, owner):
     assert upload("first", b"network").json() == upload("second", b"network").json() == {"text": "network"}
     assert upload("third", b"another").status_code == 409
     assert AuditEntry.objects.filter(action="uploaded").count() == 1
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_slow_request_renews_its_receipt(api, owner, settings, monkeypatch):
+    def slowly(*arguments):
+        first = Receipt.objects.get().renewed
+        wait_for(lambda: Receipt.objects.get().renewed > first)
+        return create(*arguments)
+
+    client, create, settings.JOB_LEASE_SECONDS = api(owner), tokens.create, 0.1
+    monkeypatch.setattr(tokens, "create", slowly)
+    assert create_token(client).status_code == 201

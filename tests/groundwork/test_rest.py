@@ -51,8 +51,8 @@ def test_so_has_whatever_never_reaches_a_view(rest, client):
 
 @pytest.mark.parametrize(
     "body",
-    ["{", "[" * 100_000, '{"number": NaN}', r'{"points": "\u0000"}', r'{"points": "\ud800"}', b"\xff"],
-    ids=range(6),
+    ["{", '{"number": NaN}', r'{"points": "\u0000"}', r'{"points": "\ud800"}', b"\xff"],
+    ids=range(5),
 )
 def test_malformed_json(rest, body):
     assert refusal(rest.post("/api/echo/", body, content_type="application/json")) == (400, "malformed")
