@@ -35,9 +35,12 @@ def _dispatch() -> None:
 
 
 def _fill(running: set[Job]) -> None:
-    waiting = lifecycle.ready().exclude(pk__in=[job.pk for job in running.copy()]).values_list("pk", flat=True)
-    for job_id in list(waiting[: settings.JOBS_AT_ONCE - len(running)]):
-        if job := lifecycle.claim(job_id):
+    waiting = lifecycle.ready().exclude(pk__in=[job.pk for job in running.copy()])
+    for job_id, user in list(waiting.values_list("pk", "user")):
+        users = [job.user_id for job in running.copy()]
+        # The last place is kept from whoever has one, so that one person's long fits hold up nobody else.
+        places = settings.JOBS_AT_ONCE - (user is not None and user in users)
+        if len(users) < places and (job := lifecycle.claim(job_id)):
             running.add(job)
             Thread(target=_run, args=(job, running), daemon=True).start()
 

@@ -29,6 +29,15 @@ def test_a_job_that_never_gets_through_stops_being_retried(server, then, cause):
     assert cause in job.read()["error"]["message"]
 
 
+def test_one_person_cannot_take_every_place(server, settings):
+    owner = server.user("owner")
+    stuck = [SampleJob(server, owner, then="hang") for _ in range(settings.JOBS_AT_ONCE)]
+    assert SampleJob(server, server.user("engineer")).ending() == ("succeeded", 1, 1)
+    assert stuck[-1].read()["status"] == "queued"
+    for job in reversed(stuck):
+        owner.api.post(f"jobs/{job.id}/cancel/")
+
+
 def test_what_a_job_does_on_commit_is_not_cut_short(server, tmp_path):
     SampleJob(server, server.user("owner"), touch_later=str(tmp_path / "mark"))
     wait_for((tmp_path / "mark").exists)
