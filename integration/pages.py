@@ -7,7 +7,7 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
@@ -61,6 +61,8 @@ def run(request: HttpRequest, network_id: UUID, kind: str) -> HttpResponse:
 @require_POST
 def discard_entered(request: HttpRequest, network_id: UUID, id: int) -> HttpResponse:
     network = network_for(acting(request), network_id, Role.ENGINEER)
+    if id not in (found.id for found in entered_by(acting(request), network)):
+        raise Http404
     discard(acting(request), network, [id])
     return checking(request, network)
 
