@@ -21,13 +21,14 @@ import bayeskeep as bk
 from benchmarks.harness import THREADS, Measurement, Row, peer_network, published, side_by_side
 from integration.core.result import Result
 from networks.core.inference import joint
+from networks.core.network import Network
 from networks.core.targets import TOLERANCE
-from tests.support.constraints import overlapping, weighted
+from tests.support.constraints import overlapping, random_pairs, weighted
 
 SEEDS = count()
 """No case comes twice, so we never find its plan in a cache."""
 PEER_ENTRIES = 30_000_000
-"""A case is left out if the peer's junction tree would be larger. On diabetes some would take all the memory."""
+"""A case is left out if the peer's junction tree would be larger. On diabetes most would, and some take all the memory."""
 
 Peer = type["_SoftEvidence"] | type["_BinaryNodes"]
 
@@ -41,20 +42,22 @@ def rows(networks: list[str]) -> Iterator[Row]:
 
 def measure(name: str, method: str, way: Peer) -> Measurement:
     network, peer = published(name), peer_network(published(name))
-    cases = (overlapping(network, next(SEEDS), tilt=2 * (i % 2)) for i in range(60))
+    seeds = (seed for seed in SEEDS if peer_entries(network, peer, seed) <= PEER_ENTRIES)
     return side_by_side(
         name,
-        (case for case in cases if peer_entries(peer, case) <= PEER_ENTRIES),
+        (overlapping(network, next(seeds), tilt=2 * (i % 2)) for i in range(60)),
         partial(bk.integrate, network, method=method),
         [partial(peer_fit, way, peer, threads) for threads in THREADS],
         check,
     )
 
 
-def peer_entries(network: pyagrum.BayesNet, constraints: list[dict]) -> int:
-    with _SoftEvidence(network, constraints, 1) as nodes:
+def peer_entries(network: Network, peer: pyagrum.BayesNet, seed: int) -> int:
+    pairs = random_pairs(network, np.random.default_rng(seed))
+    blank = [{"variables": pair, "table": np.ones(network.sizes(pair)).ravel()} for pair in pairs]
+    with _SoftEvidence(peer, blank, 1) as nodes:
         tree = nodes.engine.joinTree()
-        return sum(prod(network.variable(v).domainSize() for v in tree.clique(clique)) for clique in tree.nodes())
+        return sum(prod(peer.variable(v).domainSize() for v in tree.clique(clique)) for clique in tree.nodes())
 
 
 def peer_fit(way: Peer, network: pyagrum.BayesNet, threads: int, constraints: list[dict]) -> dict:

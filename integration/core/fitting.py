@@ -80,7 +80,10 @@ class Fitting:
             reason = "It states no dependency that the arcs rule out, but the fit stalled with it in the tables."
             carried = carried | dict.fromkeys(stalled_here, reason)
             names = _names(stalled_here)
-            self.notes.append(f"The tables alone stalled on {names}, so the fit started again with added nodes.")
+            self.notes.append(
+                f"The tables alone stalled on {names}, so the fit started again with added nodes. "
+                'The method "eipfp" tries longer to do without.'
+            )
         targets = _with(anchored, self.targets)
         projection = fit_likelihoods(self.source, targets, self.aim, self.watch)
         result = self._result({}, projection, len(targets), carried)

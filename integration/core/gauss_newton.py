@@ -41,7 +41,7 @@ class Effort(NamedTuple):
     """The most entries of Jacobians to compute."""
 
 
-QUICK = Effort(sweeps=5, steps=8, reach=30, work=1e8)
+QUICK = Effort(sweeps=5, steps=8, reach=30, work=3e7)
 """For the methods that can add a node, which then moves the network less than a long change would."""
 THOROUGH = Effort(sweeps=30, steps=30, reach=1e6, work=inf)
 

@@ -83,9 +83,10 @@ def aligned(array: NDArray, scope: Scope, wider: Scope) -> NDArray:
 
 def _without_idle_axes(scope: Scope, array: Array, keep: Scope = ()) -> tuple[Scope, Array]:
     """Drop the variables that the array does not depend on: each would cost arcs and say nothing."""
-    peak = list(map(int, np.unravel_index(array.argmax(), array.shape)))
+    peak: list[int | slice] = list(map(int, np.unravel_index(array.argmax(), array.shape)))
     for axis in reversed(range(len(scope))):
-        line = array[(*peak[:axis], slice(None), *peak[axis + 1 :])]  # One line is enough to clear most axes.
+        line = array[tuple(slice(None) if i == axis else at for i, at in enumerate(peak))]
+        # One line through the largest entry is enough to clear most axes.
         if scope[axis] not in keep and _is_constant(line, 0) and _is_constant(array, axis):
             scope, peak = scope[:axis] + scope[axis + 1 :], peak[:axis] + peak[axis + 1 :]
             array = array.take([0], axis).squeeze(axis)

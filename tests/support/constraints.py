@@ -24,11 +24,16 @@ def weighted(network, factors):
     return replace(network.with_nodes(added), observed={node.name: "yes" for node in added})
 
 
-def overlapping(network, seed, tilt, most_outcomes=12):
-    """Five constraints as JSON, on the neighbouring pairs of six random nodes. `tilt` of them get a random factor."""
+def random_pairs(network, rng):
+    """The neighbouring pairs of a list of six random nodes, each with few enough outcomes to type a table for."""
+    names = sorted(node.name for node in network if node.width <= 12)
+    return list(pairwise(rng.choice(names, 6, replace=False).tolist()))
+
+
+def overlapping(network, seed, tilt):
+    """Five constraints as JSON, on the seed's `random_pairs`, of which `tilt` get a random factor."""
     rng = np.random.default_rng(seed)
-    names = sorted(node.name for node in network if node.width <= most_outcomes)
-    pairs = list(pairwise(rng.choice(names, 6, replace=False).tolist()))
+    pairs = random_pairs(network, rng)
     factors = {pairs[i]: rng.lognormal(0, 0.5, network.sizes(pairs[i])) for i in rng.permutation(5)[:tilt]}
     truth = weighted(perturbed(network, rng), factors)
     return [
