@@ -1,0 +1,89 @@
+"""The limits are as their page states them, and above real use. tests/service/test_past_the_limits.py exceeds them."""
+
+import re
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+from django.conf import settings
+
+from accounts import invitations, passwords
+from elicitation.answering import assignments, links, stopping
+from groundwork import limits
+from groundwork.api import idempotency
+from groundwork.api.pagination import Pagination
+from integration.forms import GRID_CELLS
+from jobs.lifecycle import ATTEMPTS
+from networks.core.formats.scanner import PARTS
+from networks.core.spreadsheets.cells import WIDEST
+from networks.models import SUBJECT_LENGTH
+from networks.services import job_files
+from tests.support.networks import shared
+
+PAGE = Path(__file__).parents[1] / "docs" / "limits.md"
+UNITS = {"": 1, "MiB": limits.MIB, "minute": timedelta(minutes=1), "hour": timedelta(hours=1), "day": timedelta(1)}
+
+SHARED_LIMITS = {
+    "An upload": "UPLOAD_BYTES",
+    "A file or workbook once it is unpacked": "UNPACKED_BYTES",
+    "Levels of nesting": "NESTING",
+    "Lists and objects in a JSON file": "TABLE_ENTRIES",
+    "Cells in a spreadsheet that is read": "SHEET_CELLS",
+    "Nodes": "NODES",
+    "Outcomes of a node": "OUTCOMES",
+    "Parents of a node": "PARENTS",
+    "Entries in one table": "TABLE_ENTRIES",
+    "Entries in all tables": "NETWORK_ENTRIES",
+    "Characters in a name, or in the title of a request": "NAME_LENGTH",
+    "Memory for one exact inference": "INFERENCE_BYTES",
+    "Constraints of a network": "CONSTRAINTS",
+    "Cells in the joint table of a constraint's nodes": "CONSTRAINT_CELLS",
+    "Operations in a request": "OPERATIONS",
+    "Questions in a request": "QUESTIONS",
+    "Assignments in a request": "ASSIGNMENTS",
+    "Answers in one call or sheet": "ANSWERS_AT_ONCE",
+    "Characters in a reason or comment": "COMMENT_LENGTH",
+}
+OTHER_LIMITS = {
+    "Statements or XML elements in a file": PARTS,
+    "Columns in a spreadsheet that is read": WIDEST,
+    "Characters in the noun that experts count": SUBJECT_LENGTH,
+    "Cells in the page's grid": GRID_CELLS,
+    "The smallest weight of an expert": assignments.LIGHTEST,
+    "The largest weight of an expert": assignments.HEAVIEST,
+    "The widest bound at which to stop early": stopping.WIDEST_TOLERANCE,
+    "Unfinished jobs for each user": settings.JOBS_PER_USER,
+    "Jobs that a server or worker runs at once": settings.JOBS_AT_ONCE,
+    "Time for a job": settings.JOB_SECONDS,
+    "Attempts at a job whose process dies": ATTEMPTS,
+    "Requests in a minute": settings.REQUESTS_PER_MINUTE,
+    "Results on a page in REST": Pagination.max_limit,
+    "Fields in a form": settings.DATA_UPLOAD_MAX_NUMBER_FIELDS,
+    "Wrong passwords for a username from one address": settings.AXES_FAILURE_LIMIT,
+    "The pause after those": settings.AXES_COOLOFF_TIME,
+    "An expert's link": links.LIFETIME,
+    "An invitation": invitations.VALID,
+    "A link to reset a password": passwords.VALID,
+    "An `Idempotency-Key`": idempotency.KEPT,
+    "A file that a job has exported": job_files.KEPT,
+}
+
+PUBLISHED = """alarm andes asia barley cancer child diabetes earthquake hailfinder hepar2 insurance link mildew munin munin1
+pathfinder pigs sachs survey water win95pts"""
+
+
+def test_the_page_states_every_limit_as_the_code_has_it():
+    assert set(SHARED_LIMITS.values()) == {name for name in vars(limits) if name.isupper()} - {"MIB"}
+    rows = re.findall(r"^\| (.+?) \| ([\d,.]+) ?(\w+?)??s? \|", PAGE.read_text(), re.MULTILINE)
+    stated = {what: float(figure.replace(",", "")) * UNITS[unit] for what, figure, unit in rows}
+    assert stated == {what: getattr(limits, name) for what, name in SHARED_LIMITS.items()} | OTHER_LIMITS
+
+
+@pytest.mark.parametrize("name", PUBLISHED.split())
+def test_a_published_network_can_be_uploaded_and_queried(api, owner, name):
+    client = api(owner)
+    with shared(f"networks/{name}.bif.gz").open("rb") as file:
+        made = client.post("/api/v1/networks/", {"file": file}, format="multipart")
+    assert made.status_code == 201, made.content
+    found = client.post(made["Location"] + "query/", {}).json()["probabilities"]
+    assert [sum(node.values()) for node in found.values()] == pytest.approx([1] * made.json()["node_count"])
