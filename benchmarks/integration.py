@@ -28,7 +28,7 @@ from tests.support.constraints import overlapping, random_pairs, weighted
 SEEDS = count()
 """No case comes twice, so we never find its plan in a cache."""
 PEER_ENTRIES = 30_000_000
-"""A case is left out if the peer's junction tree would be larger. On diabetes most would, and some take all the memory."""
+"""A case is left out if the peer's junction tree would be larger. On diabetes most are, some past all memory."""
 
 Peer = type["_SoftEvidence"] | type["_BinaryNodes"]
 

@@ -49,7 +49,8 @@ def _sweep(projection: Projection, aim: float, patience: int, watch: Watch) -> f
         start = projection.logs[alive]
         residual = projection.sweep()
         # A sweep sees the residual that the one before it left. Measure anew where this one may have been enough.
-        if not residuals or residual * min(residual / residuals[-1], 1) <= aim:
+        may_be_done = not residuals or residual * min(residual / residuals[-1], 1) <= aim
+        if may_be_done and projection.targets[0].residual(projection.product.marginal(0)) <= aim:
             residual = max(projection.residuals())
         watch.record(SWEEPING, residual)
         if residual <= aim:
