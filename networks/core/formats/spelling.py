@@ -76,8 +76,9 @@ class Alphabet:
 
 def respelt(network: Network, alphabet: Alphabet) -> tuple[Network, Spelling]:
     """The network as the format can hold it, and what is lost in that."""
-    ids = dict(zip(network.nodes, _ids(list(network.nodes), alphabet.node, alphabet), strict=True))
-    (name,) = _ids([network.name], alphabet.network, alphabet)
+    titles = [node.title for node in network]
+    ids = dict(zip(network.nodes, _ids(list(network.nodes), titles, alphabet.node, alphabet), strict=True))
+    (name,) = _ids([network.name], [], alphabet.network, alphabet)
     description = alphabet.text(network.description)
     texts = {description: network.description} if description != network.description else {}
     spelling = {NETWORK: Original(id=name, name=network.name, texts=texts)} if texts or name != network.name else {}
@@ -141,7 +142,7 @@ def _restored_names(ids: Collection[str], names: Mapping[str, str]) -> dict[str,
 
 
 def _respelt_node(node: Node, ids: Mapping[str, str], alphabet: Alphabet) -> tuple[Node, Original | None]:
-    outcomes = _ids(node.outcomes, alphabet.outcome, alphabet)
+    outcomes = _ids(node.outcomes, node.outcome_titles, alphabet.outcome, alphabet)
     title = node.label if ids[node.name] != node.name else node.title
     labels = [label if label != id else "" for id, label in zip(outcomes, node.outcome_labels, strict=True)]
     written = replace(
@@ -167,11 +168,11 @@ def _respelt_node(node: Node, ids: Mapping[str, str], alphabet: Alphabet) -> tup
     return written, None if is_exact else Original(id=written.name, name=node.name, **lost)
 
 
-def _ids(names: Sequence[str], legal: re.Pattern[str], alphabet: Alphabet) -> list[str]:
-    """Legal names stay. No id made up for another is one of the names, so an id is never mistaken for a name."""
+def _ids(names: Sequence[str], titles: Sequence[str], legal: re.Pattern[str], alphabet: Alphabet) -> list[str]:
+    """Legal names stay. An id that is made up is none of the names and titles, so it is never mistaken for one."""
     same = alphabet.told_apart_by
     first = {same(name): name for name in reversed(names) if legal.fullmatch(name) and len(name) <= alphabet.longest}
-    taken = {same(name) for name in names}
+    taken = {same(text) for text in (*names, *titles)}
     tried: dict[str, count[int]] = {}
     ids = []
     for name in names:

@@ -46,6 +46,13 @@ def test_names_titles_comments_and_the_record_come_back(network, format):
     assert (reading.format, reading.record) == (format, 'net 7/"v3"] é')
 
 
+@pytest.mark.parametrize("format", OTHER_TOOLS)
+def test_a_title_that_looks_like_the_made_up_id_comes_back(format):
+    odd = replace(garden()["slippery"], name="slip?", title="slip", outcomes=("yes!", "no"), outcome_titles=("yes", ""))
+    network = garden().with_nodes([odd], without=["slippery"])
+    assert content(round_trip(network, format).network) == content(network)
+
+
 @pytest.mark.parametrize("format", FORMATS)
 def test_positions_come_back(format):
     assert [node.position for node in round_trip(annotated(), format).network] == [n.position for n in annotated()]
