@@ -193,7 +193,8 @@ REST_FRAMEWORK = {
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "BayesKeep",
-    "DESCRIPTION": "Pull requests for Bayesian networks.",
+    "DESCRIPTION": (ASSETS / "templates" / "api_overview.md").read_text(encoding="utf-8"),
+    "TAGS": [{"name": name} for name in ("networks", "change requests", "answers", "review", "constraints", "history")],
     "VERSION": "1",
     "OAS_VERSION": "3.1.0",
     "SCHEMA_PATH_PREFIX": "/api/v1",

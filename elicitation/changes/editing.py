@@ -13,8 +13,9 @@ from accounts.models import User
 from elicitation.changes.models import ChangeRequest, Status
 from elicitation.changes.plans import plan_on
 from elicitation.changes.services import close, inputs_changed, update
-from elicitation.core.operations import read_operations
+from elicitation.core.plan import Plan
 from groundwork.limits import NAME_LENGTH
+from groundwork.wording import listed
 from networks.models import Network, Role, Version
 from networks.services.access import require
 
@@ -24,8 +25,8 @@ def open_change(
 ) -> ChangeRequest:
     require(user, network.pk, Role.ENGINEER)
     base = base or network.latest
-    plan_on(base, operations)
-    title = Truncator(title or describe(operations)).chars(NAME_LENGTH)
+    plan = plan_on(base, operations)
+    title = Truncator(title).chars(NAME_LENGTH) or _described(plan)
     with transaction.atomic():
         # Writing to the network's row makes those who open a request at once take their numbers in turn.
         Network.objects.filter(pk=network.pk).update(revision=F("revision"))
@@ -37,18 +38,14 @@ def open_change(
     return change
 
 
-def describe(operations: Sequence[Any]) -> str:
-    """A title for a request that was given none."""
-    return str(next(iter(read_operations(operations)), "A new change"))
-
-
 def edit_change(user: User, change: ChangeRequest, revision: int | None = None, **fields: Any) -> None:
     """Set any of `title`, `reason` and `operations`, if the request is still at `revision`."""
     require_author(user, change)
     write = update
     if fields.get("operations", change.operations) != change.operations:
-        plan_on(change.base, fields["operations"])
-        write = inputs_changed
+        plan, write = plan_on(change.base, fields["operations"]), inputs_changed
+        if change.title == _described(plan_on(change.base, change.operations)):
+            fields = {"title": _described(plan)} | fields
     write(change, {"revision": revision or change.revision}, revision=F("revision") + 1, **fields)
 
 
@@ -62,3 +59,18 @@ def require_author(user: User, change: ChangeRequest) -> None:
     require(user, change.network_id, Role.ENGINEER)
     if user.pk != change.author_id:
         raise PermissionDenied(f"Only {change.author}, who opened this change request, can edit it.")
+
+
+def _described(plan: Plan) -> str:
+    """The title of a request that was given none. Experts read it, so it calls nodes by their titles."""
+    labels = {node.name: node.label for network in (plan.draft.network, plan.base) for node in network}
+    named = [
+        {key: labels.get(name, name) for key in ("node", "parent", "child") if (name := getattr(operation, key, None))}
+        for operation in plan.operations
+    ]
+    nodes = dict.fromkeys(label for found in named for label in found.values())
+    if len(named) == 1:
+        title = str(plan.operations[0].model_copy(update=named[0])).partition("; ")[0]
+    else:
+        title = f"Change {listed(nodes, most=3)}" if nodes else "A new change"
+    return Truncator(title).chars(NAME_LENGTH)

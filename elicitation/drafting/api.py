@@ -58,7 +58,7 @@ class Operations(Input):
 
 
 class NewChange(Operations):
-    title = Text(max_length=NAME_LENGTH, default="", help_text="By default, the first operation in words.")
+    title = Text(max_length=NAME_LENGTH, default="", help_text="By default it is made from the operations.")
     reason = Text(max_length=COMMENT_LENGTH, required=False, allow_blank=True)
 
 
@@ -100,6 +100,7 @@ class Changes(generics.GenericAPIView):
 class OneChange(views.APIView):
     @extend_schema(responses=ChangeSerializer)
     def get(self, request: Request, network_id: UUID, number: int) -> Response:
+        """A change request, with its operations and what they cost."""
         return Response(ChangeSerializer(change_for(acting(request), network_id, number)).data)
 
     @extend_schema(request=NewChange, parameters=[IF_MATCH], responses=ChangeSerializer)

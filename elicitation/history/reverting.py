@@ -16,7 +16,13 @@ def revert(user: User, version: Version) -> ChangeRequest:
     if not version.number or version.number == 1:
         raise Error("The first version changed nothing, so it cannot be reverted. It can be restored.")
     earlier = version_of(version.network, version.number - 1)
-    return _open(user, version, earlier, f"Revert “{version.message}”", f"Undoes version {version.number}.")
+    return _open(
+        user,
+        version,
+        earlier,
+        f"Revert version {version.number}: {version.message}",
+        f"Undoes version {version.number}.",
+    )
 
 
 def restore(user: User, version: Version) -> ChangeRequest:

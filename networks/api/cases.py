@@ -82,15 +82,18 @@ class OneCase(NetworkView):
     serializer_class = SavedCaseSerializer
 
     def get(self, request: Request, network_id: UUID, case_id: int) -> Response:
+        """A saved case, run on the latest version."""
         return Response(_shown(self.network.latest, cases.case_in(self.network, case_id)))
 
     @extend_schema(request=CaseDefinition, parameters=[IF_MATCH])
     def put(self, request: Request, network_id: UUID, case_id: int) -> Response:
+        """Replaces a saved case. Any waiver of it lapses."""
         saved = cases.case_in(self.network, case_id)
         saved = cases.save_case(self.user, self.network, CaseDefinition.case(request.data), saved, if_match(request))
         return Response(_shown(self.network.latest, saved))
 
     @extend_schema(parameters=[IF_MATCH])
     def delete(self, request: Request, network_id: UUID, case_id: int) -> Response:
+        """Deletes a saved case."""
         cases.delete_case(self.user, cases.case_in(self.network, case_id), if_match(request))
         return Response(status=204)

@@ -39,6 +39,7 @@ class Members(NetworkView):
 
     @extend_schema(responses=MemberSerializer(many=True))
     def get(self, request: Request, network_id: UUID) -> Response:
+        """The members, with their roles."""
         return self.paged(self.page_of(members.members_of(self.network)))
 
     @extend_schema(request=NewMember, responses={201: MemberSerializer})
@@ -55,6 +56,7 @@ class OneMember(NetworkView):
     serializer_class = MemberSerializer
 
     def get(self, request: Request, network_id: UUID, username: str) -> Response:
+        """One member's role."""
         return Response(MemberSerializer(members.member_of(self.network, username)).data)
 
     @extend_schema(request=MemberRole)

@@ -109,10 +109,12 @@ class OneNetwork(NetworkView):
     serializer_class = NetworkSerializer
 
     def get(self, request: Request, network_id: UUID) -> Response:
+        """The network's details, and the number of its latest version."""
         return Response(NetworkSerializer(networks_with_role(self.user).get(pk=network_id)).data)
 
     @extend_schema(request=NetworkDetails, parameters=[IF_MATCH])
     def patch(self, request: Request, network_id: UUID) -> Response:
+        """Edits its name, description or subject. Its nodes change only through change requests."""
         details.edit_details(self.user, self.network, if_match(request), **NetworkDetails.read(request.data, True))
         return self.get(request, network_id)
 

@@ -99,6 +99,7 @@ class OneVersion(NetworkView):
     serializer_class = VersionSerializer
 
     def get(self, request: Request, network_id: UUID, number: int) -> Response:
+        """Who made a version and when, with its import report."""
         return Response(VersionSerializer(version_of(self.network, number)).data)
 
 

@@ -5,6 +5,8 @@ SwaggerUIBundle({
   domNode: root,
   url: root.dataset.schema,
   deepLinking: true,
+  docExpansion: "none",
+  filter: true,
   validatorUrl: null,
   requestInterceptor(request) {
     request.headers["X-CSRFToken"] = root.dataset.csrfToken;

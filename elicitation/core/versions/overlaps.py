@@ -52,7 +52,6 @@ class Overlaps:
                 for key in [*map(self.translation.key, operation.remove), *(n.key or n.name for n in operation.nodes)]:
                     self._claim(key, "outcomes", None, by="outcome_keys")
                     self.claim_rows(key, {})
-                self._claim_constraints(self.constraints if operation.constraints is not None else (), operation.method)
             case op.Integrate():
                 self._claim_constraints((constraint.name for constraint in operation.constraints), operation.method)
             case op.RetireConstraint():

@@ -109,7 +109,7 @@ def test_one_click_opens_a_request_or_adds_to_one(page, network):
     page.post(url, {"operations": json.dumps([op("remove_arc", parent="rain", child="wet")])})
     page.post(url, {"operations": json.dumps([op("remove_node", node="slippery")]), "into": 1})
     change = network.changes.get()
-    assert (change.title, len(change.operations)) == ('Remove the arc from "rain" to "wet"', 2)
+    assert (change.title, len(change.operations)) == ("Change rain, wet and slippery", 2)
     assert page.post(url, {"operations": "{"}).status_code == 400
 
 

@@ -22,6 +22,14 @@ def test_opening_gives_the_cost_and_the_next_number(api, engineer, viewer, chang
     assert [found["number"] for found in api(viewer).get(changes + "?status=draft").data["results"]] == [2, 1]
 
 
+def test_a_title_that_nobody_chose_follows_the_operations(api, engineer, changes):
+    titled = [op("edit_node", node="wet", title="Wet grass"), HAIL]
+    assert api(engineer).post(changes, {"operations": titled[:1]}).data["title"] == 'Edit the title of "wet"'
+    assert api(engineer).patch(changes + "1/", {"operations": titled}).data["title"] == "Change wet and rain"
+    api(engineer).patch(changes + "1/", {"title": "Mine"})
+    assert api(engineer).patch(changes + "1/", {"operations": [HAIL]}).data["title"] == "Mine"
+
+
 def test_a_bad_operation_stores_nothing(api, engineer, network, changes):
     response = api(engineer).post(changes, {"operations": [HAIL, op("remove_node", node="rian")]})
     assert response.status_code == 400
