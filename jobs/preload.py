@@ -2,4 +2,7 @@
 
 import django
 
+from groundwork.warming import warm
+
 django.setup()
+warm()

@@ -9,13 +9,13 @@ import click
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 from django.db import connection
-from django.urls import get_resolver
 from waitress.server import create_server
 
 from accounts.invitations import first_account_link
 from bayeskeep import database
 from groundwork import mail
 from groundwork.errors import Error
+from groundwork.warming import warm
 from jobs import broker, chores, embedded, process
 
 SWEEP_SECONDS = 1
@@ -36,8 +36,7 @@ def serve(host: str, port: int) -> None:
         process.warm_up()
     database.migrate()
     link = first_account_link()
-    # Imports every view now, so that the first visitor does not wait for that.
-    get_resolver().check()
+    warm()
     if not settings.REDIS_URL:
         embedded.start()
         chores.start()
