@@ -46,6 +46,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "groundwork.middleware.CompressPages",
     "groundwork.middleware.protective_headers",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "groundwork.middleware.AppendSlash",

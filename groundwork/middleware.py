@@ -10,8 +10,8 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth import middleware as auth
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponse
-from django.middleware import common
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.middleware import common, gzip
 from django_htmx.http import HttpResponseClientRedirect
 
 from groundwork.errors import Error
@@ -50,6 +50,15 @@ class Refusals:
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         return respond(request, refusal_for(error)) if isinstance(error, Error) else None
+
+
+class CompressPages(gzip.GZipMiddleware):
+    """A page shrinks tenfold, which a phone notices. REST is left alone, because compressing weakens its ETags."""
+
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        # The answer to a POST may show a new secret beside what was typed, and its length would tell of that secret.
+        is_page = request.method == "GET" and response.get("Content-Type", "").startswith("text/html")
+        return super().process_response(request, response) if is_page else response
 
 
 class AppendSlash(common.CommonMiddleware):

@@ -1,3 +1,4 @@
+import gzip
 import logging
 
 import pytest
@@ -70,3 +71,12 @@ def test_mail_is_plain_text_with_a_subject_of_one_line(settings):
     (message,) = outgoing.outbox
     assert message.subject == "One Bcc: two"
     assert "<a&b>" in message.body
+
+
+def test_only_pages_that_are_read_are_compressed(browser):
+    accepting = {"headers": {"Accept-Encoding": "gzip"}}
+    assert b"No &lt;b&gt;node" in gzip.decompress(browser.get("/fail/error/", **accepting).content)
+    assert "No &lt;b&gt;node" in browser.post("/fail/error/", **accepting).text
+    schema = browser.get("/api/schema/", **accepting)
+    assert schema.status_code == 200
+    assert "Content-Encoding" not in schema
