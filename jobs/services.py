@@ -6,6 +6,7 @@
 The caller has checked that the user may do the work. REST answers `jobs.api.accepted(job)`.
 """
 
+from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
@@ -15,12 +16,15 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 
 from accounts.models import User
 from groundwork.errors import Stale, TooLarge
 from jobs import broker, embedded, lifecycle
 from jobs.kinds import KINDS, Action, Kind
 from jobs.models import ACTIVE, Job, Status
+
+RETRY_AFTER = timedelta(minutes=1)
 
 
 @transaction.atomic
@@ -42,6 +46,14 @@ def ensure(kind: Kind, key: str, arguments: dict[str, Any], network: UUID | None
     fields = {"title": kind.title, "arguments": arguments, "network": network, "due": lifecycle.lease_end()}
     job, _ = Job.objects.update_or_create(fields, kind=kind.name, key=key, status=Status.QUEUED, attempt=0)
     return _announced(job)
+
+
+def awaited(kind: Kind, key: str, arguments: dict[str, Any], network: UUID | None = None) -> Job:
+    """`ensure` for a page that polls, which must neither queue a second job nor repeat one that has just failed."""
+    job = latest(kind, key)
+    if job and (job.is_active or (job.error and job.finished and timezone.now() - job.finished < RETRY_AFTER)):
+        return job
+    return ensure(kind, key, arguments, network)
 
 
 def latest(kind: Kind, key: str) -> Job | None:

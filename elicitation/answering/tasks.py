@@ -1,9 +1,6 @@
 """What grows with the request is done in jobs, so that a large one opens and saves as quickly as a small one."""
 
-from datetime import timedelta
-
 from django.db.models import F
-from django.utils import timezone
 
 from accounts.models import User
 from elicitation.answering import asking, links, overview
@@ -16,13 +13,12 @@ from elicitation.core.plan import Plan
 from jobs.chores import chore
 from jobs.kinds import Action, Done, Kind, Progress, Save, register
 from jobs.models import Job
-from jobs.services import ensure, latest
+from jobs.services import awaited, ensure
 from networks.services.access import role_of
 
 # Within these, preparing the questions takes well under 300 ms, which is not worth a wait for a job.
 AT_ONCE_QUESTIONS = 1_000
 AT_ONCE_NODES = 300
-RETRY_AFTER = timedelta(minutes=1)
 
 
 def _is_small(plan: Plan) -> bool:
@@ -34,7 +30,7 @@ def prepared(assignment: Assignment) -> Job | None:
     while not asking.is_prepared(assignment, plan := own_plan(assignment)):
         plan.questionnaire.check_size()
         if not _is_small(plan):
-            return _running(PREPARE, assignment.pk, assignment.change)
+            return awaited(PREPARE, str(assignment.pk), {"id": assignment.pk}, assignment.change.network_id)
         asking.prepare(assignment)()
         assignment.refresh_from_db(fields=["edition", "saves", "submitted_at"])
     return None
@@ -52,15 +48,7 @@ def current_overview(change: ChangeRequest) -> tuple[overview.Overview | None, J
         return stored, None
     if _is_small(plan_for(change, {})):
         return overview.summarise(change), None
-    return stored, _running(FOLLOW, change.pk, change)
-
-
-def _running(kind: Kind, pk: int, change: ChangeRequest) -> Job:
-    """A page that polls must not queue a second job behind the one that it waits for, nor repeat one that fails."""
-    job = latest(kind, str(pk))
-    if job and (job.is_active or (job.error and job.finished and timezone.now() - job.finished < RETRY_AFTER)):
-        return job
-    return ensure(kind, str(pk), {"id": pk}, change.network_id)
+    return stored, awaited(FOLLOW, str(change.pk), {"id": change.pk}, change.network_id)
 
 
 def _prepare(job: Job, progress: Progress) -> Save:

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from accounts.access import acting
 from elicitation.core.consequences import Consequences
 from elicitation.drafting.api import ChangeSerializer
-from elicitation.history.arcs import ranked_arcs
+from elicitation.history.analyses import ranked_arcs
 from elicitation.history.returning import return_file
 from elicitation.history.reverting import restore, revert
 from elicitation.history.tracing import Setting, TracedEntry, trace

@@ -12,12 +12,13 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.access import acting
 from elicitation.history import reverting
-from elicitation.history.arcs import ranked_arcs
+from elicitation.history.analyses import arcs_or_job, consequences_or_job
 from elicitation.history.returning import return_file, start_return
 from elicitation.history.tracing import trace
 from elicitation.review.comparison import compare
 from groundwork.errors import Error
 from groundwork.forms import refusals_in
+from jobs.models import Job
 from networks.models import Network, Role
 from networks.services.access import has_role, network_for, version_of
 from networks.services.loading import load
@@ -63,12 +64,10 @@ def list_versions(request: HttpRequest, network_id: UUID) -> HttpResponse:
 
 @require_safe
 def compare_versions(request: HttpRequest, network_id: UUID) -> HttpResponse:
-    """The consequences take inference on both versions, so the page fetches them once it is shown."""
     network, asked = network_for(acting(request), network_id), _asked(Compared(request.GET))
     comparison = compare(version_of(network, asked["before"]), version_of(network, asked["after"]))
-    context = {"network": network, "comparison": comparison}
-    if "HX-Request" in request.headers:
-        return render(request, "review/comparison.html", context | {"found": comparison.consequences})
+    found = consequences_or_job(comparison)
+    context = {"network": network, "comparison": comparison, "job" if isinstance(found, Job) else "found": found}
     return render(request, "history/compare.html", context)
 
 
@@ -115,15 +114,15 @@ def upload(request: HttpRequest, network_id: UUID) -> HttpResponse:
 
 @require_safe
 def list_arcs(request: HttpRequest, network_id: UUID) -> HttpResponse:
-    """The ranking takes inference on every family, so the page fetches it once it is shown."""
     network = network_for(acting(request), network_id)
     context: dict[str, Any] = {"network": network, "is_engineer": has_role(acting(request), network_id, Role.ENGINEER)}
-    if "HX-Request" not in request.headers:
-        return render(request, "history/arcs.html", context)
     try:
-        page = Paginator(ranked_arcs(network.latest), 50).get_page(request.GET.get("page"))
+        arcs = arcs_or_job(network.latest)
     except Error as error:
-        return render(request, "history/ranking.html", context | {"refusal": error})
+        return render(request, "history/arcs.html", context | {"refusal": error})
+    if isinstance(arcs, Job):
+        return render(request, "history/arcs.html", context | {"job": arcs})
+    page = Paginator(arcs, 50).get_page(request.GET.get("page"))
     value = load(network.latest)
     rows = [
         (
@@ -134,4 +133,4 @@ def list_arcs(request: HttpRequest, network_id: UUID) -> HttpResponse:
         )
         for arc in page
     ]
-    return render(request, "history/ranking.html", context | {"page": page, "rows": rows})
+    return render(request, "history/arcs.html", context | {"page": page, "rows": rows})

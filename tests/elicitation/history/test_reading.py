@@ -1,13 +1,15 @@
+import re
+
 import pytest
 from django.urls import reverse
 
 from elicitation.answering.models import Answer
 from elicitation.changes.editing import open_change
+from elicitation.history import analyses
+from jobs.models import Job
 from tests.elicitation.core.versions.changes import op, set_row
 from tests.support.answering import answer_all
 from tests.support.review import merged, proposed
-
-HTMX = {"HX-Request": "true"}
 
 
 def test_an_entry_leads_to_its_change_person_and_comment(api, page, network, owner, engineer, viewer, land, root):
@@ -49,8 +51,7 @@ def test_any_two_versions_compare(api, page, network, viewer, land, root):
         api(viewer).get(root + "compare/3/1/").data["consequences"]["summary"]
     )
     url = reverse("history:compare", args=[network.pk]) + "?before=1&after=3"
-    assert page.get(url).status_code == 200
-    assert "Removes the node &quot;slippery&quot;" in page.get(url, headers=HTMX).text
+    assert "Removes the node &quot;slippery&quot;" in page.get(url).text
     assert page.get(url + "0").status_code == 404
 
 
@@ -64,4 +65,19 @@ def test_the_list_takes_as_many_queries_however_long(page, network, land, versio
 
 def test_arcs_are_ranked_with_a_button_each(api, page, network, viewer, root):
     assert api(viewer).get(root + "needless-arcs/").data["count"] == 4
-    assert page.get(reverse("history:arcs", args=[network.pk]), headers=HTMX).text.count("Propose removing") == 4
+    assert page.get(reverse("history:arcs", args=[network.pk])).text.count("Propose removing") == 4
+
+
+@pytest.mark.parametrize(("name", "asked"), [("history:arcs", ""), ("history:compare", "?before=1&after=2")])
+def test_a_large_network_gets_one_job_and_then_the_same_page(page, network, land, run_jobs, monkeypatch, name, asked):
+    land(op("remove_node", node="slippery"), set_row("season", [0.5, 0.5]))
+
+    def shown():
+        return re.sub(r"\w{64}", "a CSRF token", page.get(reverse(name, args=[network.pk]) + asked).text)
+
+    at_once, jobs = shown(), Job.objects.count()
+    monkeypatch.setattr(analyses, "AT_ONCE_NODES", 0)
+    assert all("/progress/" in shown() for _ in range(2))
+    run_jobs()
+    assert shown() == at_once
+    assert Job.objects.count() == jobs + 1
