@@ -22,7 +22,7 @@ def worksheets(draft: Draft, confirmations: Confirmations) -> dict[str, Workshee
 
 
 def _woken(draft: Draft, sheets: dict[str, Worksheet]) -> dict[str, Mask]:
-    """The fillers that some answers could make reachable, and that were not reachable before.
+    """The fillers that some answers could make reachable, other than those that were reachable fillers before.
 
     Accepted fillers are among them: they were accepted while they made no difference.
     """
@@ -41,5 +41,6 @@ def _woken(draft: Draft, sheets: dict[str, Worksheet]) -> dict[str, Mask]:
     before = reach(base, [node.name for node in old.values()])
     for name, node in old.items():
         sources = draft.old_rows([base[parent] for parent in node.parents], network[name])
-        now[name] = np.where(np.append(before[node.name], 0)[sources] > 0, 0, now[name])
+        was_awake = filler_rows(node) & (before[node.name] > 0)
+        now[name] = np.where(np.append(was_awake, False)[sources], 0, now[name])
     return {name: rows for name in holding if (rows := fillers[name] & (now[name] > 0)).any()}
