@@ -202,20 +202,16 @@ class SetRows(Shape):
 
 
 class ReplaceNodes(Shape):
-    """Each node takes the place of the one with its key, or is new. Constraints, if given, replace all there are."""
+    """Each node takes the place of the one with its key, or is new."""
 
     op: Literal["replace_nodes"]
     nodes: list[NodeShape] = []
     remove: Annotated[list[Name], AfterValidator(_distinct)] = []
-    constraints: list[ConstraintShape] | None = None
-    method: Name | None = None
 
     def __str__(self) -> str:
         steps = [
-            self.nodes and f"put in {quoted(node.name for node in self.nodes)}",
+            self.nodes and f"replace the node{'s' * (len(self.nodes) > 1)} {quoted(n.name for n in self.nodes)} whole",
             self.remove and f"remove {quoted(self.remove)}",
-            self.constraints is not None and f"keep {counted(len(self.constraints), 'constraint')}",
-            self.method and f"fit by the method {self.method}",
         ]
         sentence = "; ".join(step for step in steps if isinstance(step, str)) or "change nothing"
         return sentence[0].upper() + sentence[1:]

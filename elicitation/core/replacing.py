@@ -9,8 +9,6 @@ from elicitation.core.draft import Draft
 from elicitation.core.operations import ReplaceNodes
 from groundwork.errors import Error
 from groundwork.wording import quoted
-from integration.core.methods import method_named
-from networks.core.constraint_json import read_constraints
 from networks.core.formats.node_json import bare_node, read_node
 from networks.core.node import Node
 from networks.core.origins import origins_of
@@ -46,12 +44,6 @@ def replace_nodes(draft: Draft, op: ReplaceNodes) -> None:
             if old.outcome_keys != node.outcome_keys:
                 _require_given([child for child in draft.children(node) if child.has_table], keys, node)
             carried_constraints.follow(draft, old, node)
-
-    if op.constraints is not None:
-        draft.constraints = {found.name: found for found in read_constraints(draft.network, op.constraints)}
-        draft.broken.clear()
-    if op.method:
-        draft.method = method_named(op.method).name
 
 
 def _with_history(node: Node, old: Node | None) -> Node:

@@ -6,7 +6,6 @@ import pytest
 from elicitation.core.plan import plan
 from groundwork.errors import Error
 from networks.core.constraint_json import write_constraints
-from networks.core.formats.node_json import node_json
 from tests.elicitation.core.support import done, op, random_answers, with_special_cases
 from tests.support import oracle
 from tests.support.networks import garden, random_network
@@ -110,11 +109,3 @@ def test_only_a_change_above_a_constraint_is_fitted_again():
         proposal = made.proposal(random_answers(made))
         assert (proposal.fit is not None) == fitted
         assert oracle.marginal(proposal.network, JOINT["variables"]).ravel() == pytest.approx(JOINT["table"], abs=1e-6)
-
-
-def test_replace_nodes_brings_back_constraints_and_method():
-    network = done(garden(), op("integrate", constraints=[JOINT], method="addnode"))
-    changed = after(network, MERGE, op("integrate", method="addnode-merge"))
-    nodes = [node_json(garden()[name]) for name in ("rain", "wet")]
-    back = done(changed, op("replace_nodes", nodes=nodes, constraints=[JOINT], method="addnode"))
-    assert list(map(node_json, back)) == list(map(node_json, network))

@@ -127,6 +127,19 @@ def test_a_row_that_cannot_occur_gets_a_filler_and_is_asked_once_it_can():
         assert (after["c"].table[:2] == network["c"].table[:2]).all()
 
 
+def test_a_filler_is_asked_if_the_request_that_makes_it_also_makes_it_reachable():
+    network = gate().with_nodes([node("c", "t f", [[1, 0], [1, 0], [0.5, 0.5]], ["b"])])
+    made = plan(network, [op("reverse_arc", parent="b", child="c"), op("reassess", node="c")])
+    assert [q.given for q in made.questions if q.node == "b"] == [{"a": a, "c": "f"} for a in "xy"]
+    assert not reachable_fillers(made.apply(random_answers(made)))
+
+
+def test_reversal_keeps_what_the_tables_say_about_a_row_that_cannot_occur():
+    network = gate().with_nodes([node("c", "t f", [[0.9, 0.1], [0.6, 0.4], [0.2, 0.8]], ["b"])])
+    after = done(network, op("reverse_arc", parent="b", child="c"))
+    assert (after["c"].table[2].tolist(), origins(after["c"])[2]) == ([0.2, 0.8], ["derived"] * 2)
+
+
 def test_a_filler_accepted_while_it_made_no_difference_is_asked_once_it_does():
     network = done(gate(), op("remove_arc", parent="a", child="c"))
     reassess, accept = op("reassess", node="a"), op("accept_fillers")
@@ -350,7 +363,9 @@ def test_every_operation_reads_as_a_sentence():
         'Reassess "n" given a = b': op("reassess", node="n", given={"a": "b"}),
         'Accept the fillers in the rows of "n" that are not assessed': op("accept_fillers", node="n"),
         'Set 1 row of "n"': op("set_rows", node="n", rows=[DRY]),
-        'Remove "n"; keep 0 constraints': op("replace_nodes", remove=["n"], constraints=[]),
+        'Replace the node "m" whole; remove "n"': op(
+            "replace_nodes", nodes=[node_json(node("m", "a", [1]))], remove=["n"]
+        ),
         "Fit the constraints again by the method addnode": op("integrate", method="addnode"),
         'Retire the constraint "R"': op("retire_constraint", name="R"),
     }
