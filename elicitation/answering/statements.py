@@ -78,10 +78,16 @@ def _text(words: Words, offer: Offer) -> str:
             return f"How often {about} is {new} depends on only some of the circumstances, or on none."
         case "only_parents":
             return f"{where}, {table} depends on only some of the other circumstances, or on none."
-        case "only_outcomes" if is_own:
-            return f"{about} can be {new} only in some circumstances, and never in the others."
-        case "only_outcomes":
-            return f"{where}, only some kinds of {table} are possible at all."
+        case "still_alike" if is_own:
+            return f"Circumstances that have the same figures for {table} today also make {new} equally common."
+        case "still_alike":
+            return f"{where}, circumstances that have the same figures for {table} today still need no telling apart."
+        case "still_impossible" if is_own:
+            return f"{about} can be {new} only in circumstances where one of the kinds nearest to it can occur."
+        case "still_impossible" if cause is Cause.NEW_OUTCOMES:
+            return f"{where}, {table} can only be what it can be with the nearest kinds of {about}."
+        case "still_impossible":
+            return f"{where}, whatever is impossible for {table} today stays impossible."
         case "one_shift":
             what = new or f"each kind of {about}"
             return f"Whatever the other circumstances, {what} makes the same difference to the odds for {table}."
@@ -98,10 +104,8 @@ def _text(words: Words, offer: Offer) -> str:
 def _prompt(words: Words, offer: Offer, choice: Choice) -> str:
     if not (node := choice.node):
         return "Tick those that matter, if any"
-    if choice.many and node.key == offer.table.key:
-        return "Tick those that are possible"
     if choice.many:
-        return f"With which kinds of {words.title(node)} is it possible? Tick none if with all."
+        return f"Tick the kinds of {words.title(node)} that are nearest, such as the grades on either side"
     if offer.case == "noisy_max":
         if node.key == offer.table.key:
             return f"Which means that there is no {words.title(node)} at all?"

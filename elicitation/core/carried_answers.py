@@ -5,6 +5,7 @@ another order, or a smaller question about a row that was answered whole. It nev
 would be read differently, such as one whose last outcome is another.
 """
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
@@ -27,17 +28,20 @@ def carry(before: Plan, answers: Answers, after: Plan) -> dict[str, Carried]:
     """By the ids of the questions in `after`. Answers to questions that `before` does not ask are left behind."""
     places = before.questionnaire.places
     numbers = before.questionnaire.read({id: answer for id, answer in answers.items() if id in places})
+    answered: dict[Hashable, list[tuple[Block, int]]] = defaultdict(list)
+    for old, given in numbers.items():
+        slots = np.flatnonzero(~np.isnan(given[:, 0])).tolist()
+        for row, slot in zip(_rows(before, old, slots), slots, strict=True):
+            answered[row].append((old, slot))
     carried = {}
     for new in after.questionnaire.blocks:
-        for old in before.questionnaire.blocks:
-            if _meaning(before, old.node) != _meaning(after, new.node):
-                continue
-            if (converted := _converted(before, old, numbers[old], after, new)) is not None:
-                known = np.flatnonzero(~np.isnan(converted[:, 0])).tolist()
-                slots = dict(zip(_rows(before, old, known), known, strict=True))
-                for id, row in zip(new.ids, _rows(after, new, list(range(len(new)))), strict=True):
-                    if row in slots:
-                        carried[id] = Carried(old.ids[slots[row]], converted[slots[row]].tolist())
+        converted: dict[Block, Array | None] = {}
+        for id, row in zip(new.ids, _rows(after, new, list(range(len(new)))), strict=True):
+            for old, slot in answered.get(row, ()):
+                if old not in converted:
+                    converted[old] = _converted(before, old, numbers[old], after, new)
+                if (found := converted[old]) is not None and not np.isnan(found[slot, 0]):
+                    carried[id] = Carried(old.ids[slot], found[slot].tolist())
     return carried
 
 
@@ -51,9 +55,11 @@ def _outcomes(plan: Plan, node: Node) -> list[Hashable]:
     return [_meaning(plan, node, key) for key in node.outcome_keys]
 
 
-def _rows(plan: Plan, block: Block, slots: list[int]) -> Iterator[frozenset[Hashable]]:
+def _rows(plan: Plan, block: Block, slots: list[int]) -> Iterator[Hashable]:
+    """What the rows of these questions are across plans."""
+    table = _meaning(plan, block.node)
     outcomes = [_outcomes(plan, block.parents[axis]) for axis in block.axes]
-    return (frozenset(map(list.__getitem__, outcomes, given)) for given in block.given(slots))
+    return ((table, frozenset(map(list.__getitem__, outcomes, given))) for given in block.given(slots))
 
 
 def _converted(before: Plan, old: Block, numbers: Array, after: Plan, new: Block) -> Array | None:

@@ -10,8 +10,8 @@ from elicitation.core.changes import SPECIAL_CASES, Change, Mask
 from elicitation.core.draft import Draft
 from elicitation.core.layout import Confirmations
 from elicitation.core.operations import Names
-from elicitation.core.shortcuts import SHORTCUTS, only_outcomes
-from elicitation.core.worksheet import Cases, Confirmed, Picks, Worksheet
+from elicitation.core.shortcuts import SHORTCUTS
+from elicitation.core.worksheet import Cases, Confirmed, Pick, Picks, Worksheet
 from groundwork.errors import Error
 from groundwork.shapes import Name, Shape, parse
 from groundwork.wording import listed, quoted
@@ -23,7 +23,8 @@ Case = Literal[
     "assumed_constant",
     "same_as",
     "only_parents",
-    "only_outcomes",
+    "still_alike",
+    "still_impossible",
     "one_shift",
     "averaged_over",
     "noisy_max",
@@ -41,10 +42,9 @@ class Confirmation(Shape):
     outcome: Annotated[Name | None, Field(description="The outcome of `about` that the case names.")] = None
     parents: Annotated[Names | None, Field(description="For only_parents: those that matter.")] = None
     off: Annotated[dict[Name, Name], Field(description="For noisy_max: each parent's harmless outcome.")] = {}
-    possible: Annotated[
-        dict[Name, Annotated[Names, Field(min_length=1)]],
-        Field(description="For only_outcomes: those that can occur, of each node that has others that cannot."),
-    ] = {}
+    nearest: Annotated[
+        Names | None, Field(description="For still_impossible: the old outcomes that are nearest to the new ones.")
+    ] = None
 
 
 def read_confirmations(data: object) -> tuple[Confirmation, ...]:
@@ -54,12 +54,8 @@ def read_confirmations(data: object) -> tuple[Confirmation, ...]:
 
 def picks(case: str, sheet: Worksheet, change: Change) -> Picks:
     if case == "assumed_constant":
-        return [(sheet.about(change), np.ones(sheet.about(change).width, bool))]
+        return [Pick(sheet.about(change), np.ones(sheet.about(change).width, bool))]
     return SHORTCUTS[case].picks(sheet, change) if case in SHORTCUTS else []
-
-
-def narrowed(case: str, sheet: Worksheet, change: Change) -> tuple[Node, ...]:
-    return only_outcomes.narrowed(sheet, change) if case == "only_outcomes" else ()
 
 
 def obstacle(case: str, sheet: Worksheet, change: Change, cases: Cases) -> str:
@@ -68,7 +64,7 @@ def obstacle(case: str, sheet: Worksheet, change: Change, cases: Cases) -> str:
         return f"a change takes one shortcut, and {quoted(others)} is confirmed"
     if reason := SHORTCUTS[case].obstacle(sheet, change, cases):
         return reason
-    return "" if all(allowed.any() for _, allowed in picks(case, sheet, change)) else "no old outcome is left"
+    return "" if all(pick.allowed.any() for pick in picks(case, sheet, change)) else "no old outcome is left"
 
 
 def resolve(draft: Draft, confirmations: Sequence[Confirmation]) -> Confirmations:
@@ -134,10 +130,16 @@ def _confirmed(sheet: Worksheet, change: Change, said: Confirmation) -> Confirme
     named = {_node(sheet.draft, name).name: outcome for name, outcome in said.off.items()}
     if said.outcome is not None:
         named[sheet.about(change).name] = said.outcome
-    outcomes = {
-        node.name: _outcome(sheet.draft, node, allowed, named.pop(node.name, None), said.case)
-        for node, allowed in picks(said.case, sheet, change)
-    }
+    outcomes, nearest = {}, set()
+    for node, allowed, many in picks(said.case, sheet, change):
+        if many:
+            if not said.nearest:
+                raise Error(f'"nearest" should list the old outcomes of "{node.name}" that are nearest to the new.')
+            nearest = {_outcome(sheet.draft, node, allowed, name, said.case) for name in said.nearest}
+        else:
+            outcomes[node.name] = _outcome(sheet.draft, node, allowed, named.pop(node.name, None), said.case)
+    if said.nearest is not None and not nearest:
+        raise Error('"nearest" belongs with still_impossible about new outcomes, and no other case.')
     if named:
         raise Error(f"Here the case takes no outcome of {quoted(named)}. Leave it out.")
     if (said.parents is None) == (said.case == "only_parents"):
@@ -145,12 +147,7 @@ def _confirmed(sheet: Worksheet, change: Change, said: Confirmation) -> Confirme
     parents = {_node(sheet.draft, name).name for name in said.parents or ()}
     if strangers := sorted(parents - set(sheet.node.parents)):
         raise Error(f'{quoted(strangers)} is not a parent of "{sheet.node.name}".')
-    possible = {}
-    for name, found in said.possible.items():
-        if (node := _node(sheet.draft, name)) not in narrowed(said.case, sheet, change):
-            raise Error(f'Here the case takes no possible outcomes of "{name}". Leave them out.')
-        possible[node.name] = tuple(sorted(map(node.index, found)))
-    return Confirmed(outcomes, tuple(sorted(parents - {sheet.about(change).name})), possible)
+    return Confirmed(outcomes, tuple(sorted(parents - {sheet.about(change).name})), tuple(sorted(nearest)))
 
 
 def _outcome(draft: Draft, node: Node, allowed: Mask, name: str | None, case: str) -> int:

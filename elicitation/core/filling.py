@@ -20,15 +20,20 @@ from networks.core.origins import Origin, Stamps
 @dataclass(frozen=True)
 class Filled:
     network: Network
-    open: dict[str, Mask]
-    """For each table that has any, the rows that may still change."""
+    slack: dict[str, Array]
+    """For each table with open rows, the greatest total variation distance by which answers can move each row."""
     faults: list[str]
     """Why rows that a shortcut should derive do not follow from the answers. Those rows are open."""
+
+    @property
+    def open(self) -> dict[str, Mask]:
+        """For each table that has any, the rows that may still change."""
+        return {name: slack > 0 for name, slack in self.slack.items()}
 
 
 def fill(network: Network, sheets: Mapping[str, Worksheet], numbers: Numbers, mark: Origin) -> Filled:
     """The network with the sheets' tables. Fillers are stamped with `mark`."""
-    nodes, open_rows, faults = dict(network.nodes), {}, []
+    nodes, slack, faults = dict(network.nodes), {}, []
     for name in filter(sheets.__contains__, network.order):
         table = _Table(sheets[name], mark)
         for block in table.sheet.blocks:
@@ -36,9 +41,9 @@ def fill(network: Network, sheets: Mapping[str, Worksheet], numbers: Numbers, ma
         table.copy()
         faults += table.derive(replace(network, nodes=dict(nodes))) if table.sheet.formulas else []
         nodes[name] = table.node()
-        if table.open.any():
-            open_rows[name] = table.open
-    return Filled(replace(network, nodes=nodes), open_rows, faults)
+        if table.slack.any():
+            slack[name] = table.slack.clip(max=1)
+    return Filled(replace(network, nodes=nodes), slack, faults)
 
 
 def answered(block: Block, old: Array, numbers: Array) -> Array:
@@ -61,7 +66,7 @@ class _Table:
         self.sheet, self.mark, self.noisy_max = sheet, mark, sheet.node.noisy_max
         self.rows = sheet.node.rows.copy()
         self.origins: Stamps = sheet.node.origins.reshape(self.rows.shape).copy()
-        self.open = np.zeros(len(self.rows), bool)
+        self.slack = np.zeros(len(self.rows))
         self.origins[~sheet.kept & ~sheet.stated] = Origin.DERIVED  # what no answer sets follows from the rest
         if sheet.kept.any():
             old = sheet.table.old
@@ -83,8 +88,10 @@ class _Table:
         numbers[missing] = block.filler
         before = self.rows[rows]
         self.rows[rows] = after = answered(block, before, numbers)
-        self.open[rows[missing]] = True
-        origins = np.where(missing, self.mark, Origin.DERIVED if block.is_shared else Origin.ASSESSED)[:, None]
+        # The answer furthest from a filler gives all to one outcome. Shares move only what their whole once had.
+        whole = self.sheet.old(rows[missing])[:, block.columns[0]] if block.form is Form.SHARES else 1
+        self.slack[rows[missing]] += whole * (1 - block.filler)
+        origins = np.where(missing, self.mark, np.where(block.is_stated, Origin.ASSESSED, Origin.DERIVED))[:, None]
         if block.form is Form.SHARES:
             self._stamp(np.ix_(rows, block.outcomes), origins)
         elif block.form is Form.NEW_OUTCOMES:
@@ -96,20 +103,20 @@ class _Table:
 
     def copy(self) -> None:
         for rows, sources in self.sheet.copies:
-            self.rows[rows], self.open[rows] = self.rows[sources], self.open[sources]
+            self.rows[rows], self.slack[rows] = self.rows[sources], self.slack[sources]
             self.origins[rows] = np.where(fillers(self.origins[sources]), self.mark, Origin.DERIVED)
 
     def derive(self, network: Network) -> list[str]:
         faults = []
         for formula in self.sheet.formulas:
-            self.open[formula.rows], self.origins[formula.rows] = True, self.mark
-            if not self.open[formula.needs].any():
+            self.slack[formula.rows], self.origins[formula.rows] = 1, self.mark
+            if not self.slack[formula.needs].any():
                 try:
                     self.rows[formula.rows], self.noisy_max = formula.compute(self.rows, network)
                 except Error as error:
                     faults.append(str(error))
                 else:
-                    self.open[formula.rows], self.origins[formula.rows] = False, Origin.DERIVED
+                    self.slack[formula.rows], self.origins[formula.rows] = 0, Origin.DERIVED
         return faults
 
     def node(self) -> Node:

@@ -1,16 +1,21 @@
-"""What an expert can be asked to confirm: the special cases, and shortcuts that could save more than they cost."""
+"""What can be confirmed, and which of it is put to an expert.
 
-from collections.abc import Collection, Iterator, Mapping
+Every special case that saves anything is offered. A shortcut's statement costs an answer whether it holds or not, so
+it is offered only if it is expected to save more than that, and only the best few are for any change to a table.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from elicitation.core.changes import SPECIAL_CASES, Cause, Change, Indices
-from elicitation.core.confirmations import narrowed, obstacle, picks
+from elicitation.core.changes import SPECIAL_CASES, Change, Indices
+from elicitation.core.confirmations import obstacle, picks
 from elicitation.core.filling import Filled
 from elicitation.core.layout import Confirmations
-from elicitation.core.questions import Block, Form, digest
+from elicitation.core.questions import digest
 from elicitation.core.shortcuts import SHORTCUTS
 from elicitation.core.worksheet import Cases, Worksheet
 from groundwork.errors import Error
@@ -18,10 +23,18 @@ from groundwork.wording import quoted
 from networks.core.node import Node
 from networks.core.origins import Origin
 
-ODDS = {"only_outcomes": 10}
-LONG_ODDS = 50
-"""How many numbers must be at stake for a shortcut to be likely to repay its asking. Published tables often have
-zeros, and seldom obey the other shortcuts exactly."""
+CHANCES = {
+    "still_alike": 1 / 4,
+    "still_impossible": 1 / 4,
+    "noisy_max": 1 / 4,
+    "averaged_over": 1 / 4,
+    "same_as": 1 / 20,
+    "only_parents": 1 / 20,
+    "one_shift": 1 / 50,
+}
+"""Roughly the share of its greatest saving that each shortcut can be expected to bring. The first two go on with a
+pattern that the old table shows, and the next two are how tables are commonly made. The rest are blind guesses."""
+AT_MOST = 2
 
 
 @dataclass(frozen=True)
@@ -39,7 +52,7 @@ class Choice:
     node: Node | None
     options: tuple[Option, ...]
     many: bool = False
-    """Whether any number of options may be chosen, and not exactly one. To choose no outcome is to choose all."""
+    """Whether several options may be chosen: at least one outcome, or any number of parents."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,9 +83,10 @@ class Offer:
         """Saying yes or no costs an answer, and a shortcut with many choices costs one for each."""
         return self.saves > (max(1, len(self.choices)) if self.is_shortcut else 0)
 
-    def is_promising(self, needed: int) -> bool:
-        """Whether to put a shortcut to an expert from whom this many numbers of its table are still needed."""
-        return self.is_shortcut and self.chosen is None and min(needed, self.saves) >= ODDS.get(self.case, LONG_ODDS)
+    @property
+    def expected_saving(self) -> float:
+        """Of a shortcut. Its choices are made only if it holds."""
+        return CHANCES[self.case] * (self.saves - len(self.choices))
 
     def confirmation(self, values: Collection[str] = ()) -> dict[str, Any]:
         """The confirmation as JSON, from the values of the options that the expert chose."""
@@ -85,12 +99,11 @@ class Offer:
             names = [option.name for option in choice.options if option.value in values]
             if choice.node is None:
                 said["parents"] = names
-            elif choice.many:
-                if names:
-                    said.setdefault("possible", {})[choice.node.name] = names
-            elif len(names) != 1:
+            elif not names or (len(names) > 1 and not choice.many):
                 labels = quoted((option.label for option in choice.options), "or")
-                raise Error(f'Choose one outcome of "{choice.node.label}": {labels}.')
+                raise Error(f'Choose {"at least " * choice.many}one outcome of "{choice.node.label}": {labels}.')
+            elif choice.many:
+                said["nearest"] = names
             elif choice.node.key == self.about.key:
                 said["outcome"] = names[0]
             else:
@@ -98,7 +111,20 @@ class Offer:
         return said
 
 
-def offers(sheets: Mapping[str, Worksheet], confirmations: Confirmations, savings: Mapping[str, int]) -> list[Offer]:
+def offered(offers: Sequence[Offer]) -> list[Offer]:
+    """Those to put to an expert, and those that are confirmed already, in the same order."""
+    best: set[Offer] = set()
+    taken: Counter[tuple[str, Change]] = Counter()
+    for offer in sorted((o for o in offers if o.is_shortcut), key=lambda o: -o.expected_saving):
+        if offer.expected_saving > 1 and taken[offer.table.key, offer.change] < AT_MOST:
+            taken[offer.table.key, offer.change] += 1
+            best.add(offer)
+    return [o for o in offers if o.chosen is not None or (o in best if o.is_shortcut else o.is_worth_asking)]
+
+
+def confirmable(
+    sheets: Mapping[str, Worksheet], confirmations: Confirmations, savings: Mapping[str, int]
+) -> list[Offer]:
     """All that could be confirmed, the special cases first. `savings` is what those save in each table."""
     found = [
         offer
@@ -114,46 +140,31 @@ def _offers(sheet: Worksheet, change: Change, cases: Cases, savings: int) -> Ite
         yield _offer(sheet, change, case, cases, savings)
     for case, shortcut in SHORTCUTS.items():
         if not obstacle(case, sheet, change, cases):
-            rows, size = _at_stake(sheet, change)
-            yield _offer(sheet, change, case, cases, max(0, len(rows) - shortcut.fewest_rows(sheet, change)) * size)
-
-
-def _at_stake(sheet: Worksheet, change: Change) -> tuple[Indices, int]:
-    """The rows that a shortcut for this change has a say in, and the numbers that each costs without one."""
-    if sheet.is_own(change) and change.cause in SPECIAL_CASES:
-        return next(((block.rows, block.size) for block in sheet.blocks if _serves(block, change)), (np.arange(0), 0))
-    keeps_nothing = sheet.in_full and (sheet.has_one_change or change.cause is Cause.NEW_TABLE)
-    return sheet.rows if keeps_nothing else np.flatnonzero(sheet.regions[change]), sheet.row_size
+            yield _offer(sheet, change, case, cases, shortcut.saves(sheet, change))
 
 
 def derived_rows(sheet: Worksheet, change: Change, filled: Filled) -> Indices:
     """The rows with entries that a change's shortcut has derived from the answers so far."""
     is_own = sheet.is_own(change) and change.cause in SPECIAL_CASES
-    rows = np.flatnonzero(sheet.kept) if is_own else _at_stake(sheet, change)[0]
+    rows = np.flatnonzero(sheet.kept) if is_own else sheet.at_stake(change)[0]
     origins = filled.network[sheet.node.name].origins.reshape(-1, sheet.node.width)
     found = (origins == Origin.DERIVED).any(axis=1) & ~filled.open.get(sheet.node.name, np.False_)
     return rows[found[rows]]
 
 
-def _serves(block: Block, change: Change) -> bool:
-    return block.form is not Form.ROW and (block.whole.key if block.whole else "") == change.whole
-
-
 def _offer(sheet: Worksheet, change: Change, case: str, cases: Cases, saves: int) -> Offer:
     about = sheet.about(change)
     choices = [
-        Choice(node, tuple(_outcome(node, i) for i in np.flatnonzero(allowed).tolist()))
-        for node, allowed in picks(case, sheet, change)
+        Choice(node, tuple(_outcome(node, i) for i in np.flatnonzero(allowed).tolist()), many)
+        for node, allowed, many in picks(case, sheet, change)
     ]
     if case == "only_parents":
         choices.append(
             Choice(None, tuple(_parent(parent) for parent in sheet.parents if parent is not about), many=True)
         )
-    for node in narrowed(case, sheet, change):
-        choices.append(Choice(node, tuple(_outcome(node, i) for i in range(node.width)), many=True))
     chosen, network = None, sheet.draft.network
     if confirmed := cases.get(case):
-        named = [*confirmed.outcomes.items(), *((name, i) for name, found in confirmed.possible.items() for i in found)]
+        named = [*confirmed.outcomes.items(), *((about.name, index) for index in confirmed.nearest)]
         outcomes = (_outcome(network[name], index) for name, index in named)
         chosen = tuple(option.value for option in (*outcomes, *(_parent(network[name]) for name in confirmed.parents)))
     return Offer(

@@ -19,7 +19,7 @@ from elicitation.core.confirmations import read_confirmations, resolve
 from elicitation.core.costs import Cost, all_special_cases, costs
 from elicitation.core.draft import Draft, Loss
 from elicitation.core.filling import Filled, fill
-from elicitation.core.offers import Offer, derived_rows, offers
+from elicitation.core.offers import Offer, confirmable, derived_rows, offered
 from elicitation.core.operations import Operation, read_operations
 from elicitation.core.perform import perform
 from elicitation.core.questions import Question
@@ -134,12 +134,13 @@ class Plan:
     @cached_property
     def confirmable(self) -> list[Offer]:
         """Every special case and shortcut that applies, given the confirmations so far."""
-        return offers(self.sheets, self._confirmed, {cost.table: cost.general - cost.special for cost in self.costs})
+        savings = {cost.table: cost.general - cost.special for cost in self.costs}
+        return confirmable(self.sheets, self._confirmed, savings)
 
-    @property
+    @cached_property
     def offers(self) -> list[Offer]:
-        """Those to put to an expert: the ones that are confirmed, or could save more than they cost to ask."""
-        return [offer for offer in self.confirmable if offer.chosen is not None or offer.is_worth_asking]
+        """Those to put to an expert: the ones that are confirmed, or are likely to repay their asking."""
+        return offered(self.confirmable)
 
     def confirming(self, confirmations: object) -> "Plan":
         """The same request with other confirmations."""
@@ -172,18 +173,10 @@ class Plan:
 
     def ranked(self, answers: Answers, limit: int | None = None, given_new_outcomes: bool = True) -> list[Question]:
         """The questions that have no answer yet, the most important first."""
-        ranking = self._ranking(answers, self.evidence, self.new_outcomes if given_new_outcomes else [])
-        return self.questionnaire.questions(ranking.order[:limit])
-
-    def promising(self, answers: Answers, target: float) -> list[Offer]:
-        """For one who means to stop at a bound of `target` on the prior: the shortcuts likely to repay their asking."""
-        needed = self._ranking(answers, [], []).needed(target)
-        return [offer for offer in self.offers if offer.is_promising(needed[offer.table.name])]
-
-    def _ranking(self, answers: Answers, cases: Sequence[Evidence], new: Sequence[tuple[str, str]]) -> stopping.Ranking:
-        numbers = self.questionnaire.read(answers)
+        numbers, new = self.questionnaire.read(answers), self.new_outcomes if given_new_outcomes else []
         network = self._as_queried(self._fill(numbers).network)
-        return stopping.Ranking(network, self.sheets, self.questionnaire.missing(numbers), cases, new)
+        order = stopping.ranked(network, self.sheets, self.questionnaire.missing(numbers), self.evidence, new)
+        return self.questionnaire.questions(order[:limit])
 
     def filled(self, answers: Answers) -> Network:
         """The source so far, unfitted. What is not answered yet holds fillers, marked as not assessed."""
@@ -218,12 +211,13 @@ class Plan:
 
     def bound(self, answers: Answers) -> float:
         """The most that the missing answers could move any probability, before or given any of the plan's evidence."""
-        found = self.bounds(answers)
-        if found.refusal:
-            raise Error(found.refusal)
-        return max([found.prior, *found.cases])
+        filled = self._fill(self.questionnaire.read(answers))
+        if refusal := self._why_not_stop(filled):
+            raise Error(refusal)
+        return stopping.plain_bound(self._as_queried(filled.network), filled, self.evidence) if filled.open else 0.0
 
     def bounds(self, answers: Answers) -> stopping.Bounds:
+        """Those that a stop is judged by. Each is at most what `bound` gives for the same evidence."""
         filled = self._fill(self.questionnaire.read(answers))
         refusal = self._why_not_stop(filled)
         if refusal or not filled.open:
@@ -231,7 +225,7 @@ class Plan:
             return stopping.Bounds(
                 bound, (bound,) * len(self.evidence), dict.fromkeys(self.new_outcomes, bound), refusal
             )
-        return stopping.bounds(self._as_queried(filled.network), filled.open, self.evidence, self.new_outcomes)
+        return stopping.bounds(self._as_queried(filled.network), filled, self.evidence, self.new_outcomes)
 
     def _why_not_stop(self, filled: Filled) -> str:
         if not filled.open:

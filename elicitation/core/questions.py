@@ -11,7 +11,7 @@ from hashlib import blake2b
 
 import numpy as np
 
-from elicitation.core.changes import Indices, Outcome
+from elicitation.core.changes import Indices, Mask, Outcome
 from groundwork.wording import row_name
 from networks.core.node import Array, Node
 
@@ -67,9 +67,13 @@ class Block:
     """The parents that matter. Rows that agree on these share a question."""
     whole: Outcome | None = None
     """The outcome of which the numbers are shares."""
+    stands_for: Indices | None = None
+    """For each row of the table, the row that is asked in its place."""
 
     @cached_property
     def _sharing(self) -> tuple[Indices, Indices]:
+        if self.stands_for is not None:
+            return np.unique(self.stands_for[self.rows], return_inverse=True)
         if not self.is_shared:
             return self.rows, np.arange(len(self.rows))
         combination = np.zeros_like(self.rows)
@@ -84,13 +88,18 @@ class Block:
 
     @property
     def first_rows(self) -> Indices:
-        """For each question, the first of its rows."""
+        """For each question, the row that it names, or the first of those."""
         return self._sharing[0]
 
     @property
     def slots(self) -> Indices:
         """For each of `rows`, the number of its question within the block."""
         return self._sharing[1]
+
+    @property
+    def is_stated(self) -> Mask:
+        """Which of `rows` an answer gives itself. The others are derived from it."""
+        return (self.rows == self.first_rows[self.slots]) & (not self.is_shared)
 
     def __len__(self) -> int:
         return len(self.first_rows)

@@ -4,9 +4,12 @@ Draw a case from the network with fillers in its open rows, and one from the ful
 random numbers. The two agree until one reaches an open row. So the total variation distance between the networks is
 at most b, the sum of the open rows' probabilities, whatever the missing answers are. Given evidence e it is at most
 b / P(e). Asking first the rows that are reached most often for each number that they cost brings b down fastest.
+
+Even in an open row the two often agree: they part with a probability of at most the row's *slack*, the greatest
+distance between its filler and any answer. So the same holds with each row's probability weighted by its slack. It
+also holds for the probability of reaching any open row, which is less than their sum where one case reaches several.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -21,12 +24,14 @@ from networks.core.inference import Evidence, Impossible, marginals, probability
 from networks.core.inference.findings import findings_of
 from networks.core.inference.posterior import joints
 from networks.core.network import Network
-from networks.core.node import Array
+from networks.core.node import Array, Node
 
 Reach = dict[str, Array]
 """For each of some tables, the probability of each row."""
 
 RANKING_OUTCOMES = 20
+CANCELLATION = 1e-9
+"""More than rounding can take from a probability that is found as one minus another."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +66,7 @@ def reach(network: Network, tables: Iterable[str], cases: Sequence[Evidence] = (
     return {name: found.ravel() for name, found in zip(tables, greatest, strict=True)}
 
 
-def rarest(network: Network, new: Sequence[tuple[str, str]]) -> list[Evidence]:
+def _rarest(network: Network, new: Sequence[tuple[str, str]]) -> list[Evidence]:
     """New outcomes as evidence. Each costs an inference, and it is the rare ones that the prior would neglect."""
     if len(new) > RANKING_OUTCOMES:
         new = sorted(new, key=_chances(network, new).__getitem__)[:RANKING_OUTCOMES]
@@ -73,46 +78,31 @@ def _chances(network: Network, new: Sequence[tuple[str, str]]) -> dict[tuple[str
     return {(name, outcome): float(prior[name][network[name].index(outcome)]) for name, outcome in new}
 
 
-class Ranking:
+def ranked(
+    network: Network,
+    sheets: Mapping[str, Worksheet],
+    missing: Indices,
+    cases: Sequence[Evidence],
+    new: Sequence[tuple[str, str]],
+) -> Indices:
     """The questions that are missing, by how often their rows are reached for each number that they cost."""
-
-    def __init__(
-        self,
-        network: Network,
-        sheets: Mapping[str, Worksheet],
-        missing: Indices,
-        cases: Sequence[Evidence],
-        new: Sequence[tuple[str, str]],
-    ) -> None:
-        try:
-            reached = reach(network, sheets, [*cases, *rarest(network, new)])
-        except TooLarge:  # A network too large for inference can still be assessed, with all its rows ranked alike.
-            reached = {name: np.full(len(sheet.rows), 1 / len(sheet.rows)) for name, sheet in sheets.items()}
-        self.blocks = [block for sheet in sheets.values() for block in sheet.blocks]
-        self.block_of = np.repeat(np.arange(len(self.blocks)), np.array([*map(len, self.blocks)], np.intp))
-        self.reach = np.concatenate([[], *(at for name in sheets for at in _of_questions(sheets[name], reached[name]))])
-        worth = self.reach / np.array([block.size for block in self.blocks])[self.block_of]
-        # Single precision keeps rounding from reordering questions that matter equally.
-        self.order: Indices = missing[np.argsort(-worth[missing].astype(np.float32), kind="stable")]
-
-    def needed(self, target: float) -> Counter[str]:
-        """For each table, the numbers that would be asked before the reach of the rest falls to `target`."""
-        left = np.cumsum(self.reach[self.order[::-1]])[::-1]
-        counts = np.bincount(self.block_of[self.order[left > target]], minlength=len(self.blocks))
-        needed: Counter[str] = Counter()
-        for block, count in zip(self.blocks, counts.tolist(), strict=True):
-            needed[block.node.name] += count * block.size
-        return needed
+    try:
+        reached = reach(network, sheets, [*cases, *_rarest(network, new)])
+    except TooLarge:  # A network too large for inference can still be assessed, with all its rows ranked alike.
+        reached = {name: np.full(len(sheet.rows), 1 / len(sheet.rows)) for name, sheet in sheets.items()}
+    worth = np.concatenate([[], *(found for name in sheets for found in _worth(sheets[name], reached[name]))])
+    # Single precision keeps rounding from reordering questions that matter equally.
+    return missing[np.argsort(-worth[missing].astype(np.float32), kind="stable")]
 
 
-def _of_questions(sheet: Worksheet, reached: Array) -> list[np.ndarray]:
-    """For each question of each block, how often its rows, and the rows derived from them, are reached."""
+def _worth(sheet: Worksheet, reached: Array) -> list[np.ndarray]:
+    """For each question of each block, the reach of its rows and of those derived from them, over its size."""
     total = reached.copy()
     for formula in sheet.formulas:
         total[formula.needs] += reached[formula.rows].sum()
     for rows, sources in reversed(sheet.copies):
         np.add.at(total, sources, total[rows])
-    return [np.bincount(block.slots, total[block.rows]) for block in sheet.blocks]
+    return [np.bincount(block.slots, total[block.rows]) / block.size for block in sheet.blocks]
 
 
 def refusal(filled: Filled, sheets: Mapping[str, Worksheet], needs_fit: bool) -> str:
@@ -134,17 +124,38 @@ def refusal(filled: Filled, sheets: Mapping[str, Worksheet], needs_fit: bool) ->
     return f"Stopping early is not offered, since {reason}. Answer the remaining questions."
 
 
-def bounds(
-    network: Network, open_rows: Mapping[str, Mask], cases: Sequence[Evidence], new: Sequence[tuple[str, str]]
-) -> Bounds:
-    reached = reach(network, open_rows)
-    total = float(sum(reached[name][rows].sum() for name, rows in open_rows.items()))
+def plain_bound(network: Network, filled: Filled, cases: Sequence[Evidence]) -> float:
+    """b itself, over the least probability of any of the cases."""
+    total = _total(network, filled.open)
+    least = min([1.0, *(probability(network, evidence) for evidence in cases)])
+    return total / least if total < least else float(total > 0)
+
+
+def _total(network: Network, weights: Mapping[str, np.ndarray]) -> float:
+    reached = reach(network, weights)
+    return float(sum(reached[name] @ weights[name] for name in weights))
+
+
+def _reach_of_any(network: Network, open_rows: Mapping[str, Mask]) -> float:
+    """Each table gets a witness: a node with the same parents, which says whether the row is open."""
+    witnesses = []
+    for name, rows in open_rows.items():
+        table = np.eye(2)[rows.astype(int)].reshape(*network[name].table.shape[:-1], 2)
+        witnesses.append(Node(f"\0{name}", ("closed", "open"), network[name].parents, table=table))
+    return 1 - probability(network.with_nodes(witnesses), {node.name: "closed" for node in witnesses}) + CANCELLATION
+
+
+def bounds(network: Network, filled: Filled, cases: Sequence[Evidence], new: Sequence[tuple[str, str]]) -> Bounds:
+    """By the lesser of the two sharper forms of b."""
+    total = _total(network, filled.slack)
+    if len(filled.slack) > 1:
+        total = min(total, _reach_of_any(network, filled.open))
 
     def given(chance: float, nodes: Iterable[str]) -> float:
         if chance > 0:
             return min(1.0, total / chance)
         # Evidence that cannot occur, and that no missing answer bears on, has no probabilities to move.
-        return float(total > 0 and not network.ancestors(nodes).isdisjoint(open_rows))
+        return float(total > 0 and not network.ancestors(nodes).isdisjoint(filled.slack))
 
     return Bounds(
         min(1.0, total),

@@ -6,13 +6,13 @@ and parts. Otherwise it is *asked* whole, unless a shortcut copies it from anoth
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from elicitation.core.changes import Change, Indices, Mask, OpenTable
+from elicitation.core.changes import SPECIAL_CASES, Cause, Change, Indices, Mask, OpenTable
 from elicitation.core.draft import Draft
 from elicitation.core.questions import Block, Form, outcomes_in, stride
 from elicitation.core.tables import filler_rows, unassessed
@@ -29,13 +29,23 @@ class Confirmed:
     outcomes: dict[str, int] = field(default_factory=dict)
     """One outcome of each of some nodes, by the node's name."""
     parents: tuple[str, ...] = ()
-    possible: dict[str, tuple[int, ...]] = field(default_factory=dict)
+    nearest: tuple[int, ...] = ()
+    """The old outcomes that the new ones are likened to, where there may be several."""
 
 
 Cases = dict[str, Confirmed]
 """The cases that are confirmed for one change to one table."""
-Picks = list[tuple[Node, Mask]]
-"""The nodes of which a case needs one outcome each, with the outcomes that may be chosen."""
+
+
+class Pick(NamedTuple):
+    """A node of which a case needs one outcome, or with `many` at least one."""
+
+    node: Node
+    allowed: Mask
+    many: bool = False
+
+
+Picks = list[Pick]
 
 
 class Copy(NamedTuple):
@@ -72,6 +82,8 @@ class Worksheet:
         """Those of them that no later change claims, which are the ones that its shortcut may derive."""
         self.axes: dict[str, tuple[int, ...]] = {}
         """The parents that matter to the shares of an outcome, or under an empty key to the new outcomes."""
+        self.stands_for: Indices | None = None
+        """For each row, the row whose question it shares, where that does not follow from the parents."""
         self.blocks: list[Block] = []
         self.copies: list[Copy] = []
         self.formulas: list[Formula] = []
@@ -120,6 +132,25 @@ class Worksheet:
         """The new outcomes or the parts, as they are after all the operations."""
         return self.draft.successors(self.about(change), change.outcomes)
 
+    def new_outcome_count(self, change: Change) -> int:
+        """How many outcomes of a parent have new rows. A new parent has them for all but one."""
+        return len(change.outcomes) or self.about(change).width - 1
+
+    def at_stake(self, change: Change) -> tuple[Indices, int]:
+        """The rows that a shortcut for this change has a say in, and the numbers that each costs without one."""
+        if self.is_own(change) and change.cause in SPECIAL_CASES:
+            own = (
+                b for b in self.blocks if b.form is not Form.ROW and (b.whole.key if b.whole else "") == change.whole
+            )
+            return next(((block.rows, block.size) for block in own), (self.rows[:0], 0))
+        keeps_nothing = self.in_full and (self.has_one_change or change.cause is Cause.NEW_TABLE)
+        return self.rows if keeps_nothing else np.flatnonzero(self.regions[change]), self.row_size
+
+    def saved_by_asking(self, change: Change, questions: int) -> int:
+        """The numbers that are saved if this many questions settle all the rows at stake."""
+        rows, size = self.at_stake(change)
+        return max(0, len(rows) - questions) * size
+
     def rows_with(self, axis: int, outcomes: Mask) -> Mask:
         return outcomes[outcomes_in(self.rows, self.parents, axis)]
 
@@ -142,7 +173,7 @@ class Worksheet:
 
     def add(self, block: Block) -> None:
         if block.rows.size and block.size:
-            self.blocks.append(block)
+            self.blocks.append(replace(block, stands_for=self.stands_for))
 
     def derive(self, formula: Formula) -> None:
         self.asked[formula.rows] = False

@@ -14,6 +14,7 @@ from elicitation.answering.wording import Words
 from groundwork.downloads import download
 from groundwork.forms import posted, refusals_in
 from groundwork.shapes import Name, Number, parse
+from groundwork.wording import listed
 from networks.core.spreadsheets import MEDIA_TYPES, Unit
 
 ROWS_A_PAGE = 25
@@ -48,8 +49,12 @@ def _chosen(seat: Seat) -> grids.Grid | None:
 
 
 def _title(seat: Seat, shown: grids.Grid) -> str:
-    whole = shown.first.share_of_label
-    return seat.words.title(shown.block.node) + (f": the parts of “{whole}”" if whole else "")
+    first, title = shown.first, seat.words.title(shown.block.node)
+    if first.share_of_label:
+        return f"{title}: the parts of “{first.share_of_label}”"
+    if len(shown.block.outcomes) < shown.block.node.width:
+        return f"{title}: {listed((*first.outcome_labels, *first.remainder_labels), 'or')}"
+    return title
 
 
 @once_prepared

@@ -6,7 +6,15 @@ Whatever a shortcut needs to know is asked as ordinary rows of the table, and th
 from typing import Protocol
 
 from elicitation.core.changes import Change
-from elicitation.core.shortcuts import averaged_over, noisy_max, one_shift, only_outcomes, only_parents, same_as
+from elicitation.core.shortcuts import (
+    averaged_over,
+    noisy_max,
+    one_shift,
+    only_parents,
+    same_as,
+    still_alike,
+    still_impossible,
+)
 from elicitation.core.worksheet import Cases, Confirmed, Picks, Worksheet
 
 
@@ -16,8 +24,8 @@ class Shortcut(Protocol):
 
     def picks(self, sheet: Worksheet, change: Change) -> Picks: ...
 
-    def fewest_rows(self, sheet: Worksheet, change: Change) -> int:
-        """The fewest questions that it can leave."""
+    def saves(self, sheet: Worksheet, change: Change) -> int:
+        """The most numbers that it can save."""
 
     def apply(self, sheet: Worksheet, change: Change, confirmed: Confirmed) -> None: ...
 
@@ -25,7 +33,8 @@ class Shortcut(Protocol):
 SHORTCUTS: dict[str, Shortcut] = {
     "same_as": same_as,
     "only_parents": only_parents,
-    "only_outcomes": only_outcomes,
+    "still_alike": still_alike,
+    "still_impossible": still_impossible,
     "noisy_max": noisy_max,
     "one_shift": one_shift,
     "averaged_over": averaged_over,

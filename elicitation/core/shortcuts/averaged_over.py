@@ -14,7 +14,7 @@ import numpy as np
 from elicitation.core.answers import SLACK
 from elicitation.core.changes import Cause, Change, Indices, Mask
 from elicitation.core.shortcuts import conditions
-from elicitation.core.worksheet import Cases, Confirmed, Formula, Picks, Worksheet
+from elicitation.core.worksheet import Cases, Confirmed, Formula, Pick, Picks, Worksheet
 from groundwork.errors import Error
 from networks.core.inference import joint, refuse_fillers
 from networks.core.network import Network
@@ -39,11 +39,11 @@ def obstacle(sheet: Worksheet, change: Change, cases: Cases) -> str:
 
 def picks(sheet: Worksheet, change: Change) -> Picks:
     """The outcome whose rows are not asked."""
-    return [(sheet.about(change), _outcomes(sheet, change))]
+    return [Pick(sheet.about(change), _outcomes(sheet, change))]
 
 
-def fewest_rows(sheet: Worksheet, change: Change) -> int:
-    return int(_outcomes(sheet, change).sum()) - 1
+def saves(sheet: Worksheet, change: Change) -> int:
+    return sheet.saved_by_asking(change, int(_outcomes(sheet, change).sum()) - 1)
 
 
 def _outcomes(sheet: Worksheet, change: Change) -> Mask:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from elicitation.core.changes import SPECIAL_CASES, Cause, Change, Indices, Mask
-from elicitation.core.worksheet import Cases, Picks, Worksheet
+from elicitation.core.worksheet import Cases, Pick, Picks, Worksheet
 from networks.core.node import Array
 
 
@@ -34,10 +34,12 @@ def needs_probabilities(sheet: Worksheet) -> str:
     return "" if sheet.node.width > 1 else "it is for a table of probabilities"
 
 
+def needs_one_change(sheet: Worksheet) -> str:
+    return "" if sheet.has_one_change else "the table has other changes, so make those a request of their own"
+
+
 def needs_formula(sheet: Worksheet) -> str:
-    if not sheet.has_one_change:
-        return "the table has other changes, so make those a request of their own"
-    return needs_probabilities(sheet)
+    return needs_one_change(sheet) or needs_probabilities(sheet)
 
 
 def existing_outcome(sheet: Worksheet, change: Change) -> Picks:
@@ -45,7 +47,7 @@ def existing_outcome(sheet: Worksheet, change: Change) -> Picks:
     if change.cause is not Cause.NEW_OUTCOMES:
         return []
     touched = [sheet.changed(other) for other in sheet.table.changes if other.about == change.about]
-    return [(sheet.about(change), ~np.any(touched, axis=0))]
+    return [Pick(sheet.about(change), ~np.any(touched, axis=0))]
 
 
 def reference(old: Array, usable: Mask, eligible: Mask) -> tuple[int, Indices]:

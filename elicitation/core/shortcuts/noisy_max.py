@@ -12,7 +12,7 @@ import numpy as np
 from elicitation.core.answers import SLACK
 from elicitation.core.changes import Cause, Change, Indices
 from elicitation.core.shortcuts import conditions
-from elicitation.core.worksheet import Cases, Confirmed, Formula, Picks, Worksheet
+from elicitation.core.worksheet import Cases, Confirmed, Formula, Pick, Picks, Worksheet
 from groundwork.errors import Error
 from networks.core.network import Network
 from networks.core.node import Array
@@ -41,13 +41,13 @@ def picks(sheet: Worksheet, change: Change) -> Picks:
     if change.cause is Cause.NEW_PARENT:
         return []
     ends = np.isin(np.arange(sheet.node.width), [0, sheet.node.width - 1])
-    return [(sheet.node, ends), *((parent, np.ones(parent.width, bool)) for parent in sheet.parents)]
+    return [Pick(sheet.node, ends), *(Pick(parent, np.ones(parent.width, bool)) for parent in sheet.parents)]
 
 
-def fewest_rows(sheet: Worksheet, change: Change) -> int:
+def saves(sheet: Worksheet, change: Change) -> int:
     if change.cause is Cause.NEW_PARENT:
-        return sheet.about(change).width - 1
-    return 1 + sum(parent.width - 1 for parent in sheet.parents)
+        return sheet.saved_by_asking(change, sheet.new_outcome_count(change))
+    return sheet.saved_by_asking(change, 1 + sum(parent.width - 1 for parent in sheet.parents))
 
 
 def apply(sheet: Worksheet, change: Change, confirmed: Confirmed) -> None:

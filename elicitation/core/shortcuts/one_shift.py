@@ -28,8 +28,8 @@ def picks(sheet: Worksheet, change: Change) -> Picks:
     return conditions.existing_outcome(sheet, change)
 
 
-def fewest_rows(sheet: Worksheet, change: Change) -> int:
-    return len(change.outcomes) or sheet.about(change).width - 1
+def saves(sheet: Worksheet, change: Change) -> int:
+    return sheet.saved_by_asking(change, sheet.new_outcome_count(change))
 
 
 def apply(sheet: Worksheet, change: Change, confirmed: Confirmed) -> None:

@@ -13,10 +13,8 @@ def picks(sheet: Worksheet, change: Change) -> Picks:
     return []
 
 
-def fewest_rows(sheet: Worksheet, change: Change) -> int:
-    if sheet.is_own(change):
-        return 1
-    return len(change.outcomes) or sheet.about(change).width - 1
+def saves(sheet: Worksheet, change: Change) -> int:
+    return sheet.saved_by_asking(change, 1 if sheet.is_own(change) else sheet.new_outcome_count(change))
 
 
 def apply(sheet: Worksheet, change: Change, confirmed: Confirmed) -> None:

@@ -17,8 +17,8 @@ def picks(sheet: Worksheet, change: Change) -> Picks:
     return existing_outcome(sheet, change)
 
 
-def fewest_rows(sheet: Worksheet, change: Change) -> int:
-    return 0
+def saves(sheet: Worksheet, change: Change) -> int:
+    return sheet.saved_by_asking(change, 0)
 
 
 def apply(sheet: Worksheet, change: Change, confirmed: Confirmed) -> None:

@@ -28,8 +28,8 @@ def nearly_done(expert):
 
 def test_a_rare_new_outcome_is_not_skipped_for_being_rare(expert, change, engineer):
     answer(expert, lambda question: [0.001], only=lambda question: question.node == "rain")
-    assert bounds(change) == pytest.approx({"With no evidence": 0.001, "Given that rain is hail": 1})
-    with pytest.raises(Error, match=r"Given that rain is hail, .* by 100%"):
+    assert bounds(change) == pytest.approx({"With no evidence": 0.0005, "Given that rain is hail": 0.5})
+    with pytest.raises(Error, match=r"Given that rain is hail, .* by 50%"):
         stop_early(engineer, change)
 
 

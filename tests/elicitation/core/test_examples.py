@@ -40,6 +40,6 @@ def test_a_new_outcome_of_intubation_costs_299_numbers_or_75():
 
 
 def test_a_simulated_expert_restores_outcomes_of_water_with_far_fewer_answers():
-    sessions = [restore(expert, given_outcome=False) for expert in experts(published("water"))]
+    sessions = [restore(expert, given_outcome=False) for expert in experts(published("water"), seed=0)]
     assert 3 * sum(session.ours for session in sessions) < sum(session.papers for session in sessions)
     assert max(session.error for session in sessions) <= TARGET

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from contextlib import suppress
-from itertools import count
+from itertools import count, product
 
 import numpy as np
 import pytest
@@ -18,7 +18,7 @@ from tests.support.networks import random_network
 
 ASKING = ["add_outcomes", "split_outcome", "add_node", "add_arc", "reassess"]
 PLAIN = ["rename_node", "rename_outcome", "reorder_outcomes"]
-COPYING = ["same_as", "only_parents", "only_outcomes"]
+COPYING = ["same_as", "only_parents", "still_alike", "still_impossible"]
 COMPUTING = ["remove_arc", "reverse_arc", "remove_node", "merge_outcomes", "remove_outcome"]
 
 
@@ -142,3 +142,18 @@ def test_the_bound_is_never_below_the_true_distance(seed):
             with np.errstate(invalid="ignore"):
                 distance = abs(oracle.joint(filled, evidence) - oracle.joint(truth, evidence)).sum() / 2
             assert not distance > bound + 1e-12  # NaN where the evidence cannot occur
+        assert max(bounds.prior, *bounds.cases) <= made.bound(some) + 1e-12
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_the_bound_holds_against_the_most_extreme_answers(seed):
+    """With only a question or two left, the bound is not capped at 1, and such answers come close to it."""
+    rng = np.random.default_rng(seed)
+    made = random_plan(seed, ASKING, COPYING)
+    answers = random_answers(made, seed)
+    left = [made.questions[i] for i in rng.permutation(made.count)[: 1 + seed % 3]]
+    some = {id: numbers for id, numbers in answers.items() if id not in [question.id for question in left]}
+    filled, bound = oracle.joint(made.apply(some, fill=True)), made.bounds(some).prior
+    for corner in product(*(np.eye(len(question.outcomes) + 1)[:, :-1] for question in left)):
+        truth = made.apply(some | {question.id: numbers for question, numbers in zip(left, corner, strict=True)})
+        assert abs(filled - oracle.joint(truth)).sum() / 2 <= bound + 1e-12

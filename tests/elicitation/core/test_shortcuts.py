@@ -102,30 +102,75 @@ def test_only_parents(seed):
     assert np.allclose(shares, answers[question.id], 0, 1e-15)
 
 
+def repetitive(seed):
+    """A family in which neither a nor y tells b0 from b2."""
+    network = family(seed, zeros=0.3)
+    a, y = network["a"], network["y"]
+    return network.with_nodes([replace(a, table=a.table[[0, 1, 0]]), replace(y, table=y.table[:, [0, 1, 0]])])
+
+
 @pytest.mark.parametrize("seed", SEEDS)
-def test_only_outcomes(seed):
-    network = family(seed)
-    own = said("a", "a", "only_outcomes", possible={"b": ["b1"]})
-    made = with_shortcut(network, NEW, own, said("y", "a", "only_outcomes", possible={"y": ["low", "high"]}))
+@pytest.mark.parametrize(
+    ("operation", "table", "about", "axis"),
+    [(NEW, "a", "a", 0), (NEW, "y", "a", 1), (SPLIT, "a", "a", 0), (SPLIT, "y", "a", 1), (PARENT, "y", "d", 1)],
+)
+def test_still_alike(seed, operation, table, about, axis):
+    plain = with_shortcut(repetitive(seed), operation)
+    made = with_shortcut(repetitive(seed), operation, said(table, about, "still_alike"))
+    (offer,) = (o for o in plain.confirmable if (o.table.name, o.case) == (table, "still_alike"))
     after = made.apply(random_answers(made, seed))
-    assert (numbers_asked(made, "a"), numbers_asked(made, "y")) == (2, 12)
-    assert {(*q.outcomes, *q.remainder) for q in made.questions if q.node == "y"} == {("high", "low")}
-    assert (after["a"].table[[0, 2]] == np.pad(network["a"].table[[0, 2]], ((0, 0), (0, 2)))).all()
-    assert origins(after["a"])[0] == ["imported", "imported", "derived", "derived"]
-    assert not after["y"].table[2:, ..., 2].any()
-    assert origins(after["y"])[2][0][0] == ["assessed", "assessed", "derived"]
-
-    certain = with_shortcut(network, NEW, said("y", "a", "only_outcomes", possible={"y": ["low"]}))
-    assert numbers_asked(certain, "y") == 0
-    assert (certain.apply(random_answers(certain))["y"].table[2:] == [0, 1, 0]).all()
+    assert plain.numbers - made.numbers == offer.saves >= numbers_asked(plain, table) / 3
+    assert (after[table].table.take(0, axis) == after[table].table.take(2, axis)).all()
+    assert "assessed" in np.take(origins(after[table]), 0, axis)
+    assert "assessed" not in np.take(origins(after[table]), 2, axis)
+    assert plain.apply(answers_from(after, plain))[table].table == pytest.approx(after[table].table)
 
 
-def test_answers_are_not_reread_when_other_outcomes_are_named_possible():
-    whole = with_shortcut(family(0), NEW)
-    low, none = (
-        with_shortcut(family(0), NEW, said("y", "a", "only_outcomes", possible={"y": ["high", other]}))
-        for other in ("low", "none")
-    )
+def test_still_alike_asks_a_row_that_can_occur():
+    network = repetitive(0).with_nodes([node("b", "b0 b1 b2", [0, 0.5, 0.5])])
+    made = with_shortcut(network, NEW, said("a", "a", "still_alike"))
+    assert {question.given["b"] for question in made.questions if question.node == "a"} == {"b1", "b2"}
+
+
+def test_fillers_are_not_taken_for_rows_that_are_alike():
+    network = plan(family(0), [op("reassess", node="y")]).apply({}, fill=True)
+    made = with_shortcut(network, NEW, said("y", "a", "still_alike"))
+    assert made.numbers == with_shortcut(network, NEW).numbers
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize(
+    ("operation", "shortcut", "new", "like"),
+    [
+        (NEW, said("y", "a", "still_impossible", nearest=["a1"]), np.s_[2:], lambda old: old[1]),
+        (NEW, said("y", "a", "still_impossible", nearest=["a0", "a1"]), np.s_[2:], lambda old: old.sum(axis=0)),
+        (SPLIT, said("y", "a", "still_impossible"), np.s_[:3], lambda old: old[0]),
+        (PARENT, said("y", "d", "still_impossible"), np.s_[..., 1:, :], lambda old: old[..., None, :]),
+    ],
+)
+def test_still_impossible_in_a_child(seed, operation, shortcut, new, like):
+    network = family(seed, zeros=0.6)
+    made = with_shortcut(network, operation, shortcut)
+    y = made.apply(random_answers(made, seed))["y"]
+    possible = np.broadcast_to(like(network["y"].table) > 0, y.table[new].shape)
+    assert ((y.table[new] > 0) == possible).all()
+    assert numbers_asked(made, "y") == (possible.sum(axis=-1) - 1).sum()
+    assert set(np.array(origins(y))[new][~possible]) <= {"derived"}
+
+
+def test_still_impossible_in_the_own_table():
+    network = family(0).with_nodes([node("a", "a0 a1", [[1, 0], [0.5, 0.5], [0, 1]], ["b"])])
+    made = with_shortcut(network, NEW, said("a", "a", "still_impossible", nearest=["a1"]))
+    a = made.apply(random_answers(made))["a"]
+    assert {question.given["b"] for question in made.questions if question.node == "a"} == {"b1", "b2"}
+    assert (a.table[0].tolist(), origins(a)[0]) == ([1, 0, 0, 0], ["imported", "imported", "derived", "derived"])
+
+
+def test_answers_are_not_reread_when_other_outcomes_are_possible():
+    table = np.broadcast_to(np.array([[0.5, 0.5, 0], [0.5, 0, 0.5]])[:, None, None], (2, 3, 2, 3))
+    network = family(0).with_nodes([node("y", "high low none", table, "abc")])
+    whole = with_shortcut(network, NEW)
+    low, none = (with_shortcut(network, NEW, said("y", "a", "still_impossible", nearest=[a])) for a in ("a0", "a1"))
     asked = [{question.id for question in made.questions if question.node == "y"} for made in (whole, low, none)]
     assert not asked[1] & asked[2]
     answers = dict.fromkeys(asked[0], (0.3, 0.7))
@@ -256,8 +301,9 @@ def test_a_shift_cannot_rule_out_a_whole_row():
         ([said("a", "a", "same_as", outcome="a0")], "change to a parent"),
         ([said("y", "a", "only_parents")], '"parents" lists those that matter'),
         ([said("y", "a", "only_parents", parents=["y"])], "not a parent"),
-        ([said("y", "a", "only_outcomes", possible={"b": ["b0"]})], 'no possible outcomes of "b"'),
-        ([said("y", "a", "only_outcomes", possible={"y": []})], "at least 1"),
+        ([said("y", "a", "still_impossible")], '"nearest" should list'),
+        ([said("y", "a", "still_impossible", nearest=["new"])], 'should be "a0" or "a1"'),
+        ([said("y", "a", "still_alike", nearest=["a0"])], '"nearest" belongs with'),
         ([said("y", "a", "averaged_over")], "for a new parent"),
         ([said("y", "a", "noisy_max")], "new or wholly reassessed"),
         ([said("y", "a", case, outcome="a0") for case in ("same_as", "one_shift")], "one shortcut"),
@@ -280,10 +326,9 @@ def test_offers_follow_the_confirmations_so_far():
         ("y", "ignored_outcome", 24),
     ]
     chosen = {offer.id: [] for offer in made.offers}
-    offers = {(offer.table.name, offer.case): offer for offer in made.choosing(chosen).offers if offer.is_shortcut}
+    offers = {(offer.table.name, offer.case): offer for offer in made.choosing(chosen).confirmable if offer.is_shortcut}
     saves = {("a", "only_parents"): 4, ("y", "same_as"): 24, ("y", "only_parents"): 20, ("y", "one_shift"): 20}
-    saves |= {("a", "only_outcomes"): 4, ("y", "only_outcomes"): 22}
-    assert {place: offer.saves for place, offer in offers.items()} == saves
+    assert {place: offer.saves for place, offer in offers.items() if offer.saves} == saves
 
     same = offers["y", "same_as"]
     chosen[same.id] = [same.choices[0].options[1].value]
@@ -301,22 +346,26 @@ def test_offers_follow_the_confirmations_so_far():
     assert made.choosing(chosen).confirmations == [said("a", "a", "ignored_outcome")]
 
 
-def test_a_shortcut_that_saves_no_more_than_it_costs_is_not_offered():
-    made = with_special_cases(plan(garden(), [op("add_outcomes", node="wet", outcomes=["damp"])]))
-    assert {offer.table.name for offer in made.confirmable if offer.is_shortcut} == {"wet", "slippery"}
-    assert {offer.table.name for offer in made.offers if offer.is_shortcut} == {"wet"}
+def shortcuts_offered(network, operation):
+    return [(o.table.name, o.case) for o in with_shortcut(network, operation).offers if o.is_shortcut]
 
 
-def test_a_shortcut_is_promising_only_while_many_numbers_are_still_needed():
-    made = with_special_cases(plan(family(0), [NEW]))
-    assert [(offer.table.name, offer.case) for offer in made.promising({}, 0.01)] == [("y", "only_outcomes")]
-    rare = {question.id: [0.001, 0.001] for question in made.questions if question.node == "a"}
-    assert made.promising(rare, 0.01) == []
+def test_an_expert_with_a_few_numbers_to_give_is_offered_no_shortcut():
+    damp = op("add_outcomes", node="wet", outcomes=["damp"])
+    assert shortcuts_offered(garden(), damp) == []
+    assert any(offer.is_shortcut and offer.is_worth_asking for offer in with_shortcut(garden(), damp).confirmable)
+
+
+def test_the_two_shortcuts_that_promise_most_are_offered():
+    many = op("add_outcomes", node="a", outcomes=list("pqrstuvwxyz"))
+    assert [case for table, case in shortcuts_offered(family(0), many) if table == "y"] == ["same_as", "only_parents"]
+    offered = [case for table, case in shortcuts_offered(repetitive(0), many) if table == "y"]
+    assert offered == ["still_alike", "still_impossible"]
 
 
 def test_utilities_take_the_shortcuts_that_copy():
     made = with_special_cases(plan(umbrella(), [op("add_outcomes", node="take", outcomes=["hat"])]))
-    assert {offer.case for offer in made.confirmable if offer.is_shortcut} == {"same_as", "only_parents"}
+    assert {offer.case for offer in made.confirmable if offer.is_shortcut} == {"same_as", "only_parents", "still_alike"}
 
 
 def test_one_derived_row_is_shown_once_the_answers_give_one():

@@ -8,7 +8,7 @@ from groundwork.errors import Error, TooLarge
 from networks.core.inference import query
 from tests.elicitation.core.support import done, op, origins, random_answers, umbrella, with_special_cases
 from tests.support import oracle
-from tests.support.networks import garden
+from tests.support.networks import garden, node
 
 HAIL = op("add_outcomes", node="rain", outcomes=["hail"])
 
@@ -40,10 +40,35 @@ def test_questions_are_ranked_again_as_answers_arrive():
 def test_the_bound_is_the_reach_of_the_open_rows_over_the_probability_of_the_evidence():
     made = hail(evidence=[{"season": "wet"}])
     answers = {question.id: [0.01] for question in made.questions if question.node == "rain"}
-    bounds = made.bounds(answers)
-    assert (bounds.prior, bounds.cases) == (pytest.approx(0.01), pytest.approx((0.025,)))
-    assert bounds.new_outcomes == {("rain", "hail"): pytest.approx(1)}
-    assert (hail().bound(answers), made.bound(answers), bounds.worst) == pytest.approx((0.01, 0.025, 1))
+    assert (hail().bound(answers), made.bound(answers)) == pytest.approx((0.01, 0.025))
+
+
+def test_a_stop_is_judged_by_how_far_answers_could_move_the_open_rows():
+    made = hail(evidence=[{"season": "wet"}])
+    bounds = made.bounds({question.id: [0.01] for question in made.questions if question.node == "rain"})
+    assert (bounds.prior, *bounds.cases) == pytest.approx((0.005, 0.0125))  # no answer is over 0.5 from (0.5, 0.5)
+    assert bounds.new_outcomes == {("rain", "hail"): pytest.approx(0.5)}
+    assert bounds.worst == pytest.approx(0.5)
+
+
+def test_a_case_that_reaches_several_open_rows_counts_once():
+    signs = [node(f"sign{n}", "a b c", [[0.2, 0.3, 0.5]] * 3, ["rain"]) for n in range(5)]
+    made = with_special_cases(plan(garden().with_nodes(signs), [HAIL]))
+    answers = {question.id: [0.01] for question in made.questions if question.node == "rain"}
+    assert (made.bound(answers), made.bounds(answers).prior) == pytest.approx((0.06, 0.01))
+
+
+def test_open_shares_can_move_only_their_whole():
+    split = plan(garden(), [op("split_outcome", node="slippery", outcome="yes", into=["a little", "very"])])
+    made = with_special_cases(split)
+    assert made.bounds({}).prior == pytest.approx(query(garden())["slippery"]["yes"] / 2)
+
+
+def test_evidence_that_the_fillers_rule_out_bounds_nothing():
+    made = hail(evidence=[{"rain": "hail"}])
+    never = {question.id: [0] for question in made.questions if question.node == "rain"}
+    also = with_special_cases(plan(garden(), [HAIL, op("reassess", node="slippery")], evidence=made.evidence))
+    assert (made.bound(never), also.bound(never)) == (0, 1)
 
 
 def test_a_rare_new_outcome_is_not_left_for_last():

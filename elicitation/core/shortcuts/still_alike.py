@@ -1,0 +1,52 @@
+"""Still alike: circumstances that had the same old numbers have the same new ones, so one is asked for all.
+
+Whoever made a large table seldom judged every row. Its equal rows record which distinctions did not matter, and a
+change is unlikely to make them matter. In a node's own table the circumstances are its rows. In a child's table they
+are the combinations of the other parents, and two are alike if they agree for every old outcome of the changed one.
+"""
+
+from contextlib import suppress
+
+import numpy as np
+
+from elicitation.core.changes import Change, Indices
+from elicitation.core.shortcuts import conditions
+from elicitation.core.stopping import reach
+from elicitation.core.worksheet import Cases, Confirmed, Picks, Worksheet
+from groundwork.errors import TooLarge
+
+
+def obstacle(sheet: Worksheet, change: Change, cases: Cases) -> str:
+    return conditions.needs_special_case(sheet, change, cases) or conditions.needs_one_change(sheet)
+
+
+def picks(sheet: Worksheet, change: Change) -> Picks:
+    return []
+
+
+def saves(sheet: Worksheet, change: Change) -> int:
+    rows, _ = sheet.at_stake(change)
+    return sheet.saved_by_asking(change, len(np.unique(_kinds(sheet, change)[rows])))
+
+
+def apply(sheet: Worksheet, change: Change, confirmed: Confirmed) -> None:
+    kinds, cannot_occur = _kinds(sheet, change), np.zeros(len(sheet.rows), bool)
+    with suppress(TooLarge):
+        cannot_occur = reach(sheet.draft.network, [sheet.node.name])[sheet.node.name] == 0
+    # The row that is asked is the first of its kind that an expert can have met.
+    order = np.argsort(cannot_occur, kind="stable")
+    _, first, kind = np.unique(kinds[order], return_index=True, return_inverse=True)
+    sheet.stands_for = np.empty_like(order)
+    sheet.stands_for[order] = order[first][kind]
+
+
+def _kinds(sheet: Worksheet, change: Change) -> Indices:
+    """For each row, the first row that is like it. Fillers are like nothing, since their being equal says nothing."""
+    grid = sheet.rows[:, None] if sheet.is_own(change) else sheet.along(sheet.axis(change))
+    known = grid[:, sheet.sources[grid[0]] >= 0]
+    old, has_filler = sheet.table.old.rows[sheet.sources[known]], sheet.from_filler[known].any(axis=1)
+    seen: dict[bytes, int] = {}
+    first = [n if has_filler[n] else seen.setdefault(numbers.tobytes(), n) for n, numbers in enumerate(old)]
+    kinds = np.empty_like(sheet.rows)
+    kinds[grid] = grid[first]
+    return kinds
