@@ -78,10 +78,15 @@ def _text(words: Words, offer: Offer) -> str:
             return f"How often {about} is {new} depends on only some of the circumstances, or on none."
         case "only_parents":
             return f"{where}, {table} depends on only some of the other circumstances, or on none."
-        case "still_alike" if is_own:
-            return f"Circumstances that have the same figures for {table} today also make {new} equally common."
         case "still_alike":
-            return f"{where}, circumstances that have the same figures for {table} today still need no telling apart."
+            alike = f"Where two circumstances have the same figures for {table} today"
+            if is_own and cause is Cause.SPLIT:
+                return f"{alike}, “{offer.whole_label}” divides into {both} in the same way in both."
+            if is_own:
+                return f"{alike}, {new} is as common in one as in the other."
+            return (
+                f"{alike}, they stay the same as each other {f'where {about} is {new}' if new else f'for any {about}'}."
+            )
         case "still_impossible" if is_own:
             return f"{about} can be {new} only in circumstances where one of the kinds nearest to it can occur."
         case "still_impossible" if cause is Cause.NEW_OUTCOMES:

@@ -182,11 +182,6 @@ class Plan:
         """The source so far, unfitted. What is not answered yet holds fillers, marked as not assessed."""
         return fill(self.draft.network, self.sheets, self.questionnaire.read(answers), Origin.NOT_ASSESSED).network
 
-    def rows_of(self, id: str) -> list[int]:
-        """The rows of its node's new table that a question's answer goes into."""
-        block, slot = self.questionnaire.place(id)
-        return block.rows[block.slots == slot].tolist()
-
     def row(self, id: str, answers: Answers) -> Row:
         """The full row that a question belongs to. Fillers stand in for its answers that are missing."""
         block, slot = self.questionnaire.place(id)

@@ -44,7 +44,7 @@ def _kinds(sheet: Worksheet, change: Change) -> Indices:
     """For each row, the first row that is like it. Fillers are like nothing, since their being equal says nothing."""
     grid = sheet.rows[:, None] if sheet.is_own(change) else sheet.along(sheet.axis(change))
     known = grid[:, sheet.sources[grid[0]] >= 0]
-    old, has_filler = sheet.table.old.rows[sheet.sources[known]], sheet.from_filler[known].any(axis=1)
+    old, has_filler = sheet.table.old.rows[sheet.sources[known]], np.asarray(sheet.from_filler[known].any(axis=1))
     seen: dict[bytes, int] = {}
     first = [n if has_filler[n] else seen.setdefault(numbers.tobytes(), n) for n, numbers in enumerate(old)]
     kinds = np.empty_like(sheet.rows)

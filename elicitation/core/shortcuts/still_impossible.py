@@ -50,9 +50,8 @@ def apply(sheet: Worksheet, change: Change, confirmed: Confirmed) -> None:
 def _possible(sheet: Worksheet, change: Change, nearest: list[int]) -> Mask:
     """In the own table, the rows that allow the new outcomes. In a child's, the outcomes that each new row allows."""
     if sheet.is_own(change):
-        return np.asarray(
-            sheet.table.old.rows[sheet.sources][:, sheet.columns[nearest]].any(axis=1) | sheet.from_filler
-        )
+        entries = sheet.table.old.rows[np.ix_(sheet.sources, sheet.columns[nearest])]
+        return np.asarray(entries.any(axis=1) | sheet.from_filler)
     rows = np.flatnonzero(sheet.regions[change])
     likened = [sheet.moved(rows, sheet.axis(change), outcome) for outcome in nearest] or [rows]
     return np.any([(sheet.old(like) > 0) | sheet.from_filler[like, None] for like in likened], axis=0)

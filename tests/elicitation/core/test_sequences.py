@@ -66,11 +66,16 @@ def random_plan(seed, kinds, shortcuts=()):
     return made
 
 
+def rows_of(made, question):
+    block, slot = made.questionnaire.place(question.id)
+    return block.rows[block.slots == slot].tolist()
+
+
 def entries_asked(made):
     return Counter(
         (question.node, row, outcome)
         for question in made.questions
-        for row in made.rows_of(question.id)
+        for row in rows_of(made, question)
         for outcome in question.outcomes
     )
 
@@ -86,7 +91,7 @@ def test_any_sequence_gives_a_valid_network_with_no_entry_asked_twice(seed):
     assert not any((origins_of(node.origins) == Origin.ACCEPTED_FILLER).any() for node in after)
     for question in made.questions:
         node = after[question.node]
-        for row in node.rows[made.rows_of(question.id)]:
+        for row in node.rows[rows_of(made, question)]:
             numbers = row[[node.index(outcome) for outcome in (*question.outcomes, *question.remainder)]]
             assert numbers[: len(question.outcomes)] / numbers.sum() == pytest.approx(answers[question.id])
 
@@ -108,7 +113,7 @@ def test_no_entry_is_invented(seed):
     answers = random_answers(made, seed)
     settled, scale = set(), Counter()
     for question in made.questions:
-        (row,) = made.rows_of(question.id)
+        (row,) = rows_of(made, question)
         is_new = question.form == "new_outcomes"
         scale[question.node, row] += sum(answers[question.id]) * is_new
         settled |= {(question.node, row, o) for o in (*question.outcomes, *(() if is_new else question.remainder))}
