@@ -8,7 +8,7 @@ import click
 
 import benchmarks
 from benchmarks import report
-from benchmarks.harness import BUILD, NETWORKS
+from benchmarks.harness import BUILD, NETWORKS, Row
 from tests.support.networks import SHARED
 
 
@@ -24,16 +24,20 @@ def main(names: tuple[str, ...], networks: str) -> None:
     modules = [module for module in modules if hasattr(module, "rows")]
     if len(modules) < len(names):
         raise click.UsageError("A benchmark is a module of benchmarks/ that has a function `rows`.")
-    rows = []
+    BUILD.mkdir(parents=True, exist_ok=True)
+    found = []
     for module in modules:
+        own = []
         for row in module.rows(networks.split(",")):
             click.echo(report.details(row) + "\n")
-            rows.append(row)
-    if rows:
+            own.append(row)
+        (BUILD / f"{module.__name__.removeprefix('benchmarks.')}.md").write_text(report.markdown(own))
+        found += own
+    if rows := [row for row in found if isinstance(row, Row)]:
         click.echo(report.summary(rows))
         report.plot(rows, BUILD / "ratios.png")
-        click.echo(f"\nThe plot is {BUILD / 'ratios.png'}")
-    sys.exit(not all(row.met for row in rows))
+    click.echo(f"\nThe tables, and the plot of any ratios, are in {BUILD}")
+    sys.exit(not all(row.met for row in found))
 
 
 if __name__ == "__main__":

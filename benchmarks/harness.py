@@ -1,7 +1,7 @@
 """Measuring side by side.
 
 A benchmark is a module of this package with a function `rows(networks)`, which takes the names of published
-networks and yields `Row`s. The command finds it by itself.
+networks and yields `Row`s, or `Table`s where there is no other side. The command finds it by itself.
 """
 
 import gc
@@ -61,6 +61,13 @@ class Row:
     @property
     def met(self) -> bool:
         return self.mean >= (self.mean_target or 0) and self.worst.ratio >= (self.worst_target or 0)
+
+
+@dataclass(frozen=True)
+class Table:
+    heads: list[str]
+    lines: list[list[str]]
+    met: bool = True
 
 
 def side_by_side(

@@ -16,6 +16,7 @@ import pyagrum
 
 from benchmarks.evidence import sampled_evidence
 from benchmarks.harness import THREADS, Measurement, Row, peer_network, published, side_by_side, timed
+from benchmarks.samples import ten_copies
 from networks.core.inference import query
 from networks.core.inference.tree import planned
 from networks.core.network import Network
@@ -53,12 +54,7 @@ def first_use(name: str) -> Measurement:
 
 
 def growth(network: Network) -> list[Measurement]:
-    copies = [
-        replace(node, name=f"{node.name} {i}", key="", parents=tuple(f"{parent} {i}" for parent in node.parents))
-        for i in range(10)
-        for node in network
-    ]
-    ten, one = _first_and_second_use(Network.of("ten", copies)), _first_and_second_use(network)
+    ten, one = _first_and_second_use(ten_copies(network)), _first_and_second_use(network)
     return [Measurement(use, ten[i], 10 * one[i]) for i, use in enumerate(("first use", "queried before"))]
 
 

@@ -5,10 +5,19 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from benchmarks.harness import Row
+from benchmarks.harness import Row, Table
 
 
-def details(row: Row) -> str:
+def markdown(found: Sequence[Row | Table]) -> str:
+    """One benchmark's tables, as docs/benchmarks.md holds them."""
+    rows = [row for row in found if isinstance(row, Row)]
+    tables = list(map(details, found))
+    return "\n\n".join([summary(rows), *tables] if rows else tables) + "\n"
+
+
+def details(row: Row | Table) -> str:
+    if isinstance(row, Table):
+        return _table(row.heads, row.lines)
     heads = [row.work, f"Ours ({row.unit})", f"{row.against} ({row.unit})", "Ratio"]
     return _table(heads, ([m.network, f"{m.ours:,.2f}", f"{m.theirs:,.2f}", _times(m.ratio)] for m in row.measurements))
 
@@ -44,7 +53,6 @@ def plot(rows: Sequence[Row], path: Path) -> None:
         axes.margins(x=0.1)
         axes.invert_yaxis()
     figure.supxlabel("Their cost over ours", fontsize=10)
-    path.parent.mkdir(parents=True, exist_ok=True)
     figure.savefig(path, dpi=110)
 
 

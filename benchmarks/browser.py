@@ -1,0 +1,82 @@
+"""Munin's graph and mildew's largest table in headless Chromium, which draws without a GPU."""
+
+from collections.abc import Iterator, Sequence
+from statistics import median
+
+from playwright.sync_api import Page, sync_playwright
+
+from benchmarks.harness import Table, published
+from benchmarks.instance import serving
+from benchmarks.samples import Sample
+from benchmarks.tours import Clock, upload
+from tests.support.chromium import QUIET
+from tests.support.programs import program
+
+REPEATS = 5
+FRAME_MS, WAIT_MS, LOAD_MS = 20, 300, 1000
+"""For the median. A frame comes every 16.7 ms at best."""
+
+MOVING = """async (isZoom) => {
+  const surface = document.querySelector(".graph-surface"), box = surface.getBoundingClientRect(), gaps = [];
+  const middle = { clientX: box.x + box.width / 2, clientY: box.y + box.height / 2, cancelable: true };
+  let last = await new Promise(requestAnimationFrame);
+  for (let i = 0; i < 120; i++) {
+    surface.dispatchEvent(isZoom
+      ? new WheelEvent("wheel", { ...middle, deltaY: i < 60 ? -32 : 32 })
+      : new KeyboardEvent("keydown", { key: i % 20 < 10 ? "ArrowLeft" : "ArrowRight", bubbles: true }));
+    const now = await new Promise(requestAnimationFrame);
+    gaps.push(now - last);
+    last = now;
+  }
+  return gaps;
+}"""
+FINDING = """async (name) => {
+  const box = document.querySelector("#find"), start = performance.now();
+  box.value = name;
+  box.dispatchEvent(new Event("input"));
+  box.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }));
+  for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+  if (new URLSearchParams(location.search).get("node") !== name) throw new Error(`${name} was not found`);
+  return performance.now() - start;
+}"""
+
+
+def rows(networks: Sequence[str]) -> Iterator[Table]:
+    munin, mildew = Sample(published("munin")), Sample(published("mildew"))
+    with serving() as server, sync_playwright() as playwright:
+        graph, other = (f"{server.url}/{upload(server, sample)}" for sample in (munin, mildew))
+        executable = program("chromium", "chromium-browser", "google-chrome")
+        page = playwright.chromium.launch(executable_path=executable, args=QUIET).new_page()
+        page.context.add_cookies(
+            [{"name": c.name, "value": c.value, "url": server.url} for c in server.session.cookies]
+        )
+        found = [*_graph(page, graph, munin), _paging(page, f"{other}table/?node={mildew.largest}")]
+    lines = [
+        [work, f"{median(times):,.0f}", f"{max(times):,.0f}", f"{aim:,}", "met" if median(times) <= aim else "MISSED"]
+        for work, times, aim in found
+    ]
+    yield Table(["Chromium (ms)", "Median", "Worst", "Aim", "Result"], lines, all(line[-1] == "met" for line in lines))
+
+
+def _graph(page: Page, url: str, sample: Sample) -> Iterator[tuple[str, list[float], int]]:
+    def load() -> None:
+        page.goto(url)
+        page.wait_for_selector("#graph[aria-busy=false]")
+
+    (clock := Clock()).views("load", load)
+    yield "munin: load the graph and its probabilities", clock.times["load"], LOAD_MS
+    yield "munin: a frame, panning the whole graph", page.evaluate(MOVING, False), FRAME_MS
+    yield "munin: a frame, zooming in and out", page.evaluate(MOVING, True), FRAME_MS
+    names = sample.network.order[:: len(sample.network.nodes) // REPEATS]
+    yield "munin: find a node and show it", [page.evaluate(FINDING, name) for name in names], WAIT_MS
+    yield "munin: a frame, panning close up", page.evaluate(MOVING, False), FRAME_MS
+
+
+def _paging(page: Page, url: str) -> tuple[str, list[float], int]:
+    page.goto(url)
+    times = []
+    for _ in range(REPEATS):
+        with page.expect_navigation():
+            page.get_by_role("link", name="Next").click()
+        times.append(page.evaluate("async () => (await new Promise(requestAnimationFrame), performance.now())"))
+    return "mildew: the next page of its largest table", times, WAIT_MS

@@ -1,0 +1,91 @@
+"""Ten times the nodes, constraints, questions and versions. Each size has a server of its own."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
+from statistics import median
+
+import numpy as np
+
+from benchmarks import tours
+from benchmarks.harness import Table, published
+from benchmarks.instance import Instance, serving
+from benchmarks.samples import Sample, ten_copies
+from benchmarks.tours import Clock
+from networks.core.network import Network
+from networks.core.node import Node
+
+SLACK = 2
+"""How many times faster than the job needs something may grow, for noise and logarithms."""
+MEMORY = "Largest process (MiB)"
+
+Work = Callable[[Clock, Instance], None]
+
+
+def rows(networks: Sequence[str]) -> Iterator[Table]:
+    munin, hepar2 = Sample(published("munin")), Sample(published("hepar2"))
+    copies = (munin, Sample(ten_copies(munin.network)))
+    yield _table("Nodes", {len(s.network.nodes): partial(tours.through_pages, sample=s) for s in copies})
+    yield _table("Constraints on munin", {n: partial(_constraints, munin, n) for n in (5, 50)})
+    constant = ("Next question", "Save an answer")
+    yield _table("Questions", {10**n: partial(_questions, n) for n in (1, 3, 4)}, constant)
+    constant = ("Merge", "Graph after a merge", "Compare", "Trace")
+    yield _table("Versions of hepar2", {n: partial(_versions, hepar2, n) for n in (10, 100)}, constant)
+
+
+def _table(what: str, sizes: dict[int, Work], constant: Sequence[str] = ()) -> Table:
+    """The `constant` steps should cost what they do at the smallest size, and the others may grow with it."""
+    columns, lines, is_met = [_measured(work) for work in sizes.values()], [], True
+    for step in columns[0]:
+        costs = [column[step] for column in columns]
+        ratio, needed = (costs[-1] / costs[0], 1) if step in constant else (costs[-1] / costs[-2], 10)
+        is_met &= (is_within := ratio <= SLACK * needed)
+        verdict = [f"{ratio:.1f}x", f"{needed}x", "met" if is_within else "MISSED"]
+        lines.append([step, *(f"{cost:,.0f}" for cost in costs), *verdict])
+    return Table([f"{what} (ms)", *(f"{size:,}" for size in sizes), "Growth", "Needed", "Result"], lines, is_met)
+
+
+def _measured(work: Work) -> dict[str, float]:
+    with serving() as server, ThreadPoolExecutor(1) as pool:
+        running, peak = pool.submit(work, clock := Clock(server), server), 0.0
+        while wait([running], 0.1).not_done:
+            peak = max(peak, server.largest_process())
+        running.result()
+        peak = max(peak, server.largest_process())
+    return {step: median(times) for step, times in clock.times.items()} | {MEMORY: peak}
+
+
+def _constraints(sample: Sample, count: int, clock: Clock, server: Instance) -> None:
+    network, stated = tours.upload(server, sample), {"constraints": sample.constraints(count)}
+    clock("Check", lambda: server.finished(server.rest(network + "constraints/check/", json=stated).json()["id"]))
+    change = tours.open_change(server, network, [{"op": "integrate", **stated}])
+    digest = clock("Fit, and prepare the review", lambda: tours.propose(server, change))["result"]["digest"]
+    clock.views("Review", lambda: server.page(change + "review/"))
+    clock("Merge", lambda: server.rest(change + "merge/", json={"digest": digest}))
+    clock.views("Constraints", lambda: server.page(network + "constraints/"))
+    clock.views("Query", lambda: server.rest(network + "query/", json={"evidence": next(sample.evidence)}))
+
+
+def _questions(parents: int, clock: Clock, server: Instance) -> None:
+    """A table with 10 ** `parents` rows is assessed afresh."""
+    causes = [Node(f"cause{i}", tuple("abcdefghij"), (), np.full(10, 0.1)) for i in range(parents)]
+    effect = Node("effect", ("yes", "no"), tuple(cause.name for cause in causes), np.full([10] * parents + [2], 0.5))
+    network = tours.upload(server, Sample(Network.of("wide", [*causes, effect])))
+    own = tours.assign(server, tours.open_change(server, network, [{"op": "reassess", "node": "effect"}]))
+    server.rest(own + "confirmations/", "PUT", json={"confirmations": []})
+    clock("Prepare the questions", lambda: tours.open_questions(server, own, 1))
+    for _ in range(2):
+        tours.answer_some(clock, server, own, lambda: server.page(own + "questions/"))
+
+
+def _versions(sample: Sample, count: int, clock: Clock, server: Instance) -> None:
+    network = tours.upload(server, sample)
+    for number in range(2, count + 1):
+        change = tours.open_change(server, network, [{"op": "edit_node", "node": sample.typical, "title": f"{number}"}])
+        decision = {"digest": tours.propose(server, change)["result"]["digest"]}
+        last = clock if number > count - 5 else Clock()
+        last("Merge", partial(server.rest, change + "merge/", json=decision))
+        last("Graph after a merge", partial(server.page, network + "graph/structure/"))
+        last("Compare", partial(server.page, f"{network}compare/?before=1&after={number}"))
+    clock.views("History", lambda: server.page(network + "history/"))
+    clock.views("Trace", lambda: server.page(network + "history/entry/", params={"node": sample.typical, "row": 0}))

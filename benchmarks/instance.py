@@ -1,0 +1,84 @@
+"""A real `bayeskeep serve` on loopback with an empty database, and its first user."""
+
+import os
+import re
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import requests
+
+from tests.support.programs import Process, free_port, wait_for
+
+ACCOUNT = {"username": "engineer", "password": "only for this run"}
+POLL_SECONDS = 0.025
+
+
+class Instance:
+    """`page` and `rest` take the same paths. Both raise unless the server agrees."""
+
+    def __init__(self, process: Process, url: str) -> None:
+        self.process, self.url, self.session = process, url, requests.Session()
+        self.session.trust_env = False
+        self.waits = 0
+        """How often the user has had to wait for a job."""
+        join = wait_for(lambda: re.search(r"/(join/\S+)", process.output))[1]
+        self.page(join)
+        self.page(join, data={**ACCOUNT, "password1": ACCOUNT["password"], "password2": ACCOUNT["password"]})
+        self.token = self._send("api/v1/sign-in/", None, {}, json=ACCOUNT | {"name": "benchmark"}).json()["token"]
+
+    def page(self, path: str, method: str | None = None, htmx: bool = False, **options: Any) -> requests.Response:
+        """Redirects are followed, so a form's time includes the page that it leads to."""
+        return self._send(path, method, {"HX-Request": "true"} if htmx else {}, **options)
+
+    def rest(self, path: str, method: str | None = None, **options: Any) -> requests.Response:
+        return self._send(f"api/v1/{path}", method, {"Authorization": f"Bearer {self.token}"}, **options)
+
+    def _send(self, path: str, method: str | None, headers: dict[str, str], **options: Any) -> requests.Response:
+        method = method or ("POST" if options.keys() & {"data", "files", "json"} else "GET")
+        headers["X-CSRFToken"] = self.session.cookies.get("csrftoken") or ""
+        response = self.session.request(method, f"{self.url}/{path}", headers=headers, timeout=300, **options)
+        assert response.ok, f"{method} {path}: {response.text[-2000:]}\n{self.process.output}"
+        return response
+
+    def until(self, ask: Callable[[], Any]) -> Any:
+        while not (answer := ask()):
+            self.waits += 1
+            time.sleep(POLL_SECONDS)
+        return answer
+
+    def finished(self, job_id: str) -> dict[str, Any]:
+        self.waits += 1
+        job = self.until(lambda: (job := self.rest(f"jobs/{job_id}/").json())["finished"] and job)
+        assert job["status"] == "succeeded", job["error"]
+        return job
+
+    def after(self, response: requests.Response) -> dict[str, Any] | None:
+        """Waits for the job whose progress a page shows, if there is one."""
+        shown = re.search(r"/jobs/([-\w]+)/progress/", response.text)
+        return shown and self.finished(shown[1])
+
+    def largest_process(self) -> float:
+        """The highest peak of resident memory, in MiB, among the server and its running jobs. It needs Linux."""
+        peaks = []
+        for folder in Path("/proc").glob("[0-9]*"):
+            with suppress(OSError, IndexError):  # It has ended meanwhile.
+                if os.getpgid(int(folder.name)) == self.process.popen.pid:
+                    peaks.append(int((folder / "status").read_text().split("VmHWM:")[1].split()[0]) / 1024)
+        return max(peaks)
+
+
+@contextmanager
+def serving() -> Iterator[Instance]:
+    with TemporaryDirectory() as home:
+        port = free_port()
+        own = {"BAYESKEEP_HOME": home, "PORT": str(port), "BAYESKEEP_URL": "", "DATABASE_URL": "", "REDIS_URL": ""}
+        process = Process([sys.executable, "-m", "bayeskeep", "serve"], Path(home) / "log", env=os.environ | own)
+        try:
+            yield Instance(process, f"http://127.0.0.1:{port}")
+        finally:
+            process.stop()
