@@ -31,7 +31,8 @@ def _statement(pattern: str) -> re.Pattern[str]:
 _CODE = r'[^"/]++|"[^"]*+"|(?<=:)//|/(?![/*])'  # the `//` of an address begins no comment
 _BLOCK = _statement(rf"(network|variable|probability)\b({_up_to('{};')})\{{")
 _END = _statement(r"\};?")
-_PROPERTY = _statement(rf"property\b({_up_to(';')});")
+# A block's last property may lack its semicolon, and must not run on into the next block.
+_PROPERTY = _statement(r'property\b((?:[^";{}]++|"[^"]*+"|\{[^";{}]*+\})*+)(?:;|(?=\}))')
 _TYPE = _statement(rf"type\s++discrete\s*+(?:\[\s*+(\d{{1,9}})\s*+\])?\s*+\{{({_up_to('{}')})\}}\s*+;?")
 _CONTINUOUS = _statement(r"type\s++continuous\b[^;]*+;")
 _ROW = _statement(rf"\(({_up_to(';{}')});")
@@ -39,6 +40,7 @@ _LIST = _statement(r"(?:table|(default))\b([^;{}]*+);")
 _BODY = re.compile(_up_to("{}"))
 _FAMILY = re.compile(rf"\((?:({_up_to('|')})\|)?(.*)\)", re.DOTALL)
 _NAME = re.compile(r'"([^"]*+)"|([^\s,"]++)')
+_INTERVAL_OR_NAME = re.compile(r"\s*+(?:[(\[][\w.+-]++, ?[\w.+-]++[)\]]|[^,]++)")
 
 
 def read(text: str) -> Draft:
@@ -65,7 +67,7 @@ def read(text: str) -> Draft:
         if bodies.setdefault(node.name, start) != start:
             raise at_line(line, f'"{node.name}" has a second table.')
     draft.check_structure()
-    draft.note_unfinished(bodies)
+    draft.check_whole(list(bodies), text.count("\n") + 1, "probability")
     labels = lru_cache(4096)(_names)  # most tables have the same few
     place_tables(
         draft, (_read_body(scanner, at, LabelledTable(draft, draft.nodes[name]), labels) for name, at in bodies.items())
@@ -90,9 +92,12 @@ def _read_declarations(scanner: Scanner, draft: Draft, node: DraftNode | None) -
 
 
 def _names(text: str, expected: int) -> list[str]:
-    """Unquoted names can hold spaces, if commas part them into the expected number."""
-    if '"' not in text and len(names := text.split(",", limits.OUTCOMES)) == expected and names[-1].strip():
-        return [name.strip() for name in names]
+    """Unquoted names can hold spaces, or be intervals like `(0.5, 1]`, if commas part them into the expected number."""
+    if '"' not in text:
+        if len(names := text.split(",", limits.OUTCOMES)) > expected:
+            names = [found[0] for found in islice(_INTERVAL_OR_NAME.finditer(text.strip()), limits.OUTCOMES + 1)]
+        if len(names) == expected > 0 and names[-1].strip():
+            return [name.strip() for name in names]
     return [(found[1] or found[2] or "").strip() for found in islice(_NAME.finditer(text), limits.OUTCOMES + 1)]
 
 
@@ -113,7 +118,7 @@ def _read_body(
 ) -> LabelledTable:
     scanner.at = start
     parents = len(table.node.parents)
-    while found := scanner.take(_ROW) or scanner.take(_LIST) or scanner.take(_PROPERTY):
+    while found := scanner.take(_ROW, _LIST, _PROPERTY):
         try:
             if found.re is _ROW:
                 label, _, entries = found[1].rpartition(")")

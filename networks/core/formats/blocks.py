@@ -13,6 +13,8 @@ STRING = r'"(?:[^"\\]++|\\.)*+"'
 # Only one of Hugin's expressions can hold an equals sign. Anywhere else it shows that a semicolon is missing.
 _FIELD = re.compile(rf'\s*+([\w.]++)\s*+=((?:[^"{{}};=]++|{STRING})*+);', re.DOTALL)
 _EXPRESSION = re.compile(rf'\s*+(model_data)\s*+=((?:[^"{{}};]++|{STRING})*+);', re.DOTALL)
+# aGrUM does not quote outcomes, even such as `>=7.5` and `[0;5[`.
+_BARE_STATES = re.compile(r'\s*+(states)\s*+=\s*+(\([^"(){}\n]*+\));')
 _HEAD = re.compile(r"\s*+((?:\w++\s*+=)?(?:[^{};=()]++|\([^{}()]*+\))*+)\{")
 _END = re.compile(r"\s*+\}[\s;]*+")
 _ITEM = re.compile(rf'{STRING}|[^\s,()"]++|,', re.DOTALL)
@@ -49,7 +51,7 @@ def read_blocks(scanner: Scanner) -> list[Block]:
             return block.blocks
         if len(nest) > 1 and scanner.take(_END):
             nest.pop()
-        elif len(nest) > 1 and (found := scanner.take(_FIELD) or scanner.take(_EXPRESSION)):
+        elif len(nest) > 1 and (found := scanner.take(_BARE_STATES, _FIELD, _EXPRESSION)):
             if block.fields.setdefault(found[1], found[2].strip()) != found[2].strip():
                 raise at_line(line, f'"{found[1][:80]}" is stated twice in "{block.head[:80]}".')
             block.lines[found[1]] = line

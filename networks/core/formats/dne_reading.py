@@ -73,14 +73,17 @@ def read(text: str) -> Draft:
 
 def _inherit(block: Block, classes: list[str], declared: dict[str, Block], room: int) -> int:
     """A node takes the fields that it does not state from the classes after its name. Gives the size of those."""
-    size = 0
-    for name in reversed(classes):
+    size, own = 0, set(block.fields)
+    for name in classes:
         if name not in declared:
             raise Error(f'"{block.head[:80]}" inherits from "{name[:80]}", which is not defined before it.')
         size += sum(len(key) + len(value) for key, value in declared[name].fields.items())
         if size > room:
             raise TooLarge(f"The nodes inherit more than the limit of {limits.UPLOAD_BYTES // limits.MIB} MiB in all.")
-        block.fields, block.lines = declared[name].fields | block.fields, declared[name].lines | block.lines
+        for key, value in declared[name].fields.items():
+            if key not in own and block.fields.setdefault(key, value) != value:
+                raise Error(f'"{block.head[:80]}" inherits two different values of "{key[:80]}". State the right one.')
+        block.lines = declared[name].lines | block.lines
     return size
 
 
@@ -140,9 +143,7 @@ def _read_table(draft: Draft, node: DraftNode, block: Block) -> None:
     with on_line(node.line):
         if key == "probs" and node.kind is Kind.UTILITY:
             raise Error(f'The utility "{node.name}" has probabilities, and needs a "functable" of numbers.')
-        entries = node.entries(
-            block.fields[key], *([count * width, count * (width - 1)] if key == "probs" else [count])
-        )
+        entries = _probabilities(node, block.fields[key]) if key == "probs" else node.entries(block.fields[key], count)
         node.missing = np.array([item in _UNDEFINED for item in entries]).reshape(count, -1).sum(axis=1) > 0
         if key == "functable" and node.kind is Kind.CHANCE:
             spans = _spans(node, block)
@@ -157,6 +158,21 @@ def _read_table(draft: Draft, node: DraftNode, block: Block) -> None:
         draft.notes.append(Note(Topic.INTERPRETED, message, (node.name,)))
     rows[node.missing] = 0
     node.rows = rows
+
+
+def _probabilities(node: DraftNode, text: str) -> list[str]:
+    """The entries of `probs`, where `#2` may stand for a whole row that is certain of that outcome."""
+    size, width = prod(node.shape), node.shape[-1]
+    if "#" not in text:
+        return node.entries(text, size, size - size // width)
+    entries: list[str] = []
+    for item in words(text, size):
+        if item.startswith("#") and len(entries) % width == 0 and len(entries) < size:
+            certain = _index(node, [], item)
+            entries += ["1" if i == certain else "0" for i in range(width)]
+        else:
+            entries.append(item)
+    return node.entries(" ".join(entries), size)
 
 
 def _spans(node: DraftNode, block: Block) -> list[list[float]]:

@@ -4,7 +4,7 @@ A reader first declares the nodes and their parents. The structure is then check
 limits is refused before any is allocated. Only then are the tables read.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from math import isfinite, prod
 
@@ -118,11 +118,21 @@ class Draft:
         for node, bare in zip(self.nodes.values(), self.outline, strict=True):
             node.shape = table_shape(self.outline, bare)
 
-    def note_unfinished(self, described: Collection[str]) -> None:
-        """For a format without a closing mark, where a file that ends between two blocks is still well-formed."""
-        if absent := tuple(
-            n.name for n in self.nodes.values() if n.name not in described and n.kind is not Kind.DECISION
-        ):
+    def check_whole(self, described: list[str], last_line: int, keyword: str) -> None:
+        """For a format without a closing mark, where a file that ends between two blocks is still well-formed.
+
+        `described` are the nodes that have a block for their parents and table, in the order of those blocks.
+        An author may leave out one, or several before the last node's. Otherwise the end of the file is lost.
+        """
+        present = set(described)
+        absent = tuple(n.name for n in self.nodes.values() if n.name not in present and n.kind is not Kind.DECISION)
+        if len(absent) > 1 and described[-1:] != list(self.nodes)[-1:]:
+            raise at_line(
+                last_line,
+                f"The file ends without the parents and tables of {quoted(absent)}, so it seems to be cut off. "
+                f'If they are still to be assessed, give each an empty block: "{keyword} ({absent[0]}) {{ }}".',
+            )
+        if absent:
             message = f"Nothing states the parents of {quoted(absent)}, so there are none. Is the file cut off?"
             self.notes.append(Note(Topic.INTERPRETED, message, absent))
 

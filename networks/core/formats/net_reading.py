@@ -31,7 +31,11 @@ _REFUSED = {
 }
 _DECLARATION = re.compile(rf"({'|'.join([*_KINDS, *_REFUSED])}) ([^\s:]+)(.*)", re.DOTALL)
 _FAMILY = re.compile(r"potential ?\( ?([^\s|]+) ?(?:\|(.*))?\)", re.DOTALL)
-_DISPLAY = re.compile(r"HR_(?!State)|UnBBayes_|node_size$|tree$")
+_UNBBAYES = re.compile("UnBBayes_|tree$")
+_SETTINGS = re.compile(
+    rf"HR_(?!State)|HRUNTIME_|node_size$|{_UNBBAYES.pattern}"
+    r"|DSLx|ID$|software$|diagnosistype$|excludepolicy$|is[a-z]+variable$|[a-z]+enginegenerator"  # SamIam and aGrUM
+)
 
 
 def read(text: str) -> Draft:
@@ -39,8 +43,8 @@ def read(text: str) -> Draft:
     blocks = read_blocks(Scanner(text, f'[^"%]++|{STRING}', r"%[^\n]*+"))
     classes = [block for block in blocks if block.keyword == "class"]
     blocks += [inner for block in classes for inner in block.blocks]
-    # Hugin's y grows upwards. UnBBayes, which marks its files with `tree`, has it downwards as we do.
-    downwards = 1 if any("tree" in block.fields for block in blocks) else -1
+    # Hugin's y grows upwards. UnBBayes has it downwards, as we do.
+    downwards = 1 if any(_UNBBAYES.match(key) for block in blocks for key in block.fields) else -1
     potentials = []
     for block in blocks:
         if block.keyword == "potential":
@@ -67,7 +71,8 @@ def read(text: str) -> Draft:
         if owners.setdefault(node.name, block) is not block:
             raise at_line(block.line, f'"{node.name}" has a second potential.')
     draft.check_structure()
-    draft.note_unfinished(owners)
+    if not classes:  # whose closing brace shows that the file is whole
+        draft.check_whole(list(owners), text.count("\n") + 1, "potential")
     for name, block in owners.items():
         node, data = draft.nodes[name], block.pop("data").strip("() \t\n")
         if data and node.kind is Kind.DECISION:
@@ -105,7 +110,7 @@ def _take_the_rest(draft: Draft, block: Block, owner: str) -> None:
     if block.blocks and block.keyword != "class":
         raise at_line(block.blocks[0].line, f'A block begins inside "{block.head[:80]}". Is a closing brace missing?')
     for key, value in block.fields.items():
-        if _DISPLAY.match(key):
+        if _SETTINGS.match(key):
             draft.drop("Display and program settings")
         elif value.strip('"() '):
             draft.drop(f'The attribute "{key}"', owner)

@@ -61,10 +61,13 @@ class Scanner:
         if self._statements > PARTS:
             raise at_line(self.line, TooLarge(f"The file has more statements than the limit of {PARTS:,}."))
 
-    def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        if found := pattern.match(self.text, self.at):
-            self.at = found.end()
-        return found
+    def take(self, *patterns: re.Pattern[str]) -> re.Match[str] | None:
+        """Move past the first of the patterns that matches here."""
+        for pattern in patterns:
+            if found := pattern.match(self.text, self.at):
+                self.at = found.end()
+                return found
+        return None
 
     def expect(self, pattern: re.Pattern[str], what: str) -> re.Match[str]:
         return self.take(pattern) or self.fail(what)

@@ -41,13 +41,17 @@ class Original:
 
     @property
     def encoded(self) -> str:
-        """As a query string, which every format can hold: `id=x_1&name=1&outcomes.lt_5=%3C5`."""
+        """Like a query string, which every format can hold: `id:x_1&name:1&outcomes.lt_5:%3C5`.
+
+        It has colons because pgmpy cannot open a file with a second equals sign in a property.
+        """
         pairs = {f"{part}.{written}": true for part in _PARTS for written, true in getattr(self, part).items()}
-        return urlencode({"id": self.id, "name": self.name} | pairs)
+        return urlencode({"id": self.id, "name": self.name} | pairs).replace("=", ":")
 
     @classmethod
     def decode(cls, text: str) -> Self:
-        pairs = {key: UNPRINTABLE.sub(" ", true) for key, true in parse_qsl(text[:_LONGEST], keep_blank_values=True)}
+        query = text[:_LONGEST].replace(":", "=")
+        pairs = {key: UNPRINTABLE.sub(" ", true) for key, true in parse_qsl(query, keep_blank_values=True)}
         parts = (
             {key.removeprefix(f"{part}."): true for key, true in pairs.items() if key.startswith(f"{part}.")}
             for part in _PARTS

@@ -8,6 +8,7 @@ import numpy as np
 
 from groundwork import limits
 from groundwork.errors import Error
+from groundwork.wording import quoted
 from networks.core.formats.draft import Draft, DraftNode, point
 from networks.core.formats.elements import Element, read_elements
 from networks.core.formats.outcomes import named_outcomes
@@ -40,6 +41,9 @@ def read(text: str) -> Draft:
     elements = root.one("nodes").children
     for element in [*root.one("dynamic").children, *(found for found in elements if "dynamic" in found.attributes)]:
         draft.refuse("temporal nodes, which make it a dynamic network", _id(element), element.line)
+    if adders := [element for element in elements if element.tag == "noisyadder"]:
+        cause = f"The file holds no tables for the noisy-adder nodes {quoted(_id(adder)[:80] for adder in adders)}."
+        raise at_line(adders[0].line, f"{cause} In GeNIe, change their type to general chance nodes.")
     for element in elements:
         if element.tag in _KINDS:
             with on_line(element.line):
@@ -50,7 +54,8 @@ def read(text: str) -> Draft:
     _take_the_rest(
         draft, NETWORK, [c for c in root.children if c.tag not in ("nodes", "dynamic", "properties", "extensions")]
     )
-    _read_extensions(draft, root.one("extensions").one("genie"))
+    genie = root.one("extensions").one("genie")
+    _read_extensions(draft, genie)
     draft.check_structure()
     for element in elements:
         if element.tag in _TABLES and (table := element.one(_TABLES[element.tag])).text:
@@ -58,7 +63,22 @@ def read(text: str) -> Draft:
             node.line = table.line
             with on_line(node.line):
                 _read_table(draft, node, element, table.text)
+    if genie.attributes.get("app", "").startswith("aGrUM"):
+        _refuse_reversed_parents(draft, genie.line)
     return draft
+
+
+def _refuse_reversed_parents(draft: Draft, line: int) -> None:
+    """aGrUM reads and writes XDSL with the first parent fastest, where GeNIe has the last.
+
+    So a table that it only passed on is right, one that was made in it is scrambled, and nothing tells which is which.
+    """
+    if doubtful := [node.name for node in draft.nodes.values() if len(node.parents) > 1]:
+        raise at_line(
+            line,
+            f"aGrUM saved this file, and it orders the rows of {quoted(doubtful)} differently from GeNIe, so their "
+            "numbers are ambiguous. Use BIFXML with aGrUM.",
+        )
 
 
 def _id(element: Element) -> str:
@@ -71,6 +91,8 @@ def _declare(draft: Draft, element: Element) -> None:
     states, intervals = element.all("state"), element.one("intervals").text
     values = intervals or element.one("pointvalues").text
     node.outcomes = named_outcomes([_id(state) for state in states], values, bool(intervals))
+    if values and all(map(_id, states)):
+        draft.drop("Outcomes' values", node.name)
     node.outcome_titles = [state.attributes.get("label", "") for state in states]
     if element.tag == "mau":
         node.weights = tuple(numbers(words(element.one("weights").text, limits.NODES)))

@@ -4,6 +4,7 @@ import gzip
 import random
 import re
 import tracemalloc
+from dataclasses import replace
 
 import pytest
 
@@ -12,6 +13,7 @@ from groundwork.errors import Error, TooLarge
 from networks.core.formats import FORMATS, read_bytes, write_bytes
 from networks.core.validation import checked
 from tests.networks.core.formats.samples import annotated, content, mutated, oddly_named, read, umbrella
+from tests.support.networks import garden
 
 
 def outcome(data, format):
@@ -39,12 +41,50 @@ def test_a_file_that_is_cut_off_is_never_taken_for_a_whole_one(format):
     data = write_bytes(annotated(), format).rstrip(b";\n")
     for end in range(0, len(data), 3):
         result = outcome(data[:end], format)
-        # BIF and NET have no closing mark, so one that ends between two blocks is a file with tables missing.
+        # BIF and NET have no closing mark, so a file that lacks just one block cannot be told from one left out.
         if not isinstance(result, str):
             assert format in ("bif", "net")
             assert data[:end].rstrip().endswith(b"}")
-            assert any(len(node.unassessed_rows) for node in result)
+            assert sum(bool(len(node.unassessed_rows)) for node in result) == 1
             assert "cut off" in str(read_bytes(data[:end]).report)
+
+
+@pytest.mark.parametrize(("format", "keyword"), [("bif", b"probability"), ("net", b"potential")])
+def test_tables_that_an_author_leaves_out_are_not_taken_for_a_cut(format, keyword):
+    declarations, *tables = write_bytes(annotated(), format).split(keyword)
+    with pytest.raises(Error, match=r'^Line \d+: .*"wet" and "slippery", so it seems to be cut off'):
+        read_bytes(keyword.join([declarations, *tables[:3]]))
+    for blocks in (tables[2:], [*tables[:3], b" (wet) { }", b" (slippery) { }"]):
+        network = read_bytes(keyword.join([declarations, *blocks])).network
+        assert sum(bool(len(node.unassessed_rows)) for node in network) == 2
+
+
+def declared_as(label, encoding, title):
+    network = garden().with_nodes([replace(garden()["rain"], title=title)])
+    return write_bytes(network, "xdsl").decode().replace("UTF-8", label).encode(encoding)
+
+
+@pytest.mark.parametrize(
+    ("label", "encoding", "title"),
+    [("ISO-8859-1", "utf-8", "Deszcz ż"), ("ISO-8859-1", "cp1252", "“Été”"), ("GB2312", "gb2312", "Rain")],
+)
+def test_a_declared_encoding_that_changes_nothing_is_passed_over(label, encoding, title):
+    assert read_bytes(declared_as(label, encoding, title)).network["rain"].title == title
+
+
+@pytest.mark.parametrize(
+    ("encoding", "title"),
+    [
+        ("windows-1250", "Mżawka"),
+        ("windows-1251", "Дождь"),
+        ("ISO-8859-15", "œ"),
+        ("GB2312", "雨"),
+        ("Shift_JIS", "雨"),
+    ],
+)
+def test_names_in_another_declared_encoding_are_never_garbled(encoding, title):
+    with pytest.raises(Error, match=f'^Line 1: .*"{encoding}".*Save it as UTF-8'):
+        read_bytes(declared_as(encoding, encoding, title))
 
 
 @pytest.mark.parametrize("format", FORMATS)

@@ -47,6 +47,17 @@ def test_unquoted_bif_names_may_hold_spaces_and_brackets():
     assert rows(text + "probability (b | a 1) { ((1_2]) 0.3, 0.7; (very low) 0.1, 0.9; }") == ROWS
 
 
+def test_unquoted_bif_outcomes_may_be_intervals():
+    text = "variable a { type discrete [2] { (0.5, 1.5], very high }; } variable b { type discrete[2] {u, v}; }"
+    text += "probability (b | a) { ( (0.5, 1.5] ) 0.1, 0.9; ( very high ) 0.3, 0.7; }"
+    assert (read(text).network["a"].outcomes, rows(text)) == (("(0.5, 1.5]", "very high"), ROWS)
+
+
+def test_a_bif_property_without_its_semicolon_does_not_swallow_the_next_node():
+    text = BIF.replace("{}", '{ property fast = a{x|y}; property source = "us"\n}', 1)
+    assert list(read(text + "probability (b) { table 1 0; }").network.nodes) == ["a", "b"]
+
+
 def test_rows_and_tables_that_bif_leaves_out_are_not_assessed():
     reading = read(BIF + "probability (b | a) { (y) 0.3, 0.7; }")
     assert messages(reading, Topic.NOT_ASSESSED) == ['"a" has no table.', '"b" has no numbers for 1 row.']
@@ -63,6 +74,12 @@ def test_xmlbif_from_weka_and_in_entries():
     assert (reading.network["a"].outcomes, reading.network.observed) == (("(-inf-5]", "y"), {})
     assert messages(reading, Topic.NOT_KEPT) == ['Findings ("a").']
     assert rows(text) == ROWS
+
+
+def test_xml_signs_that_begin_no_markup_are_text():
+    outcomes = "".join(f"<OUTCOME>{text}</OUTCOME>" for text in ["<5", "R&D", "&lt;= 7", "<![CDATA[<9 & up]]>"])
+    network = read(f"<BIF><NETWORK><VARIABLE><NAME>a</NAME>{outcomes}</VARIABLE></NETWORK></BIF>").network
+    assert network["a"].outcomes == ("<5", "R&D", "<= 7", "<9 & up")
 
 
 def test_xdsl_noisy_max():
@@ -119,6 +136,8 @@ def test_net_class_with_numbered_nodes_and_expressions():
     [
         ("states = (u, v); probs = ((0.1, 0.9), // x ;\n (0.3, 0.7);", ROWS),
         ("states = (u, v); probs = ((0.1), (0.3));", ROWS),
+        ("states = (u, v); probs = (#1, 0.3, 0.7);", [[0, 1], [0.3, 0.7]]),
+        ("states = (u, v); probs = ((#1), (#0));", [[0, 1], [1, 0]]),
         ("numstates = 2; probs = (@imposs, @imposs, 0.3, 0.7);", [[0.5, 0.5], [0.3, 0.7]]),
         ("states = (u, v); chance = DETERMIN; functable = (v, #0);", [[0, 1], [1, 0]]),
         ("discrete = TRUE; levels = (5, 0); functable = (0, 5);", [[0, 1], [1, 0]]),
@@ -157,7 +176,13 @@ def test_dne_nodes_inherit_from_classes_which_are_not_nodes():
         ('<!DOCTYPE BIF [\n<!ENTITY e "x">]><BIF/>', "Line 2: .*entities"),
         ("<BIF>\n<NETWORK></BIF>", "Line 2: .*mismatched tag"),
         ("<html></html>", "Line 1: .*<html>"),
-        (XDSL.format('<noisyadder id="b"/><maux id="c"/>'), 'Line 2: .*noisyadder nodes: "b"; .*expression: "c"'),
+        (XDSL.format('<equation id="b"/><maux id="c"/>'), 'Line 2: .*continuous: "b"; .*expression: "c"'),
+        (XDSL.format('<noisyadder id="b"/>'), 'Line 2: .*noisy-adder nodes "b". In GeNIe, change'),
+        (DNE.format("node b { states = (u, v); parents = (a); probs = (0.5, #1, 0.5); };"), "Line 2: .*has 3 entries"),
+        (
+            DNE.format("define node P { states = (u); }; define node Q { states = (v); }; node b (P, Q) { };"),
+            'Line 2: .*two different values of "states"',
+        ),
         (
             XDSL.format('<deterministic id="b"><state id="u"/><resultingstates>w</resultingstates></deterministic>'),
             "Line 2: .*'w'",

@@ -85,6 +85,24 @@ def test_we_read_what_pyagrum_writes(extension, tmp_path):
         assert engine.posterior(name).tolist() == pytest.approx(ours, abs=1e-5)
 
 
+@pytest.mark.parametrize("extension", ["bifxml", "net"])
+def test_we_read_the_outcomes_that_pyagrum_neither_quotes_nor_escapes(extension, tmp_path):
+    peer = pyagrum.fastBN("a[0,1.5,3]")
+    peer.add(pyagrum.LabelizedVariable("b", "", ["<7.5", ">=7.5"]))
+    pyagrum.saveBN(peer, str(path := tmp_path / f"network.{extension}"))
+    network = read_bytes(path.read_bytes()).network
+    assert [node.outcomes for node in network] == [("[0;1.5[", "[1.5;3]"), ("<7.5", ">=7.5")]
+
+
+def test_xdsl_from_pyagrum_is_refused_only_where_its_order_of_parents_matters(tmp_path):
+    path = tmp_path / "network.xdsl"
+    pyagrum.saveBN(peer := pyagrum.fastBN("a[3]->b"), str(path))
+    assert np.allclose(read_bytes(path.read_bytes()).network["b"].table, peer.cpt("b").toarray(), atol=1e-5)
+    pyagrum.saveBN(pyagrum.fastBN("a[3]->b<-c"), str(path))
+    with pytest.raises(Error, match=r'aGrUM saved this file.* "b" .* BIFXML'):
+        read_bytes(path.read_bytes())
+
+
 def test_pyagrum_solves_our_influence_diagram_alike(tmp_path):
     diagram = umbrella().with_nodes([], without=["bonus"])  # the peer cannot solve for a utility without parents
     (path := tmp_path / "diagram.bifxml").write_bytes(write_bytes(diagram, "xmlbif"))
