@@ -5,9 +5,10 @@ import io
 import re
 import warnings
 from collections.abc import Iterable, Iterator
-from datetime import datetime
+from datetime import datetime, time
 from decimal import Decimal
 from itertools import islice
+from typing import Any
 from zipfile import ZipFile
 
 import openpyxl
@@ -25,6 +26,9 @@ Place = tuple[int, int]
 
 SEPARATORS = "\t;|,"
 WIDEST = 2 * limits.OUTCOMES
+
+_INVISIBLE = " \u200b\u200e\u200f\u2060\ufeff"
+"""What text that was copied from a web page has around it."""
 
 FORMULA = re.compile(r"[\t\r]|[\s']*+[=+@＝＋＠－-]")
 """How a text begins that a spreadsheet would take for a formula, or for one that is guarded by an apostrophe."""
@@ -74,12 +78,12 @@ def _collected(rows: Iterable[list[str]]) -> Cells:
 
 
 def _unguarded(text: str) -> str:
-    text = UNPRINTABLE.sub("", text).strip()
+    text = UNPRINTABLE.sub("", text).strip().strip(_INVISIBLE)
     return text[1:].strip() if text.startswith("'") and FORMULA.match(text, 1) else text
 
 
 def _workbook_cells(data: bytes) -> Cells:
-    """The sheet that was open when the workbook was saved or, if that has no numbers, the first that has."""
+    """The sheet that was open when the workbook was saved or, if that has no numbers, the first visible one that has."""
     try:
         if sum(part.file_size for part in ZipFile(io.BytesIO(data)).infolist()) > limits.UNPACKED_BYTES:
             raise TooLarge(
@@ -87,9 +91,10 @@ def _workbook_cells(data: bytes) -> Cells:
             )
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which do not matter here
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            for sheet in sorted(book.worksheets, key=lambda sheet: sheet is not book.active)[:10]:
-                sheet.reset_dimensions()
-                cells = _collected([_text(cell.value, cell.number_format) for cell in row] for row in sheet.iter_rows())
+            formulas = openpyxl.load_workbook(io.BytesIO(data), read_only=True)
+            visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+            for sheet in sorted(visible, key=lambda sheet: sheet is not book.active)[:10]:
+                cells = _collected(_sheet_rows(sheet, formulas[sheet.title]))
                 if any(is_number(text) for row in cells for text in row):
                     return cells
         raise Error("No sheet of the workbook holds numbers. If it has formulas, save it from a spreadsheet program.")
@@ -99,9 +104,22 @@ def _workbook_cells(data: bytes) -> Cells:
         raise Error("This is not a workbook that can be read. Save it as XLSX or CSV, without a password.") from None
 
 
+def _sheet_rows(values: Any, formulas: Any) -> Iterator[list[str]]:
+    """A formula that was never computed stands as itself, so that it is not taken for an empty cell."""
+    values.reset_dimensions()
+    formulas.reset_dimensions()
+    for row, typed in zip(values.iter_rows(), formulas.iter_rows(values_only=True), strict=True):
+        yield [
+            _text(formula if cell.value is None and cell.data_type == "n" else cell.value, cell.number_format)
+            for cell, formula in zip(row, typed, strict=True)
+        ]
+
+
 def _text(value: object, number_format: str | None) -> str:
     if isinstance(value, datetime):
         return value.date().isoformat()
+    if isinstance(value, time):
+        return value.isoformat().removesuffix(":00")
     if isinstance(value, bool) or not isinstance(value, int | float):
         return "" if value is None else str(value)
     if "%" in re.sub(r'"[^"]*"|\\.', "", number_format or ""):

@@ -65,6 +65,7 @@ def read_layout(sheet: Sheet, in_order: bool) -> Layout:
     if len(set(used)) < len(used):
         column = next(column for column, node in reversed(labels.items()) if used.count(node) > 1)
         raise in_cell((sheet.heading, column), f'"{labels[column].name}" has a second column.')
+    _refuse_overflow(sheet, numeric[-1] + 1)
     left_out = [column for column in others if column not in numeric and sheet.sample(column)]
     return Layout(list(labels.values()), across, _rows(sheet, labels, numeric), columns, left_out)
 
@@ -149,6 +150,15 @@ def _refuse_heading(sheet: Sheet, column: int) -> NoReturn:
     names = [node.name for node in sheet.vocabulary.nodes]
     hint = suggestion(heading[:80], names) or f" Head the column with {quoted(names, 'or')}."
     raise in_cell((sheet.heading, column), f'"{heading[:80]}" is none of the nodes that this table can have.{hint}')
+
+
+def _refuse_overflow(sheet: Sheet, column: int) -> None:
+    """A comma in `1,220` or `0,4` without quotes parts the number, and pushes its row past the last heading."""
+    if column >= len(sheet.cells[sheet.heading]) and not any(sheet[row, column] for row in sheet.above):
+        for row in sheet.body:
+            if sheet[row, column].isdigit() and sheet[row, column - 1].isdigit():
+                advice = 'If a number in this row holds a comma, put it in quotes. If this is a sum, head it "Total".'
+                raise in_cell((row, column), f"This number has no heading. {advice}")
 
 
 def _rows(sheet: Sheet, labels: dict[int, Node], numeric: list[int]) -> dict[int, tuple[int, ...]]:

@@ -16,6 +16,8 @@ TOTAL = -1
 
 _LOOKED_AT = 30
 _CORNER = re.compile(r"\\|/|\||×| x | by | vs\.? ", re.IGNORECASE)
+_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[-. ]+[^\W\d]{3}|[^\W\d]{3}[- ]\d\d")
+"""What a spreadsheet makes of an outcome such as `1-5`."""
 _NOTHING = {"", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null"}
 
 
@@ -56,7 +58,8 @@ class Sheet:
             found = self.vocabulary.outcome(node, stated[1])
         if found is None and not is_total(self[place]):
             fault = f'has no outcome "{self[place][:80]}"' if self[place] else "needs an outcome here"
-            raise in_cell(place, f'"{node.name}" {fault}. Its outcomes are {quoted(node.outcomes)}.')
+            advice = " Format the cell as text, and type it again." if _DATE.fullmatch(self[place]) else ""
+            raise in_cell(place, f'"{node.name}" {fault}. Its outcomes are {quoted(node.outcomes)}.{advice}')
         return TOTAL if found is None else found
 
     def owners(self, text: str) -> list[Node]:
@@ -79,6 +82,9 @@ class Sheet:
         for start, texts in enumerate(rows):
             if any(map(self.owners, texts[1:])) and all(self.owners(text) or is_total(text) for text in texts[1:]):
                 return start
+            below = self.cells[self._filled[start + 1]]
+            if texts[1:] and self.vocabulary.node(texts[0]) and any(map(is_number, below)):
+                return start  # a node whose outcomes are all misspelt, which is better said than guessed around
         for start, texts in enumerate(rows):
             if (
                 len(self.cells[self._filled[start]]) > 1

@@ -48,6 +48,7 @@ class Stated:
         if not decimal and not are_utilities:
             rows, columns = ([i for i, at in part.items() if TOTAL not in at] for part in (layout.rows, layout.columns))
             decimal = _decimal_sign_of_counts({sheet[row, column] for row in rows for column in columns})
+        self._decimal = decimal
         number = cache(lambda text: read_number(text, decimal=decimal))
         for row, down in layout.rows.items():
             for column, across in layout.columns.items():
@@ -142,6 +143,8 @@ class Stated:
 
     def check_totals(self, unit: Unit) -> None:
         """For a table whose cells all add up: counts, or a joint distribution."""
+        if unit is Unit.COUNTS and not self._decimal:
+            self._check_thousands()
         for total in self.totals:
             is_size = (
                 unit is not Unit.COUNTS and not total.number.marked and total.number.value > unit.per * (1 + ROUNDING)
@@ -149,6 +152,12 @@ class Stated:
             is_share = unit is Unit.COUNTS and total.number.marked
             if not is_size and not is_share and self._miss(total, unit) > (0.5 if unit is Unit.COUNTS else ROUNDING):
                 raise in_cell(total.place, "This total is not the sum of its cells. Mend one of them, or empty it.")
+
+    def _check_thousands(self) -> None:
+        """Elsewhere `1.234` is a little over one, but a count is as likely to be over a thousand."""
+        for place in self.places.values():
+            if "." in (text := self._sheet[place]) and len(decimal_signs(text)) > 1:
+                raise in_cell(place, f'"{text}" could mean {text.replace(".", "")} or {text}0. Write one of those.')
 
     def _are_whole(self) -> bool:
         return not (self.numbers % 1 > 0).any()

@@ -142,6 +142,11 @@ def test_an_empty_row_of_a_conditional_table_is_left_free():
         ("smoke \\ lung,yes,no\nyes,0.9,0.1\nno,0.1,0.9", "lung given smoke or smoke given lung"),
         ("smoke \\ lung,yes,no,total\nyes,8,52,66\nno,2,138,140", "Cell D2: This total"),
         ("smoke,count,percent\nyes,3,30\nno,7,70", "Cell B1: .* under C1"),
+        ("smoke;count\nyes;1.220\nno;80", 'Cell B2: "1.220" could mean 1220'),
+        ("smoke,count\nyes,180\nno,1,220", "Cell C3: .*holds a comma"),
+        ("smoke \\ lung,yes,no\nyes,0,1,0,9\nno,0,2,0,8", "Cell D2: .*holds a comma"),
+        ("age,n\n05-Jan,1\n10-Jun,2", 'Cell A2: "age" has no outcome "05-Jan".* Format the cell as text'),
+        (workbook([["smoke \\ lung", "yes", "no"], ["yes", "=1/5", "=1-B2"], ["no", 0.3, 0.7]]), 'Cell B2: "=1/5"'),
         ("yes,0.3\nno,0.7", "Cell A1: .* headings"),
         ("\n\n", "empty"),
         (b"PK\x03\x04 not a workbook", "Save it as XLSX or CSV"),
@@ -155,6 +160,18 @@ def test_whatever_is_wrong_or_ambiguous_is_refused_by_its_cell(sheet, message):
 def test_a_cover_sheet_is_passed_over():
     data = write_xlsx({"About": [["Our survey"]], "Table": [["smoke", "p"], ["yes", 0.3], ["no", 0.7]]})
     assert read(data)["table"] == [0.3, 0.7]
+
+
+def test_a_hidden_sheet_is_passed_over():
+    tables = {title: [["smoke", "p"], ["yes", p], ["no", 1 - p]] for title, p in (("Old", 0.5), ("New", 0.25))}
+    book = openpyxl.load_workbook(io.BytesIO(write_xlsx({"About": [["Our survey"]]} | tables)))
+    book["Old"].sheet_state = "hidden"
+    book.save(data := io.BytesIO())
+    assert read(data.getvalue())["table"] == [0.25, 0.75]
+
+
+def test_invisible_characters_from_a_web_page_are_ignored():
+    assert read("smoke\u00a0;n\n\u200byes;1\u202f000\u200b\nno;3\u00a0000")["table"] == [0.25, 0.75]
 
 
 def test_a_workbook_that_unpacks_past_the_limit_is_refused(monkeypatch):
