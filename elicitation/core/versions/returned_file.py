@@ -103,13 +103,11 @@ class _Edit:
         return replace(node, table=rows.reshape(node.table.shape), origins=origins.reshape(node.table.shape))
 
     def _looks(self, kept: Node, exported: Node, node: Node) -> dict[str, Any]:
-        """A tool that saves no titles at all has not deleted them, and one that rounds positions has moved nothing."""
-        looks = {
-            field: getattr(
-                node if field in self._saved and getattr(node, field) != getattr(exported, field) else kept, field
-            )
-            for field in ("title", "description")
-        }
+        """A tool that saves no titles at all, joins lines or rounds positions has edited nothing."""
+        looks: dict[str, Any] = {}
+        for field in ("title", "description"):
+            is_edited = field in self._saved and getattr(node, field).split() != getattr(exported, field).split()
+            looks[field] = getattr(node if is_edited else kept, field)
         moved = node.position and exported.position and dist(node.position, exported.position) > 2
         then, true = (dict(zip(n.outcome_keys, n.outcome_titles, strict=True)) for n in (exported, kept))
         titles = tuple(

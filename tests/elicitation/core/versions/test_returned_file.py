@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pyagrum
 import pytest
 
 from elicitation.core.versions.returned_file import operations_in
@@ -41,6 +42,20 @@ def doing(*operations):
 @pytest.mark.parametrize("unfolded", [False, True])
 def test_an_untouched_export_is_no_change(format, constrained, unfolded):
     assert come_back(version(constrained), format, unfolded=unfolded) == []
+
+
+@pytest.mark.parametrize("extension", ["bif", "bifxml", "net"])
+@pytest.mark.parametrize("constrained", [False, True])
+def test_an_export_that_pyagrum_saves_again_is_no_change(extension, constrained, tmp_path):
+    operations = [
+        op("rename_outcome", node="rain", outcome=">= 5 mm", to=">=5"),
+        op("rename_outcome", node="rain", outcome="light", to="<5"),
+        op("edit_node", node="rain", description="Per day,\nin  mm"),
+    ]
+    network = changed(version(constrained), *operations)
+    (path := tmp_path / f"export.{extension}").write_bytes(write_bytes(network, extension))
+    pyagrum.saveBN(pyagrum.loadBN(str(path)), str(path))
+    assert operations_in(read_bytes(path.read_bytes()), network) == []
 
 
 @pytest.mark.parametrize("format", FORMATS)
