@@ -68,8 +68,8 @@ OTHER_LIMITS = {
     "A file that a job has exported": job_files.KEPT,
 }
 
-PUBLISHED = """alarm andes asia barley cancer child diabetes earthquake hailfinder hepar2 insurance link mildew munin munin1
-pathfinder pigs sachs survey water win95pts"""
+PUBLISHED = """alarm andes asia barley cancer child diabetes earthquake hailfinder hepar2 insurance link mildew munin
+munin1 pathfinder pigs sachs survey water win95pts"""
 
 
 def test_the_page_states_every_limit_as_the_code_has_it():

@@ -80,9 +80,11 @@ class Caller:
     def send(self, door, **headers):
         headers = {name.replace("_", "-"): value for name, value in headers.items()}
         headers |= {"HX-Request": "true"} if door.htmx else {}
-        headers |= {"Authorization": self.authorization} if door.is_api and self.authorization else {}
-        has_session = self.session and not door.is_api
-        self.client.cookies = SimpleCookie({settings.SESSION_COOKIE_NAME: self.session} if has_session else {})
+        self.client.cookies = SimpleCookie()
+        if door.is_api and self.authorization:
+            headers["Authorization"] = self.authorization
+        elif self.session:
+            self.client.cookies[settings.SESSION_COOKIE_NAME] = self.session
         with _watched() as watch:
             address = f"{door.path}?{urlencode(door.query, doseq=True)}"
             response = self.client.generic(door.method, address, *_body(door), headers=headers)

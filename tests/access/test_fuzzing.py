@@ -1,4 +1,4 @@
-"""Schemathesis makes requests from the schema, valid and not. Real ids and names let them reach past the first check."""
+"""Schemathesis makes requests from the schema, valid and not. Real ids and names get them past the first check."""
 
 import pytest
 import schemathesis

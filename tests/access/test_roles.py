@@ -94,3 +94,12 @@ def test_a_member_who_is_removed_keeps_no_job_assignment_or_task(world):
             text = caller.knock(door).text
             found += [f"{door} shows {key}" for key in (PRIVATE, *gone) if key in text]
     assert_none(found)
+
+
+def test_a_session_without_its_csrf_token_changes_nothing(world, callers):
+    """As when another site makes the browser send the request. Signing in through REST uses no session."""
+    for caller in callers.values():
+        caller.authorization, caller.client.handler.enforce_csrf_checks = "", True
+    writes = [door for door in doors(world) if door.writes and door.who != EXPERT and door.path != "/api/v1/sign-in/"]
+    replies = [(door, callers.entitled(door).knock(door)) for door in writes]
+    assert_none([f"{door} gives {reply}" for door, reply in replies if reply.status != 403 or reply.changed])
