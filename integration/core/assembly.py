@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import reduce
 from itertools import count
 from math import prod
 
@@ -52,10 +53,11 @@ def added_nodes(source: Network, shared: Sequence[Sequence[Likelihood]]) -> list
     nodes: list[Node] = []
     for likelihoods in shared:
         parents = _parents(likelihoods)
-        logs = sum(aligned(part.reshape(source.sizes(t.scope)), t.scope, parents) for t, part in likelihoods)
-        table = np.empty((*source.sizes(parents), 2))
-        table[..., 0] = np.exp(logs - np.max(logs))
-        table[..., 1] = 1 - table[..., 0]
+        parts = [aligned(part.reshape(source.sizes(t.scope)), t.scope, parents) for t, part in likelihoods]
+        logs = reduce(np.add, parts)
+        table = np.empty((*logs.shape, 2))
+        table[..., 0] = likelihood = np.exp(logs - logs.max())
+        table[..., 1] = 1 - likelihood
         carried = constraint_names(likelihoods)
         node = Node(
             _fresh_name(carried, source, nodes),

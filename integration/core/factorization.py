@@ -9,32 +9,30 @@ from dataclasses import replace
 
 import numpy as np
 
-from integration.core.incident import dependent
+from integration.core.incident import Independences
 from networks.core.constraint import Constraint
 from networks.core.network import Network
 
 
 def factors_of(network: Network, constraint: Constraint) -> list[Constraint]:
     """The parts keep the constraint's name and its conditions."""
-    given = list(range(len(constraint.given)))
-    table = np.nan_to_num(constraint.table)
-    depth = {name: (len(network.ancestors([name])), network[name].key) for name in constraint.variables}
-    order = [constraint.axes.index(name) for name in sorted(depth, key=depth.__getitem__)]
+    stated = Independences(np.nan_to_num(constraint.table), constraint.axes)
+    order = sorted(constraint.variables, key=lambda name: (len(network.ancestors([name])), network[name].key))
     families = []
-    for position, axis in enumerate(order):
+    for position, name in enumerate(order):
         kept = set(order[:position])
         for earlier in order[:position]:
-            if not dependent(table, axis, earlier, [*given, *kept - {earlier}]):
+            if stated.holds(name, earlier, [*constraint.given, *kept - {earlier}]):
                 kept.remove(earlier)
-        families.append(kept | {axis})
-    largest = [family for family in families if not any(family < other for other in families)]
-    return [_marginal(constraint, [*given, *sorted(family)]) for family in largest]
+        families.append(kept | {name})
+    return [_marginal(constraint, family) for family in families if not any(family < other for other in families)]
 
 
-def _marginal(constraint: Constraint, axes: list[int]) -> Constraint:
+def _marginal(constraint: Constraint, variables: set[str]) -> Constraint:
+    dropped = tuple(constraint.axes.index(name) for name in constraint.variables if name not in variables)
     return replace(
         constraint,
-        variables=tuple(constraint.axes[axis] for axis in axes[len(constraint.given) :]),
-        groups=tuple(constraint.groups[axis] for axis in axes),
-        table=constraint.table.sum(axis=tuple(set(range(len(constraint.axes))) - set(axes))),
+        variables=tuple(name for name in constraint.variables if name in variables),
+        groups=tuple(groups for axis, groups in enumerate(constraint.groups) if axis not in dropped),
+        table=constraint.table.sum(axis=dropped),
     )

@@ -7,17 +7,18 @@ knowledge arrived does not matter, retiring a constraint undoes it, and fitting 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
 from groundwork import limits
 from groundwork.errors import Error, TooLarge
 from groundwork.wording import quoted
+from integration.core.addnode_eipfp import Fitting
 from integration.core.conflicts import refuse_conflict, refuse_starved_rows
-from integration.core.fitting import Fitting, Stalled
 from integration.core.methods import method_named
 from integration.core.progress import Progress, Watch
-from integration.core.result import Result
+from integration.core.result import Result, Stalled
 from integration.core.reuse import needs_fit, reused
 from integration.core.stand_ins import stand_ins
 from integration.core.zeros import refuse_zeros
@@ -107,21 +108,14 @@ def _by_name(constraints: Iterable[Constraint]) -> tuple[Constraint, ...]:
 
 def _met(fitting: Fitting) -> Result:
     try:
-        return _judged(fitting.run())
+        return replace(fitting, is_patient=False, notes=[]).run().within(TOLERANCE)
     except Stalled as stalled:
         residual = stalled.residual
     refuse_conflict(fitting.source, fitting.stated, fitting.watch)
-    for easier in stand_ins(fitting):
+    for another in chain([fitting], stand_ins(fitting)):
         with suppress(Stalled):
-            return _judged(easier.run())
+            return another.run().within(TOLERANCE)
     raise Error(
         f"The fit ran out of time {residual:.2g} away from the constraints, with no proof that they conflict. "
         "Try fewer constraints at once, or ask for a compromise."
     )
-
-
-def _judged(result: Result) -> Result:
-    """That the iterations ended is not success. Only a measurement of the returned network is."""
-    if not result.residual <= TOLERANCE:
-        raise Stalled(result.residual)
-    return result

@@ -14,9 +14,9 @@ from typing import NamedTuple
 import numpy as np
 
 from integration.core.damping import Damped, longest_within
+from integration.core.eipfp import Tables, sweep_tables
 from integration.core.jacobian import FINISHING, Jacobian
 from integration.core.progress import Watch, has_stalled
-from integration.core.tables import Tables, sweep_tables
 from networks.core.node import Array
 from networks.core.targets import normalised
 

@@ -4,8 +4,9 @@ Such a constraint cannot be met by changing tables alone. The converse is false:
 be more than the graph can hold, which shows only when it is fitted.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import combinations
 
 import numpy as np
@@ -14,7 +15,8 @@ from groundwork.wording import quoted
 from integration.core.progress import Progress, Watch
 from networks.core.constraint import Constraint
 from networks.core.folding import fold
-from networks.core.inference import d_separated, joint, one_thread
+from networks.core.inference import joint, one_thread
+from networks.core.inference.separation import reached
 from networks.core.network import Network
 from networks.core.node import Array
 from networks.core.targets import TINY, TOLERANCE, Target
@@ -62,30 +64,48 @@ def incident(network: Network, constraints: Iterable[Constraint], progress: Prog
 
 def missing_dependencies(network: Network, constraint: Constraint, watch: Watch) -> Iterator[Dependency]:
     """Steps 2.1 to 2.3."""
-    table, axes = _as_joint(network, constraint), constraint.axes
-    for a, b, given in _tests(network, constraint):
+    table, frees_rows = _as_joint(network, constraint)
+    stated = Independences(table, constraint.axes)
+    connected = cache(lambda a, given: reached(network, [a], given) & set(constraint.axes))
+    for a, b, given in _tests(network, constraint, frees_rows):
         watch.tick("Looking for missing dependencies")
-        is_stated = dependent(table, axes.index(a), axes.index(b), map(axes.index, given))  # Step 2.2
-        if is_stated and d_separated(network, a, b, given):  # Step 2.3
+        if not stated.holds(a, b, given) and b not in connected(a, given):  # Steps 2.2 and 2.3
             yield Dependency(constraint.name, a, b, given)
 
 
-def dependent(table: Array, a: int, b: int, given: Iterable[int]) -> bool:
-    """Whether some R(a, b, z) differs from R(a | z) R(b | z) R(z). The arguments are axes of the table."""
-    abz = table.sum(axis=tuple(set(range(table.ndim)) - {a, b, *given}), keepdims=True)
-    az, bz = abz.sum(axis=b, keepdims=True), abz.sum(axis=a, keepdims=True)
-    return bool(abs(abz - az * bz / (az.sum(axis=a, keepdims=True) + TINY)).max() > TOLERANCE)
+class Independences:
+    """The independence test on a joint table. Its marginals are kept, since many tests share each."""
+
+    def __init__(self, table: Array, names: Sequence[str]) -> None:
+        self._names = names
+        self._marginals = {frozenset(names): table}
+
+    def holds(self, a: str, b: str, given: Iterable[str]) -> bool:
+        """Whether every R(a, b, z) is within the tolerance of R(a | z) R(b | z) R(z)."""
+        known = frozenset(given)
+        abz, az, bz, z = map(self._marginal, (known | {a, b}, known | {a}, known | {b}, known))
+        # The first cell alone shows most dependencies.
+        if abs(abz.item(0) - az.item(0) * bz.item(0) / (z.item(0) + TINY)) > TOLERANCE:
+            return False
+        return bool(abs(abz - az * bz / (z + TINY)).max() <= TOLERANCE)
+
+    def _marginal(self, kept: frozenset[str]) -> Array:
+        if kept not in self._marginals:
+            axis, name = next((axis, name) for axis, name in enumerate(self._names) if name not in kept)
+            self._marginals[kept] = self._marginal(kept | {name}).sum(axis, keepdims=True)
+        return self._marginals[kept]
 
 
-def _as_joint(network: Network, constraint: Constraint) -> Array:
-    """R(Y given Z) is read as R(Y given Z) P(Z), with nothing in the rows that are left free."""
+def _as_joint(network: Network, constraint: Constraint) -> tuple[Array, bool]:
+    """R(Y given Z) P(Z), with nothing in the rows that are left free, and whether any of those is possible."""
     if not constraint.given:
-        return constraint.table
+        return constraint.table, False
     reach = Target.of(network, constraint).table(joint(network, constraint.axes).ravel()).sum(axis=1, keepdims=True)
-    return (np.nan_to_num(constraint.rows) * reach / (reach.sum() + TINY)).reshape(constraint.table.shape)
+    table = np.nan_to_num(constraint.rows) * reach / (reach.sum() + TINY)
+    return table.reshape(constraint.table.shape), bool(reach[np.isnan(constraint.rows[:, 0])].any())
 
 
-def _tests(network: Network, constraint: Constraint) -> Iterator[tuple[str, str, tuple[str, ...]]]:
+def _tests(network: Network, constraint: Constraint, frees_rows: bool) -> Iterator[tuple[str, str, tuple[str, ...]]]:
     """Each pair of variables with each set of the others, from order zero up, where d-separation has a say.
 
     It has none given a group of outcomes, which blocks no path. A variable with outcomes or rows left out is
@@ -95,7 +115,7 @@ def _tests(network: Network, constraint: Constraint) -> Iterator[tuple[str, str,
     names = [name for name in groups if network[name].width > 1]
     exact = [name for name in names if all(len(group) == 1 for group in groups[name])]
     partly_known = {name for name in names if sum(map(len, groups[name])) < network[name].width}
-    if np.isnan(constraint.table).any():
+    if frees_rows:
         partly_known.update(set(constraint.given) & set(names))
     for order in range(len(names) - 1):
         for a, b in combinations(names, 2):

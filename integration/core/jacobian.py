@@ -9,10 +9,10 @@ from functools import cached_property
 
 import numpy as np
 
+from integration.core.eipfp import Tables
 from integration.core.product import Scope, ancestors_of, batches, tree_over
 from integration.core.progress import Watch
 from integration.core.runs import Runs
-from integration.core.tables import Tables
 from networks.core.inference import Contraction
 from networks.core.node import Array
 from networks.core.targets import TINY, Target, normalised
@@ -46,19 +46,19 @@ class Jacobian:
         rows = Runs([len(row) for mass in masses for row in mass])
         shares = np.concatenate([normalised(mass) for mass in masses], axis=None)
         self._within = (np.eye(self.cells) - shares * rows.sums(np.eye(self.cells))) / reach.repeat(rows.lengths)
-        return self._within.T @ (self._together @ self._together.T) @ self._within
+        return self._within.T @ (self._together.T @ self._together) @ self._within
 
     def step(self, weights: Array) -> Array:
         """The cells' gradients in the Fisher metric, weighted and added: for each entry, and each carried cell."""
         step = np.zeros(len(self.tables.entries) + self.carried_cells)
         unknowns = np.append(self.movable, np.arange(len(self.tables.entries), len(step)))
-        step[unknowns] = self._within @ weights @ self._together / self._scale
+        step[unknowns] = self._together @ (self._within @ weights) / self._scale
         return step
 
     @cached_property
     def _together(self) -> Array:
-        """The probability of each cell together with each unknown's event, over `_scale`."""
-        return np.zeros((self.cells, len(self.movable) + self.carried_cells))
+        """The probability of each unknown's event together with each cell, over `_scale`."""
+        return np.zeros((len(self.movable) + self.carried_cells, self.cells))
 
     @cached_property
     def _scale(self) -> Array:
@@ -122,12 +122,12 @@ class _Batch:
                 for f, shape in zip(factors, self.tree.shapes, strict=False)
             ]
             contraction = Contraction(self.tree, [*shaped, *current])
-            lines = together[self.cells][piece]
+            columns = together[:, self.cells][:, piece]
             if self.unknowns.size:
-                lines[:, self.unknowns], scale[self.unknowns] = self._entries(contraction.gradients(self.places))
+                columns[self.unknowns], scale[self.unknowns] = self._entries(contraction.gradients(self.places))
             if carried:
-                found = _cells(contraction, carried)
-                lines[:, -len(found[1]) :], scale[-len(found[1]) :] = found
+                last = slice(-tables.projection.parts[tables.carried].start, None)
+                columns[last], scale[last] = _cells(contraction, carried)
 
     def _entries(self, gradients: Array) -> tuple[Array, Array]:
         entries = self.tables.entries[self.entries]
@@ -138,11 +138,11 @@ class _Batch:
         scale = np.sqrt(entries * (gradients[:, -1] + row_sums[:, -1]) / (2 * totals) + TINY)
         gradients -= row_sums  # Rows go on summing to one.
         gradients *= (entries / totals / scale)[:, None]
-        return gradients[:, :-1].T, scale
+        return gradients[:, :-1], scale
 
 
 def _cells(contraction: Contraction, carried: Sequence[Target]) -> tuple[Array, Array]:
     totals = contraction.log_total()
     given = np.hstack([contraction.marginal(i).reshape(len(totals), -1) @ t.members().T for i, t in enumerate(carried)])
     scale = np.sqrt(given[-1] + TINY)
-    return (given * np.exp(totals - totals[-1])[:, None] / scale)[:-1], scale
+    return (given * np.exp(totals - totals[-1])[:, None] / scale)[:-1].T, scale

@@ -31,13 +31,13 @@ LONGEST_STEP = 64.0
 FAINTEST = -300.0
 """The logarithm of the least probability of the added nodes' observations. Other tools would underflow."""
 GIVE = 0.1
-PATIENCE = 60
 
 
-def finish_likelihoods(network: Network, projection: Projection, aim: float, watch: Watch) -> None:
+def finish_likelihoods(network: Network, projection: Projection, aim: float, patience: int, watch: Watch) -> None:
+    """Gives up once `patience` steps have failed to halve the residual."""
     effective = _effective(network, projection, watch)
     residuals, best, radius = [max(projection.residuals())], projection.logs.copy(), 4.0
-    while radius and residuals[-1] > aim and not has_stalled(residuals, PATIENCE):
+    while radius and residuals[-1] > aim and not has_stalled(residuals, patience):
         radius = _descend(projection, effective, radius, watch)
         residuals.append(max(projection.residuals()))
         watch.record(FINISHING, residuals[-1])

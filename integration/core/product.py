@@ -15,14 +15,14 @@ from groundwork.errors import TooLarge
 from networks.core.inference import Contraction, Tree, tree_for
 from networks.core.network import Network
 from networks.core.node import Array, Node
-from networks.core.targets import totals
+from networks.core.targets import TINY, totals
 
 Scope = tuple[str, ...]
 
 DENSE_ENTRIES = 500_000
 """The most combinations times weights to hold as one table."""
 # What a typical fit costs, in the time of one multiplication: for each of those entries, or else on a tree.
-DENSE_COST = 80
+DENSE_COST = 60
 TREE_OVERHEAD = 4_000_000
 TREE_PASSES = 20
 BATCH_ENTRIES = 10_000_000
@@ -34,9 +34,9 @@ def ancestors_of(network: Network, scopes: Iterable[Scope]) -> list[Node]:
     return sorted((network.nodes[name] for name in names), key=lambda node: node.key)
 
 
-def tree_over(nodes: Sequence[Node], scopes: Iterable[Scope]) -> Tree:
+def tree_over(nodes: Sequence[Node], scopes: Iterable[Scope], hasty: bool = False) -> Tree:
     """The first factors are over `scopes`, and the nodes' tables follow."""
-    return tree_for([*scopes, *((*n.parents, n.name) for n in nodes)], {n.name: n.width for n in nodes})
+    return tree_for([*scopes, *((*n.parents, n.name) for n in nodes)], {n.name: n.width for n in nodes}, hasty)
 
 
 def batches(tree: Tree, length: int) -> Iterator[slice]:
@@ -48,15 +48,15 @@ def batches(tree: Tree, length: int) -> Iterator[slice]:
 class TreeProduct:
     """Weights are given as logarithms. They and the marginals are flat arrays over the outcomes of a scope."""
 
-    def __init__(self, nodes: Sequence[Node], scopes: Sequence[Scope]) -> None:
+    def __init__(self, nodes: Sequence[Node], scopes: Sequence[Scope], hasty: bool = False) -> None:
         self.nodes, self.scopes = nodes, scopes
-        self.tree = tree_over(nodes, scopes)
+        self.tree = tree_over(nodes, scopes, hasty)
         self.shapes = self.tree.shapes[: len(scopes)]
         self.contraction = Contraction(self.tree, [*map(np.ones, self.shapes), *(node.table for node in nodes)])
         self.places = {node.name: place for place, node in enumerate(nodes, len(scopes))}
         self.shifts = [0.0] * len(scopes)
 
-    def weigh(self, i: int, logs: Array) -> None:
+    def weigh(self, i: int, logs: Array, _ratios: Array | None = None) -> None:
         self.shifts[i] = logs.max()
         self.contraction.replace(i, np.exp(logs - self.shifts[i]).reshape(self.shapes[i]))
 
@@ -90,10 +90,10 @@ class TreeProduct:
 class DenseProduct:
     """Works like `TreeProduct` on fixed tables, from the joint of all the scopes' variables."""
 
-    def __init__(self, nodes: Sequence[Node], scopes: Sequence[Scope], union: Scope) -> None:
+    def __init__(self, nodes: Sequence[Node], scopes: Sequence[Scope], union: Scope, tree: Tree) -> None:
         self.nodes, self.scopes = nodes, scopes
-        joint = TreeProduct(nodes, [union]).contraction.marginal(0)
-        possible = np.nonzero(joint)
+        joint = Contraction(tree, [np.ones(tree.shapes[0]), *(node.table for node in nodes)]).gradient(0)
+        possible = joint.nonzero()
         axes = [[union.index(name) for name in scope] for scope in scopes]
         shapes = [[joint.shape[axis] for axis in some] for some in axes]
         self.sizes = [prod(shape) for shape in shapes]
@@ -101,37 +101,46 @@ class DenseProduct:
             np.ravel_multi_index([possible[axis] for axis in some], shape)
             for some, shape in zip(axes, shapes, strict=True)
         ]
-        self.logs = np.zeros((len(scopes) + 1, len(possible[0])))
-        self.logs[-1] = np.log(joint[possible])
-        self.current: tuple[Array, float] | None = None
+        self.logs = list(map(np.zeros, self.sizes))
+        self.prior = np.log(joint[possible])
+        self.current: Array | None = joint[possible]
 
-    def weigh(self, i: int, logs: Array) -> None:
-        self.logs[i] = logs[self.indices[i]]
-        self.current = None
+    def weigh(self, i: int, logs: Array, ratios: Array | None = None) -> None:
+        """The `ratios` of the new weights to the old ones spare making the joint afresh."""
+        self.logs[i] = logs.copy()
+        if ratios is None:
+            self.current = None
+        elif self.current is not None:
+            self.current *= ratios[self.indices[i]]
+            self.current /= np.add.reduce(self.current) + TINY
 
     def marginal(self, i: int) -> Array:
-        return totals(self.indices[i], self._joint()[0], self.sizes[i])
+        return totals(self.indices[i], self._joint(), self.sizes[i])
 
     def log_total(self) -> float:
-        return self._joint()[1]
+        return self._afresh()[1]
 
     def given_each(self, i: int) -> list[Array]:
         marginal = self.marginal(i)[self.indices[i]]
-        given = self._joint()[0] / np.where(marginal, marginal, 1)
+        given = self._joint() / np.where(marginal, marginal, 1)
         return [
             totals(self.indices[i] * size + indices, given, self.sizes[i] * size).reshape(-1, size)
             for indices, size in zip(self.indices, self.sizes, strict=True)
         ]
 
-    def _joint(self) -> tuple[Array, float]:
-        if not self.current:
-            logs = self.logs.sum(axis=0)
-            if (shift := logs.max()) == -np.inf:
-                return np.zeros_like(logs), shift
-            weights = np.exp(logs - shift)
-            total = weights.sum()
-            self.current = weights / total, shift + log(total)
+    def _joint(self) -> Array:
+        if self.current is None:
+            self.current = self._afresh()[0]
         return self.current
+
+    def _afresh(self) -> tuple[Array, float]:
+        """The joint and its log total."""
+        logs = sum(map(np.ndarray.take, self.logs, self.indices), self.prior)
+        if (shift := logs.max()) == -np.inf:
+            return np.zeros_like(logs), shift
+        weights = np.exp(logs - shift)
+        total = weights.sum()
+        return weights / total, shift + log(total)
 
 
 Product = TreeProduct | DenseProduct
@@ -144,11 +153,14 @@ def product_of(network: Network, scopes: Sequence[Scope]) -> Product:
     entries = prod(network.sizes(union)) * len(scopes)
 
     def beats_tree(cost: int) -> bool:
-        return cost <= TREE_OVERHEAD or cost <= TREE_OVERHEAD + TREE_PASSES * tree_over(nodes, scopes).multiplications
+        spare = cost - TREE_OVERHEAD
+        return spare <= 0 or spare <= TREE_PASSES * tree_over(nodes, scopes, hasty=True).multiplications
 
     if len(union) <= limits.PARENTS and entries <= DENSE_ENTRIES:
         with suppress(TooLarge):
             steps = DENSE_COST * entries
-            if beats_tree(steps) and beats_tree(steps + tree_over(nodes, [union]).multiplications):
-                return DenseProduct(nodes, scopes, union)
-    return TreeProduct(nodes, scopes)
+            if beats_tree(steps) and beats_tree(
+                steps + (tree := tree_over(nodes, [union], hasty=True)).multiplications
+            ):
+                return DenseProduct(nodes, scopes, union, tree)
+    return TreeProduct(nodes, scopes, hasty=True)

@@ -17,8 +17,6 @@ from networks.core.targets import TINY, Target, normalised
 SMOOTHING = 0.99
 SMOOTH_SWEEPS = 3_000
 
-logarithm = np.errstate(divide="ignore")(np.log)
-
 
 class Projection:
     """Vectors run over the cells of all the targets, end to end."""
@@ -34,21 +32,24 @@ class Projection:
     def wanted(self) -> Array:
         return np.concatenate([target.wanted.ravel() for target in self.targets])
 
-    def project(self, i: int, smooth: bool = False) -> float:
-        """Meet target i, and return how far from it the distribution was. Smoothing first moves the target."""
+    def _project(self, i: int, smooth: bool = False) -> Array:
+        """Meet target i, and return by how much each cell missed it. Smoothing first moves the target."""
         target = self.targets[i]
-        current = normalised(target.masses(self.product.marginal(i)))
+        current = target.shares(self.product.marginal(i))
         if smooth:
             softened = normalised(SMOOTHING * target.wanted + (1 - SMOOTHING) * current)
             target = self.targets[i] = replace(target, wanted=softened)
         # 0/0 is 0. Nothing can be done about R/0, so that cell is left as it is.
-        ratios = np.divide(target.wanted, current, out=np.sign(target.wanted), where=current > TINY)
-        self.weigh(i, self.logs[self.parts[i]] + logarithm(ratios).ravel())
-        return abs(current - target.wanted).max()
+        ratios = np.divide(target.wanted, current, out=np.sign(target.wanted), where=current > TINY).ravel()
+        logs = self.logs[self.parts[i]]
+        logs += np.log(ratios)
+        self.product.weigh(i, target.spread(logs), target.spread(ratios, elsewhere=1))
+        return current - target.wanted
 
+    @np.errstate(divide="ignore")
     def sweep(self, smooth: bool = False) -> float:
         """Meet each target in turn, and return the furthest that one was."""
-        return max([self.project(i, smooth) for i in range(len(self.targets))])
+        return abs(np.concatenate([self._project(i, smooth) for i in range(len(self.targets))], axis=None)).max()
 
     def weigh(self, i: int, logs: Array | float) -> None:
         self.logs[self.parts[i]] = logs

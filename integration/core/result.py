@@ -5,18 +5,25 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import log, prod
+from typing import Self
 
 import numpy as np
 
 from integration.core.incident import Incident, incident
 from integration.core.product import Product, TreeProduct, ancestors_of, product_of
 from integration.core.progress import Iteration
-from integration.core.projection import logarithm
 from networks.core.folding import fold
 from networks.core.inference import one_thread
 from networks.core.network import Network
 from networks.core.node import Array
 from networks.core.targets import Target, normalised
+
+
+class Stalled(Exception):
+    """A fit ended this far from the constraints. That is no proof that nothing can meet them."""
+
+    def __init__(self, residual: float) -> None:
+        self.residual = residual
 
 
 @dataclass(frozen=True)
@@ -49,6 +56,12 @@ class Result:
     def residual(self) -> float:
         """The largest difference between a stated number and the new network's."""
         return float(max(map(Target.residual, self.targets, self.after), default=0))
+
+    def within(self, tolerance: float) -> Self:
+        """That the iterations ended is not success. Only a measurement of the returned network is."""
+        if not self.residual <= tolerance:
+            raise Stalled(self.residual)
+        return self
 
     @cached_property
     def incident(self) -> Incident:
@@ -108,6 +121,7 @@ def measure(network: Network, targets: Sequence[Target], used: Product | None = 
     return [product.marginal(product.scopes.index(target.scope)) for target in targets]
 
 
+@np.errstate(divide="ignore")
 def _observe(product: Product, network: Network) -> list[Array]:
     """Weigh the product by the added nodes' likelihoods and nothing else. Return the weights over each scope."""
     waiting = list(network.observed)
@@ -118,7 +132,7 @@ def _observe(product: Product, network: Network) -> list[Array]:
             weights.append(network[name].rows[:, network[name].index(network.observed[name])])
         else:
             weights.append(np.ones(prod(network.sizes(scope))))
-        product.weigh(i, logarithm(weights[-1]))
+        product.weigh(i, np.log(weights[-1]))
     return weights
 
 

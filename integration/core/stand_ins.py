@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from integration.core.addnode_eipfp import FINE_AIM, Fitting
 from integration.core.conflicts import nearest_solution
 from integration.core.feasibility import programs
-from integration.core.fitting import FINE_AIM, Fitting
 from networks.core.targets import TOLERANCE, normalised
 
 

@@ -1,6 +1,7 @@
 """A constraint: a small table R(variables given `given`) that the fitted network must meet."""
 
 from dataclasses import dataclass, field
+from math import prod
 
 import numpy as np
 
@@ -31,7 +32,7 @@ class Constraint:
     @property
     def rows(self) -> Array:
         """The table with one row for each combination of `given`. Each row sums to one or is NaN."""
-        return self.table.reshape(int(np.prod(self.table.shape[: len(self.given)])), -1)
+        return self.table.reshape(prod(self.table.shape[: len(self.given)]), -1)
 
     def membership(self, node: Node) -> Array:
         """For the axis of `node`, a matrix (groups, outcomes) that is 1 where the outcome is in the group."""

@@ -64,7 +64,7 @@ def write_constraints(network: Network, constraints: Iterable[Constraint]) -> li
 
 
 def singletons(node: Node) -> Groups:
-    return tuple((outcome,) for outcome in node.outcomes)
+    return tuple(zip(node.outcomes))
 
 
 def _constraint(network: Network, shape: ConstraintShape) -> Constraint:
@@ -118,6 +118,8 @@ def _groups(node: Node, stated: list[list[str]] | None) -> Groups:
 def _normalise(constraint: Constraint) -> None:
     """Take the rounding out of each stated row, in place, and refuse a row that is wrong in any other way."""
     rows = constraint.rows
+    if rows.min() >= 0 and abs(rows.sum(axis=1) - 1).max() <= EXACT:  # the usual case, at one look
+        return
     if np.isnan(rows).all():
         raise Error("Its table states no number.")
     for index, row in enumerate(rows):

@@ -77,6 +77,8 @@ def _absorb(node: Node, family: Scope, likelihoods: list[tuple[Scope, Array]]) -
 
 def aligned(array: NDArray, scope: Scope, wider: Scope) -> NDArray:
     """The array with an axis for each variable of `wider`, of length one where it is not in `scope`."""
+    if scope == wider:
+        return array
     ordered = array.transpose([scope.index(name) for name in wider if name in scope])
     return ordered[tuple(slice(None) if name in scope else None for name in wider)]
 

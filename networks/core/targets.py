@@ -7,13 +7,13 @@ The network meets a row when the cells' probabilities, divided by their sum, are
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from math import prod
 from typing import Self, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from networks.core.constraint import Constraint
+from networks.core.constraint_json import singletons
 from networks.core.inference import joint
 from networks.core.network import Network
 from networks.core.node import Array
@@ -41,17 +41,20 @@ class Target:
     """For each combination of outcomes, its entry in the constraint's flat table, or the table's size."""
     cell_of: Indices
     """For each combination of outcomes, its entry in `wanted`, or the size of that if it lies elsewhere."""
+    is_plain: bool
+    """Whether the cells are the combinations themselves, in their order."""
 
     @classmethod
     def of(cls, network: Network, constraint: Constraint) -> Self:
         rows = constraint.rows
-        stated = np.flatnonzero(~np.isnan(rows[:, 0]))
-        entry_of = cell_of = _entries(network, constraint)
+        (stated,) = (~np.isnan(rows[:, 0])).nonzero()
+        is_grouped = constraint.groups != tuple([singletons(network[name]) for name in constraint.axes])
+        entry_of = cell_of = _entries(network, constraint) if is_grouped else np.arange(rows.size)
         if len(stated) < len(rows):
             cells = np.full(rows.shape, len(stated) * rows.shape[1])
             cells[stated] = np.arange(cells[0, 0]).reshape(len(stated), -1)
             cell_of = np.append(cells, len(stated) * rows.shape[1])[entry_of]
-        return cls(constraint, stated, rows[stated], entry_of, cell_of)
+        return cls(constraint, stated, rows[stated], entry_of, cell_of, not is_grouped and len(stated) == len(rows))
 
     @property
     def name(self) -> str:
@@ -68,22 +71,28 @@ class Target:
 
     def masses(self, marginal: Array) -> Array:
         """The probability of each cell, shaped like `wanted`."""
-        return totals(self.cell_of, marginal)[: self.wanted.size].reshape(self.wanted.shape)
+        cells = marginal if self.is_plain else totals(self.cell_of, marginal)[: self.wanted.size]
+        return cells.reshape(self.wanted.shape)
 
     def table(self, marginal: Array) -> Array:
         """The probability of each entry of the constraint's rows, the free ones too."""
         return totals(self.entry_of, marginal)[: self.constraint.table.size].reshape(-1, self.wanted.shape[1])
 
+    def shares(self, marginal: Array) -> Array:
+        """The probability of each cell within its row, which is what has to equal `wanted`."""
+        masses = self.masses(marginal)
+        return masses if self.is_plain and len(masses) == 1 else normalised(masses)
+
     def residual(self, marginal: Array) -> float:
-        return abs(normalised(self.masses(marginal)) - self.wanted).max()
+        return abs(self.shares(marginal) - self.wanted).max()
 
     def members(self) -> Array:
         """Shape (cells, combinations of outcomes): 1 where the combination lies in the cell."""
         return (np.arange(self.wanted.size)[:, None] == self.cell_of).astype(float)
 
-    def spread(self, cells: Array) -> Array:
-        """One number for each cell as one for each combination of outcomes, with zero elsewhere."""
-        return np.concatenate((cells.ravel(), _ZERO))[self.cell_of]
+    def spread(self, cells: Array, elsewhere: float = 0.0) -> Array:
+        """One number for each cell, flat, as one for each combination of outcomes."""
+        return cells if self.is_plain else np.concatenate((cells, [elsewhere]))[self.cell_of]
 
     def cell(self, index: int) -> dict[str, str]:
         """The outcomes behind one entry of the flat `wanted`."""
@@ -94,9 +103,6 @@ class Target:
         """What one stated row is conditioned on."""
         cell = self.cell(index * self.wanted.shape[1])
         return {name: cell[name] for name in self.constraint.given}
-
-
-_ZERO = np.zeros(1)
 
 
 def targets_of(network: Network, constraints: Iterable[Constraint]) -> list[Target]:
@@ -121,13 +127,9 @@ def normalised(masses: Array) -> Array:
 
 
 def _entries(network: Network, constraint: Constraint) -> Indices:
-    nodes = [network[name] for name in constraint.axes]
-    size = prod(constraint.table.shape)
-    if all(groups == tuple(zip(node.outcomes)) for node, groups in zip(nodes, constraint.groups, strict=True)):
-        return np.arange(size)
-    entries = np.zeros(1, np.intp)
-    for node in nodes:
-        membership = constraint.membership(node)
+    entries, size = np.zeros(1, np.intp), constraint.table.size
+    for name in constraint.axes:
+        membership = constraint.membership(network[name])
         group = np.where(membership.any(axis=0), membership.argmax(axis=0), size)
         entries = np.minimum(np.add.outer(entries * len(membership), group).ravel(), size)
     return entries

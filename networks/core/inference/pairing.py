@@ -17,13 +17,14 @@ ENTRY_COST = 50
 """Storing and rearranging an entry costs about as much as this many multiplications."""
 ENTRIES_PER_TRIAL = 500
 """A rotation is tried for each so many entries, so that annealing takes about as long as using the tree once."""
+HASTY_ENTRIES_PER_TRIAL = 12_000
 TRIALS_PER_STEP = 100
 
 
 class Pairing:
     """Places are numbered: the scopes first, then the steps. Each variable is in several scopes or in none."""
 
-    def __init__(self, scopes: Sequence[Sequence[int]], sizes: Sequence[int]) -> None:
+    def __init__(self, scopes: Sequence[Sequence[int]], sizes: Sequence[int], hasty: bool = False) -> None:
         self._size = sizes.__getitem__
         self.held = [set(scope) for scope in scopes]
         self.entries = [prod(map(self._size, scope)) for scope in scopes]
@@ -36,7 +37,7 @@ class Pairing:
             if self._holders[v]:
                 self._multiply(self._holders[v])
         self._multiply(place for place, held in enumerate(self.held) if not held)
-        self._anneal()
+        self._anneal(hasty)
 
     def steps(self) -> list[int]:
         """Each after its operands."""
@@ -64,10 +65,12 @@ class Pairing:
             check_room(entries[step])
             heappush(queue, (entries[step], step))
 
-    def _anneal(self) -> None:
+    def _anneal(self, hasty: bool) -> None:
         entries, operands = self.entries, self.operands
         total = sum(map(entries.__getitem__, operands))
-        trials = min(total // ENTRIES_PER_TRIAL, TRIALS_PER_STEP * len(operands))
+        per_trial = HASTY_ENTRIES_PER_TRIAL if hasty else ENTRIES_PER_TRIAL
+        if not (trials := min(total // per_trial, TRIALS_PER_STEP * len(operands))):
+            return
         trifle = max(500, total // max(1000, len(operands)))  # steps this small have nothing to save
         random, tried = Random(0).random, 0
         while tried < trials:
@@ -76,6 +79,8 @@ class Pairing:
             heat = max(0.0, 1 - 1.25 * tried / trials)  # the last fifth takes only improvements
             for step in costly:
                 self._rotate(step, 1 - heat * log(1 - random()))
+            if hasty:  # what is left to gain shrinks with the tree
+                trials = min(trials, sum(map(entries.__getitem__, operands)) // per_trial)
 
     def _rotate(self, step: int, tolerance: float) -> None:
         """Takes the cheapest rotation under a step, unless that multiplies the cost by more than `tolerance`."""

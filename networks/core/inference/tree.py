@@ -80,23 +80,26 @@ class Tree:
         return route[1:]
 
 
-def tree_for(scopes: Iterable[Sequence[Variable]], sizes: Mapping[Variable, int]) -> Tree:
-    """The tree for factors over these variables. It is refused if using it would pass the memory limit."""
+def tree_for(scopes: Iterable[Sequence[Variable]], sizes: Mapping[Variable, int], hasty: bool = False) -> Tree:
+    """The tree for factors over these variables. It is refused if using it would pass the memory limit.
+
+    A `hasty` plan spends less on improving the tree, for a caller who will make few passes over it.
+    """
     numbers: dict[Variable, int] = {}
     numbered = tuple([tuple([numbers.setdefault(v, len(numbers)) for v in scope]) for scope in scopes])
-    tree = planned(numbered, tuple([sizes[v] for v in numbers]))
+    tree = planned(numbered, tuple([sizes[v] for v in numbers]), hasty)
     check_room(tree.entries)
     return tree
 
 
 @cached(LRUCache(CACHED_PLACES, getsizeof=lambda tree: tree.root + 1), lock=Lock())
-def planned(scopes: tuple[Shape, ...], sizes: Shape) -> Tree:
+def planned(scopes: tuple[Shape, ...], sizes: Shape, hasty: bool = False) -> Tree:
     size = sizes.__getitem__
     made = [[v for v in scope if sizes[v] > 1] for scope in scopes] or [[]]
     holders = Counter(chain.from_iterable(made))
     made += [alone for scope in made if (alone := [v for v in scope if holders[v] == 1])]
     shapes = [tuple(map(size, scope)) for scope in (*scopes, *made[len(scopes) :])]
-    pairing = Pairing(made, sizes)
+    pairing = Pairing(made, sizes, hasty)
     held, entries, root = pairing.held, pairing.entries, len(pairing.held) - 1
 
     # Each place has its variables in one order when it is made, and in another when it is used.

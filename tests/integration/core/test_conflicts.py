@@ -7,7 +7,7 @@ import pytest
 import scipy
 
 import bayeskeep as bk
-from integration.core import feasibility, likelihoods
+from integration.core import addnode, feasibility
 from integration.core.clash import Clash
 from integration.core.compromise import compromise
 from integration.core.fit import check, fit
@@ -208,8 +208,8 @@ def test_conditional_constraints_that_leave_a_row_very_rare_are_met():
 
 def test_when_the_iterations_stall_a_linear_program_chooses_the_conditions(monkeypatch):
     stated = [on("B", [0.2, 0.8, 0.21, 0.79], given="A"), on("B", [0.209, 0.791], "S")]
-    monkeypatch.setattr(likelihoods, "finish_likelihoods", lambda *_: None)
-    monkeypatch.setattr(likelihoods, "LONGEST_STEP", 0)
+    monkeypatch.setattr(addnode, "finish_likelihoods", lambda *_: None)
+    monkeypatch.setattr(addnode, "LONGEST_STEP", 0)
     result = bk.integrate(apart(), stated, "addnode")
     assert "a linear program chose" in result.notes[0]
     assert residual(result.network, stated) <= 1e-6

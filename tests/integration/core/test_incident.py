@@ -30,11 +30,16 @@ def by_brute_force(network, constraint):
                 yield constraint["name"], a, b, known
 
 
+def frees_a_possible_row(network, constraint):
+    reach = np.ravel(oracle.marginal(network, constraint["given"]))
+    return reach[np.isnan(np.array(constraint["table"], dtype=float).reshape(len(reach), -1)[:, 0])].any()
+
+
 def test_against_brute_force():
     total = 0
     for seed in range(150):
         network, stated, _ = feasible(seed, conditional=0.5)
-        stated = [constraint for constraint in stated if None not in constraint["table"]]
+        stated = [constraint for constraint in stated if not frees_a_possible_row(network, constraint)]
         found = bk.incident(network, stated)
         expected = {entry for constraint in stated for entry in by_brute_force(network, constraint)}
         assert {(d.constraint, d.a, d.b, d.given) for d in found.dependencies} == expected, seed

@@ -7,11 +7,11 @@ import pytest
 
 import bayeskeep as bk
 from integration.core import product
+from integration.core.eipfp import Tables
 from integration.core.fit import fit
 from integration.core.gauss_newton import misses_of, move
 from integration.core.jacobian import Jacobian
 from integration.core.progress import Watch
-from integration.core.tables import Tables
 from networks.core.constraint_json import read_constraints, write_constraints
 from networks.core.targets import targets_of
 from networks.core.validation import checked

@@ -1,8 +1,8 @@
-"""AddNode: meet the constraints by likelihoods alone, and leave every table as it is.
+"""AddNode (Sun and Peng): meet the constraints by likelihoods alone, and leave every table as it is.
 
-Sweeps of projections are IPFP. They are sped up by Anderson's method, which extrapolates from the last few.
-They crawl when the solution has zeros that no constraint states, and with conditional constraints they need not
-converge at all. Newton's method then finishes.
+This is the poster's step 3, repeated: a sweep multiplies each added node's likelihood by R/Q, which is IPFP.
+Sweeps are sped up by Anderson's method, which extrapolates from the last few. They crawl when the solution has zeros
+that no constraint states, and with conditional constraints they need not converge at all. `newton` then finishes.
 """
 
 from collections.abc import Sequence
@@ -25,7 +25,9 @@ LONGEST_STEP = 8.0
 """The most that one extrapolation changes the logarithm of a likelihood."""
 
 
-def fit_likelihoods(network: Network, targets: Sequence[Target], aim: float, watch: Watch) -> Projection:
+def fit_likelihoods(
+    network: Network, targets: Sequence[Target], aim: float, is_patient: bool, watch: Watch
+) -> Projection:
     """Bring the residual down to `aim`, or as near as can be."""
     projection = Projection(targets, product_of(network, [target.scope for target in targets]))
     entries = sum(len(target.cell_of) for target in targets)
@@ -33,7 +35,7 @@ def fit_likelihoods(network: Network, targets: Sequence[Target], aim: float, wat
         _sweep(projection, aim, 200, watch)
     # A Newton step costs about as much as one projection for each entry, so large constraints get more patience.
     elif _sweep(projection, aim, min(4 + entries // len(targets) // 4, 30), watch) > aim:
-        finish_likelihoods(network, projection, aim, watch)
+        finish_likelihoods(network, projection, aim, 60 if is_patient else 6, watch)
     return projection
 
 
@@ -44,7 +46,7 @@ def _sweep(projection: Projection, aim: float, patience: int, watch: Watch) -> f
     ends: list[Array] = []
     moves: list[Array] = []
     residuals: list[float] = []
-    best = projection.logs
+    best = projection.logs.copy()
     while not has_stalled(residuals, patience):
         start = projection.logs[alive]
         residual = projection.sweep()

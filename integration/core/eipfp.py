@@ -1,4 +1,4 @@
-"""E-IPFP: meet constraints by changing tables, beside other constraints that added nodes carry.
+"""E-IPFP (Sun and Peng, steps 3 to 5): meet constraints by changing tables, beside others that added nodes carry.
 
 A sweep projects onto every constraint, with the added nodes observed. It then reads the tables afresh from the
 network *without* the added nodes, times the new ratios: with them, their likelihoods would count twice.
@@ -65,12 +65,12 @@ class Tables:
 def sweep_tables(tables: Tables, aim: float, patience: int, gain: float, watch: Watch) -> list[float]:
     """Sweep until the residual is down to `aim`, or has stalled. Return each target's."""
     projection = tables.projection
-    residuals = [projection.sweep()]
+    residuals = [projection.sweep()]  # Step 3 for the carried targets, and then step 4.1 for the held ones
     while True:
-        tables.read_afresh()
+        tables.read_afresh()  # Step 4.2
         residuals.append(projection.sweep())
         watch.record(SWEEPING, residuals[-1])
-        if residuals[-1] <= aim or has_stalled(residuals, patience, gain):
+        if residuals[-1] <= aim or has_stalled(residuals, patience, gain):  # Step 5
             tables.forget_ratios()
             return projection.residuals()
 

@@ -1,4 +1,8 @@
-"""AddNode + E-IPFP (Sun and Peng) and its variants: which constraints get nodes, and what happens on a stall."""
+"""AddNode + E-IPFP (Sun and Peng) and its variants: which constraints get nodes, and what happens on a stall.
+
+The steps are numbered as in the poster. Step 1 is `incident`, steps 3 to 5 are `eipfp`, and with a node for every
+constraint they shrink to `addnode`. Until step 6 an added node is only a likelihood over its constraint's variables.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -7,16 +11,16 @@ from dataclasses import dataclass, field, replace
 from groundwork.errors import Error
 from groundwork.wording import quoted
 from integration.core import assembly
+from integration.core.addnode import fit_likelihoods
 from integration.core.conditions import anchors
+from integration.core.eipfp import Tables, smooth_tables
 from integration.core.factorization import factors_of
 from integration.core.gauss_newton import QUICK, THOROUGH, Effort, fit_tables
 from integration.core.incident import missing_dependencies
-from integration.core.likelihoods import fit_likelihoods
 from integration.core.methods import METHODS, Method, Nodes
 from integration.core.progress import Watch
 from integration.core.projection import Projection
-from integration.core.result import AddedNode, Result, measure
-from integration.core.tables import Tables, smooth_tables
+from integration.core.result import AddedNode, Result, Stalled, measure
 from networks.core.network import Network
 from networks.core.node import Array
 from networks.core.targets import TOLERANCE, Target
@@ -28,12 +32,11 @@ AIM = ENOUGH / 2
 FINE_AIM = TOLERANCE / 100
 """For targets that only stand in for the stated ones."""
 
-
-class Stalled(Exception):
-    """Not even a node for every constraint met them all. That is no proof that nothing can."""
-
-    def __init__(self, residual: float) -> None:
-        self.residual = residual
+_STALLED = "It states no dependency that the arcs rule out, but the fit stalled with it in the tables."
+_RESTARTED = (
+    "The tables alone stalled on {}, so the fit started again with added nodes. "
+    'The method "eipfp" tries longer to do without.'
+)
 
 
 @dataclass
@@ -46,6 +49,8 @@ class Fitting:
     targets: Sequence[Target]
     watch: Watch
     aim: float = AIM
+    is_patient: bool = True
+    """A first try is not, since a conflict is proved in less time than a patient fit takes to give up."""
     notes: list[str] = field(default_factory=list)
 
     def run(self) -> Result:
@@ -53,43 +58,35 @@ class Fitting:
             return self._with_nodes(dict.fromkeys(self.targets, "This method adds a node for every constraint."))
         if self.method.nodes is Nodes.NONE:
             return self._with_tables()
-        inconsistent = self._inconsistent(self.targets)
+        inconsistent = self._inconsistent(self.targets)  # Step 1
         if self.method.factorizes and inconsistent:
             return self._with_factors(inconsistent)
         return self._with_nodes(inconsistent)
+
+    def _with_nodes(self, carried: dict[Target, str]) -> Result:
+        """Nodes carry these targets, each for a reason. Any other that stalls in the tables gets a node too."""
+        anchored = anchors(self.source, self.targets)
+        restarts = 0
+        while held := [target for target in self.targets if target not in carried]:
+            with_nodes = [target for target in self.targets if target in carried]
+            tables = Tables(self.source, _with(anchored, with_nodes), _with(anchored, held))  # Step 2
+            if not (unmet := self._unmet(tables, QUICK)):  # Steps 3 to 5
+                return self._result(tables.by_node(), tables.projection, tables.carried, carried)  # Step 6
+            stalled = [target for target in held if target in unmet or anchored.get(target) in unmet] or held
+            restarts += 1
+            if restarts == 2 and len(stalled) < len(held):
+                self._check_feasible()
+            carried = carried | dict.fromkeys(stalled, _STALLED)
+            self.notes.append(_RESTARTED.format(_names(stalled)))
+        # Nothing is left for the tables, which is AddNode.
+        targets = _with(anchored, self.targets)
+        projection = fit_likelihoods(self.source, targets, self.aim, self.is_patient, self.watch)
+        return self._result({}, projection, len(targets), carried).within(ENOUGH)
 
     def _inconsistent(self, targets: Sequence[Target]) -> dict[Target, str]:
         """R-, each with the first dependency that puts it there."""
         first = {t: next(missing_dependencies(self.source, t.constraint, self.watch), None) for t in targets}
         return {target: dependency.sentence for target, dependency in first.items() if dependency}
-
-    def _with_nodes(self, carried: dict[Target, str]) -> Result:
-        """Fit the other targets in tables. Those that stall get nodes too, and it starts again from the source."""
-        anchored = anchors(self.source, self.targets)
-        stalls = 0
-        while held := [target for target in self.targets if target not in carried]:
-            first = [target for target in self.targets if target in carried]
-            tables = Tables(self.source, _with(anchored, first), _with(anchored, held))
-            stalled = self._stalled(tables, QUICK)
-            if not stalled:
-                return self._result(tables.by_node(), tables.projection, tables.carried, carried)
-            stalled_here = [target for target in held if target in stalled or anchored.get(target) in stalled] or held
-            stalls += 1
-            if stalls == 2 and len(stalled_here) < len(held):
-                self._check_feasible()
-            reason = "It states no dependency that the arcs rule out, but the fit stalled with it in the tables."
-            carried = carried | dict.fromkeys(stalled_here, reason)
-            names = _names(stalled_here)
-            self.notes.append(
-                f"The tables alone stalled on {names}, so the fit started again with added nodes. "
-                'The method "eipfp" tries longer to do without.'
-            )
-        targets = _with(anchored, self.targets)
-        projection = fit_likelihoods(self.source, targets, self.aim, self.watch)
-        result = self._result({}, projection, len(targets), carried)
-        if not result.residual <= ENOUGH:
-            raise Stalled(result.residual)
-        return result
 
     def _with_factors(self, inconsistent: dict[Target, str]) -> Result:
         parts = [
@@ -99,11 +96,9 @@ class Fitting:
         ]
         if len(parts) > len(inconsistent):
             whole = [target for target in self.targets if target not in inconsistent]
-            split = replace(self, targets=[*parts, *whole], aim=FINE_AIM, notes=list(self.notes))
+            split = replace(self, targets=[*parts, *whole], aim=FINE_AIM, is_patient=True, notes=list(self.notes))
             with suppress(Stalled):
-                result = split._with_nodes(self._inconsistent(parts))
-                if result.residual <= ENOUGH:
-                    return result
+                return split._with_nodes(self._inconsistent(parts)).within(ENOUGH)
             self.notes.append("Meeting the constraints' parts did not meet the constraints, so they were merged whole.")
         return self._with_nodes(inconsistent)
 
@@ -111,18 +106,18 @@ class Fitting:
         tables = Tables(self.source, [], _with(anchors(self.source, self.targets), self.targets))
         if self.method.smooths:
             smooth_tables(tables, self.aim, self.watch)
-        elif stalled := self._stalled(tables, THOROUGH):
+        elif unmet := self._unmet(tables, THOROUGH):
             self._check_feasible()
             inconsistent = self._inconsistent(self.targets)
             causes = " ".join(list(inconsistent.values())[:3])
             raise Error(
-                f"Changing tables alone did not meet {_names(inconsistent or stalled)}. "
+                f"Changing tables alone did not meet {_names(inconsistent or unmet)}. "
                 f"{causes or 'The arcs allow every dependency that is stated, but the fit stalled.'} "
                 'Add arcs, or use the method "addnode-eipfp", which adds nodes where they are needed.'
             )
         return self._result(tables.by_node(), tables.projection, 0, {})
 
-    def _stalled(self, tables: Tables, effort: Effort) -> list[Target]:
+    def _unmet(self, tables: Tables, effort: Effort) -> list[Target]:
         """Fit the tables, and return the targets that they do not meet."""
         residuals = fit_tables(tables, self.aim, effort, self.watch)
         targets = tables.projection.targets
