@@ -68,6 +68,7 @@ def _probabilities(stated: Stated, over: Axes, unit: Unit) -> Array:
     if unit is Unit.COUNTS:
         if (gaps := empty & ~empty.all(axis=over, keepdims=True)).any():
             raise stated.refusal(gaps, "A row of counts needs all its numbers, since an empty cell is not a zero.")
+        stated.check_thousands()
         stated.check_totals(unit)
         return table / np.where((sums > 0) & np.isfinite(sums), sums, np.nan)
     with np.errstate(over="ignore"):

@@ -83,7 +83,7 @@ def _unguarded(text: str) -> str:
 
 
 def _workbook_cells(data: bytes) -> Cells:
-    """The sheet that was open when the workbook was saved or, if that has no numbers, the first visible one that has."""
+    """The sheet that was open on saving or, if that has no numbers, the first visible one that has."""
     try:
         if sum(part.file_size for part in ZipFile(io.BytesIO(data)).infolist()) > limits.UNPACKED_BYTES:
             raise TooLarge(

@@ -59,6 +59,7 @@ def read_constraint(
         stated.check_totals(unit)
     table, sums = stated.in_unit(unit), stated.sums(unit, over)
     if unit is Unit.COUNTS:
+        stated.check_thousands()
         if not (sums > 0).any() or np.isinf(sums).any():
             raise stated.refusal(~empty, "The counts must have a sum that is above zero, and finite.")
         table = table / np.where(sums > 0, sums, np.nan)  # a row without cases says nothing

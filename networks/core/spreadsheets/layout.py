@@ -36,7 +36,8 @@ def read_layout(sheet: Sheet, in_order: bool) -> Layout:
     others = [column for column in range(sheet.width) if column not in sheet.named]
     unnamed = [column for column in others if _holds_outcomes(sheet, column)]
     others = [column for column in others if column not in unnamed]
-    levels = _levels(sheet, others)
+    lacks_a_node = in_order and len(sheet.named) + len(unnamed) < len(sheet.vocabulary.nodes)
+    levels = _levels(sheet, others, lacks_a_node)
     numeric = _cross_columns(sheet, levels[0], others) if levels else [_only_column(sheet, others)]
 
     used = list(sheet.named.values())
@@ -80,15 +81,18 @@ def _holds_numbers(sheet: Sheet, column: int) -> bool:
     return 2 * sum(map(is_number, texts)) >= len(texts) > 0
 
 
-def _levels(sheet: Sheet, columns: list[int]) -> list[int]:
-    """The heading rows that hold outcomes, from the lowest up."""
+def _levels(sheet: Sheet, columns: list[int], lacks_a_node: bool) -> list[int]:
+    """The heading rows that hold outcomes, from the lowest up.
+
+    A lone heading such as `n` or `>50%` states a unit, unless the table would then lack that outcome's node.
+    """
     levels: list[int] = []
     for row in [sheet.heading, *sheet.above]:
         texts = [text for column in columns if (text := sheet[row, column]) and not is_total(text)]
         outcomes = [text for text in texts if sheet.owners(text)]
         if not texts and row == sheet.heading:
             continue
-        is_unit = len(outcomes) == 1 and stated_unit(sheet.vocabulary.statement(outcomes[0])[1])  # such as "n"
+        is_unit = len(outcomes) == 1 and not lacks_a_node and stated_unit(sheet.vocabulary.statement(outcomes[0])[1])
         if not outcomes or is_unit or (levels and outcomes != texts):
             break
         levels.append(row)

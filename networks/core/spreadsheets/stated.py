@@ -143,8 +143,6 @@ class Stated:
 
     def check_totals(self, unit: Unit) -> None:
         """For a table whose cells all add up: counts, or a joint distribution."""
-        if unit is Unit.COUNTS and not self._decimal:
-            self._check_thousands()
         for total in self.totals:
             is_size = (
                 unit is not Unit.COUNTS and not total.number.marked and total.number.value > unit.per * (1 + ROUNDING)
@@ -153,9 +151,9 @@ class Stated:
             if not is_size and not is_share and self._miss(total, unit) > (0.5 if unit is Unit.COUNTS else ROUNDING):
                 raise in_cell(total.place, "This total is not the sum of its cells. Mend one of them, or empty it.")
 
-    def _check_thousands(self) -> None:
+    def check_thousands(self) -> None:
         """Elsewhere `1.234` is a little over one, but a count is as likely to be over a thousand."""
-        for place in self.places.values():
+        for place in () if self._decimal else self.places.values():
             if "." in (text := self._sheet[place]) and len(decimal_signs(text)) > 1:
                 raise in_cell(place, f'"{text}" could mean {text.replace(".", "")} or {text}0. Write one of those.')
 

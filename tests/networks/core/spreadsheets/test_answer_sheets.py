@@ -51,6 +51,13 @@ def test_the_callers_unit_counts_only_where_the_sheet_shows_none():
     assert read("season,none,light,heavy\ndry,0.5,0.5,0", unit=Unit.PERCENTAGES)["dry",]["none"] == 0.5
 
 
+@pytest.mark.parametrize("outcome", [">50%", "n", "cases"])
+def test_a_lone_outcome_that_looks_like_a_unit_is_the_outcome(outcome):
+    network = GARDEN.with_nodes([replace(GARDEN["rain"], outcomes=("none", "light", outcome))])
+    assert read(f"season,{outcome}\ndry,0.5", network=network) == {("dry",): {outcome: 0.5}}
+    assert read(f"season,rain,n\ndry,none,1\ndry,light,1\ndry,{outcome},2", network=network)["dry",][outcome] == 0.5
+
+
 def test_a_rounded_row_is_normalised():
     assert read("season,none,light,heavy\ndry,33,33,33")["dry",] == pytest.approx(
         dict.fromkeys(GARDEN["rain"].outcomes, 1 / 3)
