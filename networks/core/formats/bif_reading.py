@@ -40,7 +40,7 @@ _LIST = _statement(r"(?:table|(default))\b([^;{}]*+);")
 _BODY = re.compile(_up_to("{}"))
 _FAMILY = re.compile(rf"\((?:({_up_to('|')})\|)?(.*)\)", re.DOTALL)
 _NAME = re.compile(r'"([^"]*+)"|([^\s,"]++)')
-_INTERVAL_OR_NAME = re.compile(r"\s*+(?:[(\[][\w.+-]++, ?[\w.+-]++[)\]]|[^,]++)")
+_INTERVAL_OR_NAME = re.compile(r"\s*+[(\[][\w.+-]++, ?[\w.+-]++[)\]]|[^,]++")
 
 
 def read(text: str) -> Draft:

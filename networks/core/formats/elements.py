@@ -18,12 +18,14 @@ DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
 
 # The text is decoded already, and XMLBIF 0.2 has an ill-formed declaration.
 _DECLARED = re.compile(r"\s*+<\?xml\s[^>]*+>", re.IGNORECASE)
-_OTHER_ENCODING = re.compile(
-    r"""encoding\s*+=\s*+["'](?!(?:utf.?(?:8|16.{0,3})|(?:us-)?ascii|iso.?8859.1|latin.?1|(?:windows|cp).?1252)["'])([\w.:-]{1,40})""",
-    re.IGNORECASE,
-)
+_ENCODING = re.compile(r"""encoding\s*+=\s*+["']([\w.:-]{1,40})""", re.IGNORECASE)
+_READABLE = re.compile("utf.?(8|16.*)|(us-)?ascii|iso.?8859.1|latin.?1|(windows|cp).?1252", re.IGNORECASE)
 # aGrUM escapes nothing, so its files hold outcomes such as `<5`. A sign that can begin no markup is taken as text.
 _STRAY = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|(<(?![A-Za-z_/!?])|&(?!#?\w++;))", re.DOTALL)
+_CAUSES = {
+    "no element found": "the file ends too early",
+    "not well-formed (invalid token)": "a character is out of place",
+}
 # Parsers would turn these into other kinds of space.
 _IN_TEXT = str.maketrans({"\r": "&#13;"})
 _IN_ATTRIBUTES = str.maketrans({"\r": "&#13;", "\n": "&#10;", "\t": "&#9;"})
@@ -89,9 +91,10 @@ class _Builder:
 
 def read_elements(text: str) -> Element:
     if declared := _DECLARED.match(text):
-        if (other := _OTHER_ENCODING.search(declared[0])) and not text.isascii():
+        encoding = _ENCODING.search(declared[0])
+        if encoding and not _READABLE.fullmatch(encoding[1]) and not text.isascii():
             advice = 'Save it as UTF-8, so that it begins with encoding="UTF-8".'
-            raise at_line(1, f'The file is in the encoding "{other[1]}", and its names would be garbled. {advice}')
+            raise at_line(1, f'The file is in the encoding "{encoding[1]}", and its names would be garbled. {advice}')
         text = "\n" * declared[0].count("\n") + text[declared.end() :]
     text = _STRAY.sub(lambda found: escape(found[1]) if found[1] else found[0], text, PARTS)
     builder = _Builder()
@@ -100,7 +103,8 @@ def read_elements(text: str) -> Element:
         builder.parser.feed(text)
         builder.parser.close()
     except ParseError as error:
-        cause = ErrorString(error.code).replace("no element found", "the file ends too early")
+        cause = ErrorString(error.code)
+        cause = _CAUSES.get(cause, cause)
         raise at_line(error.position[0], f"This is not well-formed XML: {cause}.") from None
     except DefusedXmlException:
         raise at_line(expat.CurrentLineNumber, "The file declares entities, which are not allowed.") from None

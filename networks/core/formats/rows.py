@@ -36,8 +36,10 @@ class RowRules:
 
     @property
     def notes(self) -> list[Note]:
+        if not self._barely_off:
+            return self._notes
         message = f"Rows of {quoted(self._barely_off)} were within {PRINTING:.5f} of summing to one."
-        return self._notes + [Note(Topic.NORMALISED, message, tuple(self._barely_off))] * bool(self._barely_off)
+        return [*self._notes, Note(Topic.NORMALISED, message, tuple(self._barely_off))]
 
     def apply(self, node: Node, stated: Array | None, missing: Mask | None = None) -> tuple[Array, Mask | None]:
         """The rows to use, and which of them are not assessed, if any. `stated` is zero where `missing`."""

@@ -39,11 +39,9 @@ def read(text: str) -> Draft:
         raise at_line(root.line, f"Expected <smile> for XDSL or <BIF> for XMLBIF, and found <{root.tag[:40]}>.")
     draft = Draft(root.attributes.get("id", ""))
     elements = root.one("nodes").children
+    _refuse_adders(elements)
     for element in [*root.one("dynamic").children, *(found for found in elements if "dynamic" in found.attributes)]:
         draft.refuse("temporal nodes, which make it a dynamic network", _id(element), element.line)
-    if adders := [element for element in elements if element.tag == "noisyadder"]:
-        cause = f"The file holds no tables for the noisy-adder nodes {quoted(_id(adder)[:80] for adder in adders)}."
-        raise at_line(adders[0].line, f"{cause} In GeNIe, change their type to general chance nodes.")
     for element in elements:
         if element.tag in _KINDS:
             with on_line(element.line):
@@ -66,6 +64,12 @@ def read(text: str) -> Draft:
     if genie.attributes.get("app", "").startswith("aGrUM"):
         _refuse_reversed_parents(draft, genie.line)
     return draft
+
+
+def _refuse_adders(elements: list[Element]) -> None:
+    if adders := [element for element in elements if element.tag == "noisyadder"]:
+        cause = f"The file holds no tables for the noisy-adder nodes {quoted(_id(adder)[:80] for adder in adders)}."
+        raise at_line(adders[0].line, f"{cause} In GeNIe, change their type to general chance nodes.")
 
 
 def _refuse_reversed_parents(draft: Draft, line: int) -> None:

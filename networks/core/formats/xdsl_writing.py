@@ -37,11 +37,7 @@ def write(network: Network, spelling: Spelling) -> Iterator[str]:
     yield from (f"\t\t\t{comment}" for comment in _comment(network.description))
     for i, node in enumerate(network):
         # GeNIe needs a position, so a node without one gets a place in a grid.
-        x, y = node.position or (100 + i % 10 * 120, 50 + i // 10 * 80)
-        left, top = round(x) - 40, round(y) - 20
-        box = element(
-            "position", f"{left} {top} {left + 80 + round(2 * (x - round(x)))} {top + 40 + round(2 * (y - round(y)))}"
-        )
+        box = _box(*node.position or (100 + i % 10 * 120, 50 + i // 10 * 80))
         parts = [element("name", node.label), *_LOOK, box, *_comment(node.description)]
         yield "\n\t\t\t\t".join(["\t\t\t" + element("node", id=node.name), *parts]) + "\n\t\t\t</node>"
     yield "\t\t</genie>\n\t</extensions>\n</smile>"
@@ -61,6 +57,12 @@ def _definition(node: Node) -> tuple[str, dict[str, str]]:
             return "noisymax", {"strengths": strengths, "parameters": " ".join(printed_rows(parameters))}
     entries = " ".join(printed_rows(node.rows))
     return ("utility", {"utilities": entries}) if node.kind is Kind.UTILITY else ("cpt", {"probabilities": entries})
+
+
+def _box(x: float, y: float) -> str:
+    """Its corners are whole numbers, so its centre is right to half a unit."""
+    left, top = round(x) - 40, round(y) - 20
+    return element("position", f"{left} {top} {round(2 * x) - left} {round(2 * y) - top}")
 
 
 def _comment(text: str) -> list[str]:

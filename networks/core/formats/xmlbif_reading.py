@@ -63,12 +63,10 @@ def read(text: str) -> Draft:
 
 def _declare(draft: Draft, variable: Element) -> None:
     name = _name(variable.one("name"))
-    kinds = [kind.lower() for kind in (variable.attributes.get("type"), variable.one("type").text) if kind] or [
-        "nature"
-    ]
+    kinds = [kind.lower() for kind in (variable.attributes.get("type"), variable.one("type").text) if kind]
     if unknown := [kind for kind in kinds if kind not in _KINDS]:
         return draft.refuse(f"{unknown[0][:40]} nodes", name, variable.line)
-    node = draft.declare(name, variable.line, _KINDS[kinds[0]])
+    node = draft.declare(name, variable.line, _KINDS[kinds[0]] if kinds else Kind.CHANCE)
     if node.kind is not Kind.UTILITY:  # aGrUM gives a utility one dummy outcome
         node.outcomes = [_name(outcome) for outcome in variable.all("outcome", "value")]
     return _take_the_rest(draft, node, variable, "name", "type", "outcome", "value")
