@@ -25,9 +25,9 @@ Work = Callable[[Clock, Instance], None]
 def rows(networks: Sequence[str]) -> Iterator[Table]:
     munin, hepar2 = Sample(published("munin")), Sample(published("hepar2"))
     copies = (munin, Sample(ten_copies(munin.network)))
-    yield _table("Nodes", {len(s.network.nodes): partial(tours.through_pages, sample=s) for s in copies})
+    yield _table("Nodes, first views", {len(s.network.nodes): partial(_nodes, s) for s in copies})
     yield _table("Constraints on munin", {n: partial(_constraints, munin, n) for n in (5, 50)})
-    constant = ("Next question", "Save an answer")
+    constant = ("Open the form", "Next question", "Save an answer")
     yield _table("Questions", {10**n: partial(_questions, n) for n in (1, 3, 4)}, constant)
     constant = ("Merge", "Graph after a merge", "Compare", "Trace")
     yield _table("Versions of hepar2", {n: partial(_versions, hepar2, n) for n in (10, 100)}, constant)
@@ -55,6 +55,12 @@ def _measured(work: Work) -> dict[str, float]:
     return {step: median(times) for step, times in clock.times.items()} | {MEMORY: peak}
 
 
+def _nodes(sample: Sample, clock: Clock, server: Instance) -> None:
+    tours.through_pages(clock, server, sample)
+    for times in clock.times.values():
+        del times[1:]
+
+
 def _constraints(sample: Sample, count: int, clock: Clock, server: Instance) -> None:
     network, stated = tours.upload(server, sample), {"constraints": sample.constraints(count)}
     clock("Check", lambda: server.finished(server.rest(network + "constraints/check/", json=stated).json()["id"]))
@@ -67,15 +73,16 @@ def _constraints(sample: Sample, count: int, clock: Clock, server: Instance) -> 
 
 
 def _questions(parents: int, clock: Clock, server: Instance) -> None:
-    """A table with 10 ** `parents` rows is assessed afresh."""
-    causes = [Node(f"cause{i}", tuple("abcdefghij"), (), np.full(10, 0.1)) for i in range(parents)]
-    effect = Node("effect", ("yes", "no"), tuple(cause.name for cause in causes), np.full([10] * parents + [2], 0.5))
+    """Of a table's 10,000 rows, those over so many of its `parents` are assessed afresh."""
+    causes = [Node(f"cause{i}", tuple("abcdefghij"), (), np.full(10, 0.1)) for i in range(4)]
+    effect = Node("effect", ("yes", "no"), tuple(cause.name for cause in causes), np.full([10] * 4 + [2], 0.5))
     network = tours.upload(server, Sample(Network.of("wide", [*causes, effect])))
-    own = tours.assign(server, tours.open_change(server, network, [{"op": "reassess", "node": "effect"}]))
+    operation = {"op": "reassess", "node": "effect", "given": {cause.name: "a" for cause in causes[parents:]}}
+    own = tours.assign(server, tours.open_change(server, network, [operation]))
     server.rest(own + "confirmations/", "PUT", json={"confirmations": []})
     clock("Prepare the questions", lambda: tours.open_questions(server, own, 1))
-    for _ in range(2):
-        tours.answer_some(clock, server, own, lambda: server.page(own + "questions/"))
+    clock.views("Open the form", lambda: server.page(own + "questions/"))
+    tours.answer_some(clock, server, own, lambda: tours.open_questions(server, own, 1))
 
 
 def _versions(sample: Sample, count: int, clock: Clock, server: Instance) -> None:
