@@ -4,8 +4,8 @@ A case is six random nodes, with a constraint on each neighbouring pair. The num
 every entry times exp(N(0, 0.5)). In every other case two of the pairs also get a random factor, which states
 dependencies that the tables can seldom hold.
 
-The peer's loop is written in two ways, each with a row of its own. One is the poster's, with observed binary nodes.
-The other makes better use of pyAgrum: it changes only soft evidence, so that one engine updates incrementally.
+The peer's loop is written in two ways, each with a row of its own. The targets are for the same loop as ours, on
+observed binary nodes. The other way is faster: it changes only soft evidence, so that one engine updates incrementally.
 """
 
 from collections.abc import Iterator
@@ -35,9 +35,10 @@ Peer = type["_SoftEvidence"] | type["_BinaryNodes"]
 
 def rows(networks: list[str]) -> Iterator[Row]:
     for method, mean_target, worst_target in (("addnode", 20, 4), ("addnode-eipfp", 2, 0.5)):
-        for against, way in (("pyAgrum, observed nodes", _BinaryNodes), ("pyAgrum, soft evidence", _SoftEvidence)):
-            measurements = [measure(name, method, way) for name in networks]
-            yield Row(f"{method}, five overlapping constraints", against, measurements, mean_target, worst_target)
+        work = f"{method}, five overlapping constraints, if pyAgrum's tree has at most {PEER_ENTRIES:,} entries"
+        observed = [measure(name, method, _BinaryNodes) for name in networks]
+        yield Row(work, "pyAgrum, observed nodes", observed, mean_target, worst_target)
+        yield Row(work, "pyAgrum, soft evidence", [measure(name, method, _SoftEvidence) for name in networks])
 
 
 def measure(name: str, method: str, way: Peer) -> Measurement:

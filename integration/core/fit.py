@@ -5,7 +5,6 @@ knowledge arrived does not matter, retiring a constraint undoes it, and fitting 
 """
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 
@@ -113,8 +112,10 @@ def _met(fitting: Fitting) -> Result:
         residual = stalled.residual
     refuse_conflict(fitting.source, fitting.stated, fitting.watch)
     for another in chain([fitting], stand_ins(fitting)):
-        with suppress(Stalled):
+        try:
             return another.run().within(TOLERANCE)
+        except Stalled as stalled:
+            residual = min(residual, stalled.residual)
     raise Error(
         f"The fit ran out of time {residual:.2g} away from the constraints, with no proof that they conflict. "
         "Try fewer constraints at once, or ask for a compromise."

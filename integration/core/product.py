@@ -156,11 +156,9 @@ def product_of(network: Network, scopes: Sequence[Scope]) -> Product:
         spare = cost - TREE_OVERHEAD
         return spare <= 0 or spare <= TREE_PASSES * tree_over(nodes, scopes, hasty=True).multiplications
 
-    if len(union) <= limits.PARENTS and entries <= DENSE_ENTRIES:
+    if len(union) <= limits.PARENTS and entries <= DENSE_ENTRIES and beats_tree(DENSE_COST * entries):
         with suppress(TooLarge):
-            steps = DENSE_COST * entries
-            if beats_tree(steps) and beats_tree(
-                steps + (tree := tree_over(nodes, [union], hasty=True)).multiplications
-            ):
+            tree = tree_over(nodes, [union], hasty=True)
+            if beats_tree(DENSE_COST * entries + tree.multiplications):
                 return DenseProduct(nodes, scopes, union, tree)
     return TreeProduct(nodes, scopes, hasty=True)

@@ -215,6 +215,28 @@ def test_when_the_iterations_stall_a_linear_program_chooses_the_conditions(monke
     assert residual(result.network, stated) <= 1e-6
 
 
+def test_groups_whose_nearest_solution_is_past_all_arithmetic_are_met():
+    """The minimum of the I-divergence would need likelihoods that differ by more than a factor of 1e300."""
+    rows = [[0.41, 0.52, 0.07], [0.42, 0.14, 0.44], [0.22, 0.42, 0.36]]
+    network = Network.of("rare", [node("A", "x y z", [0.39, 0.25, 0.36]), node("B", "x y z", rows, ["A"])])
+    stated = [
+        on("A B", [1.08e-4, 0.016578, 1e-6, 0.976829, 8.55e-4, 0.005629], groups={"B": [["z"], ["y"]]}),
+        on("A", [0.976647, 0.023268, 8.5e-5], "S"),
+    ]
+    result = bk.integrate(network, stated, "addnode")
+    assert residual(result.network, stated) <= 1e-6
+    assert "a linear program chose" in result.notes[0]
+    assert bk.query(result.network)["B"]["x"] > 0
+
+
+def test_a_conflict_is_proved_before_the_patient_try():
+    heard = []
+    stated = [on("A B", [0.4, 0.1, 0.1, 0.4]), on("A", [0.7, 0.3], "S")]
+    with pytest.raises(Clash):
+        bk.integrate(apart(), stated, "addnode", lambda _stage, iterations, _residual: heard.append(iterations))
+    assert max(heard) < 25
+
+
 def test_a_stall_without_a_proof_is_no_conflict(monkeypatch):
     monkeypatch.setattr(feasibility, "BAG_ENTRIES", 0)
     with pytest.raises(bk.Error, match="ran out of time") as raised:
