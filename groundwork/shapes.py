@@ -5,7 +5,6 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictStr, TypeAdapter, ValidationError
 
-from groundwork import limits
 from groundwork.errors import Error, TooLarge
 from groundwork.names import UNPRINTABLE, name_fault
 
@@ -45,10 +44,9 @@ def parse(shape: Any, data: object, what: str) -> Any:
     except ValidationError as error:
         first = error.errors()[0]
         place = "".join(f", item {part + 1}" if isinstance(part, int) else f', "{part}"' for part in first["loc"])
-        if first["type"] == "too_long" and first["ctx"]["max_length"] >= limits.OUTCOMES:
-            raise TooLarge(
-                f"{what}{place}: there are more items than the limit of {first['ctx']['max_length']:,}."
-            ) from None
+        if first["type"] == "too_long" and first["ctx"]["field_type"] == "List":
+            most = first["ctx"]["max_length"]
+            raise TooLarge(f"{what}{place}: there are more items than the limit of {most:,}.") from None
         cause = _CAUSES.get(first["type"]) or first["msg"].removeprefix("Value error, ")
         raise Error(f"{what}{place}: {cause[0].lower()}{cause[1:]}.") from None
 
