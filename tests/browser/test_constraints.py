@@ -52,6 +52,7 @@ def test_a_constraint_holds_after_a_split_and_in_another_tool(server, page, tmp_
     download.value.save_as(tmp_path / "alarm.bif")
     peer = pyagrum.LazyPropagation(pyagrum.loadBN(str(tmp_path / "alarm.bif")))
     peer.addJointTarget({"HYPOVOLEMIA", "LVFAILURE"})
+    peer.addTarget("BP")
     joint = peer.jointPosterior({"HYPOVOLEMIA", "LVFAILURE"})
     cells = [
         sum(joint[{"HYPOVOLEMIA": low, "LVFAILURE": part}] for part in parts)
