@@ -16,14 +16,15 @@ from integration.core.incident import incident
 from integration.core.methods import method_named
 from integration.core.progress import Progress as Fitting
 from integration.core.report import compare, findings, report
-from jobs.kinds import Action, Done, Kind, Progress, Save, register
+from jobs.kinds import Done, Kind, Progress, Save, register
 from jobs.models import Job
 from jobs.services import submit
 from networks.core.constraint import Constraint
 from networks.core.constraint_json import read_constraints
 from networks.core.network import Network as NetworkValue
 from networks.models import Network, Role, Version
-from networks.services.access import has_role, require
+from networks.services.access import require
+from networks.services.job_access import for_its_starter
 from networks.services.loading import load
 
 Work = Callable[..., Any]
@@ -75,11 +76,7 @@ def _kind(name: str, title: str, work: Work) -> Kind:
         )
         return lambda: Done(result)
 
-    return register(Kind(name, title, run, _allows))
-
-
-def _allows(user: User, job: Job, action: Action) -> bool:
-    return job.user_id == user.pk and job.network is not None and has_role(user, job.network, Role.VIEWER)
+    return register(Kind(name, title, run, for_its_starter))
 
 
 def _check(source: NetworkValue, constraints: list[Constraint], progress: Fitting) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 from django.db.models import F
 
-from accounts.models import User
 from elicitation.answering import asking, links, overview
 from elicitation.answering.confirming import own_plan
 from elicitation.answering.models import Assignment
@@ -11,10 +10,10 @@ from elicitation.answering.stances import counted_assignments
 from elicitation.changes.models import ChangeRequest
 from elicitation.core.plan import Plan
 from jobs.chores import chore
-from jobs.kinds import Action, Done, Kind, Progress, Save, register
+from jobs.kinds import Done, Kind, Progress, Save, register
 from jobs.models import Job
 from jobs.services import awaited, ensure
-from networks.services.access import role_of
+from networks.services.job_access import never_cancelled
 
 # Within these, preparing the questions takes well under 300 ms, which is not worth a wait for a job.
 AT_ONCE_QUESTIONS = 1_000
@@ -79,10 +78,6 @@ def _follow(job: Job, progress: Progress) -> Save:
     return save
 
 
-def _allows(user: User, job: Job, action: Action) -> bool:
-    return action == "see" and job.network is not None and role_of(user, job.network) is not None
-
-
-PREPARE = register(Kind("prepare_questions", "Preparing the questions", _prepare, _allows))
-FOLLOW = register(Kind("follow_answers", "Taking in the latest answers", _follow, _allows))
+PREPARE = register(Kind("prepare_questions", "Preparing the questions", _prepare, never_cancelled))
+FOLLOW = register(Kind("follow_answers", "Taking in the latest answers", _follow, never_cancelled))
 chore(links.send_reminders)

@@ -10,17 +10,16 @@ from threading import Lock
 from cachetools import LRUCache, cached
 from django.utils import timezone
 
-from accounts.models import User
 from elicitation.core.consequences import Consequences, consequences
 from elicitation.core.needless_arcs import ArcWorth, needless_arcs
 from elicitation.review.comparison import Comparison
 from groundwork.errors import Error
 from jobs.chores import chore
-from jobs.kinds import Action, Done, Kind, Progress, Save, register
+from jobs.kinds import Done, Kind, Progress, Save, register
 from jobs.models import Job, Status
 from jobs.services import awaited, latest
-from networks.models import Role, Version
-from networks.services.access import has_role
+from networks.models import Version
+from networks.services.job_access import never_cancelled
 from networks.services.loading import load
 
 # Within these, planning and inference take well under 300 ms, which is not worth a wait for a job.
@@ -80,12 +79,8 @@ def _compare(job: Job, progress: Progress) -> Save:
     return lambda: Done(found)
 
 
-def _allows(user: User, job: Job, action: Action) -> bool:
-    return action == "see" and job.network is not None and has_role(user, job.network, Role.VIEWER)
-
-
-RANK = register(Kind("rank_arcs", "Ranking the arcs", _rank, _allows))
-COMPARE = register(Kind("compare_versions", "Working out the consequences", _compare, _allows))
+RANK = register(Kind("rank_arcs", "Ranking the arcs", _rank, never_cancelled))
+COMPARE = register(Kind("compare_versions", "Working out the consequences", _compare, never_cancelled))
 
 
 @chore

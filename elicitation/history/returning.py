@@ -11,13 +11,15 @@ from elicitation.core.versions.returned_file import operations_in
 from elicitation.core.versions.translation import Json
 from elicitation.drafting.rebasing import open_from
 from groundwork.errors import Error
-from jobs.kinds import Action, Done, Kind, Progress, Save, register
+from jobs.kinds import Done, Kind, Progress, Save, register
 from jobs.models import Job
 from jobs.services import submit
 from networks.core.formats import Topic, read_bytes
 from networks.models import JobFile, Network, Role, Version
-from networks.services.access import has_role, network_for, require, version_of
+from networks.services.access import network_for, require, version_of
 from networks.services.exports import recorded_version
+from networks.services.job_access import for_its_starter
+from networks.services.job_files import keep_file
 from networks.services.loading import load
 
 
@@ -49,7 +51,7 @@ def return_file(user: User, network: Network, data: bytes, filename: str, number
 def start_return(user: User, network: Network, data: bytes, filename: str, number: int | None) -> Job:
     require(user, network.pk, Role.ENGINEER)
     job = submit(RETURN, user, {"filename": filename, "number": number}, network.pk)
-    JobFile.objects.create(job=job, data=data)
+    keep_file(job, data)
     return job
 
 
@@ -82,8 +84,4 @@ def _run(job: Job, progress: Progress) -> Save:
     return save
 
 
-def _allows(user: User, job: Job, action: Action) -> bool:
-    return job.user_id == user.pk and job.network is not None and has_role(user, job.network, Role.VIEWER)
-
-
-RETURN = register(Kind("return", "Finding the file's edits", _run, _allows))
+RETURN = register(Kind("return", "Finding the file's edits", _run, for_its_starter))

@@ -27,12 +27,13 @@ from groundwork.errors import Error, Stale
 from integration.core.report import report
 from integration.tasks import reporting
 from jobs import lifecycle
-from jobs.kinds import Action, Done, Kind, Progress, Save, register
+from jobs.kinds import Done, Kind, Progress, Save, register
 from jobs.models import Job
 from jobs.services import ensure, submit
 from networks.core.layout import laid_out
 from networks.models import Constraint, Role, Version
-from networks.services.access import has_role, require
+from networks.services.access import require
+from networks.services.job_access import cancelled_by_engineers
 from networks.services.loading import load
 from networks.services.storage import store
 
@@ -131,9 +132,4 @@ def _discard(version: Version) -> None:
     Constraint.objects.filter(pk__in=constraints, versions=None).delete()
 
 
-def _allows(user: User, job: Job, action: Action) -> bool:
-    role = Role.ENGINEER if action == "cancel" else Role.VIEWER
-    return job.network is not None and has_role(user, job.network, role)
-
-
-PROPOSE = register(Kind("propose", "Preparing the review", _run, _allows))
+PROPOSE = register(Kind("propose", "Preparing the review", _run, cancelled_by_engineers))

@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from django.urls import reverse
 
-from accounts.models import User
 from groundwork.errors import Error
 from groundwork.secrets import digest
 from groundwork.wording import listed
-from jobs.kinds import Action, Done, Kind, Progress, Save, register
+from jobs.kinds import Done, Kind, Progress, Save, register
 from jobs.models import Job
 from jobs.services import ensure, latest
 from networks.core.formats import FORMATS
@@ -19,8 +18,8 @@ from networks.core.rows import table_of
 from networks.core.spreadsheets import MEDIA_TYPES, table_rows, write_csv, write_xlsx
 from networks.core.spreadsheets.writing import Rows, Value
 from networks.models import JobFile, Version
-from networks.services.access import role_of
 from networks.services.exports import export
+from networks.services.job_access import for_members
 from networks.services.job_files import keep_file
 from networks.services.loading import load
 
@@ -127,8 +126,4 @@ def _export(job: Job, progress: Progress) -> Save:
     return save
 
 
-def _allows(user: User, job: Job, action: Action) -> bool:
-    return job.network is not None and role_of(user, job.network) is not None
-
-
-EXPORT = register(Kind("export", "Writing the file", _export, _allows))
+EXPORT = register(Kind("export", "Writing the file", _export, for_members))
