@@ -18,6 +18,7 @@ from groundwork.limits import NAME_LENGTH
 from groundwork.wording import listed
 from networks.models import Network, Role, Version
 from networks.services.access import require
+from networks.services.locking import lock
 
 
 def open_change(
@@ -28,8 +29,8 @@ def open_change(
     plan = plan_on(base, operations)
     title = Truncator(title).chars(NAME_LENGTH) or _described(plan)
     with transaction.atomic():
-        # Writing to the network's row makes those who open a request at once take their numbers in turn.
-        Network.objects.filter(pk=network.pk).update(revision=F("revision"))
+        # Those who open a request at once take their numbers in turn.
+        lock(network.pk)
         number = network.changes.aggregate(last=Max("number", default=0))["last"] + 1
         change = network.changes.create(
             number=number, title=title, reason=reason, author=user, base=base, operations=list(operations)

@@ -1,7 +1,6 @@
 """Merging: the proposed version becomes the network's head, in one transaction or not at all."""
 
 from django.db import transaction
-from django.db.models import F
 
 from accounts.models import User
 from elicitation.changes.models import ChangeRequest, Status
@@ -10,9 +9,10 @@ from elicitation.review.decisions import hold
 from elicitation.review.models import Act
 from elicitation.review.standing import Blocker, Standing
 from groundwork.errors import Error, Stale
-from networks.models import Network, Role, Version
+from networks.models import Role, Version
 from networks.services.access import require
 from networks.services.cases import carry_cases
+from networks.services.locking import lock
 from networks.services.storage import advance
 
 
@@ -31,8 +31,8 @@ def merge(user: User, change: ChangeRequest, digest: str, acknowledged: bool = F
     require(user, change.network_id, Role.ENGINEER)
     _ = Standing(change).cases  # Cases that were edited meanwhile are run now, and not under the locks.
     with transaction.atomic():
-        # Other merges and edits of saved cases write this row too, so from here on they wait.
-        Network.objects.filter(pk=change.network_id).update(revision=F("revision"))
+        # Other merges and edits of saved cases wait from here on.
+        lock(change.network_id)
         hold(change, digest)
         change.network.refresh_from_db(fields=["head"])
         standing = Standing(change)

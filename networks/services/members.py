@@ -18,6 +18,7 @@ from accounts.signals import invitation_accepted
 from groundwork.errors import Error
 from networks.models import Membership, Network, Role
 from networks.services.access import has_role, networks_of, require, role_of
+from networks.services.locking import lock
 
 
 def networks_with_role(user: User) -> QuerySet[Network]:
@@ -86,7 +87,7 @@ def withdraw_invitation(user: User, network: Network, invitation_id: UUID) -> No
 @receiver(invitation_accepted)
 def _join(user: User, network: UUID, role: str, inviter: User, **_: Any) -> None:
     """An invitation never lowers a role, so it cannot cost a network its owner."""
-    _lock(network)
+    lock(network)
     if not has_role(inviter, network, Role.OWNER):
         raise Error("Whoever sent this invitation no longer owns the network. Ask one of its owners for another.")
     if not has_role(user, network, Role(role)):
@@ -98,13 +99,9 @@ def _join(user: User, network: UUID, role: str, inviter: User, **_: Any) -> None
 def _in_turn(user: User, network_id: UUID, role: Role) -> Iterator[None]:
     """Changes to the members queue on the network's row, so two owners cannot each count on the other to stay."""
     with transaction.atomic():
-        _lock(network_id)
+        lock(network_id)
         require(user, network_id, role)
         yield
-
-
-def _lock(network_id: UUID) -> None:
-    Network.objects.filter(pk=network_id).update(revision=F("revision"))
 
 
 def _settle(network: Network, person: User) -> None:
