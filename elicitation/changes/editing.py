@@ -35,7 +35,7 @@ def open_change(
         change = network.changes.create(
             number=number, title=title, reason=reason, author=user, base=base, operations=list(operations)
         )
-        audit.record(user, "change request opened", str(change), network=network.pk)
+        audit.record(user, "opened a change request", str(change), network=network.pk)
     return change
 
 

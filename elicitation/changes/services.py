@@ -15,6 +15,8 @@ from groundwork.errors import Stale
 from networks.models import Role
 from networks.services.access import require
 
+_CLOSING = {Status.MERGED: "merged", Status.REJECTED: "rejected", Status.WITHDRAWN: "withdrew"}
+
 
 def change_for(user: User, network_id: UUID, number: int, role: Role = Role.VIEWER) -> ChangeRequest:
     require(user, network_id, role)
@@ -48,4 +50,4 @@ def inputs_changed(change: ChangeRequest, provided: dict[str, Any] | None = None
 @transaction.atomic
 def close(user: User, change: ChangeRequest, status: Status, provided: dict[str, Any] | None = None) -> None:
     update(change, provided, status=status, closed_by=user)
-    audit.record(user, f"change request {status.label.lower()}", str(change), network=change.network_id)
+    audit.record(user, f"{_CLOSING[status]} a change request", str(change), network=change.network_id)

@@ -57,7 +57,7 @@ def rebase_change(user: User, change: ChangeRequest, overrule: bool = False, ont
         moved = {"base": head, "operations": found.operations, "revision": F("revision") + 1}
         inputs_changed(change, {"revision": change.revision}, **moved)
         detail = " ".join([f"{change}, onto version {head.number}.", *found.overlaps])
-        audit.record(user, "change request rebased", detail, network=change.network_id)
+        audit.record(user, "rebased a change request", detail, network=change.network_id)
     if was_in_review:
         with suppress(Error):  # The newer version brings new questions, and the request's pages say so.
             propose(user, change)
