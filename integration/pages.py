@@ -6,7 +6,6 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -14,6 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts.access import acting
 from groundwork.errors import Stale, TooLarge
+from groundwork.paging import requested_page
 from integration import tasks
 from integration.core.methods import METHODS
 from integration.entered import discard, enter, entered_by, stated_by
@@ -37,7 +37,7 @@ def show_constraints(request: HttpRequest, network_id: UUID) -> HttpResponse:
     ]
     context: dict[str, Any] = {"network": network, "value": value, "method": METHODS.get(value.method)}
     context |= {"has_nodes": bool(value.nodes), "added_nodes": len(value.observed)}
-    context["page"] = Paginator(accepted, 20).get_page(request.GET.get("page"))
+    context["page"] = requested_page(request, accepted, 20)
     if has_role(user, network_id, Role.ENGINEER):
         entered = entered_by(user, network)
         stated = write_constraints(value, (found.constraint for found in entered if found.constraint))

@@ -1,19 +1,19 @@
 from uuid import UUID
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 
 from accounts.access import acting
+from groundwork.paging import requested_page
 from jobs import services
 
 
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
     jobs = services.started_by(acting(request))
-    return render(request, "jobs/index.html", {"page": Paginator(jobs, 50).get_page(request.GET.get("page"))})
+    return render(request, "jobs/index.html", {"page": requested_page(request, jobs)})
 
 
 @require_safe

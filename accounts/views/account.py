@@ -4,7 +4,6 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -14,6 +13,7 @@ from accounts import audit, passwords, people, tokens
 from accounts.access import acting
 from accounts.forms import PasswordForm, ProfileForm, TokenForm
 from groundwork.forms import posted
+from groundwork.paging import requested_page
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -58,5 +58,5 @@ def revoke_token(request: HttpRequest, id: UUID) -> HttpResponse:
 
 @require_safe
 def audit_log(request: HttpRequest) -> HttpResponse:
-    page = Paginator(audit.of_accounts(acting(request)), 50).get_page(request.GET.get("page"))
+    page = requested_page(request, audit.of_accounts(acting(request)))
     return render(request, "accounts/audit.html", {"page": page})

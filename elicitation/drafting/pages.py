@@ -5,7 +5,6 @@ from uuid import UUID
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
@@ -21,6 +20,7 @@ from elicitation.drafting.rebasing import RebaseConflict, rebase_change, rebased
 from groundwork.errors import Error
 from groundwork.forms import refusals_in
 from groundwork.limits import COMMENT_LENGTH, NAME_LENGTH
+from groundwork.paging import requested_page
 from networks.models import Role
 from networks.services.access import has_role, network_for
 
@@ -47,7 +47,7 @@ class RebaseForm(forms.Form):
 
 @require_safe
 def show_inbox(request: HttpRequest) -> HttpResponse:
-    page = Paginator(inbox(acting(request)), 100).get_page(request.GET.get("page"))
+    page = requested_page(request, inbox(acting(request)), 100)
     return render(request, "changes/inbox.html", {"page": page})
 
 
@@ -55,8 +55,8 @@ def show_inbox(request: HttpRequest) -> HttpResponse:
 def list_changes(request: HttpRequest, network_id: UUID) -> HttpResponse:
     network, closed = network_for(acting(request), network_id), "closed" in request.GET
     changes = network.changes.select_related("author").defer("operations")
-    page = Paginator(changes.exclude(status__in=OPEN) if closed else changes.filter(status__in=OPEN), 50)
-    context = {"network": network, "closed": closed, "page": page.get_page(request.GET.get("page"))}
+    page = requested_page(request, changes.exclude(status__in=OPEN) if closed else changes.filter(status__in=OPEN))
+    context = {"network": network, "closed": closed, "page": page}
     return render(
         request, "changes/list.html", context | {"is_engineer": has_role(acting(request), network_id, Role.ENGINEER)}
     )
@@ -74,7 +74,7 @@ def show_change(request: HttpRequest, network_id: UUID, number: int) -> HttpResp
                 return redirect(change)
     plan = plan_on(change.base, change.operations)
     context = _context(request, change) | {"form": form, "cost": estimate(plan)}
-    page = Paginator(list(enumerate(plan.operations)), 50).get_page(request.GET.get("page"))
+    page = requested_page(request, list(enumerate(plan.operations)))
     return render(request, "changes/detail.html", context | {"page": page})
 
 

@@ -4,7 +4,6 @@ from typing import Any
 from uuid import UUID
 
 from django import forms
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
@@ -18,6 +17,7 @@ from elicitation.history.tracing import trace
 from elicitation.review.comparison import compare
 from groundwork.errors import Error
 from groundwork.forms import refusals_in
+from groundwork.paging import requested_page
 from jobs.models import Job
 from networks.models import Network, Role
 from networks.services.access import has_role, network_for, version_of
@@ -57,7 +57,7 @@ def _asked(form: forms.Form) -> dict[str, Any]:
 def list_versions(request: HttpRequest, network_id: UUID) -> HttpResponse:
     network = network_for(acting(request), network_id)
     versions = network.versions.filter(number__isnull=False).select_related("author", "change").order_by("-number")
-    page = Paginator(versions.defer("import_report", "change__operations"), 30).get_page(request.GET.get("page"))
+    page = requested_page(request, versions.defer("import_report", "change__operations"), 30)
     is_engineer = has_role(acting(request), network_id, Role.ENGINEER)
     return render(request, "history/list.html", {"network": network, "page": page, "is_engineer": is_engineer})
 
@@ -122,7 +122,7 @@ def list_arcs(request: HttpRequest, network_id: UUID) -> HttpResponse:
         return render(request, "history/arcs.html", context | {"refusal": error})
     if isinstance(arcs, Job):
         return render(request, "history/arcs.html", context | {"job": arcs})
-    page = Paginator(arcs, 50).get_page(request.GET.get("page"))
+    page = requested_page(request, arcs)
     value = load(network.latest)
     rows = [
         (

@@ -7,7 +7,6 @@ from uuid import UUID
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
@@ -15,6 +14,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from groundwork.errors import Error
 from groundwork.forms import refusals_in
 from groundwork.limits import NAME_LENGTH
+from groundwork.paging import requested_page
 from networks.core.cases import Case, distribution
 from networks.core.network import Network
 from networks.core.node import Kind, Node
@@ -52,7 +52,7 @@ class CaseForm(forms.Form):
 @require_safe
 def index(request: HttpRequest, network_id: UUID) -> HttpResponse:
     visit = visit_to(request, network_id)
-    page = Paginator(visit.network.cases.all(), 20).get_page(request.GET.get("page"))
+    page = requested_page(request, visit.network.cases.all(), 20)
     results = [cases.result_on(visit.network.latest, saved) for saved in page]
     rows = [{"result": result, "findings": _findings_query(result.case).urlencode()} for result in results]
     return visit.render("cases/list", page=page, rows=rows)

@@ -5,7 +5,6 @@ from uuid import UUID
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST, require_safe
@@ -15,6 +14,7 @@ from groundwork.downloads import download
 from groundwork.errors import Error, Stale
 from groundwork.forms import refusals_in
 from groundwork.limits import NAME_LENGTH
+from groundwork.paging import requested_page
 from networks.models import SUBJECT_LENGTH, Role
 from networks.pages.visits import Visit, visit_to
 from networks.services import details, members
@@ -145,7 +145,7 @@ def trail(request: HttpRequest, network_id: UUID) -> HttpResponseBase:
     visit = visit_to(request, network_id, Role.ENGINEER)
     if "format" in request.GET:
         return download(*details.trail_file(visit.user, visit.network, request.GET["format"]))
-    page = Paginator(details.trail(visit.user, visit.network), 50).get_page(request.GET.get("page"))
+    page = requested_page(request, details.trail(visit.user, visit.network))
     return visit.render("settings/trail", page=page)
 
 

@@ -4,7 +4,6 @@ from uuid import UUID
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -13,6 +12,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from accounts.access import acting
 from groundwork.forms import posted, refusals_in
 from groundwork.limits import MIB, NAME_LENGTH, UPLOAD_BYTES
+from groundwork.paging import requested_page
 from groundwork.wording import counted, listed
 from jobs.models import Job
 from networks.core.formats import FORMATS
@@ -34,7 +34,7 @@ class UploadForm(forms.Form):
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
     networks = networks_with_role(acting(request)).defer("head__import_report")
-    page = Paginator(networks.order_by("-head__created_at", Lower("name")), 30).get_page(request.GET.get("page"))
+    page = requested_page(request, networks.order_by("-head__created_at", Lower("name")), 30)
     return render(request, "networks/list.html", {"page": page})
 
 

@@ -5,11 +5,11 @@ from typing import Any
 from uuid import UUID
 
 import numpy as np
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
 from groundwork import limits
+from groundwork.paging import requested_page
 from networks.core.origins import Origin, origins_of
 from networks.core.rows import matching_rows, unassessed_rows
 from networks.pages.visits import Visit, prefixed, visit_to
@@ -29,7 +29,7 @@ def table_context(visit: Visit, name: str, most_rows: int) -> dict[str, Any]:
         }
     given = {parent: outcomes[-1] for parent, outcomes in prefixed(asked, GIVEN).items()}
     size = min(max(20 * most_rows // node.width, 4), most_rows)
-    page = Paginator(matching_rows(value, name, given), size).get_page(asked.get("page"))
+    page = requested_page(visit.request, matching_rows(value, name, given), size)
     filters = [
         {
             "parent": parent,
@@ -60,7 +60,7 @@ def table(request: HttpRequest, network_id: UUID) -> HttpResponse:
 def unassessed(request: HttpRequest, network_id: UUID) -> HttpResponse:
     visit = visit_to(request, network_id)
     rows = unassessed_rows(visit.value)
-    page = Paginator(rows, MOST_ROWS).get_page(request.GET.get("page"))
+    page = requested_page(request, rows, MOST_ROWS)
     tables = [
         {
             "node": visit.value.source[name],

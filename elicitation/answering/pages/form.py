@@ -3,7 +3,6 @@
 from functools import wraps
 from math import ceil
 
-from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
@@ -18,6 +17,7 @@ from elicitation.answering.statements import statement, what_changes
 from elicitation.answering.tasks import prepared
 from groundwork.errors import Error
 from groundwork.limits import COMMENT_LENGTH, QUESTIONS
+from groundwork.paging import requested_page
 
 DECK = 12
 """The questions that the browser holds, and so the most that can be answered in a row without a connection."""
@@ -121,7 +121,7 @@ def summary(seat: Seat) -> HttpResponse:
         except Error as error:
             refusal = str(error)
     answered = asking.with_answers(asking.questions_of(assignment).filter(answer__isnull=False)).order_by("place")
-    page = Paginator(answered, ANSWERS_A_PAGE).get_page(seat.request.GET.get("page"))
+    page = requested_page(seat.request, answered, ANSWERS_A_PAGE)
     return seat.render(
         "summary",
         implied=implications(assignment, words, seat.plan, asking.own_answers(assignment)),

@@ -1,7 +1,6 @@
 """The questions as a table, for those who prefer one, and its rows from a spreadsheet."""
 
 from django import forms
-from django.core.paginator import Paginator
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 
@@ -13,6 +12,7 @@ from elicitation.answering.pages.seats import Seat
 from elicitation.answering.wording import Words
 from groundwork.downloads import download
 from groundwork.forms import posted, refusals_in
+from groundwork.paging import requested_page
 from groundwork.shapes import Name, Number, parse
 from groundwork.wording import listed
 from networks.core.spreadsheets import MEDIA_TYPES, Unit
@@ -62,7 +62,7 @@ def grid(seat: Seat) -> HttpResponse:
     if not (shown := _chosen(seat)):
         return redirect(seat.urls["summary"])
     words = seat.words
-    page = Paginator(asking.with_answers(shown.questions), ROWS_A_PAGE).get_page(seat.request.GET.get("page"))
+    page = requested_page(seat.request, asking.with_answers(shown.questions), ROWS_A_PAGE)
     return seat.render(
         "grid",
         grid=shown,

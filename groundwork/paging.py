@@ -1,0 +1,11 @@
+"""Long lists in pages. `pagination.html` draws the links."""
+
+from typing import Any
+
+from django.core.paginator import Page, Paginator
+from django.http import HttpRequest
+
+
+def requested_page(request: HttpRequest, items: Any, size: int = 50) -> Page:
+    """The one in `?page=`, of a query set or a sequence."""
+    return Paginator(items, size).get_page(request.GET.get("page"))
