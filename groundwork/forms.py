@@ -9,8 +9,9 @@ return render(request, "networks/new.html", {"form": form})
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
-from django.forms import BaseForm
+from django import forms
 from django.forms.renderers import TemplatesSetting
 from django.http import HttpRequest, QueryDict
 
@@ -21,13 +22,41 @@ class Renderer(TemplatesSetting):
     field_template_name = "forms/field.html"
 
 
+class Serial(forms.IntegerField):
+    """A revision, or the number of a version or a change request. Nothing larger fits its column."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**{"min_value": 1, "max_value": 2**31 - 1} | options)
+
+
+class TextOrFile(forms.Form):
+    text = forms.CharField(required=False, strip=False, widget=forms.Textarea({"rows": 7, "spellcheck": "false"}))
+    file = forms.FileField(label="Or choose a file", required=False)
+
+    def clean(self) -> dict[str, Any]:
+        if not self.errors and bool(self.cleaned_data["text"].strip()) == bool(self.cleaned_data["file"]):
+            raise forms.ValidationError("Either paste the text or choose a file.")
+        return self.cleaned_data
+
+    def content(self) -> str | bytes:
+        return self.cleaned_data["file"].read() if self.cleaned_data["file"] else self.cleaned_data["text"]
+
+
+def cleaned(form: forms.BaseForm) -> dict[str, Any]:
+    """For a form that is not shown again, such as a button's hidden fields: its faults are raised as an `Error`."""
+    if not form.is_valid():
+        faults = (f"{form[name].label}: {' '.join(map(str, errors))}" for name, errors in form.errors.items())
+        raise Error(" ".join(faults))
+    return form.cleaned_data
+
+
 def posted(request: HttpRequest) -> QueryDict | None:
     """The data to bind a form to. Unlike `request.POST or None`, it binds a form that was sent empty."""
     return request.POST if request.method == "POST" else None
 
 
 @contextmanager
-def refusals_in(form: BaseForm, field: str | None = None) -> Iterator[None]:
+def refusals_in(form: forms.BaseForm, field: str | None = None) -> Iterator[None]:
     """Shows an `Error` from the block as an error of `field`, or of the whole form, and carries on after the block."""
     try:
         yield

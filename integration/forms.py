@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 from django import forms
-from django.core.exceptions import ValidationError
 
 from groundwork.errors import Error
+from groundwork.forms import TextOrFile
 from groundwork.limits import COMMENT_LENGTH, NAME_LENGTH
 from groundwork.wording import assignments
 from networks.core.constraint import Constraint
@@ -100,19 +100,6 @@ class GridForm(Naming):
             return read_number(text, self.cleaned_data["per"])[0] if text.strip() else None
         except Error as error:
             raise Error(f"The cell {assignments(self.outline.cell(index))}: {error}") from None
-
-
-class TextOrFile(forms.Form):
-    text = forms.CharField(required=False, strip=False, widget=forms.Textarea({"rows": 7, "spellcheck": "false"}))
-    file = forms.FileField(label="Or choose a file", required=False)
-
-    def clean(self) -> dict[str, Any]:
-        if not self.errors and bool(self.cleaned_data["text"].strip()) == bool(self.cleaned_data["file"]):
-            raise ValidationError("Either paste the text or choose a file.")
-        return self.cleaned_data
-
-    def content(self) -> str | bytes:
-        return self.cleaned_data["file"].read() if self.cleaned_data["file"] else self.cleaned_data["text"]
 
 
 class JsonForm(TextOrFile):

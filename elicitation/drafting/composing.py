@@ -22,7 +22,7 @@ from elicitation.drafting.cost import estimate
 from elicitation.drafting.operation_forms import FORMS, Json, NodeForm, OperationForm
 from elicitation.review.proposing import propose
 from groundwork.errors import Error, TooLarge
-from groundwork.forms import posted, refusals_in
+from groundwork.forms import Serial, cleaned, posted, refusals_in
 from groundwork.limits import COMMENT_LENGTH, NAME_LENGTH
 from groundwork.wording import quoted
 from integration.core.methods import METHODS
@@ -47,12 +47,12 @@ class OpeningForm(forms.Form):
 class OneClickForm(OpeningForm):
     title = forms.CharField(required=False)
     operations = forms.JSONField()
-    into = forms.IntegerField(required=False, min_value=1, max_value=2**31 - 1)
+    into = Serial(required=False)
 
 
 class IntegrationForm(forms.Form):
     method = forms.ChoiceField(choices=[(name, name) for name in METHODS])
-    into = OneClickForm.base_fields["into"]
+    into = Serial(required=False)
 
 
 @dataclass(frozen=True)
@@ -127,9 +127,7 @@ def compose(request: HttpRequest, network_id: UUID, number: int | None = None) -
 def open_in_one_click(request: HttpRequest, network_id: UUID) -> HttpResponse:
     """For other pages' buttons, which state their operations in full."""
     network_for(acting(request), network_id, Role.ENGINEER)
-    if not (form := OneClickForm(request.POST)).is_valid():
-        raise Error(" ".join(f"{field}: {errors[0]}" for field, errors in form.errors.items()))
-    stated = form.cleaned_data
+    stated = cleaned(OneClickForm(request.POST))
     if not isinstance(stated["operations"], list):
         raise Error("The operations should be a list.")
     return redirect(_place(acting(request), network_id, stated.pop("into")).put(acting(request), **stated))

@@ -18,7 +18,7 @@ from elicitation.drafting.cost import estimate
 from elicitation.drafting.inbox import inbox
 from elicitation.drafting.rebasing import RebaseConflict, rebase_change, rebased
 from groundwork.errors import Error
-from groundwork.forms import refusals_in
+from groundwork.forms import Serial, refusals_in
 from groundwork.limits import COMMENT_LENGTH, NAME_LENGTH
 from groundwork.paging import requested_page
 from networks.models import Role
@@ -26,7 +26,7 @@ from networks.services.access import has_role, network_for
 
 
 class RevisionForm(forms.Form):
-    revision = forms.IntegerField(widget=forms.HiddenInput, min_value=1, max_value=2**31 - 1)
+    revision = Serial(widget=forms.HiddenInput)
 
 
 class WordingForm(RevisionForm):

@@ -1,5 +1,4 @@
 import json
-from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -16,7 +15,7 @@ from elicitation.history.returning import return_file, start_return
 from elicitation.history.tracing import trace
 from elicitation.review.comparison import compare
 from groundwork.errors import Error
-from groundwork.forms import refusals_in
+from groundwork.forms import Serial, refusals_in
 from groundwork.paging import requested_page
 from jobs.models import Job
 from networks.models import Network, Role
@@ -24,16 +23,14 @@ from networks.services.access import has_role, network_for, version_of
 from networks.services.loading import load
 from networks.services.uploads import is_quick
 
-_number = partial(forms.IntegerField, min_value=1, max_value=2**31 - 1)
-
 
 class Compared(forms.Form):
-    before, after = _number(), _number()
+    before, after = Serial(), Serial()
 
 
 class WhichRow(forms.Form):
     node = forms.CharField(strip=False)
-    row, version = _number(min_value=0), _number(required=False)
+    row, version = Serial(min_value=0), Serial(required=False)
 
 
 class ReturnForm(forms.Form):

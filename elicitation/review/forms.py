@@ -1,9 +1,6 @@
-from typing import Any
-
 from django import forms
 
 from elicitation.review.decisions import RowReference
-from groundwork.errors import Error
 
 
 class RowsField(forms.Field):
@@ -27,8 +24,3 @@ class DecisionForm(forms.Form):
     acknowledged = forms.BooleanField(required=False)
     case = forms.IntegerField(required=False)
     rows = RowsField(required=False)
-
-    def read(self) -> dict[str, Any]:
-        if not self.is_valid():
-            raise Error(" ".join(f"{name}: {' '.join(map(str, errors))}" for name, errors in self.errors.items()))
-        return self.cleaned_data

@@ -20,6 +20,7 @@ from elicitation.review.presenting import TablePage
 from elicitation.review.standing import Standing
 from groundwork import limits
 from groundwork.errors import Error
+from groundwork.forms import cleaned
 from groundwork.refusals import refusal_for
 from networks.models import Role
 from networks.services.access import network_for, version_of
@@ -32,7 +33,7 @@ def detail(request: HttpRequest, network_id: UUID, number: int) -> HttpResponse:
         return render(request, "review/detail.html", _page(user, change_for(user, network_id, number)))
     change, form = change_for(user, network_id, number, Role.ENGINEER), DecisionForm(request.POST)
     try:
-        anchor = _decide(request, change, **form.read())
+        anchor = _decide(request, change, **cleaned(form))
     except Error as error:
         page = _page(user, change_for(user, network_id, number)) | {"refusal": error, "typed": form.cleaned_data}
         return render(request, "review/detail.html", page, status=refusal_for(error).status)

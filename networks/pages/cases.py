@@ -12,7 +12,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from groundwork.errors import Error
-from groundwork.forms import refusals_in
+from groundwork.forms import Serial, refusals_in
 from groundwork.limits import NAME_LENGTH
 from groundwork.paging import requested_page
 from networks.core.cases import Case, distribution
@@ -35,7 +35,7 @@ class CaseForm(forms.Form):
     )
     low = forms.DecimalField(label="At least, in %", min_value=0, max_value=100, required=False)
     high = forms.DecimalField(label="At most, in %", min_value=0, max_value=100, required=False)
-    revision = forms.IntegerField(widget=forms.HiddenInput, required=False, min_value=1, max_value=2**31 - 1)
+    revision = Serial(widget=forms.HiddenInput, required=False)
 
     def case(self, data: QueryDict) -> Case:
         typed, outcomes = self.cleaned_data, tuple(data.getlist("outcomes"))

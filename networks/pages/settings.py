@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST, require_safe
 from groundwork import mail
 from groundwork.downloads import download
 from groundwork.errors import Error, Stale
-from groundwork.forms import refusals_in
+from groundwork.forms import Serial, refusals_in
 from groundwork.limits import NAME_LENGTH
 from groundwork.paging import requested_page
 from networks.models import SUBJECT_LENGTH, Role
@@ -29,7 +29,7 @@ class DetailsForm(forms.Form):
 
 
 class EditForm(DetailsForm):
-    revision = forms.IntegerField(widget=forms.HiddenInput, min_value=1, max_value=2**31 - 1)
+    revision = Serial(widget=forms.HiddenInput)
 
 
 class RoleForm(forms.Form):

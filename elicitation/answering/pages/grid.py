@@ -1,5 +1,7 @@
 """The questions as a table, for those who prefer one, and its rows from a spreadsheet."""
 
+from typing import Any
+
 from django import forms
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
@@ -11,7 +13,7 @@ from elicitation.answering.pages.form import once_prepared
 from elicitation.answering.pages.seats import Seat
 from elicitation.answering.wording import Words
 from groundwork.downloads import download
-from groundwork.forms import posted, refusals_in
+from groundwork.forms import TextOrFile, posted, refusals_in
 from groundwork.paging import requested_page
 from groundwork.shapes import Name, Number, parse
 from groundwork.wording import listed
@@ -21,19 +23,16 @@ ROWS_A_PAGE = 25
 ROWS_PREVIEWED = 50
 
 
-class SheetForm(forms.Form):
-    text = forms.CharField(
-        label="Paste the rows, with their headings", required=False, strip=False, widget=forms.Textarea({"rows": 6})
-    )
-    file = forms.FileField(label="Or choose a CSV or XLSX file", required=False)
+class SheetForm(TextOrFile):
     unit = forms.ChoiceField(
         label="Where the sheet does not show it, a bare number is",
         choices=[(Unit.PERCENTAGES.value, "out of 100"), (Unit.PROBABILITIES.value, "a probability, from 0 to 1")],
     )
 
-    def clean(self) -> None:
-        if bool(self.cleaned_data.get("text", "").strip()) == bool(self.cleaned_data.get("file")):
-            raise forms.ValidationError("Either paste the rows or choose a file.")
+    def __init__(self, *data: Any) -> None:
+        super().__init__(*data)
+        self.fields["text"].label = "Paste the rows, with their headings"
+        self.fields["file"].label = "Or choose a CSV or XLSX file"
 
 
 class SaveForm(forms.Form):
@@ -95,8 +94,7 @@ def sheet(seat: Seat) -> HttpResponse:
     form, preview = SheetForm(posted(request), request.FILES if posted(request) is not None else None), {}
     if form.is_valid():
         with refusals_in(form):
-            text, file, unit = (form.cleaned_data[field] for field in ("text", "file", "unit"))
-            reading = grids.read_sheet(shown, file.read() if file else text, Unit(unit))
+            reading = grids.read_sheet(shown, form.content(), Unit(form.cleaned_data["unit"]))
             first = [(question.value, numbers) for question, numbers in reading.answers[:ROWS_PREVIEWED]]
             preview = {
                 "reading": reading,

@@ -23,7 +23,7 @@ from elicitation.changes.models import ChangeRequest
 from elicitation.changes.services import change_for
 from groundwork import limits, mail
 from groundwork.errors import Error
-from groundwork.forms import posted, refusals_in
+from groundwork.forms import Serial, cleaned, posted, refusals_in
 from networks.core.figures import percent_text
 from networks.models import Role
 from networks.services.access import has_role
@@ -56,7 +56,7 @@ class InviteForm(ShareForm):
 
 class EditForm(ShareForm):
     set_aside = forms.BooleanField(label="Set these answers aside: keep them, but do not use them", required=False)
-    revision = forms.IntegerField(min_value=1, max_value=2**31 - 1, widget=forms.HiddenInput)
+    revision = Serial(widget=forms.HiddenInput)
 
 
 class StopForm(forms.Form):
@@ -139,14 +139,6 @@ def action(act: Callable[..., HttpResponse | None]) -> Callable[..., HttpRespons
     return view
 
 
-def _read(form: forms.Form) -> dict[str, Any]:
-    if not form.is_valid():
-        raise Error(
-            " ".join(f"{form[name].label}: {' '.join(map(str, errors))}" for name, errors in form.errors.items())
-        )
-    return form.cleaned_data
-
-
 @action
 def invite(request: HttpRequest, change: ChangeRequest) -> HttpResponse:
     if (form := InviteForm(change, request.POST)).is_valid():
@@ -184,12 +176,12 @@ def revoke(request: HttpRequest, assignment: Assignment) -> None:
 
 @action
 def decide(request: HttpRequest, change: ChangeRequest) -> None:
-    stances.decide(acting(request), change, **_read(DecisionForm(request.POST)))
+    stances.decide(acting(request), change, **cleaned(DecisionForm(request.POST)))
 
 
 @action
 def stop(request: HttpRequest, change: ChangeRequest) -> None:
-    stopping.stop_early(acting(request), change, **_read(StopForm(request.POST)))
+    stopping.stop_early(acting(request), change, **cleaned(StopForm(request.POST)))
 
 
 @action
@@ -204,7 +196,7 @@ def accept_fillers(request: HttpRequest, change: ChangeRequest) -> None:
 
 @action
 def second_round(request: HttpRequest, change: ChangeRequest) -> None:
-    rounds.second_round(acting(request), change, request.POST.getlist("question"), **_read(RoundForm(request.POST)))
+    rounds.second_round(acting(request), change, request.POST.getlist("question"), **cleaned(RoundForm(request.POST)))
     messages.success(request, "The experts are asked again when they next open their links. Let them know.")
 
 
