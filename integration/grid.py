@@ -25,7 +25,7 @@ class Grid:
         """For each axis, what each of its positions is called."""
         nodes = (self.network[name] for name in self.constraint.axes)
         return [
-            [" or ".join(node.outcome_labels[node.index(outcome)] for outcome in group) for group in groups]
+            [" or ".join(node.label_of(outcome) for outcome in group) for group in groups]
             for node, groups in zip(nodes, self.constraint.groups, strict=True)
         ]
 

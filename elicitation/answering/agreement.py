@@ -98,7 +98,7 @@ class Agreement:
         found, network = plan.bounds(self.answers), plan.draft.network
         bounds = [Bound(given="With no evidence", bound=found.prior)]
         for (name, outcome), bound in found.new_outcomes.items():
-            label = network[name].outcome_labels[network[name].index(outcome)]
+            label = network[name].label_of(outcome)
             bounds.append(Bound(given=f"Given that {network[name].label} is {label}", bound=bound))
         bounds += [
             Bound(given=f'In the saved case "{c.name}"', bound=b) for c, b in zip(cases, found.cases, strict=True)

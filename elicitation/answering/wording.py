@@ -61,10 +61,9 @@ class Words:
         return self.edited(node).title or node.label
 
     def condition(self, node: Node, outcome: str) -> Phrase:
-        index = node.index(outcome)
-        if phrase := self.edited(node).phrases.get(node.outcome_keys[index]):
+        if phrase := self.edited(node).phrases.get(node.key_of(outcome)):
             return Phrase("", phrase)
-        return Phrase(f"where {self.title(node)} is ", node.outcome_labels[index])
+        return Phrase(f"where {self.title(node)} is ", node.label_of(outcome))
 
     def claim(self, node: Node, outcome: str, p: float) -> str:
         """`12 in 100 have pneumonia`, or without a phrase, `Illness is “pneumonia” for 12 in 100`."""
@@ -155,7 +154,7 @@ def set_wording(
     """`phrases` are by the outcomes' names. What is left empty gets its default."""
     require(user, change.network_id, Role.ENGINEER)
     node = plan_for(change, {}).draft.network[name]
-    keyed = {node.outcome_keys[node.index(outcome)]: phrase for outcome, phrase in phrases.items() if phrase}
+    keyed = {node.key_of(outcome): phrase for outcome, phrase in phrases.items() if phrase}
     with transaction.atomic():
         update(change)
         fields = {"title": title, "question": question, "phrases": keyed}

@@ -146,10 +146,6 @@ def _policy(old: Solution | None, new: Solution | None, before: Network, after: 
 def _choice(change: PolicyChange, before: Network, after: Network) -> ChangedChoice:
     decision = after[change.decision]
     old = before.by_key.get(decision.key, decision)
-    given = ", ".join(f"{after[name].label} = {_title(after[name], seen)}" for name, seen in change.given.items())
-    was = " or ".join(_title(old, outcome) for outcome in change.before)
-    return ChangedChoice(**change._asdict(), labels=(decision.label, given, was, _title(decision, change.after)))
-
-
-def _title(node: Node, outcome: str) -> str:
-    return node.outcome_labels[node.index(outcome)]
+    given = ", ".join(f"{after[name].label} = {after[name].label_of(seen)}" for name, seen in change.given.items())
+    was = " or ".join(old.label_of(outcome) for outcome in change.before)
+    return ChangedChoice(**change._asdict(), labels=(decision.label, given, was, decision.label_of(change.after)))

@@ -105,7 +105,7 @@ def _setting(version: Version, network: Network, name: str, row: int) -> Setting
 
 def _row_then(then: Network, now: Network, name: str, row: int) -> int | None:
     """The row of an earlier version that stood for the same outcomes, if there was one."""
-    keys = {now[p].key: now[p].outcome_keys[now[p].index(outcome)] for p, outcome in now.given(name, row).items()}
+    keys = {now[p].key: now[p].key_of(outcome) for p, outcome in now.given(name, row).items()}
     if not (node := then.by_key.get(now[name].key)):
         return None
     at = 0

@@ -75,4 +75,4 @@ def _labelled(outcomes: dict[str, str], network: Network) -> Iterator[tuple[str,
     """A group of outcomes has no title, and stays as it is."""
     for name, outcome in outcomes.items():
         node = network[name]
-        yield node.label, node.outcome_labels[node.index(outcome)] if outcome in node.outcomes else outcome
+        yield node.label, node.label_of(outcome) if outcome in node.outcomes else outcome

@@ -96,4 +96,4 @@ def described(case: Case, network: Network) -> tuple[list[str], str]:
 
 
 def _statement(node: Node, outcomes: tuple[str, ...]) -> str:
-    return f"{node.label} = {listed((node.outcome_labels[node.index(outcome)] for outcome in outcomes), 'or')}"
+    return f"{node.label} = {listed((node.label_of(outcome) for outcome in outcomes), 'or')}"

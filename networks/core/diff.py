@@ -195,7 +195,7 @@ def _content(network: Network, constraint: Constraint) -> object:
     """What a constraint says, in keys."""
     nodes = [network[name] for name in constraint.axes]
     groups = [
-        (node.key, [{node.outcome_keys[node.index(outcome)] for outcome in group} for group in axis])
+        (node.key, [{node.key_of(outcome) for outcome in group} for group in axis])
         for node, axis in zip(nodes, constraint.groups, strict=True)
     ]
     return groups, len(constraint.given), constraint.table.tobytes(), constraint.source

@@ -113,7 +113,7 @@ class Network:
     def given_labels(self, name: str, row: int) -> list[tuple[str, str]]:
         """The same for people to read. Titles need not be unique, so these are pairs."""
         given = [(self[parent], outcome) for parent, outcome in self.given(name, row).items()]
-        return [(parent.label, parent.outcome_labels[parent.index(outcome)]) for parent, outcome in given]
+        return [(parent.label, parent.label_of(outcome)) for parent, outcome in given]
 
     def with_nodes(self, nodes: Iterable[Node], without: Iterable[str] = ()) -> Self:
         """A copy in which `nodes` replace their namesakes or come last, and the nodes `without` are gone."""

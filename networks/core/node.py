@@ -103,6 +103,13 @@ class Node:
             raise Error(f'"{self.name}" has no outcome "{outcome}".{known}')
         return self.outcomes.index(outcome)
 
+    def label_of(self, outcome: str) -> str:
+        index = self.index(outcome)
+        return self.outcome_titles[index] or self.outcomes[index]
+
+    def key_of(self, outcome: str) -> str:
+        return self.outcome_keys[self.index(outcome)]
+
 
 def filler(shape: tuple[int, ...], kind: Kind = Kind.CHANCE) -> Array:
     """What stands in rows that are not assessed: a uniform distribution, or a utility of zero."""

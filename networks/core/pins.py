@@ -66,7 +66,7 @@ def carried(pin: Pin, before: Network, after: Network, operations: Sequence[Mapp
 
 
 def _meaning(node: Node, outcomes: Iterable[str]) -> Meaning:
-    return Meaning(among=node.outcome_keys, chosen={node.outcome_keys[node.index(o)]: o for o in sorted(outcomes)})
+    return Meaning(among=node.outcome_keys, chosen={node.key_of(o): o for o in sorted(outcomes)})
 
 
 def _operations_on(name: str, operations: Sequence[Mapping[str, Any]]) -> list[Mapping[str, Any]]:

@@ -38,8 +38,8 @@ def policy(request: HttpRequest, network_id: UUID) -> HttpResponse:
 
 def _in_labels(rule: Rule, decision: Node, network: Network) -> dict[str, object]:
     return {
-        "given": [network[name].outcome_labels[network[name].index(outcome)] for name, outcome in rule.given.items()],
-        "choice": decision.outcome_labels[decision.index(rule.choice)],
+        "given": [network[name].label_of(outcome) for name, outcome in rule.given.items()],
+        "choice": decision.label_of(rule.choice),
         "probability": rule.probability,
         "utilities": [(utility, outcome == rule.choice) for outcome, utility in rule.utilities.items()],
     }

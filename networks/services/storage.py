@@ -146,7 +146,7 @@ def constraint_row(network: models.Network, value: Network, constraint: Constrai
         "variables": [value[name].key for name in constraint.variables],
         "given": [value[name].key for name in constraint.given],
         "groups": [
-            [[node.outcome_keys[node.index(outcome)] for outcome in group] for group in groups]
+            [[node.key_of(outcome) for outcome in group] for group in groups]
             for node, groups in zip(nodes, constraint.groups, strict=True)
         ],
         "source": constraint.source,

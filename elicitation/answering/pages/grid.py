@@ -76,7 +76,7 @@ def grid(seat: Seat) -> HttpResponse:
 
 def _given(words: Words, given: dict[str, str]) -> list[tuple[str, str]]:
     parents = [words.network[name] for name in given]
-    return [(words.title(parent), parent.outcome_labels[parent.index(given[parent.name])]) for parent in parents]
+    return [(words.title(parent), parent.label_of(given[parent.name])) for parent in parents]
 
 
 @once_prepared
