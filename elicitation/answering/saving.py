@@ -110,4 +110,4 @@ def submit(assignment: Assignment) -> None:
         assignment.submitted_at = timezone.now()
         assignment.save(update_fields=["submitted_at"])
         audit.record(assignment.user, "submitted answers", f"{change}: {assignment}", network=change.network_id)
-        transaction.on_commit(lambda: answers_submitted.send(ChangeRequest, change=change, user=assignment.created_by))
+        transaction.on_commit(lambda: answers_submitted.send(ChangeRequest, change=change))

@@ -1,4 +1,4 @@
 from django.dispatch import Signal
 
 answers_submitted = Signal()
-"""Sent once an expert's submission is committed, with `change`, and as `user` the engineer who made the assignment."""
+"""Sent once an expert's submission is committed, with `change`."""

@@ -43,14 +43,8 @@ def case_in(network: Network, case_id: int) -> SavedCase:
     return saved
 
 
-def cases_on(version: Version) -> list[Case]:
-    """The network's cases in the names of `version`, less those whose nodes or outcomes it lacks."""
-    found = (_resolved(saved, _pins(saved), load(version)) for saved in version.network.cases.all())
-    return [case for case in found if isinstance(case, Case)]
-
-
 def cases_after(base: Version, proposed: NetworkValue, operations: Operations) -> list[Case]:
-    """The same for a proposal, with each case carried through the `operations` that made it from `base`."""
+    """The cases that can be carried through the `operations` that made `proposed` from `base`, in its names."""
     found = (
         _resolved(saved, _carried(saved, base, proposed, operations), proposed) for saved in base.network.cases.all()
     )

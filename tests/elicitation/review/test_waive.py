@@ -6,13 +6,13 @@ from elicitation.review.decisions import approve, waive
 from elicitation.review.merging import Blocked, merge
 from elicitation.review.standing import Standing
 from groundwork.errors import Error
-from networks.services.cases import cases_on, delete_case, results_on, save_case
+from networks.services.cases import delete_case, results_on, save_case
 from tests.elicitation.core.proposals import set_row
 from tests.support.review import blockers, edited, in_review, merged, proposed, reread
 
 
 def expecting(owner, network, guard, low, high):
-    return save_case(owner, network, replace(cases_on(network.latest)[0], range=(low, high)), guard)
+    return save_case(owner, network, replace(results_on(network.latest)[0].case, range=(low, high)), guard)
 
 
 def test_a_failing_case_blocks_until_it_is_waived_with_a_reason(guard, change, owner):
