@@ -1,7 +1,7 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from accounts.views import account, administration, entry
+from accounts.pages import account, administration, entry
 
 app_name = "accounts"
 urlpatterns = [

@@ -1,11 +1,11 @@
 from django.urls import path
 
-from jobs import views
+from jobs import pages
 
 app_name = "jobs"
 urlpatterns = [
-    path("", views.index, name="list"),
-    path("<uuid:id>/", views.detail, name="detail"),
-    path("<uuid:id>/progress/", views.progress, name="progress"),
-    path("<uuid:id>/cancel/", views.cancel, name="cancel"),
+    path("", pages.index, name="list"),
+    path("<uuid:id>/", pages.detail, name="detail"),
+    path("<uuid:id>/progress/", pages.progress, name="progress"),
+    path("<uuid:id>/cancel/", pages.cancel, name="cancel"),
 ]

@@ -1,7 +1,8 @@
 from django.urls import path
 
 from elicitation.review import api as rest
-from elicitation.review import tables_api, views
+from elicitation.review import pages as views
+from elicitation.review import tables_api
 
 CHANGE = "networks/<uuid:network_id>/changes/<int:number>/"
 COMPARED = "networks/<uuid:network_id>/compare/<int:before>/<int:after>/"
