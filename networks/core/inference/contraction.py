@@ -73,7 +73,7 @@ class Contraction:
         self._descend(reversed(path))
         inside, outside = self._inside_at(i), self._outside[i]
         total = (inside * outside).sum(axis=(1, 2, 3), keepdims=True)
-        gradient = _turned(outside / np.where(total, total, np.inf), self.tree.down[i])
+        gradient = turned(outside / np.where(total, total, np.inf), self.tree.down[i])
         return self._unbatched(np.ldexp(gradient, -self._exponents[i]) if self._exponents.get(i) else gradient)
 
     def marginal(self, i: int) -> Array:
@@ -85,7 +85,7 @@ class Contraction:
         places = list(factors)
         self._inside_at(self.tree.root)
         self._descend(self.tree.route(places))
-        found = [_turned(self._outside[place], self.tree.down[place]) for place in places]
+        found = [turned(self._outside[place], self.tree.down[place]) for place in places]
         batch = max(map(len, found))
         flat = [array.reshape(len(array), -1).T for array in found]
         return np.concatenate([array if array.shape[1] == batch else array.repeat(batch, 1) for array in flat])
@@ -117,7 +117,7 @@ class Contraction:
             else:
                 array = self.factors[step] if step < len(self.factors) else np.ones(self.tree.shapes[step])
             array, exponents[step] = _rescaled(array)
-            inside[step] = _turned(array, up[step])
+            inside[step] = turned(array, up[step])
         return inside[place]
 
     def _descend(self, route: Iterable[int], keep: Container[int] | None = None) -> None:
@@ -129,7 +129,7 @@ class Contraction:
             if above[place] != step:
                 step = above[place]
                 a, b = operands[step]
-                array = _turned(outside[step] if keep is None or step in keep else outside.pop(step), down[step])
+                array = turned(outside[step] if keep is None or step in keep else outside.pop(step), down[step])
                 # Inside times outside is the same at every place, unless an inside was rescaled or is out of date.
                 if exponents.get(step, True):
                     array, _ = _rescaled(array)
@@ -156,7 +156,7 @@ def _product(a: Array, b: Array) -> Array:
     return a * b if a.shape[3] == 1 else a @ b
 
 
-def _turned(array: Array, turn: Turn) -> Array:
+def turned(array: Array, turn: Turn) -> Array:
     axes, permutation, shape = turn
     return (array.reshape(axes).transpose(permutation) if permutation else array).reshape(shape)
 

@@ -7,21 +7,17 @@ it a probability, which in turn removes rows of the node's children.
 
 from collections.abc import Sequence
 from itertools import chain
-from math import log
 
 import numpy as np
 from numpy.typing import NDArray
 
 from networks.core.inference.contraction import Contraction
 from networks.core.inference.findings import Findings, allowed
-from networks.core.inference.room import check_room
 from networks.core.inference.tree import tree_for
 from networks.core.network import Network
 from networks.core.node import Array
 
 Scope = tuple[str, ...]
-
-RARE = log(1e-200)
 
 
 class Factors:
@@ -74,16 +70,3 @@ class Factors:
             return table
         self.kept[name] = kept
         return table.take(kept, -1)
-
-
-def weighed(contraction: Contraction) -> tuple[Contraction, float]:
-    """A contraction that can be trusted, with its log total.
-
-    Rescaling saves an array as a whole, but not an entry 1e308 times smaller than its neighbour, which other findings
-    may yet favour. Such an entry matters only if the total is as small, so rare evidence gets a wider exponent.
-    """
-    if (log_total := float(contraction.log_total())) > RARE:
-        return contraction, log_total
-    check_room(2 * contraction.tree.entries)
-    contraction = Contraction(contraction.tree, [factor.astype(np.longdouble) for factor in contraction.factors])
-    return contraction, float(contraction.log_total())

@@ -6,8 +6,9 @@ from math import inf, prod
 import numpy as np
 
 from networks.core.inference.contraction import Contraction
-from networks.core.inference.factors import Factors, Scope, weighed
+from networks.core.inference.factors import Factors, Scope
 from networks.core.inference.findings import Findings, impossible
+from networks.core.inference.logarithms import LogContraction, is_rare, trusted
 from networks.core.inference.memo import per_network
 from networks.core.inference.parts import is_costly, parts, within_limit
 from networks.core.inference.readout import Readout
@@ -23,7 +24,7 @@ KEPT_ENTRIES = 250_000
 @one_thread
 def log_probability(network: Network, findings: Findings) -> float:
     """Of the findings together with the added nodes."""
-    return weighed(Factors(network, [], findings).contraction)[1]
+    return float(trusted(Factors(network, [], findings).contraction).log_total())
 
 
 @one_thread
@@ -77,8 +78,8 @@ def _whole(network: Network) -> _Whole | None:
     return _Whole(network, factors) if network.nodes and factors and not is_costly(factors) else None
 
 
-def _possible(contraction: Contraction, network: Network, findings: Findings) -> Contraction:
-    contraction, log_total = weighed(contraction)
-    if log_total == -inf:
+def _possible(contraction: Contraction, network: Network, findings: Findings) -> Contraction | LogContraction:
+    # Only the findings' ancestors decide whether they are possible, which spares most of the work in logarithms.
+    if is_rare(contraction) and log_probability(network, findings) == -inf:
         raise impossible(network, findings, lambda some: log_probability(network, some) > -inf)
-    return contraction
+    return trusted(contraction)

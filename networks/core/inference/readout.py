@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from networks.core.inference.contraction import Contraction
+from networks.core.inference.logarithms import LogContraction
 from networks.core.inference.tree import Tree
 from networks.core.node import Array
 
@@ -37,7 +38,7 @@ class Readout:
         # An outcome's entries come in runs of `stride`, with the other outcomes' runs between them.
         self._gather = start + rank + rank // strides * strides * (size - 1)
 
-    def marginals(self, contraction: Contraction) -> Array:
+    def marginals(self, contraction: Contraction | LogContraction) -> Array:
         """The variables' marginals, end to end."""
         beliefs = contraction.beliefs(self._route, self._places)
         sums = np.add.reduceat(beliefs.take(self._gather), self._segments)

@@ -119,6 +119,39 @@ def test_a_thousand_findings_do_not_underflow_even_where_they_pull_both_ways(agr
     np.testing.assert_allclose(joint(network, ["cause"], evidence), expected)
 
 
+@pytest.mark.parametrize("settled", [False, True])
+def test_findings_that_pull_both_ways_beyond_the_range_of_any_float_are_weighed_exactly(settled):
+    """Each half of the signs favours the cause at its end of an exact link by 1e6000."""
+    link = node("copy", "yes no", [[1, 0], [0, 1]], ["cause"])
+    table = [[1, 1e-300], [1e-300, 1]]
+    signs = [node(f"{parent} {i}", "yes no", table, [parent]) for parent in ("cause", "copy") for i in range(20)]
+    network = Network.of("signs", [node("cause", "yes no", [0.3, 0.7]), link, *signs])
+    evidence = {sign.name: "yes" if sign.parents == ("cause",) else "no" for sign in signs}
+    if settled:
+        evidence = {name: outcome for name, outcome in evidence.items() if outcome == "yes"} | {"copy": "no"}
+    expected = [0, 1] if settled else [0.3, 0.7]
+    np.testing.assert_allclose(list(query(network, evidence)["cause"].values()), expected, atol=1e-10)
+    np.testing.assert_allclose(joint(network, ["copy", "cause"], evidence), np.diag(expected), atol=1e-10)
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_the_contraction_in_logarithms_agrees_with_brute_force(seed, monkeypatch):
+    monkeypatch.setattr("networks.core.inference.logarithms.RARE", np.inf)
+    network = random_network(seed, nodes=1 + seed % 8, zeros=seed % 3 * 0.4)
+    evidence, some = possible_evidence(network, np.random.default_rng(seed)), oracle.names(network)[::-3]
+    assert_query_is_right(network, evidence)
+    np.testing.assert_allclose(joint(network, some, evidence), oracle.marginal(network, some, evidence), strict=True)
+    assert probability(network, evidence) == pytest.approx(brute_probability(network, evidence))
+
+
+def test_the_contraction_in_logarithms_follows_an_annealed_tree(monkeypatch):
+    network, evidence = pairs(18), {"0 1": "yes", "5 9": "no"}
+    expected = marginals(network, evidence)
+    monkeypatch.setattr("networks.core.inference.logarithms.RARE", np.inf)
+    for name, found in marginals(network, evidence).items():
+        np.testing.assert_allclose(found, expected[name])
+
+
 def test_a_long_chain_needs_no_recursion():
     links = [node(f"n{i + 1}", "a b", [[0.9999, 0.0001], [0.0001, 0.9999]], [f"n{i}"]) for i in range(5000)]
     network = Network.of("chain", [node("n0", "a b", [0.5, 0.5]), *links])
