@@ -1,6 +1,7 @@
 """What may be a name, and what may be in a text."""
 
 import re
+import unicodedata
 
 from groundwork import limits
 
@@ -17,3 +18,9 @@ def name_fault(name: str) -> str:
     if UNPRINTABLE.search(name) or "\n" in name or "\r" in name:
         return "a name cannot hold line breaks or control characters"
     return ""
+
+
+def ascii_words(name: str) -> str:
+    """`café au lait` becomes `cafe_au_lait`, which any file format takes in an identifier."""
+    bare = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
+    return "_".join(re.findall("[A-Za-z0-9]+", bare))

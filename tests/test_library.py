@@ -73,3 +73,8 @@ def test_cases_arcs_methods_and_edited_files(tmp_path):
     bk.write(network, path := tmp_path / "clinic.net")
     path.write_text(path.read_text().replace("0.35 0.65", "0.5 0.5"))
     assert [(edit["op"], edit["node"]) for edit in bk.edits_in(path, network)] == [("set_rows", "vaccinated")]
+
+
+def test_an_added_nodes_name_keeps_accented_letters_without_their_accents():
+    survey = {"name": "Enquête d'été", "variables": ["season", "vaccinated"], "table": [0.22, 0.18, 0.18, 0.42]}
+    assert bk.integrate(bk.example(), [survey]).added_nodes == ["constraint_Enquete_d_ete"]

@@ -1,6 +1,5 @@
 """From fitted numbers to nodes: changed tables with their stamps, and the nodes that carry likelihoods."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
@@ -10,6 +9,7 @@ from math import prod
 import numpy as np
 
 from groundwork import limits
+from groundwork.names import ascii_words
 from groundwork.wording import quoted
 from networks.core.folding import aligned
 from networks.core.network import Network
@@ -86,7 +86,7 @@ def _fits(network: Network, likelihoods: Sequence[Likelihood]) -> bool:
 
 def _fresh_name(carried: list[str], source: Network, earlier: list[Node]) -> str:
     """It is the node's key too, and an identifier in every file format."""
-    words = "_".join(re.findall("[A-Za-z0-9]+", carried[0]))[:40]
+    words = ascii_words(carried[0])[:40]
     stem = f"constraint_{words}".rstrip("_") if len(carried) == 1 else "constraints"
     taken = {node.name for node in earlier}
     candidates = (f"{stem}_{n}" if n > 1 else stem for n in count(1))

@@ -6,7 +6,6 @@ matches, so a name that someone has since changed in another tool keeps its new 
 """
 
 import re
-import unicodedata
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
@@ -14,7 +13,7 @@ from typing import Self
 from urllib.parse import parse_qsl, urlencode
 
 from groundwork import limits
-from groundwork.names import UNPRINTABLE, name_fault
+from groundwork.names import UNPRINTABLE, ascii_words, name_fault
 from networks.core.network import Network
 from networks.core.node import Node
 from networks.core.validation import repeated
@@ -194,6 +193,5 @@ def _stem(name: str, legal: re.Pattern[str]) -> str:
     """`>=7.5` becomes `ge_7_5`, and `café au lait` becomes `cafe_au_lait`."""
     if legal.fullmatch(name):
         return name
-    spelt = unicodedata.normalize("NFKD", _SIGN.sub(lambda sign: f" {_SIGNS[sign[0]]} ", name))
-    stem = "_".join(re.findall("[A-Za-z0-9]+", "".join(c for c in spelt if not unicodedata.combining(c))))
+    stem = ascii_words(_SIGN.sub(lambda sign: f" {_SIGNS[sign[0]]} ", name))
     return stem if stem[:1].isalpha() and legal.fullmatch(stem) else f"x_{stem}".rstrip("_")
