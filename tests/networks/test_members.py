@@ -96,3 +96,11 @@ def test_invitations_through_rest(api, network, owner):
     assert "link" not in pending
     assert client.delete(url("api-invitation", network, pending["id"])).status_code == 204
     assert client.get(address).json()["count"] == 0
+
+
+def test_an_invitation_that_slipped_past_its_senders_demotion_admits_nobody(network, owner, outsider):
+    invitation = members.invite(owner, network, Role.OWNER, "", None).invitation
+    network.memberships.filter(user=owner).update(role=Role.VIEWER)
+    with pytest.raises(Error, match="no longer owns"):
+        invitations.accept(invitation, outsider)
+    assert role_of(outsider, network.pk) is None

@@ -122,3 +122,10 @@ def test_loading_takes_three_queries_whatever_the_size(keep, nodes, django_asser
     version = keep(random_network(0, nodes)).latest
     with django_assert_num_queries(3):
         load(version)
+
+
+def test_the_digest_that_an_approval_names_covers_the_method(network, owner):
+    source = load(network.latest)
+    constraints = read_constraints(source, [{"name": "R", "variables": ["season"], "table": [0.5, 0.5]}])
+    values = [replace(source, constraints=constraints, method=m, fitted_from=source) for m in ("eipfp", "addnode")]
+    assert len({propose(network, value, owner).digest for value in values}) == 2

@@ -7,6 +7,7 @@ import pytest
 
 from elicitation.core.plan import plan
 from groundwork.errors import Error
+from networks.core.network import Network
 from tests.elicitation.core.support import (
     numbers_asked,
     op,
@@ -16,7 +17,7 @@ from tests.elicitation.core.support import (
     umbrella,
     with_special_cases,
 )
-from tests.support.networks import garden, random_network
+from tests.support.networks import garden, node, random_network
 
 SEEDS = range(25)
 
@@ -168,3 +169,11 @@ def test_contradictory_confirmations_are_refused():
     both = [said("wet", "season", "assumed_constant", outcome=outcome) for outcome in ("dry", "wet")]
     with pytest.raises(Error, match=r"Confirmation 2.*says otherwise"):
         plan(garden(), [op("add_arc", parent="season", child="wet")], both)
+
+
+def test_the_shares_of_a_rare_outcome_are_asked_and_only_those_of_an_impossible_one_are_not():
+    sign = node("sign", "yes no", [[1e-12, 1 - 1e-12], [0, 1]], ["cause"])
+    network = Network.of("rare", [node("cause", "a b", [0.5, 0.5]), sign])
+    split = op("split_outcome", node="sign", outcome="yes", into=["mild", "severe"])
+    made = plan(network, [split], [said("sign", "sign", "split_outcome")])
+    assert [question.given for question in made.questions] == [{"cause": "a"}]
