@@ -7,7 +7,7 @@ from django.urls import reverse
 from integration.core.methods import METHODS
 from networks.core.inference import query
 from networks.services.loading import load
-from tests.elicitation.core.versions.changes import op
+from tests.elicitation.core.support import op
 from tests.support.review import in_review, merged, reread
 
 LINKED = {"name": "Linked", "variables": ["season", "sprinkler"], "table": [0.3, 0.3, 0.05, 0.35]}

@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from integration.entered import stated_by
 from networks.services.creation import create_example
-from tests.elicitation.core.versions.changes import op
+from tests.elicitation.core.support import op
 from tests.support.review import in_review, merged
 
 WET = {"name": "W", "variables": ["wet"], "table": [0.6, 0.4]}

@@ -6,7 +6,8 @@ from django.urls import reverse
 from elicitation.changes.editing import open_change
 from elicitation.drafting.operation_forms import FORMS
 from networks.services.creation import create_example
-from tests.elicitation.core.versions.changes import changed, op
+from tests.elicitation.core.support import op
+from tests.elicitation.core.versions.changes import changed
 from tests.support.networks import garden, random_network
 
 WET = {"name": "W", "variables": ["wet"], "table": [0.6, 0.4]}

@@ -2,7 +2,8 @@ import pytest
 from django.urls import reverse
 
 from elicitation.changes.editing import open_change
-from tests.elicitation.core.versions.changes import op, set_row
+from tests.elicitation.core.support import op
+from tests.elicitation.core.versions.changes import set_row
 from tests.support.review import in_review, merged, reread
 
 HAIL = op("add_outcomes", node="rain", outcomes=["hail"])

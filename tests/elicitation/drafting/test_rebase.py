@@ -5,7 +5,8 @@ from elicitation.answering.agreement import agreed
 from elicitation.changes.editing import open_change
 from networks.core.inference import query
 from networks.services.loading import load
-from tests.elicitation.core.versions.changes import op, set_row
+from tests.elicitation.core.support import op
+from tests.elicitation.core.versions.changes import set_row
 from tests.support.answering import answer_all
 from tests.support.review import in_review, merged, proposed, reread
 

@@ -7,7 +7,8 @@ from elicitation.answering.models import Answer
 from elicitation.changes.editing import open_change
 from elicitation.history import analyses
 from jobs.models import Job
-from tests.elicitation.core.versions.changes import op, set_row
+from tests.elicitation.core.support import op
+from tests.elicitation.core.versions.changes import set_row
 from tests.support.answering import answer_all
 from tests.support.review import merged, proposed
 

@@ -5,7 +5,8 @@ from django.urls import reverse
 from networks.core.formats import read_bytes, write_bytes
 from networks.services.exports import export
 from networks.services.loading import load
-from tests.elicitation.core.versions.changes import op, set_row
+from tests.elicitation.core.support import op
+from tests.elicitation.core.versions.changes import set_row
 from tests.support.review import proposed
 
 HTMX = {"HX-Request": "true"}

@@ -2,7 +2,8 @@ from django.urls import reverse
 
 from elicitation.changes.editing import open_change
 from networks.services.loading import load
-from tests.elicitation.core.versions.changes import op, set_row
+from tests.elicitation.core.support import op
+from tests.elicitation.core.versions.changes import set_row
 from tests.support.answering import answer_all
 from tests.support.review import merged, proposed
 

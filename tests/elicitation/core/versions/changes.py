@@ -3,6 +3,7 @@
 import numpy as np
 
 from elicitation.core.plan import plan
+from tests.elicitation.core.support import op
 
 
 def changed(network, *operations, seed=0):
@@ -15,10 +16,6 @@ def content(network):
     """Everything but the order of the nodes and the versions in the stamps."""
     fields = ("name", "outcomes", "outcome_keys", "parents", "title", "outcome_titles", "description", "table_digest")
     return {node.key: [getattr(node, field) for field in fields] for node in network}
-
-
-def op(name, /, **fields):
-    return {"op": name, **fields}
 
 
 def set_row(node, numbers, **given):

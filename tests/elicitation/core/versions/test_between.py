@@ -2,7 +2,8 @@ import pytest
 
 from elicitation.core.plan import plan
 from elicitation.core.versions.between import operations_between
-from tests.elicitation.core.versions.changes import changed, content, op, set_row
+from tests.elicitation.core.support import op
+from tests.elicitation.core.versions.changes import changed, content, set_row
 from tests.support.networks import garden
 
 LINKED = {"name": "R", "variables": ["season", "sprinkler"], "table": [0.3, 0.3, 0.05, 0.35]}

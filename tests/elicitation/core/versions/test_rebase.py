@@ -4,7 +4,8 @@ import pytest
 from elicitation.core.plan import plan
 from elicitation.core.versions.between import operations_between
 from elicitation.core.versions.rebase import rebase
-from tests.elicitation.core.versions.changes import changed, content, op, set_row
+from tests.elicitation.core.support import op
+from tests.elicitation.core.versions.changes import changed, content, set_row
 from tests.support import oracle
 from tests.support.networks import garden
 
