@@ -1,6 +1,6 @@
 """Accepted constraints stay with the network, so they follow its changes.
 
-After a split a constraint holds for the sum of the parts, and after new outcomes it holds given the old ones, which
+A split outcome's parts together take over its cells. New outcomes are left out, so it speaks of the old ones, which
 needs no step here: outcomes in no group are conditioned away. A merge adds its cells. A constraint that cannot
 follow is only marked, since a later operation may restate or retire it.
 """

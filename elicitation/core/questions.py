@@ -25,7 +25,7 @@ class Form(StrEnum):
 
 @dataclass(frozen=True)
 class Question:
-    """Its answer has one number for each of `outcomes`, and whatever they leave goes to `remainder`."""
+    """An answer lists a number for each of `outcomes`. Whatever those leave goes to `remainder`."""
 
     id: str
     node: str

@@ -14,7 +14,7 @@ from networks.core.network import Network
 from networks.core.node import Kind, Node
 
 EXACT = 1e-12
-"""A row whose sum is this close to one is left untouched, so that a round trip changes no bit."""
+"""Normalising a row this close to one would only alter the last bits of a file that is read and written again."""
 ROUNDING = 0.02 + EXACT
 """A typed row whose sum is this close to one is taken to be rounded, and is normalised."""
 

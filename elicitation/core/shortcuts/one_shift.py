@@ -1,4 +1,4 @@
-"""One shift: the same odds ratios apply in every row.
+"""One shift: whatever the other parents are, the change multiplies the odds alike.
 
 For each new outcome (or part, or other outcome of a new parent) one reference row is asked. Its ratios to the old
 row that it is likened to, r(y) = answer(y) / old(y), give the rest: new(y) ∝ r(y) old(y).

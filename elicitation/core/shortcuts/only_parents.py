@@ -1,4 +1,4 @@
-"""Only these parents matter to the new numbers, so they are asked once for each combination of those."""
+"""Only parents: the new numbers ignore the other parents, so rows that differ in those alone share a question."""
 
 from elicitation.core.changes import Change
 from elicitation.core.shortcuts.conditions import needs_own_question, needs_special_case

@@ -1,4 +1,4 @@
-"""Same as: the rows for new outcomes equal those of an existing one, or the parts of a split act as the whole did."""
+"""Same as: a new outcome's rows are copied from a chosen old one, and a part's from the outcome that was split."""
 
 import numpy as np
 

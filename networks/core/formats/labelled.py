@@ -82,7 +82,7 @@ class LabelledTable:
 def place_tables(draft: Draft, tables: Iterable[LabelledTable]) -> None:
     """A list has the node's own outcome slowest, but some are typed row by row. Decide once for the file.
 
-    Many tables sum to one both ways, so only those that sum to one in just one way count.
+    A table that is a set of distributions in either order says nothing, and has no vote.
     """
     waiting, votes = [], set()
     for table in tables:

@@ -47,7 +47,7 @@ class NodesShape(Shape):
 
 
 class NetworkShape(NodesShape):
-    """A network. Its tables are flat and row-major: the parents in the order listed, and then the node."""
+    """A network. A table is one flat list, row after row, with the last parent changing first."""
 
     format: Literal["bayeskeep/1"]
     name: Text = ""

@@ -1,7 +1,7 @@
 """From the numbers that a file states to a node's table, by the same rules in every format.
 
 A row that is a distribution is left untouched. One that is plainly a distribution in disguise (rounded,
-in percent, or weights) is normalised. Any other row may hide a typing error, so it is never rescaled: it
+in percent, or weights) is normalised. Rescaling any other row could bury a slip of the keyboard, so it
 gets a filler and is marked as not assessed, like a row that the file leaves out.
 """
 

@@ -1,4 +1,4 @@
-"""Rows that nobody has assessed hold fillers, and a filler is never passed off as knowledge."""
+"""Rows that nobody has assessed hold fillers, on which no answer may silently depend."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
