@@ -50,6 +50,7 @@ def measure(name: str, method: str, way: Peer) -> Measurement:
         partial(bk.integrate, network, method=method),
         [partial(peer_fit, way, peer, threads) for threads in THREADS],
         check,
+        seconds=20,  # On large networks the cases differ a thousandfold, so a few say little.
     )
 
 

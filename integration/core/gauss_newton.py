@@ -22,8 +22,6 @@ from networks.core.targets import normalised
 
 RADIUS = 1.0
 """The longest step, in the Fisher metric. A step of length r moves the network by about r²/2 nats."""
-FEWEST_STEPS = 4
-"""With room for fewer, it is not worth starting."""
 SHORT = 0.1
 """After a step this short, the same linear equations serve again for as long as they work well."""
 
@@ -38,10 +36,10 @@ class Effort(NamedTuple):
     reach: float
     """The longest change worth trying for."""
     work: float
-    """The most entries of Jacobians to compute."""
+    """The most numbers that the passes for one step may make. A hundred million take about a second."""
 
 
-QUICK = Effort(sweeps=5, steps=8, reach=30, work=3e7)
+QUICK = Effort(sweeps=5, steps=8, reach=30, work=1e8)
 """For the methods that can add a node, which then moves the network less than a long change would."""
 THOROUGH = Effort(sweeps=30, steps=30, reach=1e6, work=inf)
 
@@ -49,12 +47,12 @@ THOROUGH = Effort(sweeps=30, steps=30, reach=1e6, work=inf)
 def fit_tables(tables: Tables, aim: float, effort: Effort, watch: Watch) -> list[float]:
     """Return each target's residual, or after a failure the part of it that the steps could not remove."""
     jacobian = Jacobian(tables, watch)
-    can_step = jacobian.is_small and FEWEST_STEPS * jacobian.entries <= effort.work
+    can_step = jacobian.is_affordable(effort.work)
     if can_step and effort is QUICK:
         residuals = sweep_tables(tables, aim, 1, 5 if jacobian.is_cheap else 2, watch)
     else:
         residuals = sweep_tables(tables, aim, effort.sweeps, 2, watch)
-    return _finish(jacobian, aim, effort) if max(residuals) > aim and can_step else residuals
+    return _finish(jacobian, aim, effort) if max(residuals) > 2 * aim and can_step else residuals
 
 
 def _finish(jacobian: Jacobian, aim: float, effort: Effort) -> list[float]:
@@ -70,13 +68,15 @@ def _finish(jacobian: Jacobian, aim: float, effort: Effort) -> list[float]:
         solutions = damped.solutions(misses)
         moves = matrix @ solutions
         lengths, left = np.sqrt(abs(solutions * moves).sum(axis=0)), abs(misses[:, None] - moves)
-        beyond = left[:, longest_within(lengths, effort.reach)]
-        enough = int(np.argmax(left.max(axis=0) <= max(aim / 4, 2 * beyond.max())))
+        # What is `beyond` any step within reach stays. Near the tolerance, there is little room to leave more.
+        beyond = left[:, longest_within(lengths, effort.reach)].max()
+        allowed = max(aim / 4, 2 * beyond if beyond > 2 * aim else min(2 * beyond, beyond / 2 + aim))
+        enough = int(np.argmax(left.max(axis=0) <= allowed))
         if is_stale:
             distances.append(lengths[enough])
             # What the equations cannot remove may be their own error, which goes with the square of the step.
-            is_hopeless = beyond.max() > 2 * aim + lengths[enough] ** 2
-            if is_hopeless or has_stalled(distances, effort.steps) or len(distances) * jacobian.entries > effort.work:
+            is_hopeless = beyond > 2 * aim + lengths[enough] ** 2
+            if is_hopeless or has_stalled(distances, effort.steps):
                 unmet = left[:, longest_within(lengths, radius)]
                 return [(unmet if unmet.max() > 2 * aim else abs(misses))[part].max() for part in projection.parts]
             if len(distances) > 1:
@@ -89,7 +89,7 @@ def _finish(jacobian: Jacobian, aim: float, effort: Effort) -> list[float]:
         before = abs(misses).max()
         masses, misses = misses_of(tables)
         jacobian.watch.record(FINISHING, residual := abs(misses).max())
-        if residual <= aim:
+        if residual <= 2 * aim:
             return [abs(misses[part]).max() for part in projection.parts]
         is_stale = lengths[chosen] > SHORT or residual > before / 3
 

@@ -6,6 +6,7 @@ So it takes one pass over the tree for each cell, and the passes run as one batc
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 
@@ -30,40 +31,41 @@ class Jacobian:
     def __init__(self, tables: Tables, watch: Watch) -> None:
         self.tables, self.watch = tables, watch
         self.cells = len(tables.projection.logs)
-        self.carried_cells = tables.projection.parts[tables.carried].start
-        self.movable = np.flatnonzero((tables.source > 0) & (tables.source < 1))
-        self.entries = self.cells * (len(self.movable) + self.carried_cells)
-        self.is_small = self.cells <= MOST_CELLS and self.entries <= MOST_ENTRIES
+        carried_cells = tables.projection.parts[tables.carried].start
+        self.can_move = np.append((tables.source > 0) & (tables.source < 1), np.ones(carried_cells, bool))
         self.is_cheap = self.cells * tables.product.tree.entries <= CHEAP_ENTRIES
         """Whether the whole batch takes little longer than a single pass."""
+
+    def is_affordable(self, work: float) -> bool:
+        """Whether it fits in memory, and its passes over the trees make at most `work` numbers."""
+        if self.cells > MOST_CELLS or self.cells * np.count_nonzero(self.can_move) > MOST_ENTRIES:
+            return False
+        return self.is_cheap or sum(batch.together.shape[1] * batch.tree.entries for batch in self._batches) <= work
 
     def linearise(self, masses: Sequence[Array]) -> Array:
         """Given the cells' probabilities, the matrix that says how `step` moves each cell within its row."""
         for batch in self._batches:
-            batch.fill(self._together, self._scale)
-        # From Q(e, y, z) to the derivative, on the small side: the large matrix need not be touched again.
+            batch.fill()
+        products = np.empty((self.cells, self.cells))
+        for batch in self._batches:
+            products[batch.cells, batch.cells] = batch.together.T @ batch.together
+        for a, b in combinations(self._batches, 2):
+            in_a, in_b = b.is_here[a.unknowns], a.is_here[b.unknowns]
+            products[a.cells, b.cells] = a.together[in_a].T @ b.together[in_b]
+            products[b.cells, a.cells] = products[a.cells, b.cells].T
+        # From Q(e, y, z) to the derivative, on the small side: the large matrices need not be touched again.
         reach = np.concatenate([mass.sum(axis=1) for mass in masses]) + TINY
         rows = Runs([len(row) for mass in masses for row in mass])
         shares = np.concatenate([normalised(mass) for mass in masses], axis=None)
         self._within = (np.eye(self.cells) - shares * rows.sums(np.eye(self.cells))) / reach.repeat(rows.lengths)
-        return self._within.T @ (self._together.T @ self._together) @ self._within
+        return self._within.T @ products @ self._within
 
     def step(self, weights: Array) -> Array:
         """The cells' gradients in the Fisher metric, weighted and added: for each entry, and each carried cell."""
-        step = np.zeros(len(self.tables.entries) + self.carried_cells)
-        unknowns = np.append(self.movable, np.arange(len(self.tables.entries), len(step)))
-        step[unknowns] = self._together @ (self._within @ weights) / self._scale
+        step, weights = np.zeros(len(self.can_move)), self._within @ weights
+        for batch in self._batches:
+            step[batch.unknowns] += batch.together @ weights[batch.cells] / batch.scale
         return step
-
-    @cached_property
-    def _together(self) -> Array:
-        """The probability of each unknown's event together with each cell, over `_scale`."""
-        return np.zeros((len(self.movable) + self.carried_cells, self.cells))
-
-    @cached_property
-    def _scale(self) -> Array:
-        """Its square is the diagonal of the Fisher metric."""
-        return np.ones(len(self.movable) + self.carried_cells)
 
     @cached_property
     def _batches(self) -> list["_Batch"]:
@@ -99,15 +101,23 @@ class _Batch:
         self.nodes = ancestors_of(tables.network, scopes)
         self.tree = tree_over(self.nodes, scopes)
         places = {node.name: place for place, node in enumerate(self.nodes, len(scopes))}
-        is_here = np.array([node.name in places for node in tables.nodes])
+        has_table = np.array([node.name in places for node in tables.nodes])
         self.places = [places[node.name] for node in tables.nodes if node.name in places]
-        self.runs = Runs(tables.tables.lengths[is_here])
-        self.entries = np.flatnonzero(is_here.repeat(tables.tables.lengths))
-        _, self.movable, self.unknowns = np.intersect1d(self.entries, jacobian.movable, True, return_indices=True)
+        self.runs = Runs(tables.tables.lengths[has_table])
+        self.entries = has_table.repeat(tables.tables.lengths).nonzero()[0]
+        self.movable = jacobian.can_move[self.entries].nonzero()[0]
         row_of = np.searchsorted(tables.rows.starts, self.entries[self.movable], side="right")
         self.rows = Runs(np.unique_counts(row_of).counts)
+        self.unknowns = np.append(self.entries[self.movable], np.arange(len(tables.entries), len(jacobian.can_move)))
+        """The ones on this batch's tree. No other moves its cells."""
+        self.is_here = np.zeros_like(jacobian.can_move)
+        self.is_here[self.unknowns] = True
+        self.together = np.empty((len(self.unknowns), cells.stop - cells.start))
+        """The probability of each unknown's event together with each cell, over `scale`."""
+        self.scale = np.empty(len(self.unknowns))
+        """Its square is the diagonal of the Fisher metric."""
 
-    def fill(self, together: Array, scale: Array) -> None:
+    def fill(self) -> None:
         tables, product = self.tables, self.tables.product
         carried = tables.projection.targets[: tables.carried]
         weights = [factor.ravel() for factor in product.contraction.factors[: len(carried)]]
@@ -122,12 +132,10 @@ class _Batch:
                 for f, shape in zip(factors, self.tree.shapes, strict=False)
             ]
             contraction = Contraction(self.tree, [*shaped, *current])
-            columns = together[:, self.cells][:, piece]
-            if self.unknowns.size:
-                columns[self.unknowns], scale[self.unknowns] = self._entries(contraction.gradients(self.places))
+            if count := len(self.movable):
+                self.together[:count, piece], self.scale[:count] = self._entries(contraction.gradients(self.places))
             if carried:
-                last = slice(-tables.projection.parts[tables.carried].start, None)
-                columns[last], scale[last] = _cells(contraction, carried)
+                self.together[count:, piece], self.scale[count:] = _cells(contraction, carried)
 
     def _entries(self, gradients: Array) -> tuple[Array, Array]:
         entries = self.tables.entries[self.entries]

@@ -25,7 +25,7 @@ DENSE_ENTRIES = 500_000
 DENSE_COST = 60
 TREE_OVERHEAD = 4_000_000
 TREE_PASSES = 20
-BATCH_ENTRIES = 10_000_000
+BATCH_ENTRIES = 3_000_000
 
 
 def ancestors_of(network: Network, scopes: Iterable[Scope]) -> list[Node]:
@@ -40,8 +40,8 @@ def tree_over(nodes: Sequence[Node], scopes: Iterable[Scope], hasty: bool = Fals
 
 
 def batches(tree: Tree, length: int) -> Iterator[slice]:
-    """A long batch in pieces that keep the memory small."""
-    step = max(1, BATCH_ENTRIES // tree.entries)
+    """A long batch in pieces, which are quicker and keep the memory small. Each has the cost of one member more."""
+    step = max(1, BATCH_ENTRIES // tree.entries, min(3, tree.largest_batch - 1))
     return (slice(start, min(start + step, length)) for start in range(0, length, step))
 
 
@@ -102,8 +102,8 @@ class DenseProduct:
             for some, shape in zip(axes, shapes, strict=True)
         ]
         self.logs = list(map(np.zeros, self.sizes))
-        self.prior = np.log(joint[possible])
         self.current: Array | None = joint[possible]
+        self.prior = np.log(self.current)
 
     def weigh(self, i: int, logs: Array, ratios: Array | None = None) -> None:
         """The `ratios` of the new weights to the old ones spare making the joint afresh."""

@@ -22,8 +22,8 @@ class ConstraintShape(Shape):
 
     name: Name
     variables: Annotated[list[Name], Field(min_length=1)]
-    given: list[Name] = []
-    groups: dict[str, list[list[Name]]] = {}
+    given: list[Name] = Field(default_factory=list)
+    groups: dict[str, list[list[Name]]] = Field(default_factory=dict)
     table: list[Number | None]
     source: Text = ""
 

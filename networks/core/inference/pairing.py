@@ -6,12 +6,12 @@ changes one intermediate array and nothing else, so it is quick to judge.
 """
 
 from collections.abc import Iterable, Sequence
-from heapq import heapify, heappop, heappush
+from heapq import heappop, heappush
 from math import log, prod
 from random import Random
 
 from networks.core.inference.ordering import elimination_order
-from networks.core.inference.room import check_room
+from networks.core.inference.room import check_room, room
 
 ENTRY_COST = 50
 """Storing and rearranging an entry costs about as much as this many multiplications."""
@@ -25,7 +25,7 @@ class Pairing:
     """Places are numbered: the scopes first, then the steps. Each variable is in several scopes or in none."""
 
     def __init__(self, scopes: Sequence[Sequence[int]], sizes: Sequence[int], hasty: bool = False) -> None:
-        self._size = sizes.__getitem__
+        self._sizes, self._size, self._room = sizes, sizes.__getitem__, room()
         self.held = [set(scope) for scope in scopes]
         self.entries = [prod(map(self._size, scope)) for scope in scopes]
         self.operands: dict[int, tuple[int, int]] = {}
@@ -43,27 +43,28 @@ class Pairing:
         """Each after its operands."""
         found = [len(self.held) - 1] if self.operands else []
         for step in found:
-            found += [operand for operand in self.operands[step] if operand in self.operands]
+            found += filter(self.operands.__contains__, self.operands[step])
         return found[::-1]
 
     def _multiply(self, places: Iterable[int]) -> None:
-        held, entries = self.held, self.entries
-        queue = [(entries[place], place) for place in places]
-        heapify(queue)
+        held, entries, holders_of, sizes = self.held, self.entries, self._holders, self._sizes
+        queue = sorted([(entries[place], place) for place in places])
         while len(queue) > 1:
             a, b, step = heappop(queue)[1], heappop(queue)[1], len(held)
-            pair, kept = {a, b}, set()
+            pair, kept, count = {a, b}, set(), 1
             for v in held[a] | held[b]:
-                holders = self._holders[v]
+                holders = holders_of[v]
                 holders -= pair
                 if holders:
                     holders.add(step)
                     kept.add(v)
+                    count *= sizes[v]
             self.operands[step] = a, b
             held.append(kept)
-            entries.append(self._count(kept))
-            check_room(entries[step])
-            heappush(queue, (entries[step], step))
+            entries.append(count)
+            if count > self._room:
+                check_room(count)
+            heappush(queue, (count, step))
 
     def _anneal(self, hasty: bool) -> None:
         entries, operands = self.entries, self.operands

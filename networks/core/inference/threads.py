@@ -5,7 +5,7 @@ a query of a millisecond then takes a hundred. The setting belongs to the proces
 changes it, and the last to leave gives it back.
 """
 
-from contextlib import ContextDecorator, ExitStack
+from contextlib import ContextDecorator
 from threading import Lock
 
 import numpy  # noqa: F401 (the controller finds only libraries that are loaded)
@@ -14,22 +14,26 @@ from threadpoolctl import ThreadpoolController
 
 class _OneThread(ContextDecorator):
     def __init__(self) -> None:
-        self._libraries = ThreadpoolController().select(user_api="blas")
+        self._libraries = ThreadpoolController().select(user_api="blas").lib_controllers
         self._lock = Lock()
         self._callers = 0
-        self._limit = ExitStack()
+        self._counts: list[int] = []
 
     def __enter__(self) -> None:
         with self._lock:
             if not self._callers:
-                self._limit.enter_context(self._libraries.limit(limits=1))
+                # The controller's own `limit` describes every library first, which is a twentieth of a small fit.
+                self._counts = [library.num_threads for library in self._libraries]
+                for library in self._libraries:
+                    library.set_num_threads(1)
             self._callers += 1
 
     def __exit__(self, *exception: object) -> None:
         with self._lock:
             self._callers -= 1
             if not self._callers:
-                self._limit.close()
+                for library, count in zip(self._libraries, self._counts, strict=True):
+                    library.set_num_threads(count)
 
 
 one_thread = _OneThread()

@@ -111,9 +111,10 @@ def planned(scopes: tuple[Shape, ...], sizes: Shape, hasty: bool = False) -> Tre
     multiplications = 0
     for step in pairing.steps():
         a, b = pairing.operands[step]
-        groups = _groups(made[a], made[b], held[a] & held[b], held[step], entries[a] < entries[b])
-        kept, summed, left, right = groups
-        n_kept, n_summed, n_left, n_right = (prod(map(size, group)) for group in groups)
+        kept, summed, left, right = _groups(made[a], made[b], held[a] & held[b], held[step], entries[a] < entries[b])
+        n_left, n_summed = prod(map(size, left)), prod(map(size, summed))
+        n_kept = entries[a] // (n_left * n_summed)
+        n_right = entries[b] // (n_kept * n_summed)
         used[a], used_shapes[a] = kept + left + summed, (-1, n_kept, n_left, n_summed)
         used[b], used_shapes[b] = kept + summed + right, (-1, n_kept, n_summed, n_right)
         made[step], made_shapes[step] = kept + left + right, (-1, n_kept, n_left, n_right)
@@ -123,7 +124,7 @@ def planned(scopes: tuple[Shape, ...], sizes: Shape, hasty: bool = False) -> Tre
     def turn(before: list[int], after: list[int], shape: Shape) -> Turn:
         if before == after:
             return (), None, shape
-        return (-1, *map(size, before)), (0, *[before.index(v) + 1 for v in after]), shape
+        return (-1, *map(size, before)), (0, *map([-1, *before].index, after)), shape
 
     return Tree(
         sizes=sizes,

@@ -58,3 +58,9 @@ def test_five_overlapping_constraints_on_a_published_network(name):
             for constraint in stated:
                 found = joint(fitted, constraint["variables"]).ravel()
                 np.testing.assert_allclose(found, constraint["table"], rtol=0, atol=1e-6)
+
+
+def test_large_tables_need_no_node_where_they_can_hold_the_constraints():
+    network = bk.read(shared("networks/barley.bif.gz"))
+    result = bk.integrate(network, overlapping(network, 5000, tilt=0))
+    assert (result.added_nodes, result.history[-1].stage) == ([], "Finishing tables")

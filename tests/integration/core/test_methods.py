@@ -4,7 +4,7 @@ import pytest
 import bayeskeep as bk
 from groundwork import limits
 from groundwork.errors import TooLarge
-from integration.core import addnode_eipfp
+from integration.core import addnode_eipfp, jacobian
 from networks.core.network import Network
 from networks.core.origins import Origin, origins_of, stamps
 from tests.integration.core.cases import apart, diagnosis, on, residual
@@ -188,6 +188,7 @@ def test_weak_links_take_finishing_steps_unless_those_cost_too_much(monkeypatch)
     stated = [on("A C", [0.255, 0.245, 0.245, 0.255])]
     result = bk.integrate(network, stated)
     assert (result.added_nodes, result.history[-1].stage) == ([], "Finishing tables")
+    monkeypatch.setattr(jacobian, "CHEAP_ENTRIES", 0)
     monkeypatch.setattr(addnode_eipfp, "QUICK", addnode_eipfp.QUICK._replace(work=0))
     assert bk.integrate(network, stated).added_nodes == ["constraint_R"]
     assert residual(bk.integrate(network, stated, "eipfp").network, stated) <= 1e-6
