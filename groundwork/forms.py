@@ -25,8 +25,8 @@ class Renderer(TemplatesSetting):
 class Serial(forms.IntegerField):
     """A revision, or the number of a version or a change request. Nothing larger fits its column."""
 
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**{"min_value": 1, "max_value": 2**31 - 1} | options)
+    def __init__(self, min_value: int = 1, **options: Any) -> None:
+        super().__init__(min_value=min_value, max_value=2**31 - 1, **options)
 
 
 class TextOrFile(forms.Form):
