@@ -4,13 +4,13 @@ from typing import Any
 
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
-from rest_framework import generics, serializers, views
+from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.access import acting
-from elicitation.changes.models import ChangeRequest, Status
-from elicitation.changes.services import change_for
+from elicitation.changes.api import ChangeView
+from elicitation.changes.models import Status
 from elicitation.review import decisions
 from elicitation.review.cases import CaseComparison
 from elicitation.review.findings import Findings
@@ -20,7 +20,6 @@ from elicitation.review.proposing import propose
 from elicitation.review.standing import Blocker, Standing
 from groundwork.api.fields import Flag, Input, Integer, Shaped, Text
 from jobs.api import JobSerializer, accepted
-from networks.models import Role
 
 TAGS = ["review"]
 
@@ -80,11 +79,6 @@ class Waiver(Input):
     reason = Text()
 
 
-class ChangeView(views.APIView):
-    def change(self, role: Role = Role.VIEWER) -> ChangeRequest:
-        return change_for(acting(self.request), self.kwargs["network_id"], self.kwargs["number"], role)
-
-
 def _recorded(event: Event) -> Response:
     return Response(EventSerializer(event).data, 201)
 
@@ -100,21 +94,21 @@ class Proposing(ChangeView):
     @extend_schema(tags=TAGS, request=None, responses={202: JobSerializer})
     def post(self, request: Request, **_: Any) -> Response:
         """Sends the request for review. The job's result holds the `digest` of the proposed network."""
-        return accepted(propose(acting(request), self.change(Role.ENGINEER)))
+        return accepted(propose(acting(request), self.change()))
 
 
 class Approving(ChangeView):
     @extend_schema(tags=TAGS, request=Approval, responses={201: EventSerializer})
     def post(self, request: Request, **_: Any) -> Response:
         """Approves one proposed network. The approval lapses when the digest changes."""
-        return _recorded(decisions.approve(acting(request), self.change(Role.ENGINEER), **Approval.read(request.data)))
+        return _recorded(decisions.approve(acting(request), self.change(), **Approval.read(request.data)))
 
 
 class RequestingChanges(ChangeView):
     @extend_schema(tags=TAGS, request=RequestForChanges, responses={201: EventSerializer})
     def post(self, request: Request, **_: Any) -> Response:
         """Blocks the merge until the request is sent for review again."""
-        change = self.change(Role.ENGINEER)
+        change = self.change()
         return _recorded(decisions.request_changes(acting(request), change, **RequestForChanges.read(request.data)))
 
 
@@ -122,21 +116,21 @@ class Waiving(ChangeView):
     @extend_schema(tags=TAGS, request=Waiver, responses={201: EventSerializer})
     def post(self, request: Request, **_: Any) -> Response:
         """Lets a saved case fail, for this proposed network alone."""
-        return _recorded(decisions.waive(acting(request), self.change(Role.ENGINEER), **Waiver.read(request.data)))
+        return _recorded(decisions.waive(acting(request), self.change(), **Waiver.read(request.data)))
 
 
 class Rejecting(ChangeView):
     @extend_schema(tags=TAGS, request=Rejection, responses={201: EventSerializer})
     def post(self, request: Request, **_: Any) -> Response:
         """Closes the request for good."""
-        return _recorded(decisions.reject(acting(request), self.change(Role.ENGINEER), **Rejection.read(request.data)))
+        return _recorded(decisions.reject(acting(request), self.change(), **Rejection.read(request.data)))
 
 
 class Merging(ChangeView):
     @extend_schema(tags=TAGS, request=Merge, responses={201: MergedSerializer})
     def post(self, request: Request, **_: Any) -> Response:
         """Makes the proposed network the latest version. A refusal lists the `blockers` in its `detail`."""
-        version = merge(acting(request), self.change(Role.ENGINEER), **Merge.read(request.data))
+        version = merge(acting(request), self.change(), **Merge.read(request.data))
         return Response(MergedSerializer(version).data, 201)
 
 
@@ -154,5 +148,5 @@ class Timeline(ChangeView, generics.ListAPIView):
     @extend_schema(tags=TAGS, request=NewComment, responses={201: EventSerializer})
     def post(self, request: Request, **_: Any) -> Response:
         """Adds a comment."""
-        change = self.change(Role.ENGINEER)
+        change = self.change()
         return _recorded(decisions.add_comment(acting(request), change, **NewComment.read(request.data)))

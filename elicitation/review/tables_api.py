@@ -8,9 +8,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.access import acting
+from elicitation.changes.api import ChangeView
 from elicitation.changes.models import ChangeRequest
 from elicitation.core.changed_rows import ChangedEntry, ChangedRows, RowState
-from elicitation.review.api import TAGS, ChangeView
+from elicitation.review.api import TAGS
 from elicitation.review.comparison import Comparison, answers_behind, compare, if_answered, proposed_by
 from groundwork.api.fields import Flag, Input, Shaped, Text
 from networks.core.diff import TableDiff

@@ -6,7 +6,6 @@ from typing import Any
 from django import template
 from django.core.paginator import Page, Paginator
 
-from elicitation.answering.models import Confidence
 from elicitation.review import presenting
 from groundwork.wording import listed, row_name
 
@@ -14,11 +13,6 @@ register = template.Library()
 register.filter("bars", presenting.bars)
 register.filter("answer_text", presenting.answer_text)
 register.simple_tag(presenting.tables_page)
-
-
-@register.filter
-def confidence(level: str) -> str:
-    return Confidence(level).label.lower()
 
 
 @register.filter

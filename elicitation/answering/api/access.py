@@ -15,9 +15,7 @@ from accounts.access import acting
 from elicitation.answering.assignments import assignment_in, require_own
 from elicitation.answering.links import holder_of
 from elicitation.answering.models import Assignment
-from elicitation.changes.models import ChangeRequest
-from elicitation.changes.services import change_for
-from networks.models import Role
+from elicitation.changes.api import ChangeView
 
 SCHEME = "Link"
 
@@ -45,17 +43,12 @@ class LinkScheme(OpenApiAuthenticationExtension):
 
 
 @extend_schema(tags=["answers"])
-class ChangeView(generics.GenericAPIView):
-    def change(self) -> ChangeRequest:
-        """Any member may read, and engineers may write."""
-        role = Role.VIEWER if self.request.method in ("GET", "HEAD") else Role.ENGINEER
-        return change_for(acting(self.request), self.kwargs["network_id"], self.kwargs["number"], role)
-
+class PanelView(ChangeView, generics.GenericAPIView):
     def assignment(self) -> Assignment:
         return assignment_in(self.change(), self.kwargs["assignment_id"])
 
 
-class ExpertView(ChangeView):
+class ExpertView(PanelView):
     def assignment(self) -> Assignment:
         """Any member may read an assignment, and only its own expert may write to it."""
         if isinstance(self.request.auth, Assignment):

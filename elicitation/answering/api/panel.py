@@ -11,7 +11,7 @@ from rest_framework.response import Response
 
 from accounts.access import acting
 from elicitation.answering import assignments, links, rounds, stances, stopping
-from elicitation.answering.api.access import ChangeView
+from elicitation.answering.api.access import PanelView
 from elicitation.answering.models import Assignment
 from elicitation.answering.overview import Overview
 from elicitation.answering.tasks import current_overview
@@ -77,7 +77,7 @@ def _shown(assignment: Assignment) -> dict[str, Any]:
     return AssignmentSerializer(assignments.assignment_in(assignment.change, assignment.pk)).data
 
 
-class Assignments(ChangeView, generics.ListAPIView):
+class Assignments(PanelView, generics.ListAPIView):
     """The request's assignments."""
 
     serializer_class = AssignmentSerializer
@@ -94,14 +94,14 @@ class Assignments(ChangeView, generics.ListAPIView):
         return Response({**_shown(assignment), "link": asdict(link)}, 201)
 
 
-class OwnAssignment(ChangeView):
+class OwnAssignment(PanelView):
     @extend_schema(request=None, responses=AssignmentSerializer)
     def post(self, request: Request, **path: Any) -> Response:
         """Your own assignment, which needs no link. It is made the first time."""
         return Response(_shown(assignments.assign_self(acting(request), self.change())))
 
 
-class OneAssignment(ChangeView):
+class OneAssignment(PanelView):
     @extend_schema(responses=AssignmentSerializer)
     def get(self, request: Request, **path: Any) -> Response:
         """An assignment, and how far it has got."""
@@ -115,7 +115,7 @@ class OneAssignment(ChangeView):
         return Response(_shown(assignment))
 
 
-class AssignmentLink(ChangeView):
+class AssignmentLink(PanelView):
     @extend_schema(request=None, responses={201: LinkSerializer})
     def post(self, request: Request, **path: Any) -> Response:
         """Makes a link that replaces any earlier ones, and mails it if it can."""
@@ -128,7 +128,7 @@ class AssignmentLink(ChangeView):
         return Response(status=204)
 
 
-class Reminder(ChangeView):
+class Reminder(PanelView):
     @extend_schema(request=None, responses={201: LinkSerializer})
     def post(self, request: Request, **path: Any) -> Response:
         """Mails a reminder with one more link."""
@@ -145,7 +145,7 @@ def _panel(change: ChangeRequest) -> Response:
     return Response(PanelSerializer({"overview": overview, "job": job}).data)
 
 
-class Panel(ChangeView):
+class Panel(PanelView):
     @extend_schema(responses=PanelSerializer)
     def get(self, request: Request, **path: Any) -> Response:
         """The answers so far: what is missing, the bounds, and where experts differ."""
@@ -157,7 +157,7 @@ class ConfirmationDecision(Input):
     follow = Integer(allow_null=True, help_text="The assignment whose confirmations hold for all. Null undoes that.")
 
 
-class Decisions(ChangeView):
+class Decisions(PanelView):
     @extend_schema(request=ConfirmationDecision, responses=PanelSerializer)
     def post(self, request: Request, **path: Any) -> Response:
         """Settles a table's confirmations. The other experts are then asked the rows that they lack."""
@@ -170,7 +170,7 @@ class EarlyStop(Input):
     tolerance = Number(min_value=0, max_value=stopping.WIDEST_TOLERANCE, default=stopping.DEFAULT_TOLERANCE)
 
 
-class Stop(ChangeView):
+class Stop(PanelView):
     @extend_schema(request=EarlyStop, responses=PanelSerializer)
     def put(self, request: Request, **path: Any) -> Response:
         """Stops early, if every bound is within the tolerance. The missing rows will get marked fillers."""
@@ -190,7 +190,7 @@ class SomeQuestions(Input):
     questions = serializers.ListField(child=Text(max_length=32), max_length=limits.ANSWERS_AT_ONCE)
 
 
-class Fillers(ChangeView):
+class Fillers(PanelView):
     @extend_schema(request=SomeQuestions, responses=PanelSerializer)
     def put(self, request: Request, **path: Any) -> Response:
         """Accepts fillers for exactly these of the questions that nobody knew."""
@@ -203,7 +203,7 @@ class SecondRound(SomeQuestions):
     comment = Text(required=False, allow_blank=True, max_length=limits.COMMENT_LENGTH)
 
 
-class Round(ChangeView):
+class Round(PanelView):
     @extend_schema(request=SecondRound, responses=PanelSerializer)
     def post(self, request: Request, **path: Any) -> Response:
         """Asks these questions again, showing each expert the others' answers and reasons, unnamed."""

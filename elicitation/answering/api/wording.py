@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.access import acting
-from elicitation.answering.api.access import ChangeView
+from elicitation.answering.api.access import PanelView
 from elicitation.answering.plans import plan_for
 from elicitation.answering.wording import Words, examples, set_wording, worded_nodes
 from elicitation.changes.models import ChangeRequest
@@ -55,7 +55,7 @@ def _worded(change: ChangeRequest, nodes: list[Node]) -> list[dict[str, Any]]:
     ]
 
 
-class Wordings(ChangeView):
+class Wordings(PanelView):
     serializer_class = WordedSerializer
 
     @extend_schema(responses=WordedSerializer(many=True))

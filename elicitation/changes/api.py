@@ -1,0 +1,16 @@
+"""What the endpoints under a change request's path share."""
+
+from rest_framework.permissions import SAFE_METHODS
+from rest_framework.views import APIView
+
+from accounts.access import acting
+from elicitation.changes.models import ChangeRequest
+from elicitation.changes.services import change_for
+from networks.models import Role
+
+
+class ChangeView(APIView):
+    def change(self) -> ChangeRequest:
+        """Any member may read, and engineers may write."""
+        role = Role.VIEWER if self.request.method in SAFE_METHODS else Role.ENGINEER
+        return change_for(acting(self.request), self.kwargs["network_id"], self.kwargs["number"], role)
