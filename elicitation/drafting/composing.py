@@ -87,6 +87,7 @@ class Place:
 
 
 def _place(user: User, network_id: UUID, number: int | None, at: str = "") -> Place:
+    """`at` comes from the query string. Without it, operations go last."""
     if not number:
         return Place(network_for(user, network_id, Role.ENGINEER))
     change = change_for(user, network_id, number)

@@ -14,12 +14,13 @@ from elicitation.changes.editing import edit_change, require_author, withdraw
 from elicitation.changes.models import OPEN, ChangeRequest, Status
 from elicitation.changes.plans import plan_on
 from elicitation.changes.services import change_for
+from elicitation.drafting.composing import OpeningForm
 from elicitation.drafting.cost import estimate
 from elicitation.drafting.inbox import inbox
 from elicitation.drafting.rebasing import RebaseConflict, rebase_change, rebased
 from groundwork.errors import Error
 from groundwork.forms import Serial, refusals_in
-from groundwork.limits import COMMENT_LENGTH, NAME_LENGTH
+from groundwork.limits import NAME_LENGTH
 from groundwork.paging import requested_page
 from networks.models import Role
 from networks.services.access import has_role, network_for
@@ -29,15 +30,8 @@ class RevisionForm(forms.Form):
     revision = Serial(widget=forms.HiddenInput)
 
 
-class WordingForm(RevisionForm):
+class EditForm(RevisionForm, OpeningForm):
     title = forms.CharField(max_length=NAME_LENGTH)
-    reason = forms.CharField(
-        label="Why",
-        required=False,
-        max_length=COMMENT_LENGTH,
-        widget=forms.Textarea({"rows": 3}),
-        help_text="Experts and reviewers read this first.",
-    )
 
 
 class RebaseForm(forms.Form):
@@ -65,10 +59,10 @@ def list_changes(request: HttpRequest, network_id: UUID) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def show_change(request: HttpRequest, network_id: UUID, number: int) -> HttpResponse:
     change = change_for(acting(request), network_id, number)
-    form = WordingForm(initial=vars(change))
+    form = EditForm(initial=vars(change))
     if request.method == "POST":
         require_author(acting(request), change)
-        if (form := WordingForm(request.POST)).is_valid():
+        if (form := EditForm(request.POST)).is_valid():
             with refusals_in(form):
                 edit_change(acting(request), change, **form.cleaned_data)
                 return redirect(change)
