@@ -72,6 +72,7 @@ class Overlaps:
         return {self.translation.key(name): self.translation.outcome_key(name, found) for name, found in given.items()}
 
     def _claim(self, key: str, field: str, mine: object, by: str = "") -> None:
+        """The request sets `field` to `mine`. Whether the newer version set it too is judged by the field `by`."""
         then, now = self.old.by_key.get(key), self.new.by_key.get(key)
         if then and now and getattr(then, by or field) != getattr(now, by or field) and getattr(now, field) != mine:
             self.things.append(f'the {field} of "{now.name}"')

@@ -118,6 +118,7 @@ class _Edit:
 
     @cached_property
     def _saved(self) -> set[str]:
+        """The kinds of text that the tool has saved for any node. Our own format always saves all."""
         fields = ("title", "description", "outcome_titles")
         return {
             field for field in fields if self.export is self.source or any(any(getattr(n, field)) for n in self.file)
@@ -133,6 +134,7 @@ class _Edit:
         return 1 if has_sums or node.kind is not Kind.UTILITY else utility_weights(self.source).get(node.name) or 1
 
     def _sum(self, node: Node) -> Node:
+        """A weighted sum that the format could not hold, less the terms that the file has removed."""
         gone = self.export.by_key.keys() - self.file.by_key.keys()
         terms = [
             (name, weight)

@@ -6,7 +6,7 @@ speaks of. Whatever the request itself names is called the same on both versions
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from groundwork.errors import Error
 from networks.core.constraint_json import read_constraints
@@ -17,6 +17,14 @@ Json = dict[str, Any]
 Successors = Callable[[str, str], tuple[str, ...]]
 """From the keys of a node and of an old outcome, to the keys of the newer version's outcomes that it has become."""
 
+RESHAPING = ("add_outcomes", "split_outcome", "merge_outcomes", "remove_outcome", "reorder_outcomes")
+
+
+class FollowedOutcome(NamedTuple):
+    key: str
+    name: str | None
+    """On the new version, if it is still there."""
+
 
 @dataclass
 class Followed:
@@ -26,9 +34,15 @@ class Followed:
     new: Node | None
     name: str
     """On the new version, after the operations so far."""
-    outcomes: dict[str, tuple[str, str | None]]
-    """By its name on the old version, each old outcome's key and its name on the new one, if it is still there."""
+    outcomes: dict[str, FollowedOutcome]
+    """By the names that the request now calls them."""
     is_reshaped: bool = False
+    """Whether the request has changed which outcomes it has, or their order."""
+
+    @property
+    def has_other_outcomes(self) -> bool:
+        """Whether the newer version has done that."""
+        return self.new is not None and self.new.outcome_keys != self.old.outcome_keys
 
 
 class Translation:
@@ -42,7 +56,7 @@ class Translation:
         return self.nodes[name].old.key if name in self.nodes else ""
 
     def outcome_key(self, name: str, outcome: str) -> str:
-        return self.nodes[name].outcomes.get(outcome, ("", ""))[0] if name in self.nodes else ""
+        return self._outcome(name, outcome).key
 
     def node(self, name: str) -> str:
         if name not in self.nodes:
@@ -52,8 +66,7 @@ class Translation:
         return self.nodes[name].name
 
     def outcome(self, name: str, outcome: str) -> str:
-        now = self.nodes[name].outcomes.get(outcome, ("", outcome))[1] if name in self.nodes else outcome
-        if now is None:
+        if (now := self._outcome(name, outcome).name) is None:
             raise Error(f'The outcome "{outcome}" of "{name}" has been split, merged or removed.')
         return now
 
@@ -71,10 +84,16 @@ class Translation:
             "constraints": lambda constraints: list(map(self._constraint, constraints)),
         }
         translated = {key: translate[key](value) if key in translate else value for key, value in operation.items()}
-        self._do(operation)
+        self._follow(operation)
         return translated
 
-    def _do(self, operation: Json) -> None:
+    def _outcome(self, name: str, outcome: str) -> FollowedOutcome:
+        """One that the request adds has no key, and keeps its name."""
+        followed = self.nodes[name].outcomes if name in self.nodes else {}
+        return followed.get(outcome, FollowedOutcome("", outcome))
+
+    def _follow(self, operation: Json) -> None:
+        """Note what the operation renames or ends, for the ones after it."""
         for name in operation.get("remove", ()):
             self.nodes.pop(name, None)
         if not (node := self.nodes.get(operation.get("node", ""))):
@@ -86,19 +105,19 @@ class Translation:
                 self.nodes[to] = self.nodes.pop(name)
                 node.name = to
             case {"op": "rename_outcome", "outcome": outcome, "to": to} if outcome in node.outcomes:
-                node.outcomes[to] = node.outcomes.pop(outcome)[0], to
+                node.outcomes[to] = node.outcomes.pop(outcome)._replace(name=to)
             case {"op": "split_outcome" | "remove_outcome", "outcome": outcome}:
                 node.outcomes.pop(outcome, None)
             case {"op": "merge_outcomes", "outcomes": outcomes}:
                 node.outcomes = {name: held for name, held in node.outcomes.items() if name not in outcomes}
-        node.is_reshaped |= operation["op"].endswith(("_outcome", "_outcomes")) and "to" not in operation
+        node.is_reshaped |= operation["op"] in RESHAPING
 
     def _given(self, given: Mapping[str, str]) -> dict[str, str]:
         return {self.node(name): self.outcome(name, outcome) for name, outcome in given.items()}
 
     def _row(self, name: str, row: Json) -> Json:
         numbers, node = row["numbers"], self.nodes.get(name)
-        if node and node.new and node.new.outcome_keys != node.old.outcome_keys:
+        if node and node.new and node.has_other_outcomes:
             if node.is_reshaped or set(node.new.outcome_keys) != set(node.old.outcome_keys):
                 raise Error(f'The outcomes of "{name}" have changed, so the numbers no longer fit.')
             numbers = [numbers[node.old.outcome_keys.index(key)] for key in node.new.outcome_keys]
@@ -110,14 +129,14 @@ class Translation:
         keys = [shape.get("key") or shape["name"] for shape in shapes]
         stated = [(shape, *by_key[key]) for shape, key in zip(shapes, keys, strict=True) if key in by_key]
         for _, name, _ in stated:
-            self.node(name)
+            self.node(name)  # Refuses one that the newer version has removed.
             del self.nodes[name]
         for shape, name, node in stated:
             self.nodes[shape["name"]] = node
             node.name = node.name if shape["name"] == name else shape["name"]
         for shape in shapes:
             for parent in filter(None, map(self.nodes.get, shape.get("parents", ()))):
-                if parent.new and parent.old.key not in keys and parent.new.outcome_keys != parent.old.outcome_keys:
+                if parent.old.key not in keys and parent.has_other_outcomes:
                     raise Error(f'The outcomes of "{parent.name}" have changed, so "{shape["name"]}" no longer fits.')
         return [self._whole_node(shape, key) for shape, key in zip(shapes, keys, strict=True)]
 
@@ -127,9 +146,9 @@ class Translation:
             return shape
         outcomes = shape.get("outcomes", [])
         keys = shape.get("outcome_keys") or outcomes
-        held = [node.outcomes.get(outcome, ("", None)) for outcome in outcomes]
+        held = [node.outcomes.get(outcome, FollowedOutcome("", None)) for outcome in outcomes]
         names = [now if was == k and now else name for name, k, (was, now) in zip(outcomes, keys, held, strict=True)]
-        node.outcomes = dict(zip(outcomes, zip(keys, names, strict=True), strict=True))
+        node.outcomes = dict(zip(outcomes, map(FollowedOutcome, keys, names), strict=True))
         node.is_reshaped = True
         looks = {"title": "", "description": "", "position": None}
         for field, default in looks.items():
@@ -144,14 +163,10 @@ class Translation:
         groups = {
             self.node(name): [[part for outcome in group for part in self._parts(name, outcome)] for group in axis]
             for name, axis in zip(constraint.axes, constraint.groups, strict=True)
-            if name in stated.get("groups", ()) or self._has_other_outcomes(name)
+            if name in stated.get("groups", ()) or (name in self.nodes and self.nodes[name].has_other_outcomes)
         }
         names: Json = {axis: list(map(self.node, stated[axis])) for axis in ("variables", "given") if axis in stated}
         return {**stated, **names, **({"groups": groups} if groups else {})}
-
-    def _has_other_outcomes(self, name: str) -> bool:
-        node = self.nodes.get(name)
-        return bool(node and node.new and node.new.outcome_keys != node.old.outcome_keys)
 
     def _parts(self, name: str, outcome: str) -> list[str]:
         """An outcome that has been split stands for its parts."""
@@ -166,5 +181,7 @@ class Translation:
 
 def _followed(old: Node, new: Node | None) -> Followed:
     names = dict(zip(new.outcome_keys, new.outcomes, strict=True)) if new else {}
-    outcomes = {name: (key, names.get(key)) for name, key in zip(old.outcomes, old.outcome_keys, strict=True)}
+    outcomes = {
+        name: FollowedOutcome(key, names.get(key)) for name, key in zip(old.outcomes, old.outcome_keys, strict=True)
+    }
     return Followed(old, new, new.name if new else old.name, outcomes)
