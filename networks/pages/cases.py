@@ -12,7 +12,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from groundwork.errors import Error
-from groundwork.forms import Serial, refusals_in
+from groundwork.forms import Serial, cleaned, refusals_in
 from groundwork.limits import NAME_LENGTH
 from groundwork.paging import requested_page
 from networks.core.cases import Case, distribution
@@ -49,6 +49,10 @@ class CaseForm(forms.Form):
         return Case(typed["name"], prefixed(data, EVIDENCE), typed["target"], outcomes, expected)
 
 
+class DeletionForm(forms.Form):
+    revision = CaseForm.base_fields["revision"]
+
+
 @require_safe
 def index(request: HttpRequest, network_id: UUID) -> HttpResponse:
     visit = visit_to(request, network_id)
@@ -78,7 +82,7 @@ def edit(request: HttpRequest, network_id: UUID, case_id: int | None = None) -> 
 @require_POST
 def delete(request: HttpRequest, network_id: UUID, case_id: int) -> HttpResponse:
     visit = visit_to(request, network_id, Role.ENGINEER)
-    cases.delete_case(visit.user, cases.case_in(visit.network, case_id))
+    cases.delete_case(visit.user, cases.case_in(visit.network, case_id), **cleaned(DeletionForm(request.POST)))
     messages.success(request, "The case is deleted.")
     return redirect("networks:cases", network_id)
 
