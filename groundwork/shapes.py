@@ -21,6 +21,7 @@ def _text(text: str) -> str:
     return text
 
 
+Json = dict[str, Any]
 Name = Annotated[StrictStr, AfterValidator(_name)]
 Text = Annotated[StrictStr, AfterValidator(_text)]
 Number = Annotated[float, Field(strict=True, allow_inf_nan=False)]

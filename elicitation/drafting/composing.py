@@ -19,11 +19,12 @@ from elicitation.changes.plans import plan_on
 from elicitation.changes.services import change_for
 from elicitation.core.plan import Plan
 from elicitation.drafting.cost import estimate
-from elicitation.drafting.operation_forms import FORMS, Json, NodeForm, OperationForm
+from elicitation.drafting.operation_forms import FORMS, NodeForm, OperationForm
 from elicitation.review.proposing import propose
 from groundwork.errors import Error, TooLarge
 from groundwork.forms import Serial, cleaned, posted, refusals_in
 from groundwork.limits import COMMENT_LENGTH, NAME_LENGTH
+from groundwork.shapes import Json
 from groundwork.wording import quoted
 from integration.core.methods import METHODS
 from integration.entered import take_entered

@@ -4,11 +4,11 @@ from typing import Any, ClassVar
 
 from django import forms
 
+from groundwork.shapes import Json
 from networks.core.network import Network
 from networks.core.node import Kind, Node
 from networks.forms import NodeField, Several
 
-Json = dict[str, Any]
 FORMS: dict[str, type["OperationForm"]] = {}
 
 

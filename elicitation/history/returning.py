@@ -8,9 +8,9 @@ from django.urls import reverse
 from accounts.models import User
 from elicitation.changes.models import ChangeRequest
 from elicitation.core.versions.returned_file import operations_in
-from elicitation.core.versions.translation import Json
 from elicitation.drafting.rebasing import open_from
 from groundwork.errors import Error
+from groundwork.shapes import Json
 from jobs.kinds import Done, Kind, Progress, Save, register
 from jobs.models import Job
 from jobs.services import submit

@@ -3,17 +3,16 @@
 from collections.abc import Iterator
 from itertools import pairwise
 from math import ceil, floor, log10
-from typing import Any
 
 import networkx as nx
 from django import template
 
+from groundwork.shapes import Json
 from networks.core.drawing import Arc, Box, Drawing
 from networks.core.network import Network
 
 register = template.Library()
 
-Json = dict[str, Any]
 
 PAIRS_DRAWN, NODES_DRAWN, CELLS_PLOTTED = 12, 30, 24
 

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from elicitation.core.versions.translation import Json
 from groundwork import limits
+from groundwork.shapes import Json
 from networks.core.constraint_json import write_constraints
 from networks.core.diff import Diff, axes_of
 from networks.core.formats.node_json import node_json

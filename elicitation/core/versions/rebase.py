@@ -11,8 +11,9 @@ from dataclasses import dataclass
 from elicitation.core.operations import read_operations
 from elicitation.core.perform import perform
 from elicitation.core.versions.overlaps import Overlaps
-from elicitation.core.versions.translation import Json, Successors, Translation
+from elicitation.core.versions.translation import Successors, Translation
 from groundwork.errors import Error
+from groundwork.shapes import Json
 from networks.core.network import Network
 
 KeyedRow = tuple[str, Mapping[str, str]]

@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from elicitation.core.tables import fillers
 from elicitation.core.versions.between import operations_between
 from elicitation.core.versions.matching import keyed_like
-from elicitation.core.versions.translation import Json
 from groundwork.errors import Error
+from groundwork.shapes import Json
 from groundwork.wording import quoted
 from networks.core.diff import TableDiff, axes_of
 from networks.core.formats import Reading, read_bytes, restored, spelling_of, write_bytes

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from groundwork.errors import Error
+from groundwork.shapes import Json
 from networks.core.constraint_json import read_constraints
 from networks.core.network import Network
 from networks.core.node import Node
 
-Json = dict[str, Any]
 Successors = Callable[[str, str], tuple[str, ...]]
 """From the keys of a node and of an old outcome, to the keys of the newer version's outcomes that it has become."""
 
