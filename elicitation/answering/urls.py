@@ -1,7 +1,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.urls import URLPattern, include, path
+from django.urls import URLPattern, URLResolver, include, path
 from django.views.decorators.http import require_http_methods, require_safe
 
 from elicitation.answering.api import expert
@@ -42,7 +42,7 @@ def _expert(prefix: str, way: str, **options: Any) -> list[URLPattern]:
     return [path(f"{prefix}{name}/", view.as_view(**options), name=f"api-{way}-{name}") for name, view in views.items()]
 
 
-pages = [
+pages: list[URLPattern | URLResolver] = [
     path("answer/<str:token>/", include((_form(seats.by_link), "link"))),
     path(ASSIGNMENT, include((_form(seats.as_member), "own"))),
     path(ASSIGNMENT + "edit/", form_page(panel.edit), name="edit"),
