@@ -36,12 +36,14 @@ Peer = type["_SoftEvidence"] | type["_BinaryNodes"]
 def rows(networks: list[str]) -> Iterator[Row]:
     for method, mean_target, worst_target in (("addnode", 20, 4), ("addnode-eipfp", 2, 0.5)):
         work = f"{method}, five overlapping constraints, if pyAgrum's tree has at most {PEER_ENTRIES:,} entries"
-        observed = [measure(name, method, _BinaryNodes) for name in networks]
+        # On large networks one case can cost a thousand times another, so a target needs more than a few.
+        observed = [measure(name, method, _BinaryNodes, seconds=20) for name in networks]
         yield Row(work, "pyAgrum, observed nodes", observed, mean_target, worst_target)
-        yield Row(work, "pyAgrum, soft evidence", [measure(name, method, _SoftEvidence) for name in networks])
+        soft = [measure(name, method, _SoftEvidence, seconds=5) for name in networks]
+        yield Row(work, "pyAgrum, soft evidence", soft)
 
 
-def measure(name: str, method: str, way: Peer) -> Measurement:
+def measure(name: str, method: str, way: Peer, seconds: float) -> Measurement:
     network, peer = published(name), peer_network(published(name))
     seeds = (seed for seed in SEEDS if peer_entries(network, peer, seed) <= PEER_ENTRIES)
     return side_by_side(
@@ -50,7 +52,7 @@ def measure(name: str, method: str, way: Peer) -> Measurement:
         partial(bk.integrate, network, method=method),
         [partial(peer_fit, way, peer, threads) for threads in THREADS],
         check,
-        seconds=20,  # On large networks the cases differ a thousandfold, so a few say little.
+        seconds,
     )
 
 

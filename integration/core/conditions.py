@@ -1,4 +1,4 @@
-"""Stating a test's sensitivity must not move the prevalence.
+"""A conditional constraint says nothing about how likely its conditions are, so a fit keeps that as it was.
 
 A projection for R(Y given Z) leaves Q(Z) alone, but reading tables afresh and the finishing steps may let it
 drift. So wherever no other constraint has a claim on Q(Z), the fit holds it in place with one more target.

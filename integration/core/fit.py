@@ -1,7 +1,7 @@
 """The way in: fit constraints to a source, which either meets them or says why nothing can.
 
-A fit always starts from the source with all the constraints, in a canonical order. So the order in which
-knowledge arrived does not matter, retiring a constraint undoes it, and fitting again gives the same bits.
+A fit is a pure function of the source, the set of constraints and the method. It never builds on an earlier fit, so
+the same set gives the same bits however it was put together, and a retired constraint leaves no trace.
 """
 
 from collections.abc import Iterable, Sequence

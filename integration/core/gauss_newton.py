@@ -56,6 +56,7 @@ def fit_tables(tables: Tables, aim: float, effort: Effort, watch: Watch) -> list
 
 
 def _finish(jacobian: Jacobian, aim: float, effort: Effort) -> list[float]:
+    """Each column of `solutions` is a step, with one of the `lengths` and what it would leave of the misses."""
     tables, projection = jacobian.tables, jacobian.tables.projection
     wanted = projection.wanted
     radius, is_stale = RADIUS, True

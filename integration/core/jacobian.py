@@ -26,7 +26,7 @@ CHEAP_ENTRIES = 1_200_000
 
 
 class Jacobian:
-    """The unknowns are the logarithms of the entries that can move, and then of the carried targets' cells."""
+    """The unknowns are the logarithms of the tables' entries, and then of the carried targets' cells."""
 
     def __init__(self, tables: Tables, watch: Watch) -> None:
         self.tables, self.watch = tables, watch

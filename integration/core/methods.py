@@ -53,7 +53,7 @@ METHODS = {
         Method(
             "addnode",
             "AddNode",
-            "Changes no table, and adds a node for every constraint. For joint constraints it moves the least.",
+            "Changes no table, and gives each constraint a node. No method meets joint constraints with less change.",
             Nodes.ALL,
         ),
         Method(

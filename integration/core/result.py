@@ -75,7 +75,7 @@ class Result:
 
     @cached_property
     def i_aggregate(self) -> float:
-        """The mean over constraints of KL(R to the new marginal), in bits. A row weighs what its probability is."""
+        """KL(stated to fitted) in bits, averaged over the constraints. A row weighs what its probability is."""
         total = 0.0
         for target, marginal in zip(self.targets, self.after, strict=True):
             table = target.table(marginal)
