@@ -55,6 +55,8 @@ def test_the_api_docs_work_under_the_content_security_policy(server, page):
     owner = server.user("owner")
     owner.sign_in(page)
     page.goto(f"{server.url}/api/docs/")
+    expect(page.get_by_role("heading", name="Changing a network")).to_be_visible()
+    page.locator("h3[data-tag=account]").click()
     page.locator(".opblock-get [data-path='/api/v1/account/']").click()
     page.get_by_role("button", name="Try it out").click()
     page.get_by_role("button", name="Execute").click()

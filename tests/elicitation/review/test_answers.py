@@ -76,7 +76,9 @@ def test_stopping_early_shows_the_fillers_and_a_bound_for_each_case(guard, netwo
     stop_early(engineer, reread(change), 0.1)
     found = Standing(proposed(change)).findings
     assert [(table.node, table.accepted) for table in found.fillers] == [("wet", 1)]
-    assert [bound.bound for bound in found.bounds] == pytest.approx([0.15 * 0.25, 0.15 * 0.25 / 0.5])
+    # The open row is reached with 0.15 * 0.25, and no answer is further than a half from its filler.
+    prior = 0.15 * 0.25 * 0.5
+    assert [bound.bound for bound in found.bounds] == pytest.approx([prior, prior / 0.5])
 
 
 def test_a_merge_carries_a_saved_case_through_a_split(guard, network, engineer, owner):
