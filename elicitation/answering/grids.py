@@ -29,6 +29,10 @@ class Grid:
         return [self.block.parents[axis] for axis in self.block.axes]
 
     @property
+    def filename(self) -> str:
+        return f"{self.block.node.name}.csv"
+
+    @property
     def columns(self) -> Node:
         """The table's node, with the parts of the grid's questions as its outcomes."""
         first = self.first

@@ -363,6 +363,7 @@ def _answering(world, t, page, secret):
             put(who, path + "confirmations/", confirmations=[]),
             get(readers, path + "questions/"),
             post(who, path + "answers/", answers=[{"question": question, "typed": ["1 in 5", ""]}]),
+            get(readers, path + "sheet/", question=question),
             ask(who, path + "sheet/", question=question, file=sheet),
             get(readers, path + "implications/"),
             post(who, path + "submit/"),

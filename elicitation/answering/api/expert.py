@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
+from django.http import HttpResponseBase
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.parsers import MultiPartParser
@@ -27,9 +28,11 @@ from elicitation.answering.tasks import prepared
 from elicitation.answering.wording import Words
 from groundwork.api.bodies import JSONParser
 from groundwork.api.fields import Flag, Input, Shaped, Text
+from groundwork.downloads import download
 from groundwork.errors import Error
 from groundwork.shapes import Shape
-from networks.core.spreadsheets import Unit
+from networks.api.shapes import FILE
+from networks.core.spreadsheets import MEDIA_TYPES, Unit
 
 
 def _brief(assignment: Assignment) -> Response:
@@ -141,8 +144,11 @@ class Answers(ExpertView):
         return Response({"answers": [{"question": e.question, "fate": f} for e, f in zip(entries, fates, strict=True)]})
 
 
-class SheetInput(Input):
+class WhichSheet(Input):
     question = Text(help_text="Any question of the table and the form that the rows are for.")
+
+
+class SheetInput(WhichSheet):
     text = Text(required=False, trim_whitespace=False, help_text="Pasted cells, in place of `file`.")
     file = serializers.FileField(required=False, help_text="CSV or XLSX.")
     percentages = Flag(default=False, help_text="Bare numbers are out of 100, where the sheet does not show it.")
@@ -161,6 +167,13 @@ class SheetSerializer(serializers.Serializer):
 class Sheet(ExpertView):
     parser_classes = [MultiPartParser, JSONParser]
 
+    @extend_schema(parameters=[WhichSheet], responses=FILE)
+    def get(self, request: Request, **path: Any) -> HttpResponseBase:
+        """A CSV file with a row for each question, to fill in and post."""
+        assignment = self.assignment()
+        grid = self._grid(assignment, WhichSheet.read(request.query_params)["question"])
+        return download(grids.empty_sheet(grid), grid.filename, MEDIA_TYPES["csv"])
+
     @extend_schema(request=SheetInput, responses=SheetSerializer)
     def post(self, request: Request, **path: Any) -> Response:
         """Reads rows from a spreadsheet, and saves nothing. To save them, post the `answers` that come back."""
@@ -168,12 +181,15 @@ class Sheet(ExpertView):
         body = SheetInput.read(request.data)
         if ("text" in body) == ("file" in body):
             raise Error('Send either "text" or "file".')
-        saving.require_prepared(assignment)
-        grid = grids.grid_of(assignment, confirming.own_plan(assignment), body["question"])
+        grid = self._grid(assignment, body["question"])
         unit = Unit.PERCENTAGES if body["percentages"] else Unit.PROBABILITIES
         reading = grids.read_sheet(grid, body.get("text") or body["file"].read(), unit)
         answers = [{"question": question.key, "numbers": numbers} for question, numbers in reading.answers]
         return Response({"answers": answers, "notes": reading.notes})
+
+    def _grid(self, assignment: Assignment, question: str) -> grids.Grid:
+        saving.require_prepared(assignment)
+        return grids.grid_of(assignment, confirming.own_plan(assignment), question)
 
 
 class ImplicationsSerializer(serializers.Serializer):

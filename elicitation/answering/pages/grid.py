@@ -108,4 +108,4 @@ def sheet(seat: Seat) -> HttpResponse:
 def empty_sheet(seat: Seat) -> HttpResponseBase:
     if not (shown := _chosen(seat)):
         return redirect(seat.urls["summary"])
-    return download(grids.empty_sheet(shown), f"{shown.block.node.name}.csv", MEDIA_TYPES["csv"])
+    return download(grids.empty_sheet(shown), shown.filename, MEDIA_TYPES["csv"])
