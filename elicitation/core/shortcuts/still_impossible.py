@@ -15,7 +15,7 @@ from elicitation.core.worksheet import Cases, Confirmed, Formula, Pick, Picks, W
 
 def obstacle(sheet: Worksheet, change: Change, cases: Cases) -> str:
     if sheet.is_own(change) and change.cause is Cause.SPLIT:
-        return "the shares of an entry that is zero are never asked anyway"
+        return "splitting a zero costs no question anyway"
     return conditions.needs_special_case(sheet, change, cases) or conditions.needs_formula(sheet)
 
 
