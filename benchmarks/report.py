@@ -31,7 +31,7 @@ def summary(rows: Iterable[Row]) -> str:
             _times(row.mean_target),
             f"{_times(row.worst.ratio)} ({row.worst.network})",
             _times(row.worst_target),
-            "met" if row.met else "MISSED",
+            ("met" if row.met else "MISSED") if row.mean_target or row.worst_target else "",
         ]
         for row in rows
     )

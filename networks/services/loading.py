@@ -11,6 +11,7 @@ from cachetools import LRUCache, cached
 from groundwork.limits import MIB
 from networks import models
 from networks.core.constraint import Constraint
+from networks.core.inference.posterior import KEPT_ENTRIES
 from networks.core.network import Network
 from networks.core.node import Kind, Node
 from networks.core.noisy_max import NoisyMax
@@ -26,7 +27,9 @@ _NODE_FIELDS = (
 
 
 def _bytes(value: Network) -> int:
-    return sum(2_000 + node.table.nbytes + node.origins.nbytes for node in value) + 2_000
+    """Roughly, with room for what inference keeps for as long as the value lives."""
+    inference = min(16_000 * len(value.nodes), 8 * KEPT_ENTRIES)
+    return sum(2_000 + node.table.nbytes + node.origins.nbytes for node in value) + inference + 2_000
 
 
 @cached(

@@ -1,6 +1,7 @@
 """Distributions given findings, in a network of chance nodes."""
 
 from collections.abc import Sequence
+from itertools import count
 from math import inf, prod
 
 import numpy as np
@@ -17,8 +18,8 @@ from networks.core.inference.threads import one_thread
 from networks.core.network import Network
 from networks.core.node import Array
 
-KEPT_ENTRIES = 250_000
-"""A network keeps its pass up without findings if that made no more numbers than this."""
+KEPT_ENTRIES = 2_000_000
+"""A network keeps its pass up without findings if that makes no more numbers than this."""
 
 
 @one_thread
@@ -44,7 +45,7 @@ def all_marginals(network: Network, findings: Findings) -> Array:
     """The marginals of all the nodes, end to end, in the network's own order."""
     if not (whole := _whole(network)):
         return np.concatenate([[], *joints(network, [(name,) for name in network.nodes], findings)])
-    contraction = whole.factors.contraction.copy()
+    contraction = whole.start()
     for name, mask in findings.items():
         i, kept = whole.factors.numbers[name], whole.factors.kept.get(name)
         contraction.replace(i, contraction.factors[i] * (mask if kept is None else mask[kept]))
@@ -54,7 +55,7 @@ def all_marginals(network: Network, findings: Findings) -> Array:
 
 
 class _Whole:
-    """A network made ready for any findings, each of which then costs one path up. Never changed once it is made."""
+    """A network made ready for any findings, each of which then costs one path up."""
 
     def __init__(self, network: Network, factors: Factors) -> None:
         self.factors = factors
@@ -67,8 +68,16 @@ class _Whole:
                 self.is_kept[start : start + len(node.outcomes)] = False
                 self.is_kept[start + factors.kept[node.name]] = True
             start += len(node.outcomes)
-        if sum(tree.place_entries[len(tree.shapes) :]) <= KEPT_ENTRIES:
-            factors.contraction.log_total()
+        self._contraction, self._queries = factors.contraction, count(1)
+
+    def start(self) -> Contraction:
+        """A contraction for one query. The second keeps the pass up, so a network that is asked once holds no more."""
+        tree = self._contraction.tree
+        if next(self._queries) == 2 and sum(tree.place_entries[len(tree.shapes) :]) <= KEPT_ENTRIES:
+            summed = self._contraction.copy()  # Other threads may be copying the original.
+            summed.log_total()
+            self._contraction = summed
+        return self._contraction.copy()
 
 
 @per_network
