@@ -70,3 +70,10 @@ def test_rest_previews_a_file_in_the_shape_that_saves_it(expert, change, holder)
     read = holder.post("/api/v1/assignment/sheet/", {"question": question, "file": file}, format="multipart").json()
     holder.post("/api/v1/assignment/answers/", {"answers": read["answers"]})
     assert list(agreed(change).answers.values()) == [[0.02]]
+
+
+def test_rest_gives_the_empty_sheet_that_the_page_does(client, home, expert, holder):
+    question = next(question.id for question in left_for(expert) if question.node == "rain")
+    sheet = holder.get("/api/v1/assignment/sheet/", {"question": question}).getvalue()
+    assert b"dry" in sheet
+    assert sheet == client.get(home + "empty-sheet/", {"id": question}).getvalue()
