@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import count
 from math import prod
+from time import perf_counter
 from typing import Self
 
 import numpy as np
@@ -29,6 +30,8 @@ SEEDS = count()
 """No case comes twice, so we never find its plan in a cache."""
 PEER_ENTRIES = 30_000_000
 """A case is left out if the peer's junction tree would be larger. On diabetes most are, some past all memory."""
+PEER_SECONDS = 3
+"""Plain IPFP can crawl for half an hour on one case. The peer is stopped here, and charged only the time so far."""
 
 Peer = type["_SoftEvidence"] | type["_BinaryNodes"]
 
@@ -37,9 +40,9 @@ def rows(networks: list[str]) -> Iterator[Row]:
     for method, mean_target, worst_target in (("addnode", 20, 4), ("addnode-eipfp", 2, 0.5)):
         work = f"{method}, five overlapping constraints, if pyAgrum's tree has at most {PEER_ENTRIES:,} entries"
         # On large networks one case can cost a thousand times another, so a target needs more than a few.
-        observed = [measure(name, method, _BinaryNodes, seconds=20) for name in networks]
+        observed = [measure(name, method, _BinaryNodes, seconds=8) for name in networks]
         yield Row(work, "pyAgrum, observed nodes", observed, mean_target, worst_target)
-        soft = [measure(name, method, _SoftEvidence, seconds=5) for name in networks]
+        soft = [measure(name, method, _SoftEvidence, seconds=1) for name in networks]
         yield Row(work, "pyAgrum, soft evidence", soft)
 
 
@@ -64,13 +67,15 @@ def peer_entries(network: Network, peer: pyagrum.BayesNet, seed: int) -> int:
         return sum(prod(peer.variable(v).domainSize() for v in tree.clique(clique)) for clique in tree.nodes())
 
 
-def peer_fit(way: Peer, network: pyagrum.BayesNet, threads: int, constraints: list[dict]) -> dict:
+def peer_fit(way: Peer, network: pyagrum.BayesNet, threads: int, constraints: list[dict]) -> dict | None:
     """The likelihoods that IPFP ends with. It starts from a network that is loaded, and measures nothing afresh."""
     wanted = [np.array(constraint["table"]) for constraint in constraints]
     likelihoods = [np.ones(len(table)) for table in wanted]
     with way(network, constraints, threads) as nodes:
-        worst = 1.0
+        worst, end = 1.0, perf_counter() + PEER_SECONDS
         while worst > TOLERANCE:
+            if perf_counter() > end:
+                return None
             worst = 0.0
             for i, table in enumerate(wanted):
                 current = nodes.marginal(i)
@@ -139,10 +144,9 @@ class _BinaryNodes(_Nodes):
         self.network.cpt(self.names[i]).fillWith(np.stack([likelihood, 1 - likelihood], axis=-1).ravel().tolist())
 
 
-def check(result: Result, likelihoods: dict) -> None:
+def check(result: Result, likelihoods: dict | None) -> None:
     """Both sides' networks must meet the constraints. With `addnode` that makes them the same network."""
-    source = result.network.source
-    theirs = weighted(source, likelihoods)
+    theirs = [weighted(result.network.source, likelihoods)] if likelihoods else []
     for constraint in result.network.constraints:
-        for network in (result.network, theirs):
+        for network in (result.network, *theirs):
             np.testing.assert_allclose(joint(network, constraint.axes), constraint.table, atol=2 * TOLERANCE)
