@@ -1,5 +1,6 @@
 from functools import cache
 
+from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.db import connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -21,13 +22,13 @@ def health(request: HttpRequest) -> HttpResponse:
 @login_not_required
 @require_safe
 def api_schema(request: HttpRequest) -> HttpResponse:
-    return HttpResponse(_schema(), content_type="application/json")
+    return HttpResponse(_schema(settings.ROOT_URLCONF), content_type="application/json")
 
 
 @cache
-def _schema() -> bytes:
+def _schema(urls: str) -> bytes:
     """Made once, since it takes a while and anybody may ask for it."""
-    return OpenApiJsonRenderer().render(SchemaGenerator().get_schema(public=True), renderer_context={})
+    return OpenApiJsonRenderer().render(SchemaGenerator(urlconf=urls).get_schema(public=True), renderer_context={})
 
 
 @login_not_required
