@@ -31,14 +31,15 @@ class Blocker(Shape):
 
 
 class Standing:
-    """A reading of the request at one moment. Each part is fetched when it is first needed."""
+    """A reading of the request at one moment. Most parts are fetched when they are first needed."""
 
     def __init__(self, change: ChangeRequest) -> None:
         self.change = change
-
-    @cached_property
-    def attempt(self) -> Review | None:
-        return Review.objects.select_related("job").filter(change=self.change).first()
+        self.attempt = Review.objects.select_related("job").filter(change=change).first()
+        job = self.attempt.job if self.attempt and not change.proposal_id else None
+        if job and job.status == JobStatus.SUCCEEDED and job.arguments["inputs"] == change.inputs:
+            # The job ended just after the request was read, which would show neither its progress nor its proposal.
+            change.refresh_from_db(fields=["status", "proposal"])
 
     @cached_property
     def review(self) -> Review | None:

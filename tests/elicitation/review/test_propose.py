@@ -109,3 +109,11 @@ def test_an_inexact_operation_says_what_it_loses(network, engineer):
 def test_a_request_that_changes_nothing_cannot_merge(network, engineer):
     there, back = ({"op": "rename_node", "node": a, "to": b} for a, b in [("wet", "damp"), ("damp", "wet")])
     assert blockers(in_review(engineer, network, there, back)) == ["no_change"]
+
+
+def test_a_job_that_ends_while_a_page_is_being_made_shows_its_proposal(network, engineer, run_jobs):
+    change = open_change(engineer, network, "Even", [set_row("season", {}, [0.5, 0.5])])
+    propose(engineer, change)
+    run_jobs()
+    assert change.proposal is None
+    assert Standing(change).findings
