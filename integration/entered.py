@@ -41,8 +41,12 @@ def entered_by(user: User, network: Network) -> list[Entered]:
 
 
 def stated_by(user: User, network: Network) -> list[dict[str, Any]]:
-    """The entered constraints that still fit the network, as JSON."""
-    return write_constraints(load(network.latest), (e.constraint for e in entered_by(user, network) if e.constraint))
+    return as_stated(network, entered_by(user, network))
+
+
+def as_stated(network: Network, entered: Sequence[Entered]) -> list[dict[str, Any]]:
+    """Those that still fit the network, as JSON. A check is found again by this, so everyone must make it alike."""
+    return write_constraints(load(network.latest), (found.constraint for found in entered if found.constraint))
 
 
 @transaction.atomic
@@ -68,7 +72,7 @@ def take_entered(user: User, network: Network) -> list[dict[str, Any]]:
     """As JSON, for a change request. Call it in the transaction that stores them there."""
     fitting = [found for found in entered_by(user, network) if found.constraint]
     discard(user, network, [found.id for found in fitting])
-    return write_constraints(load(network.latest), (found.constraint for found in fitting if found.constraint))
+    return as_stated(network, fitting)
 
 
 def _rows(user: User, network: Network) -> QuerySet[models.Constraint]:

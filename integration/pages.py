@@ -16,9 +16,9 @@ from groundwork.errors import Stale, TooLarge
 from groundwork.paging import requested_page
 from integration import tasks
 from integration.core.methods import METHODS
-from integration.entered import discard, enter, entered_by, stated_by
+from integration.entered import as_stated, discard, enter, entered_by, stated_by
 from integration.grid import Grid
-from networks.core.constraint_json import read_constraints, write_constraints
+from networks.core.constraint_json import read_constraints
 from networks.models import Network, Role
 from networks.services.access import has_role, network_for
 from networks.services.loading import load
@@ -40,7 +40,7 @@ def show_constraints(request: HttpRequest, network_id: UUID) -> HttpResponse:
     context["page"] = requested_page(request, accepted, 20)
     if has_role(user, network_id, Role.ENGINEER):
         entered = entered_by(user, network)
-        stated = write_constraints(value, (found.constraint for found in entered if found.constraint))
+        stated = as_stated(network, entered)
         context |= {name: tasks.latest(kind, user, network, stated) for name, kind in KINDS.items()}
         context |= {
             "is_engineer": True,
