@@ -9,7 +9,7 @@ from contextlib import ContextDecorator
 from threading import Lock
 
 import numpy  # noqa: F401 (the controller finds only libraries that are loaded)
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import OpenBLASController, ThreadpoolController
 
 
 class _OneThread(ContextDecorator):
@@ -24,16 +24,20 @@ class _OneThread(ContextDecorator):
             if not self._callers:
                 # The controller's own `limit` describes every library first, which is a twentieth of a small fit.
                 self._counts = [library.num_threads for library in self._libraries]
-                for library in self._libraries:
-                    library.set_num_threads(1)
+                self._set([1] * len(self._libraries))
             self._callers += 1
 
     def __exit__(self, *exception: object) -> None:
         with self._lock:
             self._callers -= 1
             if not self._callers:
-                for library, count in zip(self._libraries, self._counts, strict=True):
-                    library.set_num_threads(count)
+                self._set(self._counts)
+
+    def _set(self, counts: list[int]) -> None:
+        for library, count in zip(self._libraries, counts, strict=True):
+            library.set_num_threads(count)
+        # Otherwise threadpoolctl silently ignores every other thread for as long as this one lives.
+        OpenBLASController.clear_controlling_thread()
 
 
 one_thread = _OneThread()
