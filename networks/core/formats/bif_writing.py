@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import product
+from operator import add
 
 from networks.core.formats.printing import printed_rows
 from networks.core.formats.properties import network_properties, node_properties
@@ -29,12 +31,16 @@ def write(network: Network, spelling: Spelling) -> Iterator[str]:
         yield f"  type discrete [ {node.width} ] {{ {', '.join(node.outcomes)} }};"
         yield from (f'  property {key} = "{value}";' for key, value in node_properties(node, spelling))
         yield "}"
+    labels = cache(_labels)  # Many tables have parents with the same outcomes.
     for node in network:
         rows = printed_rows(node.rows, ", ")
         if node.parents:
             yield f"probability ( {node.name} | {', '.join(node.parents)} ) {{"
-            labels = product(*(network[parent].outcomes for parent in node.parents))
-            yield from (f"  ({', '.join(label)}) {row};" for label, row in zip(labels, rows, strict=True))
+            yield ";\n".join(map(add, labels(*[network[parent].outcomes for parent in node.parents]), rows)) + ";"
         else:
             yield f"probability ( {node.name} ) {{\n  table {rows[0]};"
         yield "}"
+
+
+def _labels(*outcomes: tuple[str, ...]) -> list[str]:
+    return [f"  ({label}) " for label in map(", ".join, product(*outcomes))]

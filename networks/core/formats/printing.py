@@ -1,16 +1,16 @@
 """Pieces that the writers share."""
 
 import numpy as np
+import orjson
 
 from networks.core.network import Network
 from networks.core.node import Array, Kind, Node
 
 
 def printed_rows(rows: Array, separator: str = " ") -> list[str]:
-    """Each row with its numbers in full. Large tables repeat few numbers, so each is printed only once."""
-    distinct, which = np.unique(np.ascontiguousarray(rows).view(np.int64), return_inverse=True)
-    printed = np.array([repr(number) for number in distinct.view(float).tolist()], dtype=object)
-    return [separator.join(row) for row in printed[which.reshape(rows.shape)].tolist()]
+    """Each row, with the fewest digits that read back as the same numbers. JSON's spelling suits every format."""
+    nested = orjson.dumps(np.ascontiguousarray(rows), option=orjson.OPT_SERIALIZE_NUMPY).decode()
+    return nested[2:-2].replace(",", separator).split(f"]{separator}[")
 
 
 def bracketed(node: Node, rows: list[str], separator: str) -> str:

@@ -8,8 +8,9 @@ matches, so a name that someone has since changed in another tool keeps its new 
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from itertools import count
-from typing import Self
+from typing import Any, NamedTuple, Self
 from urllib.parse import parse_qsl, urlencode
 
 from groundwork import limits
@@ -85,9 +86,9 @@ def respelt(network: Network, alphabet: Alphabet) -> tuple[Network, Spelling]:
     description = alphabet.text(network.description)
     texts = {description: network.description} if description != network.description else {}
     spelling = {NETWORK: Original(id=name, name=network.name, texts=texts)} if texts or name != network.name else {}
-    nodes = []
+    nodes, respelt_outcomes = [], cache(partial(_respelt_outcomes, alphabet))  # Many nodes have the same ones.
     for node in network:
-        written, original = _respelt_node(node, ids, alphabet)
+        written, original = _respelt_node(node, ids, respelt_outcomes(node.outcomes, node.outcome_titles), alphabet)
         nodes.append(written)
         if original:
             spelling[written.name] = original
@@ -144,31 +145,50 @@ def _restored_names(ids: Collection[str], names: Mapping[str, str]) -> dict[str,
     return {id: id if name in clashing or name in found or name_fault(name) else name for id, name in found.items()}
 
 
-def _respelt_node(node: Node, ids: Mapping[str, str], alphabet: Alphabet) -> tuple[Node, Original | None]:
-    outcomes = _ids(node.outcomes, node.outcome_titles, alphabet.outcome, alphabet)
-    title = node.label if ids[node.name] != node.name else node.title
-    labels = [label if label != id else "" for id, label in zip(outcomes, node.outcome_labels, strict=True)]
-    written = replace(
-        node,
-        name=ids[node.name],
-        outcomes=tuple(outcomes),
-        parents=tuple(ids[parent] for parent in node.parents),
-        title=alphabet.text(title),
-        outcome_titles=tuple(map(alphabet.text, labels)) if alphabet.has_outcome_titles else (),
-        description=alphabet.text(node.description),
-    )
-    texts = zip((written.title, written.description), (title, node.description), strict=True)
-    lost = {
-        "outcomes": {id: name for id, name in zip(outcomes, node.outcomes, strict=True) if id != name},
-        "outcome_titles": {
+class _Outcomes(NamedTuple):
+    ids: tuple[str, ...]
+    titles: tuple[str, ...]
+    lost_names: dict[str, str]
+    lost_titles: dict[str, str]
+
+
+def _respelt_outcomes(alphabet: Alphabet, names: tuple[str, ...], titles: tuple[str, ...]) -> _Outcomes:
+    ids = tuple(_ids(names, titles, alphabet.outcome, alphabet))
+    labels = [
+        (title or name) if (title or name) != id else "" for id, name, title in zip(ids, names, titles, strict=True)
+    ]
+    written = tuple(alphabet.text(label) if alphabet.has_outcome_titles else "" for label in labels)
+    return _Outcomes(
+        ids,
+        written,
+        {id: name for id, name in zip(ids, names, strict=True) if id != name},
+        {
             id: true
-            for id, held, label, true in zip(outcomes, written.outcome_titles, labels, node.outcome_titles, strict=True)
+            for id, held, label, true in zip(ids, written, labels, titles, strict=True)
             if held != label and (held or true)
         },
-        "texts": {held: true for held, true in texts if held != true},
+    )
+
+
+def _respelt_node(
+    node: Node, ids: Mapping[str, str], outcomes: _Outcomes, alphabet: Alphabet
+) -> tuple[Node, Original | None]:
+    id = ids[node.name]
+    title = node.label if id != node.name else node.title
+    fields: dict[str, Any] = {
+        "name": id,
+        "outcomes": outcomes.ids,
+        "parents": tuple(map(ids.__getitem__, node.parents)),
+        "title": alphabet.text(title),
+        "outcome_titles": outcomes.titles,
+        "description": alphabet.text(node.description),
     }
-    is_exact = written.name == node.name and not any(lost.values())
-    return written, None if is_exact else Original(id=written.name, name=node.name, **lost)
+    written = node if fields.items() <= vars(node).items() else replace(node, **fields)
+    texts = {
+        held: true for held, true in ((written.title, title), (written.description, node.description)) if held != true
+    }
+    lost = outcomes.lost_names, outcomes.lost_titles, texts
+    return written, Original(id, node.name, *lost) if id != node.name or any(lost) else None
 
 
 def _ids(names: Sequence[str], titles: Sequence[str], legal: re.Pattern[str], alphabet: Alphabet) -> list[str]:

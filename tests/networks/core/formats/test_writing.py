@@ -11,11 +11,12 @@ from integration.core.fit import fit
 from networks.core.constraint_json import read_constraints
 from networks.core.formats import FORMATS, format_named, read_bytes, restored, spelling_of, write_bytes
 from networks.core.inference import accept_fillers, marginals, solve
+from networks.core.network import Network
 from networks.core.node import filler
 from networks.core.origins import Origin, stamps
 from tests.networks.core.formats.samples import OTHER_TOOLS, annotated, content, oddly_named, umbrella
 from tests.support import oracle
-from tests.support.networks import garden, random_network, shared
+from tests.support.networks import garden, node, random_network, shared
 
 PUBLISHED = (
     "alarm andes asia barley cancer child diabetes earthquake hailfinder hepar2 insurance link mildew munin munin1 "
@@ -63,8 +64,19 @@ def test_noisy_max_parameters_come_back(format):
     assert round_trip(annotated(), format).network["wet"].noisy_max == annotated()["wet"].noisy_max
 
 
+def rare():
+    """With a number in each spelling."""
+    small = [1e-4, 1.5e-5, 1e-5, 1e-7, 1.25e-10, 1e-300, 0]
+    return Network.of("rare", [node("a", "b c d e f g h i", [*small, 1 - sum(small)])])
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_small_numbers_come_back_to_the_bit(format):
+    assert read_bytes(write_bytes(rare(), format)).network["a"].table.tolist() == rare()["a"].table.tolist()
+
+
 @pytest.mark.parametrize("format", ["bif", "xmlbif", "net"])
-@pytest.mark.parametrize("make", [annotated, oddly_named, lambda: published("child"), lambda: published("alarm")])
+@pytest.mark.parametrize("make", [annotated, oddly_named, rare, lambda: published("child"), lambda: published("alarm")])
 def test_pyagrum_reads_the_same_marginals(make, format, tmp_path):
     network = make()
     path = tmp_path / f"network.{format.replace('xmlbif', 'bifxml')}"
