@@ -1,8 +1,14 @@
 """What a process does once as it starts, so that no request or job pays for it."""
 
+import ctypes
 import gc
+import platform
 
 from django.urls import get_resolver
+
+from groundwork.limits import MIB
+
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8
 
 
 def warm() -> None:
@@ -11,3 +17,13 @@ def warm() -> None:
     # A full collection would walk all that has been imported, which stops every thread for a tenth of a second.
     gc.collect()
     gc.freeze()
+    # Reading or planning a large network makes many objects and no cycles, so frequent collections find nothing.
+    gc.set_threshold(10_000)
+    if platform.libc_ver()[0] == "glibc":
+        _reuse_memory()
+
+
+def _reuse_memory() -> None:
+    """Lets every thread reuse the arrays that any has freed. Mapping them afresh can take as long as the query."""
+    for parameter, value in ((M_ARENA_MAX, 1), (M_MMAP_THRESHOLD, 32 * MIB), (M_TRIM_THRESHOLD, 128 * MIB)):
+        ctypes.CDLL(None).mallopt(parameter, value)
