@@ -85,6 +85,16 @@ class Version(models.Model):
         return f"Version {self.number}" if self.number else "Proposed version"
 
 
+class Plan(models.Model):
+    """How to query a version, and its descendants up to the next that has a plan. Only speed depends on it."""
+
+    version = models.OneToOneField(Version, models.CASCADE, related_name="+")
+    steps = models.BinaryField(help_text="As `core.inference.plans` writes them.")
+
+    def __str__(self) -> str:
+        return f"{len(self.steps):,} bytes"
+
+
 class Cpt(models.Model):
     version = models.ForeignKey(Version, models.CASCADE, related_name="+")
     entries = models.BinaryField(help_text="Little-endian float64, row-major.")

@@ -30,9 +30,9 @@ from jobs import lifecycle
 from jobs.kinds import Done, Kind, Progress, Save, register
 from jobs.models import Job
 from jobs.services import ensure, submit
-from networks.core.layout import laid_out
 from networks.models import Constraint, Role, Version
 from networks.services.access import require
+from networks.services.creation import made_ready
 from networks.services.job_access import cancelled_by_engineers
 from networks.services.loading import load
 from networks.services.storage import store
@@ -90,7 +90,7 @@ def _run(job: Job, progress: Progress) -> Save:
     if agreement.missing:
         raise NotReady(agreement.missing)
     proposal = agreement.plan.proposal(agreement.answers, agreement.fill, reporting(progress))
-    proposed = laid_out(proposal.network)
+    proposed = made_ready(proposal.network)
     kept: dict[str, Any] = {"report": report(proposal.fit, reporting(progress)) if proposal.fit else None}
     kept["findings"] = Findings(**dict(consequences(load(change.base), proposed, progress)), **_caveats(agreement))
     progress("Running the saved cases")

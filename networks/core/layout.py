@@ -67,13 +67,13 @@ def arranged(network: Network) -> Arrangement:
     sizes = {node.name: box(node) for node in network}
     known = _positions(network)
     scale = _scale(known, sizes)
+    scaled = {name: (x * scale, y * scale) for name, (x, y) in known.items()}
     floor = _Floor()
-    crowded = {}
-    for name, (x, y) in known.items():
-        if not floor.put(name, (x * scale, y * scale), sizes[name]):
-            crowded[name] = (x * scale, y * scale)
+    crowded = {name: centre for name, centre in scaled.items() if not floor.put(name, centre, sizes[name])}
+    if len(floor.centres) == len(sizes):
+        return Arrangement(floor.centres, scale)
     rest = [name for name in network.order if name not in floor.centres]
-    if not rest or (known and len(rest) <= FEW):
+    if known and len(rest) <= FEW:
         for name in rest:
             wanted = crowded.get(name) or _beside_neighbours(network, name, floor.centres)
             next(point for point in _around(wanted) if floor.put(name, point, sizes[name]))
@@ -85,11 +85,8 @@ def _positions(network: Network) -> dict[str, Point]:
     known = {node.name: node.position for node in network if node.position}
     if len(known) > 1 and len(set(known.values())) == 1:
         return {}
-    return {name: (_within_reach(x), _within_reach(y)) for name, (x, y) in known.items()}
-
-
-def _within_reach(coordinate: float) -> float:
-    return max(-_FARTHEST, min(coordinate, _FARTHEST))
+    within_reach = np.clip(list(known.values()), -_FARTHEST, _FARTHEST).tolist()
+    return dict(zip(known, map(tuple, within_reach), strict=True))
 
 
 def _scale(positions: Mapping[str, Point], sizes: Mapping[str, Size]) -> float:
@@ -117,10 +114,11 @@ class _Floor:
 
     def put(self, name: str, centre: Point, size: Size) -> bool:
         """Puts the box down if there is room."""
-        column, row = int(centre[0] // self.CELL), int(centre[1] // self.CELL)
+        (x, y), width, height = centre, size[0] + 2 * self.GAP, size[1] + 2 * self.GAP
+        column, row = int(x // self.CELL), int(y // self.CELL)
         for cell in product((column, column - 1, column + 1), (row, row - 1, row + 1)):
-            for other, other_size in self._cells.get(cell, ()):
-                if all(abs(centre[i] - other[i]) < (size[i] + other_size[i]) / 2 + self.GAP for i in (0, 1)):
+            for (its_x, its_y), (its_width, its_height) in self._cells.get(cell, ()):
+                if 2 * abs(x - its_x) < width + its_width and 2 * abs(y - its_y) < height + its_height:
                     return False
         self._cells[column, row].append((centre, size))
         self.centres[name] = centre

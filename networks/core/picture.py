@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from networks.core.inference import Evidence, expected_utility, marginals, query, utilities
+from networks.core.inference import Evidence, distributions, expected_utility, marginals, utilities
 from networks.core.inference.diagrams import decisions_of
+from networks.core.layers import Point
 from networks.core.layout import MOST_BARS, arranged, box, wraps
 from networks.core.network import Network
-from networks.core.node import Kind
+from networks.core.node import Kind, Node
 from networks.core.rows import unassessed_rows
 
 
@@ -18,18 +19,7 @@ def structure(network: Network) -> dict[str, Any]:
     constrained = {name for constraint in network.constraints for name in constraint.axes}
     missing = unassessed_rows(network)
     nodes = [
-        {
-            "name": node.name,
-            "label": node.label,
-            "wraps": wraps(node),
-            "kind": node.kind.value,
-            "outcomes": node.outcomes,
-            "outcomeLabels": node.outcome_labels,
-            "constrained": node.name in constrained,
-            "unassessed": node.name in missing.chosen,
-        }
-        | dict(zip(("x", "y", "width", "height"), drawn.centres[node.name] + box(node), strict=True))
-        for node in source
+        _drawn(node, drawn.centres[node.name], node.name in constrained, node.name in missing.chosen) for node in source
     ]
     arcs = [
         {"parent": parent, "child": node.name, "dashed": node.kind is Kind.DECISION}
@@ -39,9 +29,27 @@ def structure(network: Network) -> dict[str, Any]:
     return {"nodes": nodes, "arcs": arcs, "scale": drawn.scale, "mostBars": MOST_BARS, "unassessed": len(missing)}
 
 
+def _drawn(node: Node, centre: Point, is_constrained: bool, is_unassessed: bool) -> dict[str, Any]:
+    width, height = box(node)
+    return {
+        "name": node.name,
+        "label": node.label,
+        "wraps": wraps(node),
+        "kind": node.kind,
+        "outcomes": node.outcomes,
+        "outcomeLabels": node.outcome_labels if any(node.outcome_titles) else None,
+        "constrained": is_constrained,
+        "unassessed": is_unassessed,
+        "x": centre[0],
+        "y": centre[1],
+        "width": width,
+        "height": height,
+    }
+
+
 def beliefs(network: Network, evidence: Evidence, order: Sequence[str] | None) -> dict[str, Any]:
     """Each node's probabilities or expected utility. It is refused whenever `query` is."""
-    found = {name: list(outcomes.values()) for name, outcomes in query(network, evidence, order).items()}
+    found = distributions(network, evidence, order)
     if not network.is_influence_diagram:
         return {"probabilities": found, "utilities": {}, "expectedUtility": None}
     total = expected_utility(network, evidence, order)

@@ -9,6 +9,7 @@ from accounts import audit
 from accounts.models import User
 from groundwork.limits import NAME_LENGTH
 from networks.core import example
+from networks.core.inference.plans import plan_of
 from networks.core.layout import laid_out
 from networks.core.network import Network as NetworkValue
 from networks.models import Membership, Network, Role
@@ -22,7 +23,7 @@ def create_network(
 ) -> Network:
     """`details` may set the subject, and a name and description other than the value's."""
     check_details(details)
-    value = laid_out(value)
+    value = made_ready(value)
     # A file may call its network anything, and a name is one short line.
     name = " ".join(value.name.split())[:NAME_LENGTH] or "Untitled"
     with transaction.atomic():
@@ -34,6 +35,13 @@ def create_network(
         advance(version)
         audit.record(user, "created the network", message, network=network.pk)
     return network
+
+
+def made_ready(value: NetworkValue) -> NetworkValue:
+    """The slow part of storing, which should hold no transaction up. Doing it again costs little."""
+    value = laid_out(value)
+    plan_of(value)
+    return value
 
 
 def create_empty(user: User, **details: str) -> Network:

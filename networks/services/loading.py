@@ -2,74 +2,115 @@
 
 from collections import defaultdict
 from dataclasses import replace
-from threading import Lock
-from typing import Any
+from threading import Condition
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
+import orjson
 from cachetools import LRUCache, cached
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
 
 from groundwork.limits import MIB
 from networks import models
 from networks.core.constraint import Constraint
-from networks.core.inference.posterior import KEPT_ENTRIES
+from networks.core.inference.plans import adopt
 from networks.core.network import Network
 from networks.core.node import Kind, Node
 from networks.core.noisy_max import NoisyMax
 from networks.core.origins import numbered
-from networks.services.storage import ENTRY, STAMP, node_rows
+from networks.services.storage import ENTRY, STAMP, node_rows, stored_plan
 
 CACHE_BYTES = 256 * MIB
 
 _NODE_FIELDS = (
-    *("pk", "fitted", "key", "name", "title", "description", "kind", "position", "parents", "weights", "observed"),
-    *("cpt__entries", "cpt__origins", "cpt__noisy_max", "cpt__version__number"),
+    *("pk", "rank", "fitted", "key", "name", "title", "description", "kind", "weights", "observed"),
+    *("position_json", "parents_json", "cpt__entries", "cpt__origins", "cpt__noisy_max", "cpt__version__number"),
 )
+# Every row has these two, and Django's decoding of them would take longer than the query.
+_AS_TEXT = {f"{name}_json": Cast(name, TextField()) for name in ("position", "parents")}
+
+
+class _Stored(NamedTuple):
+    """A node, with what else its row says."""
+
+    rank: int
+    pk: int
+    fitted: bool
+    observed: str
+    parent_keys: list[str]
+    node: Node
 
 
 def _bytes(value: Network) -> int:
-    """Roughly, with room for what inference keeps for as long as the value lives."""
-    inference = min(16_000 * len(value.nodes), 8 * KEPT_ENTRIES)
-    return sum(2_000 + node.table.nbytes + node.origins.nbytes for node in value) + inference + 2_000
+    """Roughly, with room for the plan that inference keeps for as long as the value lives."""
+    return sum(5_000 + node.table.nbytes + node.origins.nbytes for node in value) + 2_000
 
 
-@cached(
-    LRUCache(CACHE_BYTES, getsizeof=_bytes),
-    key=lambda version: (version.pk, version.number, version.network.name, version.network.description),
-    lock=Lock(),
-)
+_cache: LRUCache[object, Network] = LRUCache(CACHE_BYTES, getsizeof=_bytes)
+_loading = Condition()
+"""A page fetches its parts at once, and they wait for one reading of the version."""
+_stored_in: WeakKeyDictionary[Network, list[_Stored]] = WeakKeyDictionary()
+
+
+def _key(version: models.Version) -> tuple[object, ...]:
+    return version.pk, bool(version.number), version.network.name, version.network.description
+
+
+@cached(_cache, key=_key, condition=_loading)
 def load(version: models.Version) -> Network:
-    stored = node_rows(version)
-    rows = list(stored.order_by("rank").values_list(*_NODE_FIELDS, named=True))
-    outcomes: dict[int, list[tuple[str, str, str]]] = defaultdict(list)
-    for node_id, key, name, title in (
-        models.Outcome.objects.filter(node__in=stored).order_by("rank").values_list("node_id", "key", "name", "title")
-    ):
-        outcomes[node_id].append((key, name, title))
-
-    names = {row.key: row.name for row in rows}
-    sizes = {row.key: len(outcomes[row.pk]) or 1 for row in rows}
-    nodes = [(row, _node(row, outcomes[row.pk], names, sizes)) for row in rows]
-    network = version.network
-    source = Network.of(network.name, (node for row, node in nodes if not row.fitted), network.description)
-    constraints = tuple(constraint_of(row, source) for row in version.constraints.order_by("pk"))
-    if not constraints:
-        return source
-    return replace(
-        source.with_nodes(node for row, node in nodes if row.fitted),
-        observed={row.name: row.observed for row in rows if row.observed},
-        constraints=constraints,
-        method=version.method,
-        fitted_from=source,
-    )
+    adopt(stored_plan(version))
+    stored, network = _stored(version), version.network
+    value = source = Network.of(network.name, (row.node for row in stored if not row.fitted), network.description)
+    if constraints := tuple(constraint_of(row, source) for row in version.constraints.order_by("pk")):
+        value = replace(
+            source.with_nodes(row.node for row in stored if row.fitted),
+            observed={row.node.name: row.observed for row in stored if row.observed},
+            constraints=constraints,
+            method=version.method,
+            fitted_from=source,
+        )
+    _stored_in[value] = stored
+    return value
 
 
-def _node(row: Any, outcomes: list[tuple[str, str, str]], names: dict[str, str], sizes: dict[str, int]) -> Node:
+def _stored(version: models.Version) -> list[_Stored]:
+    """Where the parent is loaded, the two share their unchanged nodes, and only the others are read."""
+    with _loading:
+        parent = _cache.get((version.parent_id, True, *_key(version)[2:]))
+    if parent is None:
+        return _read(node_rows(version), [])
+    replaced = set(version.replaces.values_list("pk", flat=True))
+    return _read(version.own_nodes.all(), [row for row in _stored_in[parent] if row.pk not in replaced])
+
+
+def _read(wanted: QuerySet[models.Node], kept: list[_Stored]) -> list[_Stored]:
+    rows = list(wanted.annotate(**_AS_TEXT).values_list(*_NODE_FIELDS, named=True))
+    outcomes: dict[int, list[tuple[str, ...]]] = defaultdict(list)
+    fields = ("node_id", "key", "name", "title")
+    for outcome in models.Outcome.objects.filter(node__in=wanted).order_by("rank").values_list(*fields):
+        outcomes[outcome[0]].append(outcome[1:])
+
+    names = {row.node.key: row.node.name for row in kept} | {row.key: row.name for row in rows}
+    sizes = {row.node.key: row.node.width for row in kept} | {row.key: len(outcomes[row.pk]) or 1 for row in rows}
+    read = (_from_row(row, outcomes[row.pk], names, sizes) for row in rows)
+    return sorted([*(_with_parents_named(row, names) for row in kept), *read])
+
+
+def _with_parents_named(row: _Stored, names: dict[str, str]) -> _Stored:
+    parents = tuple(map(names.__getitem__, row.parent_keys))
+    return row if parents == row.node.parents else row._replace(node=replace(row.node, parents=parents))
+
+
+def _from_row(row: Any, outcomes: list[tuple[str, ...]], names: dict[str, str], sizes: dict[str, int]) -> _Stored:
     keys, outcome_names, titles = zip(*outcomes, strict=True) if outcomes else ((), (), ())
-    shape = [-1] if row.cpt__entries is None else [sizes[key] for key in (*row.parents, row.key)]
-    return Node(
+    parents = orjson.loads(row.parents_json)
+    shape = [-1] if row.cpt__entries is None else [sizes[key] for key in (*parents, row.key)]
+    node = Node(
         name=row.name,
         outcomes=outcome_names,
-        parents=tuple(names[key] for key in row.parents),
+        parents=tuple(map(names.__getitem__, parents)),
         table=np.frombuffer(row.cpt__entries or b"", ENTRY).reshape(shape),
         origins=numbered(np.frombuffer(row.cpt__origins or b"", STAMP), row.cpt__version__number or 0).reshape(shape),
         kind=Kind(row.kind),
@@ -78,10 +119,11 @@ def _node(row: Any, outcomes: list[tuple[str, str, str]], names: dict[str, str],
         title=row.title,
         outcome_titles=titles,
         description=row.description,
-        position=_frozen(row.position),
+        position=_frozen(orjson.loads(row.position_json or "null")),
         weights=_frozen(row.weights),
         noisy_max=row.cpt__noisy_max and NoisyMax(**{key: _frozen(item) for key, item in row.cpt__noisy_max.items()}),
     )
+    return _Stored(row.rank, row.pk, row.fitted, row.observed, parents, node)
 
 
 def constraint_of(row: models.Constraint, source: Network) -> Constraint:

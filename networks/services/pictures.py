@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from threading import Lock
 
+import orjson
 from cachetools import LRUCache, cached
-from pydantic_core import to_json
 
 from groundwork.limits import MIB
 from networks.core import picture
@@ -14,9 +14,9 @@ from networks.services.loading import load
 
 @cached(LRUCache(32 * MIB, getsizeof=len), key=lambda version: version.pk, lock=Lock())
 def structure_json(version: Version) -> bytes:
-    return to_json(picture.structure(load(version)))
+    return orjson.dumps(picture.structure(load(version)))
 
 
 @cached(LRUCache(16 * MIB, getsizeof=len), key=lambda version, *asked: (version.pk, repr(asked)), lock=Lock())
 def beliefs_json(version: Version, evidence: Mapping[str, Sequence[str]], order: Sequence[str] | None) -> bytes:
-    return to_json(picture.beliefs(load(version), evidence, order), inf_nan_mode="null")
+    return orjson.dumps(picture.beliefs(load(version), evidence, order), option=orjson.OPT_SERIALIZE_NUMPY)

@@ -15,6 +15,7 @@ from accounts.models import User
 from groundwork.errors import Stale
 from networks import models
 from networks.core.constraint import Constraint
+from networks.core.inference.plans import plan_of
 from networks.core.network import Network
 from networks.core.node import Node
 
@@ -29,16 +30,21 @@ class _Record(NamedTuple):
 
 def node_rows(version: models.Version) -> QuerySet[models.Node]:
     """The rows that the version or its ancestors wrote, less those that one of them replaced."""
-    number = version.number or (version.parent and version.parent.number) or 0
-    lineage = models.Version.objects.filter(Q(network_id=version.network_id, number__lte=number) | Q(pk=version.pk))
+    lineage = _lineage(version)
     replaced = models.Version.replaces.through.objects.filter(version__in=lineage).values("node_id")
     return models.Node.objects.filter(version__in=lineage).exclude(pk__in=replaced)
+
+
+def stored_plan(version: models.Version) -> bytes:
+    plans = models.Plan.objects.filter(version__in=_lineage(version)).order_by("-pk")
+    return bytes(plans.values_list("steps", flat=True).first() or b"")
 
 
 def store(
     network: models.Network, value: Network, parent: models.Version | None, author: User, message: str
 ) -> models.Version:
     """Store a proposed version. It joins the history only through `advance`."""
+    plan = plan_of(value)
     records = [_record(value, node, fitted) for node, fitted in _layers(value)]
     constraints = [constraint_row(network, value, constraint) for constraint in value.constraints]
     digests = sorted([record.digest for record in records] + [row.digest for row in constraints])
@@ -53,6 +59,8 @@ def store(
             node_count=len(value.source.nodes),
         )
         _store_nodes(version, records)
+        if plan and not (parent and plan == stored_plan(parent)):
+            models.Plan.objects.create(version=version, steps=plan)
         kept = {row.digest: row for row in parent.constraints.all()} if parent else {}
         models.Constraint.objects.bulk_create(row for row in constraints if row.digest not in kept)
         version.constraints.add(*(kept.get(row.digest, row) for row in constraints))
@@ -71,6 +79,11 @@ def advance(version: models.Version) -> None:
     version.created_at = timezone.now()
     version.save(update_fields=["number", "created_at"])
     version.network.head = version
+
+
+def _lineage(version: models.Version) -> QuerySet[models.Version]:
+    number = version.number or (version.parent and version.parent.number) or 0
+    return models.Version.objects.filter(Q(network_id=version.network_id, number__lte=number) | Q(pk=version.pk))
 
 
 def _layers(value: Network) -> Iterator[tuple[Node, bool]]:

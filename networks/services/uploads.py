@@ -14,9 +14,8 @@ from jobs.models import Job
 from jobs.services import submit
 from networks.core.formats import Reading, read_bytes
 from networks.core.formats.text import unpacked
-from networks.core.layout import laid_out
 from networks.models import JobFile, Network
-from networks.services.creation import create_network
+from networks.services.creation import create_network, made_ready
 from networks.services.job_files import keep_file
 
 QUICK_BYTES = 100_000
@@ -69,7 +68,7 @@ def _import(job: Job, progress: Progress) -> Save:
         uploads.delete()
         raise
     progress(f"Laying out {len(reading.network.nodes):,} nodes", 0.4)
-    reading = replace(reading, network=laid_out(reading.network))
+    reading = replace(reading, network=made_ready(reading.network))
     progress("Storing the network", 0.7)
 
     def save() -> Done:

@@ -117,10 +117,22 @@ def test_a_proposal_is_invisible_until_it_lands_and_only_one_lands(network, owne
     assert (network.latest.number, load(network.latest)["slippery"].table[0, 0]) == (2, 0.5)
 
 
+def test_a_version_shares_its_unchanged_nodes_with_its_parent_in_memory(network, owner):
+    first = load(network.latest)
+    second = load(land(network, reassessed(first, "slippery", 1, [0.1, 0.9]), owner))
+    assert [node.name for node in second if node is not first[node.name]] == ["slippery"]
+
+
+def test_only_a_new_structure_stores_a_plan(network, owner):
+    land(network, reassessed(load(network.latest), "slippery", 1, [0.1, 0.9]), owner)
+    land(network, load(network.latest).with_nodes([], without=["slippery"]), owner)
+    assert sorted(models.Plan.objects.values_list("version__number", flat=True)) == [1, 3]
+
+
 @pytest.mark.parametrize("nodes", [5, 200])
-def test_loading_takes_three_queries_whatever_the_size(keep, nodes, django_assert_num_queries):
+def test_loading_takes_four_queries_whatever_the_size(keep, nodes, django_assert_num_queries):
     version = keep(random_network(0, nodes)).latest
-    with django_assert_num_queries(3):
+    with django_assert_num_queries(4):
         load(version)
 
 

@@ -5,7 +5,16 @@ from networks.core.inference.contraction import Contraction
 from networks.core.inference.diagrams import OpenOrder, with_random_decisions
 from networks.core.inference.fillers import accept_fillers, reachable_fillers, refuse_fillers
 from networks.core.inference.findings import Evidence, Impossible
-from networks.core.inference.queries import expected_utility, families, joint, marginals, probability, query, utilities
+from networks.core.inference.queries import (
+    distributions,
+    expected_utility,
+    families,
+    joint,
+    marginals,
+    probability,
+    query,
+    utilities,
+)
 from networks.core.inference.separation import d_separated
 from networks.core.inference.solving import Policy, Rule, Solution, solve
 from networks.core.inference.threads import one_thread
@@ -23,6 +32,7 @@ __all__ = [
     "Tree",
     "accept_fillers",
     "d_separated",
+    "distributions",
     "expected_utility",
     "families",
     "joint",

@@ -105,11 +105,12 @@ class Contraction:
         inside, operands, up, exponents = self._inside, self.tree.operands, self.tree.up, self._exponents
         if place in inside:
             return inside[place]
-        missing = [place]
-        for step in missing:
+        missing, waiting = [], [place]
+        while waiting:  # Depth first, like `Tree.route`.
+            missing.append(step := waiting.pop())
             for operand in operands.get(step, ()):
                 if operand not in inside:
-                    missing.append(operand)
+                    waiting.append(operand)
         for step in reversed(missing):
             if step in operands:
                 a, b = operands[step]

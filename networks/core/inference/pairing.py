@@ -2,13 +2,18 @@
 
 A first tree follows the elimination order, multiplying the holders of each variable, the smallest first. Where
 that tree is costly, simulated annealing improves it by rotations: (a b) x becomes (a x) b or (b x) a. A rotation
-changes one intermediate array and nothing else, so it is quick to judge.
+changes one intermediate array and nothing else, so it is quick to judge. A tree that `plans` has brought from another
+process spares both.
 """
 
 from collections.abc import Iterable, Sequence
+from hashlib import sha256
 from heapq import heappop, heappush
 from math import log, prod
 from random import Random
+from threading import Lock
+
+from cachetools import LRUCache
 
 from networks.core.inference.ordering import elimination_order
 from networks.core.inference.room import check_room, room
@@ -19,6 +24,17 @@ ENTRIES_PER_TRIAL = 500
 """A rotation is tried for each so many entries, so that annealing takes about as long as using the tree once."""
 HASTY_ENTRIES_PER_TRIAL = 12_000
 TRIALS_PER_STEP = 100
+REMEMBERED_STEPS = 100_000
+
+Pair = tuple[int, int]
+
+_remembered: LRUCache[bytes, Sequence[Pair]] = LRUCache(REMEMBERED_STEPS, getsizeof=lambda steps: len(steps) + 1)
+_lock = Lock()
+
+
+def remember(fingerprint: bytes, operands: Sequence[Pair]) -> None:
+    with _lock:
+        _remembered[fingerprint] = operands
 
 
 class Pairing:
@@ -26,17 +42,24 @@ class Pairing:
 
     def __init__(self, scopes: Sequence[Sequence[int]], sizes: Sequence[int], hasty: bool = False) -> None:
         self._sizes, self._size, self._room = sizes, sizes.__getitem__, room()
-        self.held = [set(scope) for scope in scopes]
-        self.entries = [prod(map(self._size, scope)) for scope in scopes]
-        self.operands: dict[int, tuple[int, int]] = {}
+        self._leaves = len(scopes)
+        self.held = [set(scope) for scope in scopes] + [set()] * (len(scopes) - 1)
+        self.entries = [prod(map(self._size, scope)) for scope in scopes] + [1] * (len(scopes) - 1)
+        self.operands: dict[int, Pair] = {}
+        self.fingerprint = b"" if hasty else sha256(repr((scopes, sizes)).encode()).digest()
         self._holders: list[set[int]] = [set() for _ in sizes]
         for place, scope in enumerate(scopes):
             for v in scope:
                 self._holders[v].add(place)
+        with _lock:
+            known = _remembered.get(self.fingerprint)
+        if known:
+            self._follow(known)
+            return
         for v in elimination_order(scopes, sizes):
             if self._holders[v]:
                 self._multiply(self._holders[v])
-        self._multiply(place for place, held in enumerate(self.held) if not held)
+        self._multiply(place for place in range(self._leaves + len(self.operands)) if not self.held[place])
         self._anneal(hasty)
 
     def steps(self) -> list[int]:
@@ -46,25 +69,34 @@ class Pairing:
             found += filter(self.operands.__contains__, self.operands[step])
         return found[::-1]
 
+    def _follow(self, operands: Sequence[Pair]) -> None:
+        self.operands.update(enumerate(operands, self._leaves))
+        for step in self.steps():
+            self._join(step)
+
     def _multiply(self, places: Iterable[int]) -> None:
-        held, entries, holders_of, sizes = self.held, self.entries, self._holders, self._sizes
-        queue = sorted([(entries[place], place) for place in places])
+        queue = sorted([(self.entries[place], place) for place in places])
         while len(queue) > 1:
-            a, b, step = heappop(queue)[1], heappop(queue)[1], len(held)
-            pair, kept, count = {a, b}, set(), 1
-            for v in held[a] | held[b]:
-                holders = holders_of[v]
-                holders -= pair
-                if holders:
-                    holders.add(step)
-                    kept.add(v)
-                    count *= sizes[v]
-            self.operands[step] = a, b
-            held.append(kept)
-            entries.append(count)
-            if count > self._room:
-                check_room(count)
-            heappush(queue, (count, step))
+            step = self._leaves + len(self.operands)
+            self.operands[step] = heappop(queue)[1], heappop(queue)[1]
+            heappush(queue, (self._join(step), step))
+
+    def _join(self, step: int) -> int:
+        """Works out what a step holds, and returns its number of entries."""
+        held, holders_of, sizes = self.held, self._holders, self._sizes
+        a, b = self.operands[step]
+        pair, kept, count = {a, b}, set(), 1
+        for v in held[a] | held[b]:
+            holders = holders_of[v]
+            holders -= pair
+            if holders:
+                holders.add(step)
+                kept.add(v)
+                count *= sizes[v]
+        held[step], self.entries[step] = kept, count
+        if count > self._room:
+            check_room(count)
+        return count
 
     def _anneal(self, hasty: bool) -> None:
         entries, operands = self.entries, self.operands

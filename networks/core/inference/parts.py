@@ -9,6 +9,7 @@ from math import inf
 from groundwork.errors import TooLarge
 from networks.core.inference.factors import Factors, Scope
 from networks.core.inference.findings import Findings
+from networks.core.inference.memo import per_network
 from networks.core.network import Network
 
 Part = tuple[Sequence[Scope], Factors]
@@ -37,6 +38,12 @@ def within_limit(network: Network, scopes: Sequence[Scope], findings: Findings) 
         return Factors(network, scopes, findings)
     except TooLarge:
         return None
+
+
+@per_network
+def whole_factors(network: Network) -> Factors | None:
+    """Those for all the nodes, without findings."""
+    return within_limit(network, [(*node.parents, node.name) for node in network], {}) if network.nodes else None
 
 
 def is_costly(factors: Factors, entries: int = COSTLY_ENTRIES) -> bool:

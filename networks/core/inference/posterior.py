@@ -9,17 +9,15 @@ import numpy as np
 from networks.core.inference.contraction import Contraction
 from networks.core.inference.factors import Factors, Scope
 from networks.core.inference.findings import Findings, impossible
+from networks.core.inference.kept import passed_up
 from networks.core.inference.logarithms import LogContraction, is_rare, trusted
 from networks.core.inference.memo import per_network
-from networks.core.inference.parts import is_costly, parts, within_limit
+from networks.core.inference.parts import is_costly, parts, whole_factors
 from networks.core.inference.readout import Readout
 from networks.core.inference.room import check_room
 from networks.core.inference.threads import one_thread
 from networks.core.network import Network
 from networks.core.node import Array
-
-KEPT_ENTRIES = 2_000_000
-"""A network keeps its pass up without findings if that makes no more numbers than this."""
 
 
 @one_thread
@@ -45,7 +43,7 @@ def all_marginals(network: Network, findings: Findings) -> Array:
     """The marginals of all the nodes, end to end, in the network's own order."""
     if not (whole := _whole(network)):
         return np.concatenate([[], *joints(network, [(name,) for name in network.nodes], findings)])
-    contraction = whole.start()
+    contraction = whole.start(findings)
     for name, mask in findings.items():
         i, kept = whole.factors.numbers[name], whole.factors.kept.get(name)
         contraction.replace(i, contraction.factors[i] * (mask if kept is None else mask[kept]))
@@ -68,23 +66,19 @@ class _Whole:
                 self.is_kept[start : start + len(node.outcomes)] = False
                 self.is_kept[start + factors.kept[node.name]] = True
             start += len(node.outcomes)
-        self._contraction, self._queries = factors.contraction, count(1)
+        self._queries = count(1)
 
-    def start(self) -> Contraction:
-        """A contraction for one query. The second keeps the pass up, so a network that is asked once holds no more."""
-        tree = self._contraction.tree
-        if next(self._queries) == 2 and sum(tree.place_entries[len(tree.shapes) :]) <= KEPT_ENTRIES:
-            summed = self._contraction.copy()  # Other threads may be copying the original.
-            summed.log_total()
-            self._contraction = summed
-        return self._contraction.copy()
+    def start(self, findings: Findings) -> Contraction:
+        """A contraction for one query. A first query with findings keeps no pass up, which would be extra work."""
+        is_first, contraction = next(self._queries) == 1, self.factors.contraction
+        return (contraction if is_first and findings else passed_up(contraction)).copy()
 
 
 @per_network
 def _whole(network: Network) -> _Whole | None:
     """Nothing for a costly network, which is better planned for the findings at hand and answered in parts."""
-    factors = within_limit(network, [(*node.parents, node.name) for node in network], {})
-    return _Whole(network, factors) if network.nodes and factors and not is_costly(factors) else None
+    factors = whole_factors(network)
+    return _Whole(network, factors) if factors and not is_costly(factors) else None
 
 
 def _possible(contraction: Contraction, network: Network, findings: Findings) -> Contraction | LogContraction:

@@ -8,7 +8,7 @@ says nothing about its parents, and the other decisions keep their policies.
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import accumulate, chain
+from itertools import accumulate, chain, pairwise, starmap
 from math import exp, inf
 
 from groundwork.errors import Error
@@ -29,12 +29,17 @@ Order = Sequence[str] | None
 
 def query(network: Network, evidence: Evidence | None = None, order: Order = None) -> dict[str, dict[str, float]]:
     """The distribution of each chance node but the added ones. It is refused if it depends on a filler."""
+    found, nodes = distributions(network, evidence, order), network.nodes
+    return {name: dict(zip(nodes[name].outcomes, numbers, strict=False)) for name, numbers in found.items()}
+
+
+def distributions(network: Network, evidence: Evidence | None = None, order: Order = None) -> dict[str, list[float]]:
+    """`query` without the outcomes' names."""
     findings, shown = findings_of(network, evidence), _shown(network)
     with _plain(network, shown, findings, order) as plain:
-        numbers = iter(all_marginals(plain, findings).tolist())
+        numbers, places = all_marginals(plain, findings).tolist(), _places(plain)
         _refuse_fillers(network, plain, shown, findings)
-    found = {name: dict(zip(node.outcomes, numbers, strict=False)) for name, node in plain.nodes.items()}
-    return found if len(found) == len(shown) else {name: found[name] for name in shown}
+    return {name: numbers[places[name]] for name in shown}
 
 
 def marginals(
@@ -46,9 +51,8 @@ def marginals(
         return dict(zip(names, _joints(network, [(name,) for name in names], evidence, order), strict=True))
     findings, shown = findings_of(network, evidence), _shown(network)
     with _plain(network, shown, findings, order) as plain:
-        numbers = all_marginals(plain, findings)
-    ends = dict(zip(plain.nodes, accumulate(node.width for node in plain), strict=True))
-    return {name: numbers[ends[name] - plain.nodes[name].width : ends[name]] for name in shown}
+        numbers, places = all_marginals(plain, findings), _places(plain)
+    return {name: numbers[places[name]] for name in shown}
 
 
 def joint(network: Network, variables: Sequence[str], evidence: Evidence | None = None, order: Order = None) -> Array:
@@ -95,6 +99,13 @@ def expected_utility(network: Network, evidence: Evidence | None = None, order: 
 @per_network
 def _shown(network: Network) -> list[str]:
     return [node.name for node in network if node.kind is Kind.CHANCE and node.name not in network.observed]
+
+
+@per_network
+def _places(network: Network) -> dict[str, slice]:
+    """Of each node in `all_marginals`."""
+    ends = pairwise(accumulate((node.width for node in network), initial=0))
+    return dict(zip(network.nodes, starmap(slice, ends), strict=True))
 
 
 def _joints(network: Network, scopes: list[Scope], evidence: Evidence | None, order: Order) -> list[Array]:

@@ -19,7 +19,7 @@ from typing import TypeVar
 
 from cachetools import LRUCache, cached
 
-from networks.core.inference.pairing import Pairing
+from networks.core.inference.pairing import Pair, Pairing
 from networks.core.inference.room import check_room, room
 
 Variable = TypeVar("Variable", bound=Hashable)
@@ -41,7 +41,8 @@ class Tree:
     sizes: Shape
     shapes: list[Shape]
     """Of the leaves. A leaf of ones partners each factor that alone holds a variable, to sum that out."""
-    operands: dict[int, tuple[int, int]]
+    fingerprint: bytes
+    operands: dict[int, Pair]
     above: list[int]
     """The step that uses each place but the root."""
     variables: list[list[int]]
@@ -51,6 +52,8 @@ class Tree:
     down: list[Turn]
     """The way back."""
     place_entries: list[int]
+    made_entries: int
+    """Of all the places together."""
     entries: int
     """The most numbers that a contraction holds at once."""
     multiplications: int
@@ -72,12 +75,13 @@ class Tree:
             while place not in needed:
                 needed.add(place)
                 place = self.above[place]
-        route = [self.root]
-        for step in route:
-            for operand in self.operands.get(step, ()):
+        route, waiting = [], [self.root]
+        while waiting:  # Depth first, so that an array is used while the processor's cache still holds it.
+            for operand in self.operands.get(waiting.pop(), ()):
                 if operand in needed:
                     route.append(operand)
-        return route[1:]
+                    waiting.append(operand)
+        return route
 
 
 def tree_for(scopes: Iterable[Sequence[Variable]], sizes: Mapping[Variable, int], hasty: bool = False) -> Tree:
@@ -129,12 +133,14 @@ def planned(scopes: tuple[Shape, ...], sizes: Shape, hasty: bool = False) -> Tre
     return Tree(
         sizes=sizes,
         shapes=shapes,
+        fingerprint=pairing.fingerprint,
         operands=pairing.operands,
         above=above,
         variables=used,
         up=list(map(turn, made, used, used_shapes)),
         down=list(map(turn, used, made, made_shapes)),
         place_entries=entries,
+        made_entries=sum(entries),
         entries=2 * sum(entries) + max(entries),
         multiplications=multiplications,
     )

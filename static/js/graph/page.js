@@ -36,6 +36,7 @@ const structure = await latestOnly()(frame.dataset.structure, `version=${version
   throw error;
 });
 const { nodes, mostBars } = structure;
+for (const node of nodes) node.outcomeLabels ??= node.outcomes;
 let grab = null;
 const view = new GraphView(frame, structure, {
   card: (node) => makeCard(node, mostBars),
