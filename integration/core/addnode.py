@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from integration.core.newton import NEWTON_ENTRIES, finish_likelihoods
+from integration.core.newton import can_finish, finish_likelihoods
 from integration.core.product import product_of
 from integration.core.progress import Watch, has_stalled
 from integration.core.projection import Projection
@@ -31,7 +31,7 @@ def fit_likelihoods(
     """Bring the residual down to `aim`, or as near as can be."""
     projection = Projection(targets, product_of(network, [target.scope for target in targets]))
     entries = sum(len(target.cell_of) for target in targets)
-    if entries > NEWTON_ENTRIES:
+    if not can_finish(targets):
         _sweep(projection, aim, 200, watch)
     # A Newton step costs about as much as one projection for each entry, so large constraints get more patience.
     elif _sweep(projection, aim, min(4 + entries // len(targets) // 4, 30), watch) > aim:

@@ -13,7 +13,10 @@ DAMPINGS = np.logspace(1, -15, 49)
 
 class Damped:
     def __init__(self, matrix: Array, scale: Array) -> None:
-        values, vectors = np.linalg.eigh(matrix / scale / scale[:, None])
+        # Cells that the network rules out have rows of zeros, which need no solving.
+        values, vectors, used = np.zeros(len(scale)), np.eye(len(scale)), matrix.any(axis=0).nonzero()[0]
+        block = used[:, None], used
+        values[used], vectors[block] = np.linalg.eigh((matrix / scale / scale[:, None])[block])
         self.vectors = vectors / scale[:, None]
         self.inverses = 1 / (np.maximum(values, 0)[:, None] + DAMPINGS)
 

@@ -57,12 +57,15 @@ class Jacobian:
         reach = np.concatenate([mass.sum(axis=1) for mass in masses]) + TINY
         rows = Runs([len(row) for mass in masses for row in mass])
         shares = np.concatenate([normalised(mass) for mass in masses], axis=None)
-        self._within = (np.eye(self.cells) - shares * rows.sums(np.eye(self.cells))) / reach.repeat(rows.lengths)
-        return self._within.T @ products @ self._within
+        self._rows, self._shares, self._reach = rows, shares, reach.repeat(rows.lengths)
+        for _ in range(2):
+            products = ((products - shares[:, None] * rows.sums(products)) / self._reach[:, None]).T
+        return products
 
     def step(self, weights: Array) -> Array:
         """The cells' gradients in the Fisher metric, weighted and added: for each entry, and each carried cell."""
-        step, weights = np.zeros(len(self.can_move)), self._within @ weights
+        step, weights = np.zeros(len(self.can_move)), weights / self._reach
+        weights -= self._rows.sums(self._shares * weights)
         for batch in self._batches:
             step[batch.unknowns] += batch.together @ weights[batch.cells] / batch.scale
         return step

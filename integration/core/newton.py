@@ -8,8 +8,11 @@ with a term for each stated row z. The gradient at l = 0 is Q(z, y) - R(y given 
 the constraints are met. As GIVE goes to zero this is the dual with the features 1[z](1[y] - R(y given z)), whose
 minimum may make a stated row so rare that no arithmetic could meet it. A little give holds Q(z) up. It makes no
 difference to joint constraints, for which the result is the minimum of the I-divergence.
+
+The unknowns are the cells that are stated to be above zero. The first sweep has ruled the others out for good.
 """
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -18,19 +21,24 @@ from integration.core.damping import Damped, longest_within
 from integration.core.product import ancestors_of, product_of
 from integration.core.progress import Watch, has_stalled
 from integration.core.projection import Projection
+from integration.core.runs import Runs
 from networks.core.network import Network
 from networks.core.node import Array
-from networks.core.targets import TINY, TOLERANCE, normalised
+from networks.core.targets import TINY, TOLERANCE, Indices, Target, normalised
 
 FINISHING = "Finishing likelihoods"
 
 NEWTON_ENTRIES = 4_000
-"""Past this many entries in the constraints, Newton's matrix is too large."""
+"""Past this many combinations of outcomes in those cells, Newton's matrix is too large."""
 LONGEST_STEP = 64.0
 """The most that one step changes the logarithm of a likelihood."""
 FAINTEST = -300.0
 """The logarithm of the least probability of the added nodes' observations. Other tools would underflow."""
 GIVE = 0.1
+
+
+def can_finish(targets: Sequence[Target]) -> bool:
+    return sum(len(_combinations(target)) for target in targets) <= NEWTON_ENTRIES
 
 
 def finish_likelihoods(network: Network, projection: Projection, aim: float, patience: int, watch: Watch) -> None:
@@ -46,11 +54,12 @@ def finish_likelihoods(network: Network, projection: Projection, aim: float, pat
     projection.weigh_all(best)
 
 
-def _descend(projection: Projection, effective: Array, radius: float, watch: Watch) -> float:
+def _descend(projection: Projection, effective: Callable[[Array], Array], radius: float, watch: Watch) -> float:
     """Take the longest damped step within the radius that lowers the dual. Return the next radius, or else 0."""
     widths = [len(row) for target in projection.targets for row in target.wanted]
-    row_of = np.repeat(np.arange(len(widths)), widths)
-    rows = projection.wanted * (np.arange(len(widths))[:, None] == row_of)
+    alive = np.flatnonzero(projection.wanted)
+    row_of = np.repeat(np.arange(len(widths)), widths)[alive]
+    rows = projection.wanted[alive] * (np.arange(len(widths))[:, None] == row_of)
     pairs = _pairs(projection, watch)
     masses = pairs.diagonal()
     if (reach := np.bincount(row_of, masses)).min() < TINY:
@@ -58,7 +67,8 @@ def _descend(projection: Projection, effective: Array, radius: float, watch: Wat
     wanted = reach @ rows
     hessian = pairs - np.outer(masses, masses) + rows.T * (reach / GIVE) @ rows
     solutions = Damped(hessian, np.sqrt(masses + wanted + TOLERANCE * reach[row_of])).solutions(wanted - masses)
-    steps, rises = effective @ solutions, rows @ solutions / GIVE
+    steps, rises = np.zeros((len(projection.logs), solutions.shape[1])), rows @ solutions / GIVE
+    steps[alive] = effective(solutions)
     lengths = abs(steps).max(axis=0)
     start, height = projection.logs.copy(), projection.product.log_total()
     for _ in range(20):
@@ -77,17 +87,31 @@ def _descend(projection: Projection, effective: Array, radius: float, watch: Wat
 
 def _pairs(projection: Projection, watch: Watch) -> Array:
     """The probability of every two cells together."""
-    members = [target.members() for target in projection.targets]
-    blocks = []
-    for i, marginal in enumerate(projection.marginals()):
+    targets, marginals = projection.targets, np.concatenate(projection.marginals())
+    combinations = list(map(_combinations, targets))
+    starts = Runs([len(target.cell_of) for target in targets]).starts
+    chosen = np.concatenate(list(map(np.add, starts, combinations)))
+    below = np.zeros((len(chosen), len(chosen)))
+    for i, part in enumerate(Runs(list(map(len, combinations))).slices[:-1]):
         watch.tick(FINISHING)
-        given = zip(projection.product.given_each(i), members, strict=True)
-        blocks.append(members[i] * marginal @ np.hstack([marginals @ member.T for marginals, member in given]))
-    return np.vstack(blocks)
+        given = projection.product.later_given(i, combinations[i])
+        below[part.stop :, part] = given[chosen[part.stop :] - starts[i + 1]] * marginals[chosen[part]]
+    pairs = below + below.T + np.diag(marginals[chosen])
+    cells = np.concatenate(
+        [t.cell_of[c] + p.start for t, c, p in zip(targets, combinations, projection.parts, strict=True)]
+    )
+    firsts = np.unique(cells, return_index=True)[1]
+    return pairs if len(firsts) == len(cells) else np.add.reduceat(np.add.reduceat(pairs, firsts), firsts, axis=1)
 
 
-def _effective(network: Network, projection: Projection, watch: Watch) -> Array:
-    """The matrix that rids a step of the parts that cancel between overlapping likelihoods.
+def _combinations(target: Target) -> Indices:
+    """The combinations of outcomes in the cells that are unknowns, cell by cell."""
+    found = np.flatnonzero(target.spread(target.wanted.ravel()))
+    return found[target.cell_of[found].argsort(kind="stable")]
+
+
+def _effective(network: Network, projection: Projection, watch: Watch) -> Callable[[Array], Array]:
+    """The map that rids a step of the parts that cancel between overlapping likelihoods.
 
     Nearly redundant constraints take huge steps for a modest change, and their likelihoods would overflow. What
     cancels depends only on which combinations are possible, so it is found where none of them is rare.
@@ -100,4 +124,4 @@ def _effective(network: Network, projection: Projection, watch: Watch) -> Array:
     scale = np.sqrt(np.where(pairs.diagonal(), pairs.diagonal(), 1))[:, None]
     values, vectors = np.linalg.eigh(pairs / scale / scale.T)
     vectors = vectors[:, values > 1e-12]
-    return vectors / scale @ (vectors * scale).T
+    return lambda steps: vectors @ (vectors.T @ (steps * scale)) / scale

@@ -12,10 +12,11 @@ import numpy as np
 
 from groundwork import limits
 from groundwork.errors import TooLarge
+from integration.core.runs import Runs
 from networks.core.inference import Contraction, Tree, tree_for
 from networks.core.network import Network
 from networks.core.node import Array, Node
-from networks.core.targets import TINY, totals
+from networks.core.targets import TINY, Indices, totals
 
 Scope = tuple[str, ...]
 
@@ -66,15 +67,19 @@ class TreeProduct:
     def log_total(self) -> float:
         return float(self.contraction.log_total()) + sum(self.shifts)
 
-    def given_each(self, i: int) -> list[Array]:
-        """For each scope, its marginal given each combination of scope i, which runs down the first axis."""
-        weights = self.contraction.factors[i].ravel()
+    def later_given(self, i: int, combinations: Indices) -> Array:
+        """The marginals of the scopes after i, end to end, with a column given each combination of scope i."""
+        later, factors = range(i + 1, len(self.scopes)), self.contraction.factors
+        weights = np.concatenate([factors[j] for j in later], axis=None)[:, None]
         pieces = []
-        for piece in batches(self.tree, len(weights)):
+        for piece in batches(self.tree, len(combinations)):
             given = self.contraction.copy()
-            given.replace(i, np.eye(piece.stop - piece.start, len(weights), piece.start).reshape(-1, *self.shapes[i]))
-            pieces.append([given.marginal(j).reshape(-1, prod(shape)) for j, shape in enumerate(self.shapes)])
-        return [np.concatenate(parts) for parts in zip(*pieces, strict=True)]
+            findings = combinations[piece, None] == np.arange(factors[i].size)
+            given.replace(i, findings.astype(float).reshape(-1, *self.shapes[i]))
+            pieces.append(weights * given.gradients(later))
+        masses = np.hstack(pieces)
+        sums = Runs([factors[j].size for j in later]).sums(masses)
+        return masses / np.where(sums, sums, 1)
 
     def set_tables(self, tables: Mapping[str, Array]) -> None:
         factors = list(self.contraction.factors)
@@ -120,13 +125,14 @@ class DenseProduct:
     def log_total(self) -> float:
         return self._afresh()[1]
 
-    def given_each(self, i: int) -> list[Array]:
-        marginal = self.marginal(i)[self.indices[i]]
+    def later_given(self, i: int, combinations: Indices) -> Array:
+        marginal, width = self.marginal(i)[self.indices[i]], self.sizes[i]
         given = self._joint() / np.where(marginal, marginal, 1)
-        return [
-            totals(self.indices[i] * size + indices, given, self.sizes[i] * size).reshape(-1, size)
-            for indices, size in zip(self.indices, self.sizes, strict=True)
+        tables = [
+            totals(indices * width + self.indices[i], given, size * width).reshape(size, width)[:, combinations]
+            for indices, size in zip(self.indices[i + 1 :], self.sizes[i + 1 :], strict=True)
         ]
+        return np.vstack(tables)
 
     def _joint(self) -> Array:
         if self.current is None:

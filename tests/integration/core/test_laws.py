@@ -6,12 +6,13 @@ import numpy as np
 import pytest
 
 import bayeskeep as bk
-from integration.core import product
+from integration.core import newton, product
 from integration.core.eipfp import Tables
 from integration.core.fit import fit
 from integration.core.gauss_newton import misses_of, move
 from integration.core.jacobian import Jacobian
 from integration.core.progress import Watch
+from integration.core.projection import Projection
 from networks.core.constraint_json import read_constraints, write_constraints
 from networks.core.targets import targets_of
 from networks.core.validation import checked
@@ -97,6 +98,22 @@ def test_the_ways_for_large_networks_agree_with_the_ways_for_small_ones(method, 
     monkeypatch.setattr(product, "BATCH_ENTRIES", 1_000)
     for (network, _, constraints), expected in zip(cases, small, strict=True):
         np.testing.assert_allclose(oracle.joint(fit(network, constraints, method).network), expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("dense_entries", [0, product.DENSE_ENTRIES])
+def test_newtons_matrix_has_the_probability_of_every_two_cells_that_are_stated_above_zero(dense_entries, monkeypatch):
+    monkeypatch.setattr(product, "DENSE_ENTRIES", dense_entries)
+    monkeypatch.setattr(product, "BATCH_ENTRIES", 1_000)
+    for seed in range(60):
+        network, _, constraints = feasible(seed, **EVERY_KIND)
+        targets, joint = targets_of(network, constraints), oracle.joint(network)
+        outcomes = dict(zip(oracle.names(network), np.indices(joint.shape).reshape(joint.ndim, -1), strict=True))
+        cells = [
+            t.cell_of[np.ravel_multi_index([outcomes[n] for n in t.scope], network.sizes(t.scope))] for t in targets
+        ]
+        events = np.vstack([np.flatnonzero(t.wanted)[:, None] == c for t, c in zip(targets, cells, strict=True)])
+        projection = Projection(targets, product.product_of(network, [target.scope for target in targets]))
+        np.testing.assert_allclose(newton._pairs(projection, Watch()), events * joint.ravel() @ events.T, atol=1e-14)
 
 
 @pytest.mark.parametrize("is_cheap", [True, False])
