@@ -1,9 +1,10 @@
+import re
 from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
 from django.urls import path, reverse
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from pydantic import BaseModel
 from rest_framework import generics, serializers, views
 from rest_framework.request import Request
@@ -13,6 +14,14 @@ from accounts.access import acting
 from groundwork.api.fields import Shaped
 from jobs import services
 from jobs.models import Job
+
+PREFER = OpenApiParameter(
+    "Prefer",
+    str,
+    OpenApiParameter.HEADER,
+    description="With `respond-async`, long work answers 202 with a job. A POST's outcome is then the job's `result`. "
+    "Repeat a GET, with this header, once its job has succeeded.",
+)
 
 
 class JobError(BaseModel):
@@ -41,6 +50,11 @@ class JobSerializer(JobSummarySerializer):
 def accepted(job: Job) -> Response:
     """The answer of an endpoint that starts a job. Document it as `responses={202: JobSerializer}`."""
     return Response(JobSerializer(job).data, 202, headers={"Location": reverse("api-job", args=[job.pk])})
+
+
+def prefers_job(request: Request) -> bool:
+    """Whether the caller would rather poll than wait (RFC 7240). Document it as `parameters=[PREFER]`."""
+    return bool(re.search(r"(?i)(^|,)\s*respond-async\s*($|[,;])", request.headers.get(PREFER.name, "")))
 
 
 class Jobs(generics.ListAPIView):

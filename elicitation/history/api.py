@@ -10,14 +10,17 @@ from rest_framework.response import Response
 from accounts.access import acting
 from elicitation.core.consequences import Consequences
 from elicitation.drafting.api import ChangeSerializer
-from elicitation.history.analyses import ranked_arcs
-from elicitation.history.returning import return_file
+from elicitation.history.analyses import arcs_or_job, consequences_or_job, ranked_arcs
+from elicitation.history.returning import return_file, start_return
 from elicitation.history.reverting import restore, revert
 from elicitation.history.tracing import Setting, TracedEntry, trace
 from elicitation.review.comparison import compare
 from groundwork.api.fields import Input, Integer, Shaped, Text
+from jobs.api import PREFER, JobSerializer, accepted, prefers_job
+from jobs.models import Job
 from networks.models import Role
 from networks.services.access import network_for, version_of
+from networks.services.uploads import is_quick
 
 TAGS = ["history"]
 
@@ -56,12 +59,13 @@ class ReturnedFile(Input):
 
 
 class Comparing(views.APIView):
-    @extend_schema(tags=TAGS, responses=ComparisonSerializer)
+    @extend_schema(tags=TAGS, parameters=[PREFER], responses={200: ComparisonSerializer, 202: JobSerializer})
     def get(self, request: Request, network_id: UUID, before: int, after: int) -> Response:
         """What differs between two versions, and its consequences."""
         network = network_for(acting(request), network_id)
-        found = compare(version_of(network, before), version_of(network, after)).consequences
-        return Response({"consequences": found.model_dump(mode="json")})
+        comparison = compare(version_of(network, before), version_of(network, after))
+        found = consequences_or_job(comparison) if prefers_job(request) else comparison.consequences
+        return accepted(found) if isinstance(found, Job) else Response({"consequences": found.model_dump(mode="json")})
 
 
 class Tracing(views.APIView):
@@ -92,20 +96,30 @@ class Restoring(views.APIView):
 class Returning(views.APIView):
     parser_classes = [MultiPartParser]
 
-    @extend_schema(tags=TAGS, request=ReturnedFile, responses={200: ReturnedSerializer, 201: ReturnedSerializer})
+    @extend_schema(
+        tags=TAGS,
+        request=ReturnedFile,
+        parameters=[PREFER],
+        responses={200: ReturnedSerializer, 201: ReturnedSerializer, 202: JobSerializer},
+    )
     def post(self, request: Request, network_id: UUID) -> Response:
         """Opens a change request with the edits that were made to an export."""
         network = network_for(acting(request), network_id, Role.ENGINEER)
         sent = ReturnedFile.read(request.data)
-        change = return_file(acting(request), network, sent["file"].read(), sent["file"].name, sent.get("version"))
+        arguments = acting(request), network, (data := sent["file"].read()), sent["file"].name, sent.get("version")
+        if prefers_job(request) and not is_quick(data):
+            return accepted(start_return(*arguments))
+        change = return_file(*arguments)
         return Response(ReturnedSerializer({"change": change}).data, 201 if change else 200)
 
 
 class NeedlessArcs(generics.GenericAPIView):
     serializer_class = ArcWorthSerializer
 
-    @extend_schema(tags=TAGS, responses=ArcWorthSerializer(many=True))
+    @extend_schema(tags=TAGS, parameters=[PREFER], responses={200: ArcWorthSerializer(many=True), 202: JobSerializer})
     def get(self, request: Request, network_id: UUID) -> Response:
         """The arcs, the least I-divergence for each number that removing it would save first."""
-        page = self.paginate_queryset(ranked_arcs(network_for(acting(request), network_id).latest))
-        return self.get_paginated_response(ArcWorthSerializer(page, many=True).data)
+        arcs = (arcs_or_job if prefers_job(request) else ranked_arcs)(network_for(acting(request), network_id).latest)
+        if isinstance(arcs, Job):
+            return accepted(arcs)
+        return self.get_paginated_response(ArcWorthSerializer(self.paginate_queryset(arcs), many=True).data)

@@ -21,6 +21,7 @@ from groundwork.api.fields import Input, Text
 from groundwork.downloads import download
 from groundwork.limits import NAME_LENGTH
 from groundwork.revisions import IF_MATCH, if_match
+from jobs.api import PREFER, JobSerializer, accepted, prefers_job
 from networks.api.base import NetworkView
 from networks.api.shapes import FILE, NetworkDocument, NoteSerializer
 from networks.core.formats.native import read_json
@@ -29,7 +30,7 @@ from networks.models import SUBJECT_LENGTH, Network, Role
 from networks.services import details
 from networks.services.creation import create_example
 from networks.services.members import networks_with_role
-from networks.services.uploads import import_file, import_reading
+from networks.services.uploads import import_file, import_reading, is_quick, start_import
 
 
 class NetworkSerializer(serializers.ModelSerializer):
@@ -86,7 +87,8 @@ class Networks(generics.ListAPIView):
 
     @extend_schema(
         request={"application/json": NetworkDocument, "multipart/form-data": NetworkFile},
-        responses={201: CreatedNetworkSerializer},
+        parameters=[PREFER],
+        responses={201: CreatedNetworkSerializer, 202: JobSerializer},
     )
     def post(self, request: Request) -> Response:
         """Imports a file, or a network as JSON, with you as its owner. `"nodes": []` starts one from nothing."""
@@ -94,7 +96,10 @@ class Networks(generics.ListAPIView):
         if not isinstance(request.data, QueryDict):
             return _created(user, import_reading(user, read_json(request.data)))
         sent: dict[str, Any] = NetworkFile.read(request.data)
-        return _created(user, import_file(user, sent["file"].read(), sent["file"].name, sent.get("name", "")))
+        arguments = user, (data := sent["file"].read()), sent["file"].name, sent.get("name", "")
+        if prefers_job(request) and not is_quick(data):
+            return accepted(start_import(*arguments))
+        return _created(user, import_file(*arguments))
 
 
 class Example(APIView):

@@ -14,6 +14,8 @@ from groundwork.api.fields import Flag, Shaped, Text
 from groundwork.downloads import download
 from groundwork.errors import Error
 from groundwork.shapes import parse
+from jobs.api import PREFER, JobSerializer, accepted, prefers_job
+from jobs.models import Status
 from networks.api.base import NetworkView, VersionChoice, name_field
 from networks.api.shapes import FILE, NetworkDocument, NoteSerializer, Pair
 from networks.core.formats.native import network_json
@@ -148,12 +150,19 @@ class UnassessedRows(NetworkView):
 
 
 class Download(NetworkView):
-    @extend_schema(parameters=[FileChoice], responses={(200, "application/json"): NetworkDocument} | FILE)
+    @extend_schema(
+        parameters=[FileChoice, PREFER],
+        responses={(200, "application/json"): NetworkDocument, **FILE, 202: JobSerializer},
+    )
     def get(self, request: Request, network_id: UUID) -> HttpResponseBase:
         """A version as a file, which records that version so that it can come back."""
         asked = FileChoice.read(request.query_params)
         wanted = downloads.Wanted(asked["format"], asked.get("node", ""), asked.get("unfolded", False))
-        return download(*downloads.version_file(self.version_in(asked), wanted))
+        version = self.version_in(asked)
+        if not prefers_job(request) or downloads.is_quick(version, wanted):
+            return download(*downloads.version_file(version, wanted))
+        job = downloads.prepare(version, wanted)
+        return download(*downloads.prepared_file(job)) if job.status == Status.SUCCEEDED else accepted(job)
 
 
 def _summary(network: Network, node: Node) -> dict[str, Any]:

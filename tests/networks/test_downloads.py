@@ -79,6 +79,18 @@ def test_a_long_download_is_a_job_that_serves_every_member(reader, network, run_
     assert reader.get(url("download", network), {"job": job.pk}).status_code == 404
 
 
+def test_rest_gets_a_job_for_a_long_download_if_it_prefers(api, viewer, network, run_jobs, monkeypatch):
+    def get(prefer):
+        return api(viewer).get(url("api-download", network), {"format": "bif"}, headers={"Prefer": prefer})
+
+    at_once = get("respond-async").getvalue()
+    monkeypatch.setattr(downloads, "QUICK_ENTRIES", 5)
+    assert get("").getvalue() == at_once
+    assert [get("respond-async").status_code for _ in range(2)] == [202, 202]
+    assert len(run_jobs()) == 1
+    assert get("respond-async").getvalue() == at_once
+
+
 @pytest.mark.parametrize("asked", [{"format": "pdf"}, {"format": "bif", "node": "wet"}, {"format": "csv", "node": "x"}])
 def test_refusals(reader, api, viewer, network, asked):
     assert reader.get(url("download", network), asked).status_code == 400

@@ -110,6 +110,24 @@ def test_a_large_file_is_imported_by_a_job(signed_in, run_jobs, api, outsider):
     assert api(outsider).get(reverse("api-job", args=[job.pk])).status_code == 404
 
 
+@pytest.mark.parametrize(
+    ("prefer", "padding", "status"),
+    [
+        ("respond-async", 1, 202),
+        ("wait=1, Respond-Async", 1, 202),
+        ("respond-async", 0, 201),
+        ("return=minimal", 1, 201),
+    ],
+)
+def test_rest_gets_a_job_for_a_large_file_if_it_prefers(api, owner, run_jobs, prefer, padding, status):
+    client, file = api(owner), SimpleUploadedFile("a.bif", PERCENTAGES + b" " * uploads.QUICK_BYTES * padding)
+    response = client.post("/api/v1/networks/", {"file": file, "name": "Mine"}, "multipart", headers={"Prefer": prefer})
+    assert response.status_code == status
+    run_jobs()
+    found = client.get(response["Location"]).json()
+    assert Network.objects.get(pk=found["result"]["network"] if status == 202 else found["id"]).name == "Mine"
+
+
 def test_a_large_bad_file_fails_its_job_with_the_message(signed_in, run_jobs):
     page = upload(signed_in, CUT_OFF + b" " * uploads.QUICK_BYTES)
     run_jobs()

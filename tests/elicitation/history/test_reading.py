@@ -82,3 +82,15 @@ def test_a_large_network_gets_one_job_and_then_the_same_page(page, network, land
     run_jobs()
     assert shown() == at_once
     assert Job.objects.count() == jobs + 1
+
+
+@pytest.mark.parametrize("path", ["needless-arcs/", "compare/1/2/"])
+def test_rest_gets_a_job_if_it_prefers_and_then_the_same_answer(api, viewer, root, land, run_jobs, monkeypatch, path):
+    land(op("remove_node", node="slippery"), set_row("season", [0.5, 0.5]))
+    monkeypatch.setattr(analyses, "AT_ONCE_NODES", 0)
+    client, prefer = api(viewer), {"Prefer": "respond-async"}
+    waited, started = client.get(root + path), client.get(root + path, headers=prefer)
+    assert (waited.status_code, started.status_code) == (200, 202)
+    run_jobs()
+    assert client.get(started["Location"]).json()["status"] == "succeeded"
+    assert client.get(root + path, headers=prefer).json() == waited.json()

@@ -63,6 +63,14 @@ def test_the_page_opens_the_request_at_once_or_by_a_job(page, network, edited, r
     assert links == [network.changes.get().get_absolute_url()]
 
 
+def test_rest_gets_a_job_for_a_large_file_if_it_prefers(api, engineer, root, network, edited, run_jobs):
+    client, file = api(engineer), SimpleUploadedFile("garden.xdsl", edited + b" " * 200_000)
+    started = client.post(root + "returned-file/", {"file": file}, "multipart", headers={"Prefer": "respond-async"})
+    assert started.status_code == 202
+    run_jobs()
+    assert client.get(started["Location"]).json()["result"] == {"change": network.changes.get().number}
+
+
 def test_the_page_explains_a_bad_file(page, network, edited):
     url = reverse("history:upload", args=[network.pk])
     assert "Line" in page.post(url, {"file": SimpleUploadedFile("garden.xdsl", edited[:400])}, headers=HTMX).text
