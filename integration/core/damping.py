@@ -14,7 +14,7 @@ DAMPINGS = np.logspace(1, -15, 49)
 class Damped:
     def __init__(self, matrix: Array, scale: Array) -> None:
         # Cells that the network rules out have rows of zeros, which need no solving.
-        values, vectors, used = np.zeros(len(scale)), np.eye(len(scale)), matrix.any(axis=0).nonzero()[0]
+        values, vectors, used = np.zeros(len(scale)), np.eye(len(scale)), np.flatnonzero(matrix.any(axis=0))
         block = used[:, None], used
         values[used], vectors[block] = np.linalg.eigh((matrix / scale / scale[:, None])[block])
         self.vectors = vectors / scale[:, None]

@@ -160,7 +160,7 @@ def _tables(before: Network, after: Network, fitted: bool) -> Iterator[TableDiff
     """The tables that may differ: all but those with the same entries in the same places."""
     for node in after:
         old = before.by_key.get(node.key)
-        same = old and old.table_digest == node.table_digest
+        same = old is node or (old and old.table_digest == node.table_digest)
         if node.has_table and not (old and same and [*axes_of(before, old).items()] == [*axes_of(after, node).items()]):
             yield TableDiff(before, after, node, fitted)
 

@@ -28,8 +28,9 @@ TYPES = {
     **{f"{name}.gz": "application/gzip" for name in FORMATS},
     **MEDIA_TYPES,
 }
-QUICK_ENTRIES = 1_500_000
-"""What is written in about 300 ms, with a node counted as 250 entries. A workbook or a fold is many times slower."""
+QUICK_ENTRIES = 4_000_000
+"""What a network file takes about 300 ms for, with a node counted as 250 entries."""
+SLOWER = {"csv": 2, "xlsx": 60, "fold": 60}
 
 
 class File(NamedTuple):
@@ -72,7 +73,7 @@ def is_quick(version: Version, wanted: Wanted) -> bool:
     value = load(version)
     entries = sum(250 + node.table.size for node in ([value[wanted.node]] if wanted.node else value))
     folds = value.observed and wanted.format not in ("json", "json.gz", "csv") and not wanted.unfolded
-    return entries * (20 if folds or wanted.format == "xlsx" else 1) <= QUICK_ENTRIES
+    return entries * SLOWER.get("fold" if folds else wanted.format, 1) <= QUICK_ENTRIES
 
 
 def prepare(version: Version, wanted: Wanted) -> Job:

@@ -149,6 +149,8 @@ def _same_table(before: Network, after: Network, node: Node) -> bool:
     old = before.by_key[node.key]
     if (old.kind, old.weights, axes_of(before, old)) != (node.kind, node.weights, axes_of(after, node)):
         return False
+    if [*axes_of(before, old)] == [*axes_of(after, node)] and np.array_equal(old.table, node.table):
+        return True  # the usual case, at one look
     return not node.has_table or bool(_same_rows(before, after, node).all())
 
 
