@@ -15,10 +15,9 @@ def warm() -> None:
     # The first `reverse` imports every view, which takes longer than most jobs do.
     _ = get_resolver().reverse_dict
     # A full collection would walk all that has been imported, which stops every thread for a tenth of a second.
+    # Collecting less often is no answer: a request's body is in a cycle, which nothing else frees.
     gc.collect()
     gc.freeze()
-    # Reading or planning a large network makes many objects and no cycles, so frequent collections find nothing.
-    gc.set_threshold(10_000)
     if platform.libc_ver()[0] == "glibc":
         _reuse_memory()
 
