@@ -1,6 +1,6 @@
 """From a row of the proposed network back to the people who answered for it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +9,6 @@ from elicitation.answering.agreement import agreed
 from elicitation.changes.models import ChangeRequest
 from elicitation.core.plan import Plan
 from elicitation.core.questions import Question
-from groundwork.errors import Error
-from groundwork.wording import quoted, row_name
 
 
 class Said(NamedTuple):
@@ -48,17 +46,3 @@ def questions_behind(plan: Plan, node: str, row: int) -> list[str]:
     for copies, sources in reversed(sheet.copies):
         rows = np.union1d(rows, sources[np.isin(copies, rows)])
     return [block.ids[slot] for block in sheet.blocks for slot in np.unique(block.slots[np.isin(block.rows, rows)])]
-
-
-def row_of(plan: Plan, node: str, given: Mapping[str, str]) -> int:
-    network = plan.draft.network
-    parents = network[node].parents
-    if set(given) != set(parents):
-        raise Error(
-            f"{row_name(node, given)} is not a row. Give an outcome for each of {quoted(parents) or 'no parents'}."
-        )
-    return (
-        int(np.ravel_multi_index([network[p].index(given[p]) for p in parents], network.sizes(parents)))
-        if parents
-        else 0
-    )

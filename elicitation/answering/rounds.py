@@ -10,7 +10,7 @@ from accounts.models import User
 from elicitation.answering.agreement import Agreement, agreed
 from elicitation.answering.gathering import Given
 from elicitation.answering.models import Question, SendBack
-from elicitation.answering.provenance import questions_behind, row_of
+from elicitation.answering.provenance import questions_behind
 from elicitation.answering.wording import Words
 from elicitation.changes.models import ChangeRequest
 from elicitation.changes.services import inputs_changed
@@ -26,7 +26,11 @@ def send_back(user: User, change: ChangeRequest, rows: Iterable[tuple[str, Mappi
     agreement = agreed(change)
     plan, questions = agreement.plan, []
     for node, given in rows:
-        behind = [key for key in questions_behind(plan, node, row_of(plan, node, given)) if _answers(agreement, key)]
+        behind = [
+            key
+            for key in questions_behind(plan, node, plan.draft.network.row_of(node, given))
+            if _answers(agreement, key)
+        ]
         if not behind:
             raise Error(f"Nobody answered for {row_name(node, given)}, so it cannot be sent back.")
         questions += behind

@@ -108,9 +108,7 @@ def _row_then(then: Network, now: Network, name: str, row: int) -> int | None:
     keys = {now[p].key: now[p].key_of(outcome) for p, outcome in now.given(name, row).items()}
     if not (node := then.by_key.get(now[name].key)):
         return None
-    at = 0
-    for parent in (then[parent] for parent in node.parents):
-        if keys.get(parent.key) not in parent.outcome_keys:
-            return None
-        at = at * parent.width + parent.outcome_keys.index(keys[parent.key])
-    return at
+    parents = [then[parent] for parent in node.parents]
+    if any(keys.get(parent.key) not in parent.outcome_keys for parent in parents):
+        return None
+    return then.row_of(node.name, {p.name: p.outcomes[p.outcome_keys.index(keys[p.key])] for p in parents})

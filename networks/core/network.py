@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 
 from groundwork.errors import Error
-from groundwork.wording import suggestion
+from groundwork.wording import quoted, row_name, suggestion
 from networks.core.constraint import Constraint
 from networks.core.node import Kind, Node
 
@@ -110,8 +110,18 @@ class Network:
         indices = np.unravel_index(row, self.sizes(parents)) if parents else ()
         return {parent: self[parent].outcomes[i] for parent, i in zip(parents, indices, strict=True)}
 
+    def row_of(self, name: str, given: Mapping[str, str]) -> int:
+        """The inverse of `given`."""
+        parents, row = self[name].parents, 0
+        if set(given) != set(parents):
+            each = quoted(parents) or "no parents"
+            raise Error(f"{row_name(name, given)} is not a row. Give an outcome for each of {each}.")
+        for parent in parents:
+            row = row * self[parent].width + self[parent].index(given[parent])
+        return row
+
     def given_labels(self, name: str, row: int) -> list[tuple[str, str]]:
-        """The same for people to read. Titles need not be unique, so these are pairs."""
+        """`given` for people to read. Titles need not be unique, so these are pairs."""
         given = [(self[parent], outcome) for parent, outcome in self.given(name, row).items()]
         return [(parent.label, parent.label_of(outcome)) for parent, outcome in given]
 
