@@ -85,7 +85,7 @@ class Version(models.Model):
         return f"Version {self.number}" if self.number else "Proposed version"
 
 
-class Plan(models.Model):
+class InferencePlan(models.Model):
     """How to query a version, and its descendants up to the next that has a plan. Only speed depends on it."""
 
     version = models.OneToOneField(Version, models.CASCADE, related_name="+")

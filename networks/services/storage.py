@@ -36,7 +36,7 @@ def node_rows(version: models.Version) -> QuerySet[models.Node]:
 
 
 def stored_plan(version: models.Version) -> bytes:
-    plans = models.Plan.objects.filter(version__in=_lineage(version)).order_by("-pk")
+    plans = models.InferencePlan.objects.filter(version__in=_lineage(version)).order_by("-pk")
     return bytes(plans.values_list("steps", flat=True).first() or b"")
 
 
@@ -60,7 +60,7 @@ def store(
         )
         _store_nodes(version, records)
         if plan and not (parent and plan == stored_plan(parent)):
-            models.Plan.objects.create(version=version, steps=plan)
+            models.InferencePlan.objects.create(version=version, steps=plan)
         kept = {row.digest: row for row in parent.constraints.all()} if parent else {}
         models.Constraint.objects.bulk_create(row for row in constraints if row.digest not in kept)
         version.constraints.add(*(kept.get(row.digest, row) for row in constraints))

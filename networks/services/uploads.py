@@ -67,7 +67,7 @@ def _import(job: Job, progress: Progress) -> Save:
     except Error:
         uploads.delete()
         raise
-    progress(f"Laying out {len(reading.network.nodes):,} nodes", 0.4)
+    progress(f"Laying out {len(reading.network.nodes):,} nodes, and planning their queries", 0.4)
     reading = replace(reading, network=made_ready(reading.network))
     progress("Storing the network", 0.7)
 

@@ -126,7 +126,7 @@ def test_a_version_shares_its_unchanged_nodes_with_its_parent_in_memory(network,
 def test_only_a_new_structure_stores_a_plan(network, owner):
     land(network, reassessed(load(network.latest), "slippery", 1, [0.1, 0.9]), owner)
     land(network, load(network.latest).with_nodes([], without=["slippery"]), owner)
-    assert sorted(models.Plan.objects.values_list("version__number", flat=True)) == [1, 3]
+    assert sorted(models.InferencePlan.objects.values_list("version__number", flat=True)) == [1, 3]
 
 
 @pytest.mark.parametrize("nodes", [5, 200])

@@ -24,6 +24,8 @@ ENTRIES_PER_TRIAL = 500
 """A rotation is tried for each so many entries, so that annealing takes about as long as using the tree once."""
 HASTY_ENTRIES_PER_TRIAL = 12_000
 TRIALS_PER_STEP = 100
+MOST_TRIALS = 400_000
+"""A few seconds. Only a tree near or past the memory limit would take more, and its refusal should not wait."""
 REMEMBERED_STEPS = 100_000
 
 Pair = tuple[int, int]
@@ -102,7 +104,7 @@ class Pairing:
         entries, operands = self.entries, self.operands
         total = sum(map(entries.__getitem__, operands))
         per_trial = HASTY_ENTRIES_PER_TRIAL if hasty else ENTRIES_PER_TRIAL
-        if not (trials := min(total // per_trial, TRIALS_PER_STEP * len(operands))):
+        if not (trials := min(total // per_trial, TRIALS_PER_STEP * len(operands), MOST_TRIALS)):
             return
         trifle = max(500, total // max(1000, len(operands)))  # steps this small have nothing to save
         random, tried = Random(0).random, 0
