@@ -68,7 +68,7 @@ def test_an_edit_during_the_job_keeps_its_result_out(network, engineer, run_jobs
         edited(change, set_row("season", {}, [0.5, 0.5]))
         return value
 
-    monkeypatch.setattr(proposing, "laid_out", edit_meanwhile)
+    monkeypatch.setattr(proposing, "made_ready", edit_meanwhile)
     propose(engineer, change)
     (job,) = run_jobs()
     assert job.error["code"] == "stale"
