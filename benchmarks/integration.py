@@ -26,8 +26,8 @@ from networks.core.network import Network
 from networks.core.targets import TOLERANCE
 from tests.support.constraints import overlapping, random_pairs, weighted
 
-SEEDS = count()
-"""No case comes twice, so we never find its plan in a cache."""
+FIRST_SEEDS = count(step=10_000)
+"""Of each measurement. No case comes twice, so no plan is found in a cache, and every run meets the same cases."""
 PEER_ENTRIES = 30_000_000
 """A case is left out if the peer's junction tree would be larger. On diabetes most are, some past all memory."""
 PEER_SECONDS = 3
@@ -48,7 +48,7 @@ def rows(networks: list[str]) -> Iterator[Row]:
 
 def measure(name: str, method: str, way: Peer, seconds: float) -> Measurement:
     network, peer = published(name), peer_network(published(name))
-    seeds = (seed for seed in SEEDS if peer_entries(network, peer, seed) <= PEER_ENTRIES)
+    seeds = (seed for seed in count(next(FIRST_SEEDS)) if peer_entries(network, peer, seed) <= PEER_ENTRIES)
     return side_by_side(
         name,
         (overlapping(network, next(seeds), tilt=2 * (i % 2)) for i in range(60)),
