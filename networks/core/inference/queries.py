@@ -29,17 +29,17 @@ Order = Sequence[str] | None
 
 def query(network: Network, evidence: Evidence | None = None, order: Order = None) -> dict[str, dict[str, float]]:
     """The distribution of each chance node but the added ones. It is refused if it depends on a filler."""
-    found, nodes = distributions(network, evidence, order), network.nodes
-    return {name: dict(zip(nodes[name].outcomes, numbers, strict=False)) for name, numbers in found.items()}
+    plain, flat = _answered(network, evidence, order)
+    numbers, shown = iter(flat), _shown(network)
+    found = {name: dict(zip(node.outcomes, numbers, strict=False)) for name, node in plain.nodes.items()}
+    return found if len(found) == len(shown) else {name: found[name] for name in shown}
 
 
 def distributions(network: Network, evidence: Evidence | None = None, order: Order = None) -> dict[str, list[float]]:
     """`query` without the outcomes' names."""
-    findings, shown = findings_of(network, evidence), _shown(network)
-    with _plain(network, shown, findings, order) as plain:
-        numbers, places = all_marginals(plain, findings).tolist(), _places(plain)
-        _refuse_fillers(network, plain, shown, findings)
-    return {name: numbers[places[name]] for name in shown}
+    plain, flat = _answered(network, evidence, order)
+    places = _places(plain)
+    return {name: flat[places[name]] for name in _shown(network)}
 
 
 def marginals(
@@ -94,6 +94,15 @@ def utilities(network: Network, evidence: Evidence | None = None, order: Order =
 
 def expected_utility(network: Network, evidence: Evidence | None = None, order: Order = None) -> float:
     return total_utility(network, utilities(network, evidence, order))
+
+
+def _answered(network: Network, evidence: Evidence | None, order: Order) -> tuple[Network, list[float]]:
+    """The network of chance nodes that answers a query, and its marginals end to end."""
+    findings, shown = findings_of(network, evidence), _shown(network)
+    with _plain(network, shown, findings, order) as plain:
+        flat = all_marginals(plain, findings).tolist()
+        _refuse_fillers(network, plain, shown, findings)
+    return plain, flat
 
 
 @per_network
