@@ -9,6 +9,7 @@ from collections.abc import Callable
 from elicitation.core.moved_answers import MovedAnswer, moved_answers
 from elicitation.core.movements import Movements, known_marginals, movements
 from elicitation.core.summary import summary
+from elicitation.core.tables import filler_rows
 from groundwork.errors import Error
 from groundwork.shapes import Shape
 from integration.core.reuse import needs_fit
@@ -16,7 +17,6 @@ from networks.core.diff import Diff
 from networks.core.inference import PolicyChange, Solution, policy_changes, solve
 from networks.core.network import Network
 from networks.core.node import Node
-from networks.core.origins import Origin, origins_of
 
 MOST_SITUATIONS = 200
 
@@ -113,17 +113,12 @@ def _notes(subject: str, then: str, now: str) -> list[str]:
 
 
 def _fillers(old: Node | None, node: Node) -> FillerCount | None:
-    if not (rows := _filled_rows(node)):
+    if not (rows := int(filler_rows(node).sum())):
         return None
-    open_rows, before = len(node.unassessed_rows), _filled_rows(old) if old else 0
+    open_rows, before = len(node.unassessed_rows), int(filler_rows(old).sum()) if old else 0
     return FillerCount(
         node=node.name, label=node.label, not_assessed=open_rows, accepted=rows - open_rows, before=before
     )
-
-
-def _filled_rows(node: Node) -> int:
-    origins = origins_of(node.origins).reshape(-1, node.width)
-    return int(((origins == Origin.NOT_ASSESSED) | (origins == Origin.ACCEPTED_FILLER)).any(axis=1).sum())
 
 
 def _solved(network: Network) -> tuple[Solution | None, str]:

@@ -25,7 +25,7 @@ def reused(before: Network, source: Network, constraints: tuple[Constraint, ...]
     nodes = []
     for node in ancestors_of(source, [constraint.axes for constraint in constraints]):
         unfitted, fitted = before.source.by_key[node.key], before.by_key[node.key]
-        if fitted.table_digest != unfitted.table_digest:
+        if not fitted.has_table_of(unfitted):
             nodes.append(fitted if node is unfitted else replace(node, table=fitted.table, origins=fitted.origins))
     for node in map(before.__getitem__, before.observed):
         parents = tuple(source.by_key[before[parent].key].name for parent in node.parents)

@@ -125,7 +125,9 @@ class Diff:
             _tables(self.before, self.after, fitted=True) if self.before.constraints + self.after.constraints else ()
         )
         refitted = (
-            table for table in fitted if _is_fitted(self.after, table.node) or _is_fitted(self.before, table.old)
+            table
+            for table in fitted
+            if self.after.is_fitted(table.node) or (table.old and self.before.is_fitted(table.old))
         )
         return [table for table in (*source, *refitted) if table.differs]
 
@@ -160,15 +162,9 @@ def _tables(before: Network, after: Network, fitted: bool) -> Iterator[TableDiff
     """The tables that may differ: all but those with the same entries in the same places."""
     for node in after:
         old = before.by_key.get(node.key)
-        same = old is node or (old and old.table_digest == node.table_digest)
+        same = old and old.has_table_of(node)
         if node.has_table and not (old and same and [*axes_of(before, old).items()] == [*axes_of(after, node).items()]):
             yield TableDiff(before, after, node, fitted)
-
-
-def _is_fitted(network: Network, node: Node | None) -> bool:
-    if node is None:
-        return False
-    return node.name in network.observed or node.table_digest != network.source[node.name].table_digest
 
 
 def _places(keys: tuple[str, ...], among: tuple[str, ...]) -> Rows:

@@ -83,6 +83,10 @@ class Network:
     def is_influence_diagram(self) -> bool:
         return any(node.kind is not Kind.CHANCE for node in self)
 
+    def is_fitted(self, node: Node) -> bool:
+        """Whether a fit added the node, or changed its table."""
+        return node.name in self.observed or not node.has_table_of(self.source[node.name])
+
     def ancestors(self, names: Iterable[str]) -> set[str]:
         """The named nodes and all their ancestors."""
         found = set(names)

@@ -97,6 +97,10 @@ class Node:
         content.update(origins_of(self.origins).astype(np.uint8).tobytes())
         return content.hexdigest()
 
+    def has_table_of(self, other: "Node") -> bool:
+        """Whether the digests agree. Versions share most of their nodes, which then need no hashing."""
+        return self is other or self.table_digest == other.table_digest
+
     def index(self, outcome: str) -> int:
         if outcome not in self.outcomes:
             known = f" Its outcomes are {quoted(self.outcomes)}." if self.outcomes else ""

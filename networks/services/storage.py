@@ -90,7 +90,7 @@ def _layers(value: Network) -> Iterator[tuple[Node, bool]]:
     for node in value.source:
         yield node, False
     for node in value:
-        if node.name in value.observed or node.table_digest != value.source[node.name].table_digest:
+        if value.is_fitted(node):
             yield node, True
 
 

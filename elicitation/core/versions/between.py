@@ -78,7 +78,7 @@ def _rows(diff: Diff, old: Node, new: Node) -> list[Json] | None:
     )
     if then != now or (new.noisy_max and new.noisy_max != old.noisy_max):
         return None
-    if old is new or old.table_digest == new.table_digest:
+    if old.has_table_of(new):
         return []
     moved = old.rows != new.rows
     had, origins = (origins_of(node.origins).reshape(moved.shape) for node in (old, new))

@@ -1,7 +1,7 @@
 """Distributions given findings, in a network of chance nodes."""
 
 from collections.abc import Sequence
-from itertools import count
+from itertools import accumulate, count, pairwise, starmap
 from math import inf, prod
 
 import numpy as np
@@ -52,6 +52,13 @@ def all_marginals(network: Network, findings: Findings) -> Array:
     return marginals
 
 
+@per_network
+def places_of(network: Network) -> dict[str, slice]:
+    """Where each node is in `all_marginals`."""
+    ends = pairwise(accumulate((node.width for node in network), initial=0))
+    return dict(zip(network.nodes, starmap(slice, ends), strict=True))
+
+
 class _Whole:
     """A network made ready for any findings, each of which then costs one path up."""
 
@@ -59,13 +66,11 @@ class _Whole:
         self.factors = factors
         tree = factors.contraction.tree
         self.readout = Readout(tree, [factors.numbers[name] for name in network.nodes])
-        self.is_kept = np.ones(sum(len(node.outcomes) for node in network), bool)
-        start = 0
-        for node in network:
-            if node.name in factors.kept:
-                self.is_kept[start : start + len(node.outcomes)] = False
-                self.is_kept[start + factors.kept[node.name]] = True
-            start += len(node.outcomes)
+        self.is_kept = np.ones(sum(node.width for node in network), bool)
+        places = places_of(network)
+        for name, kept in factors.kept.items():
+            self.is_kept[places[name]] = False
+            self.is_kept[places[name].start + kept] = True
         self._queries = count(1)
 
     def start(self, findings: Findings) -> Contraction:

@@ -8,7 +8,7 @@ says nothing about its parents, and the other decisions keep their policies.
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import accumulate, chain, pairwise, starmap
+from itertools import chain
 from math import exp, inf
 
 from groundwork.errors import Error
@@ -18,7 +18,7 @@ from networks.core.inference.factors import Scope
 from networks.core.inference.fillers import fillers_reached, refuse_rows, unassessed
 from networks.core.inference.findings import Evidence, Findings, Impossible, findings_of, impossible
 from networks.core.inference.memo import per_network
-from networks.core.inference.posterior import all_marginals, joints, log_probability
+from networks.core.inference.posterior import all_marginals, joints, log_probability, places_of
 from networks.core.inference.solving import best_policies, refuse_policy_fillers, total_utility, utility_values
 from networks.core.network import Network
 from networks.core.node import Array, Kind
@@ -38,7 +38,7 @@ def query(network: Network, evidence: Evidence | None = None, order: Order = Non
 def distributions(network: Network, evidence: Evidence | None = None, order: Order = None) -> dict[str, list[float]]:
     """`query` without the outcomes' names."""
     plain, flat = _answered(network, evidence, order)
-    places = _places(plain)
+    places = places_of(plain)
     return {name: flat[places[name]] for name in _shown(network)}
 
 
@@ -51,7 +51,7 @@ def marginals(
         return dict(zip(names, _joints(network, [(name,) for name in names], evidence, order), strict=True))
     findings, shown = findings_of(network, evidence), _shown(network)
     with _plain(network, shown, findings, order) as plain:
-        numbers, places = all_marginals(plain, findings), _places(plain)
+        numbers, places = all_marginals(plain, findings), places_of(plain)
     return {name: numbers[places[name]] for name in shown}
 
 
@@ -108,13 +108,6 @@ def _answered(network: Network, evidence: Evidence | None, order: Order) -> tupl
 @per_network
 def _shown(network: Network) -> list[str]:
     return [node.name for node in network if node.kind is Kind.CHANCE and node.name not in network.observed]
-
-
-@per_network
-def _places(network: Network) -> dict[str, slice]:
-    """Of each node in `all_marginals`."""
-    ends = pairwise(accumulate((node.width for node in network), initial=0))
-    return dict(zip(network.nodes, starmap(slice, ends), strict=True))
 
 
 def _joints(network: Network, scopes: list[Scope], evidence: Evidence | None, order: Order) -> list[Array]:
