@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import product
+from itertools import product, starmap
 from operator import add
 
 from networks.core.formats.printing import printed_rows
@@ -36,7 +36,8 @@ def write(network: Network, spelling: Spelling) -> Iterator[str]:
         rows = printed_rows(node.rows, ", ")
         if node.parents:
             yield f"probability ( {node.name} | {', '.join(node.parents)} ) {{"
-            yield ";\n".join(map(add, labels(*[network[parent].outcomes for parent in node.parents]), rows)) + ";"
+            labelled = zip(labels(*[network[parent].outcomes for parent in node.parents]), rows, strict=True)
+            yield ";\n".join(starmap(add, labelled)) + ";"
         else:
             yield f"probability ( {node.name} ) {{\n  table {rows[0]};"
         yield "}"
