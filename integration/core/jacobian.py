@@ -58,7 +58,7 @@ class Jacobian:
         rows = Runs([len(row) for mass in masses for row in mass])
         shares = np.concatenate([normalised(mass) for mass in masses], axis=None)
         self._rows, self._shares, self._reach = rows, shares, reach.repeat(rows.lengths)
-        for _ in range(2):
+        for _ in range(2):  # down the rows, and then down the columns
             products = ((products - shares[:, None] * rows.sums(products)) / self._reach[:, None]).T
         return products
 

@@ -38,7 +38,7 @@ GIVE = 0.1
 
 
 def can_finish(targets: Sequence[Target]) -> bool:
-    return sum(len(_combinations(target)) for target in targets) <= NEWTON_ENTRIES
+    return sum(int(np.count_nonzero(target.spread(target.wanted.ravel()))) for target in targets) <= NEWTON_ENTRIES
 
 
 def finish_likelihoods(network: Network, projection: Projection, aim: float, patience: int, watch: Watch) -> None:

@@ -25,16 +25,13 @@ PLACEHOLDERS = ("unknown", "unnamed", "untitled")
 
 
 def import_file(user: User, data: bytes, filename: str, name: str = "") -> Network:
-    return import_reading(user, read_bytes(data, filename), filename, name)
+    return import_reading(user, _read(data, filename), filename, name)
 
 
 def import_reading(user: User, reading: Reading, filename: str = "", name: str = "") -> Network:
-    value = reading.network
-    if filename and value.name.lower() in PLACEHOLDERS:
-        value = replace(value, name=PurePath(filename.removesuffix(".gz")).stem)
     details = {"name": name} if name else {}
     message = f"Imported from {filename}" if filename else "Imported"
-    return create_network(user, value, message, report_json(reading), **details)
+    return create_network(user, reading.network, message, report_json(reading), **details)
 
 
 def report_json(reading: Reading) -> list[dict[str, Any]]:
@@ -56,6 +53,13 @@ def start_import(user: User, data: bytes, filename: str, name: str = "") -> Job:
     return job
 
 
+def _read(data: bytes, filename: str) -> Reading:
+    reading = read_bytes(data, filename)
+    if filename and reading.network.name.lower() in PLACEHOLDERS:
+        return replace(reading, network=replace(reading.network, name=PurePath(filename.removesuffix(".gz")).stem))
+    return reading
+
+
 def _import(job: Job, progress: Progress) -> Save:
     uploads, filename = JobFile.objects.filter(job=job), job.arguments["filename"]
     progress(f"Reading {filename}", 0.1)
@@ -63,7 +67,7 @@ def _import(job: Job, progress: Progress) -> Save:
     if upload is None:
         raise Error(f"{filename} could not be read. Upload it again.")
     try:
-        reading = read_bytes(bytes(upload.data), filename)
+        reading = _read(bytes(upload.data), filename)
     except Error:
         uploads.delete()
         raise

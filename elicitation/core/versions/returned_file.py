@@ -147,9 +147,10 @@ class _Edit:
 def _same_table(before: Network, after: Network, node: Node) -> bool:
     """Whether `node` of `after` has the table that it had, whatever order its parents are listed in."""
     old = before.by_key[node.key]
-    if (old.kind, old.weights, axes_of(before, old)) != (node.kind, node.weights, axes_of(after, node)):
+    then, now = axes_of(before, old), axes_of(after, node)
+    if (old.kind, old.weights, then) != (node.kind, node.weights, now):
         return False
-    if [*axes_of(before, old)] == [*axes_of(after, node)] and np.array_equal(old.table, node.table):
+    if list(then) == list(now) and np.array_equal(old.table, node.table):
         return True  # the usual case, at one look
     return not node.has_table or bool(_same_rows(before, after, node).all())
 
