@@ -21,7 +21,7 @@ from django.utils import timezone
 
 from accounts import tokens
 from accounts.models import User
-from tests.access.doors import File
+from tests.access.doors.door import File
 from tests.access.world import USERS
 
 

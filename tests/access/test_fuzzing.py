@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from schemathesis import GenerationMode
 
 from tests.access.callers import undone
-from tests.access.doors import File, doors
+from tests.access.doors import doors
+from tests.access.doors.door import File
 
 EXAMPLES = 3
 

@@ -10,7 +10,8 @@ import pytest
 from django.http import QueryDict
 
 from tests.access.callers import assert_none
-from tests.access.doors import File, doors
+from tests.access.doors import doors
+from tests.access.doors.door import File
 
 JUNK = ("", "9" * 30, "-1", "a\0b", "²[{")
 NUMBERS = (0, 2**31, 10**30)

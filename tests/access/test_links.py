@@ -7,7 +7,8 @@ from django.utils import timezone
 
 from elicitation.answering.models import Link
 from tests.access.callers import assert_none
-from tests.access.doors import EXPERT, doors
+from tests.access.doors import doors
+from tests.access.doors.door import EXPERT
 from tests.access.world import private
 
 RIVALS = ("rival_name", "rival@", "rival_remark", "own_remark", "0.3137", "31.37", "31.4", "31 in 100")

@@ -8,7 +8,8 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from tests.access.callers import assert_none, undone
-from tests.access.doors import File, doors
+from tests.access.doors import doors
+from tests.access.doors.door import File
 
 
 @pytest.fixture

@@ -11,7 +11,8 @@ from groundwork.secrets import new_secret
 from networks.models import Network
 from networks.services.members import remove_member
 from tests.access.callers import Caller, assert_none
-from tests.access.doors import ANYONE, ENGINEER, EXPERT, SIGNED_IN, VIEWER, doors
+from tests.access.doors import doors
+from tests.access.doors.door import ANYONE, ENGINEER, EXPERT, SIGNED_IN, VIEWER
 from tests.access.world import PRIVATE
 
 METHODS = {"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"}

@@ -14,7 +14,8 @@ from networks.core.formats import FORMATS, read_bytes, restored, spelling_of
 from networks.models import Network
 from networks.services.loading import load
 from tests.access.callers import Caller, Callers, assert_none, undone
-from tests.access.doors import doors, get, patch, post
+from tests.access.doors import doors
+from tests.access.doors.door import get, patch, post
 from tests.access.hostile import TAG, markup, reserved
 from tests.access.world import PRIVATE, document, populate, private
 

@@ -1,0 +1,45 @@
+import json
+
+from tests.access.doors.door import (
+    AUTHOR,
+    ENGINEER,
+    SIGNED_IN,
+    VIEWER,
+    ask,
+    get,
+    patch,
+    post,
+)
+
+
+def doors(world, t, page, api):
+    asking, behind = (f"{world.changes[name]}/" for name in ("asking", "behind"))
+    operations = [{"op": "add_outcomes", "node": t("virus"), "outcomes": [t("past")]}]
+    splitting, parts = {"op": "split_outcome", "node": t("cough")}, [t("early"), t("late")]
+    return [
+        get(SIGNED_IN, "/inbox/"),
+        get(VIEWER, page),
+        get(ENGINEER, page + "new/"),
+        get(ENGINEER, page + "new/", op="reassess", node=t("cough")),
+        get(ENGINEER, page + "new/", op="add_node"),
+        post(ENGINEER, page + "new/", splitting, outcome=t("mild"), into=parts),
+        ask(ENGINEER, page + "new/", splitting, outcome=t("mild"), into=parts, htmx=True),
+        post(ENGINEER, page + "open/", operations=json.dumps(operations)),
+        post(ENGINEER, page + "integrate/", method="addnode"),
+        get(VIEWER, page + asking),
+        post(AUTHOR, page + asking, title=t("retitled"), revision=1),
+        get(AUTHOR, page + asking + "operations/new/", op="edit_node", node=t("virus")),
+        post(AUTHOR, page + asking + "operations/new/", splitting, outcome=t("mild"), into=parts),
+        post(AUTHOR, page + asking + "operations/0/remove/", revision=1),
+        get(ENGINEER, page + behind + "rebase/"),
+        post(ENGINEER, page + behind + "rebase/"),
+        post(AUTHOR, page + asking + "withdraw/"),
+        get(SIGNED_IN, "/api/v1/inbox/"),
+        ask(ENGINEER, api.replace("changes/", "cost/"), operations=operations),
+        get(VIEWER, api),
+        post(ENGINEER, api, title=t("second"), operations=operations),
+        get(VIEWER, api + asking),
+        patch(AUTHOR, api + asking, title=t("retitled")),
+        post(ENGINEER, api + behind + "rebase/"),
+        post(AUTHOR, api + asking + "withdraw/"),
+    ]
