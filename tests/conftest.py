@@ -17,6 +17,7 @@ pytest_plugins = [f"tests.support.{name}" for name in ("people", "jobs", "progra
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "service: starts servers of its own, whichever database the suite runs on")
+    config.addinivalue_line("markers", "slow: a long seeded sweep or a fault drill")
 
 
 def pytest_unconfigure():
