@@ -8,8 +8,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain
 
-import numpy as np
-
 from groundwork import limits
 from groundwork.errors import Error, TooLarge
 from groundwork.wording import quoted
@@ -37,16 +35,9 @@ def integrate(
     return fit(network.source, joined(network.constraints, constraints), method, progress)
 
 
-def joined(earlier: Sequence[Constraint], constraints: Iterable[Constraint]) -> list[Constraint]:
-    """Stating an accepted constraint again is harmless, so that a script can be run twice."""
-    accepted = {old.name: old for old in earlier}
-    constraints = [new for new in constraints if not (new.name in accepted and _same(new, accepted[new.name]))]
-    if taken := sorted(new.name for new in constraints if new.name in accepted):
-        raise Error(
-            f"The network already has another constraint called {quoted(taken)}. "
-            "Retire the old one first, or give the new one another name."
-        )
-    return [*earlier, *constraints]
+def joined(earlier: Iterable[Constraint], stated: Iterable[Constraint]) -> list[Constraint]:
+    """The earlier constraints and the stated ones. One with an earlier one's name restates it, and takes its place."""
+    return list({constraint.name: constraint for constraint in (*earlier, *stated)}.values())
 
 
 @one_thread
@@ -94,11 +85,6 @@ def prepared(source: Network, constraints: Sequence[Constraint]) -> tuple[Networ
     start = fold(source)  # A file may bring added nodes without the constraints behind them.
     refuse_fillers(start, names)
     return start, targets_of(start, constraints)
-
-
-def _same(a: Constraint, b: Constraint) -> bool:
-    same_cells = (a.variables, a.given, a.groups) == (b.variables, b.given, b.groups)
-    return same_cells and np.array_equal(a.table, b.table, equal_nan=True)
 
 
 def _by_name(constraints: Iterable[Constraint]) -> tuple[Constraint, ...]:

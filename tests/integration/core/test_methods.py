@@ -146,11 +146,17 @@ def test_an_influence_diagram_changes_only_where_no_decision_reaches():
         bk.integrate(network, [on("wet", [0.5, 0.5])])
 
 
-def test_a_taken_name_is_refused_unless_the_constraint_is_the_same():
-    fitted = bk.integrate(garden(), [on("wet", [0.5, 0.5])]).network
-    assert len(bk.integrate(fitted, [on("wet", [0.5, 0.5])]).network.constraints) == 1
-    with pytest.raises(bk.Error, match=r'called "R"\. Retire the old one first'):
-        bk.integrate(fitted, [on("wet", [0.4, 0.6])])
+def test_a_constraint_with_a_taken_name_restates_the_old_one():
+    fitted = bk.integrate(garden(), [on("wet", [0.5, 0.5]), on("season", [0.5, 0.5], "S")]).network
+    restated = bk.integrate(fitted, [on("wet", [0.4, 0.6])]).network
+    assert [constraint.name for constraint in restated.constraints] == ["R", "S"]
+    assert residual(restated, [on("wet", [0.4, 0.6]), on("season", [0.5, 0.5])]) <= 1e-6
+
+
+def test_a_new_source_alone_restates_a_constraint():
+    fitted = bk.integrate(garden(), [on("wet", [0.5, 0.5], source="A draft")]).network
+    (restated,) = bk.integrate(fitted, [on("wet", [0.5, 0.5], source="The paper")]).network.constraints
+    assert restated.source == "The paper"
 
 
 def test_an_unknown_method_is_refused():
