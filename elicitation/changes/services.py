@@ -11,6 +11,7 @@ from django.utils import timezone
 from accounts import audit
 from accounts.models import User
 from elicitation.changes.models import OPEN, ChangeRequest, Status
+from elicitation.changes.signals import change_closed_unmerged
 from groundwork.errors import Stale
 from networks.models import Role
 from networks.services.access import require
@@ -51,3 +52,5 @@ def inputs_changed(change: ChangeRequest, provided: dict[str, Any] | None = None
 def close(user: User, change: ChangeRequest, status: Status, provided: dict[str, Any] | None = None) -> None:
     update(change, provided, status=status, closed_by=user)
     audit.record(user, f"{_CLOSING[status]} a change request", str(change), network=change.network_id)
+    if status != Status.MERGED:
+        change_closed_unmerged.send(ChangeRequest, change=change)

@@ -1,5 +1,6 @@
 """What reviewers can say. A decision names the digest of the proposed network that its maker saw."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
@@ -91,6 +92,12 @@ def reject(user: User, change: ChangeRequest, comment: str = "") -> Event:
     _check(comment)
     close(user, change, Status.REJECTED)
     return change.events.create(actor=user, act=Act.REJECTED, comment=comment)
+
+
+def record_overruling(user: User, change: ChangeRequest, overlaps: Sequence[str]) -> None:
+    """Note in the discussion what a rebase overruled, if anything. Call it inside the rebase's transaction."""
+    if overlaps:
+        change.events.create(actor=user, act=Act.OVERRULED, comment="\n".join(overlaps))
 
 
 def hold(change: ChangeRequest, digest: str, **fields: Any) -> None:

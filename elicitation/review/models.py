@@ -35,6 +35,7 @@ class Act(models.TextChoices):
     APPROVED = "approved", "approved"
     REQUESTED_CHANGES = "requested_changes", "requested changes"
     WAIVED = "waived", "waived the saved case"
+    OVERRULED = "overruled", "rebased this, and overruled a newer version"
     REJECTED = "rejected", "rejected this"
     MERGED = "merged", "merged this"
 
