@@ -1,7 +1,9 @@
-"""A constraint: a small table R(variables given `given`) that the fitted network must meet."""
+"""A constraint: a small table of probabilities, R(variables | given), that the fitted network must meet."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from math import prod
+from typing import Self
 
 import numpy as np
 
@@ -24,6 +26,8 @@ class Constraint:
     """One axis for each node of `axes`. A row that is left free is NaN."""
     source: str = ""
     """Where the numbers were published or measured."""
+    stated: Array | None = field(default=None, repr=False)
+    """If a compromise softened `table`, the numbers that were stated at first. They are shown, and never fitted."""
 
     @property
     def axes(self) -> tuple[str, ...]:
@@ -39,7 +43,22 @@ class Constraint:
         groups = self.groups[self.axes.index(node.name)]
         return np.array([[outcome in group for outcome in node.outcomes] for group in groups], dtype=float)
 
+    def left_out(self, node: Node) -> list[str]:
+        """The outcomes of `node` that are in no group, so that the constraint says nothing about them."""
+        covered = {outcome for group in self.groups[self.axes.index(node.name)] for outcome in group}
+        return [outcome for outcome in node.outcomes if outcome not in covered]
+
     def cell(self, index: int) -> dict[str, str]:
         """The outcomes behind one entry of the flat table."""
         positions = np.unravel_index(index, self.table.shape)
         return {name: " or ".join(groups[i]) for name, groups, i in zip(self.axes, self.groups, positions, strict=True)}
+
+    def softened(self, table: Array) -> Self:
+        """The constraint with the numbers of a compromise. It keeps those that were stated first."""
+        return replace(self, table=table, stated=self.table if self.stated is None else self.stated)
+
+    def regrouped(self, axis: int, groups: Groups, rearrange: Callable[[Array], Array]) -> Self:
+        """The constraint with other `groups` on one axis. `rearrange` turns an old table into one over those."""
+        table, stated = rearrange(self.table), None if self.stated is None else rearrange(self.stated)
+        table.flags.writeable = False
+        return replace(self, groups=(*self.groups[:axis], groups, *self.groups[axis + 1 :]), table=table, stated=stated)

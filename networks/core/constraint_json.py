@@ -13,7 +13,7 @@ from groundwork.shapes import Name, Number, Shape, Text, parse
 from groundwork.wording import assignments, quoted
 from networks.core.constraint import Constraint, Groups
 from networks.core.network import Network
-from networks.core.node import Kind, Node
+from networks.core.node import Array, Kind, Node
 from networks.core.validation import EXACT, ROUNDING, repeated
 
 
@@ -26,6 +26,8 @@ class ConstraintShape(Shape):
     groups: dict[str, list[list[Name]]] = Field(default_factory=dict)
     table: list[Number | None]
     source: Text = ""
+    stated: list[Number | None] | None = None
+    """Like `table`: the numbers that were stated at first, if a compromise softened them."""
 
 
 def read_constraints(network: Network, data: object) -> tuple[Constraint, ...]:
@@ -45,7 +47,10 @@ def read_constraints(network: Network, data: object) -> tuple[Constraint, ...]:
     return tuple(constraints)
 
 
-def write_constraints(network: Network, constraints: Iterable[Constraint]) -> list[dict[str, Any]]:
+def write_constraints(
+    network: Network, constraints: Iterable[Constraint], all_groups: bool = False
+) -> list[dict[str, Any]]:
+    """The constraints as JSON. With `all_groups` each names its outcomes, so it holds however they are reordered."""
     return [
         ConstraintShape(
             name=constraint.name,
@@ -54,16 +59,23 @@ def write_constraints(network: Network, constraints: Iterable[Constraint]) -> li
             groups={
                 name: [list(group) for group in groups]
                 for name, groups in zip(constraint.axes, constraint.groups, strict=True)
-                if groups != singletons(network[name])
+                if all_groups or groups != singletons(network[name])
             },
-            table=[None if np.isnan(entry) else entry for entry in constraint.table.ravel().tolist()],
+            table=flat(constraint.table),
             source=constraint.source,
+            stated=None if constraint.stated is None else flat(constraint.stated),
         ).model_dump(exclude_defaults=True)
         for constraint in constraints
     ]
 
 
+def flat(table: Array) -> list[float | None]:
+    """A table as JSON has it, with `None` for the entries of a free row."""
+    return [None if np.isnan(entry) else entry for entry in table.ravel().tolist()]
+
+
 def singletons(node: Node) -> Groups:
+    """The groups of an axis that has one position for each outcome."""
     return tuple(zip(node.outcomes))
 
 
@@ -81,11 +93,15 @@ def _constraint(network: Network, shape: ConstraintShape) -> Constraint:
             f"Its nodes have {prod(network.sizes(axes)):,} combinations of outcomes. "
             f"The limit is {limits.CONSTRAINT_CELLS:,}, over at most {limits.PARENTS} nodes."
         )
-    if len(shape.table) != prod(sizes):
-        needed = " × ".join(f"{size} for {name}" for name, size in zip(axes, sizes, strict=True))
-        raise Error(f"Its table has {len(shape.table):,} numbers, and needs {prod(sizes):,} ({needed}).")
-    table = np.array(shape.table, dtype=float).reshape(sizes)
-    constraint = Constraint(shape.name, tuple(shape.variables), tuple(shape.given), groups, table, shape.source)
+
+    def shaped(numbers: list[float | None], what: str) -> Array:
+        if len(numbers) != prod(sizes):
+            needed = " × ".join(f"{size} for {name}" for name, size in zip(axes, sizes, strict=True))
+            raise Error(f"Its {what} has {len(numbers):,} numbers, and needs {prod(sizes):,} ({needed}).")
+        return np.array(numbers, dtype=float).reshape(sizes)
+
+    table, stated = shaped(shape.table, "table"), None if shape.stated is None else shaped(shape.stated, '"stated"')
+    constraint = Constraint(shape.name, tuple(shape.variables), tuple(shape.given), groups, table, shape.source, stated)
     _normalise(constraint)
     table.flags.writeable = False
     return constraint
