@@ -21,3 +21,10 @@ class Stale(Error):
 
 class TooLarge(Error):
     """The input, or the work that it needs, is past a stated limit."""
+
+
+class Busy(Exception):
+    """The server has no capacity for heavy work just now, and the same request may be sent again.
+
+    It is not an `Error`, which code may catch and store as the answer, such as the reason why a saved case fails.
+    """

@@ -1,5 +1,7 @@
 """The sizes past which input is refused. `docs/limits.md` states them for users."""
 
+import os
+
 MIB = 2**20
 
 UPLOAD_BYTES = 32 * MIB
@@ -22,4 +24,6 @@ ASSIGNMENTS = 200
 ANSWERS_AT_ONCE = 20_000
 COMMENT_LENGTH = 5_000
 
-INFERENCE_BYTES = 4096 * MIB
+# These two hold for each process, and in Python too, so they do not come from Django's settings.
+INFERENCE_BYTES = int(os.environ.get("BAYESKEEP_INFERENCE_MIB") or 4096) * MIB
+CACHE_BYTES = int(os.environ.get("BAYESKEEP_CACHE_MIB") or 512) * MIB

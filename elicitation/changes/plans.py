@@ -1,14 +1,12 @@
-"""Plans are pure functions of a version, operations and confirmations, so each process keeps the latest few."""
+"""The plan for some operations on a stored version. It follows from its arguments alone, so it is cached."""
 
 import json
 from collections.abc import Sequence
 from hashlib import sha256
-from threading import Lock
 from typing import Any
 
-from cachetools import LRUCache, cached
-
 from elicitation.core.plan import Plan, plan
+from groundwork.cache import cached
 from networks.models import Version
 from networks.services.loading import load
 
@@ -18,7 +16,7 @@ def _key(base: Version, operations: Any, confirmations: Any = (), evidence: Any 
     return base.pk, sha256(inputs.encode()).digest()
 
 
-@cached(LRUCache(32), key=_key, lock=Lock())
+@cached(key=_key)
 def plan_on(
     base: Version, operations: Sequence[Any], confirmations: Sequence[Any] = (), evidence: Sequence[Any] = ()
 ) -> Plan:

@@ -5,14 +5,13 @@ A page gets a small network's at once. For a large one it gets a job, whose resu
 
 from dataclasses import asdict
 from datetime import timedelta
-from threading import Lock
 
-from cachetools import LRUCache, cached
 from django.utils import timezone
 
 from elicitation.core.consequences import Consequences, consequences
 from elicitation.core.needless_arcs import ArcWorth, needless_arcs
 from elicitation.review.comparison import Comparison
+from groundwork.cache import cached
 from groundwork.errors import Error
 from jobs.chores import chore
 from jobs.kinds import Done, Kind, Progress, Save, register
@@ -28,7 +27,7 @@ AT_ONCE_ENTRIES = 15_000
 KEPT = timedelta(days=1)
 
 
-@cached(LRUCache(16), key=lambda version: version.pk, lock=Lock())
+@cached(key=lambda version: version.pk)
 def ranked_arcs(version: Version) -> list[ArcWorth]:
     return needless_arcs(load(version))
 

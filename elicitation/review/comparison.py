@@ -8,9 +8,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from threading import Lock
 
-from cachetools import LRUCache, cached
 from django.http import Http404
 
 from elicitation.answering.provenance import Said, who_answered
@@ -18,6 +16,7 @@ from elicitation.changes.models import ChangeRequest
 from elicitation.core.changed_rows import ChangedRow
 from elicitation.core.consequences import Consequences, consequences
 from elicitation.core.neighbourhood import Neighbourhood, neighbourhood
+from groundwork.cache import cached
 from groundwork.errors import Stale
 from networks.core.diff import Diff, TableDiff
 from networks.models import Version
@@ -49,7 +48,7 @@ class Comparison:
         raise Http404("That table does not differ.")
 
 
-@cached(LRUCache(8), key=lambda before, after: (before.pk, after.pk, after.number), lock=Lock())
+@cached(key=lambda before, after: (before.pk, after.pk, after.number))
 def compare(before: Version, after: Version) -> Comparison:
     return Comparison(before, after)
 

@@ -79,6 +79,11 @@ class Node:
         return len(self.outcomes) or 1
 
     @property
+    def nbytes(self) -> int:
+        """About how much memory the node takes, which is what the cache charges for it."""
+        return 1_500 + len(self.description) + 200 * len(self.outcomes) + self.table.nbytes + self.origins.nbytes
+
+    @property
     def rows(self) -> Array:
         """The table with shape (rows, width)."""
         return self.table.reshape(-1, self.width)

@@ -3,16 +3,15 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from threading import Lock
 from typing import Any
 
-from cachetools import LRUCache, cached
 from django.db import IntegrityError, transaction
 from django.http import Http404
 
 from accounts import audit
 from accounts.models import User
 from groundwork import revisions
+from groundwork.cache import cached
 from groundwork.errors import Error, Stale
 from groundwork.shapes import Name, parse
 from networks.core.cases import Case, Verdict, check_case, described, run
@@ -162,6 +161,6 @@ def _result(
     return CaseResult(saved, case, judge(case), *described(case, network))
 
 
-@cached(LRUCache(4096), key=lambda version, case: (version.pk, repr(case)), lock=Lock())
+@cached(key=lambda version, case: (version.pk, repr(case)))
 def _verdict(version: Version, case: Case) -> Verdict:
     return run(case, load(version))

@@ -2,17 +2,15 @@
 
 from collections import defaultdict
 from dataclasses import replace
-from threading import Condition
+from threading import Lock
 from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import orjson
-from cachetools import LRUCache, cached
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
-from groundwork.limits import MIB
+from groundwork.cache import CACHE
 from networks import models
 from networks.core.constraint import Constraint
 from networks.core.inference.plans import adopt
@@ -21,8 +19,6 @@ from networks.core.node import Kind, Node
 from networks.core.noisy_max import NoisyMax
 from networks.core.origins import numbered
 from networks.services.storage import ENTRY, STAMP, node_rows, stored_plan
-
-CACHE_BYTES = 256 * MIB
 
 _NODE_FIELDS = (
     *("pk", "rank", "fitted", "key", "name", "title", "description", "kind", "weights", "observed"),
@@ -43,23 +39,31 @@ class _Stored(NamedTuple):
     node: Node
 
 
-def _bytes(value: Network) -> int:
-    """Roughly, with room for the plan that inference keeps for as long as the value lives."""
-    return sum(5_000 + node.table.nbytes + node.origins.nbytes for node in value) + 2_000
+class _Loaded(NamedTuple):
+    value: Network
+    rows: list[_Stored]
 
 
-_cache: LRUCache[object, Network] = LRUCache(CACHE_BYTES, getsizeof=_bytes)
-_loading = Condition()
-"""A page fetches its parts at once, and they wait for one reading of the version."""
-_stored_in: WeakKeyDictionary[Network, list[_Stored]] = WeakKeyDictionary()
+_reading = [Lock() for _ in range(64)]
+"""A page fetches its parts at once, and these make them wait for one reading of the version."""
 
 
-def _key(version: models.Version) -> tuple[object, ...]:
-    return version.pk, bool(version.number), version.network.name, version.network.description
-
-
-@cached(_cache, key=_key, condition=_loading)
 def load(version: models.Version) -> Network:
+    """The version as an immutable value. It is read from the database only if it is not in the cache."""
+    key = _key(version.pk, bool(version.number), version.network)
+    if loaded := CACHE.get(key):
+        return loaded.value
+    with _reading[hash(key) % len(_reading)]:
+        if not (loaded := CACHE.get(key)):
+            CACHE.put(key, loaded := _loaded(version))
+    return loaded.value
+
+
+def _key(version_id: object, is_merged: bool, network: models.Network) -> tuple[object, ...]:
+    return load, version_id, is_merged, network.name, network.description
+
+
+def _loaded(version: models.Version) -> _Loaded:
     adopt(stored_plan(version))
     stored, network = _stored(version), version.network
     value = source = Network.of(network.name, (row.node for row in stored if not row.fitted), network.description)
@@ -71,18 +75,15 @@ def load(version: models.Version) -> Network:
             method=version.method,
             fitted_from=source,
         )
-    _stored_in[value] = stored
-    return value
+    return _Loaded(value, stored)
 
 
 def _stored(version: models.Version) -> list[_Stored]:
     """Where the parent is loaded, the two share their unchanged nodes, and only the others are read."""
-    with _loading:
-        parent = _cache.get((version.parent_id, True, *_key(version)[2:]))
-    if parent is None:
+    if not (parent := CACHE.get(_key(version.parent_id, True, version.network))):
         return _read(node_rows(version), [])
     replaced = set(version.replaces.values_list("pk", flat=True))
-    return _read(version.own_nodes.all(), [row for row in _stored_in[parent] if row.pk not in replaced])
+    return _read(version.own_nodes.all(), [row for row in parent.rows if row.pk not in replaced])
 
 
 def _read(wanted: QuerySet[models.Node], kept: list[_Stored]) -> list[_Stored]:

@@ -1,5 +1,4 @@
-from elicitation.changes.plans import plan_on
-from networks.services.loading import load
+from groundwork.cache import CACHE
 from tests.access.callers import Callers, assert_none, undone
 from tests.access.doors import doors
 from tests.access.world import populate
@@ -12,8 +11,7 @@ def counts(nodes):
         callers, found = Callers(world), []
         for door in doors(world):
             if door.method == "GET":
-                load.cache_clear()
-                plan_on.cache_clear()
+                CACHE.clear()
                 reply = callers.entitled(door).knock(door)
                 assert reply.got_through, f"{door}: {reply}"
                 found.append((door, reply.queries))

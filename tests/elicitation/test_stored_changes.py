@@ -2,6 +2,7 @@
 
 import pytest
 
+from groundwork.cache import CACHE
 from integration.core.fit import fit
 from networks.core.constraint_json import read_constraints
 from networks.core.formats.native import network_json
@@ -32,7 +33,7 @@ def test_a_new_process_reads_the_same_version_and_need_not_plan(keep, owner, see
     advance(version := store(network, after, network.latest, owner, "A change"))
     beside_its_parent = load(version)
 
-    load.cache_clear()
+    CACHE.clear()
     planned.cache_clear()
     pairing._remembered.clear()
     monkeypatch.delattr(pairing, "elimination_order")

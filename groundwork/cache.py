@@ -1,0 +1,155 @@
+"""The one cache of a process. It is bounded in bytes, and drops the values that were used longest ago.
+
+    @cached(key=lambda version: version.pk)
+    def ranked_arcs(version): ...
+
+The cache measures each value itself, by following its references. An object with `nbytes`, such as an array or a node,
+is counted once however many values share it, and so is a cached value that another refers to. A value may grow after it
+is stored, as one with a `cached_property` does, so those that have been used are measured again when another is stored.
+"""
+
+import gc
+import sys
+from collections import Counter, OrderedDict
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from functools import wraps
+from threading import RLock
+from time import monotonic
+from types import FunctionType, ModuleType
+from typing import Any, ParamSpec, TypeVar
+
+import numpy as np
+
+from groundwork import limits
+
+Arguments = ParamSpec("Arguments")
+Value = TypeVar("Value")
+
+ENTRY_BYTES = 600
+"""What the cache itself spends on a value."""
+MEASURING_SHARE = 0.02
+"""A value that takes long to measure is measured again less often, so that this takes at most this share of time."""
+
+
+@dataclass(eq=False)
+class _Entry:
+    key: Hashable
+    value: Any
+    parts: dict[int, int] = field(default_factory=dict)
+    """The bytes of the value, and of each object that it may share with others, by `id`."""
+    measure_after: float = 0.0
+
+
+class Cache:
+    """Safe to use from any thread, and from a finalizer."""
+
+    def __init__(self, capacity: int) -> None:
+        self.capacity = capacity
+        self.nbytes = 0
+        self._entries: OrderedDict[Hashable, _Entry] = OrderedDict()
+        self._by_value: dict[int, _Entry] = {}
+        self._used: set[_Entry] = set()
+        self._holders: Counter[int] = Counter()
+        self._sizes: dict[int, int] = {}
+        self._lock = RLock()
+
+    def get(self, key: Hashable, default: Any = None) -> Any:
+        with self._lock:
+            if (entry := self._entries.get(key)) is None:
+                return default
+            self._entries.move_to_end(key)
+            self._used.add(entry)
+            return entry.value
+
+    def put(self, key: Hashable, value: object, nbytes: int | None = None) -> None:
+        """Stores a value, unless it is larger than the cache. Give `nbytes` for one whose size is known and fixed."""
+        entry = _Entry(key, value, measure_after=np.inf)
+        # Measuring can take long, so it is done outside the lock.
+        parts = self._measure(entry) if nbytes is None else {id(value): ENTRY_BYTES + nbytes}
+        with self._lock:
+            grown = [used for used in list(self._used) if used.measure_after <= monotonic()] if nbytes is None else []
+            self._used.difference_update(grown)
+        measured = [(used, self._measure(used)) for used in grown]
+        with self._lock:
+            self.discard(key)
+            self._entries[key] = self._by_value[id(value)] = entry
+            self._used.add(entry)
+            for each, its_parts in [*measured, (entry, parts)]:
+                if sum(its_parts.values()) > self.capacity:
+                    self.discard(each.key)
+                elif self._entries.get(each.key) is each:
+                    self._count(each, its_parts)
+            while self.nbytes > self.capacity:
+                self.discard(next(iter(self._entries)))
+
+    def discard(self, key: Hashable) -> None:
+        with self._lock:
+            if entry := self._entries.pop(key, None):
+                self._by_value.pop(id(entry.value), None)
+                self._used.discard(entry)
+                self._count(entry, {})
+
+    def clear(self) -> None:
+        with self._lock:
+            for key in list(self._entries):
+                self.discard(key)
+
+    def _count(self, entry: _Entry, parts: dict[int, int]) -> None:
+        """Replaces the parts that an entry is charged for. Each counts towards `nbytes` while any entry holds it."""
+        self._holders.update(parts.keys())
+        for part, size in parts.items():
+            if (growth := size - self._sizes.setdefault(part, 0)) > 0:
+                self._sizes[part] = size
+                self.nbytes += growth
+        for part in entry.parts:
+            self._holders[part] -= 1
+            if not self._holders[part]:
+                self._holders.pop(part)
+                self.nbytes -= self._sizes.pop(part)
+        entry.parts = parts
+
+    def _measure(self, entry: _Entry) -> dict[int, int]:
+        start, own = monotonic(), ENTRY_BYTES
+        parts: dict[int, int] = {}
+        seen, found = set(), [entry.value, entry.key]
+        for item in found:
+            if (identity := id(item)) in seen or isinstance(item, type | ModuleType):
+                continue
+            seen.add(identity)
+            if type(item) in (str, int, float):
+                own += sys.getsizeof(item)
+            elif item is not entry.value and (other := self._by_value.get(identity)):
+                parts |= other.parts
+            elif isinstance(item, np.ndarray) and item.base is not None:
+                own += sys.getsizeof(item)
+                found.append(item.base)
+            elif hasattr(type(item), "nbytes"):
+                parts[identity] = item.nbytes
+            else:
+                own += sys.getsizeof(item)
+                # A function also refers to its module's globals, which the value does not keep alive.
+                found += item.__closure__ or () if isinstance(item, FunctionType) else gc.get_referents(item)
+        parts[id(entry.value)] = parts.get(id(entry.value), 0) + own + 100 * len(parts)
+        entry.measure_after = start + (monotonic() - start) / MEASURING_SHARE
+        return parts
+
+
+CACHE = Cache(limits.CACHE_BYTES)
+_MISSING = object()
+
+
+def cached(key: Callable[..., Hashable]) -> Callable[[Callable[Arguments, Value]], Callable[Arguments, Value]]:
+    """Keeps a function's results in `CACHE`. `key` takes the same arguments. Threads that race both compute."""
+
+    def decorate(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
+        @wraps(function)
+        def wrapper(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
+            its_key = function, key(*args, **kwargs)
+            if (value := CACHE.get(its_key, _MISSING)) is _MISSING:
+                CACHE.put(its_key, value := function(*args, **kwargs))
+            return value
+
+        return wrapper
+
+    return decorate
