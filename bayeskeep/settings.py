@@ -4,22 +4,19 @@ from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import environ
-
 from bayeskeep import home
+from bayeskeep.environment import database_settings, mail_settings, number, parsed, text, time_zone
 from groundwork import limits
 from groundwork.errors import Error
-
-env = environ.Env()
 
 # A wheel carries the templates and static files inside the package; a checkout has them beside it.
 PACKAGE = Path(__file__).resolve().parent
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
-DEBUG = env.bool("BAYESKEEP_DEBUG", False)
-SECRET_KEY = env.str("BAYESKEEP_SECRET_KEY", "") or home.secret_key()
+DEBUG = text("BAYESKEEP_DEBUG").lower() in ("1", "on", "true", "yes")
+SECRET_KEY = text("BAYESKEEP_SECRET_KEY") or home.secret_key()
 ROOT_URLCONF = "bayeskeep.urls"
-TIME_ZONE = env.str("BAYESKEEP_TIME_ZONE", "") or "UTC"
+TIME_ZONE = parsed("BAYESKEEP_TIME_ZONE", time_zone, "UTC", "the name of a time zone, such as Europe/Berlin")
 USE_I18N = False
 
 INSTALLED_APPS = [
@@ -59,14 +56,15 @@ MIDDLEWARE = [
     "groundwork.rates.rate_limit",
     "groundwork.middleware.Refusals",
     "groundwork.middleware.LoginRequired",
+    "groundwork.shown_once.deliver_secret",
     "groundwork.api.idempotency.idempotent_posts",
     "axes.middleware.AxesMiddleware",
 ]
 
 # The address
 
-PORT = int(env.str("PORT", "") or 8000)
-PUBLIC_URL = env.str("BAYESKEEP_URL", "").rstrip("/")
+PORT = number("PORT", 8000, least=0)
+PUBLIC_URL = text("BAYESKEEP_URL").rstrip("/")
 _public = urlsplit(PUBLIC_URL)
 if PUBLIC_URL and (_public.scheme not in ("http", "https") or not _public.hostname or _public.path):
     raise Error(f'BAYESKEEP_URL should be an address with no path, such as https://example.org, not "{PUBLIC_URL}".')
@@ -74,7 +72,7 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *([_public.hostname] if PUBL
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 
 _is_secure = _public.scheme == "https"
-PROXIES = env.int("BAYESKEEP_PROXIES", 1 if _is_secure else 0)
+PROXIES = number("BAYESKEEP_PROXIES", 1 if _is_secure else 0, least=0)
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _is_secure
 SECURE_SSL_HOST = _public.netloc or None
 SECURE_REDIRECT_EXEMPT = ["^healthz$"]
@@ -89,10 +87,8 @@ CSRF_FAILURE_VIEW = "groundwork.refusals.csrf_failure"
 
 # Storage
 
-if env.str("DATABASE_URL", ""):
-    _database = env.db_url("DATABASE_URL")
-else:
-    _database = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(home.database())}
+_database = parsed("DATABASE_URL", database_settings, {}, "an address such as postgres://user:password@host:5432/name")
+_database = _database or {"ENGINE": "django.db.backends.sqlite3", "NAME": str(home.database())}
 if _database["ENGINE"] == "django.db.backends.sqlite3":
     # A deferred transaction that turns to writing fails at once if another has written; an immediate one waits.
     # FULL syncs the journal at every commit, so that what was acknowledged outlives a power cut.
@@ -112,12 +108,12 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # Jobs and limits
 
-REDIS_URL = env.str("REDIS_URL", "")
-JOBS_AT_ONCE = env.int("BAYESKEEP_JOBS_AT_ONCE", 4)
-JOBS_PER_USER = env.int("BAYESKEEP_JOBS_PER_USER", 20)
-JOB_SECONDS = env.int("BAYESKEEP_JOB_SECONDS", 1800)
-JOB_LEASE_SECONDS = env.float("BAYESKEEP_JOB_LEASE_SECONDS", 15)
-REQUESTS_PER_MINUTE = env.int("BAYESKEEP_REQUESTS_PER_MINUTE", 6000)
+REDIS_URL = text("REDIS_URL")
+JOBS_AT_ONCE = number("BAYESKEEP_JOBS_AT_ONCE", 4)
+JOBS_PER_USER = number("BAYESKEEP_JOBS_PER_USER", 20)
+JOB_SECONDS = number("BAYESKEEP_JOB_SECONDS", 1800)
+JOB_LEASE_SECONDS = parsed("BAYESKEEP_JOB_LEASE_SECONDS", float, 15, "a number")
+REQUESTS_PER_MINUTE = number("BAYESKEEP_REQUESTS_PER_MINUTE", 6000)
 DATA_UPLOAD_MAX_MEMORY_SIZE = limits.UPLOAD_BYTES + limits.MIB
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 2 * limits.CONSTRAINT_CELLS
 
@@ -145,11 +141,10 @@ AXES_SENSITIVE_PARAMETERS = ["username", "ip_address", "next"]
 AXES_USERNAME_CALLABLE = "accounts.throttling.username"
 AXES_LOCKOUT_CALLABLE = "accounts.throttling.paused"
 
-EMAIL_URL = env.str("EMAIL_URL", "")
-if EMAIL_URL:
-    globals().update(env.email_url("EMAIL_URL"))
+EMAIL_URL = text("EMAIL_URL")
+globals().update(parsed("EMAIL_URL", mail_settings, {}, "an address such as smtp+tls://user:password@host:587"))
 EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = env.str("BAYESKEEP_MAIL_FROM", "") or f"BayesKeep <bayeskeep@{_public.hostname or 'localhost'}>"
+DEFAULT_FROM_EMAIL = text("BAYESKEEP_MAIL_FROM") or f"BayesKeep <bayeskeep@{_public.hostname or 'localhost'}>"
 
 # Pages
 
@@ -163,7 +158,8 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-            ]
+            ],
+            "builtins": ["groundwork.times"],
         },
     }
 ]

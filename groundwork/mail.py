@@ -1,13 +1,15 @@
-"""Mail is optional: whoever makes a link is also shown it, to pass on by other means.
+"""Sends links by mail. Mail is optional and can fail, so whoever makes a link is also shown it, to pass on.
 
 link = absolute_url(reverse("answer:start", args=[secret]), request)
 sent = send(address, "Questions about Asia", "elicitation/mail/invitation.txt", {"link": link})
+report(request, address, sent)
 """
 
 import logging
 from typing import Any
 
 from django.conf import settings
+from django.contrib import messages
 from django.core.mail import send_mail
 from django.http import HttpRequest
 from django.template import Context, Engine
@@ -37,3 +39,11 @@ def send(to: str, subject: str, template: str, context: dict[str, Any]) -> bool:
         log.exception("Mail could not be sent.")
         return False
     return True
+
+
+def report(request: HttpRequest, to: str, sent: bool) -> None:
+    """Says on the next page whether the mail with a link went. It says nothing if no mail was to be sent."""
+    if sent:
+        messages.success(request, f"The link was mailed to {to}.")
+    elif to and configured():
+        messages.warning(request, f"The mail to {to} could not be sent. Pass the link on yourself.")

@@ -1,4 +1,4 @@
-"""Kinds of job. An app declares its own in its `tasks` module, which is imported at start-up.
+"""How to declare a kind of job. An app does so in its `tasks` module, which is imported at start-up.
 
     def check(job: Job, progress: Progress) -> Save:
         found = incident(...)                       # outside any transaction; job.arguments is JSON
@@ -6,7 +6,7 @@
 
         def save() -> Done:                         # committed together with the job's status, or not at all
             report = Report.objects.create(...)
-            return Done({"consistent": found.consistent}, link=report.get_absolute_url())
+            return Done({"consistent": found.consistent}, report.get_absolute_url(), "What the check found")
 
         return save
 
@@ -19,6 +19,7 @@ from either function fails the job with its message. The first may run more than
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
+from uuid import UUID
 
 from accounts.models import User
 from jobs.models import Job
@@ -27,15 +28,32 @@ Action = Literal["see", "cancel"]
 
 
 class Progress(Protocol):
+    """Tells whoever is waiting what the job is doing, and which fraction of the whole is done."""
+
     def __call__(self, message: str, fraction: float | None = None, detail: dict[str, Any] | None = None) -> None: ...
+
+
+def step(progress: Progress, number: int, count: int) -> Progress:
+    """The progress of one of `count` equal steps, numbered from 1. It says "3 of 6", and fills its share of the bar."""
+
+    def report(message: str, fraction: float | None = None, detail: dict[str, Any] | None = None) -> None:
+        progress(f"{number} of {count} · {message}", (number - 1 + (fraction or 0)) / count, detail)
+
+    return report
 
 
 @dataclass(frozen=True)
 class Done:
-    """`result` is JSON for programs, and `link` the page that a person goes on to."""
+    """What a job has made."""
 
     result: Any = None
+    """JSON, for programs."""
     link: str = ""
+    """The page that shows the result. Whoever is watching the job is taken there."""
+    label: str = ""
+    """What the list of jobs calls the result, such as "Change request #3"."""
+    network: UUID | None = None
+    """The network that the job has created, if it began without one."""
 
 
 Save = Callable[[], Done]
@@ -43,6 +61,8 @@ Save = Callable[[], Done]
 
 @dataclass(frozen=True)
 class Kind:
+    """`name` is stored with each job, `title` is shown, and `allows` says who may see or cancel one."""
+
     name: str
     title: str
     run: Callable[[Job, Progress], Save]

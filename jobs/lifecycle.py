@@ -56,7 +56,9 @@ def succeed(job: Job, save: Save) -> None:
     # The status goes first, which locks the row against a cancellation or a sweep until the result is in.
     if held(job).update(status=Status.SUCCEEDED, finished=Now(), fraction=1):
         done = save()
-        Job.objects.filter(pk=job.pk).update(result=done.result, link=done.link)
+        Job.objects.filter(pk=job.pk).update(
+            result=done.result, link=done.link, message=done.label, network=done.network or job.network
+        )
 
 
 def fail(job: Job, refusal: Refusal) -> None:

@@ -12,7 +12,8 @@ for name in ("REDIS_URL", "EMAIL_URL", "BAYESKEEP_URL"):
     os.environ.pop(name, None)
 django.setup()
 
-pytest_plugins = [f"tests.support.{name}" for name in ("people", "jobs", "programs", "servers", "chromium", "fixtures")]
+FIXTURES = ("people", "jobs", "programs", "servers", "chromium", "fixtures", "smtp")
+pytest_plugins = [f"tests.support.{name}" for name in FIXTURES]
 
 
 def pytest_configure(config):

@@ -6,7 +6,6 @@ from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from accounts import audit, passwords, people, tokens
@@ -14,6 +13,7 @@ from accounts.access import acting
 from accounts.forms import PasswordForm, ProfileForm, TokenForm
 from groundwork.forms import posted
 from groundwork.paging import requested_page
+from groundwork.shown_once import show_once
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -38,15 +38,13 @@ def password(request: HttpRequest) -> HttpResponse:
     return render(request, "accounts/password.html", {"form": form})
 
 
-@never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def token_list(request: HttpRequest) -> HttpResponse:
-    form, secret = TokenForm(posted(request)), ""
+    form = TokenForm(posted(request))
     if form.is_valid():
         _, secret = tokens.create(acting(request), form.cleaned_data["name"])
-        form = TokenForm()
-    context = {"form": form, "secret": secret, "tokens": acting(request).tokens.all()}
-    return render(request, "accounts/tokens.html", context)
+        return show_once(request.path, secret, "Your new token", "Send it in the header “Authorization: Bearer …”.")
+    return render(request, "accounts/tokens.html", {"form": form, "tokens": acting(request).tokens.all()})
 
 
 @require_POST

@@ -5,29 +5,33 @@ from uuid import UUID
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.cache import never_cache
+from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts import invitations, passwords, people
 from accounts.access import acting
 from accounts.forms import InvitationForm
+from accounts.pages.invitation_links import show_invitation
 from groundwork.forms import posted
+from groundwork.shown_once import show_once
 
 
-@never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def people_list(request: HttpRequest) -> HttpResponse:
     form = InvitationForm(posted(request))
     if form.is_valid():
-        return _people(request, issued=invitations.invite(acting(request), form.cleaned_data["email"], request))
-    return _people(request, form=form)
+        issued = invitations.invite(acting(request), form.cleaned_data["email"], request)
+        return show_invitation(request, request.path, issued)
+    context = {"form": form, "people": people.everybody(acting(request)), "invitations": invitations.pending(None)}
+    return render(request, "accounts/people.html", context)
 
 
-@never_cache
 @require_POST
 def reset_link(request: HttpRequest, id: int) -> HttpResponse:
     user = people.find(acting(request), id)
-    return _people(request, reset_for=user, reset_link=passwords.reset_link(user, request, acting(request)))
+    link = passwords.reset_link(user, request, acting(request))
+    label = f"Link to reset the password of {user.username}"
+    return show_once(reverse("accounts:people"), link, label, "It works once, within a day.")
 
 
 @require_POST
@@ -44,8 +48,3 @@ def withdraw(request: HttpRequest, id: UUID) -> HttpResponse:
     invitations.withdraw(acting(request), get_object_or_404(invitations.pending(None), pk=id))
     messages.success(request, "The invitation is withdrawn.")
     return redirect("accounts:people")
-
-
-def _people(request: HttpRequest, **context: object) -> HttpResponse:
-    lists = {"people": people.everybody(acting(request)), "invitations": invitations.pending(None)}
-    return render(request, "accounts/people.html", {"form": InvitationForm(), **lists, **context})

@@ -7,8 +7,10 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
+from accounts.pages.invitation_links import show_invitation
 from groundwork import mail
 from groundwork.downloads import download
 from groundwork.errors import Error, Stale
@@ -113,11 +115,11 @@ def remove_member(request: HttpRequest, network_id: UUID) -> HttpResponse:
 
 @require_POST
 def invite(request: HttpRequest, network_id: UUID) -> HttpResponse:
-    """The link is shown here alone, since only its digest is kept."""
     visit = visit_to(request, network_id, Role.OWNER)
     form = InvitationForm(request.POST, auto_id="invitation_%s")
     if form.is_valid():
-        return _page(visit, issued=members.invite(visit.user, visit.network, request=request, **form.cleaned_data))
+        issued = members.invite(visit.user, visit.network, request=request, **form.cleaned_data)
+        return show_invitation(request, reverse("networks:settings", args=[network_id]), issued)
     return _page(visit, invitation_form=form)
 
 

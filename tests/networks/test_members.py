@@ -71,7 +71,7 @@ def test_two_owners_who_race_leave_one(network, owner, engineer, each_demotes):
 
 def test_an_invitation_makes_a_member(client, network, owner, outsider):
     client.force_login(owner)
-    link = client.post(url("invite", network), {"role": "engineer"}).context["issued"].link
+    link = client.post(url("invite", network), {"role": "engineer"}, follow=True).context["shown"]["secret"]
     client.force_login(outsider)
     client.post(link)
     assert role_of(outsider, network.pk) is Role.ENGINEER

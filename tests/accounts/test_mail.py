@@ -1,0 +1,39 @@
+"""Invitations and reset links, through a real SMTP server."""
+
+import pytest
+
+from accounts.models import Invitation
+
+
+def invite(client, administrator):
+    client.force_login(administrator)
+    return client.post("/people/", {"email": "new@example.org"}, follow=True)
+
+
+@pytest.mark.parametrize("scheme", ["smtp", "smtp+tls", "smtps"])
+def test_an_invitation_arrives(smtp, scheme, client, administrator):
+    server = smtp(scheme)
+    page = invite(client, administrator)
+    (message,) = server.messages
+    assert message["To"] == "new@example.org"
+    assert page.context["shown"]["secret"] in message.get_content()
+    assert f"{Invitation.objects.get().expires:%H:%M} UTC." in message.get_content()
+    assert "was mailed to new@example.org" in page.text
+    assert server.logins == ([] if scheme == "smtp" else [("sender", "p@ss")])
+
+
+@pytest.mark.parametrize("behaviour", ["refuse", "hang"])
+def test_an_invitation_that_cannot_be_mailed_is_shown_to_pass_on(smtp, behaviour, client, administrator):
+    smtp().behaviour = behaviour
+    page = invite(client, administrator)
+    assert "The mail to new@example.org could not be sent" in page.text
+    assert "was mailed" not in page.text
+    assert client.get(page.context["shown"]["secret"]).status_code == 200
+
+
+@pytest.mark.parametrize("scheme", ["smtp+tls", "smtps"])
+def test_nothing_is_sent_to_a_server_whose_certificate_is_not_trusted(smtp, scheme, monkeypatch, api, administrator):
+    server = smtp(scheme)
+    monkeypatch.delenv("SSL_CERT_FILE")
+    assert not api(administrator).post("/api/v1/people/invitations/", {"email": "new@example.org"}).json()["mailed"]
+    assert server.messages == server.logins == []
