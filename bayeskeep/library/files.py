@@ -14,17 +14,20 @@ from networks.core.network import Network
 AnyPath = str | PathLike[str]
 
 
-def read(path: AnyPath) -> Network:
-    """The network in a file of any supported format, gzipped or not."""
-    return read_with_report(path).network
+def read(path: AnyPath, encoding: str | None = None) -> Network:
+    """The network in a file of any supported format, gzipped or not.
+
+    Give an `encoding`, such as `"gbk"`, if the file is neither Unicode nor Windows-1252 and does not declare its own.
+    """
+    return read_with_report(path, encoding).network
 
 
-def read_with_report(path: AnyPath) -> Reading:
+def read_with_report(path: AnyPath, encoding: str | None = None) -> Reading:
     """The `.network`, and a `.report` of what was normalised, not assessed or not kept."""
     with _reaching(path) as file:
         if file.stat().st_size > limits.UNPACKED_BYTES:
             raise TooLarge(f"{path}: A file has at most {limits.UNPACKED_BYTES // limits.MIB} MiB.")
-        return read_bytes(file.read_bytes(), file.name)
+        return read_bytes(file.read_bytes(), file.name, encoding)
 
 
 def write(network: AnyNetwork, path: AnyPath, unfolded: bool = False) -> None:

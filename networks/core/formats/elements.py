@@ -18,8 +18,6 @@ DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
 
 # The text is decoded already, and XMLBIF 0.2 has an ill-formed declaration.
 _DECLARED = re.compile(r"\s*+<\?xml\s[^>]*+>", re.IGNORECASE)
-_ENCODING = re.compile(r"""encoding\s*+=\s*+["']([\w.:-]{1,40})""", re.IGNORECASE)
-_READABLE = re.compile("utf.?(8|16.*)|(us-)?ascii|iso.?8859.1|latin.?1|(windows|cp).?1252", re.IGNORECASE)
 # aGrUM escapes nothing, so its files hold outcomes such as `<5`. A sign that can begin no markup is taken as text.
 _STRAY = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|(<(?![A-Za-z_/!?])|&(?!#?\w++;))", re.DOTALL)
 _CAUSES = {
@@ -91,10 +89,6 @@ class _Builder:
 
 def read_elements(text: str) -> Element:
     if declared := _DECLARED.match(text):
-        encoding = _ENCODING.search(declared[0])
-        if encoding and not _READABLE.fullmatch(encoding[1]) and not text.isascii():
-            advice = 'Save it as UTF-8, so that it begins with encoding="UTF-8".'
-            raise at_line(1, f'The file is in the encoding "{encoding[1]}", and its names would be garbled. {advice}')
         text = "\n" * declared[0].count("\n") + text[declared.end() :]
     text = _STRAY.sub(lambda found: escape(found[1]) if found[1] else found[0], text, PARTS)
     builder = _Builder()

@@ -6,21 +6,28 @@ from pathlib import PurePath
 from groundwork.errors import Error
 from networks.core.formats.draft import Draft
 from networks.core.formats.record import split_record
-from networks.core.formats.report import Reading
+from networks.core.formats.report import Note, Reading, Topic
 from networks.core.formats.spelling import decoded, restored
 from networks.core.formats.table import NATIVE, format_of
-from networks.core.formats.text import text_of, unpacked
+from networks.core.formats.text import decode, unpacked
+from networks.core.formats.unsupported import refuse_unsupported
 
 
-def read_bytes(data: bytes, filename: str = "") -> Reading:
+def read_bytes(data: bytes, filename: str = "", encoding: str | None = None) -> Reading:
     """Read a network file, gzipped or not. A network without a name is called after its file."""
-    text = text_of(unpacked(data))
+    data = unpacked(data)
+    refuse_unsupported(data)
+    text, assumption = decode(data, encoding)
     if not text or text.isspace():
         raise Error("Line 1: The file is empty.")
     format = format_of(text, filename)
-    reading: Reading = (
-        format.reader.read(text) if format is NATIVE else _finished(format.reader.read(text), format.name)
-    )
+    try:
+        found = format.reader.read(text)
+    except Error as error:
+        raise type(error)(f"{error} {assumption}".strip()) from None
+    reading: Reading = found if format is NATIVE else _finished(found, format.name)
+    if assumption:
+        reading = replace(reading, report=(Note(Topic.INTERPRETED, assumption), *reading.report))
     if reading.network.name:
         return reading
     name = PurePath(filename.removesuffix(".gz")).stem or "network"

@@ -83,8 +83,7 @@ def test_a_declared_encoding_that_changes_nothing_is_passed_over(label, encoding
     ],
 )
 def test_names_in_another_declared_encoding_are_never_garbled(encoding, title):
-    with pytest.raises(Error, match=f'^Line 1: .*"{encoding}".*Save it as UTF-8'):
-        read_bytes(declared_as(encoding, encoding, title))
+    assert read_bytes(declared_as(encoding, encoding, title)).network["rain"].title == title
 
 
 @pytest.mark.parametrize("format", FORMATS)
