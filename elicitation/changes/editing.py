@@ -22,7 +22,13 @@ from networks.services.locking import lock
 
 
 def open_change(
-    user: User, network: Network, title: str, operations: Sequence[Any], reason: str = "", base: Version | None = None
+    user: User,
+    network: Network,
+    title: str,
+    operations: Sequence[Any],
+    reason: str = "",
+    base: Version | None = None,
+    restores: int | None = None,
 ) -> ChangeRequest:
     require(user, network.pk, Role.ENGINEER)
     base = base or network.latest
@@ -33,7 +39,13 @@ def open_change(
         lock(network.pk)
         number = network.changes.aggregate(last=Max("number", default=0))["last"] + 1
         change = network.changes.create(
-            number=number, title=title, reason=reason, author=user, base=base, operations=list(operations)
+            number=number,
+            title=title,
+            reason=reason,
+            author=user,
+            base=base,
+            operations=list(operations),
+            restores=restores,
         )
         audit.record(user, "opened a change request", str(change), network=network.pk)
     return change

@@ -32,6 +32,9 @@ class ChangeRequest(models.Model):
     proposal = models.OneToOneField(
         Version, models.SET_NULL, null=True, related_name="change", help_text="Emptied whenever an input changes."
     )
+    restores = models.PositiveIntegerField(
+        null=True, help_text="For a revert or a restore, the number of the version whose content it brings back."
+    )
     created_at = models.DateTimeField(auto_now_add=True)
     updated_at = models.DateTimeField(auto_now_add=True)
     closed_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")

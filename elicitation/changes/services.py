@@ -4,7 +4,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Case, F, Value, When
+from django.db.models import Case, F, QuerySet, Value, When
 from django.http import Http404
 from django.utils import timezone
 
@@ -26,6 +26,12 @@ def change_for(user: User, network_id: UUID, number: int, role: Role = Role.VIEW
     if change is None:
         raise Http404(f"There is no change request #{number} in this network.")
     return change
+
+
+def listed_changes() -> QuerySet[ChangeRequest]:
+    """Change requests with what a list shows of each, and without their operations, which may be large."""
+    changes = ChangeRequest.objects.select_related("network", "author", "base", "proposal")
+    return changes.defer("operations", "base__import_report")
 
 
 def update(change: ChangeRequest, provided: dict[str, Any] | None = None, **fields: Any) -> None:

@@ -11,11 +11,12 @@ from accounts.access import acting
 from elicitation.changes.editing import edit_change, open_change, require_author, withdraw
 from elicitation.changes.models import ChangeRequest, Status
 from elicitation.changes.plans import plan_on
-from elicitation.changes.services import change_for
+from elicitation.changes.services import change_for, listed_changes
 from elicitation.core.operations import Operation
 from elicitation.drafting.cost import Estimate, estimate
 from elicitation.drafting.inbox import Task, inbox
 from elicitation.drafting.rebasing import rebase_change
+from elicitation.review.status import RequestStatus, Stage, statuses_of
 from groundwork.api.fields import Flag, Input, Integer, Shaped, Text
 from groundwork.limits import COMMENT_LENGTH, NAME_LENGTH
 from groundwork.revisions import IF_MATCH, if_match
@@ -26,14 +27,20 @@ TAGS = ["change requests"]
 
 
 class ChangeSummarySerializer(serializers.ModelSerializer):
+    # In a list, the context holds `statuses` by primary key, which saves a few queries for each request.
     author = serializers.CharField(source="author.username", read_only=True)
     base = serializers.IntegerField(source="base.number", read_only=True, help_text="The version that it changes.")
     is_behind = serializers.BooleanField(read_only=True, help_text="Whether it must be rebased before it can merge.")
 
+    stage = serializers.SerializerMethodField(help_text="The status that the pages show.")
+
     class Meta:
         model = ChangeRequest
         read_only_fields = ["network", "number", "title", "status", "created_at", "updated_at"]
-        fields = [*read_only_fields, "author", "base", "is_behind"]
+        fields = [*read_only_fields, "author", "base", "is_behind", "stage"]
+
+    def get_stage(self, change: ChangeRequest) -> Stage:
+        return (self.context.get("statuses", {}).get(change.pk) or RequestStatus(change)).stage
 
 
 class CostSerializer(serializers.Serializer):
@@ -72,8 +79,8 @@ class RebaseOptions(Input):
 
 
 class InboxItemSerializer(serializers.Serializer):
-    task = serializers.ChoiceField([task.value for task in Task])
-    change = ChangeSummarySerializer()
+    task = serializers.ChoiceField(Task.choices)
+    change = ChangeSummarySerializer(source="status.change")
     link = serializers.CharField(help_text="The page on which a person does it.")
 
 
@@ -84,9 +91,12 @@ class Changes(generics.GenericAPIView):
     @extend_schema(parameters=[ChangeFilter], responses=ChangeSummarySerializer(many=True))
     def get(self, request: Request, network_id: UUID) -> Response:
         """The network's change requests, newest first."""
-        changes = network_for(acting(request), network_id).changes.select_related("author", "base").defer("operations")
+        changes = listed_changes().filter(network=network_for(acting(request), network_id))
         page = self.paginate_queryset(changes.filter(**ChangeFilter.read(request.query_params)))
-        return self.get_paginated_response(ChangeSummarySerializer(page, many=True).data)
+        statuses = {status.change.pk: status for status in statuses_of(page or ())}
+        return self.get_paginated_response(
+            ChangeSummarySerializer(page, many=True, context={"statuses": statuses}).data
+        )
 
     @extend_schema(request=NewChange, responses={201: ChangeSerializer})
     def post(self, request: Request, network_id: UUID) -> Response:
@@ -145,4 +155,5 @@ class Inbox(generics.GenericAPIView):
     def get(self, request: Request) -> Response:
         """What waits for you, in all your networks."""
         page = self.paginate_queryset(inbox(acting(request)))
-        return self.get_paginated_response(InboxItemSerializer(page, many=True).data)
+        statuses = {item.status.change.pk: item.status for item in page or ()}
+        return self.get_paginated_response(InboxItemSerializer(page, many=True, context={"statuses": statuses}).data)

@@ -1,12 +1,10 @@
 """The pages on which an operation is written, for a new change request or for one of the author's open ones."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 from uuid import UUID
 
 from django import forms
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
@@ -20,14 +18,10 @@ from elicitation.changes.services import change_for
 from elicitation.core.plan import Plan
 from elicitation.drafting.cost import estimate
 from elicitation.drafting.operation_forms import FORMS, NodeForm, OperationForm
-from elicitation.review.proposing import propose
-from groundwork.errors import Error, TooLarge
+from groundwork.errors import Error
 from groundwork.forms import Serial, cleaned, posted, refusals_in
 from groundwork.limits import COMMENT_LENGTH, NAME_LENGTH
 from groundwork.shapes import Json
-from groundwork.wording import quoted
-from integration.core.methods import METHODS
-from integration.entered import take_entered
 from networks.core.network import Network as NetworkValue
 from networks.forms import NodeField, suggestions
 from networks.models import Network, Role
@@ -48,11 +42,6 @@ class OpeningForm(forms.Form):
 class OneClickForm(OpeningForm):
     title = forms.CharField(required=False)
     operations = forms.JSONField()
-    into = Serial(required=False)
-
-
-class IntegrationForm(forms.Form):
-    method = forms.ChoiceField(choices=[(name, name) for name in METHODS])
     into = Serial(required=False)
 
 
@@ -133,26 +122,6 @@ def open_in_one_click(request: HttpRequest, network_id: UUID) -> HttpResponse:
     if not isinstance(stated["operations"], list):
         raise Error("The operations should be a list.")
     return redirect(_place(acting(request), network_id, stated.pop("into")).put(acting(request), **stated))
-
-
-@require_POST
-def integrate(request: HttpRequest, network_id: UUID) -> HttpResponse:
-    """Moves the constraints that the user has entered into a request, which goes to review if it asks nothing."""
-    user, form = acting(request), IntegrationForm(request.POST)
-    network = network_for(user, network_id, Role.ENGINEER)
-    if not form.is_valid():
-        raise Error("Choose one of the methods.")
-    place = _place(user, network_id, form.cleaned_data["into"])
-    with transaction.atomic():
-        stated = take_entered(user, network)
-        operation = {"op": "integrate", "constraints": stated, "method": form.cleaned_data["method"]}
-        title = f"Integrate {quoted(found['name'] for found in stated)}" if stated else ""
-        change = place.put(user, [operation], title)
-    if place.change:
-        return redirect(change)
-    with suppress(TooLarge):  # The user has too many jobs running. The review page offers to send it again.
-        propose(user, change)
-    return redirect("review:detail", network_id, change.number)
 
 
 def _preview(place: Place, form: OperationForm) -> dict[str, Any]:

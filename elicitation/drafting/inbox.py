@@ -1,66 +1,63 @@
-"""What waits for a person, in all their networks."""
+"""The inbox: the change requests that wait for one person, in all their networks."""
 
 from dataclasses import dataclass
-from enum import StrEnum
 
-from django.db.models import F
-from django.urls import reverse
+from django.db.models import Q, TextChoices
 
 from accounts.models import User
 from elicitation.answering.assignments import waiting_for
-from elicitation.changes.models import OPEN, ChangeRequest, Status
-from elicitation.review.models import Act
-from elicitation.review.waiting import awaiting_review
+from elicitation.changes.models import OPEN, Status
+from elicitation.changes.services import listed_changes
+from elicitation.review.status import RequestStatus, Stage, statuses_of
 from networks.models import Role
 from networks.services.access import at_least
 
 
-class Task(StrEnum):
-    REVIEW = "review"
-    ANSWER = "answer"
-    REVISE = "revise"
-    REBASE = "rebase"
-    MERGE = "merge"
-    FINISH = "finish"
-    WAIT = "wait"
+class Task(TextChoices):
+    """What a request asks of the person, with its heading. Whatever others are waiting for comes first."""
+
+    REVIEW = "review", "Waiting for your review"
+    ANSWER = "answer", "Waiting for your answers"
+    REVISE = "revise", "Changes were requested"
+    REBASE = "rebase", "Behind the latest version"
+    UNBLOCK = "unblock", "Blocked from merging"
+    MERGE = "merge", "Ready to merge"
+    FINISH = "finish", "Your drafts"
+    WAIT = "wait", "Yours, in review"
+
+
+AUTHORS_TASKS = {
+    Stage.CHANGES_REQUESTED: Task.REVISE,
+    Stage.BEHIND: Task.REBASE,
+    Stage.BLOCKED: Task.UNBLOCK,
+    Stage.READY: Task.MERGE,
+    Stage.DRAFT: Task.FINISH,
+    Stage.PREPARING: Task.WAIT,
+    Stage.IN_REVIEW: Task.WAIT,
+}
 
 
 @dataclass(frozen=True)
-class Item:
+class InboxItem:
     task: Task
-    change: ChangeRequest
+    status: RequestStatus
     link: str
 
 
-def inbox(user: User) -> list[Item]:
-    """What others wait for comes first."""
-    items = [Item(Task.REVIEW, change, _review(change)) for change in awaiting_review(user)]
-    items += [Item(Task.ANSWER, found.change, found.get_absolute_url()) for found in waiting_for(user)]
-    own = ChangeRequest.objects.filter(
-        author=user,
+def inbox(user: User) -> list[InboxItem]:
+    to_answer = {assignment.change_id: assignment for assignment in waiting_for(user)}
+    changes = listed_changes().filter(
+        Q(author=user) | Q(status=Status.IN_REVIEW) | Q(pk__in=to_answer),
         status__in=OPEN,
         network__memberships__user=user,
         network__memberships__role__in=at_least(Role.ENGINEER),
     )
-    approved = set(
-        own.filter(events__act=Act.APPROVED, events__digest=F("proposal__digest")).values_list("pk", flat=True)
-    )
-    items += [
-        _own(change, change.pk in approved)
-        for change in own.select_related("network", "author", "base").defer("operations").order_by("-updated_at")
-    ]
+    items = []
+    for status in statuses_of(changes.order_by("-updated_at")):
+        if assignment := to_answer.get(status.change.pk):
+            items.append(InboxItem(Task.ANSWER, status, assignment.get_absolute_url()))
+        if status.change.author_id == user.pk:
+            items.append(InboxItem(AUTHORS_TASKS[status.stage], status, status.address))
+        elif status.awaits_review_by(user):
+            items.append(InboxItem(Task.REVIEW, status, status.address))
     return sorted(items, key=lambda item: list(Task).index(item.task))
-
-
-def _own(change: ChangeRequest, is_approved: bool) -> Item:
-    if change.status == Status.CHANGES_REQUESTED:
-        return Item(Task.REVISE, change, _review(change))
-    if change.is_behind:
-        return Item(Task.REBASE, change, change.get_absolute_url())
-    if change.status == Status.IN_REVIEW:
-        return Item(Task.MERGE if is_approved else Task.WAIT, change, _review(change))
-    return Item(Task.FINISH, change, change.get_absolute_url())
-
-
-def _review(change: ChangeRequest) -> str:
-    return reverse("review:detail", args=[change.network_id, change.number])

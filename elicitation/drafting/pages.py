@@ -13,11 +13,12 @@ from accounts.access import acting
 from elicitation.changes.editing import edit_change, require_author, withdraw
 from elicitation.changes.models import OPEN, ChangeRequest, Status
 from elicitation.changes.plans import plan_on
-from elicitation.changes.services import change_for
+from elicitation.changes.services import change_for, listed_changes
 from elicitation.drafting.composing import OpeningForm
 from elicitation.drafting.cost import estimate
 from elicitation.drafting.inbox import inbox
 from elicitation.drafting.rebasing import RebaseConflict, rebase_change, rebased
+from elicitation.review.status import RequestStatus, statuses_of
 from groundwork.errors import Error
 from groundwork.forms import Serial, refusals_in
 from groundwork.limits import NAME_LENGTH
@@ -48,9 +49,9 @@ def show_inbox(request: HttpRequest) -> HttpResponse:
 @require_safe
 def list_changes(request: HttpRequest, network_id: UUID) -> HttpResponse:
     network, closed = network_for(acting(request), network_id), "closed" in request.GET
-    changes = network.changes.select_related("author").defer("operations")
+    changes = listed_changes().filter(network=network)
     page = requested_page(request, changes.exclude(status__in=OPEN) if closed else changes.filter(status__in=OPEN))
-    context = {"network": network, "closed": closed, "page": page}
+    context = {"network": network, "closed": closed, "page": page, "statuses": statuses_of(page)}
     return render(
         request, "changes/list.html", context | {"is_engineer": has_role(acting(request), network_id, Role.ENGINEER)}
     )
@@ -67,7 +68,7 @@ def show_change(request: HttpRequest, network_id: UUID, number: int) -> HttpResp
                 edit_change(acting(request), change, **form.cleaned_data)
                 return redirect(change)
     plan = plan_on(change.base, change.operations)
-    context = _context(request, change) | {"form": form, "cost": estimate(plan)}
+    context = _context(request, change) | {"form": form, "status": RequestStatus(change), "cost": estimate(plan)}
     page = requested_page(request, list(enumerate(plan.operations)))
     return render(request, "changes/detail.html", context | {"page": page})
 

@@ -1,7 +1,7 @@
 from django.urls import path
 
 from elicitation.drafting import api as rest
-from elicitation.drafting import composing
+from elicitation.drafting import composing, integrating
 from elicitation.drafting import pages as views
 
 CHANGES = "networks/<uuid:network_id>/changes/"
@@ -12,7 +12,7 @@ pages = [
     path(CHANGES, views.list_changes, name="list"),
     path(CHANGES + "new/", composing.compose, name="new"),
     path(CHANGES + "open/", composing.open_in_one_click, name="open"),
-    path(CHANGES + "integrate/", composing.integrate, name="integrate"),
+    *integrating.pages,
     path(CHANGE, views.show_change, name="detail"),
     path(CHANGE + "operations/new/", composing.compose, name="add"),
     path(CHANGE + "operations/<int:index>/remove/", views.remove_operation, name="remove"),

@@ -1,7 +1,9 @@
-"""From an entry back to the change, the person and the comment that set it."""
+"""Tracing the entries of a row back to the versions, requests and experts' answers that set them."""
 
 from dataclasses import dataclass
 from datetime import datetime
+
+import numpy as np
 
 from elicitation.answering.provenance import who_answered
 from elicitation.changes.models import ChangeRequest
@@ -9,6 +11,7 @@ from groundwork.errors import Error
 from networks.core.network import Network
 from networks.core.origins import Origin, origins_of, versions_of
 from networks.models import Version
+from networks.services.access import version_of
 from networks.services.loading import load
 
 
@@ -46,6 +49,8 @@ class Setting:
     reason: str
     merged_by: str | None
     answers: list[TracedAnswer]
+    restores: int | None = None
+    """For a revert or a restore, the version whose entries it brought back."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +62,7 @@ class Trace:
 
 
 def trace(version: Version, name: str, row: int) -> Trace:
+    """Where each entry of a row of the named node came from. `row` is its index in the table."""
     network = load(version)
     node = network[name]
     if not 0 <= row < len(node.rows):
@@ -76,9 +82,19 @@ def trace(version: Version, name: str, row: int) -> Trace:
             zip(node.outcomes or ["utility"], node.outcome_labels or ["Utility"], strict=True)
         )
     ]
-    numbers = {*versions_of(stamps).tolist(), *versions_of(own).tolist()}
-    setters = version.network.versions.filter(number__in=numbers).select_related("author").order_by("-number")
-    return Trace(name, network.given(name, row), entries, [_setting(setter, network, name, row) for setter in setters])
+    settings = _settings(version, {*versions_of(stamps).tolist(), *versions_of(own).tolist()}, name, row)
+    return Trace(name, network.given(name, row), entries, settings)
+
+
+def _settings(version: Version, numbers: set[int], name: str, row: int) -> list[Setting]:
+    """What the versions with these numbers did to a row, the latest first. A revert leads on to earlier ones."""
+    network, settings = load(version), []
+    while numbers:
+        numbers.remove(number := max(numbers))
+        settings.append(setting := _setting(version_of(version.network, number), network, name, row))
+        if setting.restores and setting.restores < number:
+            numbers |= _set_by(load(version_of(version.network, setting.restores)).source, network.source, name, row)
+    return settings
 
 
 def _setting(version: Version, network: Network, name: str, row: int) -> Setting:
@@ -100,7 +116,16 @@ def _setting(version: Version, network: Network, name: str, row: int) -> Setting
             )
             for answer in who_answered(change, then.by_key[network[name].key].name, [earlier])[earlier]
         ]
-    return Setting(*said, change.number, change.reason, str(change.closed_by), answers)
+    return Setting(*said, change.number, change.reason, str(change.closed_by), answers, change.restores)
+
+
+def _set_by(then: Network, now: Network, name: str, row: int) -> set[int]:
+    """The numbers of the versions that had set the row in `then`, for those of its entries that `now` has again."""
+    if name not in now or (earlier := _row_then(then, now, name, row)) is None:
+        return set()
+    old = then.by_key[now[name].key]
+    versions = versions_of(old.origins).reshape(old.rows.shape)[earlier]
+    return set(versions[np.isin(old.rows[earlier], now[name].rows[row])].tolist())
 
 
 def _row_then(then: Network, now: Network, name: str, row: int) -> int | None:

@@ -13,11 +13,11 @@ from elicitation.changes.api import ChangeView
 from elicitation.changes.models import Status
 from elicitation.review import decisions
 from elicitation.review.cases import CaseComparison
-from elicitation.review.findings import Findings
+from elicitation.review.consequences import ProposalConsequences
 from elicitation.review.merging import merge
 from elicitation.review.models import Event
 from elicitation.review.proposing import propose
-from elicitation.review.standing import Blocker, Standing
+from elicitation.review.status import Blocker, RequestStatus, Stage
 from groundwork.api.fields import Flag, Input, Integer, Shaped, Text
 from jobs.api import JobSerializer, accepted
 
@@ -36,11 +36,12 @@ class EventSerializer(serializers.ModelSerializer):
 
 class ReviewSerializer(serializers.Serializer):
     status = serializers.ChoiceField(Status.choices, source="change.status")
+    stage = serializers.ChoiceField(Stage.choices, help_text="The status that the pages show.")
     digest = serializers.CharField(allow_blank=True, help_text="Of the proposed network. Decisions name it.")
     blockers = Shaped(list[Blocker], help_text="It can be merged when there are none, or only an acknowledgement.")
     missing = Shaped(list[str], help_text="What keeps it from being proposed.")
     job = JobSerializer(allow_null=True, help_text="The proposing job, while it runs or if it gave no proposal.")
-    findings = Shaped(Findings | None)
+    findings = Shaped(ProposalConsequences | None, source="consequences")
     report = Shaped(dict[str, Any] | None, source="review.report", allow_null=True, help_text="Of the fit, if any.")
     cases = Shaped(list[CaseComparison])
     approvals = EventSerializer(many=True, help_text="Those that count.")
@@ -87,7 +88,7 @@ class OneReview(ChangeView):
     @extend_schema(tags=TAGS, responses=ReviewSerializer)
     def get(self, request: Request, **_: Any) -> Response:
         """The consequences of the proposed network, and what blocks its merge."""
-        return Response(ReviewSerializer(Standing(self.change())).data)
+        return Response(ReviewSerializer(RequestStatus(self.change())).data)
 
 
 class Proposing(ChangeView):

@@ -45,15 +45,12 @@ def compare_cases(change: ChangeRequest, proposed: NetworkValue) -> list[CaseCom
     ]
 
 
-def current_cases(change: ChangeRequest, review: Review) -> list[CaseComparison]:
+def current_cases(change: ChangeRequest, review: Review, revisions: set[tuple[int, int]]) -> list[CaseComparison]:
+    """The stored results if they are for these ids and revisions of cases, and otherwise fresh ones."""
     assert change.proposal
     kept = [CaseComparison.model_validate(case) for case in review.cases]
-    if not change.is_open or {(case.id, case.revision) for case in kept} == _revisions(change):
+    if not change.is_open or {(case.id, case.revision) for case in kept} == revisions:
         return kept
     cases = compare_cases(change, load(change.proposal))
     Review.objects.filter(pk=review.pk, version=change.proposal, version__number=None).update(cases=cases)
     return cases
-
-
-def _revisions(change: ChangeRequest) -> set[tuple[int, int]]:
-    return set(change.network.cases.values_list("pk", "revision"))

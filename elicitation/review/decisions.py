@@ -12,7 +12,7 @@ from elicitation.answering.rounds import send_back
 from elicitation.changes.models import ChangeRequest, Status
 from elicitation.changes.services import close, update
 from elicitation.review.models import Act, Event
-from elicitation.review.standing import Standing
+from elicitation.review.status import RequestStatus
 from groundwork import limits
 from groundwork.errors import Error, Stale
 from groundwork.shapes import Name, Shape, Text, parse
@@ -44,16 +44,16 @@ def approve(user: User, change: ChangeRequest, digest: str, acknowledged: bool =
     if user.pk == change.author_id:
         raise PermissionDenied("You opened this change request, so you cannot approve it.")
     _check(comment)
-    standing = Standing(change)
+    status = RequestStatus(change)
     with transaction.atomic():
         hold(change, digest)
         if change.status == Status.CHANGES_REQUESTED:
             raise Stale("Changes were requested, so this must be sent for review again before it can be approved.")
-        if standing.moves_answers and not acknowledged:
+        if status.moves_answers and not acknowledged:
             raise Error(
                 "The fit moves answers that experts gave. Look at both numbers, and acknowledge that to approve."
             )
-        acknowledged = standing.moves_answers
+        acknowledged = status.moves_answers
         return _decide(user, change, Act.APPROVED, digest=digest, comment=comment, acknowledged=acknowledged)
 
 
@@ -75,7 +75,7 @@ def waive(user: User, change: ChangeRequest, digest: str, case: int, reason: str
     """Let one failing case pass, as it is now and for this proposed network alone."""
     require(user, change.network_id, Role.ENGINEER)
     _check(reason, "Give the reason for waiving the case.")
-    result = next((result for result in Standing(change).cases if result.id == case), None)
+    result = next((result for result in RequestStatus(change).cases if result.id == case), None)
     with transaction.atomic():
         hold(change, digest)
         if result is None:

@@ -7,7 +7,7 @@ from elicitation.changes.models import ChangeRequest, Status
 from elicitation.changes.services import close
 from elicitation.review.decisions import hold
 from elicitation.review.models import Act
-from elicitation.review.standing import Blocker, Standing
+from elicitation.review.status import Blocker, RequestStatus
 from groundwork.errors import Error, Stale
 from networks.models import Role, Version
 from networks.services.access import require
@@ -29,14 +29,14 @@ class Behind(Blocked, Stale):
 def merge(user: User, change: ChangeRequest, digest: str, acknowledged: bool = False) -> Version:
     """`digest` names the proposed network that `user` saw, and `acknowledged` accepts what its fit does to answers."""
     require(user, change.network_id, Role.ENGINEER)
-    _ = Standing(change).cases  # Cases that were edited meanwhile are run now, and not under the locks.
+    _ = RequestStatus(change).cases  # Cases that were edited meanwhile are run now, and not under the locks.
     with transaction.atomic():
         # Other merges and edits of saved cases wait from here on.
         lock(change.network_id)
         hold(change, digest)
         change.network.refresh_from_db(fields=["head"])
-        standing = Standing(change)
-        if blockers := [b for b in standing.blockers if not (acknowledged and b.code == "acknowledgement")]:
+        status = RequestStatus(change)
+        if blockers := [b for b in status.blockers if not (acknowledged and b.code == "acknowledgement")]:
             raise (Behind if change.is_behind else Blocked)(blockers)
 
         version = change.proposal
@@ -46,6 +46,6 @@ def merge(user: User, change: ChangeRequest, digest: str, acknowledged: bool = F
         advance(version)
         carry_cases(change.base, version, change.operations)
         close(user, change, Status.MERGED)
-        acknowledged &= standing.moves_answers
+        acknowledged &= status.moves_answers
         change.events.create(actor=user, act=Act.MERGED, digest=digest, acknowledged=acknowledged)
     return version

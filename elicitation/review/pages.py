@@ -10,14 +10,14 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from accounts.access import acting
 from accounts.models import User
 from elicitation.answering.tasks import current_overview
-from elicitation.changes.models import ChangeRequest, Status
+from elicitation.changes.models import ChangeRequest
 from elicitation.changes.services import change_for
 from elicitation.review import decisions, proposing
 from elicitation.review.comparison import Comparison, compare, if_answered, proposed_by
 from elicitation.review.forms import DecisionForm
 from elicitation.review.merging import merge
 from elicitation.review.presenting import TablePage
-from elicitation.review.standing import Standing
+from elicitation.review.status import RequestStatus, Stage
 from groundwork import limits
 from groundwork.errors import Error
 from groundwork.forms import cleaned
@@ -62,29 +62,26 @@ def _decide(request: HttpRequest, change: ChangeRequest, act: str, digest: str, 
 
 
 def _page(user: User, change: ChangeRequest) -> dict[str, Any]:
-    standing, answered_in = Standing(change), if_answered(change)
-    overview, is_pending = current_overview(change) if answered_in and standing.review else (None, None)
-    codes = {blocker.code for blocker in standing.blockers}
-    may_act = change.is_open and user.pk in standing.engineers
-    may_decide = may_act and standing.review is not None
-    is_approvable = change.status == Status.IN_REVIEW and user.pk != change.author_id and "no_change" not in codes
-    may_merge = may_decide and codes <= {"acknowledgement"}
+    status, answered_in = RequestStatus(change), if_answered(change)
+    overview, is_pending = current_overview(change) if status.review and answered_in else (None, None)
+    may_act = change.is_open and user.pk in status.engineers
+    may_merge = may_act and status.stage == Stage.READY
     return {
         "network": change.network,
         "change": change,
-        "standing": standing,
-        "job": standing.job,
-        "found": standing.findings,
-        "comparison": proposed_by(change) if standing.review else None,
-        "cases": [(case, standing.waiver(case)) for case in sorted(standing.cases, key=lambda c: c.after.passed)],
-        "all_cases_pass": all(case.after.passed for case in standing.cases),
+        "status": status,
+        "job": status.job,
+        "found": status.consequences,
+        "comparison": proposed_by(change) if status.review else None,
+        "cases": [(case, status.waiver(case)) for case in sorted(status.cases, key=lambda c: c.after.passed)],
+        "all_cases_pass": all(case.after.passed for case in status.cases),
         "answered_in": answered_in,
         "overview": None if is_pending else overview,
         "may_act": may_act,
-        "may_decide": may_decide,
-        "may_approve": may_decide and is_approvable and all(a.actor_id != user.pk for a in standing.approvals),
+        "may_decide": may_act and status.review is not None,
+        "may_approve": status.awaits_review_by(user),
         "may_merge": may_merge,
-        "must_acknowledge": "acknowledgement" in codes if may_merge else standing.moves_answers,
+        "must_acknowledge": bool(status.blockers) if may_merge else status.moves_answers,
         "comment_length": limits.COMMENT_LENGTH,
     }
 
@@ -101,7 +98,7 @@ def propose(request: HttpRequest, network_id: UUID, number: int) -> HttpResponse
 def tables(request: HttpRequest, network_id: UUID, number: int) -> HttpResponse:
     user = acting(request)
     change = change_for(user, network_id, number)
-    may_decide = change.is_open and user.pk in Standing(change).engineers
+    may_decide = change.is_open and user.pk in RequestStatus(change).engineers
     context = {"network": change.network, "change": change, "answered_in": if_answered(change)}
     return _tables(request, proposed_by(change), context | {"may_decide": may_decide})
 

@@ -20,9 +20,9 @@ from elicitation.changes.models import ChangeRequest, Status
 from elicitation.changes.services import update
 from elicitation.core.consequences import consequences
 from elicitation.review.cases import compare_cases
-from elicitation.review.findings import Findings, OperationLoss
+from elicitation.review.consequences import OperationLoss, ProposalConsequences
 from elicitation.review.models import Act, Review
-from elicitation.review.standing import Standing
+from elicitation.review.status import RequestStatus
 from groundwork.errors import Error, Stale
 from integration.core.report import report
 from integration.tasks import reporting
@@ -47,7 +47,7 @@ class NotReady(Error):
 def propose(user: User, change: ChangeRequest) -> Job:
     """Sending a request that is already on its way, or in review, starts nothing new."""
     require(user, change.network_id, Role.ENGINEER)
-    if missing := Standing(change).missing:
+    if missing := RequestStatus(change).missing:
         raise NotReady(missing)
     return _start(change, user)
 
@@ -92,7 +92,9 @@ def _run(job: Job, progress: Progress) -> Save:
     proposal = agreement.plan.proposal(agreement.answers, agreement.fill, reporting(progress))
     proposed = made_ready(proposal.network)
     kept: dict[str, Any] = {"report": report(proposal.fit, reporting(progress)) if proposal.fit else None}
-    kept["findings"] = Findings(**dict(consequences(load(change.base), proposed, progress)), **_caveats(agreement))
+    kept["findings"] = ProposalConsequences(
+        **dict(consequences(load(change.base), proposed, progress)), **_caveats(agreement)
+    )
     progress("Running the saved cases")
     kept["cases"] = compare_cases(change, proposed)
 
@@ -123,7 +125,8 @@ def _read(pk: int) -> ChangeRequest:
 
 def _caveats(agreement: Agreement) -> dict[str, Any]:
     losses = [OperationLoss(**asdict(loss)) for loss in agreement.plan.losses]
-    return {"losses": losses, "bounds": agreement.bounds if agreement.fill else []}
+    bounds = agreement.bounds if agreement.fill else []
+    return {"losses": losses, "bounds": bounds, "stopped_early": agreement.unanswered > 0}
 
 
 def _discard(version: Version) -> None:

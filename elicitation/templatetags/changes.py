@@ -3,9 +3,17 @@ from django.db.models import QuerySet
 
 from accounts.models import User
 from elicitation.changes.models import OPEN, ChangeRequest
+from elicitation.review.status import RequestStatus
 from networks.models import Network
 
 register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def status_of(context: template.Context, change: ChangeRequest) -> RequestStatus:
+    """The status that the page's view has already derived, so that the page agrees with itself, or else a new one."""
+    status = context.get("status")
+    return status if isinstance(status, RequestStatus) else RequestStatus(change)
 
 
 @register.simple_tag

@@ -7,7 +7,7 @@ from elicitation.changes.services import change_for
 from elicitation.review.decisions import approve
 from elicitation.review.merging import merge
 from elicitation.review.proposing import propose
-from elicitation.review.standing import Standing
+from elicitation.review.status import RequestStatus
 from tests.support.jobs import run_pending
 
 
@@ -45,7 +45,7 @@ def merged(change, approver=None):
 
 
 def blockers(change):
-    return [blocker.code for blocker in Standing(reread(change)).blockers]
+    return [blocker.code for blocker in RequestStatus(reread(change)).blockers]
 
 
 def address(change, name="detail"):

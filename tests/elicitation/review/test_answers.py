@@ -8,7 +8,7 @@ from elicitation.answering.stopping import stop_early
 from elicitation.changes.editing import open_change
 from elicitation.changes.models import Status
 from elicitation.review.decisions import request_changes
-from elicitation.review.standing import Standing
+from elicitation.review.status import RequestStatus
 from networks.services.cases import results_on
 from networks.services.loading import load
 from tests.elicitation.core.proposals import SPLIT
@@ -74,7 +74,7 @@ def test_stopping_early_shows_the_fillers_and_a_bound_for_each_case(guard, netwo
     rare = {"rain": "heavy", "sprinkler": "on"}
     answer(assign(engineer, change, "Simulated expert"), only=lambda question: question.given != rare)
     stop_early(engineer, reread(change), 0.1)
-    found = Standing(proposed(change)).findings
+    found = RequestStatus(proposed(change)).consequences
     assert [(table.node, table.accepted) for table in found.fillers] == [("wet", 1)]
     # The open row is reached with 0.15 * 0.25, and no answer is further than a half from its filler.
     prior = 0.15 * 0.25 * 0.5

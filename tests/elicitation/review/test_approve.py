@@ -1,8 +1,8 @@
 import pytest
 from django.core.exceptions import PermissionDenied
 
+from elicitation.drafting.inbox import inbox
 from elicitation.review.decisions import approve
-from elicitation.review.waiting import awaiting_review
 from groundwork.errors import Error, Stale
 from networks.models import Role
 from tests.elicitation.core.proposals import set_row
@@ -10,10 +10,14 @@ from tests.elicitation.review.conftest import OVERRULED
 from tests.support.review import blockers, edited, in_review, proposed
 
 
+def awaiting_review(user):
+    return [item.status.change for item in inbox(user) if item.task == "review"]
+
+
 def test_another_engineer_approves(change, owner):
-    assert (blockers(change), list(awaiting_review(owner))) == (["approval"], [change])
+    assert (blockers(change), awaiting_review(owner)) == (["approval"], [change])
     approve(owner, change, change.proposal.digest)
-    assert (blockers(change), list(awaiting_review(owner))) == ([], [])
+    assert (blockers(change), awaiting_review(owner)) == ([], [])
 
 
 def test_neither_the_author_nor_a_viewer_approves(change, engineer, viewer):
@@ -27,7 +31,7 @@ def test_an_approval_lapses_when_the_proposal_changes(change, owner):
     seen = change.proposal.digest
     approve(owner, change, seen)
     change = proposed(edited(change, set_row("season", {}, [0.5, 0.5])))
-    assert (blockers(change), list(awaiting_review(owner))) == (["approval"], [change])
+    assert (blockers(change), awaiting_review(owner)) == (["approval"], [change])
     with pytest.raises(Stale, match="no longer the one that you saw"):
         approve(owner, change, seen)
 

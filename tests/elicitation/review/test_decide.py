@@ -9,14 +9,14 @@ from groundwork.errors import Error, Stale
 from tests.support.review import blockers, proposed, reread
 
 
-def test_requested_changes_block_until_it_is_proposed_again_and_withdraw_an_approval(change, owner):
+def test_requested_changes_block_the_merge_and_withdraw_an_approval(change, owner):
     digest = change.proposal.digest
     approve(owner, change, digest)
     request_changes(owner, change, digest, "Too slick")
     assert blockers(change) == ["changes_requested"]
     with pytest.raises(Stale, match="sent for review again"):
         approve(owner, change, digest)
-    assert blockers(proposed(change)) == ["approval"]
+    assert blockers(proposed(change)) == ["objection"]
 
 
 def test_a_row_that_nobody_answered_cannot_be_sent_back_and_nothing_is_stored(change, owner):

@@ -5,7 +5,7 @@ from elicitation.changes.editing import open_change
 from elicitation.changes.models import Status
 from elicitation.review import proposing
 from elicitation.review.proposing import NotReady, propose
-from elicitation.review.standing import Standing
+from elicitation.review.status import RequestStatus
 from jobs.services import allowed
 from networks.models import Constraint
 from networks.services.loading import load
@@ -18,7 +18,7 @@ def test_a_proposal_is_stored_with_its_consequences_and_leaves_the_network_alone
     assert (change.status, change.proposal.number, change.network.latest.number) == (Status.IN_REVIEW, None, 1)
     assert load(change.proposal)["slippery"].rows[0].tolist() == [0.8, 0.2]
     assert [node.name for node in change.proposal.own_nodes.all()] == ["slippery"]
-    assert [movement.node for movement in Standing(change).findings.marginals.nodes] == ["slippery"]
+    assert [movement.node for movement in RequestStatus(change).consequences.marginals.nodes] == ["slippery"]
 
 
 def test_a_new_node_gets_a_place_and_the_others_keep_theirs(network, engineer):
@@ -58,7 +58,7 @@ def test_sending_an_edited_request_cancels_the_job_for_the_old_one(
     with django_capture_on_commit_callbacks(execute=True):
         new = propose(engineer, edited(change, set_row("season", {}, [0.5, 0.5])))
     old.refresh_from_db()
-    assert (old.status, Standing(reread(change)).job) == ("cancelled", new)
+    assert (old.status, RequestStatus(reread(change)).job) == ("cancelled", new)
 
 
 def test_an_edit_during_the_job_keeps_its_result_out(network, engineer, run_jobs, monkeypatch):
@@ -72,7 +72,7 @@ def test_an_edit_during_the_job_keeps_its_result_out(network, engineer, run_jobs
     propose(engineer, change)
     (job,) = run_jobs()
     assert job.error["code"] == "stale"
-    assert (reread(change).proposal, network.versions.count(), Standing(reread(change)).job) == (None, 1, None)
+    assert (reread(change).proposal, network.versions.count(), RequestStatus(reread(change)).job) == (None, 1, None)
 
 
 def test_superseded_proposals_and_their_constraints_are_deleted(network, engineer):
@@ -88,20 +88,20 @@ def test_a_conflict_fails_the_job_with_its_constraints_and_stores_nothing(networ
     change = open_change(engineer, network, "Both", clash)
     propose(engineer, change)
     run_jobs()
-    error = Standing(reread(change)).job.error
+    error = RequestStatus(reread(change)).job.error
     assert (error["code"], error["detail"]["constraints"]) == ("conflict", ["A", "B"])
     assert (reread(change).status, network.versions.count()) == (Status.DRAFT, 1)
 
 
 def test_a_fit_keeps_its_report(network, engineer):
-    standing = Standing(in_review(engineer, network, integrate(["season", "sprinkler"], [0.4, 0.1, 0.1, 0.4])))
-    assert standing.review.report["incident"]["inconsistent"] == ["Survey"]
-    assert standing.findings.refit.moved
+    status = RequestStatus(in_review(engineer, network, integrate(["season", "sprinkler"], [0.4, 0.1, 0.1, 0.4])))
+    assert status.review.report["incident"]["inconsistent"] == ["Survey"]
+    assert status.consequences.refit.moved
 
 
 def test_an_inexact_operation_says_what_it_loses(network, engineer):
     change = in_review(engineer, network, {"op": "remove_arc", "parent": "wet", "child": "slippery"})
-    (loss,) = Standing(change).findings.losses
+    (loss,) = RequestStatus(change).consequences.losses
     assert loss.bits > 0.1
     assert "no longer depends" in loss.words
 
@@ -116,4 +116,4 @@ def test_a_job_that_ends_while_a_page_is_being_made_shows_its_proposal(network, 
     propose(engineer, change)
     run_jobs()
     assert change.proposal is None
-    assert Standing(change).findings
+    assert RequestStatus(change).consequences

@@ -4,7 +4,7 @@ import pytest
 
 from elicitation.review.decisions import approve, waive
 from elicitation.review.merging import Blocked, merge
-from elicitation.review.standing import Standing
+from elicitation.review.status import RequestStatus
 from groundwork.errors import Error
 from networks.services.cases import delete_case, results_on, save_case
 from tests.elicitation.core.proposals import set_row
@@ -16,7 +16,7 @@ def expecting(owner, network, guard, low, high):
 
 
 def test_a_failing_case_blocks_until_it_is_waived_with_a_reason(guard, change, owner):
-    (case,) = Standing(change).cases
+    (case,) = RequestStatus(change).cases
     assert (case.before.probability, case.after.probability) == pytest.approx((0.35, 0.8))
     assert blockers(change) == ["failing_case", "approval"]
     with pytest.raises(Error, match="reason"):
@@ -51,7 +51,7 @@ def test_a_waiver_is_for_the_case_as_it_was(guard, change, network, owner):
 
 
 def test_a_case_whose_node_is_removed_fails(guard, network, engineer):
-    (case,) = Standing(in_review(engineer, network, {"op": "remove_node", "node": "wet"})).cases
+    (case,) = RequestStatus(in_review(engineer, network, {"op": "remove_node", "node": "wet"})).cases
     assert case.after.reason == 'The node "wet" is gone.'
 
 
@@ -63,4 +63,4 @@ def test_a_merge_carries_cases_and_keeps_their_results_as_the_record(guard, netw
     change = merged(change, owner)
     assert "merged" in results_on(change.proposal)[0].verdict.reason
     delete_case(owner, change.network.cases.get())
-    assert [case.name for case in Standing(reread(change)).cases] == ["Wet paths"]
+    assert [case.name for case in RequestStatus(reread(change)).cases] == ["Wet paths"]
