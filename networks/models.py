@@ -149,6 +149,9 @@ class Constraint(models.Model):
     given = models.JSONField(help_text="Node keys.")
     groups = models.JSONField(help_text="For each axis, groups of outcome keys.")
     entries = models.BinaryField(help_text="Little-endian float64, row-major, with NaN in free rows.")
+    stated = models.BinaryField(
+        null=True, help_text="Like `entries`: the numbers as they were stated, if a compromise softened them."
+    )
     source = models.TextField(blank=True)
     digest = models.CharField(max_length=64)
 
@@ -183,9 +186,9 @@ class SavedCase(models.Model):
 
 
 class JobFile(models.Model):
-    """A file that waits for the job that imports it, or that a job has exported."""
+    """An upload that waits for its job, or one part of a file that a job has written. Parts go by their ids."""
 
-    job = models.OneToOneField("jobs.Job", models.CASCADE, related_name="+")
+    job = models.ForeignKey("jobs.Job", models.CASCADE, related_name="+")
     data = models.BinaryField()
 
     def __str__(self) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from bayeskeep.library.values import AnyNetwork, as_network
 from groundwork import limits
 from groundwork.errors import Error, TooLarge
-from networks.core.formats import Reading, read_bytes, write_bytes
+from networks.core.formats import Reading, read_bytes, write_chunks
 from networks.core.network import Network
 
 AnyPath = str | PathLike[str]
@@ -32,8 +32,9 @@ def read_with_report(path: AnyPath, encoding: str | None = None) -> Reading:
 
 def write(network: AnyNetwork, path: AnyPath, unfolded: bool = False) -> None:
     """Write the format that the path's extension names. `unfolded` keeps added nodes in other tools' formats."""
-    with _reaching(path) as file:
-        file.write_bytes(write_bytes(as_network(network), file.name, unfolded=unfolded))
+    chunks = write_chunks(as_network(network), Path(path).name, unfolded=unfolded)
+    with _reaching(path) as file, file.open("wb") as opened:
+        opened.writelines(chunks)
 
 
 @contextmanager

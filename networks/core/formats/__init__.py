@@ -8,7 +8,7 @@ from networks.core.formats.reading import read_bytes
 from networks.core.formats.report import Note, Reading, Topic
 from networks.core.formats.spelling import restored
 from networks.core.formats.table import FORMATS, Format, format_named
-from networks.core.formats.writing import spelling_of, write_bytes
+from networks.core.formats.writing import spelling_of, write_bytes, write_chunks
 
 __all__ = [
     "FORMATS",
@@ -21,4 +21,5 @@ __all__ = [
     "restored",
     "spelling_of",
     "write_bytes",
+    "write_chunks",
 ]

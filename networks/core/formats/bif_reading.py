@@ -45,9 +45,12 @@ _INTERVAL_OR_NAME = re.compile(r"\s*+[(\[][\w.+-]++, ?[\w.+-]++[)\]]|[^,]++")
 
 def read(text: str) -> Draft:
     scanner, draft = Scanner(text, _CODE, C_COMMENT), Draft()
-    families = []
-    while not scanner.at_end:
+    families, is_wrapped = [], False
+    while is_wrapped or not scanner.at_end:
         scanner.count_statement()
+        if is_wrapped and not scanner.sees(_BLOCK):
+            is_wrapped = _read_declarations(scanner, draft, None)
+            continue
         line = scanner.line
         block = scanner.expect(_BLOCK, '"network", "variable" or "probability" with its opening brace')
         keyword, head = block[1].lower(), block[2].strip()
@@ -59,7 +62,7 @@ def read(text: str) -> Draft:
             _read_declarations(scanner, draft, draft.declare(head.strip('"').strip(), line))
         else:
             draft.name = head.strip('"')
-            _read_declarations(scanner, draft, None)
+            is_wrapped = _read_declarations(scanner, draft, None)
 
     bodies: dict[str, int] = {}
     for head, line, start in families:
@@ -75,8 +78,11 @@ def read(text: str) -> Draft:
     return draft
 
 
-def _read_declarations(scanner: Scanner, draft: Draft, node: DraftNode | None) -> None:
+def _read_declarations(scanner: Scanner, draft: Draft, node: DraftNode | None) -> bool:
+    """Read the body of a variable or the network. True if the network's stays open, around the blocks that follow."""
     while not scanner.take(_END):
+        if not node and scanner.sees(_BLOCK):
+            return True
         scanner.count_statement()
         if node and not node.outcomes and (found := scanner.take(_TYPE)):
             count = int(found[1] or found[2].count(",") + 1)
@@ -89,6 +95,7 @@ def _read_declarations(scanner: Scanner, draft: Draft, node: DraftNode | None) -
         else:
             expected = '"type discrete", "property" or a closing brace' if node else '"property" or a closing brace'
             read_property(draft, node, scanner.expect(_PROPERTY, expected)[1])
+    return False
 
 
 def _names(text: str, expected: int) -> list[str]:

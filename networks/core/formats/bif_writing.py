@@ -2,11 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
-from itertools import product, starmap
-from operator import add
 
-from networks.core.formats.printing import printed_rows
+from networks.core.formats.printing import printed_blocks, row_labels
 from networks.core.formats.properties import network_properties, node_properties
 from networks.core.formats.spelling import Alphabet, Spelling
 from networks.core.network import Network
@@ -31,17 +28,13 @@ def write(network: Network, spelling: Spelling) -> Iterator[str]:
         yield f"  type discrete [ {node.width} ] {{ {', '.join(node.outcomes)} }};"
         yield from (f'  property {key} = "{value}";' for key, value in node_properties(node, spelling))
         yield "}"
-    labels = cache(_labels)  # Many tables have parents with the same outcomes.
     for node in network:
-        rows = printed_rows(node.rows, ", ")
+        blocks = printed_blocks(node.rows, ", ")
         if node.parents:
             yield f"probability ( {node.name} | {', '.join(node.parents)} ) {{"
-            labelled = zip(labels(*[network[parent].outcomes for parent in node.parents]), rows, strict=True)
-            yield ";\n".join(starmap(add, labelled)) + ";"
+            labels = row_labels([network[parent].outcomes for parent in node.parents], ", ")
+            for rows in blocks:
+                yield "\n".join([f"  ({label}) {row};" for row, label in zip(rows, labels, strict=False)])
         else:
-            yield f"probability ( {node.name} ) {{\n  table {rows[0]};"
+            yield f"probability ( {node.name} ) {{\n  table {next(blocks)[0]};"
         yield "}"
-
-
-def _labels(*outcomes: tuple[str, ...]) -> list[str]:
-    return [f"  ({label}) " for label in map(", ".join, product(*outcomes))]

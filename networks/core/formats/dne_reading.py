@@ -11,9 +11,10 @@ import numpy as np
 
 from groundwork import limits
 from groundwork.errors import Error, TooLarge
+from groundwork.names import name_fault
 from networks.core.formats.blocks import STRING, Block, items, read_blocks, unquoted
 from networks.core.formats.draft import Draft, DraftNode, point
-from networks.core.formats.outcomes import named_outcomes
+from networks.core.formats.outcomes import named_outcomes, told_apart
 from networks.core.formats.report import Note, Topic
 from networks.core.formats.scanner import C_COMMENT, Scanner, at_line, is_number, numbers, on_line, words
 from networks.core.formats.spelling import NETWORK, PROPERTY
@@ -104,11 +105,16 @@ def _declare(draft: Draft, name: str, stated: Block) -> None:
     if node.kind is not Kind.UTILITY:
         labels, count = [unquoted(item) for item in items(block.pop("states"))], block.pop("numstates")
         node.outcome_titles = [unquoted(item) for item in items(block.pop("statetitles"))]
-        levels = block.fields.get("levels", "") if labels else block.pop("levels")
+        levels = block.fields.get("levels", "") if labels or any(node.outcome_titles) else block.pop("levels")
         stated_count = int(count) if re.fullmatch("[0-9]{1,9}", count) else 0 if levels else len(node.outcome_titles)
         node.outcomes = named_outcomes(labels, levels, _is_continuous(block), stated_count)
+        if not labels and len(node.outcome_titles) == len(node.outcomes):
+            titled = zip(node.outcome_titles, node.outcomes, strict=True)
+            node.outcomes = told_apart([other if name_fault(title) else title.strip() for title, other in titled])
         if _is_continuous(block) and not node.outcomes:
             draft.refuse("continuous nodes without levels", name, block.line)
+    elif not _is_continuous(block):
+        block.pop("levels")  # they go into its table
     if block.pop("functable") + block.pop("probs") and node.kind is Kind.DECISION:
         draft.drop("Stored policies", name)
     return _take_the_rest(draft, block, name)
@@ -150,7 +156,8 @@ def _read_table(draft: Draft, node: DraftNode, block: Block) -> None:
             index = {item: _index(node, spans, item) for item in dict.fromkeys(entries) if item not in _UNDEFINED}
             rows = np.eye(width)[[index.get(item, 0) for item in entries]]
         else:
-            rows = np.array(numbers(["0" if item in _UNDEFINED else item for item in entries])).reshape(count, -1)
+            meant = dict.fromkeys(_UNDEFINED, "0") | (_utility_levels(block) if node.kind is Kind.UTILITY else {})
+            rows = np.array(numbers([meant.get(item, item) for item in entries])).reshape(count, -1)
     if rows.shape[1] < width:
         with np.errstate(all="ignore"):
             rows = np.column_stack([rows, np.fmax(0, 1 - rows.sum(axis=1)).round(15)])
@@ -175,6 +182,13 @@ def _probabilities(node: DraftNode, text: str) -> list[str]:
     return node.entries(" ".join(entries), size)
 
 
+def _utility_levels(block: Block) -> dict[str, str]:
+    """The numbers that a discrete utility's table may give by `#index`, or by the name of a state."""
+    levels = [] if _is_continuous(block) else words(block.fields.get("levels", ""), limits.OUTCOMES)
+    named = dict(zip(items(block.fields.get("states", "")), levels, strict=False))
+    return named | {f"#{index}": level for index, level in enumerate(levels)}
+
+
 def _spans(node: DraftNode, block: Block) -> list[list[float]]:
     """The lowest and the highest value of each outcome."""
     levels = numbers(words(block.fields.get("levels", ""), limits.OUTCOMES + 1)) or range(len(node.outcomes))
@@ -184,8 +198,8 @@ def _spans(node: DraftNode, block: Block) -> list[list[float]]:
 
 def _index(node: DraftNode, spans: list[list[float]], item: str) -> int:
     """The outcome that a function table gives by its name, by `#index` or by a value."""
-    if item in node.outcomes:
-        return node.outcomes.index(item)
+    if unquoted(item) in node.outcomes:
+        return node.outcomes.index(unquoted(item))
     if re.fullmatch("#[0-9]{1,9}", item) and int(item[1:]) < len(node.outcomes):
         return int(item[1:])
     value = float(item) if is_number(item) else nan

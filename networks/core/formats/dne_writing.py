@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from networks.core.formats.blocks import string
-from networks.core.formats.printing import bracketed, parents_first, printed_rows
+from networks.core.formats.printing import bracketed, parents_first
 from networks.core.formats.spelling import NETWORK, PROPERTY, Alphabet, Spelling
 from networks.core.network import Network
 from networks.core.node import Kind, Node
@@ -39,7 +39,8 @@ def _node(node: Node, spelling: Spelling) -> Iterator[str]:
     yield f"\tparents = ({', '.join(node.parents)});"
     if node.has_table:
         key = "functable" if node.kind is Kind.UTILITY else "probs"
-        yield f"\t{key} =\n\t\t{bracketed(node, printed_rows(node.rows, ', '), ',')};"
+        yield f"\t{key} ="
+        yield from bracketed(node, ",")
     yield from _texts(spelling, node.name, title=node.title, comment=node.description)
     if node.position:
         yield "\tvisual V1 {{\n\t\tcenter = ({}, {});\n\t\t}};".format(*map(round, node.position))

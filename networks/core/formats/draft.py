@@ -95,6 +95,21 @@ class Draft:
         """Record a node that rules the model out. All such nodes are named together."""
         self._refused.setdefault(reason, []).append((node, line))
 
+    def join_spaced_parents(self) -> None:
+        """Find the parents in lists that only spaces separate, although pgmpy writes names that hold spaces too."""
+        longest = max((name.count(" ") + 1 for name in self.nodes if len(name) <= limits.NAME_LENGTH), default=1)
+        for node in self.nodes.values() if longest > 1 else ():
+            # For each number of words, at most two ways to read them as names: two already show that it is ambiguous.
+            ways: list[list[list[str]]] = [[[]]]
+            for end in range(1, min(len(node.parents), longest * limits.PARENTS) + 1):
+                names = ((start, " ".join(node.parents[start:end])) for start in range(max(end - longest, 0), end))
+                ways.append([[*way, name] for start, name in names if name in self.nodes for way in ways[start]][:2])
+            if len(ways[-1]) > 1:
+                either = ", or ".join(map(quoted, ways[-1]))
+                raise at_line(node.line, f'The parents of "{node.name}" could be {either}. Rename one of them.')
+            if ways[-1] and len(ways) > len(node.parents):
+                node.parents = ways[-1][0]
+
     def check_supported(self) -> None:
         if self._refused:
             reasons = (f"{reason}: {quoted(dict(nodes))}" for reason, nodes in self._refused.items())

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html import escape
+from itertools import chain, islice
 from xml.etree.ElementTree import ParseError
 from xml.parsers.expat import ErrorString
 
@@ -103,6 +104,14 @@ def read_elements(text: str) -> Element:
     except DefusedXmlException:
         raise at_line(expat.CurrentLineNumber, "The file declares entities, which are not allowed.") from None
     return builder.nest[0].children[0]
+
+
+def long_element(indent: str, tag: str, blocks: Iterator[str]) -> Iterator[str]:
+    """The lines of an element whose text is numbers, which need no escaping, and comes a block at a time."""
+    ahead = list(islice(blocks, 2))
+    if len(ahead) == 1:
+        return iter([f"{indent}<{tag}>{ahead[0]}</{tag}>"])
+    return chain([f"{indent}<{tag}>"], ahead, blocks, [f"{indent}</{tag}>"])
 
 
 def element(tag: str, text: str | None = None, **attributes: str) -> str:

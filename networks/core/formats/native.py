@@ -5,8 +5,11 @@ Files in this format are kept for good, so keys may be added here but never rena
 """
 
 import json
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any, Literal
+
+import numpy as np
 
 from groundwork import limits
 from groundwork.errors import Error, TooLarge
@@ -19,11 +22,14 @@ from networks.core.formats.node_json import (
     Outcome,
     Runs,
     bare_node,
+    node_fields,
     node_json,
     read_noisy_max,
     read_origins,
     stated_table,
 )
+from networks.core.formats.printing import printed_blocks
+from networks.core.formats.remembering import memory_notes
 from networks.core.formats.report import Note, Reading, Topic
 from networks.core.formats.rows import RowRules
 from networks.core.formats.scanner import at_line
@@ -35,6 +41,8 @@ from networks.core.targets import TOLERANCE, residual
 from networks.core.validation import check_structure, repeated, table_shape
 
 FORMAT = "bayeskeep/1"
+
+_Spell = Callable[[Node], dict[str, Any]]
 
 _dumps = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -61,6 +69,10 @@ class NetworkShape(NodesShape):
 
 
 def network_json(network: Network, record: str = "") -> dict[str, Any]:
+    return _document(network, record, node_json)
+
+
+def _document(network: Network, record: str, spell: _Spell) -> dict[str, Any]:
     changed = [
         node for node in network.source if node is not network[node.name] and not _same(node, network[node.name])
     ]
@@ -73,9 +85,9 @@ def network_json(network: Network, record: str = "") -> dict[str, Any]:
     return (
         {"format": FORMAT, "name": network.name}
         | {key: value for key, value in optional.items() if value}
-        | _nodes_json(list(network))
+        | _nodes_json(network, spell)
         | {"observed": dict(network.observed)}
-        | ({"source": _nodes_json(changed)} if changed else {})
+        | ({"source": _nodes_json(changed, spell)} if changed else {})
     )
 
 
@@ -91,7 +103,7 @@ def read_json(data: object) -> Reading:
         notes += source_notes
     elif file.observed:
         network = _with_enforced_constraints(network)
-    return Reading(network, tuple(notes), file.record, "json")
+    return Reading(network, (*notes, *memory_notes(network)), file.record, "json")
 
 
 def read(text: str) -> Reading:
@@ -112,20 +124,37 @@ def parsed(text: str) -> object:
         raise Error("The JSON holds a number with thousands of digits.") from None
 
 
-def write(network: Network, record: str) -> str:
-    return _laid_out(network_json(network, record)) + "\n"
+def write(network: Network, record: str) -> Iterator[str]:
+    yield from _laid_out(_document(network, record, node_fields))
+    yield "\n"
 
 
-def _laid_out(value: object, indent: str = "") -> str:
+def _laid_out(value: object, indent: str = "") -> Iterator[str]:
     """JSON with a line for each node and each constraint, so that files can be compared line by line."""
     inner = f"{indent}  "
     if isinstance(value, dict) and value:
-        lines, brackets = (f"{_dumps(key)}: {_laid_out(item, inner)}" for key, item in value.items()), "{}"
+        for i, (key, item) in enumerate(value.items()):
+            yield f"{',' if i else '{'}\n{inner}{_dumps(key)}: "
+            yield from _laid_out(item, inner)
+        yield f"\n{indent}}}"
     elif isinstance(value, list) and value and isinstance(value[0], dict):
-        lines, brackets = (_dumps(item) for item in value), "[]"
+        for i, item in enumerate(value):
+            yield f"{',' if i else '['}\n{inner}"
+            yield from _on_one_line(item)
+        yield f"\n{indent}]"
     else:
-        return _dumps(value)
-    return f"{brackets[0]}\n{inner}" + f",\n{inner}".join(lines) + f"\n{indent}{brackets[1]}"
+        yield _dumps(value)
+
+
+def _on_one_line(fields: dict[str, Any]) -> Iterator[str]:
+    for i, (key, value) in enumerate(fields.items()):
+        yield f'{", " if i else "{"}"{key}": '
+        if isinstance(value, np.ndarray):
+            yield from (f"{', ' if n else '['}{', '.join(rows)}" for n, rows in enumerate(printed_blocks(value, ", ")))
+            yield "]"
+        else:
+            yield _dumps(value)
+    yield "}"
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -136,11 +165,11 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _same(a: Node, b: Node) -> bool:
-    return node_json(a) == node_json(b)
+    return a.has_table_of(b) and node_fields(a) | {"table": None} == node_fields(b) | {"table": None}
 
 
-def _nodes_json(nodes: list[Node]) -> dict[str, Any]:
-    found = [node_json(node) for node in nodes]
+def _nodes_json(nodes: Iterable[Node], spell: _Spell) -> dict[str, Any]:
+    found = list(map(spell, nodes))
     origins = {node["name"]: node.pop("origins") for node in found if "origins" in node}
     return {"nodes": found} | ({"origins": origins} if origins else {})
 

@@ -14,6 +14,9 @@ from networks.core.formats.scanner import Scanner, at_line, on_line
 from networks.core.formats.spelling import NETWORK, PROPERTY
 from networks.core.node import Kind
 
+ORIGIN = "bayeskeep_origin"
+"""The attribute in which an export says where the point (0, 0) of our drawing lies among its positions."""
+
 _KINDS = {
     "node": Kind.CHANCE,
     "discrete node": Kind.CHANCE,
@@ -29,8 +32,9 @@ _REFUSED = {
     "temporal": "temporal clones, which make it dynamic",
     "temporal_clone": "temporal clones, which make it dynamic",
 }
-_DECLARATION = re.compile(rf"({'|'.join([*_KINDS, *_REFUSED])}) ([^\s:]+)(.*)", re.DOTALL)
-_FAMILY = re.compile(r"potential ?\( ?([^\s|]+) ?(?:\|(.*))?\)", re.DOTALL)
+_NAME = r"[^\s:]++(?: (?!(?:node|decision|utility|potential)\b)[\w-]++)*+"  # pgmpy leaves the spaces in a name
+_DECLARATION = re.compile(rf"({'|'.join([*_KINDS, *_REFUSED])}) ({_NAME})(.*)", re.DOTALL)
+_FAMILY = re.compile(r"potential ?\( ?([^|]+?) ?(?:\|(.*))?\)", re.DOTALL)
 _UNBBAYES = re.compile("UnBBayes_|tree$")
 _SETTINGS = re.compile(
     rf"HR_(?!State)|HRUNTIME_|node_size$|{_UNBBAYES.pattern}"
@@ -45,31 +49,34 @@ def read(text: str) -> Draft:
     blocks += [inner for block in classes for inner in block.blocks]
     # Hugin's y grows upwards. UnBBayes has it downwards, as we do.
     downwards = 1 if any(_UNBBAYES.match(key) for block in blocks for key in block.fields) else -1
-    potentials = []
+    potentials, origin = [], (0.0, 0.0)
     for block in blocks:
         if block.keyword == "potential":
             potentials.append(block)
         elif block.head == "net" or block.keyword == "class":
             draft.name = unquoted(block.pop("name")) or block.head.partition(" ")[2]
             draft.title, draft.description = unquoted(block.pop("label")), unquoted(block.pop("HR_Desc"))
+            origin = point(unquoted(block.pop(ORIGIN))) or origin
             _take_the_rest(draft, block, NETWORK)
         elif len(classes) > 1 and block.keyword != "instance":
             continue
         else:
             with on_line(block.line):
-                _declare(draft, block, downwards)
+                _declare(draft, block, origin, downwards)
     draft.check_supported()
     if len(classes) > 1:
         raise at_line(classes[1].line, "The file holds more than one class. Save the one that you want by itself.")
 
     owners: dict[str, Block] = {}
     for block in potentials:
-        if not (family := _FAMILY.fullmatch(block.head)):
+        family = _FAMILY.fullmatch(block.head)
+        if not family or (" " in family[1] and family[1] not in draft.nodes):
             raise at_line(block.line, 'Expected one node and its parents, as in "potential (a | b c)".')
         node = draft.node(family[1], block.line)
         node.parents, node.line = items(family[2] or ""), block.line
         if owners.setdefault(node.name, block) is not block:
             raise at_line(block.line, f'"{node.name}" has a second potential.')
+    draft.join_spaced_parents()
     draft.check_structure()
     if not classes:  # whose closing brace shows that the file is whole
         draft.check_whole(list(owners), text.count("\n") + 1, "potential")
@@ -85,7 +92,7 @@ def read(text: str) -> Draft:
     return draft
 
 
-def _declare(draft: Draft, block: Block, downwards: int) -> None:
+def _declare(draft: Draft, block: Block, origin: tuple[float, float], downwards: int) -> None:
     found = _DECLARATION.fullmatch(block.head)
     if found and found[1] in _REFUSED:
         return draft.refuse(_REFUSED[found[1]], found[2], block.line)
@@ -94,7 +101,7 @@ def _declare(draft: Draft, block: Block, downwards: int) -> None:
     node = draft.declare(found[2], block.line, _KINDS[found[1]])
     node.title, node.description = unquoted(block.pop("label")), unquoted(block.pop("HR_Desc"))
     if position := point(block.pop("position")):
-        node.position = position[0], downwards * position[1] + 0.0
+        node.position = position[0] - origin[0], downwards * (position[1] - origin[1]) + 0.0
     labels, subtype = [unquoted(label) for label in items(block.pop("states"))], block.pop("subtype")
     if subtype == "boolean" and not any(labels):
         labels = ["false", "true"]

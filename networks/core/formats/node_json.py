@@ -70,6 +70,11 @@ class NodeShape(FiledNode):
 
 def node_json(node: Node) -> dict[str, Any]:
     """In the shape of `NodeShape`, without the optional keys that say nothing."""
+    return node_fields(node) | ({"table": node.table.ravel().tolist()} if node.has_table else {})
+
+
+def node_fields(node: Node) -> dict[str, Any]:
+    """The same as `node_json`, but with the table still an array of rows."""
     optional = {
         "kind": node.kind is not Kind.CHANCE and node.kind.value,
         "noisy_max": node.noisy_max and NoisyMaxShape(**vars(node.noisy_max)).model_dump(mode="json"),
@@ -83,7 +88,7 @@ def node_json(node: Node) -> dict[str, Any]:
     }
     return (
         {"name": node.name, "outcomes": list(node.outcomes), "parents": list(node.parents)}
-        | ({"table": node.table.ravel().tolist()} if node.has_table else {})
+        | ({"table": node.rows} if node.has_table else {})
         | ({} if node.weights is None else {"weights": list(node.weights)})
         | {key: value for key, value in optional.items() if value}
     )

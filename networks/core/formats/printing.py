@@ -1,4 +1,9 @@
-"""Pieces that the writers share."""
+"""Printing tables a block of rows at a time, so that writing a file needs little memory however large they are."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import product
+from math import prod
 
 import numpy as np
 import orjson
@@ -6,21 +11,64 @@ import orjson
 from networks.core.network import Network
 from networks.core.node import Array, Kind, Node
 
-
-def printed_rows(rows: Array, separator: str = " ") -> list[str]:
-    """Each row, with the fewest digits that read back as the same numbers. JSON's spelling suits every format."""
-    nested = orjson.dumps(np.ascontiguousarray(rows), option=orjson.OPT_SERIALIZE_NUMPY).decode()
-    return nested[2:-2].replace(",", separator).split(f"]{separator}[")
+BLOCK_ENTRIES = 16_384
+CHUNK_BYTES = 2**20
 
 
-def bracketed(node: Node, rows: list[str], separator: str) -> str:
-    """The node's printed rows, one on each line, in a level of brackets for each axis of its table."""
-    if node.kind is not Kind.UTILITY or not node.parents:
-        rows = [f"({row})" for row in rows]
-    between = f"{separator}\n\t\t"
-    for size in reversed(node.table.shape[:-1]):
-        rows = [f"({between.join(rows[start : start + size])})" for start in range(0, len(rows), size)]
-    return rows[0]
+def in_chunks(pieces: Iterable[str], end: str = "") -> Iterator[bytes]:
+    """Pieces of text, each followed by `end`, as UTF-8 in chunks that are large enough to be worth sending."""
+    waiting, size = [], 0
+    for piece in pieces:
+        waiting.append(piece)
+        if (size := size + len(piece)) >= CHUNK_BYTES:
+            yield (end.join(waiting) + end).encode(errors="replace")
+            waiting, size = [], 0
+    if waiting:
+        yield (end.join(waiting) + end).encode(errors="replace")
+
+
+def printed_blocks(rows: Array, separator: str = " ") -> Iterator[list[str]]:
+    """The text of each row, in lists that hold at most `BLOCK_ENTRIES` numbers."""
+    step = BLOCK_ENTRIES // rows.shape[1]
+    for start in range(0, len(rows), step):
+        yield _nested(rows[start : start + step])[2:-2].replace(",", separator).split(f"]{separator}[")
+
+
+def row_labels(axes: Sequence[tuple[str, ...]], separator: str) -> Iterator[str]:
+    """For each row of a table, its parents' outcomes joined by `separator`."""
+    # The labels of the last few parents are joined only once, and many tables have the same ones.
+    split = next(i for i in range(len(axes) + 1) if prod(map(len, axes[i:])) <= 1024)
+    ends = _joined(tuple(axes[split:]), separator)
+    if not split:
+        return iter(ends)
+    starts = (separator.join(start) + separator for start in product(*axes[:split]))
+    return (start + end for start in starts for end in ends)
+
+
+def bracketed(node: Node, separator: str) -> Iterator[str]:
+    """The lines of a table in round brackets, one level for each axis. `separator` is a comma or nothing."""
+    table = node.table[..., 0] if node.kind is Kind.UTILITY and node.parents else node.table
+    return _bracketed(table, separator, "", ";")
+
+
+def _bracketed(table: Array, separator: str, before: str, after: str) -> Iterator[str]:
+    if table.size <= BLOCK_ENTRIES:
+        text = _nested(table).replace("],", "]\n").replace(",", f"{separator} ").replace("\n", f"{separator}\n\t\t")
+        yield f"\t\t{before}{text.replace('[', '(').replace(']', ')')}{after}"
+    else:
+        for i, part in enumerate(table):
+            is_last = i == len(table) - 1
+            yield from _bracketed(part, separator, "" if i else f"{before}(", f"){after}" if is_last else separator)
+
+
+def _nested(table: Array) -> str:
+    """With the fewest digits that read back as the same numbers. JSON's spelling of them suits every format."""
+    return orjson.dumps(np.ascontiguousarray(table), option=orjson.OPT_SERIALIZE_NUMPY).decode()
+
+
+@lru_cache(16)
+def _joined(axes: tuple[tuple[str, ...], ...], separator: str) -> list[str]:
+    return list(map(separator.join, product(*axes)))
 
 
 def parents_first(network: Network) -> list[Node]:

@@ -6,6 +6,7 @@ from pathlib import PurePath
 from groundwork.errors import Error
 from networks.core.formats.draft import Draft
 from networks.core.formats.record import split_record
+from networks.core.formats.remembering import memory_notes
 from networks.core.formats.report import Note, Reading, Topic
 from networks.core.formats.spelling import decoded, restored
 from networks.core.formats.table import NATIVE, format_of
@@ -42,4 +43,4 @@ def _finished(draft: Draft, format: str) -> Reading:
     network = restored(network, decoded(draft.originals, network))
     if draft.title and draft.title not in (draft.name, network.name):
         network = replace(network, description=f"{draft.title}\n\n{network.description}".strip())
-    return Reading(network, tuple(notes), record, format)
+    return Reading(network, (*notes, *memory_notes(network)), record, format, draft.title)

@@ -44,3 +44,5 @@ class Reading:
     record: str
     """What the export that this file came from recorded, or nothing."""
     format: str
+    title: str = ""
+    """What the file calls the network for display, beside the identifier that is its name."""

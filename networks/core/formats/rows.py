@@ -21,6 +21,8 @@ from networks.core.validation import EXACT, ROUNDING
 Mask = NDArray[np.bool_]
 
 ROWS_SHOWN = 50
+BELOW_ZERO = -1e-6
+"""Single precision can leave what should be a zero this far below it."""
 PRINTING = 1e-5
 """Printing with six or seven digits leaves sums this far from one, in nearly every table of a file."""
 
@@ -68,7 +70,10 @@ class RowRules:
             return stated / np.where(off <= EXACT, 1, sums), None
 
         self._refuse(node, stated, np.isfinite(stated), "a number that is not finite")
-        self._refuse(node, stated, stated >= 0, "a negative number")
+        self._refuse(node, stated, stated >= BELOW_ZERO, "a negative number")
+        if (negative := (stated < 0).any(axis=1)).any():
+            self._note(Topic.NORMALISED, node, stated, negative, "with a number just below zero, taken as zero")
+            return self._probabilities(node, stated.clip(0), missing)
         # Equal numbers below one are more likely a slip, such as 0.1 0.1 for 0.1 0.9, than weights.
         equal = (stated == stated[:, :1]).all(axis=1) & ((stated[:, 0] >= 1) | (node.width == 1))
         total = sums[:, 0]

@@ -61,6 +61,9 @@ class Scanner:
         if self._statements > PARTS:
             raise at_line(self.line, TooLarge(f"The file has more statements than the limit of {PARTS:,}."))
 
+    def sees(self, pattern: re.Pattern[str]) -> bool:
+        return bool(pattern.match(self.text, self.at))
+
     def take(self, *patterns: re.Pattern[str]) -> re.Match[str] | None:
         """Move past the first of the patterns that matches here."""
         for pattern in patterns:

@@ -74,8 +74,6 @@ class Alphabet:
     """The nearest text that the format can hold."""
     longest: int = limits.NAME_LENGTH
     has_outcome_titles: bool = False
-    told_apart_by: Callable[[str], str] = str
-    """What the format's tools compare when they ask whether two names are the same."""
 
 
 def respelt(network: Network, alphabet: Alphabet) -> tuple[Network, Spelling]:
@@ -193,18 +191,16 @@ def _respelt_node(
 
 def _ids(names: Sequence[str], titles: Sequence[str], legal: re.Pattern[str], alphabet: Alphabet) -> list[str]:
     """Legal names stay. An id that is made up is none of the names and titles, so it is never mistaken for one."""
-    same = alphabet.told_apart_by
-    first = {same(name): name for name in reversed(names) if legal.fullmatch(name) and len(name) <= alphabet.longest}
-    taken = {same(text) for text in (*names, *titles)}
+    taken = {*names, *titles}
     tried: dict[str, count[int]] = {}
     ids = []
     for name in names:
         id = name
-        if first.get(same(name)) != name:
+        if not legal.fullmatch(name) or len(name) > alphabet.longest:
             stem = _stem(name, legal)[: alphabet.longest - 6]
             candidates = (f"{stem}_{n}" if n > 1 else stem for n in tried.setdefault(stem, count(1)))
-            id = next(candidate for candidate in candidates if same(candidate) not in taken)
-            taken.add(same(id))
+            id = next(candidate for candidate in candidates if candidate not in taken)
+            taken.add(id)
         ids.append(id)
     return ids
 

@@ -1,12 +1,15 @@
 """From a network to a file's bytes, in whichever format."""
 
-import gzip
+import zlib
+from collections.abc import Iterator
 from dataclasses import replace
 
 from groundwork.errors import Error
 from groundwork.wording import assignments, listed, quoted
 from networks.core.folding import fold
+from networks.core.formats.printing import in_chunks
 from networks.core.formats.record import with_record
+from networks.core.formats.remembering import with_memory_arcs
 from networks.core.formats.spelling import Spelling, respelt
 from networks.core.formats.table import FORMATS, NATIVE, Format, format_named
 from networks.core.inference import refuse_fillers
@@ -15,20 +18,32 @@ from networks.core.network import Network
 from networks.core.node import Kind
 
 
-def write_bytes(network: Network, format: str, record: str = "", *, unfolded: bool = False) -> bytes:
-    """The file in `format`, which is a format's name or a file's name, and is gzipped if it ends in `.gz`.
+def write_chunks(network: Network, format: str, record: str = "", *, unfolded: bool = False) -> Iterator[bytes]:
+    """A network's file, made piece by piece as it is consumed. Any refusal is raised at once.
 
-    Other tools would not observe the added nodes, so for them those are folded into the other tables. With
-    `unfolded` they are written as they are, and the network's description says what to observe.
+    `format` is a format's name or a file's name, and the file is gzipped if that ends in `.gz`. Other tools would
+    not observe the added nodes, so for them those are folded into the other tables. With `unfolded` they are written
+    as they are, and the network's description says what to observe.
     """
     chosen = format_named(format)
     if chosen is NATIVE:
-        data = chosen.writer.write(network, record).encode()
+        pieces = chosen.writer.write(network, record)
     else:
         written, spelling = respelt(_exported(network, chosen, unfolded), chosen.writer.ALPHABET)
         written = replace(written, description=with_record(written.description, record))
-        data = "\n".join([*chosen.writer.write(written, spelling), ""]).encode()
-    return gzip.compress(data, 6, mtime=0) if format.lower().endswith(".gz") else data
+        pieces = chosen.writer.write(written, spelling)
+    chunks = in_chunks(pieces, "" if chosen is NATIVE else "\n")
+    return _gzipped(chunks) if format.lower().endswith(".gz") else chunks
+
+
+def write_bytes(network: Network, format: str, record: str = "", *, unfolded: bool = False) -> bytes:
+    return b"".join(write_chunks(network, format, record, unfolded=unfolded))
+
+
+def _gzipped(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    packer = zlib.compressobj(6, wbits=zlib.MAX_WBITS + 16)  # with gzip's header
+    yield from map(packer.compress, chunks)
+    yield packer.flush()
 
 
 def spelling_of(network: Network, format: str) -> Spelling:
@@ -49,6 +64,7 @@ def _exported(network: Network, format: Format, unfolded: bool) -> Network:
         network = replace(network, description=f"{network.description}\n\n{advice}".strip())
     elif network.observed:
         network = fold(network)
+    network = with_memory_arcs(network)
     return network if format.holds_sums else _without_sums(network)
 
 

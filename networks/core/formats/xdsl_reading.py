@@ -13,6 +13,7 @@ from networks.core.formats.draft import Draft, DraftNode, point
 from networks.core.formats.elements import Element, read_elements
 from networks.core.formats.outcomes import named_outcomes
 from networks.core.formats.report import Note, Topic
+from networks.core.formats.rows import BELOW_ZERO
 from networks.core.formats.scanner import at_line, numbers, on_line, words
 from networks.core.formats.spelling import NETWORK, PROPERTY
 from networks.core.node import Kind
@@ -54,6 +55,7 @@ def read(text: str) -> Draft:
     )
     genie = root.one("extensions").one("genie")
     _read_extensions(draft, genie)
+    draft.join_spaced_parents()
     draft.check_structure()
     for element in elements:
         if element.tag in _TABLES and (table := element.one(_TABLES[element.tag])).text:
@@ -132,10 +134,11 @@ def _noisy_max(draft: Draft, node: DraftNode, strengths: str, parameters: str) -
     if len(stated) != sum(sizes) or any(set(order) != set(map(str, range(len(order)))) for order in orders):
         raise Error(f'The strengths of "{node.name}" must list each outcome of each parent once, by its index.')
     rows = np.array(numbers(node.entries(parameters, (sum(sizes) + 1) * width))).reshape(-1, width)
-    if not ((rows >= 0) & (rows <= 1 + ROUNDING)).all():
+    if not ((rows >= BELOW_ZERO) & (rows <= 1 + ROUNDING)).all():
         raise Error(f'A noisy-MAX parameter of "{node.name}" is negative or otherwise not a probability.')
+    negative, rows = (rows < 0).any(axis=1), rows.clip(0)
     off = abs(rows.sum(axis=1) - 1)
-    if (rounded := (off > EXACT) & (off <= ROUNDING)).any():
+    if (rounded := (negative | (off > EXACT)) & (off <= ROUNDING)).any():
         rows[rounded] /= rows[rounded].sum(axis=1, keepdims=True)
         message = f'"{node.name}" has noisy-MAX parameters with a sum close to one.'
         draft.notes.append(Note(Topic.NORMALISED, message, (node.name,)))

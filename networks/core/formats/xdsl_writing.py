@@ -5,13 +5,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from networks.core.formats.elements import DECLARATION, element
-from networks.core.formats.printing import parents_first, printed_rows
+from networks.core.formats.elements import DECLARATION, element, long_element
+from networks.core.formats.printing import parents_first, printed_blocks
 from networks.core.formats.spelling import NETWORK, PROPERTY, Alphabet, Spelling
 from networks.core.network import Network
-from networks.core.node import Kind, Node
+from networks.core.node import Array, Kind, Node
 
-_IDENTIFIER = re.compile("[A-Za-z][A-Za-z0-9_]*")
+_WIDE = (
+    r"[^\x00-\x9f\s]"
+    """Any character past ASCII, but for controls and the spaces that would split a list of parents."""
+)
+_IDENTIFIER = re.compile(rf"(?:[A-Za-z]|{_WIDE})(?:[A-Za-z0-9_]|{_WIDE})*")
 _LOOK = ('<interior color="e5f6f7" />', '<outline color="000080" />', '<font color="000000" name="Arial" size="8" />')
 
 ALPHABET = Alphabet(_IDENTIFIER, _IDENTIFIER, _IDENTIFIER, has_outcome_titles=True)
@@ -23,15 +27,7 @@ def write(network: Network, spelling: Spelling) -> Iterator[str]:
         yield f"\t<properties>{element('property', spelling[NETWORK].encoded, id=PROPERTY)}</properties>"
     yield "\t<nodes>"
     for node in parents_first(network):
-        tag, numbers = _definition(node)
-        parts = [
-            element("state", "", id=id, label=title)
-            for id, title in zip(node.outcomes, node.outcome_titles, strict=True)
-        ]
-        parts += [element(key, text) for key, text in ({"parents": " ".join(node.parents)} | numbers).items() if text]
-        if node.name in spelling:
-            parts.append(element("property", spelling[node.name].encoded, id=PROPERTY))
-        yield "\n\t\t\t".join(["\t\t" + element(tag, id=node.name), *parts]) + f"\n\t\t</{tag}>"
+        yield from _node(node, spelling)
     title = spelling[NETWORK].name if NETWORK in spelling else network.name
     yield "\t</nodes>\n\t<extensions>\n\t\t" + element("genie", version="1.0", app="BayesKeep", name=title)
     yield from (f"\t\t\t{comment}" for comment in _comment(network.description))
@@ -43,20 +39,34 @@ def write(network: Network, spelling: Spelling) -> Iterator[str]:
     yield "\t\t</genie>\n\t</extensions>\n</smile>"
 
 
-def _definition(node: Node) -> tuple[str, dict[str, str]]:
-    """The node's tag, and the texts of the elements that hold its numbers."""
+def _node(node: Node, spelling: Spelling) -> Iterator[str]:
+    tag, numbers = _definition(node)
+    yield "\t\t" + element(tag, id=node.name)
+    for id, title in zip(node.outcomes, node.outcome_titles, strict=True):
+        yield "\t\t\t" + element("state", "", id=id, label=title)
+    if node.parents:
+        yield "\t\t\t" + element("parents", " ".join(node.parents))
+    for key, rows in numbers.items():
+        if rows.size:
+            yield from long_element("\t\t\t", key, map(" ".join, printed_blocks(rows)))
+    if node.name in spelling:
+        yield "\t\t\t" + element("property", spelling[node.name].encoded, id=PROPERTY)
+    yield f"\t\t</{tag}>"
+
+
+def _definition(node: Node) -> tuple[str, dict[str, Array]]:
+    """The node's tag, and by their tags the rows of the elements that hold its numbers."""
     if node.weights is not None:
-        return "mau", {"weights": " ".join(map(repr, map(float, node.weights)))}
+        return "mau", {"weights": np.array(node.weights, dtype=float)[:, None]}
     if node.kind is Kind.DECISION:
         return "decision", {}
     if noisy := node.noisy_max:
         ordered = [[effect[i] for i in order] for effect, order in zip(noisy.effects, noisy.strengths, strict=True)]
         if all(rows[-1][-1] == 1 for rows in ordered):  # in GeNIe, a parent that is "off" has no effect at all
             parameters = np.array([*(row for rows in ordered for row in rows), noisy.leak], dtype=float)
-            strengths = " ".join(str(i) for order in noisy.strengths for i in order)
-            return "noisymax", {"strengths": strengths, "parameters": " ".join(printed_rows(parameters))}
-    entries = " ".join(printed_rows(node.rows))
-    return ("utility", {"utilities": entries}) if node.kind is Kind.UTILITY else ("cpt", {"probabilities": entries})
+            strengths = np.array([i for order in noisy.strengths for i in order])[:, None]
+            return "noisymax", {"strengths": strengths, "parameters": parameters}
+    return ("utility", {"utilities": node.rows}) if node.kind is Kind.UTILITY else ("cpt", {"probabilities": node.rows})
 
 
 def _box(x: float, y: float) -> str:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from networks.core.formats.elements import DECLARATION, element
-from networks.core.formats.printing import printed_rows
+from networks.core.formats.elements import DECLARATION, element, long_element
+from networks.core.formats.printing import printed_blocks
 from networks.core.formats.properties import network_properties, node_properties
 from networks.core.formats.spelling import Alphabet, Spelling
 from networks.core.network import Network
@@ -29,7 +29,7 @@ def write(network: Network, spelling: Spelling) -> Iterator[str]:
         yield "<DEFINITION>\n\t" + element("FOR", node.name)
         yield from ("\t" + element("GIVEN", parent) for parent in node.parents)
         if node.has_table:
-            yield "\t" + element("TABLE", "\n\t\t".join(printed_rows(node.rows)))
+            yield from long_element("\t", "TABLE", map("\n\t\t".join, printed_blocks(node.rows)))
         yield "</DEFINITION>"
     yield "</NETWORK>\n</BIF>"
 

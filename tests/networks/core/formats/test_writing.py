@@ -79,6 +79,8 @@ def test_small_numbers_come_back_to_the_bit(format):
 @pytest.mark.parametrize("make", [annotated, oddly_named, rare, lambda: published("child"), lambda: published("alarm")])
 def test_pyagrum_reads_the_same_marginals(make, format, tmp_path):
     network = make()
+    if format == "net":  # pyAgrum's reader of NET tells outcomes apart by their ASCII characters alone
+        network = network.with_nodes(replace(n, outcomes=("是 1", "否 2", "?")) for n in network if "是" in n.outcomes)
     path = tmp_path / f"network.{format.replace('xmlbif', 'bifxml')}"
     path.write_bytes(write_bytes(network, format, "record"))
     peer = pyagrum.loadBN(str(path))
