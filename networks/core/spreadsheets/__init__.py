@@ -1,11 +1,11 @@
 """Spreadsheets: constraints and rows of answers come in as CSV, XLSX or a paste, and tables go out.
 
-Reading goes from bytes to `cells`, to the `layout` that says what each number is for, to the `stated` numbers,
-and from those to a constraint or to rows. Whatever is ambiguous is refused, with the name of the cell.
+Reading goes from bytes to `cells`, to the `layout` that says what each number is for, to the `stated` numbers, and
+from those to `constraints` or `answers`. Whatever is ambiguous is refused, with the name of the cell.
 """
 
 from networks.core.spreadsheets.answers import UTILITY, RowsReading, read_rows
-from networks.core.spreadsheets.cells import read_cells
+from networks.core.spreadsheets.cells import is_quick, read_cells
 from networks.core.spreadsheets.constraints import ConstraintReading, read_constraint
 from networks.core.spreadsheets.typed import read_number
 from networks.core.spreadsheets.units import Unit
@@ -17,6 +17,7 @@ __all__ = [
     "ConstraintReading",
     "RowsReading",
     "Unit",
+    "is_quick",
     "read_cells",
     "read_constraint",
     "read_number",

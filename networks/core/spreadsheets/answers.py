@@ -1,4 +1,4 @@
-"""Rows of one node's table from a spreadsheet. Any row, and any cell of a row, may be left empty."""
+"""Reading rows of one node's table from a spreadsheet. Any row, and any cell of a row, may be left empty."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +8,9 @@ import numpy as np
 from groundwork.wording import counted, quoted
 from networks.core.node import Array, Kind, Node
 from networks.core.spreadsheets.cells import Cells, in_cell
+from networks.core.spreadsheets.headings import read_headings
 from networks.core.spreadsheets.layout import read_layout
+from networks.core.spreadsheets.names import Aliases
 from networks.core.spreadsheets.sheet import Sheet
 from networks.core.spreadsheets.stated import Axes, Stated
 from networks.core.spreadsheets.units import Unit
@@ -26,17 +28,31 @@ class RowsReading:
     """How the sheet was read, in sentences for a preview."""
 
 
-def read_rows(cells: Cells, node: Node, parents: Sequence[Node], unit: Unit = Unit.PROBABILITIES) -> RowsReading:
-    """`unit` is that of bare numbers, where neither the headings nor the sums show it."""
+def read_rows(
+    cells: Cells,
+    node: Node,
+    parents: Sequence[Node],
+    unit: Unit = Unit.PROBABILITIES,
+    aliases: Aliases | None = None,
+) -> RowsReading:
+    """The rows of `node` that a spreadsheet states.
+
+    `unit` is that of bare numbers, where neither the headings nor the sums show it. `aliases` are the words that
+    the expert's pages use, which the sheet may use too.
+    """
     nodes = [*parents] if node.kind is Kind.UTILITY else [*parents, node]
-    sheet = Sheet(cells, nodes)
-    stated = Stated(sheet, read_layout(sheet, in_order=True), are_utilities=node.kind is Kind.UTILITY)
+    sheet = Sheet(cells, nodes, aliases)
+    layout = read_layout(sheet, in_order=True)
+    stated = Stated(sheet, layout, unit, are_utilities=node.kind is Kind.UTILITY)
     if absent := [needed.name for needed in nodes if needed not in stated.nodes]:
         raise in_cell((sheet.heading, 0), f"The table also needs the outcomes of {quoted(absent)}, in a column each.")
     order = [stated.nodes.index(needed) for needed in nodes]
     if node.kind is Kind.UTILITY:
         table, meaning = stated.numbers.transpose(order)[..., None], "utilities"
     else:
+        for heading in read_headings(sheet, layout):
+            if not heading.allows({parent.name for parent in parents}):
+                raise in_cell(heading.place, f'This is not what is asked, which is "{node.name}" given its parents.')
         stated.check_not_negative()
         unit = _unit(stated, (order[-1],), unit)
         table, meaning = _probabilities(stated, (order[-1],), unit).transpose(order), unit
@@ -50,7 +66,11 @@ def read_rows(cells: Cells, node: Node, parents: Sequence[Node], unit: Unit = Un
 
 
 def _unit(stated: Stated, over: Axes, usual: Unit) -> Unit:
-    if stated.are_counts():
+    """Someone who says "out of 100" gets counts only by a heading, so that a typing error is never rescaled."""
+    may_infer = usual is Unit.PROBABILITIES
+    if (stated.headed_unit or usual) is Unit.COUNTS and not stated.marked.any():
+        return Unit.COUNTS
+    if may_infer and stated.are_counts([over]):
         return Unit.COUNTS
     bare = stated.numbers[~stated.marked]
     shares = [Unit.PERCENTAGES] if (bare > 1 + ROUNDING).any() else [Unit.PROBABILITIES, Unit.PERCENTAGES]
@@ -59,7 +79,8 @@ def _unit(stated: Stated, over: Axes, usual: Unit) -> Unit:
         return fitting[0]
     empty = np.isnan(stated.numbers)
     are_full = (empty.any(axis=over) == empty.all(axis=over)).all()
-    return Unit.COUNTS if are_full and stated.may_be_counts([over]) else shares[0]
+    are_counts = may_infer and are_full and (bare > 100).any() and stated.may_be_counts([over])
+    return Unit.COUNTS if are_counts else shares[0]
 
 
 def _probabilities(stated: Stated, over: Axes, unit: Unit) -> Array:
@@ -68,15 +89,13 @@ def _probabilities(stated: Stated, over: Axes, unit: Unit) -> Array:
     if unit is Unit.COUNTS:
         if (gaps := empty & ~empty.all(axis=over, keepdims=True)).any():
             raise stated.refusal(gaps, "A row of counts needs all its numbers, since an empty cell is not a zero.")
-        stated.check_thousands()
-        stated.check_totals(unit)
+        stated.check_counts()
         return table / np.where((sums > 0) & np.isfinite(sums), sums, np.nan)
     with np.errstate(over="ignore"):
         so_far = np.nansum(table, axis=over, keepdims=True)
     if (wrong := (abs(sums - 1) > ROUNDING) | (np.isnan(sums) & (so_far > 1 + 1e-9))).any():
         first = np.arange(wrong.size).reshape(wrong.shape) == wrong.argmax()
         total = so_far[first][0] * unit.per
-        raise stated.refusal(
-            first & ~empty, f"The row that begins here sums to {total:.6g}, and should sum to {unit.per}."
-        )
+        fault = f"The row that begins here sums to {total:.6g}, and should sum to {unit.per}."
+        raise stated.refusal(first & ~empty, f"{fault} Mend it, or say that these are counts.")
     return table / np.where(abs(sums - 1) > EXACT, sums, 1)

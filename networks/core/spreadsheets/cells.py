@@ -1,24 +1,19 @@
-"""From CSV, XLSX or pasted text to cells of text."""
+"""Reading CSV, XLSX or pasted text as rows of cells, each of which is text."""
 
 import csv
 import io
 import re
-import warnings
 from collections.abc import Iterable, Iterator
-from datetime import datetime, time
-from decimal import Decimal
 from itertools import islice
-from typing import Any
-from zipfile import ZipFile
 
-import openpyxl
 from openpyxl.utils import get_column_letter
 
 from groundwork import limits
 from groundwork.errors import Error, TooLarge
 from groundwork.names import UNPRINTABLE
 from networks.core.formats.text import text_of
-from networks.core.spreadsheets.typed import decimal_signs, is_number
+from networks.core.spreadsheets.typed import is_number
+from networks.core.spreadsheets.workbooks import is_workbook, unpacked_size, visible_sheets
 
 Cells = list[list[str]]
 """Rows as the spreadsheet numbers them, so with the empty ones. They may differ in length."""
@@ -26,6 +21,8 @@ Place = tuple[int, int]
 
 SEPARATORS = "\t;|,"
 WIDEST = 2 * limits.OUTCOMES
+QUICK_TEXT_BYTES, QUICK_WORKBOOK_BYTES = 50_000, 250_000
+"""Either holds some thousands of cells, which are read in a few tenths of a second. A workbook's are unpacked."""
 
 _INVISIBLE = " \u200b\u200e\u200f\u2060\ufeff"
 """What text that was copied from a web page has around it."""
@@ -34,18 +31,25 @@ FORMULA = re.compile(r"[\t\r]|[\s']*+[=+@＝＋＠－-]")
 """How a text begins that a spreadsheet would take for a formula, or for one that is guarded by an apostrophe."""
 
 
+def is_quick(data: bytes | str) -> bool:
+    """Whether a spreadsheet can be read while a page waits, or needs a job. A workbook past a limit is refused."""
+    if isinstance(data, bytes) and is_workbook(data):
+        return unpacked_size(data) <= QUICK_WORKBOOK_BYTES
+    return len(data) <= QUICK_TEXT_BYTES
+
+
 def read_cells(data: bytes | str) -> Cells:
     """The cells of an uploaded file, whatever it is called, or of pasted text."""
     if len(data) > limits.UPLOAD_BYTES:
         raise TooLarge(f"The spreadsheet is larger than the limit of {limits.UPLOAD_BYTES // limits.MIB} MiB.")
-    if isinstance(data, bytes) and data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    if isinstance(data, bytes) and is_workbook(data):
         return _workbook_cells(data)
     text = text_of(data) if isinstance(data, bytes) else data.removeprefix("\ufeff")
     return _collected(_split(text, max(SEPARATORS, key=lambda separator: _fit(text, separator))))
 
 
 def cell_name(place: Place) -> str:
-    """`B7`."""
+    """A cell's name as a spreadsheet program shows it, such as `B7`."""
     return f"{get_column_letter(place[1] + 1)}{place[0] + 1}"
 
 
@@ -62,15 +66,19 @@ def _split(text: str, separator: str) -> Iterator[list[str]]:
 
 
 def _fit(text: str, separator: str) -> tuple[int, bool]:
-    """The right separator sets a number apart on the most lines. Commas come last, since numbers can hold them."""
+    """How well a separator suits the text. The right one sets a number apart on the most lines.
+
+    Commas lose a tie, since numbers can hold them.
+    """
     rows = [row[:100] for row in islice(_split(text[:100_000], separator), 200) if len(row) > 1]
     return sum(any(map(is_number, row)) for row in rows), bool(rows)
 
 
-def _collected(rows: Iterable[list[str]]) -> Cells:
-    cells, count = [], 0
+def _collected(rows: Iterable[list[str]], count: int = 0) -> Cells:
+    """The rows with their texts tidied. `count` cells have been read before them, and count towards the limit."""
+    cells = []
     for row in rows:
-        cells.append([_unguarded(text) for text in row[:WIDEST]])
+        cells.append([text and _unguarded(text) for text in row[:WIDEST]])
         count += len(row) or 1
         if count > limits.SHEET_CELLS or any(row[WIDEST:]):
             raise TooLarge(f"The spreadsheet is past the limit of {limits.SHEET_CELLS:,} cells, in {WIDEST:,} columns.")
@@ -78,51 +86,20 @@ def _collected(rows: Iterable[list[str]]) -> Cells:
 
 
 def _unguarded(text: str) -> str:
+    """The text without invisible characters, or the apostrophe that keeps it from being taken for a formula."""
     text = UNPRINTABLE.sub("", text).strip().strip(_INVISIBLE)
     return text[1:].strip() if text.startswith("'") and FORMULA.match(text, 1) else text
 
 
 def _workbook_cells(data: bytes) -> Cells:
     """The sheet that was open on saving or, if that has no numbers, the first visible one that has."""
-    try:
-        if sum(part.file_size for part in ZipFile(io.BytesIO(data)).infolist()) > limits.UNPACKED_BYTES:
-            raise TooLarge(
-                f"Unpacked, the workbook is larger than the limit of {limits.UNPACKED_BYTES // limits.MIB} MiB."
-            )
-        with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which do not matter here
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            formulas = openpyxl.load_workbook(io.BytesIO(data), read_only=True)
-            visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            for sheet in sorted(visible, key=lambda sheet: sheet is not book.active)[:10]:
-                cells = _collected(_sheet_rows(sheet, formulas[sheet.title]))
-                if any(is_number(text) for row in cells for text in row):
-                    return cells
-        raise Error("No sheet of the workbook holds numbers. If it has formulas, save it from a spreadsheet program.")
-    except Error:
-        raise
-    except Exception:  # openpyxl lets through whatever its parts raise
-        raise Error("This is not a workbook that can be read. Save it as XLSX or CSV, without a password.") from None
-
-
-def _sheet_rows(values: Any, formulas: Any) -> Iterator[list[str]]:
-    """A formula that was never computed stands as itself, so that it is not taken for an empty cell."""
-    values.reset_dimensions()
-    formulas.reset_dimensions()
-    for row, typed in zip(values.iter_rows(), formulas.iter_rows(values_only=True), strict=True):
-        yield [
-            _text(formula if cell.value is None and cell.data_type == "n" else cell.value, cell.number_format)
-            for cell, formula in zip(row, typed, strict=True)
-        ]
-
-
-def _text(value: object, number_format: str | None) -> str:
-    if isinstance(value, datetime):
-        return value.date().isoformat()
-    if isinstance(value, time):
-        return value.isoformat().removesuffix(":00")
-    if isinstance(value, bool) or not isinstance(value, int | float):
-        return "" if value is None else str(value)
-    if "%" in re.sub(r'"[^"]*"|\\.', "", number_format or ""):
-        return f"{Decimal(repr(value)).scaleb(2):f}%"
-    text = repr(value).removesuffix(".0")
-    return f"{text}0" if "." in text and len(decimal_signs(text)) > 1 else text  # 1.234 could pass for 1234
+    count = 0
+    with visible_sheets(data) as sheets:
+        for rows in sheets:
+            cells = _collected(rows, count)
+            if any(text and is_number(text) for row in cells for text in row):
+                return cells
+            count += sum(len(row) or 1 for row in cells)
+    raise Error(
+        "No visible sheet of the workbook holds numbers. If it has formulas, save it from a spreadsheet program."
+    )

@@ -1,7 +1,8 @@
-"""A constraint from a spreadsheet.
+"""Reading a constraint from a spreadsheet.
 
-The sums tell what the numbers are. If all of them sum to 1 or to 100, they are a joint distribution. If each
-row does, they are conditional on that row's outcomes. Otherwise whole numbers are counts.
+A heading such as `P(lung | smoke)` says what is given. Without one the sums tell: if all the numbers sum to 1 or to
+100 they are a joint distribution, and if each row does they are conditional on that row's outcomes. Other whole
+numbers are counts, unless they could be percentages with a typing error.
 """
 
 from collections.abc import Sequence
@@ -12,15 +13,16 @@ import numpy as np
 
 from groundwork.errors import Error
 from groundwork.wording import listed, quoted
-from networks.core.constraint_json import read_constraints, write_constraints
+from networks.core.constraint_json import flat, read_constraints, write_constraints
 from networks.core.network import Network
-from networks.core.spreadsheets.cells import Cells
+from networks.core.spreadsheets.cells import Cells, in_cell
+from networks.core.spreadsheets.groups import Grouping
+from networks.core.spreadsheets.headings import Heading, read_headings
 from networks.core.spreadsheets.layout import read_layout
 from networks.core.spreadsheets.sheet import Sheet
 from networks.core.spreadsheets.stated import Axes, Stated
-from networks.core.spreadsheets.units import Unit
-
-_SHARES = (Unit.PROBABILITIES, Unit.PERCENTAGES)
+from networks.core.spreadsheets.units import SHARES, Unit
+from networks.core.validation import ROUNDING
 
 
 @dataclass(frozen=True)
@@ -41,48 +43,71 @@ def read_constraint(
     unit: Unit | None = None,
     nodes: Sequence[str] = (),
 ) -> ConstraintReading:
-    """The keywords settle what the sheet leaves open, and what they leave out is inferred.
+    """The constraint that a spreadsheet states. The keywords settle what the sheet leaves open.
 
     An empty `given` says that the table is joint. `nodes` are the table's nodes, first down and then across.
     """
     source = network.source
-    sheet = Sheet(cells, [source[node] for node in nodes] or list(source))
+    grouping = Grouping(cells, [source[node] for node in nodes] or list(source))
+    sheet = Sheet(cells, grouping.nodes)
     layout = read_layout(sheet, in_order=bool(nodes))
-    stated = Stated(sheet, layout)
+    names, headings = [node.name for node in layout.nodes], read_headings(sheet, layout)
+    ways = _ways(names, len(layout.down), given, headings)
+    # P(lung = yes | smoke) states one outcome, and the others together have the rest.
+    has_rest = len(ways[0]) == 1 and any(heading.given and heading.names_an_outcome for heading in headings)
+    layout, groups = grouping.narrowed(layout, [names[ways[0][0]]] if has_rest else [])
+    stated = Stated(sheet, layout, unit)
     stated.check_not_negative()
-    names = [node.name for node in stated.nodes]
-    unit, over = _reading(stated, _ways(names, len(layout.down), given), unit)
+    notes = stated.notes
+    if has_rest and unit is not Unit.COUNTS and np.isnan(stated.sums(Unit.COUNTS, ways[0])).all():
+        is_percent = stated.headed_unit is Unit.PERCENTAGES or (stated.numbers[~stated.marked] > 1 + ROUNDING).any()
+        unit = unit or (Unit.PERCENTAGES if is_percent else Unit.PROBABILITIES)
+        stated.fill_rest(ways[0][0], unit)
+        notes.append("The outcomes that have no column take the rest of each row.")
+    unit, over = _reading(stated, ways, unit)
 
     empty = np.isnan(stated.numbers)
     _refuse_gaps(stated, empty & ~empty.all(axis=over, keepdims=True))
-    if unit is Unit.COUNTS or len(over) == len(names):
-        stated.check_totals(unit)
     table, sums = stated.in_unit(unit), stated.sums(unit, over)
     if unit is Unit.COUNTS:
-        stated.check_thousands()
+        stated.check_counts()
         if not (sums > 0).any() or np.isinf(sums).any():
             raise stated.refusal(~empty, "The counts must have a sum that is above zero, and finite.")
         table = table / np.where(sums > 0, sums, np.nan)  # a row without cases says nothing
+    elif len(over) == len(names):
+        stated.check_totals(unit)
 
     # In the network's order, so that the order of the columns makes no difference.
     axes = [names.index(node) for node in source.nodes if node in names]
     conditions, variables = [axis for axis in axes if axis not in over], [axis for axis in axes if axis in over]
-    entries = table.transpose(*conditions, *variables).ravel().tolist()
     constraint = {
         "name": name,
         "variables": [names[axis] for axis in variables],
         "given": [names[axis] for axis in conditions],
-        "table": [None if np.isnan(entry) else entry for entry in entries],
+        "groups": groups,
+        "table": flat(table.transpose(*conditions, *variables)),
     }
     (checked,) = write_constraints(network, read_constraints(network, [constraint]))
-    notes = [*stated.notes, f"They were read as {unit}, for the distribution of {_described(names, over)}."]
+    notes.append(f"They were read as {unit}, for the distribution of {_described(names, over)}.")
     if free := int((~(sums > 0)).sum()):
         notes.append(f"Rows without numbers or cases are left free: {free:,} of {sums.size:,}.")
     return ConstraintReading(checked, unit, tuple(notes))
 
 
-def _ways(names: list[str], down: int, given: Sequence[str] | None) -> list[Axes]:
-    """The sets of axes that the table might be a distribution over. The joint one comes first."""
+def _ways(names: list[str], down: int, given: Sequence[str] | None, headings: list[Heading]) -> list[Axes]:
+    """The sets of axes that the table might be a distribution over, by what the user and the headings say."""
+    said = next((sorted(heading.given) for heading in headings if heading.given), None)
+    ways = _ways_given(names, down, said if given is None else given)
+    for heading in headings:
+        allowed = [over for over in ways if heading.allows({*names} - {names[axis] for axis in over})]
+        if not allowed:
+            raise in_cell(heading.place, f"This heading does not fit a table of {_described(names, ways[0])}.")
+        ways = allowed
+    return ways
+
+
+def _ways_given(names: list[str], down: int, given: Sequence[str] | None) -> list[Axes]:
+    """If nothing says what is given there are several ways, and the joint one comes first."""
     every = tuple(range(len(names)))
     if given is None:
         ways = [every, every[down:], every[:down], *((axis,) for axis in reversed(every))]
@@ -95,9 +120,10 @@ def _ways(names: list[str], down: int, given: Sequence[str] | None) -> list[Axes
 
 
 def _reading(stated: Stated, ways: list[Axes], unit: Unit | None) -> tuple[Unit, Axes]:
-    if unit is Unit.COUNTS or (not unit and stated.are_counts()):
+    """The unit, and the one of `ways`, in which the numbers are distributions."""
+    if unit is Unit.COUNTS or (not unit and stated.are_counts(ways)):
         return Unit.COUNTS, ways[0]
-    units = [unit] if unit else _SHARES
+    units = [unit] if unit else SHARES
     fitting = [(unit, over) for unit in units for over in ways if stated.sums_to_one(unit, over)]
     if fitting:
         rivals = list(dict.fromkeys(over for _, over in fitting))

@@ -30,9 +30,16 @@ class Layout:
     left_out: list[int]
     """The other columns that hold something."""
 
+    @property
+    def nodes(self) -> list[Node]:
+        return [*self.down, *self.across]
+
 
 def read_layout(sheet: Sheet, in_order: bool) -> Layout:
-    """With `in_order`, nodes that the table does not name are the sheet's nodes, first down and then across."""
+    """Find the columns and heading rows that label the numbers.
+
+    With `in_order`, nodes that the table does not name are the sheet's nodes, first down and then across.
+    """
     others = [column for column in range(sheet.width) if column not in sheet.named]
     unnamed = [column for column in others if _holds_outcomes(sheet, column)]
     others = [column for column in others if column not in unnamed]

@@ -1,8 +1,8 @@
-"""What a cell's text refers to. Names and titles both count, in any letter case."""
+"""Finding the node or outcome that a cell's text names. Names, titles and aliases all count, in any letter case."""
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 
@@ -14,9 +14,12 @@ _STATEMENT = re.compile(r"(?:pr? ?\((.*?)(?:\|.*)?\)|(.*?))(?: ?[(\[]?%[)\]]?)?"
 _WORDS = 20
 _BETWEEN = re.compile(r"[=:_ .(]")
 
+Aliases = Mapping[str, Mapping[str, str]]
+"""By a node's name, further words for each of its outcomes, and under `""` for the node itself."""
+
 
 def folded(text: str) -> str:
-    """The same for texts that differ only in letter case, in spacing or in how a number is written."""
+    """A key that is the same for texts that differ only in letter case, in spacing or in how a number is written."""
     if decimal_signs(text) and "%" not in text and "e" not in text.lower():
         return repr(read_number(text, decimal=".").value)
     return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("_", " ").split())
@@ -27,11 +30,11 @@ def is_total(text: str) -> bool:
 
 
 class Names:
-    """Finds one of several things by its name or title. A text that fits two of them finds neither."""
+    """Finds one of several things by its name, title or alias. A text that fits two of them finds neither."""
 
-    def __init__(self, names: Sequence[str], titles: Sequence[str]) -> None:
+    def __init__(self, names: Sequence[str], titles: Sequence[str], aliases: Sequence[str]) -> None:
         self._exact = {name: i for i, name in enumerate(names)}
-        self._loose = _unambiguous(map(folded, titles)) | _unambiguous(map(folded, names))
+        self._loose = _unambiguous(aliases) | _unambiguous(titles) | _unambiguous(names)
 
     def find(self, text: str) -> int | None:
         if text not in self._exact and text and (found := self._loose.get(folded(text))) is not None:
@@ -42,9 +45,10 @@ class Names:
 class Vocabulary:
     """The nodes that a spreadsheet may speak of."""
 
-    def __init__(self, nodes: Iterable[Node]) -> None:
-        self.nodes = [node for node in nodes if node.outcomes]
-        self._names = Names([node.name for node in self.nodes], [node.title for node in self.nodes])
+    def __init__(self, nodes: Iterable[Node], aliases: Aliases | None = None) -> None:
+        self.nodes, self._aliases = [node for node in nodes if node.outcomes], aliases or {}
+        names, titles = [node.name for node in self.nodes], [node.title for node in self.nodes]
+        self._names = Names(names, titles, [self._alias(node) for node in self.nodes])
         self._outcomes: dict[Node, Names] = {}
 
     def node(self, text: str) -> Node | None:
@@ -53,7 +57,7 @@ class Vocabulary:
 
     def outcome(self, node: Node, text: str) -> int | None:
         if node not in self._outcomes:
-            self._outcomes[node] = Names(node.outcomes, node.outcome_titles)
+            self._outcomes[node] = Names(node.outcomes, node.outcome_titles, self._outcome_aliases(node))
         return self._outcomes[node].find(text)
 
     def owners(self, text: str) -> list[Node]:
@@ -73,21 +77,32 @@ class Vocabulary:
         return None, text
 
     def mentioned(self, nodes: Iterable[Node], text: str) -> list[Node]:
+        """Those of `nodes` whose name, title or alias occurs among the words of a text."""
         words = _words(text)
-        return [node for node in nodes if _words(node.name) in words or _words(node.label) in words]
+        called = ((node, (node.name, node.label, self._alias(node))) for node in nodes)
+        return [node for node, labels in called if any(label and _words(label) in words for label in labels)]
+
+    def _alias(self, node: Node, outcome: str = "") -> str:
+        return self._aliases.get(node.name, {}).get(outcome, "")
+
+    def _outcome_aliases(self, node: Node) -> list[str]:
+        return [self._alias(node, outcome) for outcome in node.outcomes] if node.name in self._aliases else []
 
     @cached_property
     def _owners(self) -> dict[str, list[Node]]:
         owners: dict[str, list[Node]] = {}
         for node in self.nodes:
-            for label in {folded(label) for label in {*node.outcomes, *node.outcome_labels}}:
+            for label in {
+                folded(label) for label in {*node.outcomes, *node.outcome_labels, *self._outcome_aliases(node)} if label
+            }:
                 owners.setdefault(label, []).append(node)
         return owners
 
 
 def _unambiguous(texts: Iterable[str]) -> dict[str, int | None]:
+    """The index of each text, folded, or `None` for one that occurs twice."""
     found: dict[str, int | None] = {}
-    for i, text in enumerate(texts):
+    for i, text in enumerate(map(folded, texts)):
         found[text] = None if text in found else i
     return found
 

@@ -1,4 +1,4 @@
-"""A spreadsheet's cells, seen with the nodes that they may speak of."""
+"""Finding where a spreadsheet's table begins, and which outcomes its cells name."""
 
 import re
 from collections import Counter
@@ -8,14 +8,14 @@ from groundwork.errors import Error
 from groundwork.wording import quoted
 from networks.core.node import Node
 from networks.core.spreadsheets.cells import Cells, Place, in_cell
-from networks.core.spreadsheets.names import Vocabulary, is_total
+from networks.core.spreadsheets.names import Aliases, Vocabulary, is_total
 from networks.core.spreadsheets.typed import is_number
 
 TOTAL = -1
 """In place of an outcome's index, for a cell that adds up all the outcomes."""
 
 _LOOKED_AT = 30
-_CORNER = re.compile(r"\\|/|\||×| x | by | vs\.? ", re.IGNORECASE)
+_CORNER = re.compile(r"\\|/|\||×| x | by | vs\.? | given ", re.IGNORECASE)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[-. ]+[^\W\d]{3}|[^\W\d]{3}[- ]\d\d")
 """What a spreadsheet makes of an outcome such as `1-5`."""
 _NOTHING = {"", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null"}
@@ -26,8 +26,10 @@ def is_empty(text: str) -> bool:
 
 
 class Sheet:
-    def __init__(self, cells: Cells, nodes: Sequence[Node]) -> None:
-        self.cells, self.vocabulary = cells, Vocabulary(nodes)
+    """Cells, parted into the titles `above`, the `heading` row and the `body`, all by their row numbers."""
+
+    def __init__(self, cells: Cells, nodes: Sequence[Node], aliases: Aliases | None = None) -> None:
+        self.cells, self.vocabulary = cells, Vocabulary(nodes, aliases)
         self._filled = [row for row, texts in enumerate(cells) if any(texts)]
         if not self._filled:
             raise Error("The spreadsheet is empty.")
@@ -106,7 +108,8 @@ class Sheet:
         found = {}
         for column, heading in enumerate(headings):
             # A corner names the rows' node first, as in `smoke \ lung`, but last in `P(lung | smoke)`.
-            parts = _CORNER.split(re.sub(r"^[Pp]\((.*)\)$", r"\1", heading), 2)[:: -1 if "|" in heading else 1]
+            parts = _CORNER.split(re.sub(r"(?i)^pr? ?[(\[](.*?)[)\]](?:\W*%\W*)?$", r"\1", heading[:500]), 2)
+            parts = parts[:: -1 if "|" in heading or " given " in heading.lower() else 1]
             for node in filter(None, (self.vocabulary.node(part.strip()) for part in [heading, *parts])):
                 texts = [self[row, column] for row in below]
                 others = [text for text in texts if self.vocabulary.outcome(node, text) is None]

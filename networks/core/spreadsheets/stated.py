@@ -16,7 +16,7 @@ from networks.core.spreadsheets.cells import Place, cell_name, in_cell
 from networks.core.spreadsheets.layout import Layout
 from networks.core.spreadsheets.sheet import TOTAL, Sheet, is_empty
 from networks.core.spreadsheets.typed import Typed, decimal_signs, read_number
-from networks.core.spreadsheets.units import Unit, stated_unit
+from networks.core.spreadsheets.units import SHARES, Unit, stated_unit
 from networks.core.validation import ROUNDING, table_size
 
 Axes = tuple[int, ...]
@@ -33,12 +33,14 @@ class Total:
 class Stated:
     """The arrays have one axis for each of `nodes`: first those that run down the sheet, then those across."""
 
-    def __init__(self, sheet: Sheet, layout: Layout, are_utilities: bool = False) -> None:
-        self.nodes = [*layout.down, *layout.across]
+    def __init__(self, sheet: Sheet, layout: Layout, unit: Unit | None = None, are_utilities: bool = False) -> None:
+        """`unit` is what the user says that bare numbers are."""
+        self.nodes = layout.nodes
         shape = tuple(node.width for node in self.nodes)
         table_size("the spreadsheet", shape)
         self.numbers: Array = np.full(shape, np.nan)
         self.marked: NDArray[np.bool_] = np.zeros(shape, bool)
+        """Where a number states its own unit, as `20%` does. Those are held as probabilities."""
         self.places: dict[tuple[int, ...], Place] = {}
         self.totals: list[Total] = []
         self._sheet, self._layout = sheet, layout
@@ -47,7 +49,8 @@ class Stated:
         decimal = _decimal_sign({sheet[row, column] for row in layout.rows for column in layout.columns})
         if not decimal and not are_utilities:
             rows, columns = ([i for i, at in part.items() if TOTAL not in at] for part in (layout.rows, layout.columns))
-            decimal = _decimal_sign_of_counts({sheet[row, column] for row in rows for column in columns})
+            texts = {sheet[row, column] for row in rows for column in columns}
+            decimal = _decimal_sign_of_counts(texts, Unit.COUNTS in (unit, self.headed_unit))
         self._decimal = decimal
         number = cache(lambda text: read_number(text, decimal=decimal))
         for row, down in layout.rows.items():
@@ -117,25 +120,28 @@ class Stated:
         sums = self.sums(unit, over)
         return not (np.isnan(sums).all() or (abs(sums - 1) > ROUNDING).any())
 
-    def are_counts(self) -> bool:
-        """Whether the headings or the totals say so."""
-        if self.marked.any():
-            return False
+    def are_counts(self, ways: list[Axes]) -> bool:
+        """Whether the headings or the totals say so. `ways` are the axes that a distribution could be over."""
         large = [total for total in self.totals if total.number.value > 100 * (1 + ROUNDING)]
-        return self.headed_unit is Unit.COUNTS or (
-            self._are_whole() and any(self._miss(total, Unit.COUNTS) == 0 for total in large)
+        return (self.headed_unit is Unit.COUNTS and not self.marked.any()) or (
+            any(self._miss(total, Unit.COUNTS) == 0 for total in large) and self.may_be_counts(ways)
         )
 
     def may_be_counts(self, ways: list[Axes]) -> bool:
-        """Whether the numbers are whole, and are not more likely percentages with a slip in them."""
-        if self.marked.any() or self.headed_unit or not self._are_whole():
+        """Whether the numbers are whole, and are not as likely to be percentages or probabilities with a slip."""
+        if self.marked.any() or self.headed_unit or (self.numbers % 1 > 0).any():
             return False
-        for over in ways:
-            sums = self.sums(Unit.COUNTS, over)
-            sums = sums[~np.isnan(sums)]
-            if (sums == 100).any() and (abs(sums - 100) <= 20).all():
-                return False
-        return True
+        titles = (text for row in self._sheet.above for text in self._sheet.cells[row])
+        titled = {stated_unit(text) for text in titles if not self._sheet.owners(text)} - {None}
+        return titled == {Unit.COUNTS} or not any(self._has_slip(unit, over) for unit in SHARES for over in ways)
+
+    def fill_rest(self, axis: int, unit: Unit) -> None:
+        """Give the one outcome on `axis` that has no cell whatever the others leave of each row."""
+        present = {outcomes[axis] for outcomes in self.places}
+        for missing in set(range(self.numbers.shape[axis])) - present:
+            at = (*[slice(None)] * axis, missing)
+            rest = 1 - np.delete(self.in_unit(unit), missing, axis).sum(axis)
+            self.numbers[at], self.marked[at] = np.maximum(rest.round(15), 0), True
 
     def check_not_negative(self) -> None:
         if (self.numbers < 0).any():
@@ -151,16 +157,26 @@ class Stated:
             if not is_size and not is_share and self._miss(total, unit) > (0.5 if unit is Unit.COUNTS else ROUNDING):
                 raise in_cell(total.place, "This total is not the sum of its cells. Mend one of them, or empty it.")
 
-    def check_thousands(self) -> None:
-        """Elsewhere `1.234` is a little over one, but a count is as likely to be over a thousand."""
+    def check_counts(self) -> None:
+        """Refuse a percentage among counts, a wrong total, and a `1.234` that is as likely to be over a thousand."""
+        if self.marked.any():
+            raise self.refusal(self.marked, "This is a share, and the numbers are said to be counts.")
+        self.check_totals(Unit.COUNTS)
         for place in () if self._decimal else self.places.values():
             if "." in (text := self._sheet[place]) and len(decimal_signs(text)) > 1:
                 raise in_cell(place, f'"{text}" could mean {text.replace(".", "")} or {text}0. Write one of those.')
 
-    def _are_whole(self) -> bool:
-        return not (self.numbers % 1 > 0).any()
+    def _has_slip(self, unit: Unit, over: Axes) -> bool:
+        """Whether some row is no distribution in this unit, although half of them are, or most come close."""
+        misses = abs(self.sums(unit, over) - 1)
+        misses = misses[~np.isnan(misses)]
+        if not (misses > ROUNDING).any():
+            return False
+        is_close = misses[0] < 0.5 if misses.size == 1 else np.median(misses) < 0.25
+        return bool(is_close or (misses <= ROUNDING).mean() >= 0.5)
 
     def _miss(self, total: Total, unit: Unit) -> float:
+        """How far a total is from the sum of its cells."""
         cells = tuple(slice(None) if i == TOTAL else i for i in total.outcomes)
         numbers = np.where(self.marked[cells], self.numbers[cells], self.numbers[cells] / unit.per)
         return abs(numbers.sum() - total.number.value / (1 if total.number.marked else unit.per))
@@ -172,8 +188,10 @@ def _decimal_sign(texts: set[str]) -> str:
     return shown.pop() if len(shown) == 1 else ""
 
 
-def _decimal_sign_of_counts(texts: set[str]) -> str:
-    """Beside a whole number too large for a percentage, `1,234` and `1.234` are counts."""
+def _decimal_sign_of_counts(texts: set[str], said_to_be_counts: bool) -> str:
+    """`1,234` is a count where the unit is counts. Beside a whole number over 100, so is `1.234`."""
+    if said_to_be_counts and not any("." in text for text in texts):
+        return "."
     if not any(re.fullmatch("[0-9]{3,20}", text) and int(text) > 100 for text in texts):
         return ""
     return "," if any("." in text for text in texts) else "."

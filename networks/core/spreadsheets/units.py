@@ -1,4 +1,4 @@
-"""What a spreadsheet's bare numbers are."""
+"""The units of a spreadsheet's bare numbers, and the headings that state them."""
 
 import re
 from enum import StrEnum
@@ -14,6 +14,8 @@ class Unit(StrEnum):
         """What a bare number is divided by."""
         return 100 if self is Unit.PERCENTAGES else 1
 
+
+SHARES = (Unit.PROBABILITIES, Unit.PERCENTAGES)
 
 _HEADINGS = {
     Unit.PERCENTAGES: r".*%.*|.*\b(?:per ?cent(?:ages?)?|pct)\b.*",
