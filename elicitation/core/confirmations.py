@@ -6,30 +6,21 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import Field, StrictInt
 
+from elicitation.core.cases import Case
 from elicitation.core.changes import SPECIAL_CASES, Change, Mask
 from elicitation.core.draft import Draft
 from elicitation.core.layout import Confirmations
 from elicitation.core.operations import Names
 from elicitation.core.shortcuts import SHORTCUTS
-from elicitation.core.worksheet import Cases, Confirmed, Pick, Picks, Worksheet
+from elicitation.core.special_cases import PAPERS_CASES
+from elicitation.core.worksheet import Cases, Confirmed, Worksheet
 from groundwork.errors import Error
 from groundwork.shapes import Name, Shape, parse
 from groundwork.wording import listed, quoted
 from networks.core.node import Node
 
-Case = Literal[
-    "ignored_outcome",
-    "split_outcome",
-    "assumed_constant",
-    "same_as",
-    "only_parents",
-    "still_alike",
-    "still_impossible",
-    "one_shift",
-    "averaged_over",
-    "noisy_max",
-]
-LAST_BY_DEFAULT = ("averaged_over", "noisy_max")
+CASES: dict[str, Case] = {**PAPERS_CASES, **SHORTCUTS}
+CaseName = Literal[*CASES]  # type: ignore[valid-type]
 
 
 class Confirmation(Shape):
@@ -37,7 +28,7 @@ class Confirmation(Shape):
 
     table: Name
     about: Name
-    case: Case
+    case: CaseName
     operation: Annotated[StrictInt | None, Field(description="Which change, from 0, if `about` has several.")] = None
     outcome: Annotated[Name | None, Field(description="The outcome of `about` that the case names.")] = None
     parents: Annotated[Names | None, Field(description="For only_parents: those that matter.")] = None
@@ -52,19 +43,14 @@ def read_confirmations(data: object) -> tuple[Confirmation, ...]:
     return tuple(parse(Confirmation, item, f"Confirmation {n}") for n, item in enumerate(items, 1))
 
 
-def picks(case: str, sheet: Worksheet, change: Change) -> Picks:
-    if case == "assumed_constant":
-        return [Pick(sheet.about(change), np.ones(sheet.about(change).width, bool))]
-    return SHORTCUTS[case].picks(sheet, change) if case in SHORTCUTS else []
-
-
 def obstacle(case: str, sheet: Worksheet, change: Change, cases: Cases) -> str:
-    """Why a shortcut cannot be confirmed beside `cases`, or nothing if it can."""
+    """Why a shortcut cannot be confirmed together with `cases`, or "" if it can."""
     if others := [other for other in cases if other in SHORTCUTS and other != case]:
         return f"a change takes one shortcut, and {quoted(others)} is confirmed"
     if reason := SHORTCUTS[case].obstacle(sheet, change, cases):
         return reason
-    return "" if all(pick.allowed.any() for pick in picks(case, sheet, change)) else "no old outcome is left"
+    has_options = all(p.allowed.any() for p in SHORTCUTS[case].parameters(sheet, change) if p.node)
+    return "" if has_options else "no old outcome is left"
 
 
 def resolve(draft: Draft, confirmations: Sequence[Confirmation]) -> Confirmations:
@@ -127,22 +113,26 @@ def _possible(sheet: Worksheet, changes: Iterable[Change]) -> str:
 
 
 def _confirmed(sheet: Worksheet, change: Change, said: Confirmation) -> Confirmed:
+    """Read the confirmation's value for each parameter of its case, and refuse a value for anything else."""
     named = {_node(sheet.draft, name).name: outcome for name, outcome in said.off.items()}
     if said.outcome is not None:
         named[sheet.about(change).name] = said.outcome
-    outcomes, nearest = {}, set()
-    for node, allowed, many in picks(said.case, sheet, change):
-        if many:
+    outcomes, nearest, takes_parents = {}, set(), False
+    for _, node, allowed, many, defaults_to_last in CASES[said.case].parameters(sheet, change):
+        if node is None:
+            takes_parents = True
+        elif many:
             if not said.nearest:
                 raise Error(f'"nearest" should list the old outcomes of "{node.name}" that are nearest to the new.')
-            nearest = {_outcome(sheet.draft, node, allowed, name, said.case) for name in said.nearest}
+            nearest = {_outcome(sheet.draft, node, allowed, name) for name in said.nearest}
         else:
-            outcomes[node.name] = _outcome(sheet.draft, node, allowed, named.pop(node.name, None), said.case)
+            default = node.outcomes[np.flatnonzero(allowed)[-1]] if defaults_to_last else None
+            outcomes[node.name] = _outcome(sheet.draft, node, allowed, named.pop(node.name, default))
     if said.nearest is not None and not nearest:
         raise Error('"nearest" belongs with still_impossible about new outcomes, and no other case.')
     if named:
         raise Error(f"Here the case takes no outcome of {quoted(named)}. Leave it out.")
-    if (said.parents is None) == (said.case == "only_parents"):
+    if (said.parents is None) == takes_parents:
         raise Error('"parents" lists those that matter, and belongs with only_parents and no other case.')
     parents = {_node(sheet.draft, name).name for name in said.parents or ()}
     if strangers := sorted(parents - set(sheet.node.parents)):
@@ -150,10 +140,9 @@ def _confirmed(sheet: Worksheet, change: Change, said: Confirmation) -> Confirme
     return Confirmed(outcomes, tuple(sorted(parents - {sheet.about(change).name})), tuple(sorted(nearest)))
 
 
-def _outcome(draft: Draft, node: Node, allowed: Mask, name: str | None, case: str) -> int:
+def _outcome(draft: Draft, node: Node, allowed: Mask, name: str | None) -> int:
+    """The index of the named outcome, which may go by a name that it had earlier in the request."""
     indices = np.flatnonzero(allowed).tolist()
-    if name is None and case in LAST_BY_DEFAULT:
-        return indices[-1]
     earlier = [key for (of, key), old in draft.former.items() if of == node.key and old.name == name]
     meant = [node.index(name)] if name in node.outcomes else np.flatnonzero(draft.successors(node, earlier)).tolist()
     if not meant or meant[0] not in indices:

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from elicitation.core import ignored_outcome, split_outcome
 from elicitation.core.answers import Numbers, rest_of
 from elicitation.core.changes import Mask
 from elicitation.core.questions import Block, Form
+from elicitation.core.special_cases import ignored_outcome, split_outcome
 from elicitation.core.tables import fillers, rescaled, unassessed
 from elicitation.core.worksheet import Worksheet
 from groundwork.errors import Error

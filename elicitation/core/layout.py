@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from elicitation.core import assumed_constant, ignored_outcome, split_outcome
 from elicitation.core.changes import SPECIAL_CASES, Cause, Change, Mask, OpenTable
 from elicitation.core.draft import Draft
 from elicitation.core.questions import Block, Form
 from elicitation.core.shortcuts import SHORTCUTS
+from elicitation.core.special_cases import assumed_constant, ignored_outcome, split_outcome
 from elicitation.core.tables import unassessed
 from elicitation.core.worksheet import Cases, Worksheet
 from networks.core.node import Node
@@ -18,7 +18,7 @@ Confirmations = Mapping[tuple[str, Change], Cases]
 
 
 def lay_out(draft: Draft, node: Node, confirmations: Confirmations, woken: Mask | None = None) -> Worksheet:
-    """`woken` are fillers that the request makes reachable."""
+    """Decide which rows of the node's table are kept, derived or asked. `woken` marks fillers to be asked too."""
     sheet = Worksheet(draft, node, draft.open.get(node.key) or OpenTable(node, draft.parents(node)))
     woken = np.zeros(len(sheet.rows), bool) if woken is None else woken
     sheet.stated &= ~woken

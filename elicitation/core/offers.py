@@ -11,8 +11,9 @@ from typing import Any
 
 import numpy as np
 
+from elicitation.core.cases import Parameter
 from elicitation.core.changes import SPECIAL_CASES, Change, Indices
-from elicitation.core.confirmations import obstacle, picks
+from elicitation.core.confirmations import CASES, obstacle
 from elicitation.core.filling import Filled
 from elicitation.core.layout import Confirmations
 from elicitation.core.questions import digest
@@ -23,18 +24,8 @@ from groundwork.wording import quoted
 from networks.core.node import Node
 from networks.core.origins import Origin
 
-CHANCES = {
-    "still_alike": 1 / 4,
-    "still_impossible": 1 / 4,
-    "noisy_max": 1 / 4,
-    "averaged_over": 1 / 4,
-    "same_as": 1 / 20,
-    "only_parents": 1 / 20,
-    "one_shift": 1 / 50,
-}
-"""Roughly the share of its greatest saving that each shortcut can be expected to bring. The first two go on with a
-pattern that the old table shows, and the next two are how tables are commonly made. The rest are blind guesses."""
 AT_MOST = 2
+"""The most shortcuts that are put to an expert for one change to one table."""
 
 
 @dataclass(frozen=True)
@@ -47,8 +38,9 @@ class Option:
 
 @dataclass(frozen=True)
 class Choice:
-    """Among the outcomes of `node`, or where there is no node, among parents."""
+    """A case's parameter as it is put to an expert: among the outcomes of `node`, or with no node, among parents."""
 
+    prompt: str
     node: Node | None
     options: tuple[Option, ...]
     many: bool = False
@@ -57,6 +49,8 @@ class Choice:
 
 @dataclass(frozen=True, eq=False)
 class Offer:
+    """A special case or a shortcut that can be confirmed for one change to one table."""
+
     id: str
     case: str
     table: Node
@@ -85,8 +79,8 @@ class Offer:
 
     @property
     def expected_saving(self) -> float:
-        """Of a shortcut. Its choices are made only if it holds."""
-        return CHANCES[self.case] * (self.saves - len(self.choices))
+        """The numbers that a shortcut saves on average, less the choices that it costs if it holds."""
+        return SHORTCUTS[self.case].CHANCE * (self.saves - len(self.choices))
 
     def confirmation(self, values: Collection[str] = ()) -> dict[str, Any]:
         """The confirmation as JSON, from the values of the options that the expert chose."""
@@ -112,7 +106,7 @@ class Offer:
 
 
 def offered(offers: Sequence[Offer]) -> list[Offer]:
-    """Those to put to an expert, and those that are confirmed already, in the same order."""
+    """Select the offers that are worth putting to an expert, or are confirmed already. Their order is kept."""
     best: set[Offer] = set()
     taken: Counter[tuple[str, Change]] = Counter()
     for offer in sorted((o for o in offers if o.is_shortcut), key=lambda o: -o.expected_saving):
@@ -154,14 +148,6 @@ def derived_rows(sheet: Worksheet, change: Change, filled: Filled) -> Indices:
 
 def _offer(sheet: Worksheet, change: Change, case: str, cases: Cases, saves: int) -> Offer:
     about = sheet.about(change)
-    choices = [
-        Choice(node, tuple(_outcome(node, i) for i in np.flatnonzero(allowed).tolist()), many)
-        for node, allowed, many in picks(case, sheet, change)
-    ]
-    if case == "only_parents":
-        choices.append(
-            Choice(None, tuple(_parent(parent) for parent in sheet.parents if parent is not about), many=True)
-        )
     chosen, network = None, sheet.draft.network
     if confirmed := cases.get(case):
         named = [*confirmed.outcomes.items(), *((about.name, index) for index in confirmed.nearest)]
@@ -175,11 +161,17 @@ def _offer(sheet: Worksheet, change: Change, case: str, cases: Cases, saves: int
         change,
         tuple(label for label, new in zip(about.outcome_labels, sheet.changed(change), strict=True) if new),
         sheet.draft.former[about.key, change.whole].label if change.whole else None,
-        tuple(choices),
+        tuple(_choice(sheet, parameter) for parameter in CASES[case].parameters(sheet, change)),
         saves,
         chosen,
         sum(other.about == about.key for other in sheet.table.changes) > 1,
     )
+
+
+def _choice(sheet: Worksheet, parameter: Parameter) -> Choice:
+    node, allowed = parameter.node, np.flatnonzero(parameter.allowed).tolist()
+    options = (_outcome(node, i) if node else _parent(sheet.parents[i]) for i in allowed)
+    return Choice(parameter.prompt, node, tuple(options), parameter.many)
 
 
 def _outcome(node: Node, index: int) -> Option:

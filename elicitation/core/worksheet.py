@@ -37,17 +37,6 @@ Cases = dict[str, Confirmed]
 """The cases that are confirmed for one change to one table."""
 
 
-class Pick(NamedTuple):
-    """A node of which a case needs one outcome, or with `many` at least one."""
-
-    node: Node
-    allowed: Mask
-    many: bool = False
-
-
-Picks = list[Pick]
-
-
 class Copy(NamedTuple):
     rows: Indices
     sources: Indices

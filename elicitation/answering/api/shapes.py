@@ -6,7 +6,7 @@ from typing import Any, Literal
 from rest_framework import serializers
 
 from elicitation.answering.models import Confidence, Question
-from elicitation.core.confirmations import Case, Confirmation
+from elicitation.core.confirmations import CaseName, Confirmation
 from elicitation.core.questions import Form
 from groundwork import limits
 from groundwork.api.fields import Flag, Input, Integer, Shaped, Text
@@ -37,7 +37,7 @@ class OfferChoice(Shape):
 class Offer(Shape):
     table: str
     about: str
-    case: Case
+    case: CaseName
     operation: int
     statement: str
     saves: int

@@ -1,10 +1,12 @@
 """Shortcuts ask less than the paper's special cases do. An expert confirms each for one change to one table.
 
-Whatever a shortcut needs to know is asked as ordinary rows of the table, and the rest is derived from them.
+Whatever a shortcut needs to know is asked as ordinary rows of the table, and the rest is derived from them. To add a
+shortcut, write a module that has all of `Shortcut`, and list it in `SHORTCUTS`. Pages, REST and Python then have it.
 """
 
 from typing import Protocol
 
+from elicitation.core.cases import Case
 from elicitation.core.changes import Change
 from elicitation.core.shortcuts import (
     averaged_over,
@@ -15,19 +17,26 @@ from elicitation.core.shortcuts import (
     still_alike,
     still_impossible,
 )
-from elicitation.core.worksheet import Cases, Confirmed, Picks, Worksheet
+from elicitation.core.worksheet import Cases, Confirmed, Worksheet
 
 
-class Shortcut(Protocol):
+class Shortcut(Case, Protocol):
+    """What a shortcut's module defines, besides the `parameters` and the `statement` of every case."""
+
+    CHANCE: float
+    """Roughly the share of its greatest saving that it can be expected to bring, which decides whether it is offered.
+
+    It is a quarter for a pattern that the old table shows or that tables commonly have, and far less for a guess.
+    """
+
     def obstacle(self, sheet: Worksheet, change: Change, cases: Cases) -> str:
-        """Why it cannot be confirmed beside `cases`, or nothing if it can."""
-
-    def picks(self, sheet: Worksheet, change: Change) -> Picks: ...
+        """Why it cannot be confirmed together with `cases`, or "" if it can."""
 
     def saves(self, sheet: Worksheet, change: Change) -> int:
         """The most numbers that it can save."""
 
-    def apply(self, sheet: Worksheet, change: Change, confirmed: Confirmed) -> None: ...
+    def apply(self, sheet: Worksheet, change: Change, confirmed: Confirmed) -> None:
+        """Mark on the worksheet which rows are no longer asked, and how they are derived."""
 
 
 SHORTCUTS: dict[str, Shortcut] = {

@@ -12,17 +12,26 @@ from functools import partial
 import numpy as np
 
 from elicitation.core.answers import SLACK
+from elicitation.core.cases import Parameter, Terms
 from elicitation.core.changes import Cause, Change, Indices, Mask
 from elicitation.core.shortcuts import conditions
-from elicitation.core.worksheet import Cases, Confirmed, Formula, Pick, Picks, Worksheet
+from elicitation.core.worksheet import Cases, Confirmed, Formula, Worksheet
 from groundwork.errors import Error
 from networks.core.inference import joint, refuse_fillers
 from networks.core.network import Network
 from networks.core.node import Array, Kind
 
+CHANCE = 1 / 4
 SWEEPS = 5_000
 TOLERANCE = 1e-13
 ADVICE = "Revise the answers, or withdraw the shortcut."
+
+
+def statement(terms: Terms) -> str:
+    figures = f"The existing figures for {terms.table}"
+    if terms.cause is Cause.SPLIT:
+        return f"{figures} in {terms.whole} are the average over {terms.all_new}."
+    return f"{figures} are the average over all {terms.subject}, whatever their {terms.about}."
 
 
 def obstacle(sheet: Worksheet, change: Change, cases: Cases) -> str:
@@ -37,9 +46,10 @@ def obstacle(sheet: Worksheet, change: Change, cases: Cases) -> str:
     return conditions.needs_parent(sheet, change) or split or conditions.needs_formula(sheet)
 
 
-def picks(sheet: Worksheet, change: Change) -> Picks:
+def parameters(sheet: Worksheet, change: Change) -> list[Parameter]:
     """The outcome whose rows are not asked."""
-    return [Pick(sheet.about(change), _outcomes(sheet, change))]
+    prompt = "One is then worked out for you. Choose the commonest."
+    return [Parameter(prompt, sheet.about(change), _outcomes(sheet, change), defaults_to_last=True)]
 
 
 def saves(sheet: Worksheet, change: Change) -> int:

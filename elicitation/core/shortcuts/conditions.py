@@ -1,9 +1,10 @@
-"""What several shortcuts need. Each `needs_` function gives the reason why not, or nothing."""
+"""Conditions that several shortcuts share. Each `needs_` function says why its condition fails, or returns ""."""
 
 import numpy as np
 
+from elicitation.core.cases import Parameter
 from elicitation.core.changes import SPECIAL_CASES, Cause, Change, Indices, Mask
-from elicitation.core.worksheet import Cases, Pick, Picks, Worksheet
+from elicitation.core.worksheet import Cases, Worksheet
 from networks.core.node import Array
 
 
@@ -42,12 +43,12 @@ def needs_formula(sheet: Worksheet) -> str:
     return needs_one_change(sheet) or needs_probabilities(sheet)
 
 
-def existing_outcome(sheet: Worksheet, change: Change) -> Picks:
-    """New outcomes are likened to an outcome that the request does not touch. Parts are likened to their whole."""
+def existing_outcome(sheet: Worksheet, change: Change, prompt: str, many: bool = False) -> list[Parameter]:
+    """The choice of an untouched outcome to liken new ones to. A split needs none: its parts go by their whole."""
     if change.cause is not Cause.NEW_OUTCOMES:
         return []
     touched = [sheet.changed(other) for other in sheet.table.changes if other.about == change.about]
-    return [Pick(sheet.about(change), ~np.any(touched, axis=0))]
+    return [Parameter(prompt, sheet.about(change), ~np.any(touched, axis=0), many)]
 
 
 def reference(old: Array, usable: Mask, eligible: Mask) -> tuple[int, Indices]:

@@ -10,13 +10,21 @@ from functools import partial
 import numpy as np
 
 from elicitation.core.answers import SLACK
+from elicitation.core.cases import Parameter, Terms
 from elicitation.core.changes import Cause, Change, Indices
 from elicitation.core.shortcuts import conditions
-from elicitation.core.worksheet import Cases, Confirmed, Formula, Pick, Picks, Worksheet
+from elicitation.core.worksheet import Cases, Confirmed, Formula, Worksheet
 from groundwork.errors import Error
 from networks.core.network import Network
 from networks.core.node import Array
 from networks.core.noisy_max import Distribution, NoisyMax
+
+CHANCE = 1 / 4
+
+
+def statement(terms: Terms) -> str:
+    alone = f"{terms.parents} can each bring about {terms.table} alone."
+    return f"{alone} They neither help nor hinder each other: the strongest decides."
 
 
 def obstacle(sheet: Worksheet, change: Change, cases: Cases) -> str:
@@ -36,12 +44,16 @@ def _is_reordered(sheet: Worksheet) -> bool:
     return any(a.outcome_keys != b.outcome_keys for a, b in zip(then, (sheet.node, *sheet.parents), strict=False))
 
 
-def picks(sheet: Worksheet, change: Change) -> Picks:
+def parameters(sheet: Worksheet, change: Change) -> list[Parameter]:
     """The node's absent outcome, which is at one end, and each parent's outcome that is off."""
     if change.cause is Cause.NEW_PARENT:
         return []
     ends = np.isin(np.arange(sheet.node.width), [0, sheet.node.width - 1])
-    return [Pick(sheet.node, ends), *(Pick(parent, np.ones(parent.width, bool)) for parent in sheet.parents)]
+    off = "Which kind of {node} does nothing to bring it about?"
+    return [
+        Parameter("Which means that there is no {node} at all?", sheet.node, ends, defaults_to_last=True),
+        *(Parameter(off, parent, np.ones(parent.width, bool), defaults_to_last=True) for parent in sheet.parents),
+    ]
 
 
 def saves(sheet: Worksheet, change: Change) -> int:

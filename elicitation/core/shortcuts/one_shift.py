@@ -8,12 +8,20 @@ from functools import partial
 
 import numpy as np
 
+from elicitation.core.cases import Parameter, Terms
 from elicitation.core.changes import Cause, Change, Indices
 from elicitation.core.shortcuts import conditions
-from elicitation.core.worksheet import Cases, Confirmed, Formula, Picks, Worksheet
+from elicitation.core.worksheet import Cases, Confirmed, Formula, Worksheet
 from groundwork.errors import Error
 from networks.core.network import Network
 from networks.core.node import Array
+
+CHANCE = 1 / 50
+
+
+def statement(terms: Terms) -> str:
+    what = terms.any_new or f"each kind of {terms.about}"
+    return f"Whatever the other circumstances, {what} makes the same difference to the odds for {terms.table}."
 
 
 def obstacle(sheet: Worksheet, change: Change, cases: Cases) -> str:
@@ -24,8 +32,8 @@ def obstacle(sheet: Worksheet, change: Change, cases: Cases) -> str:
     )
 
 
-def picks(sheet: Worksheet, change: Change) -> Picks:
-    return conditions.existing_outcome(sheet, change)
+def parameters(sheet: Worksheet, change: Change) -> list[Parameter]:
+    return conditions.existing_outcome(sheet, change, "A difference compared with which?")
 
 
 def saves(sheet: Worksheet, change: Change) -> int:

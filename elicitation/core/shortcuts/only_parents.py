@@ -1,16 +1,30 @@
 """Only parents: the new numbers ignore the other parents, so rows that differ in those alone share a question."""
 
-from elicitation.core.changes import Change
+import numpy as np
+
+from elicitation.core.cases import Parameter, Terms
+from elicitation.core.changes import Cause, Change
 from elicitation.core.shortcuts.conditions import needs_own_question, needs_special_case
-from elicitation.core.worksheet import Cases, Confirmed, Picks, Worksheet
+from elicitation.core.worksheet import Cases, Confirmed, Worksheet
+
+CHANCE = 1 / 20
+
+
+def statement(terms: Terms) -> str:
+    if not terms.is_own:
+        return f"{terms.in_new_rows}, {terms.table} depends on only some of the other circumstances, or on none."
+    if terms.cause is Cause.SPLIT:
+        return f"How {terms.whole} divides into {terms.all_new} depends on only some circumstances, or on none."
+    return f"How often {terms.about} is {terms.any_new} depends on only some of the circumstances, or on none."
 
 
 def obstacle(sheet: Worksheet, change: Change, cases: Cases) -> str:
     return needs_special_case(sheet, change, cases) or needs_own_question(sheet, change)
 
 
-def picks(sheet: Worksheet, change: Change) -> Picks:
-    return []
+def parameters(sheet: Worksheet, change: Change) -> list[Parameter]:
+    others = np.array([parent is not sheet.about(change) for parent in sheet.parents], bool)
+    return [Parameter("Tick those that matter, if any", None, others, many=True)]
 
 
 def saves(sheet: Worksheet, change: Change) -> int:

@@ -2,9 +2,19 @@
 
 import numpy as np
 
+from elicitation.core.cases import Parameter, Terms
 from elicitation.core.changes import Cause, Change, Indices
 from elicitation.core.shortcuts.conditions import existing_outcome, needs_parent, needs_special_case
-from elicitation.core.worksheet import Cases, Confirmed, Copy, Picks, Worksheet
+from elicitation.core.worksheet import Cases, Confirmed, Copy, Worksheet
+
+CHANCE = 1 / 20
+
+
+def statement(terms: Terms) -> str:
+    if terms.cause is Cause.SPLIT:
+        parts = f"whether {terms.about} is {terms.any_new}"
+        return f"For {terms.table}, it makes no difference {parts}: each acts as {terms.whole} did."
+    return f"For {terms.table}, {terms.any_new} acts just like another kind of {terms.about}."
 
 
 def obstacle(sheet: Worksheet, change: Change, cases: Cases) -> str:
@@ -13,8 +23,8 @@ def obstacle(sheet: Worksheet, change: Change, cases: Cases) -> str:
     return needs_parent(sheet, change) or needs_special_case(sheet, change, cases)
 
 
-def picks(sheet: Worksheet, change: Change) -> Picks:
-    return existing_outcome(sheet, change)
+def parameters(sheet: Worksheet, change: Change) -> list[Parameter]:
+    return existing_outcome(sheet, change, "Which one?")
 
 
 def saves(sheet: Worksheet, change: Change) -> int:

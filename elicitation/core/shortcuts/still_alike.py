@@ -9,18 +9,31 @@ from contextlib import suppress
 
 import numpy as np
 
-from elicitation.core.changes import Change, Indices
+from elicitation.core.cases import Parameter, Terms
+from elicitation.core.changes import Cause, Change, Indices
 from elicitation.core.shortcuts import conditions
 from elicitation.core.stopping import reach
-from elicitation.core.worksheet import Cases, Confirmed, Picks, Worksheet
+from elicitation.core.worksheet import Cases, Confirmed, Worksheet
 from groundwork.errors import TooLarge
+
+CHANCE = 1 / 4
+
+
+def statement(terms: Terms) -> str:
+    alike = f"Where two circumstances have the same figures for {terms.table} today"
+    if not terms.is_own:
+        where = f"where {terms.about} is {terms.any_new}" if terms.any_new else f"for any {terms.about}"
+        return f"{alike}, they stay the same as each other {where}."
+    if terms.cause is Cause.SPLIT:
+        return f"{alike}, {terms.whole} divides into {terms.all_new} in the same way in both."
+    return f"{alike}, {terms.any_new} is as common in one as in the other."
 
 
 def obstacle(sheet: Worksheet, change: Change, cases: Cases) -> str:
     return conditions.needs_special_case(sheet, change, cases) or conditions.needs_one_change(sheet)
 
 
-def picks(sheet: Worksheet, change: Change) -> Picks:
+def parameters(sheet: Worksheet, change: Change) -> list[Parameter]:
     return []
 
 

@@ -7,10 +7,22 @@ for those outcomes allow. The parts of a split go by their whole, and a new pare
 
 import numpy as np
 
+from elicitation.core.cases import Parameter, Terms
 from elicitation.core.changes import Cause, Change, Mask
 from elicitation.core.questions import Block, Form
 from elicitation.core.shortcuts import conditions
-from elicitation.core.worksheet import Cases, Confirmed, Formula, Pick, Picks, Worksheet
+from elicitation.core.worksheet import Cases, Confirmed, Formula, Worksheet
+
+CHANCE = 1 / 4
+
+
+def statement(terms: Terms) -> str:
+    if terms.is_own:
+        where = "only in circumstances where one of the kinds nearest to it can occur"
+        return f"{terms.about} can be {terms.any_new} {where}."
+    if terms.cause is Cause.NEW_OUTCOMES:
+        return f"{terms.in_new_rows}, {terms.table} can only be what it can be with the nearest kinds of {terms.about}."
+    return f"{terms.in_new_rows}, whatever is impossible for {terms.table} today stays impossible."
 
 
 def obstacle(sheet: Worksheet, change: Change, cases: Cases) -> str:
@@ -19,13 +31,14 @@ def obstacle(sheet: Worksheet, change: Change, cases: Cases) -> str:
     return conditions.needs_special_case(sheet, change, cases) or conditions.needs_formula(sheet)
 
 
-def picks(sheet: Worksheet, change: Change) -> Picks:
-    return [Pick(pick.node, pick.allowed, many=True) for pick in conditions.existing_outcome(sheet, change)]
+def parameters(sheet: Worksheet, change: Change) -> list[Parameter]:
+    prompt = "Tick the kinds of {node} that are nearest, such as the grades on either side"
+    return conditions.existing_outcome(sheet, change, prompt, many=True)
 
 
 def saves(sheet: Worksheet, change: Change) -> int:
-    """It is most where a single outcome is named."""
-    alone = [[index] for pick in picks(sheet, change) for index in np.flatnonzero(pick.allowed).tolist()] or [[]]
+    """The saving is greatest where the expert names a single nearest outcome."""
+    alone = [[i] for nearest in parameters(sheet, change) for i in np.flatnonzero(nearest.allowed).tolist()] or [[]]
     zeros = max(int((~_possible(sheet, change, nearest)).sum()) for nearest in alone)
     return zeros * (len(change.outcomes) if sheet.is_own(change) else 1)
 

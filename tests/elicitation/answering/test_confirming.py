@@ -1,4 +1,5 @@
-from typing import get_args
+import re
+from itertools import product
 
 import pytest
 
@@ -7,7 +8,9 @@ from elicitation.answering.confirming import own_plan, reply, set_confirmations,
 from elicitation.answering.statements import statement
 from elicitation.answering.wording import Words
 from elicitation.changes.editing import open_change
-from elicitation.core.confirmations import Case
+from elicitation.core.cases import Terms
+from elicitation.core.changes import Cause
+from elicitation.core.confirmations import CASES
 from groundwork.errors import Error
 from tests.elicitation.answering.conftest import HAIL
 from tests.support.answering import left_for, special_cases
@@ -66,6 +69,18 @@ def test_every_case_has_words_of_its_own(network, engineer):
         for confirmations in ([], special_cases(change)):
             set_confirmations(expert, confirmations)
             plan = own_plan(expert)
-            said |= {offer.case: statement(Words(change, plan), offer).text for offer in plan.confirmable}
-    assert set(said) == set(get_args(Case))
+            for offer in plan.confirmable:
+                worded = statement(Words(change, plan), offer)
+                said[offer.case] = worded.text
+                assert all(prompt and "{" not in prompt for prompt, _ in worded.prompts)
+    assert set(said) == set(CASES)
     assert [case for case, text in said.items() if "bring about" in text] == ["noisy_max"]
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_a_case_is_worded_by_its_own_module(case):
+    module = CASES[case]
+    assert module.statement.__module__ == module.__name__
+    for cause, is_own in product(Cause, (False, True)):
+        terms = Terms(cause, is_own, "patients", "Fever", "Illness", "Age", "“flu”", "“flu”", "“cold”", "“other”")
+        assert re.fullmatch(r".*(Fever|Illness|“other”).*\.", module.statement(terms))

@@ -11,9 +11,23 @@ parents, in place of k(p-1). A new node's own table has no old numbers, and is a
 
 import numpy as np
 
-from elicitation.core.changes import Mask
+from elicitation.core.cases import Parameter, Terms
+from elicitation.core.changes import Change, Mask
+from elicitation.core.worksheet import Worksheet
 
 
 def asked_of_child(outcomes: int, constant: int) -> Mask:
     """The outcomes of A for which B's rows are asked."""
     return np.arange(outcomes) != constant
+
+
+def statement(terms: Terms) -> str:
+    """Equation 10 in words."""
+    ignored = f"The existing figures for {terms.table} ignored {terms.about}."
+    return f"{ignored} They are right for {terms.subject} of one kind."
+
+
+def parameters(sheet: Worksheet, change: Change) -> list[Parameter]:
+    """The outcome a0."""
+    parent = sheet.about(change)
+    return [Parameter("For those where {node} is…", parent, np.ones(parent.width, bool))]

@@ -8,7 +8,9 @@ what is left. In the table of a child with p outcomes the rows for the old outco
 asked for each combination of its other parents, in place of (m+k)(p-1).
 """
 
-from elicitation.core.changes import Indices, Mask
+from elicitation.core.cases import Parameter, Terms
+from elicitation.core.changes import Change, Indices, Mask
+from elicitation.core.worksheet import Worksheet
 from networks.core.node import Array
 
 
@@ -22,3 +24,15 @@ def own_rows(old: Array, new: Indices, probabilities: Array, rest: Array) -> Arr
 def asked_of_child(new: Mask) -> Mask:
     """The outcomes of A for which a child's rows are asked. The others keep their rows (equation 5)."""
     return new
+
+
+def statement(terms: Terms) -> str:
+    """Equation 1 in words for A's own table, and equation 5 for a child's."""
+    if not terms.is_own:
+        return terms.old_rows_stand
+    aside = f"Leaving aside {terms.subject} where {terms.about} is {terms.any_new}"
+    return f"{aside}, the existing figures for {terms.table} are still right."
+
+
+def parameters(sheet: Worksheet, change: Change) -> list[Parameter]:
+    return []

@@ -7,7 +7,9 @@ table of a child with p outcomes the rows for the unsplit outcomes stand, so k(p
 combination of its other parents, in place of (m+k-1)(p-1).
 """
 
-from elicitation.core.changes import Indices, Mask
+from elicitation.core.cases import Parameter, Terms
+from elicitation.core.changes import Change, Indices, Mask
+from elicitation.core.worksheet import Worksheet
 from networks.core.node import Array
 
 
@@ -27,3 +29,14 @@ def forced(old: Array, parts: Indices) -> Mask:
 def asked_of_child(parts: Mask) -> Mask:
     """The outcomes of A for which a child's rows are asked. The others keep their rows."""
     return parts
+
+
+def statement(terms: Terms) -> str:
+    """Equations 6 and 7 in words for A's own table. For a child's, that its other rows stand."""
+    if not terms.is_own:
+        return terms.old_rows_stand
+    return f"In {terms.table}, {terms.all_new} are together as common as {terms.whole} was. Nothing else changes."
+
+
+def parameters(sheet: Worksheet, change: Change) -> list[Parameter]:
+    return []

@@ -1,0 +1,14 @@
+"""The three special cases of Reid, Parnell and Morlan, under which a changed table keeps its old numbers.
+
+Each module gives the paper's equations, and the statement by which an expert confirms that they hold.
+`changes.SPECIAL_CASES` says which kind of change each is for.
+"""
+
+from elicitation.core.cases import Case
+from elicitation.core.special_cases import assumed_constant, ignored_outcome, split_outcome
+
+PAPERS_CASES: dict[str, Case] = {
+    "ignored_outcome": ignored_outcome,
+    "split_outcome": split_outcome,
+    "assumed_constant": assumed_constant,
+}
