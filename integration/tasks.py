@@ -8,8 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from accounts.models import User
-from groundwork.errors import Error
-from integration.core.clash import Clash
+from groundwork.errors import Conflict, Error
 from integration.core.compromise import compromise
 from integration.core.fit import check, fit
 from integration.core.incident import incident
@@ -83,9 +82,9 @@ def _check(source: NetworkValue, constraints: list[Constraint], progress: Fittin
     found = findings(incident(source, constraints, progress)) | {"conflict": None, "compromise": None}
     try:
         check(source, constraints, progress)
-    except Clash as clash:
+    except Conflict as clash:
         found["conflict"] = {"message": str(clash), "constraints": clash.constraints, **clash.detail}
-        with suppress(Clash):  # Nothing can be saved of them, and the conflict says why.
+        with suppress(Conflict):  # Nothing can be saved of them, and the conflict says why.
             found["compromise"] = compromise(source, constraints, progress).as_json()
     return found
 

@@ -92,9 +92,8 @@ class Vocabulary:
     def _owners(self) -> dict[str, list[Node]]:
         owners: dict[str, list[Node]] = {}
         for node in self.nodes:
-            for label in {
-                folded(label) for label in {*node.outcomes, *node.outcome_labels, *self._outcome_aliases(node)} if label
-            }:
+            labels = {*node.outcomes, *node.outcome_labels, *self._outcome_aliases(node)} - {""}
+            for label in set(map(folded, labels)):
                 owners.setdefault(label, []).append(node)
         return owners
 

@@ -13,7 +13,7 @@ def test_a_first_character_does_not_upset_the_decoding(title, encoding):
 
 
 def test_a_picture_is_not_called_empty():
-    with pytest.raises(Error, match=r"not a spreadsheet.* CSV or XLSX"):
+    with pytest.raises(Error, match="It may be a picture"):
         read_cells(PNG)
 
 

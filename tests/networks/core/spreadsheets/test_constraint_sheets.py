@@ -137,7 +137,7 @@ def test_an_empty_row_of_a_conditional_table_is_left_free():
         ("smoke,p\nyes,0.3\nno,0.6", "Cell B2: .* sums to 0.9"),
         ("smoke,percent\nyes,30\nno,60", "Cell B2: .* sums to 90"),
         ("smoke \\ lung,yes,no\nyes,12,88\nno,1,89", "Cell B3: .* sums to 90"),
-        ("smoke;n\nyes;1,234\nno;56", 'Cell B2: "1,234" could mean'),
+        ("smoke;seen\nyes;1,234\nno;56", 'Cell B2: "1,234" could mean'),
         ("smoke,yes,no\nyes,1,2\nno,3,4", 'Cell B1: "yes" could be an outcome of "lung" or "bronc"'),
         ("smoke \\ lung,yes,no\nyes,0.9,0.1\nno,0.1,0.9", "lung given smoke or smoke given lung"),
         ("smoke \\ lung,yes,no,total\nyes,8,52,66\nno,2,138,140", "Cell D2: This total"),
