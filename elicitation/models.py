@@ -2,4 +2,5 @@
 
 import elicitation.answering.models
 import elicitation.changes.models
+import elicitation.history.models
 import elicitation.review.models  # noqa: F401

@@ -19,15 +19,19 @@ from networks.core.spreadsheets import read_cells, read_constraint
 FILE = click.Path(dir_okay=False, path_type=Path)
 
 unfolded_option = click.option("--unfolded", is_flag=True, help="Keep added nodes in other tools' formats.")
+encoding_option = click.option(
+    "--encoding", help="That of the files read, such as gbk, if it is neither Unicode nor Windows-1252."
+)
 
 
 @click.command()
 @click.argument("source", type=FILE)
 @click.argument("target", type=FILE)
 @unfolded_option
-def convert(source: Path, target: Path, unfolded: bool) -> None:
+@encoding_option
+def convert(source: Path, target: Path, unfolded: bool, encoding: str | None) -> None:
     """Write a network in the format that TARGET's name ends in."""
-    network = _read(source)
+    network = _read(source, encoding)
     bk.write(network, target, unfolded)
     click.echo(f"Wrote {target}.")
 
@@ -38,15 +42,18 @@ def convert(source: Path, target: Path, unfolded: bool) -> None:
 @click.option("--output", "-o", type=FILE, required=True, help="Where to write the fitted network.")
 @click.option("--method", type=click.Choice(list(METHODS)), default=DEFAULT_METHOD, show_default=True)
 @unfolded_option
-def integrate(network_file: Path, constraint_files: tuple[Path], output: Path, method: str, unfolded: bool) -> None:
+@encoding_option
+def integrate(
+    network_file: Path, constraint_files: tuple[Path], output: Path, method: str, unfolded: bool, encoding: str | None
+) -> None:
     """Fit a network to constraints.
 
     Each file of CONSTRAINTS is JSON, with one constraint or a list of them, or a spreadsheet of one table.
     """
     # A wrong name should be refused before the fit, and not after it.
     format_named(output.name)
-    network = _read(network_file)
-    constraints = [constraint for path in constraint_files for constraint in _constraints(path, network)]
+    network = _read(network_file, encoding)
+    constraints = [constraint for path in constraint_files for constraint in _constraints(path, network, encoding)]
     with tqdm(desc="Fitting", unit=" iterations") as bar:
 
         def show(stage: str, iteration: int, residual: float) -> None:
@@ -64,17 +71,17 @@ def integrate(network_file: Path, constraint_files: tuple[Path], output: Path, m
     click.echo(f"Wrote {output}: residual {result.residual:.1e}, I-divergence {result.i_divergence:.3g} bits.")
 
 
-def _read(path: Path) -> Network:
-    reading = bk.read_with_report(path)
+def _read(path: Path, encoding: str | None) -> Network:
+    reading = bk.read_with_report(path, encoding)
     for note in reading.report:
         click.echo(f"{path.name}: {note}")
     return reading.network
 
 
-def _constraints(path: Path, network: Network) -> list[Any]:
+def _constraints(path: Path, network: Network, encoding: str | None) -> list[Any]:
     try:
         if path.suffix.lower() == ".json":
-            stated = parsed(text_of(path.read_bytes()))
+            stated = parsed(text_of(path.read_bytes(), encoding))
             return stated if isinstance(stated, list) else [stated]
         reading = read_constraint(read_cells(path.read_bytes()), network, path.stem)
     except Error as error:

@@ -3,7 +3,6 @@ from uuid import UUID
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers, views
-from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -11,7 +10,6 @@ from accounts.access import acting
 from elicitation.core.consequences import Consequences
 from elicitation.drafting.api import ChangeSerializer
 from elicitation.history.analyses import arcs_or_job, consequences_or_job, ranked_arcs
-from elicitation.history.returning import return_file, start_return
 from elicitation.history.reverting import restore, revert
 from elicitation.history.tracing import Setting, TracedEntry, trace
 from elicitation.review.comparison import compare
@@ -20,7 +18,6 @@ from jobs.api import PREFER, JobSerializer, accepted, prefers_job
 from jobs.models import Job
 from networks.models import Role
 from networks.services.access import network_for, version_of
-from networks.services.uploads import is_quick
 
 TAGS = ["history"]
 
@@ -44,18 +41,9 @@ class ArcWorthSerializer(serializers.Serializer):
     largest_change = serializers.FloatField(help_text="Of an entry, in a row that can occur.")
 
 
-class ReturnedSerializer(serializers.Serializer):
-    change = ChangeSerializer(allow_null=True, help_text="Null if the file is an untouched export.")
-
-
 class TracedRow(Input):
     node = Text(trim_whitespace=False)
     row = Integer(min_value=0, help_text="Its index in the table, from 0.")
-
-
-class ReturnedFile(Input):
-    file = serializers.FileField()
-    version = Integer(min_value=1, max_value=2**31 - 1, required=False, help_text="Where the file has lost its record.")
 
 
 class Comparing(views.APIView):
@@ -91,26 +79,6 @@ class Restoring(views.APIView):
         """Opens a change request that undoes everything since this version."""
         version = version_of(network_for(acting(request), network_id, Role.ENGINEER), number)
         return Response(ChangeSerializer(restore(acting(request), version)).data, 201)
-
-
-class Returning(views.APIView):
-    parser_classes = [MultiPartParser]
-
-    @extend_schema(
-        tags=TAGS,
-        request=ReturnedFile,
-        parameters=[PREFER],
-        responses={200: ReturnedSerializer, 201: ReturnedSerializer, 202: JobSerializer},
-    )
-    def post(self, request: Request, network_id: UUID) -> Response:
-        """Opens a change request with the edits that were made to an export."""
-        network = network_for(acting(request), network_id, Role.ENGINEER)
-        sent = ReturnedFile.read(request.data)
-        arguments = acting(request), network, (data := sent["file"].read()), sent["file"].name, sent.get("version")
-        if prefers_job(request) and not is_quick(data):
-            return accepted(start_return(*arguments))
-        change = return_file(*arguments)
-        return Response(ReturnedSerializer({"change": change}).data, 201 if change else 200)
 
 
 class NeedlessArcs(generics.GenericAPIView):

@@ -5,23 +5,20 @@ from uuid import UUID
 from django import forms
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
-from django_htmx.http import HttpResponseClientRedirect
+from django.views.decorators.http import require_POST, require_safe
 
 from accounts.access import acting
 from elicitation.history import reverting
 from elicitation.history.analyses import arcs_or_job, consequences_or_job
-from elicitation.history.returning import return_file, start_return
 from elicitation.history.tracing import trace
 from elicitation.review.comparison import compare
 from groundwork.errors import Error
-from groundwork.forms import Serial, refusals_in
+from groundwork.forms import Serial
 from groundwork.paging import requested_page
 from jobs.models import Job
-from networks.models import Network, Role
+from networks.models import Role
 from networks.services.access import has_role, network_for, version_of
 from networks.services.loading import load
-from networks.services.uploads import is_quick
 
 
 class Compared(forms.Form):
@@ -31,17 +28,6 @@ class Compared(forms.Form):
 class WhichRow(forms.Form):
     node = forms.CharField(strip=False)
     row, version = Serial(min_value=0), Serial(required=False)
-
-
-class ReturnForm(forms.Form):
-    file = forms.FileField(label="The edited file", help_text="In any supported format, gzipped or not.")
-    number = forms.TypedChoiceField(label="The version that it came from", coerce=int, empty_value=None, required=False)
-
-    def __init__(self, network: Network, *data: Any) -> None:
-        super().__init__(*data)
-        versions = network.versions.filter(number__isnull=False).order_by("-number").values_list("number", "message")
-        choices = [("", "As the file records"), *((number, f"{number}: {message}") for number, message in versions)]
-        self.fields["number"].choices = choices  # type: ignore[attr-defined]
 
 
 def _asked(form: forms.Form) -> dict[str, Any]:
@@ -87,26 +73,6 @@ def revert(request: HttpRequest, network_id: UUID, number: int) -> HttpResponse:
 def restore(request: HttpRequest, network_id: UUID, number: int) -> HttpResponse:
     network = network_for(acting(request), network_id, Role.ENGINEER)
     return redirect(reverting.restore(acting(request), version_of(network, number)))
-
-
-@require_http_methods(["GET", "HEAD", "POST"])
-def upload(request: HttpRequest, network_id: UUID) -> HttpResponse:
-    """The form posts by htmx and only the outcome is swapped, so the file stays chosen if a question comes back."""
-    network = network_for(acting(request), network_id, Role.ENGINEER)
-    context: dict[str, Any] = {"network": network, "untouched": "untouched" in request.GET}
-    if request.method != "POST":
-        return render(request, "history/upload.html", context | {"form": ReturnForm(network)})
-    if (form := ReturnForm(network, request.POST, request.FILES)).is_valid():
-        file = form.cleaned_data["file"]
-        arguments = (acting(request), network, data := file.read(), file.name, form.cleaned_data["number"])
-        with refusals_in(form):
-            if not is_quick(data):
-                context["job"] = start_return(*arguments)
-            elif change := return_file(*arguments):
-                return HttpResponseClientRedirect(change.get_absolute_url())
-            else:
-                context["untouched"] = True
-    return render(request, "history/uploaded.html", context | {"form": form})
 
 
 @require_safe

@@ -6,7 +6,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.http import HttpResponseBase, QueryDict
 from django.urls import reverse
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import generics, serializers
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
@@ -22,6 +22,7 @@ from groundwork.downloads import download
 from groundwork.limits import NAME_LENGTH
 from groundwork.revisions import IF_MATCH, if_match
 from jobs.api import PREFER, JobSerializer, accepted, prefers_job
+from jobs.models import Job
 from networks.api.base import NetworkView
 from networks.api.shapes import FILE, NetworkDocument, NoteSerializer
 from networks.core.formats.native import read_json
@@ -30,7 +31,8 @@ from networks.models import SUBJECT_LENGTH, Network, Role
 from networks.services import details
 from networks.services.creation import create_example
 from networks.services.members import networks_with_role
-from networks.services.uploads import import_file, import_reading, is_quick, start_import
+from networks.services.search import networks_matching
+from networks.services.uploads import import_file, import_reading
 
 
 class NetworkSerializer(serializers.ModelSerializer):
@@ -51,8 +53,21 @@ class CreatedNetworkSerializer(NetworkSerializer):
         fields = [*NetworkSerializer.Meta.fields, "import_report"]
 
 
-class NetworkFile(Input):
+class NetworkSearch(Input):
+    search = Text(required=False, allow_blank=True, help_text="Words that the name or the description must hold.")
+
+
+class UploadedFile(Input):
     file = serializers.FileField(help_text="In any supported format, gzipped or not.")
+    encoding = Text(
+        max_length=40,
+        required=False,
+        allow_blank=True,
+        help_text="Such as `gbk`, for a file that is neither Unicode nor Windows-1252 and does not declare its own.",
+    )
+
+
+class NetworkFile(UploadedFile):
     name = Text(max_length=NAME_LENGTH, required=False, help_text="By default, what the file calls the network.")
 
 
@@ -75,6 +90,7 @@ def _created(user: User, network: Network) -> Response:
     return Response(data, 201, headers={"Location": reverse("api-network", args=[network.pk])})
 
 
+@extend_schema_view(get=extend_schema(parameters=[NetworkSearch]))
 class Networks(generics.ListAPIView):
     """The networks of which you are a member, newest first."""
 
@@ -83,7 +99,8 @@ class Networks(generics.ListAPIView):
     parser_classes = [JSONParser, MultiPartParser]
 
     def get_queryset(self) -> QuerySet[Network]:
-        return networks_with_role(acting(self.request)).order_by("-created_at", "pk")
+        search = NetworkSearch.read(self.request.query_params).get("search", "")
+        return networks_matching(acting(self.request), search).order_by("-created_at", "pk")
 
     @extend_schema(
         request={"application/json": NetworkDocument, "multipart/form-data": NetworkFile},
@@ -96,10 +113,9 @@ class Networks(generics.ListAPIView):
         if not isinstance(request.data, QueryDict):
             return _created(user, import_reading(user, read_json(request.data)))
         sent: dict[str, Any] = NetworkFile.read(request.data)
-        arguments = user, (data := sent["file"].read()), sent["file"].name, sent.get("name", "")
-        if prefers_job(request) and not is_quick(data):
-            return accepted(start_import(*arguments))
-        return _created(user, import_file(*arguments))
+        file = sent.pop("file")
+        found = import_file(user, file.read(), file.name, **sent, wait=not prefers_job(request))
+        return accepted(found) if isinstance(found, Job) else _created(user, found)
 
 
 class Example(APIView):

@@ -11,14 +11,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from groundwork.api.fields import Flag, Shaped, Text
-from groundwork.downloads import download
+from groundwork.downloads import download, streamed
 from groundwork.errors import Error
 from groundwork.shapes import parse
 from jobs.api import PREFER, JobSerializer, accepted, prefers_job
-from jobs.models import Status
+from jobs.models import Job
 from networks.api.base import NetworkView, VersionChoice, name_field
 from networks.api.shapes import FILE, NetworkDocument, NoteSerializer, Pair
-from networks.core.formats.native import network_json
+from networks.core.formats import write_chunks
 from networks.core.network import Network
 from networks.core.node import Kind, Node
 from networks.core.origins import Origin
@@ -107,10 +107,10 @@ class OneVersion(NetworkView):
 
 class VersionNetwork(NetworkView):
     @extend_schema(responses=NetworkDocument)
-    def get(self, request: Request, network_id: UUID, number: int) -> Response:
+    def get(self, request: Request, network_id: UUID, number: int) -> HttpResponseBase:
         """The whole network in the format `bayeskeep/1`."""
         version = version_of(self.network, number)
-        return Response(network_json(load(version), record_of(version)))
+        return streamed(write_chunks(load(version), "json", record_of(version)), "application/json")
 
 
 class Nodes(NetworkView):
@@ -158,11 +158,8 @@ class Download(NetworkView):
         """A version as a file, which records that version so that it can come back."""
         asked = FileChoice.read(request.query_params)
         wanted = downloads.Wanted(asked["format"], asked.get("node", ""), asked.get("unfolded", False))
-        version = self.version_in(asked)
-        if not prefers_job(request) or downloads.is_quick(version, wanted):
-            return download(*downloads.version_file(version, wanted))
-        job = downloads.prepare(version, wanted)
-        return download(*downloads.prepared_file(job)) if job.status == Status.SUCCEEDED else accepted(job)
+        found = downloads.version_file(self.version_in(asked), wanted, wait=not prefers_job(request))
+        return accepted(found) if isinstance(found, Job) else download(*found)
 
 
 def _summary(network: Network, node: Node) -> dict[str, Any]:

@@ -10,10 +10,12 @@ from django.views.decorators.http import require_safe
 from groundwork.downloads import download as attachment
 from groundwork.errors import Error
 from groundwork.refusals import refusal_for
+from jobs.kinds import Kind
 from jobs.models import Job
 from networks.core.formats import FORMATS
 from networks.core.formats.table import NATIVE
 from networks.core.rows import unassessed_rows
+from networks.models import Network
 from networks.pages.visits import Visit, visit_to
 from networks.services import downloads
 
@@ -21,27 +23,30 @@ from networks.services import downloads
 @require_safe
 def index(request: HttpRequest, network_id: UUID) -> HttpResponse:
     visit = visit_to(request, network_id)
-    return _page(visit, job=_job(visit, request.GET["job"]) if "job" in request.GET else None)
+    return _page(visit, job=requested_job(request, visit.network, downloads.EXPORT))
 
 
 @require_safe
 def download(request: HttpRequest, network_id: UUID) -> HttpResponseBase:
     visit, asked = visit_to(request, network_id), request.GET
     try:
-        if "job" in asked:
-            return attachment(*downloads.prepared_file(_job(visit, asked["job"])))
+        if job := requested_job(request, visit.network, downloads.EXPORT):
+            return attachment(*downloads.written_file(job))
         wanted = downloads.Wanted(asked.get("format", "json"), asked.get("node", ""), "unfolded" in asked)
-        if downloads.is_quick(visit.version, wanted):
-            return attachment(*downloads.version_file(visit.version, wanted))
-        job = downloads.prepare(visit.version, wanted)
+        found = downloads.version_file(visit.version, wanted)
     except Error as error:
         return _page(visit, refusal_for(error).status, refusal=str(error))
-    return redirect(f"{reverse('networks:files', args=[network_id])}?version={visit.version.number}&job={job.pk}")
+    if isinstance(found, Job):
+        return redirect(f"{reverse('networks:files', args=[network_id])}?version={visit.version.number}&job={found.pk}")
+    return attachment(*found)
 
 
-def _job(visit: Visit, job_id: str) -> Job:
+def requested_job(request: HttpRequest, network: Network, kind: Kind, **filters: object) -> Job | None:
+    """The job that `?job=` names, if the address has one."""
+    if "job" not in request.GET:
+        return None
     try:
-        return get_object_or_404(Job, pk=UUID(job_id), network=visit.network.pk, kind=downloads.EXPORT.name)
+        return get_object_or_404(Job, pk=UUID(request.GET["job"]), network=network.pk, kind=kind.name, **filters)
     except ValueError:
         raise Http404 from None
 

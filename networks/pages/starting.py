@@ -16,11 +16,12 @@ from groundwork.paging import requested_page
 from groundwork.wording import counted, listed
 from jobs.models import Job
 from networks.core.formats import FORMATS
+from networks.encoding_field import EncodingField
 from networks.pages.settings import DetailsForm
 from networks.pages.visits import visit_to
 from networks.services import uploads
 from networks.services.creation import create_empty, create_example
-from networks.services.members import networks_with_role
+from networks.services.search import networks_matching
 
 
 class UploadForm(forms.Form):
@@ -29,13 +30,15 @@ class UploadForm(forms.Form):
         f"of up to {UPLOAD_BYTES // MIB} MiB."
     )
     name = forms.CharField(max_length=NAME_LENGTH, required=False, help_text="By default, what the file calls it.")
+    encoding = EncodingField()
 
 
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
-    networks = networks_with_role(acting(request)).defer("head__import_report")
+    search = request.GET.get("search", "").strip()
+    networks = networks_matching(acting(request), search).defer("head__import_report")
     page = requested_page(request, networks.order_by("-head__created_at", Lower("name")), 30)
-    return render(request, "networks/list.html", {"page": page})
+    return render(request, "networks/list.html", {"page": page, "search": search})
 
 
 @require_POST
@@ -56,12 +59,10 @@ def empty(request: HttpRequest) -> HttpResponse:
 def upload(request: HttpRequest) -> HttpResponse:
     form = UploadForm(posted(request), request.FILES or None)
     if form.is_valid():
-        file = form.cleaned_data["file"]
-        user, data, name = acting(request), file.read(), form.cleaned_data["name"]
+        file = form.cleaned_data.pop("file")
         with refusals_in(form, "file"):
-            if uploads.is_quick(data):
-                return redirect("networks:imported", uploads.import_file(user, data, file.name, name).pk)
-            return redirect("networks:importing", uploads.start_import(user, data, file.name, name).pk)
+            found = uploads.import_file(acting(request), file.read(), file.name, **form.cleaned_data)
+            return redirect("networks:importing" if isinstance(found, Job) else "networks:imported", found.pk)
     return render(request, "networks/upload.html", {"form": form})
 
 
@@ -70,7 +71,7 @@ def importing(request: HttpRequest, job_id: UUID) -> HttpResponse:
     job = get_object_or_404(Job, pk=job_id, user=acting(request), kind=uploads.IMPORT.name)
     if job.link:
         return redirect(job.link)
-    form = UploadForm(initial={"name": job.arguments.get("name")})
+    form = UploadForm(initial=job.arguments)
     return render(request, "networks/upload.html", {"form": form, "job": job})
 
 

@@ -1,46 +1,56 @@
-"""What can be downloaded of a version: the network in any format, or its tables as a spreadsheet."""
+"""What can be downloaded of a version: the network in any format, or its tables as a spreadsheet.
 
-from collections.abc import Iterator
+A file is sent while it is being written, so its size costs no memory. Only a workbook and a network with added nodes
+to fold need long work before their first byte, and for those a job writes the file.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass
-from typing import NamedTuple
+from itertools import chain
+from typing import NamedTuple, TypeVar
 
 from django.urls import reverse
 
-from groundwork.errors import Error
+from groundwork.errors import Error, TooLarge
 from groundwork.secrets import digest
 from groundwork.wording import listed
 from jobs.kinds import Done, Kind, Progress, Save, register
 from jobs.models import Job
 from jobs.services import ensure, latest
-from networks.core.formats import FORMATS
+from networks.core.formats import FORMATS, write_chunks
+from networks.core.formats.printing import in_chunks
 from networks.core.network import Network as NetworkValue
+from networks.core.node import Node
 from networks.core.rows import table_of
 from networks.core.spreadsheets import MEDIA_TYPES, table_rows, write_csv, write_xlsx
-from networks.core.spreadsheets.writing import Rows, Value
-from networks.models import JobFile, Version
-from networks.services.exports import export
+from networks.core.spreadsheets.writing import BYTE_ORDER_MARK, SHEET_ROWS, Rows, csv_lines, csv_table
+from networks.models import Version
+from networks.services.exports import record_of
 from networks.services.job_access import for_members
-from networks.services.job_files import keep_file
+from networks.services.job_files import file_parts, has_file, keep_file
 from networks.services.loading import load
+
+T = TypeVar("T")
 
 TYPES = {
     **{name: format.media_type for name, format in FORMATS.items()},
     **{f"{name}.gz": "application/gzip" for name in FORMATS},
     **MEDIA_TYPES,
 }
-QUICK_ENTRIES = 4_000_000
-"""What a network file takes about 300 ms for, with a node counted as 250 entries."""
-SLOWER = {"csv": 2, "xlsx": 60, "fold": 60}
+QUICK_ENTRIES = 65_000
+"""Writing XLSX or folding added nodes takes about 300 ms for this many entries, with a node counted as 250."""
 
 
 class File(NamedTuple):
-    data: bytes
+    data: bytes | Iterator[bytes]
     name: str
     media_type: str
 
 
 @dataclass(frozen=True)
 class Wanted:
+    """Which file of a version is asked for."""
+
     format: str
     node: str = ""
     """In a spreadsheet, the one table that is wanted."""
@@ -55,74 +65,88 @@ class Wanted:
             )
 
 
-def version_file(version: Version, wanted: Wanted, progress: Progress | None = None) -> File:
-    if wanted.format in MEDIA_TYPES:
-        value = load(version)
-        rows = table_rows(value, table_of(value, wanted.node)) if wanted.node else _all_tables(value, progress)
-        data = spreadsheet(wanted.node or "Tables", rows, wanted.format)
-    else:
-        data = export(version, wanted.format, unfolded=wanted.unfolded)
-    return _named(data, version, wanted)
+def version_file(version: Version, wanted: Wanted, wait: bool = False) -> File | Job:
+    """The file, or the job that is writing it unless the caller will `wait`. One job serves every member."""
+    if wanted.format == "xlsx":
+        _check_fits_a_sheet(_nodes(version, wanted))
+    if wait or _starts_at_once(version, wanted):
+        return _named(_chunks(version, wanted, lambda *_: None), version, wanted)
+    key = digest(f"{version.pk} {version.network.revision} {wanted}")
+    job = latest(EXPORT, key)
+    if job and has_file(job):
+        return written_file(job)
+    if job and job.is_active:
+        return job
+    return ensure(EXPORT, key, {"version": str(version.pk), "wanted": asdict(wanted)}, version.network_id)
+
+
+def written_file(job: Job) -> File:
+    if not has_file(job):
+        raise Error("This file is no longer kept. Ask for it again on the Files tab.")
+    return _named(file_parts(job), *_asked_of(job))
 
 
 def spreadsheet(title: str, rows: Rows, format: str) -> bytes:
     return write_csv(rows) if format == "csv" else write_xlsx({title: rows})
 
 
-def is_quick(version: Version, wanted: Wanted) -> bool:
-    value = load(version)
-    entries = sum(250 + node.table.size for node in ([value[wanted.node]] if wanted.node else value))
-    folds = value.observed and wanted.format not in ("json", "json.gz", "csv") and not wanted.unfolded
-    return entries * SLOWER.get("fold" if folds else wanted.format, 1) <= QUICK_ENTRIES
+def _nodes(version: Version, wanted: Wanted) -> list[Node]:
+    network = load(version)
+    return [table_of(network, wanted.node)] if wanted.node else [node for node in network if node.has_table]
 
 
-def prepare(version: Version, wanted: Wanted) -> Job:
-    """The job that writes the file. One that is under way, or whose file is still kept, serves everyone."""
-    key = digest(f"{version.pk} {version.network.revision} {wanted}")
-    job = latest(EXPORT, key)
-    if job and (job.is_active or JobFile.objects.filter(job=job).exists()):
-        return job
-    return ensure(EXPORT, key, {"version": str(version.pk), "wanted": asdict(wanted)}, version.network_id)
+def _check_fits_a_sheet(nodes: list[Node]) -> None:
+    if (rows := sum(len(node.rows) + 3 for node in nodes)) > SHEET_ROWS:
+        raise TooLarge(
+            f"The tables need {rows:,} rows, and a sheet of XLSX holds {SHEET_ROWS:,}. Download them as CSV."
+        )
 
 
-def prepared_file(job: Job) -> File:
-    kept = JobFile.objects.filter(job=job).first()
-    if kept is None:
-        raise Error("This file is no longer kept. Ask for it again on the Files tab.")
-    return _named(bytes(kept.data), *_order_of(job))
+def _starts_at_once(version: Version, wanted: Wanted) -> bool:
+    folds = load(version).observed and wanted.format not in ("json", "json.gz", "csv") and not wanted.unfolded
+    is_slow = folds or wanted.format == "xlsx"
+    return not is_slow or sum(250 + node.table.size for node in _nodes(version, wanted)) <= QUICK_ENTRIES
 
 
-def _named(data: bytes, version: Version, wanted: Wanted) -> File:
-    stem = " ".join(filter(None, [version.network.name[:80], f"v{version.number}", wanted.node[:80]]))
-    return File(data, f"{stem}.{wanted.format}", TYPES[wanted.format])
+def _chunks(version: Version, wanted: Wanted, progress: Callable[..., None]) -> Iterator[bytes]:
+    network = load(version)
+    if wanted.format not in MEDIA_TYPES:
+        return write_chunks(network, wanted.format, record_of(version), unfolded=wanted.unfolded)
+    nodes = _nodes(version, wanted)
 
-
-def _all_tables(network: NetworkValue, progress: Progress | None) -> Iterator[list[Value]]:
-    """One under another, each below its node's name: a sheet for each would be a thousand sheets."""
-    for done, node in enumerate(network):
-        if progress:
-            progress(f"Writing the table of {node.label}", done / len(network.nodes))
-        if node.has_table:
+    def laid_out(
+        table: Callable[[NetworkValue, Node], Iterable[T]], rows: Callable[[Rows], Iterable[T]]
+    ) -> Iterator[T]:
+        """The tables one under another, each below its node's name: a sheet for each would be a thousand sheets."""
+        for done, node in enumerate(nodes):
+            progress(f"Writing the table of {node.label}", done / len(nodes))
             observed = network.observed.get(node.name)
-            yield [node.name, f"An added node, observed as {observed}" if observed else node.title]
-            yield from table_rows(network, node)
-            yield []
+            caption = [node.name, f"An added node, observed as {observed}" if observed else node.title]
+            yield from table(network, node) if wanted.node else chain(rows([caption]), table(network, node), rows([[]]))
+
+    if wanted.format == "csv":
+        return in_chunks(chain([BYTE_ORDER_MARK], laid_out(csv_table, lambda rows: [csv_lines(rows)])))
+    return iter([write_xlsx({wanted.node or "Tables": laid_out(table_rows, iter)})])
 
 
-def _order_of(job: Job) -> tuple[Version, Wanted]:
+def _named(chunks: Iterator[bytes], version: Version, wanted: Wanted) -> File:
+    stem = " ".join(filter(None, [version.network.name[:80], f"v{version.number}", wanted.node[:80]]))
+    return File(chunks, f"{stem}.{wanted.format}", TYPES[wanted.format])
+
+
+def _asked_of(job: Job) -> tuple[Version, Wanted]:
     return Version.objects.select_related("network").get(pk=job.arguments["version"]), Wanted(**job.arguments["wanted"])
 
 
 def _export(job: Job, progress: Progress) -> Save:
-    version, wanted = _order_of(job)
-    file = version_file(version, wanted, progress)
+    version, wanted = _asked_of(job)
+    chunks = _chunks(version, wanted, progress)
+    data, name = b"".join(chunks), _named(chunks, version, wanted).name
 
     def save() -> Done:
-        keep_file(job, file.data)
-        return Done(
-            {"name": file.name},
-            f"{reverse('networks:files', args=[job.network])}?version={version.number}&job={job.pk}",
-        )
+        keep_file(job, data)
+        link = f"{reverse('networks:files', args=[job.network])}?version={version.number}&job={job.pk}"
+        return Done({"name": name}, link, name)
 
     return save
 

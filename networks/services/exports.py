@@ -1,15 +1,8 @@
-"""A version as a file. The file records the version, so that it can come back with only its real differences."""
+"""The note in an exported file that names its version, so that the file can come back with only its real edits."""
 
 from uuid import UUID
 
-from networks.core.formats import write_bytes
 from networks.models import Network, Version
-from networks.services.loading import load
-
-
-def export(version: Version, format: str, *, unfolded: bool = False) -> bytes:
-    """`format` is a format's name, with `.gz` after it for a gzipped file."""
-    return write_bytes(load(version), format, record_of(version), unfolded=unfolded)
 
 
 def record_of(version: Version) -> str:

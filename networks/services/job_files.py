@@ -1,21 +1,39 @@
 """Files on their way into or out of a job. They are in the database, since a worker may be on another machine."""
 
+from collections.abc import Iterator
 from datetime import timedelta
 
 from django.utils import timezone
 
+from groundwork.limits import MIB
 from jobs.chores import chore
 from jobs.models import Job
 from networks.models import JobFile
 
-KEPT = timedelta(hours=1)
+LIFETIME = timedelta(hours=1)
+PART_BYTES = 4 * MIB
 
 
 def keep_file(job: Job, data: bytes) -> None:
-    JobFile.objects.create(job=job, data=data)
+    """Store a file in parts, so that it can be sent without being in memory all at once."""
+    for start in range(0, len(data) or 1, PART_BYTES):
+        JobFile.objects.create(job=job, data=data[start : start + PART_BYTES])
+
+
+def has_file(job: Job) -> bool:
+    return JobFile.objects.filter(job=job).exists()
+
+
+def file_parts(job: Job) -> Iterator[bytes]:
+    for pk in JobFile.objects.filter(job=job).order_by("pk").values_list("pk", flat=True):
+        yield bytes(JobFile.objects.get(pk=pk).data)
+
+
+def discard_file(job: Job) -> None:
+    JobFile.objects.filter(job=job).delete()
 
 
 @chore
 def discard_old_files() -> None:
-    """Exports, and the uploads of jobs that were cancelled or killed."""
-    JobFile.objects.filter(job__finished__lt=timezone.now() - KEPT).delete()
+    """Delete old exports, and the uploads of jobs that failed or were cancelled."""
+    JobFile.objects.filter(job__finished__lt=timezone.now() - LIFETIME).delete()

@@ -1,5 +1,8 @@
-"""A file becomes a network: at once, or by a job where a page would otherwise keep its reader waiting."""
+"""Importing an uploaded file as a new network. A job imports a large one."""
 
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
@@ -14,63 +17,82 @@ from jobs.models import Job
 from jobs.services import submit
 from networks.core.formats import Reading, read_bytes
 from networks.core.formats.text import unpacked
-from networks.models import JobFile, Network
+from networks.models import Network
 from networks.services.creation import create_network, made_ready
-from networks.services.job_files import keep_file
+from networks.services.job_files import discard_file, file_parts, has_file, keep_file
 
 QUICK_BYTES = 100_000
 """Unpacked. A file of this size holds at most some hundreds of nodes, which take about 300 ms."""
-PLACEHOLDERS = ("unknown", "unnamed", "untitled")
-"""What other tools call a network that has no name."""
+PLACEHOLDER = re.compile(
+    r"(?:new|my|bayes|bayesian|belief|default|fast|internal|no)?[ _-]?"
+    r"(?:unknown|unnamed|untitled|name|prototype|network|net|bn|model|sub)(?:bn)?[ _-]?\d*",
+    re.IGNORECASE,
+)
+"""What tools call a network that nobody has named, such as "Network1", "Sub0" or "New BN"."""
 
 
-def import_file(user: User, data: bytes, filename: str, name: str = "") -> Network:
-    return import_reading(user, _read(data, filename), filename, name)
+def import_file(
+    user: User, data: bytes, filename: str, name: str = "", encoding: str = "", wait: bool = False
+) -> Network | Job:
+    """The new network, or for a large file the job that imports it, unless the caller will `wait`."""
+    if wait or is_small(data):
+        return import_reading(user, _read(data, filename, encoding), filename, name)
+    return start_import(user, data, filename, name, encoding)
 
 
 def import_reading(user: User, reading: Reading, filename: str = "", name: str = "") -> Network:
     details = {"name": name} if name else {}
     message = f"Imported from {filename}" if filename else "Imported"
-    return create_network(user, reading.network, message, report_json(reading), **details)
+    return create_network(user, reading.network, message, _report_json(reading), **details)
 
 
-def report_json(reading: Reading) -> list[dict[str, Any]]:
-    """As `Version.import_report` keeps it."""
+def is_small(data: bytes) -> bool:
+    """Whether an upload is read so quickly that a job would only add to the wait."""
+    return len(data) <= QUICK_BYTES and len(unpacked(data)) <= QUICK_BYTES
+
+
+@transaction.atomic
+def start_import(user: User, data: bytes, filename: str, name: str = "", encoding: str = "") -> Job:
+    job = submit(IMPORT, user, {"filename": filename, "name": name, "encoding": encoding})
+    keep_file(job, data)
+    return job
+
+
+@contextmanager
+def upload_of(job: Job) -> Iterator[bytes]:
+    """The file that a job was started with. It is discarded if the block refuses it."""
+    if not has_file(job):
+        raise Error(f"{job.arguments['filename']} could not be read. Upload it again.")
+    try:
+        yield b"".join(file_parts(job))
+    except Error:
+        discard_file(job)
+        raise
+
+
+def _report_json(reading: Reading) -> list[dict[str, Any]]:
+    """The import report in the shape that `Version.import_report` stores."""
     return [
         {"topic": note.topic.value, "message": note.message, "nodes": note.nodes, "rows": list(map(str, note.rows))}
         for note in reading.report
     ]
 
 
-def is_quick(data: bytes) -> bool:
-    return len(data) <= QUICK_BYTES and len(unpacked(data)) <= QUICK_BYTES
-
-
-@transaction.atomic
-def start_import(user: User, data: bytes, filename: str, name: str = "") -> Job:
-    job = submit(IMPORT, user, {"filename": filename, "name": name})
-    keep_file(job, data)
-    return job
-
-
-def _read(data: bytes, filename: str) -> Reading:
-    reading = read_bytes(data, filename)
-    if filename and reading.network.name.lower() in PLACEHOLDERS:
-        return replace(reading, network=replace(reading.network, name=PurePath(filename.removesuffix(".gz")).stem))
-    return reading
+def _read(data: bytes, filename: str, encoding: str) -> Reading:
+    """Read an upload. If its identifier is a tool's placeholder, the network is called after its title or its file."""
+    reading = read_bytes(data, filename, encoding)
+    network = reading.network
+    names = (network.name, reading.title.strip(), PurePath(filename.removesuffix(".gz")).stem)
+    name = next((name for name in names if name and not PLACEHOLDER.fullmatch(name)), names[-1] or network.name)
+    description = network.description.removeprefix(f"{name}\n\n")
+    return replace(reading, network=replace(network, name=name, description="" if description == name else description))
 
 
 def _import(job: Job, progress: Progress) -> Save:
-    uploads, filename = JobFile.objects.filter(job=job), job.arguments["filename"]
+    filename = job.arguments["filename"]
     progress(f"Reading {filename}", 0.1)
-    upload = uploads.first()
-    if upload is None:
-        raise Error(f"{filename} could not be read. Upload it again.")
-    try:
-        reading = _read(bytes(upload.data), filename)
-    except Error:
-        uploads.delete()
-        raise
+    with upload_of(job) as data:
+        reading = _read(data, filename, job.arguments.get("encoding", ""))
     progress(f"Laying out {len(reading.network.nodes):,} nodes, and planning their queries", 0.4)
     reading = replace(reading, network=made_ready(reading.network))
     progress("Storing the network", 0.7)
@@ -78,8 +100,9 @@ def _import(job: Job, progress: Progress) -> Save:
     def save() -> Done:
         assert job.user
         network = import_reading(job.user, reading, filename, job.arguments["name"])
-        uploads.delete()
-        return Done({"network": str(network.pk)}, reverse("networks:imported", args=[network.pk]))
+        discard_file(job)
+        link = reverse("networks:imported", args=[network.pk])
+        return Done({"network": str(network.pk)}, link, "Import report", network.pk)
 
     return save
 

@@ -69,26 +69,27 @@ def test_tables_as_spreadsheets(reader, network, format):
 
 def test_a_long_download_is_a_job_that_serves_every_member(reader, network, run_jobs, outsider, monkeypatch):
     monkeypatch.setattr(downloads, "QUICK_ENTRIES", 5)
-    waiting = reader.get(url("download", network), {"format": "bif"}, follow=True)
+    waiting = reader.get(url("download", network), {"format": "xlsx"}, follow=True)
     assert "Writing the file" in waiting.text
     [job] = run_jobs()
-    assert "Your file is ready" in reader.get(url("download", network), {"format": "bif"}, follow=True).text
+    assert "Your file is ready" in reader.get(waiting.redirect_chain[-1][0]).text
+    assert reader.get(url("download", network), {"format": "xlsx"}).status_code == 200
     assert not run_jobs()
-    assert len(read_bytes(reader.get(url("download", network), {"job": job.pk}).getvalue()).network.nodes) == 5
+    assert read_cells(reader.get(url("download", network), {"job": job.pk}).getvalue())[2] == ["0.6", "0.4"]
     reader.force_login(outsider)
     assert reader.get(url("download", network), {"job": job.pk}).status_code == 404
 
 
 def test_rest_gets_a_job_for_a_long_download_if_it_prefers(api, viewer, network, run_jobs, monkeypatch):
     def get(prefer):
-        return api(viewer).get(url("api-download", network), {"format": "bif"}, headers={"Prefer": prefer})
+        return api(viewer).get(url("api-download", network), {"format": "xlsx"}, headers={"Prefer": prefer})
 
-    at_once = get("respond-async").getvalue()
+    at_once = read_cells(get("respond-async").getvalue())
     monkeypatch.setattr(downloads, "QUICK_ENTRIES", 5)
-    assert get("").getvalue() == at_once
+    assert read_cells(get("").getvalue()) == at_once
     assert [get("respond-async").status_code for _ in range(2)] == [202, 202]
     assert len(run_jobs()) == 1
-    assert get("respond-async").getvalue() == at_once
+    assert read_cells(get("respond-async").getvalue()) == at_once
 
 
 @pytest.mark.parametrize("asked", [{"format": "pdf"}, {"format": "bif", "node": "wet"}, {"format": "csv", "node": "x"}])

@@ -1,9 +1,10 @@
-"""What somebody really changed in an export.
+"""Finding the edits in a file that was exported, changed in another tool and brought back.
 
 The file is compared with a fresh reading of that version's export, never with the version itself. So whatever the
 format cannot hold, and whatever folding did, is the same on both sides and is no difference.
 """
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import dist
@@ -14,12 +15,13 @@ from numpy.typing import NDArray
 
 from elicitation.core.tables import fillers
 from elicitation.core.versions.between import operations_between
-from elicitation.core.versions.matching import keyed_like
+from elicitation.core.versions.matching import keyed_like, placed_like
 from groundwork.errors import Error
 from groundwork.shapes import Json
-from groundwork.wording import quoted
-from networks.core.diff import TableDiff, axes_of
+from groundwork.wording import listed, quoted, row_name
+from networks.core.diff import Arc, Diff, TableDiff, axes_of
 from networks.core.formats import Reading, read_bytes, restored, spelling_of, write_bytes
+from networks.core.formats.remembering import remembered
 from networks.core.inference import accept_fillers
 from networks.core.inference.diagrams import utility_weights
 from networks.core.network import Network
@@ -34,23 +36,99 @@ small that this is more than the share `RARE` of it."""
 
 def operations_in(reading: Reading, version: Network) -> list[Json]:
     """The operations that do to `version` what was done to its export. None if the file is untouched."""
+    return _operations(reading, version, _edited(reading, version, version))
+
+
+def further_operations(reading: Reading, version: Network, earlier: Network, head: Network) -> list[Json] | None:
+    """The operations on `earlier` for a working file that comes back once more, or `None` if this is another file.
+
+    `earlier` is `version` with the edits of a file that came back before. This is the same file if it too differs
+    from the export in a place where that one did. Edits that have left the `head` again are no evidence.
+    """
+    edited = _edited(reading, version, earlier)
+    shared = _edited_places(version, earlier) & _edited_places(version, edited)
+    if {key for key, _ in shared}.isdisjoint(key for key, _ in _edited_places(version, head)):
+        return None
+    source = _Edit(earlier.source, earlier.source, edited.source).result()
+    return _operations(reading, earlier, replace(source, constraints=edited.constraints, method=edited.method))
+
+
+def _operations(reading: Reading, before: Network, after: Network) -> list[Json]:
+    """Only our own format states constraints, so only there is a missing one retired."""
+    return operations_between(before if reading.format == "json" else before.source, after)
+
+
+def _edited(reading: Reading, version: Network, last_seen: Network) -> Network:
+    """The version's source with the file's edits. The file's names are matched with those of `last_seen`."""
+    _refuse_wrong_sums(reading)
     spelling = spelling_of(version, reading.format)
     file = restored(reading.network, spelling)
     unfolded = any(name in file for name in version.observed)
     export = read_bytes(write_bytes(accept_fillers(version), reading.format, unfolded=unfolded)).network
     export = keyed_like(restored(export, spelling), version)
-    edit = _Edit(version.source, export, keyed_like(file, export))
+    known = export if last_seen is version else last_seen
+    file = placed_like(keyed_like(file, known), known)
+    drawn = set(_arcs_into_decisions(export)) - set(_arcs_into_decisions(version))
+    edit = _Edit(version.source, _without_memory_arcs(export, drawn), _without_memory_arcs(file, drawn))
     edit.refuse_edits_of_the_fit(version)
     if reading.format != "json":
-        return operations_between(version.source, edit.result())
+        return edit.result()
     # Our own format states the source and the constraints too, so edits to those count.
-    source = _Edit(version.source, version.source, keyed_like(file.source, version.source)).result()
-    return operations_between(version, replace(source, constraints=file.constraints, method=file.method))
+    source = _Edit(version.source, version.source, keyed_like(file.source, last_seen.source)).result()
+    return replace(source, constraints=file.constraints, method=file.method)
+
+
+def _refuse_wrong_sums(reading: Reading) -> None:
+    """An import would leave such a row open, or in Hugin NET rescale it. Here that would replace an assessed row."""
+    wrong = [
+        f"{row_name(note.nodes[0], row.given)} sums to {sum(row.numbers):.6g}"
+        for note in reading.report
+        for row in note.rows
+        if row.has_wrong_sum
+    ]
+    if wrong:
+        raise Error(
+            f"Each row must sum to one, but the row {listed(wrong)}. Correct the file, and bring it back again."
+        )
+
+
+def _arcs_into_decisions(network: Network) -> Iterator[Arc]:
+    return ((network[parent].key, n.key) for n in network if n.kind is Kind.DECISION for parent in n.parents)
+
+
+def _without_memory_arcs(network: Network, drawn: set[Arc]) -> Network:
+    """Take out the arcs that the export drew for what decisions remember, wherever they are still implied."""
+
+    def without(is_implied: Callable[[str, str], bool]) -> Network:
+        return network.with_nodes(
+            replace(
+                n,
+                parents=tuple(p for p in n.parents if not ((network[p].key, n.key) in drawn and is_implied(p, n.name))),
+            )
+            for n in network
+            if n.kind is Kind.DECISION
+        )
+
+    implied = remembered(without(lambda parent, decision: True))
+    return without(lambda parent, decision: parent in implied[decision])
+
+
+def _edited_places(before: Network, after: Network) -> set[tuple[str, object]]:
+    """Where two networks differ: each place is a node's key with a row or a field, or a constraint's name."""
+    diff = Diff(before.source, after.source)
+    fields = ("name", "outcomes", "title", "outcome_titles", "description", "position")
+    return {
+        *((table.node.key, row) for table in diff.tables for row in table.changed_rows.tolist()),
+        *((node.key, "node") for node in diff.new_nodes + diff.removed_nodes),
+        *((child, "arcs") for _, child in diff.new_arcs + diff.removed_arcs),
+        *((new.key, f) for old, new in diff.kept_nodes for f in fields if getattr(old, f) != getattr(new, f)),
+        *((c.name, "constraint") for pair in Diff(before, after).constraints for c in pair if c),
+    }
 
 
 @dataclass(frozen=True)
 class _Edit:
-    """Three networks with the same keys."""
+    """Applies to `source` the differences between its `export` and the returned `file`. All three share their keys."""
 
     source: Network
     export: Network

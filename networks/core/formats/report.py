@@ -19,6 +19,8 @@ class StatedRow:
     given: dict[str, str]
     numbers: tuple[float, ...]
     """As the file has them."""
+    has_wrong_sum: bool = False
+    """Whether the numbers look like probabilities with a slip in them."""
 
     def __str__(self) -> str:
         numbers = " ".join(f"{number:.10g}" for number in self.numbers)

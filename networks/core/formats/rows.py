@@ -78,14 +78,17 @@ class RowRules:
         equal = (stated == stated[:, :1]).all(axis=1) & ((stated[:, 0] >= 1) | (node.width == 1))
         total = sums[:, 0]
         left = off[:, 0] > EXACT
+        like_probabilities = (off[:, 0] > ROUNDING) & (stated.max(axis=1) <= 1) & ~equal
         for found, fault in (
             (off[:, 0] <= ROUNDING, "with a sum close to one"),
             (abs(total / 100 - 1) <= ROUNDING, "in percent"),
             ((equal | self.are_weights) & (total > 0) & np.isfinite(total), "of weights"),
         ):
-            self._note(Topic.NORMALISED, node, stated, found & left, fault)
+            self._note(Topic.NORMALISED, node, stated, found & left, fault, like_probabilities)
             left &= ~found
-        self._note(Topic.NOT_ASSESSED, node, stated, left if missing is None else left & ~missing, "with a wrong sum")
+        self._note(
+            Topic.NOT_ASSESSED, node, stated, left if missing is None else left & ~missing, "with a wrong sum", left
+        )
         rows = stated / np.where(off <= EXACT, 1, sums)
         return np.where(left[:, None], filler((node.width,)), rows), left
 
@@ -95,11 +98,18 @@ class RowRules:
             place = row_name(node.name, self.network.given(node.name, int(row)))
             raise Error(f"The row {place} holds {fault}: {stated[row, column]:g}.")
 
-    def _note(self, topic: Topic, node: Node, stated: Array, found: Mask, fault: str) -> None:
+    def _note(
+        self, topic: Topic, node: Node, stated: Array, found: Mask, fault: str, wrong: Mask | None = None
+    ) -> None:
         if found.any():
             message = f'"{node.name}" has {counted(int(found.sum()), "row")} {fault}.'
-            self._notes.append(Note(topic, message, (node.name,), self._shown(node, stated, found)))
+            self._notes.append(Note(topic, message, (node.name,), self._shown(node, stated, found, wrong)))
 
-    def _shown(self, node: Node, stated: Array, found: Mask) -> tuple[StatedRow, ...]:
+    def _shown(self, node: Node, stated: Array, found: Mask, wrong: Mask | None = None) -> tuple[StatedRow, ...]:
         first = np.flatnonzero(found)[:ROWS_SHOWN].tolist()
-        return tuple(StatedRow(self.network.given(node.name, row), tuple(stated[row].tolist())) for row in first)
+        return tuple(
+            StatedRow(
+                self.network.given(node.name, row), tuple(stated[row].tolist()), bool(wrong is not None and wrong[row])
+            )
+            for row in first
+        )

@@ -11,6 +11,7 @@ from openpyxl import Workbook
 from openpyxl.cell import Cell, WriteOnlyCell
 
 from groundwork.names import UNPRINTABLE
+from networks.core.formats.printing import in_chunks, printed_blocks, row_labels
 from networks.core.network import Network
 from networks.core.node import Node
 from networks.core.spreadsheets.cells import FORMULA
@@ -20,14 +21,35 @@ Rows = Iterable[Sequence[Value]]
 
 MEDIA_TYPES = {"csv": "text/csv", "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"}
 
+BYTE_ORDER_MARK = "\ufeff"
+"""Begins a CSV file, since Excel misreads accents without it."""
+SHEET_ROWS = 1_048_576
+"""The most rows that a sheet of XLSX can have."""
+
 _SHEET_NAME_LENGTH = 28  # 31, less room for the number that tells namesakes apart
 
 
 def write_csv(rows: Rows) -> bytes:
-    """With a byte order mark, without which Excel misreads accents."""
+    return b"".join(in_chunks([BYTE_ORDER_MARK, csv_lines(rows)]))
+
+
+def csv_lines(rows: Rows) -> str:
     text = io.StringIO()
     csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_guarded, row) for row in rows)
-    return text.getvalue().encode("utf-8-sig", "replace")
+    return text.getvalue()
+
+
+def csv_table(network: Network, node: Node) -> Iterator[str]:
+    """The same cells as `table_rows`, as blocks of CSV lines. Each outcome is quoted only once, for speed."""
+    yield csv_lines([_headings(node)])
+    axes = [tuple(csv_lines([[outcome]])[:-2] + "," for outcome in network[name].outcomes) for name in node.parents]
+    labels, empty, start = row_labels(axes, ""), ",".join(['""'] * node.width), 0
+    for rows in printed_blocks(node.rows, ","):
+        first, last = node.unassessed_rows.searchsorted([start, start + len(rows)])
+        for index in node.unassessed_rows[first:last].tolist():
+            rows[index - start] = empty
+        start += len(rows)
+        yield "".join([f"{label}{row}\r\n" for row, label in zip(rows, labels, strict=False)])
 
 
 def write_xlsx(sheets: Mapping[str, Rows]) -> bytes:
@@ -45,11 +67,15 @@ def write_xlsx(sheets: Mapping[str, Rows]) -> bytes:
 
 def table_rows(network: Network, node: Node) -> Iterator[list[Value]]:
     """A node's table, headings first, as `read_rows` reads it. A row that is not assessed has no numbers."""
-    yield [*node.parents, *([f"{node.name} = {outcome}" for outcome in node.outcomes] or ["utility"])]
+    yield _headings(node)
     unassessed = set(node.unassessed_rows.tolist())
     labels = product(*(network[parent].outcomes for parent in node.parents))
-    for index, (given, row) in enumerate(zip(labels, node.rows.tolist(), strict=False)):
-        yield [*given, *([None] * node.width if index in unassessed else row)]
+    for index, (given, row) in enumerate(zip(labels, node.rows, strict=False)):
+        yield [*given, *([None] * node.width if index in unassessed else row.tolist())]
+
+
+def _headings(node: Node) -> list[Value]:
+    return [*node.parents, *([f"{node.name} = {outcome}" for outcome in node.outcomes] or ["utility"])]
 
 
 def _text_cell(sheet: Any, text: str) -> Cell:
