@@ -9,10 +9,9 @@ from rest_framework.response import Response
 from accounts.access import acting
 from elicitation.core.consequences import Consequences
 from elicitation.drafting.api import ChangeSerializer
-from elicitation.history.analyses import arcs_or_job, consequences_or_job, ranked_arcs
+from elicitation.history.analyses import CONSEQUENCES, NEEDLESS_ARCS
 from elicitation.history.reverting import restore, revert
 from elicitation.history.tracing import Setting, TracedEntry, trace
-from elicitation.review.comparison import compare
 from groundwork.api.fields import Input, Integer, Shaped, Text
 from jobs.api import PREFER, JobSerializer, accepted, prefers_job
 from jobs.models import Job
@@ -51,8 +50,7 @@ class Comparing(views.APIView):
     def get(self, request: Request, network_id: UUID, before: int, after: int) -> Response:
         """What differs between two versions, and its consequences."""
         network = network_for(acting(request), network_id)
-        comparison = compare(version_of(network, before), version_of(network, after))
-        found = consequences_or_job(comparison) if prefers_job(request) else comparison.consequences
+        found = CONSEQUENCES.run(version_of(network, before), version_of(network, after), wait=not prefers_job(request))
         return accepted(found) if isinstance(found, Job) else Response({"consequences": found.model_dump(mode="json")})
 
 
@@ -87,7 +85,7 @@ class NeedlessArcs(generics.GenericAPIView):
     @extend_schema(tags=TAGS, parameters=[PREFER], responses={200: ArcWorthSerializer(many=True), 202: JobSerializer})
     def get(self, request: Request, network_id: UUID) -> Response:
         """The arcs, the least I-divergence for each number that removing it would save first."""
-        arcs = (arcs_or_job if prefers_job(request) else ranked_arcs)(network_for(acting(request), network_id).latest)
+        arcs = NEEDLESS_ARCS.run(network_for(acting(request), network_id).latest, wait=not prefers_job(request))
         if isinstance(arcs, Job):
             return accepted(arcs)
         return self.get_paginated_response(ArcWorthSerializer(self.paginate_queryset(arcs), many=True).data)

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts.access import acting
 from elicitation.history import reverting
-from elicitation.history.analyses import arcs_or_job, consequences_or_job
+from elicitation.history.analyses import CONSEQUENCES, NEEDLESS_ARCS
 from elicitation.history.tracing import trace
 from elicitation.review.comparison import compare
 from groundwork.errors import Error
@@ -49,7 +49,7 @@ def list_versions(request: HttpRequest, network_id: UUID) -> HttpResponse:
 def compare_versions(request: HttpRequest, network_id: UUID) -> HttpResponse:
     network, asked = network_for(acting(request), network_id), _asked(Compared(request.GET))
     comparison = compare(version_of(network, asked["before"]), version_of(network, asked["after"]))
-    found = consequences_or_job(comparison)
+    found = CONSEQUENCES.run(comparison.before, comparison.after)
     context = {"network": network, "comparison": comparison, "job" if isinstance(found, Job) else "found": found}
     return render(request, "history/compare.html", context)
 
@@ -80,7 +80,7 @@ def list_arcs(request: HttpRequest, network_id: UUID) -> HttpResponse:
     network = network_for(acting(request), network_id)
     context: dict[str, Any] = {"network": network, "is_engineer": has_role(acting(request), network_id, Role.ENGINEER)}
     try:
-        arcs = arcs_or_job(network.latest)
+        arcs = NEEDLESS_ARCS.run(network.latest)
     except Error as error:
         return render(request, "history/arcs.html", context | {"refusal": error})
     if isinstance(arcs, Job):
