@@ -3,18 +3,24 @@
 import json
 from dataclasses import dataclass
 from functools import cached_property
-from threading import Lock
 
-from cachetools import LRUCache, cached
-
-from elicitation.answering.gathering import Gathered, gather, numbers_in
+from elicitation.answering.gathering import Gathered, by_table, gather, numbers_in
 from elicitation.answering.models import Panel
 from elicitation.answering.plans import plan_for, with_saved_cases
-from elicitation.answering.stances import Stance, agreed_choices, counted_assignments, decisions, panel_of, stances
+from elicitation.answering.stances import (
+    Decisions,
+    Stance,
+    agreed_choices,
+    counted_assignments,
+    decisions,
+    panel_of,
+    stances,
+)
 from elicitation.changes.models import ChangeRequest
 from elicitation.core.plan import Plan
 from elicitation.core.pooling import Pooled, pool
 from groundwork import limits
+from groundwork.cache import cached
 from groundwork.shapes import Shape
 from groundwork.wording import counted, quoted
 from networks.core.figures import percent_text
@@ -33,7 +39,6 @@ class Pool:
 
     plan: Plan
     stances: dict[str, list[Stance]]
-    names: dict[int, str]
     gathered: dict[int, Gathered]
     pooled: dict[str, Pooled]
 
@@ -43,17 +48,21 @@ def agreed(change: ChangeRequest) -> "Agreement":
     return Agreement(change, panel_of(change), _pool(change, inputs))
 
 
-@cached(
-    LRUCache(8),
-    key=lambda change, inputs: (change.base_id, change.pk, inputs, json.dumps(change.operations)),
-    lock=Lock(),
-)
+def has_enough(change: ChangeRequest) -> bool:
+    """`Agreement.has_enough`, which reads no answer unless the asking was stopped."""
+    return panel_of(change).tolerance is not None and agreed(change).has_enough
+
+
+@cached(key=lambda change, inputs: (change.base_id, change.pk, inputs, json.dumps(change.operations)))
 def _pool(change: ChangeRequest, inputs: int) -> Pool:
     held, experts = stances(change), list(counted_assignments(change))
-    plan = plan_for(change, agreed_choices(change, held))
+    plan = plan_for(change, agreed_choices(held, decisions(change)))
     gathered = gather(experts, plan)
+    for expert in (expert for expert in experts if expert.tables):
+        tables = by_table(plan, gathered[expert.pk])
+        gathered[expert.pk] = {key: given for table in expert.tables for key, given in tables[table].items()}
     pooled = pool({pk: numbers_in(own) for pk, own in gathered.items()}, {e.pk: e.weight for e in experts})
-    return Pool(plan, held, {expert.pk: expert.name for expert in experts}, gathered, pooled)
+    return Pool(plan, held, gathered, pooled)
 
 
 class Agreement:
@@ -67,10 +76,42 @@ class Agreement:
         return len(self.answers) < self.plan.count
 
     @cached_property
+    def names(self) -> dict[int, str]:
+        """Each assignment's expert, by the assignment's id."""
+        return dict(self.change.assignments.values_list("pk", "name"))
+
+    @cached_property
+    def decided(self) -> Decisions:
+        return decisions(self.change)
+
+    @cached_property
     def undecided(self) -> list[str]:
         """The keys of the tables on whose confirmations experts differ."""
-        decided = decisions(self.change)
-        return [table for table, held in self.pool.stances.items() if len(held) > 1 and table not in decided]
+        return [table for table, held in self.pool.stances.items() if len(held) > 1 and table not in self.decided]
+
+    @cached_property
+    def overruled(self) -> list[str]:
+        """Sentences about the experts who lost answers to the engineer's decision, and have yet to give new ones."""
+        found = []
+        for table in self.decided if not self.has_enough else ():
+            blocks = [block for block in self.plan.questionnaire.blocks if block.node.key == table]
+            for expert in counted_assignments(self.change).filter(pk__in=self.panel.decisions[table]["awaits"]):
+                own = self.pool.gathered.get(expert.pk, {})
+                left = sum(key not in own for block in blocks for key in block.ids)
+                if left and expert.covers(table) and not expert.only:
+                    asked = f"{counted(left, 'question')} about {blocks[0].node.label}"
+                    found.append(f"Since you chose whom to follow, {expert.name} is asked {asked}.")
+        return found
+
+    @cached_property
+    def disagreements(self) -> dict[str, float]:
+        """For each question on which experts differ, how far apart they are. The greatest comes first."""
+        distances = {
+            key: pooled.disagreement(self.plan.questionnaire.place(key)[0].form)
+            for key, pooled in self.pool.pooled.items()
+            if len(pooled.answers) > 1
+        }
+        return {key: distances[key] for key in sorted(distances, key=lambda key: -distances[key]) if distances[key]}
 
     @cached_property
     def unknown(self) -> list[str]:
@@ -125,6 +166,11 @@ class Agreement:
             f"which is more than {percent_text(tolerance)}. Get more answers first."
         )
 
+    @property
+    def has_enough(self) -> bool:
+        """Whether the asking was stopped early, and every bound is still within the tolerance."""
+        return self.panel.tolerance is not None and not self.why_not_within(self.panel.tolerance)
+
     @cached_property
     def missing(self) -> list[str]:
         """Sentences that say what keeps the request from review. It is ready when there are none."""
@@ -132,6 +178,7 @@ class Agreement:
             tables = quoted(self.plan.draft.network.by_key[table].label for table in self.undecided)
             return [f"The experts differ on what can be kept in {tables}. Decide whom to follow."]
         found = self.plan.faults(self.answers) if self.answers else []
+        found += self.overruled
         if self.sent_back:
             found.append(f"A second answer is awaited for {counted(len(self.sent_back), 'question')}.")
         tolerance = self.panel.tolerance if self.unanswered else 1

@@ -1,6 +1,6 @@
 """An assignment's questions, stored with their rank, so that finding the next one is a single indexed query.
 
-Each function here computes, and returns the function that stores the result, which is the shape of a job's work.
+`prepare` and `rank_again` have the shape of a job: they do the long work, and return the short step that completes it.
 """
 
 import json
@@ -11,6 +11,7 @@ from django.db import transaction
 from django.db.models import Min, QuerySet
 
 from elicitation.answering.confirming import own_plan
+from elicitation.answering.editions import discard_unanswered, edition_for, if_unchanged, write_questions
 from elicitation.answering.gathering import Gathered, gather, numbers_in
 from elicitation.answering.models import Assignment, Edition, Question
 from elicitation.answering.plans import plan_of, with_saved_cases
@@ -48,41 +49,28 @@ def _digest(assignment: Assignment, plan: Plan) -> str:
 
 
 def prepare(assignment: Assignment) -> Callable[[], bool]:
-    """The edition for the assignment as it now is. Storing it fails if an answer has arrived meanwhile."""
-    change, plan = assignment.change, own_plan(assignment)
+    """Write the questions of the assignment as it now is, and return the function that makes them its current ones.
+
+    That function returns False if an answer has arrived meanwhile, in which case they must be prepared again.
+    """
+    plan = own_plan(assignment)
     gathered = gather([assignment], plan)[assignment.pk]
-    places = {key: place for place, key in enumerate(plan.questionnaire.places)}
-    queue = _queue(assignment, plan, gathered)
     settled = _own(assignment, [plan.question(key) for key, given in gathered.items() if not given.is_sent_back])
-    rows = [
-        Question(key=asked.id, asked=asked, table=asked.node_key, place=places[asked.id], rank=rank)
-        for rank, asked in enumerate(settled + queue)
-    ]
-    for row in rows:
-        if given := gathered.get(row.key):
-            row.answer_id, row.numbers, row.is_open = given.answer, given.numbers, given.is_sent_back
-    planned = {"base": change.base, "operations": change.operations, "confirmations": plan.confirmations}
+    queue = _queue(assignment, plan, gathered)
+    has_more_to_do = len(queue) > open_questions(assignment).count()
+    edition = edition_for(assignment, plan, _digest(assignment, plan), len(settled) + len(queue))
+    if edition is None or not write_questions(assignment, edition, plan, settled + queue, gathered):
+        return lambda: False
+    discard_unanswered(assignment, edition)
 
     @transaction.atomic
-    def store() -> bool:
-        unchanged = Assignment.objects.filter(pk=assignment.pk, saves=assignment.saves)
-        if not unchanged.update(ranked=assignment.saves):
-            return False
-        edition, _ = Edition.objects.get_or_create(
-            assignment=assignment, digest=_digest(assignment, plan), defaults={**planned, "count": len(rows)}
-        )
-        for row in rows:
-            row.edition = edition
-        fields = ["rank", "answer", "numbers", "is_open"]
-        Question.objects.bulk_create(
-            rows, 1_000, update_conflicts=True, unique_fields=["edition", "key"], update_fields=fields
-        )
-        unchanged.update(edition=edition)
-        if any(row.is_open for row in rows):
-            unchanged.update(submitted_at=None)
-        return True
+    def publish() -> bool:
+        unchanged = if_unchanged(assignment, edition)
+        if has_more_to_do:
+            unchanged.filter(submitted_at__isnull=False).update(submitted_at=None, is_asked_again=True)
+        return bool(unchanged.update(edition=edition, ranked=assignment.saves))
 
-    return store
+    return publish
 
 
 def rank_again(assignment: Assignment, edition: Edition) -> Callable[[], None]:

@@ -5,35 +5,27 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import Count, F, IntegerField, OuterRef, QuerySet, Subquery
-from django.db.models.functions import Coalesce
+from django.db.models import QuerySet
 from django.http import Http404
 
 from accounts import audit
 from accounts.models import User
 from elicitation.answering.agreement import agreed
-from elicitation.answering.models import Assignment, Question
+from elicitation.answering.models import Assignment, LinkEnding, Panel
 from elicitation.answering.plans import plan_for
-from elicitation.changes.models import OPEN, ChangeRequest
+from elicitation.changes.models import ChangeRequest
 from elicitation.changes.services import inputs_changed, update
 from groundwork import limits, revisions
 from groundwork.errors import Error, TooLarge
 from groundwork.wording import listed, quoted
 from networks.models import Role
-from networks.services.access import at_least, require
+from networks.services.access import require
 
 LIGHTEST, HEAVIEST = 0.01, 100
 
 
 def assignments_of(change: ChangeRequest) -> QuerySet[Assignment]:
-    """Each with `done`: how many of its prepared questions have an answer that is not sent back."""
-    left = Question.objects.filter(edition=OuterRef("edition"), is_open=True).values("edition").annotate(n=Count("*"))
-    counted = Coalesce(Subquery(left.values("n"), output_field=IntegerField()), 0)
-    return (
-        change.assignments.select_related("edition")
-        .prefetch_related("links")
-        .annotate(done=F("edition__count") - counted)
-    )
+    return change.assignments.select_related("edition").prefetch_related("links")
 
 
 def assignment_in(change: ChangeRequest, pk: int) -> Assignment:
@@ -48,17 +40,6 @@ def require_own(user: User, assignment: Assignment) -> None:
     require(user, assignment.change.network_id, Role.ENGINEER)
     if assignment.user_id != user.pk:
         raise PermissionDenied(f"This assignment is for {assignment.name}. To answer yourself, make your own.")
-
-
-def waiting_for(user: User) -> QuerySet[Assignment]:
-    return Assignment.objects.filter(
-        user=user,
-        submitted_at=None,
-        set_aside=False,
-        change__status__in=OPEN,
-        change__network__memberships__user=user,
-        change__network__memberships__role__in=at_least(Role.ENGINEER),
-    ).select_related("change__network")
 
 
 def assign(
@@ -97,9 +78,14 @@ def _create(creator: User, change: ChangeRequest, **fields: Any) -> Assignment:
 
 
 def edit_assignment(user: User, assignment: Assignment, revision: int | None = None, **fields: Any) -> None:
-    """Set any of `tables`, `weight` and `set_aside`, if the assignment is still at `revision`."""
+    """Set any of `name`, `email`, `tables`, `weight` and `set_aside`, if the assignment is still at `revision`.
+
+    A link that was mailed to an address stops working when the address is corrected.
+    """
     change = assignment.change
     require(user, change.network_id, Role.ENGINEER)
+    if assignment.user_id and fields.keys() & {"name", "email"}:
+        raise Error(f"{assignment.name} answers while signed in, so the name is that of their account.")
     if "tables" in fields:
         fields["tables"] = _keys(change, fields["tables"])
     if "weight" in fields:
@@ -107,10 +93,16 @@ def edit_assignment(user: User, assignment: Assignment, revision: int | None = N
     with transaction.atomic():
         update(change)
         revisions.advance(assignment, revision)
-        assignment.refresh_from_db(fields=list(fields))
+        assignment.refresh_from_db(fields=[*fields, "saves", "mailed_at"])
         changed = {field: value for field, value in fields.items() if value != getattr(assignment, field)}
-        if changed.keys() - {"tables"}:
+        has_spoken = assignment.saves or assignment.confirmations.exists()
+        if changed.keys() & {"weight", "set_aside"} or ("tables" in changed and has_spoken):
             inputs_changed(change)
+        if "name" in changed:
+            Panel.objects.filter(change=change).update(overview=None)
+        if "email" in changed and assignment.mailed_at:
+            assignment.links.filter(ended="").update(ended=LinkEnding.REVOKED)
+            change.assignments.filter(pk=assignment.pk).update(mailed_at=None)
         if changed:
             vars(assignment).update(changed)
             assignment.save(update_fields=list(changed))

@@ -9,8 +9,7 @@ from django.db import transaction
 
 from elicitation.answering.models import Assignment, Confirmation
 from elicitation.answering.plans import plan_for
-from elicitation.answering.stances import chosen_by, decisions
-from elicitation.changes.services import inputs_changed
+from elicitation.answering.stances import chosen_by, decisions, expert_spoke
 from elicitation.core.offers import Offer
 from elicitation.core.plan import Plan
 from groundwork.errors import Error
@@ -46,17 +45,18 @@ def steps(assignment: Assignment) -> list[Step]:
     """Table by table. Which shortcuts are offered depends on the replies about the special cases."""
     if assignment.only:
         return []
-    change, chosen = assignment.change, chosen_by(assignment)
+    change, decided = assignment.change, decisions(assignment.change)
+    chosen = chosen_by(assignment, decided)
     special = {o.id: chosen[o.id] for o in plan_for(change, {}).offers if o.id in chosen and not o.is_shortcut}
     confirmed = {offer.id: offer for offer in plan_for(change, chosen).offers if offer.chosen is not None}
-    plan, decided = plan_for(change, special), decisions(change)
+    plan = plan_for(change, special)
     order = {name: place for place, name in enumerate(plan.sheets)}
     groups: dict[tuple[int, bool, int], list[Offer]] = defaultdict(list)
     for offer in (confirmed | {offer.id: offer for offer in on_offer(plan)}).values():
         if assignment.covers(offer.table.key) and offer.table.key not in decided:
             groups[order[offer.table.name], offer.is_shortcut, offer.change.operation].append(offer)
     replies = {reply.offer: reply for reply in assignment.confirmations.all()}
-    asked = {offer.id for offer in plan.offers} | confirmed.keys()
+    asked = {offer.id for offer in plan.offers} | confirmed.keys() | {r.offer for r in replies.values() if r.holds}
     found = []
     for _, group in sorted(groups.items()):
         offers = sorted(group, key=lambda offer: (-offer.saves, offer.case))
@@ -71,7 +71,7 @@ def on_offer(plan: Plan) -> list[Offer]:
 
 
 def _fits(offer: Offer, replies: Mapping[str, Confirmation], confirmed: Mapping[str, Offer]) -> bool:
-    """A confirmation whose chosen outcome or parent has since gone is asked again."""
+    """A confirmation whose figures have changed, or whose chosen outcome or parent has gone, is asked again."""
     return offer.id in replies and (offer.id in confirmed or not replies[offer.id].holds)
 
 
@@ -106,13 +106,12 @@ def set_confirmations(assignment: Assignment, confirmations: Any) -> None:
 
 @transaction.atomic
 def _store(assignment: Assignment, offers: Iterable[Offer], chosen: Mapping[str, list[str]]) -> None:
-    inputs_changed(assignment.change)
+    expert_spoke(assignment)
+    seen = {"assignment": assignment, "base": assignment.change.base}
     rows = [
-        Confirmation(
-            assignment=assignment, offer=o.id, table=o.table.key, holds=o.id in chosen, choices=chosen.get(o.id, [])
-        )
+        Confirmation(**seen, offer=o.id, table=o.table.key, holds=o.id in chosen, choices=chosen.get(o.id, []))
         for o in offers
     ]
     Confirmation.objects.bulk_create(
-        rows, update_conflicts=True, unique_fields=["assignment", "offer"], update_fields=["holds", "choices"]
+        rows, update_conflicts=True, unique_fields=["assignment", "offer"], update_fields=["base", "holds", "choices"]
     )

@@ -28,7 +28,7 @@ Gathered = dict[str, Given]
 
 
 def gather(assignments: Iterable[Assignment], plan: Plan) -> dict[int, Gathered]:
-    """By assignment."""
+    """For each assignment's id, those of its answers that apply to the plan."""
     found: dict[int, Gathered] = {assignment.pk: {} for assignment in assignments}
     rows = Answer.objects.filter(question__edition__assignment__in=found).order_by("given_at", "pk")
     by_edition: dict[int, Gathered] = defaultdict(dict)
@@ -38,12 +38,13 @@ def gather(assignments: Iterable[Assignment], plan: Plan) -> dict[int, Gathered]
         by_edition[edition_id][key] = Given._make([*fields, sent_back is not None])
     for edition in Edition.objects.filter(pk__in=by_edition).select_related("base__network"):
         own = found[edition.assignment_id]
-        for key, given in _carried(plan_of(edition), by_edition[edition.pk], plan).items():
+        for key, given in carried(plan_of(edition), by_edition[edition.pk], plan).items():
             own[key] = max(given, own.get(key, given), key=lambda given: given[:2])
     return found
 
 
-def _carried(before: Plan, gathered: Gathered, after: Plan) -> Gathered:
+def carried(before: Plan, gathered: Gathered, after: Plan) -> Gathered:
+    """Those of the answers to the plan `before` that settle a question of `after`."""
     if before is after:
         return gathered
     # "I don't know" goes wherever numbers would.
@@ -54,9 +55,17 @@ def _carried(before: Plan, gathered: Gathered, after: Plan) -> Gathered:
         if key in places
     }
     return {
-        key: gathered[source]._replace(numbers=gathered[source].numbers and carried)
-        for key, (source, carried) in carry(before, numbers, after).items()
+        key: gathered[source]._replace(numbers=gathered[source].numbers and converted)
+        for key, (source, converted) in carry(before, numbers, after).items()
     }
+
+
+def by_table(plan: Plan, gathered: Gathered) -> dict[str, Gathered]:
+    """The same answers, under the key of the table that each is about."""
+    tables: dict[str, Gathered] = defaultdict(dict)
+    for block in plan.questionnaire.blocks if gathered else ():
+        tables[block.node.key].update((key, gathered[key]) for key in block.ids if key in gathered)
+    return tables
 
 
 def numbers_in(gathered: Gathered) -> dict[str, list[float]]:

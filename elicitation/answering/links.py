@@ -11,7 +11,8 @@ from django.utils import timezone
 
 from accounts import audit
 from accounts.models import User
-from elicitation.answering.models import Assignment, Link
+from elicitation.answering.models import Assignment, Link, LinkEnding
+from elicitation.answering.status import status_of
 from elicitation.changes.models import Status
 from elicitation.changes.services import update
 from groundwork import mail
@@ -35,13 +36,22 @@ class NewLink:
 def holder_of(secret: str) -> Assignment | None:
     return (
         Assignment.objects.select_related("change__base__network", "change__network", "edition", "created_by")
-        .filter(links__digest=digest(secret), links__expires_at__gt=timezone.now())
+        .filter(links__digest=digest(secret), links__expires_at__gt=timezone.now(), links__ended="")
         .first()
     )
 
 
+def why_dead(secret: str) -> str:
+    """A sentence about a link for which `holder_of` finds nobody."""
+    link = Link.objects.filter(digest=digest(secret)).first()
+    if link is None:
+        return "This link is not known here. It may have been cut short in copying."
+    return f"This link {link.get_ended_display() or 'has expired'}."
+
+
 def valid_until(assignment: Assignment) -> datetime | None:
-    return max((link.expires_at for link in assignment.links.all() if link.expires_at > timezone.now()), default=None)
+    ends = (link.expires_at for link in assignment.links.all() if not link.ended)
+    return max((end for end in ends if end > timezone.now()), default=None)
 
 
 def renew(user: User, assignment: Assignment, request: HttpRequest | None = None, send: bool = False) -> NewLink:
@@ -62,7 +72,6 @@ def send_reminders() -> None:
     due = Assignment.objects.filter(
         mailed_at__lt=now - REMIND_AFTER,
         reminders__lt=REMINDERS,
-        submitted_at=None,
         set_aside=False,
         change__status__in=(Status.DRAFT, Status.CHANGES_REQUESTED),
     )
@@ -71,15 +80,17 @@ def send_reminders() -> None:
         is_wanted = valid_until(assignment) and has_role(sender, assignment.change.network_id, Role.ENGINEER)
         # Several processes may sweep. The one whose update finds the row as it was sends the mail.
         unsent = Assignment.objects.filter(pk=assignment.pk, mailed_at=assignment.mailed_at)
-        if is_wanted and unsent.update(reminders=F("reminders") + 1, mailed_at=now):
-            remind(sender, assignment)
+        if not (is_wanted and status_of(assignment).is_awaited):
+            continue
+        if unsent.update(reminders=F("reminders") + 1, mailed_at=now) and not remind(sender, assignment).mailed:
+            Assignment.objects.filter(pk=assignment.pk).update(mailed_at=assignment.mailed_at)
 
 
 @transaction.atomic
 def revoke(user: User, assignment: Assignment) -> None:
     """The answers so far go on counting, unless they are set aside."""
     require(user, assignment.change.network_id, Role.ENGINEER)
-    assignment.links.all().delete()
+    assignment.links.filter(ended="").update(ended=LinkEnding.REVOKED)
     _record(user, "revoked an expert's link", assignment)
 
 
@@ -98,7 +109,7 @@ def _issue(user: User, assignment: Assignment, request: HttpRequest | None, send
     with transaction.atomic():
         update(change)
         if not is_reminder:
-            assignment.links.all().delete()
+            assignment.links.filter(ended="").update(ended=LinkEnding.REPLACED)
         link = Link.objects.create(assignment=assignment, digest=digest(secret), expires_at=timezone.now() + LIFETIME)
         _record(user, "reminded an expert" if is_reminder else "made an expert's link", assignment)
 

@@ -1,8 +1,8 @@
 """What experts were asked, and what they said.
 
-An edited request, a rebase or a changed confirmation gives an assignment a new *edition* of its questions. An answer
-stays with the edition in which it was given, and is never changed or deleted. `gathering` works out which answers
-apply to any other plan.
+When an edit, a rebase or a confirmation changes what is asked, the assignment gets a new *edition* of its questions. An
+answer stays with the edition in which it was given, and is never changed or deleted. `gathering` works out which
+answers apply to any other plan.
 """
 
 from django.conf import settings
@@ -48,6 +48,10 @@ class Assignment(models.Model):
     set_aside = models.BooleanField(default=False, help_text="Its confirmations and answers are kept but not used.")
     revision = models.PositiveIntegerField(default=1, help_text="Counts edits of the tables, weight and setting aside.")
     submitted_at = models.DateTimeField(null=True)
+    is_asked_again = models.BooleanField(default=False, help_text="It was submitted once, and then got more to do.")
+    out_of = models.PositiveIntegerField(
+        null=True, help_text="What the expert means by a bare 0.2: 100, or 1 for a probability. Empty until they say."
+    )
     mailed_at = models.DateTimeField(null=True)
     reminders = models.PositiveSmallIntegerField(default=0, help_text="Counts those that were mailed unasked.")
     edition = models.ForeignKey(
@@ -70,12 +74,20 @@ class Assignment(models.Model):
         return not self.tables or table in self.tables
 
 
+class LinkEnding(models.TextChoices):
+    """Each label completes "This link ..."."""
+
+    REVOKED = "revoked", "was withdrawn by its sender"
+    REPLACED = "replaced", "has been replaced by a newer one"
+
+
 class Link(models.Model):
     """An assignment may have several, so that a reminder does not break the link in an open tab."""
 
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="links")
     digest = models.CharField(max_length=64, unique=True)
     expires_at = models.DateTimeField()
+    ended = models.CharField(max_length=10, choices=LinkEnding, blank=True, help_text="Why it stopped working early.")
 
     def __str__(self) -> str:
         return f"A link for {self.assignment}"
@@ -87,6 +99,7 @@ class Confirmation(models.Model):
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="confirmations")
     offer = models.CharField(max_length=32)
     table = models.TextField(help_text="A node's key.")
+    base = models.ForeignKey(Version, models.CASCADE, related_name="+", help_text="Whose figures the expert saw.")
     holds = models.BooleanField()
     choices = models.JSONField(default=list)
 
@@ -158,6 +171,7 @@ class Answer(models.Model):
     given_at = models.DateTimeField(
         default=timezone.now, help_text="When it was given, which may be before it arrived."
     )
+    stated_at = models.DateTimeField(null=True, help_text="The time that its sender gave, if that lay in the future.")
 
     def __str__(self) -> str:
         return "I don't know" if self.numbers is None else str(self.numbers)

@@ -1,50 +1,25 @@
 """The state of the answers as the engineer sees it. It is kept, so that the page need not read every answer."""
 
-import heapq
-
 from django.db.models import F
 
 from elicitation.answering.agreement import Agreement, Bound, agreed
-from elicitation.answering.entries import to_parts
 from elicitation.answering.models import Panel
-from elicitation.answering.stances import Stance, decisions
+from elicitation.answering.opinions import DISPUTED, Item, disputed, items
+from elicitation.answering.stances import Stance
 from elicitation.answering.statements import statement
 from elicitation.answering.wording import Words
 from elicitation.changes.models import ChangeRequest
-from elicitation.core.questions import Form
 from groundwork.shapes import Shape
+from networks.core.node import Node
 
-DISPUTED = 0.15
-"""The disagreement from which a question is put forward for a second round."""
 LISTED = 20
-
-
-class Opinion(Shape):
-    name: str
-    parts: list[float] | None
-    """The numbers and then their remainder, or nothing for "I don't know"."""
-    in_words: str
-    confidence: str
-    comment: str
-
-
-class Item(Shape):
-    """A question, with what each expert said."""
-
-    question: str
-    heading: str
-    is_utility: bool
-    labels: list[str]
-    opinions: list[Opinion]
-    pooled: list[float] | None
-    disagreement: float
-    is_disputed: bool
-    is_sent_back: bool
 
 
 class TableStance(Shape):
     follow: int
     """An assignment that holds it."""
+    digest: str
+    """Changes with what is confirmed."""
     names: list[str]
     confirmed: list[str]
     numbers: int
@@ -75,10 +50,17 @@ class Overview(Shape):
     """Why no answer may be left out, if none may."""
     tolerance: float | None
     """The bound at which the asking was stopped early."""
+    has_enough: bool
+    """Whether every bound is still within that tolerance."""
+    is_waiting: bool
+    """Whether experts are asked again, and the request waits for them until the round is closed."""
     confirmations: list[TableStances]
     disputed: int
+    for_second_round: list[str]
+    """The disputed questions that are not being asked again already."""
+    differing: int
     disagreements: list[Item]
-    """The greatest first, and at most twenty."""
+    """The twenty greatest. `panel/answers/` lists them all."""
     unknown: list[str]
     """The questions to which the only answer is "I don't know"."""
     fillers: list[str]
@@ -110,12 +92,6 @@ def store(change: ChangeRequest, overview: Overview) -> None:
 def summarise(change: ChangeRequest) -> Overview:
     stamp, agreement = _stamp(change), agreed(change)
     plan, words = agreement.plan, Words(change, agreement.plan)
-    distances = {
-        key: pooled.disagreement(plan.questionnaire.place(key)[0].form)
-        for key, pooled in agreement.pool.pooled.items()
-        if len(pooled.answers) > 1
-    }
-    widest = [key for key in heapq.nlargest(LISTED, distances, distances.__getitem__) if distances[key]]
     return Overview(
         stamp=stamp,
         questions=plan.count,
@@ -127,60 +103,40 @@ def summarise(change: ChangeRequest) -> Overview:
         bounds=agreement.bounds,
         no_stopping=agreement.no_stopping,
         tolerance=agreement.panel.tolerance,
+        has_enough=agreement.has_enough,
+        is_waiting=bool(agreement.sent_back or agreement.overruled),
         confirmations=_confirmations(agreement, words),
-        disputed=sum(distance >= DISPUTED for distance in distances.values()),
-        disagreements=[_item(agreement, words, key, distances[key]) for key in widest],
+        disputed=sum(distance >= DISPUTED for distance in agreement.disagreements.values()),
+        for_second_round=disputed(agreement),
+        differing=len(agreement.disagreements),
+        disagreements=items(agreement, list(agreement.disagreements)[:LISTED]),
         unknown=agreement.unknown,
         fillers=sorted(agreement.fillers),
-        gaps=[_item(agreement, words, key, 0) for key in agreement.unknown[:LISTED]],
-    )
-
-
-def _item(agreement: Agreement, words: Words, key: str, disagreement: float) -> Item:
-    question, pool = agreement.plan.question(key), agreement.pool
-    return Item(
-        question=key,
-        heading=words.heading(question),
-        is_utility=question.form is Form.UTILITY,
-        labels=words.parts(question),
-        opinions=[
-            Opinion(
-                name=pool.names[expert],
-                parts=given.numbers and to_parts(question, given.numbers),
-                in_words=words.answer(question, given.numbers),
-                confidence=given.confidence,
-                comment=given.comment,
-            )
-            for expert, own in pool.gathered.items()
-            if (given := own.get(key))
-        ],
-        pooled=to_parts(question, agreement.answers[key]) if key in agreement.answers else None,
-        disagreement=disagreement,
-        is_disputed=disagreement >= DISPUTED,
-        is_sent_back=key in agreement.sent_back,
+        gaps=items(agreement, agreement.unknown[:LISTED]),
     )
 
 
 def _confirmations(agreement: Agreement, words: Words) -> list[TableStances]:
     """Those on which the experts differ come first."""
-    decided, nodes = decisions(agreement.change), agreement.plan.draft.network.by_key
+    nodes = agreement.plan.draft.network.by_key
     found = [
         TableStances(
             table=nodes[table].name,
             title=words.title(nodes[table]),
-            stances=[_stance(words, nodes[table].name, stance, decided.get(table) == stance.chosen) for stance in held],
-            is_decided=table in decided,
+            stances=[_stance(agreement, words, nodes[table], stance) for stance in held],
+            is_decided=table in agreement.decided,
         )
         for table, held in agreement.pool.stances.items()
     ]
     return sorted(found, key=lambda table: len(table.stances) == 1)
 
 
-def _stance(words: Words, table: str, stance: Stance, is_decided: bool) -> TableStance:
+def _stance(agreement: Agreement, words: Words, table: Node, stance: Stance) -> TableStance:
     return TableStance(
-        follow=stance.holders[0].pk,
-        names=[expert.name for expert in stance.holders],
+        follow=stance.holders[0],
+        digest=stance.digest,
+        names=[agreement.names[expert] for expert in stance.holders],
         confirmed=[statement(words, offer).confirmed() for offer in stance.plan.offers if offer.id in stance.chosen],
-        numbers=stance.plan.sheets[table].numbers,
-        is_decided=is_decided,
+        numbers=stance.plan.sheets[table.name].numbers,
+        is_decided=agreement.decided.get(table.key) == stance.chosen,
     )

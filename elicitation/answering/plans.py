@@ -2,15 +2,13 @@
 
 import json
 from collections.abc import Mapping
-from threading import Lock
 from typing import Any
-
-from cachetools import LRUCache, cached
 
 from elicitation.answering.models import Edition
 from elicitation.changes.models import ChangeRequest
 from elicitation.changes.plans import plan_on
 from elicitation.core.plan import Plan
+from groundwork.cache import cached
 from networks.core.cases import Case
 from networks.services.cases import cases_after
 
@@ -22,11 +20,7 @@ def plan_for(change: ChangeRequest, chosen: Chosen) -> Plan:
     return plan_on(change.base, change.operations, _confirmations(change, chosen))
 
 
-@cached(
-    LRUCache(256),
-    key=lambda change, chosen: (change.base_id, json.dumps([change.operations, chosen], sort_keys=True)),
-    lock=Lock(),
-)
+@cached(key=lambda change, chosen: (change.base_id, json.dumps([change.operations, chosen], sort_keys=True)))
 def _confirmations(change: ChangeRequest, chosen: Chosen) -> list[Any]:
     return plan_on(change.base, change.operations).choosing(chosen).confirmations if chosen else []
 

@@ -26,7 +26,7 @@ def who_answered(change: ChangeRequest, node: str, rows: Iterable[int]) -> dict[
     pool = agreement.pool
     return {
         row: [
-            Said(pool.names[expert], agreement.plan.question(key), given.numbers, given.confidence, given.comment)
+            Said(agreement.names[expert], agreement.plan.question(key), given.numbers, given.confidence, given.comment)
             for key in questions_behind(agreement.plan, node, row)
             for expert, own in pool.gathered.items()
             if (given := own.get(key))

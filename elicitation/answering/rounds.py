@@ -11,6 +11,7 @@ from elicitation.answering.agreement import Agreement, agreed
 from elicitation.answering.gathering import Given
 from elicitation.answering.models import Question, SendBack
 from elicitation.answering.provenance import questions_behind
+from elicitation.answering.stances import panel_of
 from elicitation.answering.wording import Words
 from elicitation.changes.models import ChangeRequest
 from elicitation.changes.services import inputs_changed
@@ -52,12 +53,15 @@ def second_round(user: User, change: ChangeRequest, questions: Sequence[str], co
 
 @transaction.atomic
 def close_round(user: User, change: ChangeRequest) -> None:
-    """Wait no longer: whoever has not answered again keeps their earlier answer."""
+    """Wait no longer for those who are asked again. Whatever still applies of their earlier answers stands."""
     require(user, change.network_id, Role.ENGINEER)
     inputs_changed(change)
     change.assignments.filter(saves__gt=0).update(saves=F("saves") + 1)
     Question.objects.filter(edition__assignment__change=change, answer__sent_back__isnull=False).update(is_open=False)
     SendBack.objects.filter(answer__question__edition__assignment__change=change).delete()
+    panel = panel_of(change)
+    panel.decisions = {table: decision | {"awaits": []} for table, decision in panel.decisions.items()}
+    panel.save()
     audit.record(user, "closed a round of questions", str(change), network=change.network_id)
 
 

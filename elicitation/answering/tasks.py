@@ -31,7 +31,7 @@ def prepared(assignment: Assignment) -> Job | None:
         if not _is_small(plan):
             return awaited(PREPARE, str(assignment.pk), {"id": assignment.pk}, assignment.change.network_id)
         asking.prepare(assignment)()
-        assignment.refresh_from_db(fields=["edition", "saves", "submitted_at"])
+        assignment.refresh_from_db(fields=["edition", "saves", "submitted_at", "is_asked_again"])
     return None
 
 
@@ -53,9 +53,8 @@ def current_overview(change: ChangeRequest) -> tuple[overview.Overview | None, J
 def _prepare(job: Job, progress: Progress) -> Save:
     progress("Putting the most important questions first")
     assignment = Assignment.objects.select_related("change__base__network").get(pk=job.arguments["id"])
-    store = asking.prepare(assignment)
-    progress("Storing the questions")
-    return lambda: Done(store())
+    publish = asking.prepare(assignment)
+    return lambda: Done(publish())
 
 
 def _follow(job: Job, progress: Progress) -> Save:

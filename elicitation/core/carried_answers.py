@@ -45,6 +45,17 @@ def carry(before: Plan, answers: Answers, after: Plan) -> dict[str, Carried]:
     return carried
 
 
+def asks_the_same(before: Plan, after: Plan) -> bool:
+    """Whether `after` asks every question of `before`, under the same id, and would read its answer in the same way."""
+    then, now = before.questionnaire.places, after.questionnaire.places
+    if any(id not in now or now[id][0].form is not block.form for id, (block, _) in then.items()):
+        return False
+    distinct = {block: [n / (block.size + 1) ** 2 for n in range(1, block.size + 1)] for block, _ in then.values()}
+    answers = {id: distinct[block] for id, (block, _) in then.items()}
+    carried = carry(before, answers, after)
+    return all(carried.get(id) == (id, numbers) for id, numbers in answers.items())
+
+
 def _meaning(plan: Plan, node: Node, outcome: str = "") -> Hashable:
     """What a node or an outcome is across plans. What a request makes may get another key on another base."""
     born = plan.draft.born

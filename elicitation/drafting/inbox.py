@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.db.models import Q, TextChoices
 
 from accounts.models import User
-from elicitation.answering.assignments import waiting_for
+from elicitation.answering.status import waiting_for
 from elicitation.changes.models import OPEN, Status
 from elicitation.changes.services import listed_changes
 from elicitation.review.status import RequestStatus, Stage, statuses_of

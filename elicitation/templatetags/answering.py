@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django import template
 
 from elicitation.answering.models import Confidence
-from elicitation.answering.overview import Item
+from elicitation.answering.opinions import Item
 from networks.core.figures import percent_text, utility_text
 
 register = template.Library()

@@ -13,7 +13,7 @@ from rest_framework.request import Request
 
 from accounts.access import acting
 from elicitation.answering.assignments import assignment_in, require_own
-from elicitation.answering.links import holder_of
+from elicitation.answering.links import holder_of, why_dead
 from elicitation.answering.models import Assignment
 from elicitation.changes.api import ChangeView
 
@@ -26,7 +26,7 @@ class LinkAuthentication(BaseAuthentication):
         if scheme.lower() != SCHEME.lower():
             raise AuthenticationFailed(f'Send the secret of an expert\'s link, as "Authorization: {SCHEME} <secret>".')
         if not (assignment := holder_of(secret.strip())):
-            raise AuthenticationFailed("This link has expired or been replaced. Ask its sender for a new one.")
+            raise AuthenticationFailed(f"{why_dead(secret.strip())} Ask its sender for a new one.")
         return AnonymousUser(), assignment
 
     def authenticate_header(self, request: Request) -> str:

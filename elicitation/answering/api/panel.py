@@ -3,17 +3,19 @@
 from dataclasses import asdict
 from typing import Any
 
-from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
-from rest_framework import generics, serializers
+from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.access import acting
-from elicitation.answering import assignments, links, rounds, stances, stopping
+from elicitation.answering import assignments, links, opinions, rounds, stopping
+from elicitation.answering.agreement import agreed
 from elicitation.answering.api.access import PanelView
+from elicitation.answering.deciding import decide
 from elicitation.answering.models import Assignment
 from elicitation.answering.overview import Overview
+from elicitation.answering.status import ExpertStatus, State, status_of, statuses
 from elicitation.answering.tasks import current_overview
 from elicitation.changes.models import ChangeRequest
 from groundwork import limits
@@ -22,24 +24,28 @@ from groundwork.revisions import IF_MATCH, if_match
 from jobs.api import JobSerializer
 
 
-class AssignmentSerializer(serializers.ModelSerializer):
+class AssignmentSerializer(serializers.Serializer):
+    """An assignment, and what its expert still owes."""
+
+    id = serializers.IntegerField(source="assignment.pk")
+    name = serializers.CharField(source="assignment.name")
+    weight = serializers.FloatField(source="assignment.weight")
+    set_aside = serializers.BooleanField(source="assignment.set_aside")
+    revision = serializers.IntegerField(source="assignment.revision")
+    mailed_at = serializers.DateTimeField(source="assignment.mailed_at", allow_null=True)
     tables = serializers.SerializerMethodField(help_text="The tables that it asks about, or none for all.")
     has_link = serializers.SerializerMethodField(help_text="False for a member's own, and for a link that is dead.")
-    questions = serializers.IntegerField(
-        source="edition.count", allow_null=True, read_only=True, help_text="Null until they are first fetched."
-    )
-    done = serializers.IntegerField(read_only=True, allow_null=True, help_text="How many of them are answered.")
+    status = serializers.ChoiceField(State.choices, source="state")
+    submitted_at = serializers.DateTimeField(allow_null=True, help_text="Null again once more is asked of the expert.")
+    confirmations = serializers.IntegerField(help_text="How many steps of confirming wait for a reply.")
+    questions = serializers.IntegerField(source="total", help_text="Given what is confirmed so far.")
+    done = serializers.IntegerField(help_text="How many of them are answered.")
 
-    class Meta:
-        model = Assignment
-        read_only_fields = ["id", "name", "weight", "set_aside", "revision", "submitted_at", "mailed_at"]
-        fields = [*read_only_fields, "tables", "has_link", "questions", "done"]
+    def get_tables(self, status: ExpertStatus) -> list[str]:
+        return assignments.table_names(status.assignment)
 
-    def get_tables(self, assignment: Assignment) -> list[str]:
-        return assignments.table_names(assignment)
-
-    def get_has_link(self, assignment: Assignment) -> bool:
-        return links.valid_until(assignment) is not None
+    def get_has_link(self, status: ExpertStatus) -> bool:
+        return links.valid_until(status.assignment) is not None
 
 
 class LinkSerializer(serializers.Serializer):
@@ -52,10 +58,7 @@ class LinkSerializer(serializers.Serializer):
 
 
 class InvitedSerializer(AssignmentSerializer):
-    link = LinkSerializer(read_only=True)
-
-    class Meta(AssignmentSerializer.Meta):
-        fields = [*AssignmentSerializer.Meta.fields, "link"]
+    link = LinkSerializer()
 
 
 class Share(Input):
@@ -70,21 +73,25 @@ class NewAssignment(Share):
 
 
 class AssignmentEdit(Share):
+    name = Text(max_length=limits.NAME_LENGTH, required=False)
+    email = serializers.EmailField(
+        max_length=254, required=False, allow_blank=True, help_text="A new address ends the links mailed to the old."
+    )
     set_aside = Flag(required=False, help_text="Keep its confirmations and answers, but do not use them.")
 
 
 def _shown(assignment: Assignment) -> dict[str, Any]:
-    return AssignmentSerializer(assignments.assignment_in(assignment.change, assignment.pk)).data
+    return AssignmentSerializer(status_of(assignments.assignment_in(assignment.change, assignment.pk))).data
 
 
-class Assignments(PanelView, generics.ListAPIView):
-    """The request's assignments."""
-
+class Assignments(PanelView):
     serializer_class = AssignmentSerializer
-    queryset = Assignment.objects.none()
 
-    def get_queryset(self) -> QuerySet[Assignment]:
-        return assignments.assignments_of(self.change())
+    @extend_schema(responses=AssignmentSerializer(many=True))
+    def get(self, request: Request, **path: Any) -> Response:
+        """The request's assignments."""
+        page = self.paginate_queryset(statuses(self.change()))
+        return self.get_paginated_response(AssignmentSerializer(page, many=True).data)
 
     @extend_schema(request=NewAssignment, responses={201: InvitedSerializer})
     def post(self, request: Request, **path: Any) -> Response:
@@ -105,11 +112,11 @@ class OneAssignment(PanelView):
     @extend_schema(responses=AssignmentSerializer)
     def get(self, request: Request, **path: Any) -> Response:
         """An assignment, and how far it has got."""
-        return Response(AssignmentSerializer(self.assignment()).data)
+        return Response(AssignmentSerializer(status_of(self.assignment())).data)
 
     @extend_schema(request=AssignmentEdit, responses=AssignmentSerializer, parameters=[IF_MATCH])
     def patch(self, request: Request, **path: Any) -> Response:
-        """Shares out tables, sets a weight, or sets the answers aside."""
+        """Corrects the name or the address, shares out tables, sets a weight, or sets the answers aside."""
         assignment = self.assignment()
         assignments.edit_assignment(acting(request), assignment, if_match(request), **AssignmentEdit.read(request.data))
         return Response(_shown(assignment))
@@ -157,13 +164,30 @@ class ConfirmationDecision(Input):
     follow = Integer(allow_null=True, help_text="The assignment whose confirmations hold for all. Null undoes that.")
 
 
+class DecidedSerializer(PanelSerializer):
+    losses = Shaped(list[str], help_text="The answers that the decision put out of use. Undoing it brings them back.")
+
+
 class Decisions(PanelView):
-    @extend_schema(request=ConfirmationDecision, responses=PanelSerializer)
+    @extend_schema(request=ConfirmationDecision, responses=DecidedSerializer)
     def post(self, request: Request, **path: Any) -> Response:
-        """Settles a table's confirmations. The other experts are then asked the rows that they lack."""
+        """Settles a table's confirmations. The request then waits for the other experts to answer what they lack."""
         change = self.change()
-        stances.decide(acting(request), change, **ConfirmationDecision.read(request.data))
-        return _panel(change)
+        losses = decide(acting(request), change, **ConfirmationDecision.read(request.data))
+        return Response({**_panel(change).data, "losses": losses})
+
+
+class AnswerFilter(Input):
+    only = serializers.ChoiceField(opinions.Selection.choices, default=opinions.Selection.ALL)
+
+
+class PanelAnswers(PanelView):
+    @extend_schema(parameters=[AnswerFilter], responses=opinions.Item)
+    def get(self, request: Request, **path: Any) -> Response:
+        """The questions that have answers, each with what every expert said."""
+        agreement = agreed(self.change())
+        page = self.paginate_queryset(opinions.selected(agreement, AnswerFilter.read(request.query_params)["only"]))
+        return self.get_paginated_response(opinions.items(agreement, page or ()))
 
 
 class EarlyStop(Input):

@@ -10,20 +10,29 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.cache import never_cache
+from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.access import acting
-from elicitation.answering import assignments, links, rounds, stances, stopping
+from elicitation.answering import assignments, deciding, links, opinions, rounds, stopping
+from elicitation.answering.agreement import agreed
+from elicitation.answering.confirming import own_plan
+from elicitation.answering.losses import answers_in_use
 from elicitation.answering.models import Assignment
 from elicitation.answering.overview import Overview
 from elicitation.answering.plans import plan_for
+from elicitation.answering.status import statuses
 from elicitation.answering.tasks import current_overview
+from elicitation.changes.go_ahead import NeedsGoAhead
 from elicitation.changes.models import ChangeRequest
 from elicitation.changes.services import change_for
 from groundwork import limits, mail
 from groundwork.errors import Error
 from groundwork.forms import Serial, cleaned, posted, refusals_in
+from groundwork.paging import requested_page
+from groundwork.shown_once import show_once
+from groundwork.times import moment
+from groundwork.wording import counted
 from networks.core.figures import percent_text
 from networks.models import Role
 from networks.services.access import has_role
@@ -46,17 +55,35 @@ class ShareForm(forms.Form):
         self.fields["tables"].choices = tables  # type: ignore[attr-defined]
 
 
-class InviteForm(ShareForm):
+class ExpertForm(ShareForm):
     name = forms.CharField(label="Expert's name", max_length=limits.NAME_LENGTH)
     email = forms.EmailField(
         max_length=254, required=False, help_text="The link is mailed here, and a reminder after a week and after two."
     )
+    field_order = ["name", "email"]
+
+
+class InviteForm(ExpertForm):
     gaps = forms.BooleanField(label="Ask only what the others did not know", required=False)
 
 
-class EditForm(ShareForm):
+class EditForm(ExpertForm):
     set_aside = forms.BooleanField(label="Set these answers aside: keep them, but do not use them", required=False)
     revision = Serial(widget=forms.HiddenInput)
+
+    def __init__(self, assignment: Assignment, data: Any) -> None:
+        initial = vars(assignment) | {"tables": assignments.table_names(assignment)}
+        super().__init__(assignment.change, data, initial=initial)
+        if assignment.user_id:
+            del self.fields["name"]
+        if assignment.user_id or not mail.configured():
+            del self.fields["email"]
+        in_use, sheets = answers_in_use(assignment, own_plan(assignment)), plan_for(assignment.change, {}).sheets
+        self.fields["tables"].help_text += " Answers about a table that you leave out are kept, but not used."
+        self.fields["tables"].choices = [  # type: ignore[attr-defined]
+            (name, f"{sheet.node.label} ({counted(len(in_use.get(sheet.node.key, ())), 'answer')})")
+            for name, sheet in sheets.items()
+        ]
 
 
 class StopForm(forms.Form):
@@ -71,6 +98,7 @@ class StopForm(forms.Form):
 class DecisionForm(forms.Form):
     table = forms.CharField(strip=False)
     follow = forms.IntegerField(required=False)
+    seen = forms.CharField(required=False)
 
 
 class RoundForm(forms.Form):
@@ -83,12 +111,30 @@ def panel(request: HttpRequest, network_id: UUID, number: int) -> HttpResponse:
     return _page(request, change, "answering/progress.html" if "shown" in request.GET else "answering/panel.html")
 
 
+@require_safe
+def given_answers(request: HttpRequest, network_id: UUID, number: int) -> HttpResponse:
+    """Every answer so far, a page at a time, or only those that `?only=` selects."""
+    change = change_for(acting(request), network_id, number)
+    agreement, only = agreed(change), request.GET.get("only", opinions.Selection.ALL)
+    page = requested_page(request, opinions.selected(agreement, only), 20)
+    may_act = change.is_open and has_role(acting(request), network_id, Role.ENGINEER)
+    context = {
+        "network": change.network,
+        "change": change,
+        "page": page,
+        "items": opinions.items(agreement, list(page)),
+    }
+    context |= {"selections": opinions.Selection, "only": only, "round": RoundForm()}
+    context["editable"] = may_act and only == opinions.Selection.DIFFERING
+    return render(request, "answering/given.html", context)
+
+
 def _page(
     request: HttpRequest, change: ChangeRequest, template: str = "answering/panel.html", **shown: Any
 ) -> HttpResponse:
     user = acting(request)
     overview, job = current_overview(change)
-    experts, nodes = list(assignments.assignments_of(change)), plan_for(change, {}).draft.network.by_key
+    experts, nodes = statuses(change), plan_for(change, {}).draft.network.by_key
     sections = _sections(overview)
     context = {
         "network": change.network,
@@ -99,11 +145,12 @@ def _page(
         "overview": overview,
         "job": job,
         "experts": [
-            (expert, links.valid_until(expert), [nodes[key].label for key in expert.tables if key in nodes])
-            for expert in experts
+            (status, links.valid_until(expert), [nodes[key].label for key in expert.tables if key in nodes])
+            for status in experts
+            for expert in [status.assignment]
         ],
-        "own": next((expert for expert in experts if expert.user_id == user.pk), None),
-        "unfinished": [expert.name for expert in experts if not (expert.submitted_at or expert.set_aside)],
+        "own": any(status.assignment.user_id == user.pk for status in experts),
+        "awaited": [status for status in experts if status.is_awaited],
         "may_act": change.is_open and has_role(user, change.network_id, Role.ENGINEER),
         "has_mail": mail.configured(),
         "invite": InviteForm(change, initial={"gaps": "gaps" in request.GET}),
@@ -123,7 +170,6 @@ def action(act: Callable[..., HttpResponse | None]) -> Callable[..., HttpRespons
     """A button for the request, or for one assignment. It leads back to the page, which shows any refusal."""
 
     @require_POST
-    @never_cache
     @wraps(act)
     def view(request: HttpRequest, network_id: UUID, number: int, assignment_id: int | None = None) -> HttpResponse:
         change = change_for(acting(request), network_id, number, Role.ENGINEER)
@@ -149,8 +195,11 @@ def invite(request: HttpRequest, change: ChangeRequest) -> HttpResponse:
 
 
 def _with_link(request: HttpRequest, assignment: Assignment, link: links.NewLink) -> HttpResponse:
-    """Not a redirect: the secret would have to be stored to outlast one."""
-    return _page(request, assignment.change, link=link, linked=assignment)
+    if links.can_mail(assignment):
+        mail.report(request, assignment.email, link.mailed)
+    panel = reverse("answering:panel", args=[assignment.change.network_id, assignment.change.number])
+    help = f"It needs no account, and works until {moment(link.expires_at, autoescape=False)}."
+    return show_once(panel, link.url, f"The link for {assignment}", help)
 
 
 @action
@@ -175,8 +224,14 @@ def revoke(request: HttpRequest, assignment: Assignment) -> None:
 
 
 @action
-def decide(request: HttpRequest, change: ChangeRequest) -> None:
-    stances.decide(acting(request), change, **cleaned(DecisionForm(request.POST)))
+def decide(request: HttpRequest, change: ChangeRequest) -> HttpResponse | None:
+    decision = cleaned(DecisionForm(request.POST))
+    try:
+        deciding.decide(acting(request), change, **decision, accept_losses=request.POST.getlist("accept_losses"))
+    except NeedsGoAhead as refusal:
+        context = {"network": change.network, "change": change, "decision": decision, "losses": refusal.losses}
+        return render(request, "answering/decide.html", context)
+    return None
 
 
 @action
@@ -191,13 +246,21 @@ def resume(request: HttpRequest, change: ChangeRequest) -> None:
 
 @action
 def accept_fillers(request: HttpRequest, change: ChangeRequest) -> None:
-    stopping.accept_fillers(acting(request), change, request.POST.getlist("question"))
+    stopping.accept_fillers(acting(request), change, request.POST.get("questions", "").split())
 
 
 @action
-def second_round(request: HttpRequest, change: ChangeRequest) -> None:
-    rounds.second_round(acting(request), change, request.POST.getlist("question"), **cleaned(RoundForm(request.POST)))
-    messages.success(request, "The experts are asked again when they next open their links. Let them know.")
+def second_round(request: HttpRequest, change: ChangeRequest) -> HttpResponse | None:
+    questions = request.POST.get("disputed", "").split() or request.POST.getlist("question")
+    if (form := RoundForm(request.POST)).is_valid():
+        with refusals_in(form):
+            rounds.second_round(acting(request), change, questions, **form.cleaned_data)
+            asked = counted(len(set(questions)), "question")
+            messages.success(
+                request, f"The experts are asked {asked} again when they next open their links. Tell them."
+            )
+            return None
+    return _page(request, change, round=form)
 
 
 @action
@@ -208,10 +271,12 @@ def close_round(request: HttpRequest, change: ChangeRequest) -> None:
 def edit(request: HttpRequest, network_id: UUID, number: int, assignment_id: int) -> HttpResponse:
     change = change_for(acting(request), network_id, number, Role.ENGINEER)
     assignment = assignments.assignment_in(change, assignment_id)
-    form = EditForm(change, posted(request), initial=vars(assignment) | {"tables": assignments.table_names(assignment)})
+    form = EditForm(assignment, posted(request))
     if form.is_valid():
         with refusals_in(form):
             assignments.edit_assignment(acting(request), assignment, **form.cleaned_data)
+            if "email" in form.changed_data and assignment.mailed_at:
+                messages.info(request, "The links that went to the old address no longer work. Make a new link.")
             return redirect("answering:panel", network_id, number)
     context = {"network": change.network, "change": change, "assignment": assignment, "form": form}
     return render(request, "answering/assignment.html", context | {"valid_until": links.valid_until(assignment)})

@@ -3,14 +3,15 @@ from django.core.exceptions import PermissionDenied
 
 from elicitation.answering.agreement import agreed
 from elicitation.answering.asking import open_questions, with_answers
-from elicitation.answering.assignments import assign, assign_self, edit_assignment, waiting_for
+from elicitation.answering.assignments import assign, assign_self, edit_assignment
+from elicitation.answering.deciding import decide
 from elicitation.answering.links import revoke
 from elicitation.answering.models import Answer
 from elicitation.answering.overview import summarise
 from elicitation.answering.provenance import who_answered
 from elicitation.answering.rounds import close_round, second_round, send_back
 from elicitation.answering.saving import submit
-from elicitation.answering.stances import decide
+from elicitation.answering.status import waiting_for
 from elicitation.changes.editing import edit_change
 from groundwork.errors import Error, Stale
 from networks.services.details import delete_network
