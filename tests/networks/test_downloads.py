@@ -1,11 +1,18 @@
+import csv
+import json
+from dataclasses import replace
+
 import pytest
 
 from groundwork import limits
-from networks.core.formats import FORMATS, read_bytes
+from networks.core.formats import FORMATS, printing, read_bytes
+from networks.core.formats.native import network_json
 from networks.core.inference import query
+from networks.core.origins import Origin
 from networks.core.spreadsheets import read_cells
-from networks.services import downloads
+from networks.services import downloads, job_files
 from networks.services.exports import recorded_version
+from networks.services.loading import load
 from tests.networks.samples import fitted, open_order, url, with_filler
 from tests.support.networks import garden
 
@@ -96,3 +103,57 @@ def test_rest_gets_a_job_for_a_long_download_if_it_prefers(api, viewer, network,
 def test_refusals(reader, api, viewer, network, asked):
     assert reader.get(url("download", network), asked).status_code == 400
     assert api(viewer).get(url("api-download", network), asked).status_code == 400
+
+
+def test_the_files_tab_says_that_pyagrum_misreads_xdsl(reader, network):
+    assert "For pyAgrum, download XMLBIF. It misreads GeNIe XDSL" in reader.get(url("files", network)).text
+
+
+@pytest.fixture
+def small_pieces(monkeypatch):
+    monkeypatch.setattr(printing, "BLOCK_ENTRIES", 4)
+    monkeypatch.setattr(printing, "CHUNK_BYTES", 20)
+
+
+@pytest.mark.parametrize("format", [*FORMATS, "net.gz"])
+def test_a_file_of_many_chunks_is_streamed_to_pages_and_rest(reader, api, viewer, network, format, small_pieces):
+    for client, name in ((reader, "download"), (api(viewer), "api-download")):
+        response = client.get(url(name, network), {"format": format}, headers={"Prefer": "respond-async"})
+        assert response.streaming
+        assert read_bytes(response.getvalue()).network["wet"].table.tolist() == garden()["wet"].table.tolist()
+
+
+def test_a_version_as_json_is_streamed_too(api, viewer, network, small_pieces):
+    response = api(viewer).get(url("api-version-network", network, 1))
+    assert response.streaming
+    assert json.loads(response.getvalue()) == network_json(load(network.latest), str(network.latest.pk))
+
+
+def test_streamed_csv_guards_its_text_and_leaves_fillers_empty(reader, keep, small_pieces):
+    value = with_filler()
+    origins = value["wet"].origins.copy()
+    origins[1, 1] = Origin.NOT_ASSESSED
+    odd = replace(value["rain"], outcomes=('=a "b"', "1,5", "é"), outcome_keys=())
+    network = keep(value.with_nodes([odd, replace(value["wet"], origins=origins)]))
+    response = reader.get(url("download", network), {"format": "csv", "node": "wet"})
+    assert response.streaming
+    rows = list(csv.reader(response.getvalue().decode("utf-8-sig").splitlines(), quoting=csv.QUOTE_NONNUMERIC))
+    assert (rows[1], rows[4]) == (['\'=a "b"', "on", 0.9, 0.1], ["1,5", "off", "", ""])
+    assert [row[2] for row in rows[1:]] == [0.9, 0, 0.95, "", 0.99, 0.97]
+
+
+def test_a_jobs_file_is_stored_and_sent_in_parts(reader, network, run_jobs, monkeypatch):
+    monkeypatch.setattr(downloads, "QUICK_ENTRIES", 5)
+    monkeypatch.setattr(job_files, "PART_BYTES", 1000)
+    reader.get(url("download", network), {"format": "xlsx"})
+    [job] = run_jobs()
+    response = reader.get(url("download", network), {"job": job.pk})
+    assert response.streaming
+    assert read_cells(response.getvalue())[2] == ["0.6", "0.4"]
+
+
+def test_tables_with_more_rows_than_a_sheet_are_refused_at_once(reader, network, monkeypatch):
+    monkeypatch.setattr(downloads, "SHEET_ROWS", 10)
+    refused = reader.get(url("download", network), {"format": "xlsx"})
+    assert refused.status_code == 413
+    assert "Download them as CSV" in refused.text

@@ -7,13 +7,15 @@ from django.urls import reverse
 from django.utils import timezone
 
 from jobs.models import Job
-from networks.core.formats import FORMATS, write_bytes
+from networks.core.formats import FORMATS, read_bytes, write_bytes
 from networks.core.formats.native import network_json
 from networks.models import JobFile, Network, Version
 from networks.services import uploads
+from networks.services.creation import create_empty
 from networks.services.job_files import discard_old_files
 from networks.services.loading import load
 from networks.signals import example_created
+from tests.networks.core.formats.samples import ORDINARY, PNG
 from tests.networks.samples import url
 from tests.support.networks import garden
 
@@ -141,3 +143,43 @@ def test_the_file_of_a_cancelled_job_is_discarded(owner):
     Job.objects.filter(pk=cancelled.pk).update(status="cancelled", finished=timezone.now() - timedelta(days=1))
     discard_old_files()
     assert JobFile.objects.get().job == waiting
+
+
+@pytest.mark.parametrize(
+    ("identifier", "title", "name", "description"),
+    [("Network1", "Farm risks", "Farm risks", ""), ("Sub0", "Sub0", "my farm", ""), ("farm", "Risks", "farm", "Risks")],
+)
+def test_a_placeholder_gives_way_to_the_title_or_the_files_name(signed_in, identifier, title, name, description):
+    text = write_bytes(garden(), "xdsl").decode().replace('id="garden"', f'id="{identifier}"')
+    data = text.replace('name="garden"', f'name="{title}"').encode()
+    upload(signed_in, data, "my farm.xdsl")
+    assert f">{name}</a>" in signed_in.get("/").text
+    assert Network.objects.get().description == description
+    assert read_bytes(data).network.name == identifier
+
+
+@pytest.mark.parametrize(
+    ("search", "names"),
+    [("", "Éclair (old),Pumps"), ("éCLAIR (", "Éclair (old)"), ("leak pump", "Pumps"), (".*", ""), ("secret", "")],
+)
+def test_the_list_is_searched_by_name_and_description(signed_in, api, owner, outsider, search, names):
+    for user, name in ((owner, "Éclair (old)"), (owner, "Pumps"), (outsider, "Secret")):
+        create_empty(user, name=name, description="Why they leak" * (name == "Pumps"))
+    wanted = set(filter(None, names.split(",")))
+    page = signed_in.get("/", {"search": search})
+    assert {network.name for network in page.context["page"]} == wanted
+    assert ("None of your networks matches" in page.text) == (not wanted)
+    assert {n["name"] for n in api(owner).get("/api/v1/networks/", {"search": search}).json()["results"]} == wanted
+
+
+@pytest.mark.parametrize("padding", [0, uploads.QUICK_BYTES])
+def test_the_page_and_rest_take_an_encoding(signed_in, api, owner, run_jobs, padding):
+    data = (ORDINARY / "gbk.bif").read_bytes() + b" " * padding
+    upload(signed_in, data, encoding="gbk")
+    run_jobs()
+    api(owner).post("/api/v1/networks/", {"file": SimpleUploadedFile("a.bif", data), "encoding": "gbk"}, "multipart")
+    assert [load(network.latest)["wet"].outcomes for network in Network.objects.all()] == [("有", "无")] * 2
+
+
+def test_a_picture_is_refused_as_no_text(signed_in):
+    assert "This is not a text file" in upload(signed_in, PNG, "graph.png").text

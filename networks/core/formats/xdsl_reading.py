@@ -55,6 +55,10 @@ def read(text: str) -> Draft:
     )
     genie = root.one("extensions").one("genie")
     _read_extensions(draft, genie)
+    if root.attributes.get("numsamples") == root.attributes.get("discsamples") == "0":  # as only pgmpy writes them
+        draft.drop("Positions, which pgmpy draws at random")
+        for node in draft.nodes.values():
+            node.position = None
     draft.join_spaced_parents()
     draft.check_structure()
     for element in elements:

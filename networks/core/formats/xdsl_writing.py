@@ -11,10 +11,8 @@ from networks.core.formats.spelling import NETWORK, PROPERTY, Alphabet, Spelling
 from networks.core.network import Network
 from networks.core.node import Array, Kind, Node
 
-_WIDE = (
-    r"[^\x00-\x9f\s]"
-    """Any character past ASCII, but for controls and the spaces that would split a list of parents."""
-)
+# An id may hold any character past ASCII, but for controls and the spaces that would split a list of parents.
+_WIDE = r"[^\x00-\x9f\s]"
 _IDENTIFIER = re.compile(rf"(?:[A-Za-z]|{_WIDE})(?:[A-Za-z0-9_]|{_WIDE})*")
 _LOOK = ('<interior color="e5f6f7" />', '<outline color="000080" />', '<font color="000000" name="Arial" size="8" />')
 

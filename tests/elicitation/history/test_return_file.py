@@ -63,8 +63,9 @@ def test_a_version_that_contradicts_the_record_is_refused(land, send, edited):
 def test_the_page_opens_the_request_at_once_or_by_a_job(page, network, edited, run_jobs, padding):
     url = reverse("history:upload", args=[network.pk])
     response = page.post(url, {"file": SimpleUploadedFile("garden.xdsl", edited + b" " * padding)}, headers=HTMX)
-    links = [job.link for job in run_jobs()] if padding else [response["HX-Redirect"]]
-    assert links == [network.changes.get().get_absolute_url()]
+    run_jobs()
+    link = page.get(response["HX-Redirect"])["Location"] if padding else response["HX-Redirect"]
+    assert link == network.changes.get().get_absolute_url()
 
 
 def test_rest_gets_a_job_for_a_large_file_if_it_prefers(api, engineer, root, network, edited, run_jobs):
@@ -78,3 +79,21 @@ def test_rest_gets_a_job_for_a_large_file_if_it_prefers(api, engineer, root, net
 def test_the_page_explains_a_bad_file(page, network, edited):
     url = reverse("history:upload", args=[network.pk])
     assert "Line" in page.post(url, {"file": SimpleUploadedFile("garden.xdsl", edited[:400])}, headers=HTMX).text
+
+
+def test_a_large_files_refusal_is_on_the_page_that_its_job_reloads(page, network, edited, run_jobs):
+    file = SimpleUploadedFile("garden.xdsl", edited.replace(b"0.45 0.55", b"0.45 0.65") + b" " * 200_000)
+    watching = page.post(reverse("history:upload", args=[network.pk]), {"file": file}, headers=HTMX)["HX-Redirect"]
+    run_jobs()
+    assert "given wet = yes sums to 1.1" in page.get(watching).text
+
+
+@pytest.mark.parametrize("padding", [0, 200_000])
+def test_the_page_and_rest_take_an_encoding(page, send, network, run_jobs, padding):
+    data = export(network.latest, "xdsl").decode().replace("<name>rain<", "<name>降雨<").encode("gbk") + b" " * padding
+    fields = {"file": SimpleUploadedFile("garden.xdsl", data), "encoding": "gbk"}
+    page.post(reverse("history:upload", args=[network.pk]), fields, headers=HTMX)
+    run_jobs()
+    send(data, encoding="gbk")
+    assert [change.operations for change in network.changes.all()] == [[op("edit_node", node="rain", title="降雨")]] * 2
+    assert "read as Windows-1252" in send(data).data["change"]["reason"]

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -147,3 +148,34 @@ def test_a_utility_comes_back_through_its_weight():
 def test_real_files_come_back_unchanged(name, format):
     network = laid_out(read_bytes(shared(f"files/{name}").read_bytes(), name).network)
     assert operations_in(read_bytes(write_bytes(network, format)), network) == []
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_row_with_a_wrong_sum_is_refused_by_row(format):
+    data = re.sub(rb"0\.35(?=,? 0\.65)", b"0.45", write_bytes(version(), format))
+    with pytest.raises(Error, match=r'the row "slippery.path" given wet = yes sums to 1\.1\.'):
+        operations_in(read_bytes(data), version())
+
+
+def test_hugins_weights_are_no_wrong_sum():
+    data = write_bytes(version(), "net").replace(b"0.35 0.65", b"1 3")
+    assert operations_in(read_bytes(data), version())[0]["rows"][0]["numbers"] == [0.25, 0.75]
+
+
+def test_a_drawing_that_is_shifted_as_a_whole_has_only_the_moves_within_it():
+    def shift(opened):
+        return opened.with_nodes(
+            replace(n, position=(n.position[0] + 300 + 50 * (n.name == "wet"), n.position[1] - 70)) for n in opened
+        )
+
+    x, y = version()["wet"].position
+    (found,) = come_back(version(), "xdsl", shift)
+    assert (found["node"], found["position"]) == ("wet", pytest.approx([x + 50, y], abs=0.5))
+
+
+def test_an_outcome_that_is_renamed_and_moved_keeps_its_key():
+    edits = (
+        op("rename_outcome", node="wet", outcome="no", to="dry"),
+        op("reorder_outcomes", node="wet", outcomes=["dry", "yes"]),
+    )
+    assert changed(version(), *come_back(version(), "xdsl", doing(*edits)))["wet"].outcome_keys == ("no", "yes")

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
@@ -13,6 +14,9 @@ from tests.support.networks import garden, node
 
 PIECES = [*'{}()[]<>;,|="\\%/*#@-\n\0é', "/*", "//", "1e999", "nan", "99999999999", "true", "null", "&amp;", "-1"]
 OTHER_TOOLS = ["bif", "xmlbif", "xdsl", "net", "dne"]
+ORDINARY = Path(__file__).with_name("ordinary")
+"""Small files with the quirks of real ones."""
+PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256))
 
 
 def read(text, filename=""):
