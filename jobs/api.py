@@ -1,3 +1,5 @@
+"""The REST endpoints that list, read and cancel jobs, and helpers for endpoints that start one."""
+
 import re
 from typing import Any
 from uuid import UUID

@@ -15,6 +15,7 @@ from jobs.models import Job
 log = logging.getLogger(__name__)
 
 REPORT_SECONDS = 0.25
+LEAP = 0.1
 
 
 class Stopped(BaseException):
@@ -22,25 +23,29 @@ class Stopped(BaseException):
 
 
 class Reporter:
+    """Writes a job's progress to its row a few times a second, and raises `Stopped` once the job is not ours."""
+
     def __init__(self, job: Job) -> None:
         self.job = job
-        self.last = -math.inf
+        self.last, self.fraction = -math.inf, 0.0
 
     def __call__(self, message: str, fraction: float | None = None, detail: dict[str, Any] | None = None) -> None:
-        if time.monotonic() - self.last < REPORT_SECONDS:
-            return
         fraction = None if fraction is None or math.isnan(fraction) else min(max(float(fraction), 0), 1)
+        # A leap is never dropped, since it may begin a long step that reports nothing more.
+        is_leap = fraction is not None and fraction - self.fraction >= LEAP
+        if time.monotonic() - self.last < REPORT_SECONDS and not is_leap:
+            return
         try:
             if not lifecycle.held(self.job).update(message=message, fraction=fraction, detail=detail or {}):
                 raise Stopped
         except (OperationalError, InterfaceError):
             # The computation needs no database, which may well be back before it ends.
             close_old_connections()
-        self.last = time.monotonic()
+        self.last, self.fraction = time.monotonic(), fraction or self.fraction
 
 
 def attempt(job: Job) -> None:
-    """Trouble with the database or the disk is no fault of the job's, and is raised, for another attempt to follow."""
+    """Runs the job and stores how it ended. Trouble with the database or disk is raised, so that it is tried again."""
     try:
         lifecycle.succeed(job, KINDS[job.kind].run(job, Reporter(job)))
     except Stopped:

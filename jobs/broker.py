@@ -1,4 +1,4 @@
-"""Running jobs on Celery workers. A message only names a row, so losing or repeating one does no harm.
+"""Runs jobs on Celery workers. A message only says to look at the table, so losing or repeating one does no harm.
 
 Celery's own redelivery is not used: with Redis it waits for a visibility timeout that must outlast the longest job, and
 it never gives up on a job that kills its worker. The sweep announces again whatever the table shows to be waiting.
@@ -7,7 +7,7 @@ it never gives up on a job that kills its worker. The sweep announces again what
 import logging
 from uuid import UUID
 
-from celery import Celery
+from celery import Celery, signals
 from django.conf import settings
 from django.db import close_old_connections
 from django.db.models.functions import Now
@@ -15,7 +15,7 @@ from kombu.exceptions import OperationalError
 
 from groundwork.errors import Error
 from jobs import lifecycle
-from jobs.supervisor import supervise, surviving_outages
+from jobs.workers.supervisor import stopping, supervise, surviving_outages
 
 log = logging.getLogger(__name__)
 
@@ -40,17 +40,21 @@ app.conf.update(
 
 @app.task(name="bayeskeep.run")
 def run(job_id: str) -> None:
+    """Runs waiting jobs, oldest first, until none is left. Celery would fetch the next message only on its timer."""
     close_old_connections()
     with surviving_outages():
-        if job := lifecycle.claim(job_id):
+        while not stopping.is_set() and (job := lifecycle.claim_next()):
             supervise(job)
-            # The job itself, if it was interrupted, or one that waited for its turn.
-            again = lifecycle.ready().filter(**({"kind": job.kind, "key": job.key} if job.key else {"pk": job.pk}))
-            for waiting in list(again.values_list("pk", flat=True)):
-                announce(waiting)
+
+
+@signals.worker_shutting_down.connect
+def _hand_jobs_back(**_: object) -> None:
+    """Celery would wait for the jobs to end, and be killed by Docker or systemd long before."""
+    stopping.set()
 
 
 def announce(job_id: UUID) -> bool:
+    """Tells a worker that a job is waiting. False if Redis cannot be reached."""
     try:
         run.delay(str(job_id))
     except OperationalError as error:
@@ -60,6 +64,7 @@ def announce(job_id: UUID) -> bool:
 
 
 def ping() -> None:
+    """Raises `Error` unless Redis answers."""
     try:
         with app.connection_for_write() as connection:
             connection.ensure_connection(max_retries=0)
@@ -68,6 +73,7 @@ def ping() -> None:
 
 
 def sweep() -> None:
+    """Takes jobs back from workers that have vanished, and announces again those that have waited too long."""
     with surviving_outages():
         lifecycle.release_expired()
         for job_id in list(lifecycle.ready().filter(due__lte=Now()).values_list("pk", flat=True)):

@@ -1,4 +1,4 @@
-"""Small things to do now and then, declared in an app's `tasks` module.
+"""Periodic housekeeping. An app declares a chore in its `tasks` module.
 
     @chore
     def send_reminders() -> None: ...
@@ -26,6 +26,7 @@ def chore(function: Callable[[], None]) -> Callable[[], None]:
 
 
 def start() -> None:
+    """Repeats the chores in a thread, for as long as the process lives."""
     Thread(target=_repeat, name="chores", daemon=True).start()
 
 

@@ -1,3 +1,5 @@
+"""The row that records a job."""
+
 import uuid
 
 from django.conf import settings
@@ -32,12 +34,15 @@ class Job(models.Model):
 
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
     attempt = models.PositiveSmallIntegerField(default=0)
+    # How many of those attempts were ended by an orderly shutdown. They are not held against the job.
+    restarts = models.PositiveSmallIntegerField(default=0)
     # When the sweep steps in: a running job's lease ends, or a queued one is announced again.
     due = models.DateTimeField(default=timezone.now)
     created = models.DateTimeField(default=timezone.now)
     started = models.DateTimeField(null=True)
     finished = models.DateTimeField(null=True)
 
+    # What the job is doing. Once it has succeeded, what its result is called.
     message = models.TextField(blank=True)
     fraction = models.FloatField(null=True)
     detail = JSONText(default=dict)
@@ -66,3 +71,7 @@ class Job(models.Model):
     @property
     def is_active(self) -> bool:
         return self.status in ACTIVE
+
+    @property
+    def result_label(self) -> str:
+        return self.message or "See the result"

@@ -1,3 +1,5 @@
+"""The list of a user's jobs, and the pages and fragments that follow or cancel one."""
+
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
@@ -19,11 +21,12 @@ def index(request: HttpRequest) -> HttpResponse:
 @require_safe
 def detail(request: HttpRequest, id: UUID) -> HttpResponse:
     job = services.find(acting(request), id)
-    return redirect(job.link) if job.link else render(request, "jobs/detail.html", {"job": job})
+    return redirect(job.link) if job.link else render(request, "jobs/detail.html", {"job": job, "jobs": [job]})
 
 
 @require_safe
 def progress(request: HttpRequest, id: UUID) -> HttpResponse:
+    """What htmx polls: the progress bar, or once the job has ended, where to go next."""
     job = services.find(acting(request), id)
     if job.is_active:
         return render(request, "jobs/meter.html", {"job": job})

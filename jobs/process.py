@@ -1,4 +1,4 @@
-"""Each attempt has a process of its own, which can be stopped in mid-computation and gives all its memory back."""
+"""Starts a process for each attempt, so that a job can be stopped in mid-computation and gives all its memory back."""
 
 import multiprocessing
 import os
@@ -16,7 +16,7 @@ if sys.platform == "win32":
     _context = multiprocessing.get_context("spawn")
 else:
     _context = multiprocessing.get_context("forkserver")
-    _context.set_forkserver_preload(["jobs.preload", "jobs.supervisor"])
+    _context.set_forkserver_preload(["jobs.workers.preload", "jobs.workers.supervisor"])
 
 
 def start(function: str, *arguments: object) -> BaseProcess:

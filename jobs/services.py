@@ -29,6 +29,7 @@ RETRY_AFTER = timedelta(minutes=1)
 
 @transaction.atomic
 def submit(kind: Kind, user: User, arguments: dict[str, Any], network: UUID | None = None) -> Job:
+    """Queues a job that a user asked for, within their limit of unfinished jobs."""
     # Locks the user's row, so that requests that race are counted one after another.
     User.objects.filter(pk=user.pk).update(is_active=F("is_active"))
     if Job.objects.filter(user=user, status__in=ACTIVE).count() >= settings.JOBS_PER_USER:
@@ -39,7 +40,7 @@ def submit(kind: Kind, user: User, arguments: dict[str, Any], network: UUID | No
 
 @transaction.atomic
 def ensure(kind: Kind, key: str, arguments: dict[str, Any], network: UUID | None = None) -> Job:
-    """A job that will start after this transaction. One with the same `key` that has yet to start is reused.
+    """Queues a job that the system needs, or reuses one with the same `key` that has yet to start.
 
     It counts against nobody's limit, and never runs beside another with its key.
     """
@@ -49,7 +50,7 @@ def ensure(kind: Kind, key: str, arguments: dict[str, Any], network: UUID | None
 
 
 def awaited(kind: Kind, key: str, arguments: dict[str, Any], network: UUID | None = None) -> Job:
-    """`ensure` for a page that polls, which must neither queue a second job nor repeat one that has just failed."""
+    """Like `ensure`, but returns a job that is running or has just failed, so that a polling page starts no other."""
     job = latest(kind, key)
     if job and (job.is_active or (job.error and job.finished and timezone.now() - job.finished < RETRY_AFTER)):
         return job
@@ -70,7 +71,7 @@ def allowed(user: User, job: Job, action: Action) -> bool:
 
 
 def started_by(user: User) -> QuerySet[Job]:
-    """Leaves out the jobs of networks that the user has left. One job is asked about for each kind and network."""
+    """The jobs that the user started and may still see. Permission is checked once for each kind and network."""
     own = Job.objects.filter(user=user)
     jobs = own.defer("arguments", "result")
     for group in own.order_by().values("kind", "network").distinct():

@@ -1,4 +1,4 @@
-"""Housekeeping, also for the apps below this one, which cannot declare chores themselves."""
+"""Chores that delete old jobs, and the expired sessions and links of `accounts`, which cannot import this app."""
 
 from datetime import timedelta
 
@@ -20,7 +20,7 @@ def forget_what_has_expired() -> None:
 
 @chore
 def forget_superseded_jobs() -> None:
-    """The system starts a job for nearly every answer, and reads only the latest with each key."""
+    """Deletes the system's old jobs where a later one has the same key. It starts one for nearly every answer."""
     same = Job.objects.filter(kind=OuterRef("kind"), key=OuterRef("key"))
     later = same.filter(created__gt=OuterRef("created"), status=Status.SUCCEEDED)
     Job.objects.exclude(key="").filter(Exists(later), finished__lt=timezone.now() - timedelta(days=1)).delete()

@@ -10,6 +10,7 @@ import psycopg
 import pytest
 import requests
 
+from tests.jobs.samples import remote
 from tests.service.sample_jobs import SampleJob, has_ended
 from tests.support.programs import Redis, program, wait_for
 from tests.support.servers import ROOT, Server
@@ -100,15 +101,52 @@ def test_a_worker_is_killed_in_mid_job(stack, tmp_path):
     assert job.ending() == ("succeeded", 2, 1)
 
 
+def test_a_running_job_is_cancelled_and_a_queued_one_never_starts(stack, settings):
+    owner = stack.user("owner")
+    running = [SampleJob(stack, owner, then="hang") for _ in range(settings.JOBS_AT_ONCE)]
+    pids = [job.pid() for job in running]
+    queued = SampleJob(stack, owner)
+    for job in (queued, *running):
+        assert owner.api.post(f"jobs/{job.id}/cancel/").json()["status"] == "cancelled"
+    wait_for(lambda: all(map(has_ended, pids)))
+    assert SampleJob(stack, owner).ending() == ("succeeded", 1, 1)
+    assert [job.ending() for job in running] == [("cancelled", 1, 0)] * len(running)
+    assert queued.ending() == ("cancelled", 0, 0)
+
+
+def test_a_free_slot_takes_the_next_job_without_waiting_for_a_message(stack, tmp_path):
+    owner = stack.user("owner")
+    running = SampleJob(stack, owner, wait_for=str(tmp_path / "gate"))
+    running.pid()
+    stack.redis.kill()
+    try:
+        waiting = SampleJob(stack, owner)
+        (tmp_path / "gate").touch()
+        assert waiting.ending() == ("succeeded", 1, 1)
+    finally:
+        stack.redis.start()
+
+
+def test_a_worker_that_is_stopped_hands_its_job_back(stack, tmp_path):
+    job, worker = SampleJob(stack, stack.user("owner"), wait_for=str(tmp_path / "gate")), stack.processes["worker"]
+    job.pid()
+    worker.popen.terminate()
+    assert worker.popen.wait(60) == 0
+    assert job.read()["status"] == "queued"
+    assert stack.call(remote.restarts, job.id) == 1
+    (tmp_path / "gate").touch()
+    worker.start()
+    assert job.ending() == ("succeeded", 2, 1)
+
+
 def test_redis_is_killed(stack, tmp_path):
     owner = stack.user("owner")
     running = SampleJob(stack, owner, wait_for=str(tmp_path / "gate"))
     running.pid()
     stack.redis.kill()
-    unannounced = SampleJob(stack, owner)
     (tmp_path / "gate").touch()
     assert running.ending() == ("succeeded", 1, 1)
-    assert unannounced.read()["status"] == "queued"
+    unannounced = SampleJob(stack, owner)
     stack.redis.start()
     assert unannounced.ending() == ("succeeded", 1, 1)
 

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from multiprocessing.process import BaseProcess
+from threading import Event
 from uuid import UUID
 
 from django.conf import settings
@@ -26,6 +27,10 @@ log = logging.getLogger(__name__)
 LOOK_SECONDS = 0.5
 AFTERMATH_SECONDS = 60
 CAUSES = {74: DISK_FULL.message, 75: DATABASE_AWAY.message}
+DIED = "Its process died, perhaps for want of memory."
+
+stopping = Event()
+"""Set when the server or worker is shutting down. Every supervisor then hands its job back."""
 
 
 @contextmanager
@@ -39,17 +44,20 @@ def surviving_outages() -> Iterator[None]:
 
 
 def supervise(job: Job) -> None:
+    """Runs one attempt to its end, and records why if that was neither a result nor a refusal."""
     child = _start(job)
     try:
         in_time = _watch(job, child)
     finally:
         child.kill()
         child.join()
-    cause = CAUSES.get(child.exitcode or 0, lifecycle.DIED)
+    cause = CAUSES.get(child.exitcode or 0, DIED)
     child.close()
-    # Neither changes a job that has ended.
+    # None of these changes a job that has ended.
     with surviving_outages():
-        if in_time:
+        if stopping.is_set():
+            lifecycle.hand_back(job)
+        elif in_time:
             lifecycle.release(lifecycle.held(job), cause)
         else:
             message = f"This job was stopped at the time limit of {settings.JOB_SECONDS:,} seconds."
@@ -57,9 +65,9 @@ def supervise(job: Job) -> None:
 
 
 def _start(job: Job) -> BaseProcess:
-    """Takes milliseconds, unless the forking server has to start too, which on a busy machine can outlast a lease."""
+    """Starts the attempt's process. It renews the lease meanwhile, in case the fork server is slow to start too."""
     with ThreadPoolExecutor(1) as pool:
-        starting = pool.submit(process.start, "jobs.supervisor.work", job.pk, job.attempt)
+        starting = pool.submit(process.start, "jobs.workers.supervisor.work", job.pk, job.attempt)
         while wait([starting], LOOK_SECONDS).not_done:
             with surviving_outages():
                 lifecycle.renew(job)
@@ -67,7 +75,7 @@ def _start(job: Job) -> BaseProcess:
 
 
 def _watch(job: Job, child: BaseProcess) -> bool:
-    """Waits until the process ends or the job is no longer its own. False if time runs out first."""
+    """Waits until the process ends, the job is taken from it, or we shut down. False if time runs out first."""
     started = renewed = time.monotonic()
     while time.monotonic() - started < settings.JOB_SECONDS:
         child.join(LOOK_SECONDS)
@@ -82,6 +90,8 @@ def _watch(job: Job, child: BaseProcess) -> bool:
             if time.monotonic() - renewed > settings.JOB_LEASE_SECONDS / 5:
                 lifecycle.renew(job)
                 renewed = time.monotonic()
+        if stopping.is_set():
+            return True
     return False
 
 

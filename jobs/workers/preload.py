@@ -1,0 +1,12 @@
+"""Sets Django up in the fork server, so that each job's process, which is forked from it, starts ready."""
+
+import signal
+
+import django
+
+from groundwork.warming import warm
+
+# A service manager signals every process at once. The supervisors end the jobs, so that none is taken for a crash.
+signal.signal(signal.SIGTERM, signal.SIG_IGN)
+django.setup()
+warm()
