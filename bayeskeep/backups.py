@@ -1,4 +1,4 @@
-"""A backup is a zip file that belongs to neither database: a manifest, and a file of JSON lines for each table.
+"""Writes and restores backups: zip files, for either database, of a manifest and JSON lines for each table.
 
 The manifest names the migrations that had been applied. Restoring builds the tables as they were then, fills them, and
 migrates on from there, so a later release reads a backup exactly as it would upgrade the instance.
@@ -13,11 +13,11 @@ from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from typing import Any
+from typing import IO, Any
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from django.core.management.color import no_style
-from django.db import connection, transaction
+from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
@@ -52,14 +52,20 @@ def back_up(path: Path) -> None:
             Path(draft.name).unlink(missing_ok=True)
 
 
-def restore(path: Path) -> None:
+def restore(file: IO[bytes]) -> None:
+    """Fills an instance that has no accounts, and migrates it to this release."""
     if _has_accounts():
         raise Error("This instance has accounts already. Restore into a new BAYESKEEP_HOME or an empty database.")
     try:
-        with ZipFile(path) as archive:
+        with ZipFile(file) as archive:
             _read(archive)
     except (BadZipFile, zlib.error, KeyError, ValueError) as error:
-        raise Error(f"{path} is damaged, or is not a backup of BayesKeep: {error}") from None
+        raise Error(f"This file is damaged, or is not a backup of BayesKeep: {error}") from None
+    except (IntegrityError, DataError) as error:
+        raise Error(
+            f"This database refuses some of the backup's rows, so nothing was restored: {' '.join(str(error).split())} "
+            "If two usernames differ only in case, restore into SQLite first, and then restore a backup of that."
+        ) from None
     database.migrate()
 
 
@@ -115,7 +121,9 @@ def _read(archive: ZipFile) -> None:
 
     # An instance that was started once has empty tables, perhaps of a later shape.
     MigrationExecutor(connection).migrate([(app, None) for app in sorted(loader.migrated_apps - LEFT_OUT)])
-    MigrationExecutor(connection).migrate(list(migrations))
+    # Only the last ones are named. Django takes a target that an earlier target depends on as a request to go back.
+    last = [name for name in migrations if loader.graph.node_map[name].children.isdisjoint(migrations)]
+    MigrationExecutor(connection).migrate(list(last))
     # Foreign keys are checked at the commit, so the tables can come in any order.
     with transaction.atomic():
         for model in models:

@@ -16,14 +16,28 @@ def directory() -> Path:
 
 
 def database() -> Path:
-    """Made here, since SQLite would make it readable by all. Its journal files copy this file's permissions."""
+    """The SQLite file. It is created here, since SQLite would make it and its journals readable by all."""
     path = directory() / "bayeskeep.sqlite3"
     with suppress(FileExistsError):
         path.touch(mode=0o600, exist_ok=False)
     return path
 
 
+def remember_port(port: int) -> None:
+    """Notes where the server listens, so that a link that another command prints leads there."""
+    path = directory() / "port"
+    path.touch(mode=0o600)
+    path.write_text(str(port))
+
+
+def remembered_port() -> int | None:
+    with suppress(FileNotFoundError, ValueError):
+        return int((directory() / "port").read_text())
+    return None
+
+
 def secret_key() -> str:
+    """The instance's secret key, which is generated on first use."""
     path = directory() / "secret-key"
     if not path.exists():
         # A link appears whole or not at all, so processes that start together agree on one key.

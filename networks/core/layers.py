@@ -1,11 +1,13 @@
-"""Laying out boxes in layers, so that arcs point one way.
+"""Lays out boxes in layers, so that arcs point one way.
 
 Graphviz's dot gives the best drawings, but its time grows quickly with the layers that arcs cross and with their
 density, and it cannot be interrupted.
 
-So that work is counted first, and a graph past the budget gets a plainer layout in linear time.
+So that work is counted first, and a graph past the budget gets a plainer layout in linear time. So does every
+graph on a host that lacks the system libraries that Graphviz links to.
 """
 
+import logging
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from math import ceil, sqrt
@@ -13,7 +15,12 @@ from statistics import fmean
 from threading import Lock
 
 import networkx as nx
-import pygraphviz
+
+try:
+    import pygraphviz
+except ImportError as error:
+    pygraphviz = None
+    logging.getLogger(__name__).warning("Graphviz cannot be loaded, so networks get a plainer layout: %s", error)
 
 Point = tuple[float, float]
 Size = tuple[float, float]
@@ -28,7 +35,7 @@ _graphviz = Lock()  # it keeps its state in global variables
 
 
 def layered(sizes: Mapping[str, Size], arcs: Sequence[tuple[str, str]]) -> dict[str, Point]:
-    """The centre of each box."""
+    """The centre of each box, in a layered drawing of boxes of these `sizes` joined by `arcs`."""
     number = {name: i for i, name in enumerate(sizes)}
     boxes = list(sizes.values())
     graph: nx.DiGraph[int] = nx.DiGraph()
@@ -37,7 +44,7 @@ def layered(sizes: Mapping[str, Size], arcs: Sequence[tuple[str, str]]) -> dict[
     depths = _depths(graph)
     crossed = sum(abs(depths[child] - depths[parent]) for parent, child in graph.edges)
     work = 4 * len(boxes) + crossed * max(1, len(arcs) / (len(boxes) or 1))
-    centres = _by_dot(graph, boxes, depths) if 0 < work <= DOT_BUDGET else _by_rows(graph, boxes, depths)
+    centres = _by_dot(graph, boxes, depths) if pygraphviz and 0 < work <= DOT_BUDGET else _by_rows(graph, boxes, depths)
     return {name: (float(round(centres[i][0])), float(round(centres[i][1]))) for name, i in number.items()}
 
 
@@ -57,7 +64,7 @@ def _depths(graph: "nx.DiGraph[int]") -> dict[int, int]:
 
 
 def _by_dot(graph: "nx.DiGraph[int]", boxes: list[Size], depths: dict[int, int]) -> dict[int, Point]:
-    """Downwards, unless the graph is so deep and narrow that it can be shown much larger from left to right."""
+    """Lays out by dot: downwards, or left to right if the graph is so deep and narrow that this shows it larger."""
     centres = _dot(graph, boxes, "TB", _staggered(graph, depths))
     if len(boxes) <= SMALL and _zoom(centres) < 0.7:
         sideways = _dot(graph, boxes, "LR", {})
@@ -112,7 +119,7 @@ def _dot(graph: "nx.DiGraph[int]", boxes: list[Size], direction: str, drops: dic
 
 
 def _by_rows(graph: "nx.DiGraph[int]", boxes: list[Size], depths: dict[int, int]) -> dict[int, Point]:
-    """Each layer in the order of its parents' places, and wrapped so that the drawing is not one long strip."""
+    """The plain layout: each layer in the order of its parents' places, wrapped so that it is not one long strip."""
     layers = defaultdict(list)
     for node in graph:
         layers[depths[node]].append(node)

@@ -1,4 +1,4 @@
-"""Where nodes are drawn. Positions are worked out once, and stored with the nodes.
+"""Decides where a network's nodes are drawn. Positions are worked out once, and stored with the nodes.
 
 Other tools draw smaller boxes than ours, so their positions would make ours overlap. The stored positions stay as
 they are, for the way back to those tools. The drawing scales them, and nudges the few boxes that still overlap.
@@ -64,21 +64,22 @@ def laid_out(network: Network) -> Network:
 
 
 def arranged(network: Network) -> Arrangement:
+    """Where each box goes in the drawing: as near its stored position as it can be without overlapping another."""
     sizes = {node.name: box(node) for node in network}
     known = _positions(network)
     scale = _scale(known, sizes)
     scaled = {name: (x * scale, y * scale) for name, (x, y) in known.items()}
-    floor = _Floor()
-    crowded = {name: centre for name, centre in scaled.items() if not floor.put(name, centre, sizes[name])}
-    if len(floor.centres) == len(sizes):
-        return Arrangement(floor.centres, scale)
-    rest = [name for name in network.order if name not in floor.centres]
+    canvas = _Canvas()
+    crowded = {name: centre for name, centre in scaled.items() if not canvas.put(name, centre, sizes[name])}
+    if len(canvas.centres) == len(sizes):
+        return Arrangement(canvas.centres, scale)
+    rest = [name for name in network.order if name not in canvas.centres]
     if known and len(rest) <= FEW:
         for name in rest:
-            wanted = crowded.get(name) or _beside_neighbours(network, name, floor.centres)
-            next(point for point in _around(wanted) if floor.put(name, point, sizes[name]))
-        return Arrangement(floor.centres, scale)
-    return Arrangement(floor.centres | _below(floor.centres, network, {name: sizes[name] for name in rest}), scale)
+            wanted = crowded.get(name) or _beside_neighbours(network, name, canvas.centres)
+            next(point for point in _around(wanted) if canvas.put(name, point, sizes[name]))
+        return Arrangement(canvas.centres, scale)
+    return Arrangement(canvas.centres | _below(canvas.centres, network, {name: sizes[name] for name in rest}), scale)
 
 
 def _positions(network: Network) -> dict[str, Point]:
@@ -90,7 +91,7 @@ def _positions(network: Network) -> dict[str, Point]:
 
 
 def _scale(positions: Mapping[str, Point], sizes: Mapping[str, Size]) -> float:
-    """Enough to part nine boxes in ten from their neighbours. One crowded pair should not blow up the drawing."""
+    """The zoom that parts nine boxes in ten from their neighbours. One crowded pair must not blow up the drawing."""
     distinct = {point: sizes[name] for name, point in positions.items()}
     if len(distinct) < 2:
         return 1.0
@@ -102,7 +103,7 @@ def _scale(positions: Mapping[str, Point], sizes: Mapping[str, Size]) -> float:
     return float(max(1, min(np.quantile(needed, 0.9), 2 * np.median(needed))))
 
 
-class _Floor:
+class _Canvas:
     """The boxes put down so far, filed in a grid so that a new one is compared with its neighbours alone."""
 
     CELL = max(WIDTH, HEADING + SECOND_LINE + BAR * MOST_BARS) + MARGIN
@@ -126,7 +127,7 @@ class _Floor:
 
 
 def _beside_neighbours(network: Network, name: str, centres: Mapping[str, Point]) -> Point:
-    """Below the parents and above the children, or below everything for a node with neither."""
+    """A place for a new node: below its parents and above its children, or below everything if it has neither."""
     parents = [centres[parent] for parent in network[name].parents if parent in centres]
     children = [centres[child] for child in network.children[name] if child in centres]
     step = box(network[name])[1] + GAP_DOWN + BAR
@@ -150,6 +151,6 @@ def _below(centres: Mapping[str, Point], network: Network, sizes: Mapping[str, S
     arcs = [(parent, name) for name in sizes for parent in network[name].parents if parent in sizes]
     block = layered(sizes, arcs)
     left = min((x for x, _ in centres.values()), default=WIDTH)
-    top = max((y for _, y in centres.values()), default=-_Floor.CELL / 2) + _Floor.CELL
+    top = max((y for _, y in centres.values()), default=-_Canvas.CELL / 2) + _Canvas.CELL
     dx, dy = left - min(x for x, _ in block.values()), top - min(y for _, y in block.values())
     return {name: (x + dx, y + dy) for name, (x, y) in block.items()}
