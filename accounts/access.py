@@ -1,3 +1,5 @@
+"""Finds the user who is making a request, and checks that a user is an administrator."""
+
 from typing import cast
 
 from django.core.exceptions import PermissionDenied
@@ -8,7 +10,7 @@ from accounts.models import User
 
 
 def acting(request: HttpRequest | Request) -> User:
-    """The user behind a request to a view that requires one, which is every view that does not say otherwise."""
+    """The signed-in user. Every view has one unless it is marked `@login_not_required`."""
     return cast(User, request.user)
 
 

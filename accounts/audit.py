@@ -1,4 +1,4 @@
-"""Who did what, and when. Record it in the transaction that does it, so that the log holds just what happened.
+"""The audit log of who did what, and when. Record an act in its own transaction, so that the two agree.
 
 record(user, "merged a change request", change.title, network=network.pk)
 """
@@ -14,7 +14,7 @@ from accounts.models import AuditEntry, User
 
 
 def record(actor: User | None, action: str, detail: str = "", network: UUID | None = None) -> None:
-    """`actor` is None for somebody without an account, and for the system. `action` completes "<actor> ..."."""
+    """Adds an entry. `action` completes "<actor> ...", and `actor` is None for an expert's link or the system."""
     AuditEntry.objects.create(actor=actor, action=action, detail=detail, network=network)
 
 
@@ -25,7 +25,7 @@ def of_accounts(user: User) -> QuerySet[AuditEntry]:
 
 
 def of_network(network: UUID) -> QuerySet[AuditEntry]:
-    """The caller checks who may read it."""
+    """What was done in one network. The caller checks who may read it."""
     return AuditEntry.objects.filter(network=network).select_related("actor")
 
 

@@ -1,4 +1,7 @@
-"""A token is looked up in middleware, so that rate limits and idempotency keys know the user before any view runs."""
+"""Signs REST requests in by their API token.
+
+The token is looked up in middleware, so that rate limits and idempotency keys know the user before any view runs.
+"""
 
 from typing import Any
 

@@ -1,3 +1,5 @@
+"""The forms of the account pages."""
+
 from typing import Any
 
 from django import forms
@@ -6,6 +8,7 @@ from django.contrib.auth import forms as auth
 from accounts.models import User
 
 PASSWORD_HELP = "At least 10 characters, and not a common one."
+TAKEN = "This username is taken."
 
 
 class SignInForm(auth.AuthenticationForm):
@@ -23,6 +26,11 @@ class JoinForm(auth.BaseUserCreationForm):
         super().__init__(*args, **kwargs)
         self.fields["password1"].help_text = PASSWORD_HELP
         self.fields["password2"].help_text = ""
+
+    def clean_username(self) -> str:
+        if User.objects.named(self.cleaned_data["username"]):
+            raise forms.ValidationError(TAKEN)
+        return self.cleaned_data["username"]
 
 
 class ResetForm(auth.SetPasswordForm):

@@ -1,4 +1,4 @@
-"""Nobody signs up: every account begins with an invitation, a link that works once.
+"""Invitations: links that work once, to create an account or to join a network. There is no other way to sign up.
 
 The first account's link is printed where the server was started, so nobody else can become the administrator.
 """
@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from datetime import timedelta
 from uuid import UUID
 
+from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
@@ -16,7 +17,7 @@ from django.utils import timezone
 from accounts import audit
 from accounts.access import require_administrator
 from accounts.models import Invitation, User
-from accounts.signals import invitation_accepted
+from accounts.signals import invitation_accepted, invitation_opened
 from groundwork import mail
 from groundwork.errors import Error
 from groundwork.secrets import digest, new_secret
@@ -27,13 +28,15 @@ GONE = "This link has been used, has expired, or was withdrawn. Ask for a new on
 
 @dataclass(frozen=True)
 class Issued:
+    """A new invitation, with the link that can be shown only now."""
+
     invitation: Invitation
     link: str
     mailed: bool
 
 
 def invite(inviter: User, email: str = "", request: HttpRequest | None = None) -> Issued:
-    """To an account, with no network."""
+    """Invites somebody to create an account, with no network."""
     require_administrator(inviter)
     return _issue(Invitation(inviter=inviter, email=email), request)
 
@@ -41,12 +44,12 @@ def invite(inviter: User, email: str = "", request: HttpRequest | None = None) -
 def invite_to(
     network: UUID, name: str, role: str, inviter: User, email: str = "", request: HttpRequest | None = None
 ) -> Issued:
-    """The caller has checked that `inviter` may give this role. It sends mail, so call it outside transactions."""
+    """Invites somebody to a network, once the caller has checked the right to. Call it outside transactions."""
     return _issue(Invitation(inviter=inviter, email=email, network=network, network_name=name, role=role), request)
 
 
 def first_account_link() -> str:
-    """A new link that replaces any earlier one, or nothing once there is an account."""
+    """A link to create the first account, which replaces any earlier one. It is empty once there is an account."""
     if User.objects.exists():
         return ""
     Invitation.objects.all().delete()
@@ -66,41 +69,69 @@ def _issue(invitation: Invitation, request: HttpRequest | None) -> Issued:
     return Issued(invitation, link, mail.send(invitation.email, subject, "accounts/mail/invitation.txt", context))
 
 
+def _usable() -> QuerySet[Invitation]:
+    """The invitations that have not expired, and whose inviter could still send them."""
+    may_invite = Q(inviter__is_active=True) & (Q(network__isnull=False) | Q(inviter__is_administrator=True))
+    return Invitation.objects.filter(may_invite | Q(inviter=None), expires__gt=timezone.now()).select_related("inviter")
+
+
 def pending(network: UUID | None) -> QuerySet[Invitation]:
-    invitations = Invitation.objects.filter(network=network, expires__gt=timezone.now(), inviter__is_active=True)
-    return invitations.select_related("inviter")
+    """The open invitations to a network, or with None, to an account alone."""
+    return _usable().filter(network=network).exclude(inviter=None)
 
 
 @transaction.atomic
 def withdraw(user: User, invitation: Invitation) -> None:
-    """For an invitation to a network, the caller has checked that `user` may."""
+    """Ends an invitation. For one to a network, the caller has checked that `user` may."""
     if not invitation.network:
         require_administrator(user)
     audit.record(user, "withdrew an invitation", _described(invitation), invitation.network)
     invitation.delete()
 
 
+def end_for(user: User, network: UUID) -> None:
+    """Ends the network's invitations to the user's address, and bars the user from all its other open ones."""
+    invitations = list(Invitation.objects.filter(network=network))
+    user.barred_from.add(*invitations)
+    for invitation in invitations:
+        if invitation.is_addressed_to(user):
+            invitation.delete()
+
+
 def find(secret: str) -> Invitation:
-    invitation = Invitation.objects.filter(digest=digest(secret), expires__gt=timezone.now()).first()
-    if not invitation or not (invitation.inviter.is_active if invitation.inviter else not User.objects.exists()):
+    invitation = _usable().filter(digest=digest(secret)).first()
+    if not invitation or (not invitation.inviter and User.objects.exists()):
         raise Error(GONE)
     return invitation
 
 
+def obstacle(invitation: Invitation, user: User) -> str:
+    """Why a user who has an account cannot accept this invitation, or nothing if they can."""
+    if not invitation.network:
+        return "You have an account already. To create another, sign out and open this link again."
+    reasons = [reason for _, reason in invitation_opened.send(Invitation, invitation=invitation, user=user)]
+    if invitation.barred.contains(user):
+        reasons.append("Your place in this network has changed since this link was made. Ask an owner for a new one.")
+    return next(filter(None, reasons), "")
+
+
 @transaction.atomic
 def accept(invitation: Invitation, user: User) -> None:
-    """`user` is somebody who is signed in, or a new one who is yet to be saved."""
+    """Uses the invitation up. `user` is somebody who is signed in, or a new one who is yet to be saved."""
+    if user.pk and (reason := obstacle(invitation, user)):
+        raise PermissionDenied(reason)
     # Of two requests that race, one alone deletes a row.
     if not Invitation.objects.filter(pk=invitation.pk).delete()[0]:
         raise Error(GONE)
+    if invitation.email:
+        duplicates = pending(invitation.network).filter(email__iexact=invitation.email, role=invitation.role)
+        duplicates.delete()
     if user.pk is None:
         user.is_administrator = invitation.inviter is None
         user.save()
         audit.record(user, "created their account", f"Invited by {invitation.inviter}" if invitation.inviter else "")
     if invitation.network:
-        invitation_accepted.send(
-            Invitation, user=user, network=invitation.network, role=invitation.role, inviter=invitation.inviter
-        )
+        invitation_accepted.send(Invitation, invitation=invitation, user=user)
 
 
 def _described(invitation: Invitation) -> str:

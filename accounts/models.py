@@ -1,10 +1,18 @@
+"""Users, their API tokens, the links that work once, and the audit log."""
+
 import uuid
+from typing import Any
+from unicodedata import normalize
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.db import models
-from django.db.models.functions import Lower
 from django.utils import timezone
+
+
+def folded(name: str) -> str:
+    """`name` without its case, in any alphabet. It is done here, since SQLite folds only ASCII."""
+    return normalize("NFKC", normalize("NFKC", name).casefold())
 
 
 class UserManager(BaseUserManager["User"]):
@@ -14,20 +22,29 @@ class UserManager(BaseUserManager["User"]):
         user.save()
         return user
 
+    def named(self, username: str) -> "User | None":
+        """The user with exactly this name, or else with this name in another case, as a phone may type it."""
+        return self.filter(username=username).first() or self.filter(folded_username=folded(username)).first()
+
     def get_by_natural_key(self, username: str | None) -> "User":
-        # Phones capitalise the first letter.
-        return self.get(username__iexact=username)
+        if user := self.named(username or ""):
+            return user
+        raise self.model.DoesNotExist
 
 
 class User(AbstractBaseUser):
     """An administrator manages people, and sees no more of any network than its members allow."""
 
     username = models.CharField(max_length=150, unique=True, validators=[UnicodeUsernameValidator()])
+    # Null for an account whose name differs from an older one's only in case. It signs in by its exact name.
+    folded_username = models.TextField(null=True, unique=True, blank=True)
     display_name = models.CharField("name", max_length=150, blank=True)
     email = models.EmailField(blank=True)
     is_active = models.BooleanField(default=True)
     is_administrator = models.BooleanField(default=False)
     joined = models.DateTimeField(default=timezone.now)
+    # Raising it ends every session of the user's.
+    session_epoch = models.PositiveIntegerField(default=0)
 
     objects = UserManager()
 
@@ -35,14 +52,18 @@ class User(AbstractBaseUser):
 
     class Meta:
         ordering = ["username"]
-        constraints = [
-            models.UniqueConstraint(
-                Lower("username"), name="one_user_for_each_name", violation_error_message="This username is taken."
-            )
-        ]
 
     def __str__(self) -> str:
         return self.display_name or self.username
+
+    def save(self, **options: Any) -> None:  # type: ignore[override]
+        if self._state.adding:
+            self.folded_username = folded(self.username)
+        super().save(**options)
+
+    def get_session_auth_hash(self) -> str:
+        """A session works for as long as this stays as it was at signing in."""
+        return super().get_session_auth_hash() + str(self.session_epoch or "")
 
 
 class Token(models.Model):
@@ -76,20 +97,29 @@ class Link(models.Model):
 
 
 class Invitation(Link):
-    """To make an account, or to join `network` with a new or an old one. The first account's has no inviter."""
+    """Lets its holder create an account, or join `network` with any account. The first account's has no inviter."""
 
     inviter = models.ForeignKey(User, models.CASCADE, null=True, related_name="invitations")
     email = models.EmailField(blank=True)
     network = models.UUIDField(null=True, db_index=True)
     network_name = models.CharField(max_length=200, blank=True)
     role = models.CharField(max_length=20, blank=True)
+    # Those who lost a role in the network after it was made. They may hold its link, and must not get the role back.
+    barred = models.ManyToManyField(User, related_name="barred_from")
 
     def __str__(self) -> str:
         return self.email or "whoever has the link"
 
+    def is_addressed_to(self, user: User) -> bool:
+        return bool(self.email) and folded(self.email) == folded(user.email)
+
 
 class PasswordReset(Link):
+    """Lets `user` choose a new password. It was sent by mail, or made by an administrator or on the command line."""
+
     user = models.ForeignKey(User, models.CASCADE, related_name="resets")
+    administrator = models.ForeignKey(User, models.CASCADE, null=True, related_name="resets_made")
+    by_mail = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return f"Password reset for {self.user}"

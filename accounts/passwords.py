@@ -1,4 +1,4 @@
-"""Resetting a password. The link goes by mail, or without mail comes from an administrator or the command line."""
+"""Changes and resets passwords. A reset link goes by mail, or comes from an administrator or the command line."""
 
 from datetime import timedelta
 
@@ -11,8 +11,7 @@ from django.utils import timezone
 from accounts import audit
 from accounts.access import require_administrator
 from accounts.invitations import GONE
-from accounts.models import PasswordReset, User
-from accounts.throttling import folded
+from accounts.models import PasswordReset, User, folded
 from groundwork import mail
 from groundwork.errors import Error
 from groundwork.secrets import digest, new_secret
@@ -21,21 +20,31 @@ VALID = timedelta(days=1)
 MAILED_EVERY = timedelta(minutes=5)
 
 
-@transaction.atomic
 def reset_link(user: User, request: HttpRequest | None = None, administrator: User | None = None) -> str:
+    """A link at which `user` can choose a new password, for an administrator or the operator to pass on."""
     if administrator:
         require_administrator(administrator)
-    secret = new_secret()
-    PasswordReset.objects.create(user=user, digest=digest(secret), expires=timezone.now() + VALID)
-    audit.record(administrator, "made a link to reset a password", user.username)
-    return mail.absolute_url(reverse("accounts:reset", args=[secret]), request)
+    return _issue(PasswordReset(user=user, administrator=administrator), request)
 
 
 def mail_reset_links(email: str, request: HttpRequest) -> None:
-    users = User.objects.filter(email__iexact=email, is_active=True)
-    for user in users.exclude(resets__created__gt=timezone.now() - MAILED_EVERY):
-        context = {"user": user, "link": reset_link(user, request)}
-        mail.send(user.email, "Reset your BayesKeep password", "accounts/mail/reset.txt", context)
+    """Mails a link for each account with this address, unless one has just gone. Raises `Error` if the mail fails."""
+    recent = PasswordReset.objects.filter(by_mail=True, created__gt=timezone.now() - MAILED_EVERY)
+    for user in User.objects.filter(email__iexact=email, is_active=True).exclude(pk__in=recent.values("user")):
+        reset = PasswordReset(user=user, by_mail=True)
+        context = {"user": user, "link": _issue(reset, request)}
+        if not mail.send(user.email, "Reset your BayesKeep password", "accounts/mail/reset.txt", context):
+            reset.delete()
+            raise Error("The mail could not be sent. Try again, or ask an administrator to make you a link.")
+
+
+@transaction.atomic
+def _issue(reset: PasswordReset, request: HttpRequest | None) -> str:
+    secret = new_secret()
+    reset.digest, reset.expires = digest(secret), timezone.now() + VALID
+    reset.save()
+    audit.record(reset.administrator, "made a link to reset a password", reset.user.username)
+    return mail.absolute_url(reverse("accounts:reset", args=[secret]), request)
 
 
 def find(secret: str) -> PasswordReset:
@@ -49,7 +58,7 @@ def find(secret: str) -> PasswordReset:
 
 @transaction.atomic
 def reset(link: PasswordReset, password: str) -> None:
-    """Whoever resets a password may have lost control of the account, so its tokens are revoked too."""
+    """Uses a link to set the password. Somebody else may have had the account, so its tokens are revoked too."""
     if not PasswordReset.objects.filter(pk=link.pk).delete()[0]:
         raise Error(GONE)
     link.user.tokens.all().delete()
@@ -59,7 +68,7 @@ def reset(link: PasswordReset, password: str) -> None:
 
 @transaction.atomic
 def change(user: User, password: str) -> None:
-    """Ends the user's sessions, which are tied to the password's hash."""
+    """Sets the password. That ends the user's sessions, which are tied to its hash."""
     user.set_password(password)
     user.save(update_fields=["password"])
     user.resets.all().delete()

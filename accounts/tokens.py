@@ -18,6 +18,7 @@ USE_NOTED_EVERY = timedelta(hours=1)
 
 @transaction.atomic
 def create(user: User, name: str) -> tuple[Token, str]:
+    """A new token, and its secret."""
     secret = new_secret()
     audit.record(user, "created an API token", name)
     return Token.objects.create(user=user, name=name, digest=digest(secret)), secret
@@ -31,6 +32,7 @@ def revoke(user: User, token_id: UUID) -> None:
 
 
 def bearer(secret: str) -> User | None:
+    """The active user whose token this is, if any."""
     token = Token.objects.filter(digest=digest(secret), user__is_active=True).select_related("user").first()
     if token and (not token.last_used or token.last_used < timezone.now() - USE_NOTED_EVERY):
         # Reading must go on working when the disk is full.

@@ -55,7 +55,7 @@ MIDDLEWARE = [
     "accounts.authentication.token_middleware",
     "groundwork.rates.rate_limit",
     "groundwork.middleware.Refusals",
-    "groundwork.middleware.LoginRequired",
+    "accounts.pages.unsent_forms.LoginRequired",
     "groundwork.shown_once.deliver_secret",
     "groundwork.api.idempotency.idempotent_posts",
     "axes.middleware.AxesMiddleware",
@@ -83,7 +83,7 @@ SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 SECURE_REFERRER_POLICY = "strict-origin"
 # Cookies are shared by all of a host's ports, and so with any other Django site on this machine.
 SESSION_COOKIE_NAME = "bayeskeep_session"
-CSRF_FAILURE_VIEW = "groundwork.refusals.csrf_failure"
+CSRF_FAILURE_VIEW = "accounts.pages.unsent_forms.csrf_failure"
 
 # Storage
 

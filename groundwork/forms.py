@@ -1,4 +1,4 @@
-"""Forms keep what was typed when a service refuses it.
+"""Helpers for Django forms, chiefly for showing a service's refusal beside what was typed.
 
 if form.is_valid():
     with refusals_in(form):
@@ -30,6 +30,8 @@ class Serial(forms.IntegerField):
 
 
 class TextOrFile(forms.Form):
+    """Takes either pasted text or an uploaded file."""
+
     text = forms.CharField(required=False, strip=False, widget=forms.Textarea({"rows": 7, "spellcheck": "false"}))
     file = forms.FileField(label="Or choose a file", required=False)
 
@@ -43,10 +45,10 @@ class TextOrFile(forms.Form):
 
 
 def cleaned(form: forms.BaseForm) -> dict[str, Any]:
-    """For a form that is not shown again, such as a button's hidden fields: its faults are raised as an `Error`."""
+    """The data of a form that is not shown again, such as a button's hidden fields. Its faults are an `Error`."""
     if not form.is_valid():
-        faults = (f"{form[name].label}: {' '.join(map(str, errors))}" for name, errors in form.errors.items())
-        raise Error(" ".join(faults))
+        faults = [f"{field.label}: {error}" for field in form for error in field.errors]
+        raise Error(" ".join([*map(str, form.non_field_errors()), *faults]))
     return form.cleaned_data
 
 

@@ -1,21 +1,20 @@
-"""What holds for every request, so that no view can forget it.
+"""Middleware for security headers, refusals and compression, so that no view can forget them.
 
-Pages need a signed-in user unless they are marked `@login_not_required`. The content security policy allows scripts and
-styles from /static/ alone: no <script> with a body, no <style>, no style="", no onclick="", no hx-on.
+The content security policy allows scripts and styles from /static/ alone: no <script> with a body, no <style>, no
+style="", no onclick="", no hx-on.
 """
 
 from collections.abc import Callable
-from typing import Any
+from pathlib import PurePosixPath
 
 from django.conf import settings
-from django.contrib.auth import middleware as auth
-from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotAllowed, HttpResponseRedirect
 from django.middleware import common, gzip
-from django_htmx.http import HttpResponseClientRedirect
+from django.urls import is_valid_path
+from django.utils.encoding import escape_uri_path
 
-from groundwork.errors import Error
-from groundwork.refusals import OVERSIZED, Refusal, refusal_for, respond
+from groundwork.errors import Busy, Error
+from groundwork.refusals import OVERSIZED, WRONG_METHOD, Refusal, is_api, refusal_for, respond
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -33,7 +32,7 @@ def protective_headers(view: View) -> View:
 
 
 class Refusals:
-    """Turns away what no view should be given, and presents an `Error` that a view lets through."""
+    """Refuses oversized and malformed requests, and words an `Error` or a wrong method that a view lets through."""
 
     def __init__(self, view: View) -> None:
         self.view = view
@@ -46,30 +45,35 @@ class Refusals:
         is_form = request.content_type == "application/x-www-form-urlencoded"
         if "%00" in request.get_full_path() or (is_form and b"%00" in request.body):
             return respond(request, Refusal(400, "malformed", "A request cannot hold a NUL character."))
-        return self.view(request)
+        response = self.view(request)
+        return _wrong_method(request, response["Allow"]) if isinstance(response, HttpResponseNotAllowed) else response
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        return respond(request, refusal_for(error)) if isinstance(error, Error) else None
+        return respond(request, refusal_for(error)) if isinstance(error, Error | Busy) else None
+
+
+def _wrong_method(request: HttpRequest, allowed: str) -> HttpResponse:
+    """A browser that opens a form's address, which takes only POST, is sent to the nearest page above that address."""
+    if request.method == "GET" and not is_api(request):
+        above = (f"{parent}/" for parent in PurePosixPath(request.path).parents)
+        return HttpResponseRedirect(escape_uri_path(next(filter(is_valid_path, above), "/")))
+    response = respond(request, WRONG_METHOD)
+    response["Allow"] = allowed
+    return response
 
 
 class CompressPages(gzip.GZipMiddleware):
-    """A page shrinks tenfold, which a phone notices. REST is left alone, because compressing weakens its ETags."""
+    """Compresses pages, which shrink tenfold. REST is left alone, because compressing weakens its ETags."""
 
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
-        # The answer to a POST may show a new secret beside what was typed, and its length would tell of that secret.
+        # The answer to a POST repeats what was typed, so its compressed length could betray a secret in the page.
         is_page = request.method == "GET" and response.get("Content-Type", "").startswith("text/html")
         return super().process_response(request, response) if is_page else response
 
 
 class AppendSlash(common.CommonMiddleware):
+    """Redirects a GET whose address lacks its final slash."""
+
     def should_redirect_with_slash(self, request: HttpRequest) -> bool:
         # Clients follow a redirect with GET, so a POST would seem to succeed and do nothing.
         return request.method in ("GET", "HEAD") and super().should_redirect_with_slash(request)
-
-
-class LoginRequired(auth.LoginRequiredMiddleware):
-    def handle_no_permission(self, request: Any, view_func: Any) -> Any:
-        # htmx would follow a redirect, and put the sign-in page inside the current one.
-        if request.htmx:
-            return HttpResponseClientRedirect(redirect_to_login(request.htmx.current_url_abs_path or "/").url)
-        return super().handle_no_permission(request, view_func)

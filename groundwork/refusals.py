@@ -20,7 +20,7 @@ from django.http.multipartparser import MultiPartParserError
 from django.template.loader import render_to_string
 
 from groundwork import limits
-from groundwork.errors import Conflict, Error, Stale, TooLarge
+from groundwork.errors import Busy, Conflict, Error, Stale, TooLarge
 
 
 @dataclass(frozen=True)
@@ -38,9 +38,10 @@ class Refusal:
         return _TITLES.get(self.status) or HTTPStatus(self.status).phrase.capitalize()
 
 
-_TITLES = {400: "That cannot be done", 403: "Not allowed", 409: "That cannot be done", 500: "Something went wrong"}
+_TITLES = dict.fromkeys((400, 405, 409), "That cannot be done") | {403: "Not allowed", 500: "Something went wrong"}
 
 NOT_FOUND = Refusal(404, "not_found", "There is nothing at this address, or nothing that you may see.")
+WRONG_METHOD = Refusal(405, "method_not_allowed", "This address does not take that kind of request. Nothing was done.")
 OVERSIZED = Refusal(413, "too_large", f"An upload has at most {limits.UPLOAD_BYTES // limits.MIB} MiB. Try gzip.")
 UNEXPECTED = Refusal(500, "server_error", "BayesKeep ran into a fault of its own. The server's log has the details.")
 DISK_FULL = Refusal(503, "disk_full", "The server cannot write to its disk, which may be full. Tell its administrator.")
@@ -48,6 +49,7 @@ DATABASE_AWAY = Refusal(503, "unavailable", "The database is not answering. Try 
 
 
 def refusal_for(error: BaseException | None) -> Refusal:
+    """The status, code and message for an exception. One that was not expected is never shown."""
     detail = getattr(error, "detail", {})
     match error:
         case Conflict():
@@ -58,6 +60,8 @@ def refusal_for(error: BaseException | None) -> Refusal:
             return Refusal(413, "too_large", str(error), detail)
         case Error():
             return Refusal(400, "refused", str(error), detail)
+        case Busy():
+            return Refusal(503, "busy", str(error))
         case Http404():
             return NOT_FOUND
         case exceptions.PermissionDenied():
@@ -89,20 +93,17 @@ def is_api(request: HttpRequest) -> bool:
 
 
 def respond(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    """The refusal as JSON for REST, as one sentence for htmx, and otherwise as a page."""
+    headers = {"Retry-After": "5"} if refusal.status == 503 else {}
     if is_api(request):
-        return JsonResponse(refusal.as_json(), status=refusal.status)
+        return JsonResponse(refusal.as_json(), status=refusal.status, headers=headers)
     if request.headers.get("HX-Request"):
-        return HttpResponse(refusal.message, status=refusal.status, content_type="text/plain; charset=utf-8")
+        return HttpResponse(refusal.message, "text/plain; charset=utf-8", refusal.status, headers=headers)
     # Saying who is signed in needs the database, which may be what failed.
     page = render_to_string("refusal.html", {"refusal": refusal}, request if refusal.status < 500 else None)
-    return HttpResponse(page, status=refusal.status)
+    return HttpResponse(page, status=refusal.status, headers=headers)
 
 
 def handler(request: HttpRequest, exception: BaseException | None = None) -> HttpResponse:
     """Django's handler for 400, 403, 404 and 500. It passes no exception to the last."""
     return respond(request, refusal_for(exception or sys.exception()))
-
-
-def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    message = "This form has expired, or cookies are blocked. Go back, reload the page, and send it again."
-    return respond(request, Refusal(403, "forbidden", message))

@@ -1,12 +1,15 @@
-"""The JSON shapes that files, Python and REST share are declared once, as pydantic models."""
+"""Checks JSON against pydantic models, which files, Python and REST share, and words each fault for the user."""
 
+import re
 from functools import cache
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictStr, TypeAdapter, ValidationError
+from pydantic_core import ErrorDetails
 
 from groundwork.errors import Error, TooLarge
 from groundwork.names import UNPRINTABLE, name_fault
+from groundwork.wording import counted
 
 
 def _name(name: str) -> str:
@@ -28,7 +31,7 @@ Number = Annotated[float, Field(strict=True, allow_inf_nan=False)]
 
 
 class Shape(BaseModel):
-    """A misspelt key is refused, since ignoring it would change the meaning silently."""
+    """The base of every JSON object. A misspelt key is refused, since ignoring it would change the meaning silently."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -44,19 +47,60 @@ def parse(shape: Any, data: object, what: str) -> Any:
         return _adapter(shape).validate_python(data)
     except ValidationError as error:
         first = error.errors()[0]
-        place = "".join(f", item {part + 1}" if isinstance(part, int) else f', "{part}"' for part in first["loc"])
+        parts = (part for part in first["loc"] if not _NAMES_A_TYPE.fullmatch(str(part)))
+        place = "".join(f", item {part + 1}" if isinstance(part, int) else f', "{part}"' for part in parts)
         if first["type"] == "too_long" and first["ctx"]["field_type"] == "List":
             most = first["ctx"]["max_length"]
             raise TooLarge(f"{what}{place}: there are more items than the limit of {most:,}.") from None
-        cause = _CAUSES.get(first["type"]) or first["msg"].removeprefix("Value error, ")
-        raise Error(f"{what}{place}: {cause[0].lower()}{cause[1:]}.") from None
+        raise Error(f"{what}{place}: {_cause(first)}.") from None
 
 
+def _cause(fault: ErrorDetails) -> str:
+    """The fault in our own words. pydantic's speak of Python's types and of its own workings."""
+    kind, context = fault["type"], fault.get("ctx", {})
+    if kind in _SIZES:
+        bound, noun = _SIZES[kind]
+        limit = context["min_length" if bound == "least" else "max_length"]
+        return f"this should have at {bound} {counted(limit, noun)}"
+    if kind in _CAUSES:
+        # Limits on floats arrive as floats, and choices in Python's quotes.
+        values = {key: f"{v:,g}" if isinstance(v, float) else str(v) for key, v in context.items()}
+        cause = _CAUSES[kind].format(**values)
+        return cause[0].lower() + cause[1:] if kind == "value_error" else cause.replace("'", '"')
+    return f"this should be {_TYPES.get(kind.split('_')[0], 'of another form')}"
+
+
+# Where a value may be of several types, pydantic adds the one that it tried to the place.
+_NAMES_A_TYPE = re.compile(r"(constrained-)?(str|int|float|bool)|(list|tuple|dict|literal|union|function-\w+)?\[.*\]")
+
+_SIZES = {
+    "too_short": ("least", "item"),
+    "too_long": ("most", "item"),
+    "string_too_short": ("least", "character"),
+    "string_too_long": ("most", "character"),
+}
 _CAUSES = {
+    "value_error": "{error}",
+    "string_pattern_mismatch": "this text is not of the form that is expected",
     "missing": "this is required",
     "extra_forbidden": "there is no such key",
-    "model_type": "this should be an object with keys",
-    "model_attributes_type": "this should be an object with keys",
-    "tuple_type": "this should be a list",
-    "list_type": "this should be a list",
+    "invalid_key": "a key should be text",
+    "literal_error": "this should be {expected}",
+    "enum": "this should be {expected}",
+    "union_tag_invalid": "{discriminator} should be one of {expected_tags}",
+    "union_tag_not_found": "{discriminator} is required",
+    "finite_number": "this should be a finite number",
+    "greater_than": "this should be greater than {gt}",
+    "greater_than_equal": "this should be at least {ge}",
+    "less_than": "this should be less than {lt}",
+    "less_than_equal": "this should be at most {le}",
+}
+_TYPES = {
+    **dict.fromkeys(("model", "dict", "mapping", "dataclass"), "an object with keys"),
+    **dict.fromkeys(("list", "tuple", "set", "frozen", "iterable"), "a list"),
+    "string": "text",
+    "float": "a number",
+    "int": "a whole number",
+    "bool": "true or false",
+    "datetime": "a time such as 2026-03-02T16:04:00Z",
 }

@@ -1,4 +1,4 @@
-"""People, for an administrator."""
+"""The endpoints with which an administrator manages accounts and invitations."""
 
 from uuid import UUID
 
@@ -9,10 +9,11 @@ from rest_framework import generics, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts import invitations, passwords, people
+from accounts import invitations, passwords
 from accounts.access import acting, require_administrator
 from accounts.api import serializers
 from accounts.models import Invitation, User
+from accounts.services import people
 
 
 class People(generics.ListAPIView):
@@ -30,7 +31,7 @@ class Person(views.APIView):
     def patch(self, request: Request, id: int) -> Response:
         """Deactivates or reactivates an account, or appoints or removes an administrator."""
         user = people.find(acting(request), id)
-        people.set_standing(acting(request), user, **serializers.Standing.read(request.data))
+        people.set_status(acting(request), user, **serializers.Standing.read(request.data))
         return Response(serializers.AccountSerializer(user).data)
 
 

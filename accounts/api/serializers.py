@@ -1,3 +1,5 @@
+"""The JSON that the account endpoints take and return."""
+
 from rest_framework import serializers
 
 from accounts.models import AuditEntry, Invitation, Token, User

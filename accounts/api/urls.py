@@ -1,14 +1,14 @@
 from django.urls import path
 
-from accounts.api import account, administration
+from accounts.api import administration, own_account
 
 urlpatterns = [
-    path("sign-in/", account.SignIn.as_view()),
-    path("account/", account.Account.as_view()),
-    path("account/password/", account.Password.as_view()),
-    path("account/tokens/", account.Tokens.as_view()),
-    path("account/tokens/<uuid:id>/", account.OneToken.as_view()),
-    path("account/audit/", account.AuditLog.as_view()),
+    path("sign-in/", own_account.SignIn.as_view()),
+    path("account/", own_account.Account.as_view()),
+    path("account/password/", own_account.Password.as_view()),
+    path("account/tokens/", own_account.Tokens.as_view()),
+    path("account/tokens/<uuid:id>/", own_account.OneToken.as_view()),
+    path("account/audit/", own_account.AuditLog.as_view()),
     path("people/", administration.People.as_view()),
     path("people/<int:id>/", administration.Person.as_view()),
     path("people/<int:id>/reset/", administration.ResetLink.as_view()),

@@ -8,10 +8,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST
 
-from accounts import invitations, passwords, people
+from accounts import invitations, passwords
 from accounts.access import acting
 from accounts.forms import InvitationForm
 from accounts.pages.invitation_links import show_invitation
+from accounts.services import people
 from groundwork.forms import posted
 from groundwork.shown_once import show_once
 
@@ -35,10 +36,10 @@ def reset_link(request: HttpRequest, id: int) -> HttpResponse:
 
 
 @require_POST
-def set_standing(request: HttpRequest, id: int) -> HttpResponse:
+def set_status(request: HttpRequest, id: int) -> HttpResponse:
     user = people.find(acting(request), id)
-    standing = {key: request.POST[key] == "true" for key in ("is_active", "is_administrator") if key in request.POST}
-    people.set_standing(acting(request), user, **standing)
+    status = {key: request.POST[key] == "true" for key in ("is_active", "is_administrator") if key in request.POST}
+    people.set_status(acting(request), user, **status)
     messages.success(request, f"The account of {user} is changed.")
     return redirect("accounts:settings" if user == request.user else "accounts:people")
 

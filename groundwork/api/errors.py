@@ -1,5 +1,6 @@
 """Gives REST framework's own refusals the shape that all the others have."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,6 +13,21 @@ from groundwork.errors import Error
 from groundwork.refusals import Refusal, refusal_for
 
 _CODES = {400: "malformed", 401: "unauthenticated", 403: "forbidden"}
+
+# REST framework speaks of Python's types. These are its messages, and ours in their place.
+_PLAINER = {
+    r"(Invalid data\. )?Expected a dictionary[^.]*\.": "This should be an object with keys.",
+    r"Expected a list of items[^.]*\.": "This should be a list.",
+    r"Not a valid string\.": "This should be text.",
+    r"Must be a valid boolean\.": "This should be true or false.",
+    r"A valid integer is required\.": "This should be a whole number.",
+    r"A valid number is required\.": "This should be a finite number.",
+    r"Datetime has wrong format\..*": "This should be a time such as 2026-03-02T16:04:00Z.",
+    r"Ensure this field has at least 1 elements\.": "This should have at least 1 item.",
+    r"Ensure this field has (.+?) elements\.": r"This should have \1 items.",
+    r"The submitted data was not a file\..*": "This should be a file, sent as multipart/form-data.",
+    r"No data provided": "The body should be an object with keys.",
+}
 
 
 def exception_handler(error: Exception, context: dict[str, Any]) -> Response | None:
@@ -26,10 +42,16 @@ def exception_handler(error: Exception, context: dict[str, Any]) -> Response | N
 
 def _refusal(error: Any) -> Refusal:
     if isinstance(error, exceptions.ValidationError):
-        fields = dict(_messages(error.detail))
+        fields = {place: _plain(text) for place, text in _messages(error.detail)}
         message = " ".join(f'"{place}": {text}' if place else text for place, text in list(fields.items())[:5])
         return Refusal(400, "invalid", message, {"fields": fields})
     return Refusal(error.status_code, _CODES.get(error.status_code, error.default_code), str(error.detail))
+
+
+def _plain(message: str) -> str:
+    for theirs, ours in _PLAINER.items():
+        message = re.sub(theirs, ours, message)
+    return message
 
 
 def _messages(detail: Any, *place: str) -> Iterator[tuple[str, str]]:

@@ -21,15 +21,24 @@ from django.http import QueryDict
 from rest_framework import serializers
 
 from groundwork.names import UNPRINTABLE
-from groundwork.wording import suggestion
+from groundwork.wording import quoted, suggestion
 
 
 class Input(serializers.Serializer):
+    """The base of a request's body or query string. It refuses keys that it does not declare."""
+
     @classmethod
     def read(cls, data: Any, partial: bool = False) -> dict[str, Any]:
         serializer = cls(data=data, partial=partial)
         serializer.is_valid(raise_exception=True)
         return dict(serializer.validated_data)
+
+    def get_fields(self) -> dict[str, serializers.Field]:
+        fields = super().get_fields()
+        for field in fields.values():
+            if isinstance(field, serializers.ChoiceField):
+                field.error_messages["invalid_choice"] = f"This should be {quoted(map(str, field.choices), 'or')}."
+        return fields
 
     def to_internal_value(self, data: Any) -> Any:
         # Query strings and forms carry more than the view's own fields: the page, the CSRF token.

@@ -21,6 +21,11 @@ from networks.models import SUBJECT_LENGTH, Role
 from networks.pages.visits import Visit, visit_to
 from networks.services import details, members
 
+OPEN_INVITATIONS = (
+    "Their account cannot use the invitations that are still open, but a new account could. "
+    "Withdraw any whose link they may have."
+)
+
 
 class DetailsForm(forms.Form):
     name = forms.CharField(max_length=NAME_LENGTH)
@@ -107,6 +112,8 @@ def remove_member(request: HttpRequest, network_id: UUID) -> HttpResponse:
     with refusals_in(form):
         members.remove_member(visit.user, visit.network, form.cleaned_data.get("username", ""))
         if visit.role:
+            if members.invitations_to(visit.user, visit.network).exists():
+                messages.warning(request, OPEN_INVITATIONS)
             return _done(visit, "The member is removed.")
         messages.success(request, f"You have left {visit.network}.")
         return redirect("networks:list")
@@ -157,7 +164,7 @@ def _done(visit: Visit, message: str) -> HttpResponse:
 
 
 def _page(visit: Visit, **sent: Any) -> HttpResponse:
-    """With the form that was `sent` in place of its blank twin."""
+    """Renders the Settings tab, with any form that was `sent` and refused in place of the blank one."""
     blank = {
         "form": EditForm(initial=vars(visit.network)),
         "member_form": MemberForm(auto_id="member_%s"),

@@ -37,8 +37,9 @@ def is_refused_rightly(reply, door, name):
 
 
 def harm(door, reply, name="outsider"):
-    """What a refusal must not do. The way back from the sign-in page repeats what the caller sent."""
-    leaks = name not in VIEWER and any(word not in str(door.query) for word in re.findall(rf"{PRIVATE}\w*", reply.text))
+    """What a refusal must not do. Asking to sign in repeats what the caller sent."""
+    sent = str([door.query, door.data])
+    leaks = name not in VIEWER and any(word not in sent for word in re.findall(rf"{PRIVATE}\w*", reply.text))
     return ["changes the database"] * reply.changed + ["shows the network's text"] * leaks
 
 
@@ -66,7 +67,7 @@ def test_who_gets_through(world, name):
 
 @pytest.mark.parametrize("name", sorted(ANYONE))
 def test_a_method_that_the_table_lacks_does_nothing(world, name):
-    """Django's own views answer OPTIONS, and HEAD may go wherever GET does."""
+    """Django's own views answer OPTIONS, HEAD may go wherever GET does, and a GET may be sent to a page above."""
     caller, table = Caller(name, world.expert.secret), doors(world, secret=None if name in EXPERT else new_secret())
     listed, found = {str(door) for door in table}, []
     for door in {door.match.route: door for door in reversed(table)}.values():
@@ -74,7 +75,10 @@ def test_a_method_that_the_table_lacks_does_nothing(world, name):
             may_read = other.method == "HEAD" and door.method == "GET" and name in door.who
             if str(other) not in listed and not may_read:
                 reply = caller.knock(other)
-                is_answered = reply.status >= 500 or (reply.got_through and other.method != "OPTIONS")
+                is_sent_up = other.method == "GET" and other.path.startswith(reply.headers.get("Location", "?"))
+                is_bare = reply.status == 405 and not reply.content and other.method != "HEAD"
+                got_through = reply.got_through and other.method != "OPTIONS" and not is_sent_up
+                is_answered = reply.status >= 500 or is_bare or got_through
                 found += [
                     f"{other} {fault}" for fault in harm(other, reply, name) + [f"gives {reply.status}"] * is_answered
                 ]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from accounts import passwords
 from accounts.models import Invitation
 
 
@@ -37,3 +38,22 @@ def test_nothing_is_sent_to_a_server_whose_certificate_is_not_trusted(smtp, sche
     monkeypatch.delenv("SSL_CERT_FILE")
     assert not api(administrator).post("/api/v1/people/invitations/", {"email": "new@example.org"}).json()["mailed"]
     assert server.messages == server.logins == []
+
+
+@pytest.mark.parametrize("behaviour", ["refuse", "hang"])
+def test_a_reset_mail_that_fails_says_so_and_can_be_asked_for_again_at_once(smtp, behaviour, client, owner):
+    server = smtp()
+    server.behaviour = behaviour
+    page = client.post("/reset/", {"email": owner.email}, follow=True).text
+    assert "The mail could not be sent" in page
+    assert "on its way" not in page
+    server.behaviour = "accept"
+    assert "on its way" in client.post("/reset/", {"email": owner.email}, follow=True).text
+    assert len(server.messages) == owner.resets.count() == 1
+
+
+def test_an_administrators_link_does_not_hold_back_the_mail(smtp, client, owner, administrator):
+    server = smtp()
+    passwords.reset_link(owner, administrator=administrator)
+    client.post("/reset/", {"email": owner.email})
+    assert len(server.messages) == 1

@@ -78,7 +78,8 @@ def test_an_invitation_makes_a_member(client, network, owner, outsider):
 
 
 def test_an_invitation_lowers_no_role(network, owner):
-    invitations.accept(members.invite(owner, network, Role.VIEWER, "", None).invitation, owner)
+    with pytest.raises(PermissionDenied, match="already a member"):
+        invitations.accept(members.invite(owner, network, Role.VIEWER, owner.email, None).invitation, owner)
     assert role_of(owner, network.pk) is Role.OWNER
 
 

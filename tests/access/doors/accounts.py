@@ -1,4 +1,15 @@
-from tests.access.doors.door import ADMINISTRATOR, ANYONE, AUTHOR, NEW_PASSWORD, SIGNED_IN, delete, get, patch, post
+from tests.access.doors.door import (
+    ADMINISTRATOR,
+    ANYONE,
+    AUTHOR,
+    NEW_PASSWORD,
+    SIGNED_IN,
+    VIEWER,
+    delete,
+    get,
+    patch,
+    post,
+)
 from tests.support.people import PASSWORD
 
 
@@ -14,7 +25,7 @@ def doors(world):
         post(ANYONE, "/sign-in/", username="outsider", password=PASSWORD),
         post(SIGNED_IN, "/sign-out/"),
         get(ANYONE, f"/join/{world.join_secret}/"),
-        post(ANYONE, f"/join/{world.join_secret}/", **joining),
+        post(ANYONE - VIEWER, f"/join/{world.join_secret}/", **joining),
         get(ANYONE, "/reset/"),
         post(ANYONE, "/reset/", email="viewer@example.org"),
         get(ANYONE, f"/reset/{world.reset_secret}/"),

@@ -8,9 +8,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from accounts import audit, passwords, people, tokens
+from accounts import audit, passwords, tokens
 from accounts.access import acting
 from accounts.forms import PasswordForm, ProfileForm, TokenForm
+from accounts.services import people
 from groundwork.forms import posted
 from groundwork.paging import requested_page
 from groundwork.shown_once import show_once

@@ -1,4 +1,4 @@
-"""The pages of somebody who is not signed in. A GET uses no link up, since mail scanners open them."""
+"""The pages for signing in, joining and resetting a password. A GET uses no link up: mail scanners open them."""
 
 from django.contrib import messages
 from django.contrib.auth import login
@@ -11,10 +11,10 @@ from django.views.decorators.http import require_http_methods
 
 from accounts import invitations, passwords
 from accounts.access import acting
-from accounts.forms import ForgottenForm, JoinForm, ResetForm, SignInForm
+from accounts.forms import TAKEN, ForgottenForm, JoinForm, ResetForm, SignInForm
 from accounts.models import User
 from groundwork import mail
-from groundwork.forms import posted
+from groundwork.forms import posted, refusals_in
 
 sign_in = LoginView.as_view(
     template_name="accounts/sign_in.html",
@@ -28,7 +28,7 @@ sign_in = LoginView.as_view(
 @require_http_methods(["GET", "HEAD", "POST"])
 def join(request: HttpRequest, secret: str) -> HttpResponse:
     invitation = invitations.find(secret)
-    if request.user.is_authenticated and request.method == "POST" and invitation.network:
+    if request.user.is_authenticated and request.method == "POST":
         invitations.accept(invitation, acting(request))
         messages.success(request, f"You have joined {invitation.network_name}.")
         return redirect("/")
@@ -38,10 +38,11 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
         try:
             invitations.accept(invitation, user)
         except IntegrityError:
-            form.add_error("username", "This username is taken.")
+            form.add_error("username", TAKEN)
         else:
             return _enter(request, user)
-    return render(request, "accounts/join.html", {"form": form, "invitation": invitation})
+    obstacle = request.user.is_authenticated and invitations.obstacle(invitation, acting(request))
+    return render(request, "accounts/join.html", {"form": form, "invitation": invitation, "obstacle": obstacle})
 
 
 @login_not_required
@@ -49,9 +50,10 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
 def forgotten(request: HttpRequest) -> HttpResponse:
     form = ForgottenForm(posted(request))
     if mail.configured() and form.is_valid():
-        passwords.mail_reset_links(form.cleaned_data["email"], request)
-        messages.success(request, "If an account has that address, a link to reset its password is on its way.")
-        return redirect("accounts:login")
+        with refusals_in(form):
+            passwords.mail_reset_links(form.cleaned_data["email"], request)
+            messages.success(request, "If an account has that address, a link to reset its password is on its way.")
+            return redirect("accounts:login")
     return render(request, "accounts/forgotten.html", {"form": form, "has_mail": mail.configured()})
 
 

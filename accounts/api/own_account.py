@@ -1,4 +1,4 @@
-"""One's own account."""
+"""The endpoints for signing in, and for a user's own profile, password, tokens and audit log."""
 
 from uuid import UUID
 
@@ -10,12 +10,13 @@ from rest_framework.exceptions import AuthenticationFailed, ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts import audit, passwords, people, tokens
+from accounts import audit, passwords, tokens
 from accounts.access import acting
 from accounts.api import serializers
 from accounts.authentication import TokenAuthentication
 from accounts.forms import PasswordForm
 from accounts.models import AuditEntry, Token, User
+from accounts.services import people
 
 
 def _issued(user: User, name: str) -> Response:
