@@ -3,7 +3,7 @@
     {% include "review/head.html" %}                    in the head block
     {% include "review/comparison.html" with comparison=... found=... %}
 
-`found` is a `Consequences`: a change request keeps its own, and for two other versions it is `.consequences`.
+`found` is a `Consequences`: a change request keeps its own, and for two other versions it is an analysis.
 """
 
 from dataclasses import dataclass
@@ -14,7 +14,6 @@ from django.http import Http404
 from elicitation.answering.provenance import Said, who_answered
 from elicitation.changes.models import ChangeRequest
 from elicitation.core.changed_rows import ChangedRow
-from elicitation.core.consequences import Consequences, consequences
 from elicitation.core.neighbourhood import Neighbourhood, neighbourhood
 from groundwork.cache import cached
 from groundwork.errors import Stale
@@ -35,11 +34,6 @@ class Comparison:
     @cached_property
     def neighbourhood(self) -> Neighbourhood:
         return neighbourhood(self.diff)
-
-    @cached_property
-    def consequences(self) -> Consequences:
-        """This takes inference on both versions."""
-        return consequences(self.diff.before, self.diff.after)
 
     def table(self, node: str, fitted: bool) -> TableDiff:
         for table in self.diff.tables:

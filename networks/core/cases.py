@@ -88,10 +88,14 @@ def run(case: Case, network: Network) -> Verdict:
     return Verdict(p)
 
 
+def findings_in_words(evidence: Mapping[str, tuple[str, ...]], network: Network) -> list[str]:
+    return [_statement(network[name], outcomes) for name, outcomes in evidence.items()]
+
+
 def described(case: Case, network: Network) -> tuple[list[str], str]:
     """The findings and the expectation, in words."""
-    findings = [_statement(network[name], outcomes) for name, outcomes in case.evidence.items()]
-    expected = f"between {listed(map(percent_text, case.range))}" if case.range else "the most likely"
+    findings = findings_in_words(case.evidence, network)
+    expected = f"between {listed(map(percent_text, case.range))}" if case.range else "at least as likely as any other"
     return findings, f"{_statement(network[case.target], case.outcomes)} should be {expected}"
 
 

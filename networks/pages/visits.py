@@ -13,7 +13,7 @@ from accounts.models import User
 from networks.core.network import Network as NetworkValue
 from networks.models import Network, Role, Version
 from networks.services.access import at_least, network_for, role_of, version_of
-from networks.services.loading import load
+from networks.services.loading import load_for_display
 
 EVIDENCE = "evidence."
 """`?evidence.smoke=yes` is a finding. Repeating it allows several outcomes."""
@@ -21,6 +21,8 @@ EVIDENCE = "evidence."
 
 @dataclass(frozen=True)
 class Visit:
+    """One request for a page of a network, by a user who may see it."""
+
     request: HttpRequest
     user: User
     network: Network
@@ -35,7 +37,8 @@ class Visit:
 
     @property
     def value(self) -> NetworkValue:
-        return load(self.version)
+        """The version as people read it, with the nodes that share a title told apart."""
+        return load_for_display(self.version)
 
     @property
     def order(self) -> list[str] | None:

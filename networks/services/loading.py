@@ -10,14 +10,15 @@ import orjson
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
-from groundwork.cache import CACHE
+from groundwork.cache import CACHE, cached
 from networks import models
-from networks.core.constraint import Constraint
 from networks.core.inference.plans import adopt
+from networks.core.labels import distinctly_labelled
 from networks.core.network import Network
 from networks.core.node import Kind, Node
 from networks.core.noisy_max import NoisyMax
 from networks.core.origins import numbered
+from networks.services.constraint_rows import constraint_of
 from networks.services.storage import ENTRY, STAMP, node_rows, stored_plan
 
 _NODE_FIELDS = (
@@ -57,6 +58,12 @@ def load(version: models.Version) -> Network:
         if not (loaded := CACHE.get(key)):
             CACHE.put(key, loaded := _loaded(version))
     return loaded.value
+
+
+@cached(key=lambda version: _key(version.pk, bool(version.number), version.network))
+def load_for_display(version: models.Version) -> Network:
+    """The version for pages to show, in which no two nodes have the same label. Never store or export it."""
+    return distinctly_labelled(load(version))
 
 
 def _key(version_id: object, is_merged: bool, network: models.Network) -> tuple[object, ...]:
@@ -125,17 +132,6 @@ def _from_row(row: Any, outcomes: list[tuple[str, ...]], names: dict[str, str], 
         noisy_max=row.cpt__noisy_max and NoisyMax(**{key: _frozen(item) for key, item in row.cpt__noisy_max.items()}),
     )
     return _Stored(row.rank, row.pk, row.fitted, row.observed, parents, node)
-
-
-def constraint_of(row: models.Constraint, source: Network) -> Constraint:
-    nodes = [source.by_key[key] for key in row.given + row.variables]
-    groups = tuple(
-        tuple(tuple(node.outcomes[node.outcome_keys.index(key)] for key in group) for group in axis)
-        for node, axis in zip(nodes, row.groups, strict=True)
-    )
-    names = tuple(node.name for node in nodes)
-    table = np.frombuffer(row.entries, ENTRY).reshape([len(axis) for axis in groups])
-    return Constraint(row.name, names[len(row.given) :], names[: len(row.given)], groups, table, row.source)
 
 
 def _frozen(item: Any) -> Any:

@@ -1,4 +1,4 @@
-"""The JSON that a network's page fetches. It follows from a version alone, so each process keeps the latest."""
+"""The JSON that a network's page fetches. It follows from a version alone, so it is cached."""
 
 from collections.abc import Mapping, Sequence
 
@@ -7,12 +7,12 @@ import orjson
 from groundwork.cache import cached
 from networks.core import picture
 from networks.models import Version
-from networks.services.loading import load
+from networks.services.loading import load, load_for_display
 
 
 @cached(key=lambda version: version.pk)
 def structure_json(version: Version) -> bytes:
-    return orjson.dumps(picture.structure(load(version)))
+    return orjson.dumps(picture.structure(load_for_display(version)))
 
 
 @cached(key=lambda version, *asked: (version.pk, repr(asked)))

@@ -14,10 +14,10 @@ from django.utils import timezone
 from accounts.models import User
 from groundwork.errors import Stale
 from networks import models
-from networks.core.constraint import Constraint
 from networks.core.inference.plans import plan_of
 from networks.core.network import Network
 from networks.core.node import Node
+from networks.services.constraint_rows import constraint_row
 
 ENTRY, STAMP = "<f8", "<u4"
 
@@ -150,22 +150,6 @@ def _cpt_row(version: models.Version, node: Node) -> models.Cpt:
         noisy_max=node.noisy_max and asdict(node.noisy_max),
         digest=node.table_digest,
     )
-
-
-def constraint_row(network: models.Network, value: Network, constraint: Constraint) -> models.Constraint:
-    nodes = [value[name] for name in constraint.axes]
-    fields = {
-        "name": constraint.name,
-        "variables": [value[name].key for name in constraint.variables],
-        "given": [value[name].key for name in constraint.given],
-        "groups": [
-            [[node.key_of(outcome) for outcome in group] for group in groups]
-            for node, groups in zip(nodes, constraint.groups, strict=True)
-        ],
-        "source": constraint.source,
-    }
-    entries = constraint.table.astype(ENTRY).tobytes()
-    return models.Constraint(network=network, entries=entries, digest=_digest(fields, entries.hex()), **fields)
 
 
 def _digest(*content: Any) -> str:

@@ -2,24 +2,27 @@
 
 import { element } from "./view.js";
 
-const MOST = 8;
+const MOST = 50;
 
 export function finder(input, list, nodes, choose) {
   const texts = nodes.map((node) => [node.label.toLowerCase(), node.name.toLowerCase()]);
   let found = [];
   let active = 0;
+  let more = 0;
 
   // Whole names first, then beginnings, then the rest.
   function search(typed) {
     const ranks = [(text) => text === typed, (text) => text.startsWith(typed), (text) => typed.split(/\s+/).every((word) => text.includes(word))];
-    return [...new Set(ranks.flatMap((matches) => nodes.filter((_, i) => texts[i].some(matches))))].slice(0, MOST);
+    return [...new Set(ranks.flatMap((matches) => nodes.filter((_, i) => texts[i].some(matches))))];
   }
 
   function show(open) {
     const options = found.map((node, i) => Object.assign(element("li", "", node.label), { id: `found-${i}`, role: "option", ariaSelected: i === active }));
-    const none = Object.assign(element("li", "muted", "No node has such a name"), { role: "option", ariaDisabled: true });
-    list.replaceChildren(...(options.length ? options : [none]));
+    const remark = more ? `And ${more.toLocaleString("en")} more. Type more of the name.` : "No node has such a name";
+    const last = Object.assign(element("li", "muted remark", remark), { role: "option", ariaDisabled: true });
+    list.replaceChildren(...options, ...(more || !found.length ? [last] : []));
     list.hidden = !open;
+    options[active]?.scrollIntoView({ block: "nearest" });
     input.ariaExpanded = open;
     if (open && found.length) input.setAttribute("aria-activedescendant", `found-${active}`);
     else input.removeAttribute("aria-activedescendant");
@@ -35,6 +38,7 @@ export function finder(input, list, nodes, choose) {
   input.addEventListener("input", () => {
     const typed = input.value.trim().toLowerCase();
     [found, active] = [typed ? search(typed) : [], 0];
+    more = found.splice(MOST).length;
     show(Boolean(typed));
   });
   input.addEventListener("keydown", (event) => {

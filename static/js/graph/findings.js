@@ -32,7 +32,7 @@ export function clear(nodes) {
   setAddress(params);
 }
 
-// What a query needs of the address.
-export function question() {
-  return new URLSearchParams([...address()].filter(([key]) => key.startsWith(PREFIX) || key === "order"));
+// The findings and the order of the decisions, with the version whose names they use.
+export function question(version) {
+  return new URLSearchParams([...[...address()].filter(([key]) => key.startsWith(PREFIX) || key === "order"), ["version", version]]);
 }

@@ -22,10 +22,8 @@ function refuse({ refusal = "", needsOrder = false }) {
 }
 
 async function currentBeliefs() {
-  const params = question();
-  params.set("version", version);
   frame.ariaBusy = true;
-  const text = await fetchBeliefs(frame.dataset.beliefs, params).catch((error) => JSON.stringify({ refusal: error.message }));
+  const text = await fetchBeliefs(frame.dataset.beliefs, question(version)).catch((error) => JSON.stringify({ refusal: error.message }));
   return text && JSON.parse(text);
 }
 
@@ -60,8 +58,17 @@ function chip([name, outcomes], clashing) {
   return button;
 }
 
-function link(id, params, shown) {
-  if (byId(id)) Object.assign(byId(id), { search: params, hidden: !shown });
+// The policy's page gets the whole view, and hands it back.
+function linkToPolicy() {
+  for (const link of document.querySelectorAll("[data-policy]")) link.search = location.search;
+}
+
+// What the expected utility assumes.
+function assumptions(found) {
+  const forced = [...found.keys()].filter((name) => view.byName.get(name)?.kind === "decision");
+  const given = found.size > forced.length ? " given these findings" : "";
+  if (!forced.length) return `${given && `${given},`} under the best policy`;
+  return `${given} with ${forced.map((name) => view.byName.get(name).label).join(", ")} forced`;
 }
 
 function show({ probabilities = {}, utilities = {}, expectedUtility = null, clashing = [], ...refused }) {
@@ -78,10 +85,11 @@ function show({ probabilities = {}, utilities = {}, expectedUtility = null, clas
   byId("chips").replaceChildren(...[...found].map((finding) => chip(finding, clashing)));
   byId("hint").hidden = found.size > 0;
   byId("clear").hidden = found.size === 0;
-  link("save-case", question(), found.size > 0 && !refused.refusal);
-  const order = [...address()].filter(([key]) => key === "order" || key === "version");
-  link("policy", new URLSearchParams(order), nodes.some((node) => node.kind !== "chance"));
-  byId("policy").textContent = expectedUtility === null ? "Best policy" : `Best policy · expected utility ${amount(expectedUtility)}`;
+  if (byId("save-case")) Object.assign(byId("save-case"), { search: question(version), hidden: !found.size || Boolean(refused.refusal) });
+  linkToPolicy();
+  byId("policy").hidden = nodes.every((node) => node.kind === "chance");
+  byId("worth").hidden = expectedUtility === null;
+  if (expectedUtility !== null) byId("worth").textContent = `Expected utility${assumptions(found)}: ${amount(expectedUtility)}`;
   byId("announcement").textContent = refused.refusal ? "" : `Showing probabilities with ${counted(found.size, "finding")}.`;
   frame.ariaBusy = false;
 }
@@ -98,9 +106,10 @@ function choose(thing) {
   if (thing?.name) params.set("node", thing.name);
   else params.delete("node");
   setAddress(params, "replaceState");
+  linkToPolicy();
   view.choose(thing);
   if (!thing) return panel.close();
-  panel.open(thing);
+  panel.open(thing).then(linkToPolicy);
   view.reveal(thing.to ?? thing);
 }
 

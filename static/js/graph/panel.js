@@ -15,8 +15,9 @@ export class Panel {
       const link = event.target.closest(".pagination a");
       if (!link) return;
       event.preventDefault();
-      this.#turn(new URLSearchParams(link.search), ".pagination a:last-child");
+      this.#turn(new URLSearchParams(link.search), `.pagination [rel="${link.rel}"]`);
     });
+    aside.addEventListener("submit", (event) => event.preventDefault());
     aside.addEventListener("change", ({ target }) => this.#turn(new URLSearchParams(new FormData(target.form)), `[name="${CSS.escape(target.name)}"]`));
   }
 
@@ -52,7 +53,7 @@ export class Panel {
     const content = await this.#load(this.nodePanel, params);
     if (!content) return;
     this.aside.querySelector("[data-table]")?.replaceWith(content.querySelector("[data-table]") ?? content);
-    this.aside.querySelector(focus)?.focus({ preventScroll: true });
+    (this.aside.querySelector(focus) ?? this.aside).focus({ preventScroll: true });
   }
 
   async #load(url, params) {
