@@ -12,7 +12,7 @@ from django.db import connection
 from waitress.server import create_server
 
 from accounts.invitations import first_account_link
-from bayeskeep import database
+from bayeskeep import database, home
 from groundwork import mail
 from groundwork.errors import Error
 from groundwork.warming import warm
@@ -32,6 +32,8 @@ def serve(host: str, port: int) -> None:
     except OSError as error:
         raise Error(f"Port {port} of {host} cannot be used, so choose another with --port: {error.strerror}.") from None
     settings.PORT = listener.getsockname()[1]
+    if not settings.PUBLIC_URL:
+        home.remember_port(settings.PORT)
     if not settings.REDIS_URL:
         process.warm_up()
     database.migrate()
