@@ -5,10 +5,12 @@ from typing import Any
 
 import elicitation.core.versions.between
 import elicitation.core.versions.rebase
+from bayeskeep.library.changes import plan
 from bayeskeep.library.files import AnyPath, read_with_report
 from bayeskeep.library.values import AnyNetwork, as_network
+from elicitation.core.answers import Answers
 from elicitation.core.consequences import Consequences, consequences
-from elicitation.core.versions.rebase import Rebased
+from elicitation.core.versions.rebase import Rebased, tables_answered_in_full
 from elicitation.core.versions.returned_file import operations_in
 
 Operations = list[dict[str, Any]]
@@ -29,6 +31,17 @@ def edits_in(path: AnyPath, network: AnyNetwork) -> Operations:
     return operations_in(read_with_report(path), as_network(network))
 
 
-def rebase(operations: Sequence[Any], old: AnyNetwork, new: AnyNetwork) -> Rebased:
-    """Operations that were written for `old`, said for `new`, with any `.obstacles` and `.overlaps`."""
-    return elicitation.core.versions.rebase.rebase(operations, as_network(old), as_network(new))
+def rebase(
+    operations: Sequence[Any],
+    old: AnyNetwork,
+    new: AnyNetwork,
+    confirmations: Sequence[Any] = (),
+    answers: Answers | None = None,
+) -> Rebased:
+    """Operations that were written for `old`, said for `new`, with any `.obstacles` and `.overlaps`.
+
+    Give the request's `confirmations` and `answers` too, so that a table that was answered in full counts as replaced.
+    """
+    old, new = as_network(old), as_network(new)
+    answered = tables_answered_in_full(plan(old, operations, confirmations), answers) if answers else ()
+    return elicitation.core.versions.rebase.rebase(operations, old, new, answered=answered)

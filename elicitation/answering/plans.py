@@ -31,6 +31,6 @@ def plan_of(edition: Edition) -> Plan:
 
 def with_saved_cases(change: ChangeRequest, plan: Plan) -> tuple[Plan, list[Case]]:
     """The same plan, ordering and bounding by the network's saved cases too."""
-    cases = [case for case in cases_after(change.base, plan.draft.network, change.operations) if case.evidence]
+    cases = [case for case in cases_after(change.base, plan.draft.network, plan.draft.lineage) if case.evidence]
     evidence = [{node: list(outcomes) for node, outcomes in case.evidence.items()} for case in cases]
     return plan_on(change.base, change.operations, plan.confirmations, evidence), cases

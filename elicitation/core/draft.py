@@ -16,7 +16,8 @@ from elicitation.core.changes import Change, Indices, Mask, OpenTable, Outcome
 from elicitation.core.tables import blank
 from groundwork import limits
 from groundwork.errors import Error
-from groundwork.wording import quoted
+from networks.core.carried_constraints import carried_constraint
+from networks.core.lineage import Lineage
 from networks.core.network import Network
 from networks.core.node import Node, fresh_keys
 from networks.core.validation import check_node, check_structure, table_shape
@@ -33,21 +34,26 @@ class Loss:
 
 
 class Birth(NamedTuple):
+    """What identifies a node or an outcome that a request makes, even where another base gives it another key."""
+
     name: str
+    """The name that it was first given."""
     sources: frozenset[str] = frozenset()
     """The outcome that it is a part of, or those that were merged into it."""
 
 
 class Draft:
-    def __init__(self, base: Network) -> None:
+    def __init__(self, base: Network, beside: Network | None = None) -> None:
+        """New keys also avoid those of `beside`, so that two drafts of a rebase give a new thing the same key."""
+        self._bases = [base.source, *([beside.source] if beside else [])]
         self.base = base.source
         self.network = base.source
         self.operation = 0
+        """The index of the operation that is being done."""
         self.open: dict[str, OpenTable] = {}
         self.stated: set[str] = set()
         """The nodes whose fillers the request itself states or accepts."""
-        self.became: dict[tuple[str, str], tuple[str, ...]] = {}
-        """For a node and an outcome that was split or merged, the outcomes that took its place."""
+        self.lineage = Lineage()
         self.born: dict[tuple[str, str], Birth] = {}
         """For a node and each outcome that the request makes. A new node has an entry with an empty outcome."""
         self.former: dict[tuple[str, str], Outcome] = {}
@@ -71,41 +77,46 @@ class Draft:
             raise Error(f'"{name}" is a {"decision" if node.weights is None else "weighted sum"}, and has no table.')
         return node
 
-    def positions(self, node: Node, given: Mapping[str, str]) -> list[int | None]:
-        """For each parent, the index of the outcome that is given for it, if any."""
-        if strangers := [name for name in given if name not in node.parents]:
-            known = f"Its parents are {quoted(node.parents)}." if node.parents else "It has none."
-            raise Error(f'{quoted(strangers)} is not a parent of "{node.name}". {known}')
-        return [self.network[name].index(given[name]) if name in given else None for name in node.parents]
+    def require_unused(self, name: str) -> None:
+        if name in self.network:
+            raise Error(f'There is already a node "{name}". Choose another name.')
 
-    def put(self, *nodes: Node, without: Iterable[str] = ()) -> None:
+    def keyed(self, given: Mapping[str, str]) -> dict[str, str]:
+        """Some nodes with one outcome each, by their keys in place of their names."""
+        return {self.network[name].key: self.network[name].key_of(outcome) for name, outcome in given.items()}
+
+    def put(self, *nodes: Node, without: Sequence[str] = ()) -> None:
+        """Put nodes in place of their namesakes, and remove the nodes `without`. The constraints follow."""
         for node in nodes:
-            old, names = (
-                self.network.nodes.get(node.name, node),
-                dict(zip(node.outcome_keys, node.outcomes, strict=True)),
-            )
+            old = self.network.nodes.get(node.name, node)
+            names = dict(zip(node.outcome_keys, node.outcomes, strict=True))
             for outcome in map(Outcome, old.outcome_keys, old.outcomes, old.outcome_labels):
                 if names.get(outcome.key) != outcome.name:
                     self.former[old.key, outcome.key] = outcome
-        self.network = self.network.with_nodes(nodes, without)
+        for name in without:
+            self.open.pop(self.network[name].key, None)
+        self._become(self.network.with_nodes(nodes, without), {*without, *(node.name for node in nodes)})
 
     def rename(self, names: Mapping[str, str]) -> None:
+        """Give nodes new names, all at once, so that two can swap theirs."""
         self.former_nodes |= {name: self.network[name].key for name in names}
-
-        def renamed(old: Sequence[str]) -> tuple[str, ...]:
-            return tuple(names.get(name, name) for name in old)
-
-        for name, constraint in self.constraints.items():
-            if not names.keys().isdisjoint(constraint.axes):
-                variables, given = renamed(constraint.variables), renamed(constraint.given)
-                self.constraints[name] = replace(constraint, variables=variables, given=given)
         nodes = [
-            replace(node, name=names.get(node.name, node.name), parents=renamed(node.parents))
+            replace(node, name=names.get(node.name, node.name), parents=tuple(names.get(p, p) for p in node.parents))
             if not names.keys().isdisjoint((node.name, *node.parents))
             else node
             for node in self.network
         ]
-        self.network = replace(self.network, nodes={node.name: node for node in nodes})
+        self._become(replace(self.network, nodes={node.name: node for node in nodes}), set(names))
+
+    def _become(self, network: Network, touched: set[str]) -> None:
+        """A constraint that cannot follow is only marked, since a later operation may restate or retire it."""
+        for name, constraint in self.constraints.items():
+            if name not in self.broken and not touched.isdisjoint(constraint.axes):
+                try:
+                    self.constraints[name] = carried_constraint(constraint, self.network, network, self.lineage)
+                except Error as error:
+                    self.broken[name] = f"After operation {self.operation + 1}: {error}"
+        self.network = network
 
     def change(self, nodes: Iterable[Node], changes: Mapping[str, Change]) -> None:
         """Put nodes whose structure changed, and open the table of each node named in `changes`."""
@@ -130,6 +141,7 @@ class Draft:
         return after
 
     def opened(self, node: Node) -> OpenTable:
+        """The record of a node's open table, or a fresh one if no operation has opened it yet."""
         if node.key not in self.open:
             return OpenTable(node, self.parents(node))
         if len(node.unassessed_rows) < len(node.rows):
@@ -147,28 +159,26 @@ class Draft:
                 )
 
     def node_key(self, name: str) -> str:
-        taken = {*self.base.by_key, *self.network.by_key, *(node for node, _ in self.born)}
-        (key,) = fresh_keys([name], taken)
-        self.born[key, ""] = Birth(name)
+        """Make the key of a new node from the name that it was first given."""
+        born = {node: birth.name for (node, outcome), birth in self.born.items() if not outcome}
+        (key,) = fresh_keys([name], {*born, *(key for base in (*self._bases, self.network) for key in base.by_key)})
+        self.born[key, ""] = Birth(*fresh_keys([name], born.values()))
         return key
 
     def outcome_keys(self, node: Node, names: Sequence[str], sources: Sequence[str] = ()) -> tuple[str, ...]:
-        """Keys for new outcomes, which take the place of the outcomes `sources`."""
-        taken = {*node.outcome_keys, *(outcome for key, outcome in self.former if key == node.key)}
-        keys = fresh_keys(names, taken)
-        self.born |= {(node.key, key): Birth(name, frozenset(sources)) for key, name in zip(keys, names, strict=True)}
-        self.became |= {(node.key, source): keys for source in sources}
+        """Make the keys of new outcomes from their first names. They take the place of the outcomes `sources`."""
+        twins, replaced = [node, *(base.by_key.get(node.key, node) for base in self._bases)], frozenset(sources)
+        former = (outcome for key, outcome in self.former if key == node.key)
+        keys = fresh_keys(names, {*former, *(key for twin in twins for key in twin.outcome_keys)})
+        alike = {b.name for (of, key), b in self.born.items() if of == node.key and key and b.sources == replaced}
+        for key, name in zip(keys, fresh_keys(names, alike), strict=True):
+            self.born[node.key, key] = Birth(name, replaced)
+        self.lineage = self.lineage.with_outcomes(node.key, keys, sources)
         return keys
 
     def successors(self, node: Node, outcomes: Iterable[str]) -> Mask:
         """Which of a node's outcomes are, or took the place of, the outcomes with these keys."""
-        found: set[str] = set()
-        frontier = list(outcomes)
-        while frontier:
-            if (key := frontier.pop()) not in found:
-                found.add(key)
-                frontier += () if key in node.outcome_keys else self.became.get((node.key, key), ())
-        return np.array([key in found for key in node.outcome_keys], dtype=bool)
+        return self.lineage.successors(node, outcomes)
 
     def old_outcomes(self, old: Node, node: Node) -> Indices:
         """For each outcome of `node`, the index of the outcome of `old` that it is or is a part of, or -1."""

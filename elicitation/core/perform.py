@@ -1,91 +1,53 @@
-"""Doing a request's operations, in order. Integration comes last, whatever its place in the list."""
+"""Doing a change request's operations to a network, in order."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from dataclasses import replace
 
-from elicitation.core import coarsening, editing, growing, replacing, reversal
 from elicitation.core.draft import Draft
-from elicitation.core.operations import Integrate, Operation, RetireConstraint
+from elicitation.core.operations import Operation
 from groundwork import limits
 from groundwork.errors import Error, TooLarge
-from groundwork.wording import quoted
-from integration.core.fit import joined
-from integration.core.methods import method_named
-from networks.core.constraint_json import check_constrainable, read_constraints
+from networks.core.constraint_json import check_constrainable
 from networks.core.network import Network
-
-STEPS: dict[str, Callable[[Draft, Any], None]] = {
-    step.__name__: step
-    for step in (
-        growing.add_outcomes,
-        growing.split_outcome,
-        growing.add_node,
-        growing.add_arc,
-        growing.reassess,
-        reversal.reverse_arc,
-        reversal.remove_node,
-        coarsening.remove_arc,
-        coarsening.merge_outcomes,
-        coarsening.remove_outcome,
-        editing.rename_node,
-        editing.rename_outcome,
-        editing.reorder_outcomes,
-        editing.edit_node,
-        editing.accept_fillers,
-        editing.set_rows,
-        replacing.replace_nodes,
-    )
-}
 
 
 def perform(base: Network, operations: Sequence[Operation]) -> Draft:
+    """The draft after all the operations. The first that cannot be done raises an `Error` that names it."""
     draft = Draft(base)
-    for index, op in sorted(enumerate(operations), key=lambda item: item[1].op not in STEPS):
-        draft.operation = index
-        with _naming(index, op):
-            if isinstance(op, Integrate):
-                _integrate(draft, op)
-            elif isinstance(op, RetireConstraint):
-                _retire(draft, op)
-            else:
-                STEPS[op.op](draft, op)
-    _check_constraints(draft)
+    for index, operation in in_order(operations):
+        with doing(draft, index, operation):
+            operation.apply(draft)
+    check_constraints(draft)
+    if draft.lineage.made:
+        draft.network = replace(draft.network, lineages=(*draft.base.lineages, draft.lineage))
     return draft
 
 
+def in_order(operations: Sequence[Operation]) -> list[tuple[int, Operation]]:
+    """The operations with their indices, in the order in which they are done."""
+    return sorted(enumerate(operations), key=lambda item: item[1].comes_last)
+
+
 @contextmanager
-def _naming(index: int, op: Operation) -> Iterator[None]:
+def doing(draft: Draft, index: int, operation: Operation) -> Iterator[None]:
+    """Tell the draft which operation is being done, and name that operation in any refusal."""
+    draft.operation = index
     try:
         yield
     except Error as error:
-        raise type(error)(f"Operation {index + 1} cannot be done ({op}). {error}") from None
+        raise type(error)(f"Operation {index + 1} cannot be done ({operation}). {error}") from None
 
 
-def _integrate(draft: Draft, op: Integrate) -> None:
-    constraints = read_constraints(draft.network, op.constraints)
-    for restated in draft.broken.keys() & {constraint.name for constraint in constraints}:
-        del draft.constraints[restated], draft.broken[restated]
-    draft.constraints = {found.name: found for found in joined(list(draft.constraints.values()), constraints)}
-    if op.method:
-        draft.method = method_named(op.method).name
-
-
-def _retire(draft: Draft, op: RetireConstraint) -> None:
-    if op.name not in draft.constraints:
-        raise Error(f"There is no such constraint. The network has {quoted(draft.constraints) or 'none'}.")
-    del draft.constraints[op.name]
-    draft.broken.pop(op.name, None)
-
-
-def _check_constraints(draft: Draft) -> None:
+def check_constraints(draft: Draft) -> None:
+    """Refuse a draft with a constraint that could not follow the operations, and was neither restated nor retired."""
     if (count := len(draft.constraints)) > limits.CONSTRAINTS:
         raise TooLarge(f"The network would have {count} constraints, and the limit is {limits.CONSTRAINTS}.")
     for name, constraint in draft.constraints.items():
         try:
             if name in draft.broken:
-                raise Error(f"{draft.broken[name]}.")
+                raise Error(draft.broken[name])
             check_constrainable(draft.network, constraint.axes)
         except Error as error:
             advice = "In this request, restate or retire it."
-            raise Error(f'The constraint "{name}" cannot be carried over: {error} {advice}') from None
+            raise Error(f'The constraint "{name}" cannot be carried over. {error} {advice}') from None

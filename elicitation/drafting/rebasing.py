@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache
+from dataclasses import dataclass
 from typing import Any
 
 from django.db import transaction
@@ -12,37 +12,50 @@ from accounts import audit
 from accounts.models import User
 from elicitation.answering.agreement import agreed
 from elicitation.changes.editing import open_change
+from elicitation.changes.go_ahead import GoAhead, require_go_ahead
 from elicitation.changes.models import ChangeRequest, Status
 from elicitation.changes.plans import plan_on
 from elicitation.changes.services import inputs_changed
-from elicitation.core.plan import Plan
-from elicitation.core.questions import Form
-from elicitation.core.versions.rebase import KeyedRow, Rebased, rebase
-from elicitation.core.versions.translation import Successors
+from elicitation.core.operations import read_operations
+from elicitation.core.operations.base import OutcomeMaker
+from elicitation.core.versions.rebase import Rebased, rebase, tables_answered_in_full
+from elicitation.review.decisions import record_overruling
 from elicitation.review.proposing import propose
 from groundwork.errors import Error, Stale
+from networks.core.diff import Diff
+from networks.core.lineage import Lineage
 from networks.models import Role, Version
 from networks.services.access import require
 from networks.services.loading import load
 
 
+@dataclass(frozen=True)
+class Preview(Rebased):
+    losses: list[str]
+    """Whose answers and confirmations would go out of use, in sentences."""
+
+
 class RebaseConflict(Stale):
-    def __init__(self, found: Rebased) -> None:
-        advice = "Take that operation out first." if found.obstacles else "To go on, overrule the newer version."
-        super().__init__(" ".join([*found.obstacles, *found.overlaps, advice]))
-        self.detail = {"obstacles": found.obstacles, "overlaps": found.overlaps}
+    def __init__(self, found: Preview) -> None:
+        advice = "Edit that operation, or take it out." if found.obstacles else "To go on, overrule the newer version."
+        super().__init__(" ".join([*found.obstacles, *found.overlaps, *found.losses, advice]))
+        self.detail = {"obstacles": found.obstacles, "overlaps": found.overlaps, "losses": found.losses}
 
 
-def rebased(change: ChangeRequest) -> Rebased:
+def rebased(change: ChangeRequest) -> Preview:
     """What rebasing would give, without doing it."""
-    old, new = load(change.base), load(change.network.latest)
-    return rebase(change.operations, old, new, _successors(change), _answered_whole(change))
+    head = change.network.latest
+    found = rebase(change.operations, load(change.base), load(head), _lineages(change), _answered_in_full(change))
+    return Preview(**vars(found), losses=[])
 
 
-def rebase_change(user: User, change: ChangeRequest, overrule: bool = False, onto: int | None = None) -> None:
-    """Assignments notice, and keep each answer whose question still means the same.
+def rebase_change(
+    user: User, change: ChangeRequest, overrule: bool = False, onto: int | None = None, accept_losses: GoAhead = False
+) -> None:
+    """Move the request onto the latest version. Each assignment keeps the answers whose questions mean the same.
 
-    `onto` is the number of the version that the user has seen, since they can only overrule what they know of.
+    Overlaps need `overrule`, and answers that would go out of use need `accept_losses`. `onto` is the number of the
+    version that the user has seen, since they can only agree to what they know of.
     """
     require(user, change.network_id, Role.ENGINEER)
     head, was_in_review = change.network.latest, change.status == Status.IN_REVIEW
@@ -50,45 +63,45 @@ def rebase_change(user: User, change: ChangeRequest, overrule: bool = False, ont
         raise Stale(f"The network is now at version {head.number}. Look at the conflicts again.")
     if change.is_open and not change.is_behind:
         return
+    change.refresh_from_db(fields=["inputs"])  # An answer that arrives from here on has not been considered.
     found = rebased(change)
     if found.obstacles or (found.overlaps and not overrule):
         raise RebaseConflict(found)
+    require_go_ahead(found.losses, accept_losses)
     with transaction.atomic():
         moved = {"base": head, "operations": found.operations, "revision": F("revision") + 1}
-        inputs_changed(change, {"revision": change.revision}, **moved)
-        detail = " ".join([f"{change}, onto version {head.number}.", *found.overlaps])
+        inputs_changed(change, {"revision": change.revision, "inputs": change.inputs}, **moved)
+        record_overruling(user, change, found.overlaps)
+        detail = " ".join([f"{change}, onto version {head.number}.", *found.overlaps, *found.losses])
         audit.record(user, "rebased a change request", detail, network=change.network_id)
     if was_in_review:
         with suppress(Error):  # The newer version brings new questions, and the request's pages say so.
             propose(user, change)
 
 
-def open_from(user: User, base: Version, title: str, operations: Sequence[Any], reason: str) -> ChangeRequest:
+def open_from(
+    user: User, base: Version, title: str, operations: Sequence[Any], reason: str, restores: int | None = None
+) -> ChangeRequest:
     """Open a request that was made for an older version. If it conflicts, it stays there for its author to settle."""
-    change = open_change(user, base.network, title, operations, reason, base)
+    change = open_change(user, base.network, title, operations, reason, base, restores)
     with suppress(RebaseConflict):
         rebase_change(user, change)
     return change
 
 
-def _successors(change: ChangeRequest) -> Successors:
-    @cache
-    def plans() -> list[Plan]:
-        since = change.network.changes.filter(proposal__number__gt=change.base.number).order_by("proposal__number")
-        return [plan_on(merged.base, merged.operations) for merged in since.select_related("base__network")]
-
-    def successors(node: str, outcome: str) -> tuple[str, ...]:
-        outcomes: tuple[str, ...] = (outcome,)
-        for plan in plans():
-            outcomes = tuple(dict.fromkeys(heir for key in outcomes for heir in plan.successors(node, key)))
-        return outcomes
-
-    return successors
-
-
-def _answered_whole(change: ChangeRequest) -> list[KeyedRow]:
-    agreement = agreed(change)
-    questions = map(agreement.plan.question, agreement.answers)
+def _lineages(change: ChangeRequest) -> list[Lineage]:
+    """How the requests that were merged since the base split and merged outcomes. Planning them again is the cost."""
+    kept = Diff(load(change.base).source, load(change.network.latest).source).kept_nodes
+    if all(old.outcome_keys == new.outcome_keys for old, new in kept):
+        return []
+    since = change.network.changes.filter(proposal__number__gt=change.base.number).order_by("proposal__number")
     return [
-        (question.node_key, question.given_keys) for question in questions if question.form in (Form.ROW, Form.UTILITY)
+        plan_on(merged.base, merged.operations).draft.lineage
+        for merged in since.select_related("base__network")
+        if any(isinstance(operation, OutcomeMaker) for operation in read_operations(merged.operations))
     ]
+
+
+def _answered_in_full(change: ChangeRequest) -> set[str]:
+    agreement = agreed(change)
+    return tables_answered_in_full(agreement.plan, agreement.answers)

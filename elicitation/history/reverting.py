@@ -36,4 +36,4 @@ def _open(user: User, base: Version, wanted: Version, title: str, reason: str) -
     operations = operations_between(load(base), load(wanted))
     if not operations:
         raise Error(f"Version {base.number} is already the same as version {wanted.number}.")
-    return open_from(user, base, title, operations, reason)
+    return open_from(user, base, title, operations, reason, restores=wanted.number)

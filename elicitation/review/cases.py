@@ -5,6 +5,7 @@ they are for the very cases that the network has. Once the request is closed the
 """
 
 from elicitation.changes.models import ChangeRequest
+from elicitation.changes.plans import plan_on
 from elicitation.review.models import Review
 from groundwork.shapes import Shape
 from networks.core.network import Network as NetworkValue
@@ -41,7 +42,7 @@ def compare_cases(change: ChangeRequest, proposed: NetworkValue) -> list[CaseCom
             before=CaseVerdict.model_validate(before.get(result.saved.pk, result).verdict, from_attributes=True),
             after=CaseVerdict.model_validate(result.verdict, from_attributes=True),
         )
-        for result in results_after(change.base, proposed, change.operations)
+        for result in results_after(change.base, proposed, plan_on(change.base, change.operations).draft.lineage)
     ]
 
 

@@ -4,6 +4,7 @@ from django.db import transaction
 
 from accounts.models import User
 from elicitation.changes.models import ChangeRequest, Status
+from elicitation.changes.plans import plan_on
 from elicitation.changes.services import close
 from elicitation.review.decisions import hold
 from elicitation.review.models import Act
@@ -44,7 +45,7 @@ def merge(user: User, change: ChangeRequest, digest: str, acknowledged: bool = F
         version.message = change.title
         version.save(update_fields=["message"])
         advance(version)
-        carry_cases(change.base, version, change.operations)
+        carry_cases(change.base, version, plan_on(change.base, change.operations).draft.lineage)
         close(user, change, Status.MERGED)
         acknowledged &= status.moves_answers
         change.events.create(actor=user, act=Act.MERGED, digest=digest, acknowledged=acknowledged)

@@ -11,6 +11,7 @@ import numpy as np
 from groundwork.errors import Error
 from groundwork.wording import quoted, row_name, suggestion
 from networks.core.constraint import Constraint
+from networks.core.lineage import Lineage
 from networks.core.node import Kind, Node
 
 DEFAULT_METHOD = "addnode-eipfp"
@@ -31,6 +32,8 @@ class Network:
     constraints: tuple[Constraint, ...] = ()
     method: str = DEFAULT_METHOD
     fitted_from: "Network | None" = None
+    lineages: tuple[Lineage, ...] = ()
+    """How each change that was applied in this process split and merged outcomes, for a rebase. Never stored."""
 
     @classmethod
     def of(cls, name: str, nodes: Iterable[Node], description: str = "") -> Self:

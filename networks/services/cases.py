@@ -1,6 +1,6 @@
 """Keeping saved cases, and running them on versions and on proposals."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -15,13 +15,12 @@ from groundwork.cache import cached
 from groundwork.errors import Error, Stale
 from groundwork.shapes import Name, parse
 from networks.core.cases import Case, Verdict, check_case, described, run
+from networks.core.lineage import Lineage
 from networks.core.network import Network as NetworkValue
 from networks.core.pins import Pin, carried, pinned
 from networks.models import Network, Role, SavedCase, Version
 from networks.services.access import require
 from networks.services.loading import load
-
-Operations = Sequence[Mapping[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -42,11 +41,9 @@ def case_in(network: Network, case_id: int) -> SavedCase:
     return saved
 
 
-def cases_after(base: Version, proposed: NetworkValue, operations: Operations) -> list[Case]:
-    """The cases that can be carried through the `operations` that made `proposed` from `base`, in its names."""
-    found = (
-        _resolved(saved, _carried(saved, base, proposed, operations), proposed) for saved in base.network.cases.all()
-    )
+def cases_after(base: Version, proposed: NetworkValue, lineage: Lineage) -> list[Case]:
+    """The cases that can be carried from `base` to `proposed` by this `lineage`, in the names of `proposed`."""
+    found = (_resolved(saved, _carried(saved, base, proposed, lineage), proposed) for saved in base.network.cases.all())
     return [case for case in found if isinstance(case, Case)]
 
 
@@ -70,18 +67,18 @@ def results_on(version: Version) -> list[CaseResult]:
     return [result_on(version, saved) for saved in version.network.cases.all()]
 
 
-def results_after(base: Version, proposed: NetworkValue, operations: Operations) -> list[CaseResult]:
-    """Every case, carried through the `operations` that made `proposed` from `base`, and run there."""
+def results_after(base: Version, proposed: NetworkValue, lineage: Lineage) -> list[CaseResult]:
+    """Every case, carried through the change with this `lineage` that made `proposed` from `base`, and run there."""
     return [
-        _result(saved, _carried(saved, base, proposed, operations), proposed, lambda case: run(case, proposed))
+        _result(saved, _carried(saved, base, proposed, lineage), proposed, lambda case: run(case, proposed))
         for saved in base.network.cases.all()
     ]
 
 
-def carry_cases(base: Version, merged: Version, operations: Operations) -> None:
+def carry_cases(base: Version, merged: Version, lineage: Lineage) -> None:
     """Call in the transaction that merges, after `advance`, which keeps `save_case` out until it ends."""
     for saved in base.network.cases.all():
-        pins = _carried(saved, base, load(merged), operations)
+        pins = _carried(saved, base, load(merged), lineage)
         if pins != _pins(saved):
             SavedCase.objects.filter(pk=saved.pk).update(**_stored(pins))
 
@@ -140,8 +137,8 @@ def _stored(pins: Sequence[Pin]) -> dict[str, Any]:
     return {"target": target, "evidence": evidence}
 
 
-def _carried(saved: SavedCase, base: Version, after: NetworkValue, operations: Operations) -> list[Pin]:
-    return [carried(pin, load(base), after, operations) for pin in _pins(saved)]
+def _carried(saved: SavedCase, base: Version, after: NetworkValue, lineage: Lineage) -> list[Pin]:
+    return [carried(pin, load(base), after, lineage) for pin in _pins(saved)]
 
 
 def _resolved(saved: SavedCase, pins: Sequence[Pin], network: NetworkValue) -> Case | Error:

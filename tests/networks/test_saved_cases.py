@@ -29,7 +29,7 @@ def land(network, value, *operations):
     base = network.latest
     version = store(network, value, base, base.author, "Changed")
     advance(version)
-    cases.carry_cases(base, version, operations)
+    cases.carry_cases(base, version, plan(load(base), operations).draft.lineage)
     return cases.results_on(version)[0]
 
 
@@ -74,8 +74,8 @@ def test_a_case_is_carried_through_renames_and_splits(network, saved):
     ]
     value = changed(network, *operations)
     expected = Case("Wet", {"wet": ("damp", "yes")}, "weather", ("mist", "showers"), (0.3, 0.5))
-    assert cases.cases_after(network.latest, value, operations) == [expected]
-    assert cases.results_after(network.latest, value, operations)[0].case == expected
+    assert cases.cases_after(network.latest, value, value.lineages[-1]) == [expected]
+    assert cases.results_after(network.latest, value, value.lineages[-1])[0].case == expected
     assert land(network, value, *operations).case == expected
 
 
@@ -101,8 +101,8 @@ def test_merging_all_the_parts_carries_the_case(network, saved):
     ],
 )
 def test_a_case_that_cannot_be_carried_fails_with_the_reason(client, api, engineer, network, saved, operation, reason):
-    value = changed(network, operation)
-    assert reason in cases.results_after(network.latest, value, [operation])[0].verdict.reason
+    value, lineage = changed(network, operation), plan(load(network.latest), [operation]).draft.lineage
+    assert reason in cases.results_after(network.latest, value, lineage)[0].verdict.reason
     assert reason in land(network, value, operation).verdict.reason
     [listed] = api(engineer).get(url("api-cases", network)).json()["results"]
     assert (listed["passed"], listed["target"]) == (False, None)

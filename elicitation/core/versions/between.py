@@ -9,6 +9,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from elicitation.core.operations import read_operations
+from elicitation.core.perform import perform
 from groundwork import limits
 from groundwork.shapes import Json
 from networks.core.constraint_json import write_constraints
@@ -24,7 +26,9 @@ STATED = (Origin.IMPORTED, Origin.ASSESSED, Origin.DERIVED)
 
 
 def operations_between(before: Network, after: Network) -> list[Json]:
-    diff = Diff(before.source, after.source)
+    """The operations that make `after` of `before`, to the bit, and ask no expert anything."""
+    reorders = list(_reorders(Diff(before.source, after.source)))[: limits.OPERATIONS]
+    diff = Diff(perform(before.source, read_operations(reorders)).network, after.source)
     whole = list(diff.new_nodes)
     renames: list[Json] = []
     edits: list[Json] = []
@@ -36,11 +40,18 @@ def operations_between(before: Network, after: Network) -> list[Json]:
             renames += _renames(old, new)
             edits += [*_looks(old, new), *rows]
     constraints = list(_constraints(before, after))
-    if len(renames) + len(edits) + len(constraints) >= limits.OPERATIONS:
-        whole, renames, edits = list(diff.after), [], []
+    if len(reorders) + len(renames) + len(edits) + len(constraints) >= limits.OPERATIONS:
+        whole, reorders, renames, edits = list(diff.after), [], [], []
     replacing = {"nodes": list(map(node_json, whole)), "remove": [node.name for node in diff.removed_nodes]}
     replace = [{"op": "replace_nodes", **replacing}] if any(replacing.values()) else []
-    return [*renames, *replace, *edits, *constraints]
+    return [*reorders, *renames, *replace, *edits, *constraints]
+
+
+def _reorders(diff: Diff) -> Iterator[Json]:
+    for old, new in diff.kept_nodes:
+        if old.outcome_keys != new.outcome_keys and set(old.outcome_keys) == set(new.outcome_keys):
+            outcomes = [old.outcomes[old.outcome_keys.index(key)] for key in new.outcome_keys]
+            yield {"op": "reorder_outcomes", "node": old.name, "outcomes": outcomes}
 
 
 def _names_clash(before: Network, old: Node, new: Node) -> bool:

@@ -1,83 +1,106 @@
-"""Where a request sets something that a newer version has set too."""
+"""Finding where a rebased request would overwrite something that a newer version has set.
 
-from collections.abc import Iterable, Mapping
+There is one rule. Something overlaps if it differs between the old base and the newer version, and the request does
+not leave it as the newer version has it. That is read from the draft itself, so it holds for every operation. Only
+what the draft cannot show, such as rows that an expert will give, comes from the operations' claims.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from elicitation.core import operations as op
-from elicitation.core.versions.translation import Translation
+from elicitation.core.changes import Mask
+from elicitation.core.draft import Draft
+from elicitation.core.operations.base import Claim, ClaimedConstraint, ClaimedRows
 from groundwork.wording import counted, row_name
-from networks.core.diff import Diff
+from networks.core.diff import Diff, TableDiff
 from networks.core.network import Network
+from networks.core.node import Node
 
 
-class Overlaps:
-    """Show it each operation just before `translation` gets it, while the names are still those that it uses."""
+class Fact(NamedTuple):
+    """One thing that a node says apart from its table: its title, say, or the name of the outcome with a key."""
 
-    def __init__(self, old: Network, new: Network, translation: Translation) -> None:
-        self.old, self.new, self.translation = old.source, new.source, translation
-        self.tables = {table.node.key: table for table in Diff(old.source, new.source).tables}
-        self.constraints = {found.name for pair in Diff(old, new).constraints for found in pair if found}
-        self.method = new.method if new.constraints and new.method != old.method else None
-        self.things: list[str] = []
-        self.rows: dict[str, set[int]] = {}
+    aspect: str
+    key: str = ""
 
-    def sentences(self) -> list[str]:
-        for name, rows in self.rows.items():
+
+def overlaps(old: Network, new: Network, draft: Draft, claims: Sequence[Claim]) -> list[str]:
+    """A sentence for each overlap. `draft` is `new` with the request's operations done, and `claims` are theirs."""
+    things = [
+        *(thing for node in new.source for thing in _words(old.source, new.source, draft.network, node)),
+        *_constraints(old, new, draft, {claim.name for claim in claims if isinstance(claim, ClaimedConstraint)}),
+        *_tables(old.source, draft, [claim for claim in claims if isinstance(claim, ClaimedRows)]),
+    ]
+    return [f"This request and a newer version both change {thing}." for thing in dict.fromkeys(things)]
+
+
+def _words(old: Network, new: Network, result: Network, node: Node) -> Iterator[str]:
+    if node is old.by_key.get(node.key):
+        return
+    then, now, mine = (_facts(network, node.key) for network in (old, new, result))
+    for fact in now | then:
+        if now.get(fact) in (then.get(fact), mine.get(fact)):
+            continue
+        if fact.aspect == "name" and (fact in then) != (fact in now):
+            yield f'the outcomes of "{node.name}"'
+        elif fact.aspect != "name" or fact in mine:  # To remove what was only renamed overwrites nothing.
+            outcome = fact.key and fact.aspect != "parents" and (then | now)[Fact("name", fact.key)]
+            owner = f'the outcome "{outcome}" of "{node.name}"' if outcome else f'"{node.name}"'
+            yield f"the {fact.aspect} of {owner}"
+    shared = then.keys() & now.keys() & mine.keys()
+    orders = [[fact for fact in facts if fact.aspect == "name" and fact in shared] for facts in (then, now, mine)]
+    if orders[0] != orders[1] != orders[2]:
+        yield f'the order of the outcomes of "{node.name}"'
+
+
+def _facts(network: Network, key: str) -> dict[Fact, object]:
+    """All that the node with this key says apart from its table and its position. Empty texts are left out."""
+    if not (node := network.by_key.get(key)):
+        return {}
+    facts: dict[Fact, object] = {Fact(f): getattr(node, f) for f in ("name", "kind", "title", "description")}
+    for outcome, name, title in zip(node.outcome_keys, node.outcomes, node.outcome_titles, strict=True):
+        facts |= {Fact("name", outcome): name, Fact("title", outcome): title}
+    for name, weight in zip(node.parents, node.weights or [1] * len(node.parents), strict=True):
+        facts[Fact("parents", network[name].key)] = weight
+    return {fact: value for fact, value in facts.items() if value != ""}
+
+
+def _constraints(old: Network, new: Network, draft: Draft, claimed: set[str]) -> Iterator[str]:
+    result = replace(draft.network, constraints=tuple(draft.constraints.values()))
+    for diff in (Diff(old, new), Diff(new, result)):
+        claimed = claimed & {found.name for pair in diff.constraints for found in pair if found}
+    yield from (f'the constraint "{name}"' for name in sorted(claimed))
+    if new.constraints and old.method != new.method != draft.method:
+        yield "the method of fitting"
+
+
+def _tables(old: Network, draft: Draft, claims: Sequence[ClaimedRows]) -> Iterator[str]:
+    claimed = defaultdict(list)
+    for key, given in claims:
+        claimed[key].append(given)
+    for table in Diff(old, draft.base).tables:
+        node = table.node
+        if rows := np.flatnonzero(table.changed.any(axis=1) & _replaced(draft, node, claimed[node.key])).tolist():
             more = f" and {counted(len(rows) - 1, 'more row')}" if len(rows) > 1 else ""
-            self.things.append(f"the table of {row_name(name, self.new.given(name, min(rows)))}{more}")
-        return [f"This request and a newer version both change {thing}." for thing in dict.fromkeys(self.things)]
+            yield f"the table of {row_name(node.name, draft.base.given(node.name, rows[0]))}{more}"
 
-    def look_at(self, operation: op.Operation) -> None:
-        key = self.translation.key(getattr(operation, "node", None) or "")
-        match operation:
-            case op.RenameNode():
-                self._claim(key, "name", operation.to)
-            case op.RenameOutcome(node=name, outcome=outcome):
-                if self.translation.outcome(name, outcome) not in (outcome, operation.to):
-                    self.things.append(f'the name of the outcome "{outcome}" of "{name}"')
-            case op.ReorderOutcomes():
-                self._claim(key, "outcomes", tuple(operation.outcomes), by="outcome_keys")
-            case op.EditNode():
-                for field in operation.model_dump(include={"title", "description"}, exclude_none=True):
-                    self._claim(key, field, getattr(operation, field))
-            case op.RemoveNode():
-                self.claim_rows(key, {})
-            case op.Reassess(only_fillers=False):
-                self.claim_rows(key, self._keyed(operation.given))
-            case op.SetRows():
-                for row in operation.rows:
-                    self.claim_rows(key, self._keyed(row.given))
-            case op.ReplaceNodes():
-                for key in [*map(self.translation.key, operation.remove), *(n.key or n.name for n in operation.nodes)]:
-                    self._claim(key, "outcomes", None, by="outcome_keys")
-                    self.claim_rows(key, {})
-            case op.Integrate():
-                self._claim_constraints((constraint.name for constraint in operation.constraints), operation.method)
-            case op.RetireConstraint():
-                self._claim_constraints([operation.name], None)
 
-    def claim_rows(self, key: str, given: Mapping[str, str]) -> None:
-        """The request sets the rows of this node that agree with `given`, all in keys."""
-        if not (table := self.tables.get(key)):
-            return
-        outcomes = {self.new[name].key: self.new[name].outcome_keys for name in table.node.parents}
-        if all(outcome in outcomes.get(parent, ()) for parent, outcome in given.items()):
-            at = tuple(keys.index(given[key]) if key in given else slice(None) for key, keys in outcomes.items())
-            rows = np.arange(len(table.node.rows)).reshape(table.node.table.shape[:-1])[at].ravel()
-            if changed := rows[table.changed[rows].any(axis=1)].tolist():
-                self.rows.setdefault(table.node.name, set()).update(changed)
-
-    def _keyed(self, given: Mapping[str, str]) -> dict[str, str]:
-        return {self.translation.key(name): self.translation.outcome_key(name, found) for name, found in given.items()}
-
-    def _claim(self, key: str, field: str, mine: object, by: str = "") -> None:
-        """The request sets `field` to `mine`. Whether the newer version set it too is judged by the field `by`."""
-        then, now = self.old.by_key.get(key), self.new.by_key.get(key)
-        if then and now and getattr(then, by or field) != getattr(now, by or field) and getattr(now, field) != mine:
-            self.things.append(f'the {field} of "{now.name}"')
-
-    def _claim_constraints(self, names: Iterable[str], method: str | None) -> None:
-        self.things += [f'the constraint "{name}"' for name in sorted(names) if name in self.constraints]
-        if method and self.method not in (None, method):
-            self.things.append("the method of fitting")
+def _replaced(draft: Draft, node: Node, claimed: Sequence[Mapping[str, str]]) -> Mask:
+    """Which rows of a table of the draft's base the request sets, computes afresh, removes or claims."""
+    parents = [draft.base[name] for name in node.parents]
+    if not (opened := draft.open.get(node.key)):
+        rows = TableDiff(draft.network, draft.base, node).changed.any(axis=1)
+    else:  # An open table holds fillers. So look at what it held when it was opened, and at the rows that are left.
+        held = Network.of("", [*opened.old_parents, opened.old])
+        left = np.isin(np.arange(len(node.rows)), draft.old_rows(parents, draft.network.by_key[node.key]))
+        rows = TableDiff(held, draft.base, node).changed.any(axis=1) | ~left
+    grid = np.reshape(rows, node.table.shape[:-1])
+    for given in claimed:
+        sources = [draft.lineage.sources(p.key, [given[p.key]] if p.key in given else p.outcome_keys) for p in parents]
+        axes = ([key in keys for key in p.outcome_keys] for p, keys in zip(parents, sources, strict=True))
+        grid[np.ix_(*axes)] = True
+    return grid.ravel()

@@ -1,23 +1,25 @@
-"""Rebasing: the same operations, said for a newer version.
+"""Rebasing: saying a change request's operations for a newer version than the one that they were written for.
 
 Most pairs of changes simply compose. Two kinds do not. An operation may need something that is gone: that is an
 *obstacle*, and the operation cannot go along. Or both sides set the same thing: that is an *overlap*, and the
-request can go along only by overruling the other side, which takes somebody's word.
+request can go along only if somebody agrees to overrule the newer version.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import reduce
 
+from elicitation.core.draft import Draft
 from elicitation.core.operations import read_operations
-from elicitation.core.perform import perform
-from elicitation.core.versions.overlaps import Overlaps
-from elicitation.core.versions.translation import Successors, Translation
+from elicitation.core.operations.base import Claim, ClaimedRows
+from elicitation.core.operations.translation import Translation
+from elicitation.core.perform import check_constraints, doing, in_order
+from elicitation.core.plan import Plan
+from elicitation.core.versions.overlaps import overlaps
 from groundwork.errors import Error
 from groundwork.shapes import Json
+from networks.core.lineage import Lineage
 from networks.core.network import Network
-
-KeyedRow = tuple[str, Mapping[str, str]]
-"""A node's key, and its parents' keys with those of their outcomes."""
 
 
 @dataclass(frozen=True)
@@ -26,32 +28,60 @@ class Rebased:
     """Of no use if there are obstacles."""
     obstacles: list[str]
     overlaps: list[str]
+    """Looked for only if there are no obstacles."""
 
 
 def rebase(
     operations: Sequence[Json],
     old: Network,
     new: Network,
-    successors: Successors = lambda *_: (),
-    answered: Iterable[KeyedRow] = (),
+    lineages: Iterable[Lineage] | None = None,
+    answered: Iterable[str] = (),
 ) -> Rebased:
-    """`answered` lists the rows that experts have given whole, and that would therefore replace the newer ones."""
-    read = read_operations(operations)
-    translation = Translation(old.source, new.source, perform(old, read).network, successors)
-    overlaps = Overlaps(old, new, translation)
+    """Translate operations from `old` to `new`, by doing them to both networks side by side.
+
+    `lineages` are those of the changes that led from `old` to `new`, and by default the ones that `new` remembers.
+    `answered` has the keys of the tables that experts are giving in full: see `tables_answered_in_full`.
+    """
+    lineage = _joined(new.source, _remembered(old.source, new.source) if lineages is None else lineages)
+    source, target = Draft(old, beside=new), Draft(new, beside=old)
+    claims: list[Claim] = [ClaimedRows(key) for key in answered]
     rebased, obstacles = list(operations), []
-    # Constraints are stated in the names that hold once all the other operations are done.
-    for index in sorted(range(len(read)), key=lambda index: read[index].op == "integrate"):
+    for index, operation in in_order(read_operations(operations)):
+        translation = Translation(source.network, source, target.network, lineage)
+        with doing(source, index, operation):
+            operation.apply(source)
         try:
-            overlaps.look_at(read[index])
-            rebased[index] = translation.of(read[index].model_dump(mode="json", exclude_defaults=True))
-        except Error as error:
-            obstacles.append(f"Operation {index + 1} cannot be done ({read[index]}). {error}")
-    for key, given in answered:
-        overlaps.claim_rows(key, given)
-    if not obstacles:
-        try:
-            perform(new, read_operations(rebased))
+            with doing(target, index, operation):
+                translated = operation.translated(translation)
+                claims += translated.claims(target)
+                translated.apply(target)
+            rebased[index] = translated.as_json()
         except Error as error:
             obstacles.append(str(error))
-    return Rebased(rebased, obstacles, overlaps.sentences())
+            target.network = translation.target
+    if obstacles:
+        return Rebased(rebased, obstacles, [])
+    try:
+        check_constraints(target)
+    except Error as error:
+        return Rebased(rebased, [str(error)], [])
+    return Rebased(rebased, [], overlaps(old, new, target, claims))
+
+
+def tables_answered_in_full(plan: Plan, answered: Iterable[str]) -> set[str]:
+    """The keys of the tables that keep none of their old numbers, and to which one of the `answered` ids belongs."""
+    ids = set(answered)
+    sheets = (sheet for sheet in plan.sheets.values() if sheet.in_full and not sheet.table.is_new)
+    return {sheet.node.key for sheet in sheets if any(not ids.isdisjoint(block.ids) for block in sheet.blocks)}
+
+
+def _remembered(old: Network, new: Network) -> Sequence[Lineage]:
+    """The lineages that `new` has gained since `old`. It has none if it was not made from `old` in this process."""
+    return new.lineages[len(old.lineages) :] if new.lineages[: len(old.lineages)] == old.lineages else ()
+
+
+def _joined(new: Network, lineages: Iterable[Lineage]) -> Lineage:
+    """One lineage for all, without the outcomes that are gone again, whose keys the request is free to use."""
+    made = reduce(Lineage.then, lineages, Lineage()).made
+    return Lineage({(n, key): made[n, key] for n, key in made if n in new.by_key and key in new.by_key[n].outcome_keys})

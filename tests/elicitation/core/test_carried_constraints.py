@@ -66,10 +66,10 @@ def test_groups_keep_their_order():
 @pytest.mark.parametrize(
     ("constraint", "operation", "reason"),
     [
-        (JOINT, op("remove_node", node="rain"), 'removes its node "rain"'),
-        (JOINT, op("remove_outcome", node="rain", outcome="heavy"), 'removes the outcome "heavy"'),
+        (JOINT, op("remove_node", node="rain"), '"rain" has been removed'),
+        (JOINT, op("remove_outcome", node="rain", outcome="heavy"), 'no longer has "heavy"'),
         (CONDITIONAL, MERGE, "that it is conditioned on"),
-        (GROUPED, MERGE, "that it leaves out"),
+        (GROUPED, MERGE, "can no longer be told from"),
         (JOINT, op("add_node", node="d", kind="decision", outcomes=["t"], children=["season"]), "influences"),
     ],
 )
@@ -86,9 +86,10 @@ def test_restating_is_read_against_the_network_after_all_the_operations():
     assert write_constraints(changed, changed.constraints) == [restated]
 
 
-def test_an_accepted_constraint_is_not_replaced_by_accident():
-    with pytest.raises(Error, match="Retire the old one first"):
-        plan(constrained(JOINT), [op("integrate", constraints=[GROUPED])])
+@pytest.mark.parametrize("restated", [GROUPED, JOINT | {"source": "The second survey"}])
+def test_a_constraint_restates_the_one_of_its_name(restated):
+    changed = after(constrained(JOINT), op("integrate", constraints=[restated]))
+    assert write_constraints(changed, changed.constraints) == [restated]
 
 
 def test_retiring_gives_back_the_source():

@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from elicitation.core.plan import plan
 from elicitation.core.versions.between import operations_between
 from elicitation.core.versions.rebase import rebase
 from tests.elicitation.core.support import op
@@ -17,7 +16,7 @@ REORDERED = op("reorder_outcomes", node="wet", outcomes=["no", "yes"])
 def over(theirs, mine, old=None, answered=()):
     old = old or garden()
     new = changed(old, *theirs)
-    return rebase(mine, old, new, plan(old, theirs).successors, answered), new
+    return rebase(mine, old, new, answered=answered), new
 
 
 def test_names_follow_their_renames_and_the_requests_own():
@@ -72,7 +71,7 @@ def test_a_constraint_does_not_take_in_what_was_merged_into_its_outcome():
     stated = {"name": "R", "variables": ["rain"], "groups": {"rain": [["none"], ["light"]]}, "table": [0.7, 0.3]}
     theirs = [op("merge_outcomes", node="rain", outcomes=["light", "heavy"], into="light")]
     found, _ = over(theirs, [op("integrate", constraints=[stated])])
-    assert 'The outcome "light" of "rain" has been split, merged or removed' in found.obstacles[0]
+    assert '"light" can no longer be told from "heavy"' in found.obstacles[0]
 
 
 @pytest.mark.parametrize(
@@ -116,10 +115,10 @@ def test_other_rows_of_the_same_table_do_not_overlap():
     assert not over(theirs, [op("reassess", node="slippery", given={"wet": "yes"})])[0].overlaps
 
 
-def test_a_row_that_an_expert_gave_whole_overlaps():
+def test_a_table_that_an_expert_gave_in_full_overlaps():
     theirs, mine = [set_row("slippery", [1, 0], wet="no")], [op("add_outcomes", node="wet", outcomes=["frozen"])]
-    assert not over(theirs, mine, answered=[("slippery", {"wet": "frozen"})])[0].overlaps
-    assert over(theirs, mine, answered=[("slippery", {"wet": "no"})])[0].overlaps
+    assert not over(theirs, mine)[0].overlaps
+    assert over(theirs, mine, answered=["slippery"])[0].overlaps
 
 
 def test_a_revert_keeps_later_renames_titles_and_rows():
@@ -130,7 +129,8 @@ def test_a_revert_keeps_later_renames_titles_and_rows():
     assert content(changed(new, *found.operations)) == content(changed(garden(), *later))
 
 
-def test_a_whole_node_is_not_read_in_another_order_of_its_parent():
+def test_a_whole_node_follows_a_new_order_of_its_parent():
     grown = changed(garden(), op("add_outcomes", node="slippery", outcomes=["icy"]))
-    found, _ = over([REORDERED], operations_between(grown, garden()), grown)
-    assert "no longer fits" in found.obstacles[0]
+    found, new = over([REORDERED], operations_between(grown, garden()), grown)
+    assert (found.obstacles, found.overlaps) == ([], [])
+    assert content(changed(new, *found.operations)) == content(changed(garden(), REORDERED))

@@ -10,63 +10,69 @@ fillers are refused first, such a row cannot be reached either.
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Annotated, Literal
 
 import numpy as np
 
-from elicitation.core import carried_constraints
 from elicitation.core.changes import Mask
 from elicitation.core.draft import Draft
-from elicitation.core.operations import Arc, RemoveNode, ReverseArc
+from elicitation.core.operations.base import NODE, ArcOperation, BaseOperation
 from elicitation.core.tables import derived, unassessed, without_parent
 from groundwork.errors import Error
+from groundwork.shapes import Name
 from groundwork.wording import quoted
 from networks.core.inference import reachable_fillers
 from networks.core.inference.fillers import refuse_rows
 from networks.core.node import Kind, Node
 
 
-def ends_of(draft: Draft, arc: Arc) -> tuple[Node, Node]:
-    parent, child = draft.network[arc.parent], draft.network[arc.child]
-    if parent.name not in child.parents:
-        known = f"are {quoted(child.parents)}" if child.parents else "are none"
-        raise Error(f'There is no such arc: the parents of "{child.name}" {known}.')
-    return parent, child
+class ReverseArc(ArcOperation):
+    op: Literal["reverse_arc"]
 
+    def __str__(self) -> str:
+        return f"Reverse {self.arc}"
 
-def reverse_arc(draft: Draft, op: ReverseArc) -> None:
-    parent, child = ends_of(draft, op)
-    for node in (parent, child):
-        if node.kind is not Kind.CHANCE:
-            raise Error(f'"{node.name}" is a {node.kind}, and only an arc between chance nodes can be reversed.')
-    below = draft.network.descendants([parent.name]) - {parent.name}
-    if through := [name for name in child.parents if name in below]:
-        raise Error(
-            f'It would make a cycle, since "{parent.name}" also leads to "{child.name}" through {quoted(through)}. '
-            "Reverse or remove an arc on that path first."
-        )
-    _require_known(draft, [parent, child])
-    _sum_out(draft, parent, child, reverse=True)
-
-
-def remove_node(draft: Draft, op: RemoveNode) -> None:
-    node = draft.network[op.node]
-    children = [draft.network[name] for name in draft.network.order if name in draft.network.children[node.name]]
-    children.sort(key=lambda child: child.kind is Kind.UTILITY)
-    if node.kind is not Kind.CHANCE:
-        if influenced := [child.name for child in children if child.has_table]:
+    def apply(self, draft: Draft) -> None:
+        parent, child = self.ends(draft)
+        for node in (parent, child):
+            if node.kind is not Kind.CHANCE:
+                raise Error(f'"{node.name}" is a {node.kind}, and only an arc between chance nodes can be reversed.')
+        below = draft.network.descendants([parent.name]) - {parent.name}
+        if through := [name for name in child.parents if name in below]:
             raise Error(
-                f"A decision has no probabilities to average by. First remove its arcs to {quoted(influenced)}."
+                f'It would make a cycle, since "{parent.name}" also leads to "{child.name}" through {quoted(through)}. '
+                "Reverse or remove an arc on that path first."
             )
-        draft.put(*(without_parent(child, node.name) for child in children))
-    elif children:
-        if decisions := [child.name for child in children if child.kind is Kind.DECISION]:
-            raise Error(f"It is known at the decision {quoted(decisions)}. First remove that arc.")
-        _require_known(draft, [node, *children])
-        for child in children:
-            _sum_out(draft, draft.network[node.name], child, child.kind is Kind.CHANCE and child is not children[-1])
-    draft.put(without=[node.name])
-    draft.open.pop(node.key, None)
-    carried_constraints.follow(draft, node, None)
+        _require_known(draft, [parent, child])
+        _sum_out(draft, parent, child, reverse=True)
+
+
+class RemoveNode(BaseOperation):
+    op: Literal["remove_node"]
+    node: Annotated[Name, NODE]
+
+    def __str__(self) -> str:
+        return f'Remove the node "{self.node}"'
+
+    def apply(self, draft: Draft) -> None:
+        node = draft.network[self.node]
+        children = [draft.network[name] for name in draft.network.order if name in draft.network.children[node.name]]
+        children.sort(key=lambda child: child.kind is Kind.UTILITY)
+        if node.kind is not Kind.CHANCE:
+            if influenced := [child.name for child in children if child.has_table]:
+                raise Error(
+                    f"A decision has no probabilities to average by. First remove its arcs to {quoted(influenced)}."
+                )
+            draft.put(*(without_parent(child, node.name) for child in children))
+        elif children:
+            if decisions := [child.name for child in children if child.kind is Kind.DECISION]:
+                raise Error(f"It is known at the decision {quoted(decisions)}. First remove that arc.")
+            _require_known(draft, [node, *children])
+            for child in children:
+                _sum_out(
+                    draft, draft.network[node.name], child, child.kind is Kind.CHANCE and child is not children[-1]
+                )
+        draft.put(without=[node.name])
 
 
 def _require_known(draft: Draft, nodes: Sequence[Node]) -> None:

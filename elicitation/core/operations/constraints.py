@@ -1,0 +1,60 @@
+"""The operations that state and retire constraints. They come after all the others, and the fit comes after them."""
+
+from collections.abc import Iterable
+from typing import Annotated, Literal
+
+from elicitation.core.draft import Draft
+from elicitation.core.operations.base import AS_WRITTEN, BaseOperation, Claim, ClaimedConstraint, Reference
+from groundwork.errors import Error
+from groundwork.shapes import Name
+from groundwork.wording import quoted
+from integration.core.fit import joined
+from integration.core.methods import method_named
+from networks.core.constraint_json import ConstraintShape, read_constraints
+
+CONSTRAINTS = Reference(lambda to, op, shapes: list(map(to.constraint, shapes)))
+
+
+class Integrate(BaseOperation):
+    """Each constraint restates any of the same name. The method, if given, holds for all the network's constraints."""
+
+    comes_last = True
+
+    op: Literal["integrate"]
+    constraints: Annotated[list[ConstraintShape], CONSTRAINTS] = []
+    method: Annotated[Name | None, AS_WRITTEN] = None
+
+    def __str__(self) -> str:
+        names = quoted(constraint.name for constraint in self.constraints)
+        what = f"Integrate {names}" if names else "Fit the constraints again"
+        return f"{what} by the method {self.method}" if self.method else what
+
+    def apply(self, draft: Draft) -> None:
+        stated = read_constraints(draft.network, self.constraints)
+        draft.constraints = {found.name: found for found in joined(list(draft.constraints.values()), stated)}
+        for constraint in stated:
+            draft.broken.pop(constraint.name, None)
+        if self.method:
+            draft.method = method_named(self.method).name
+
+    def claims(self, draft: Draft) -> Iterable[Claim]:
+        return [ClaimedConstraint(constraint.name) for constraint in self.constraints]
+
+
+class RetireConstraint(BaseOperation):
+    comes_last = True
+
+    op: Literal["retire_constraint"]
+    name: Annotated[Name, AS_WRITTEN]
+
+    def __str__(self) -> str:
+        return f'Retire the constraint "{self.name}"'
+
+    def apply(self, draft: Draft) -> None:
+        if self.name not in draft.constraints:
+            raise Error(f"There is no such constraint. The network has {quoted(draft.constraints) or 'none'}.")
+        del draft.constraints[self.name]
+        draft.broken.pop(self.name, None)
+
+    def claims(self, draft: Draft) -> Iterable[Claim]:
+        return [ClaimedConstraint(self.name)]

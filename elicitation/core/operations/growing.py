@@ -1,0 +1,141 @@
+"""The operations that grow a network. They change its structure, and leave the tables that they touch to an expert."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Annotated, Literal, Self
+
+from pydantic import Field
+
+from elicitation.core.changes import Cause, Change
+from elicitation.core.draft import Draft
+from elicitation.core.operations.base import (
+    AS_WRITTEN,
+    NODE,
+    NODES,
+    OUTCOME,
+    ArcOperation,
+    BaseOperation,
+    Claim,
+    ClaimedRows,
+    Names,
+    OutcomeMaker,
+)
+from elicitation.core.operations.editing import Appearance
+from elicitation.core.tables import with_outcomes
+from groundwork.errors import Error
+from groundwork.shapes import Name, Number
+from groundwork.wording import quoted
+from networks.core.node import Kind, Node
+
+
+class AddOutcomes(OutcomeMaker):
+    op: Literal["add_outcomes"]
+    node: Annotated[Name, NODE]
+    outcomes: Annotated[Names, Field(min_length=1), AS_WRITTEN]
+
+    def __str__(self) -> str:
+        return f'Add the outcome{"s" * (len(self.outcomes) > 1)} {quoted(self.outcomes)} to "{self.node}"'
+
+    @property
+    def new_names(self) -> list[str]:
+        return self.outcomes
+
+    def apply(self, draft: Draft) -> None:
+        node = draft.network[self.node]
+        keys = draft.outcome_keys(node, self.first_names)
+        grown = with_outcomes(node, [*range(len(node.outcomes)), *zip(self.outcomes, keys, strict=True)])
+        _change_outcomes(draft, grown, Change(Cause.NEW_OUTCOMES, draft.operation, node.key, keys))
+
+
+class SplitOutcome(OutcomeMaker):
+    op: Literal["split_outcome"]
+    node: Annotated[Name, NODE]
+    outcome: Annotated[Name, OUTCOME]
+    into: Annotated[Names, Field(min_length=2), AS_WRITTEN]
+
+    def __str__(self) -> str:
+        return f'Split the outcome "{self.outcome}" of "{self.node}" into {quoted(self.into)}'
+
+    @property
+    def new_names(self) -> list[str]:
+        return self.into
+
+    def apply(self, draft: Draft) -> None:
+        node = draft.network[self.node]
+        at, whole = node.index(self.outcome), node.key_of(self.outcome)
+        keys = draft.outcome_keys(node, self.first_names, [whole])
+        grown = with_outcomes(node, [*range(at), *zip(self.into, keys, strict=True), *range(at + 1, node.width)])
+        _change_outcomes(draft, grown, Change(Cause.SPLIT, draft.operation, node.key, keys, whole))
+
+    def claims(self, draft: Draft) -> Iterable[Claim]:
+        given = draft.keyed({self.node: self.outcome})
+        return [ClaimedRows(child.key, given) for child in draft.children(draft.network[self.node])]
+
+
+def _change_outcomes(draft: Draft, node: Node, change: Change) -> None:
+    draft.change([node], dict.fromkeys([node.name, *draft.network.children[node.name]], change))
+
+
+class AddNode(OutcomeMaker, Appearance):
+    op: Literal["add_node"]
+    node: Annotated[Name, AS_WRITTEN]
+    outcomes: Annotated[Names, AS_WRITTEN] = []
+    parents: Annotated[Names, NODES] = []
+    children: Annotated[Names, NODES] = []
+    kind: Kind = Kind.CHANCE
+    weights: list[Number] | None = None
+    key: Annotated[Name | None, Field(description="If its name was corrected, the first one."), AS_WRITTEN] = None
+
+    def __str__(self) -> str:
+        details = {"outcomes": self.outcomes, "parents": self.parents, "children": self.children}
+        told = "".join(f"; {what}: {quoted(names)}" for what, names in details.items() if names)
+        return f'Add the {"node" if self.kind is Kind.CHANCE else self.kind} "{self.node}"{told}'
+
+    @property
+    def new_names(self) -> list[str]:
+        return self.outcomes
+
+    def apply(self, draft: Draft) -> None:
+        draft.require_unused(self.node)
+        key, weights = draft.node_key(self.key or self.node), None if self.weights is None else tuple(self.weights)
+        node = Node(self.node, tuple(self.outcomes), tuple(self.parents), kind=self.kind, key=key, weights=weights)
+        node = replace(node, outcome_keys=draft.outcome_keys(Node(self.node, (), key=key), self.first_names))
+        children = [_with_parent(draft.network[child], node, None) for child in self.children]
+        changes = {self.node: Change(Cause.NEW_TABLE, draft.operation, key)}
+        changes |= dict.fromkeys(self.children, Change(Cause.NEW_PARENT, draft.operation, key))
+        draft.change([self.styled(node), *children], changes)
+
+    def claims(self, draft: Draft) -> Iterable[Claim]:
+        return [ClaimedRows(draft.network[child].key) for child in self.children]
+
+    def with_keys_of(self, earlier: BaseOperation) -> Self:
+        first = (earlier.key or earlier.node) if isinstance(earlier, AddNode) else self.key
+        return super().with_keys_of(earlier).model_copy(update={"key": None if first == self.node else first})
+
+
+class AddArc(ArcOperation):
+    op: Literal["add_arc"]
+    weight: Annotated[Number | None, Field(description="The parent's weight, where the child is a sum.")] = None
+
+    def __str__(self) -> str:
+        return f"Add {self.arc}"
+
+    def apply(self, draft: Draft) -> None:
+        parent, child = draft.network[self.parent], draft.network[self.child]
+        if self.parent in child.parents:
+            raise Error("That arc is already there.")
+        change = Change(Cause.NEW_PARENT, draft.operation, parent.key)
+        draft.change([_with_parent(child, parent, self.weight)], {child.name: change})
+
+    def claims(self, draft: Draft) -> Iterable[Claim]:
+        return [ClaimedRows(draft.network[self.child].key)]
+
+
+def _with_parent(child: Node, parent: Node, weight: float | None) -> Node:
+    if child.weights is None:
+        if weight is not None:
+            raise Error(f'"{child.name}" is not a weighted sum, so the arc cannot have a weight.')
+        return replace(child, parents=(*child.parents, parent.name))
+    if weight is None or parent.kind is not Kind.UTILITY:
+        raise Error(f'"{child.name}" is a weighted sum. Add an arc to it from a utility, with a weight.')
+    return replace(child, parents=(*child.parents, parent.name), weights=(*child.weights, weight))

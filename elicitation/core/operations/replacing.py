@@ -1,0 +1,77 @@
+"""Putting and removing whole nodes, which is how a revert and an edited file say what they change."""
+
+from dataclasses import replace
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import AfterValidator
+
+from elicitation.core.draft import Draft
+from elicitation.core.operations.base import NODES, BaseOperation, Reference, distinct
+from groundwork.errors import Error
+from groundwork.shapes import Name
+from groundwork.wording import quoted
+from networks.core.diff import TableDiff
+from networks.core.formats.node_json import NodeShape, bare_node, read_node
+from networks.core.node import Node
+from networks.core.validation import check_structure, checked, repeated
+
+WHOLE_NODES = Reference(lambda to, op, shapes: to.whole_nodes(shapes))
+
+
+class ReplaceNodes(BaseOperation):
+    """Each node takes the place of the one with its key, or is new."""
+
+    op: Literal["replace_nodes"]
+    nodes: Annotated[list[NodeShape], WHOLE_NODES] = []
+    remove: Annotated[list[Name], AfterValidator(distinct), NODES] = []
+
+    def __str__(self) -> str:
+        steps = [
+            self.nodes and f"replace the node{'s' * (len(self.nodes) > 1)} {quoted(n.name for n in self.nodes)} whole",
+            self.remove and f"remove {quoted(self.remove)}",
+        ]
+        sentence = "; ".join(step for step in steps if isinstance(step, str)) or "change nothing"
+        return sentence[0].upper() + sentence[1:]
+
+    def apply(self, draft: Draft) -> None:
+        before, bare = draft.network, [bare_node(shape) for shape in self.nodes]
+        keys = {node.key for node in bare}
+        for node in map(before.__getitem__, self.remove):
+            _require_given([child for child in draft.children(node) if child.name not in self.remove], keys, node)
+        draft.put(without=self.remove)
+
+        if twice := repeated(node.key for node in bare):
+            raise Error(f"More than one node has the key {quoted(twice)}.")
+        if twice := repeated(node.name for node in [*bare, *(node for node in draft.network if node.key not in keys)]):
+            raise Error(
+                f"More than one node would be called {quoted(twice)}. Give a node the key of the one it replaces."
+            )
+        present = draft.network.by_key
+        draft.rename({old.name: node.name for node in bare if (old := present.get(node.key)) and old.name != node.name})
+
+        outline = draft.network.with_nodes(bare)
+        check_structure(outline)
+        nodes = [read_node(shape, outline.sizes(shape.parents)) for shape in self.nodes]
+        draft.put(*(_with_history(TableDiff(before, outline, node)) for node in nodes))
+        checked(draft.network)
+        draft.stated |= keys
+        for node in nodes:
+            draft.open.pop(node.key, None)
+            if present.get(node.key, node).outcome_keys != node.outcome_keys:
+                _require_given([child for child in draft.children(node) if child.has_table], keys, node)
+
+
+def _with_history(table: TableDiff) -> Node:
+    """The new node, in which each entry that stays as it was keeps the version that set it."""
+    node = table.node
+    if not (table.old and node.has_table):
+        return node
+    origins = np.where(table.changed.ravel(), node.origins.ravel(), table.aligned(table.old.origins)[0].ravel())
+    return replace(node, origins=origins.reshape(node.table.shape))
+
+
+def _require_given(children: list[Node], keys: set[str], parent: Node) -> None:
+    """Refuse to leave out a child of a changed node, since its rows would silently come to mean something else."""
+    if left := [child.name for child in children if child.key not in keys]:
+        raise Error(f'It removes "{parent.name}" or changes its outcomes, so it must also give {quoted(left)}.')

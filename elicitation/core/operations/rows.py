@@ -1,0 +1,136 @@
+"""The operations on a table's rows: having an expert give them again, stating them, and accepting their fillers."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field, StrictBool
+
+from elicitation.core.changes import Cause, Change
+from elicitation.core.draft import Draft
+from elicitation.core.operations.base import NODE, ROW, BaseOperation, Claim, ClaimedRows, Reference
+from elicitation.core.operations.translation import Translation
+from elicitation.core.tables import filler_rows, fillers
+from groundwork.errors import Error
+from groundwork.shapes import Name, Number, Shape
+from groundwork.wording import counted, quoted, row_name
+from networks.core import inference
+from networks.core.network import Network
+from networks.core.node import Array, Kind, Node
+from networks.core.origins import Origin
+from networks.core.validation import EXACT, ROUNDING
+
+
+class Reassess(BaseOperation):
+    op: Literal["reassess"]
+    node: Annotated[Name, NODE]
+    given: Annotated[dict[Name, Name], ROW] = {}
+    only_fillers: Annotated[StrictBool, Field(description="Only the rows that are not assessed.")] = False
+
+    def __str__(self) -> str:
+        return f"{'Assess the missing rows of' if self.only_fillers else 'Reassess'} {row_name(self.node, self.given)}"
+
+    def apply(self, draft: Draft) -> None:
+        node, rows = draft.with_table(self.node), None
+        _positions(draft, node, self.given)
+        if self.only_fillers and not (rows := filler_rows(draft.opened(node).old)).any():
+            raise Error(f'No row of "{node.name}" holds a filler.')
+        change = Change(Cause.REASSESSED, draft.operation, node.key, given=draft.keyed(self.given), rows=rows)
+        draft.change([], {node.name: change})
+
+    def claims(self, draft: Draft) -> Iterable[Claim]:
+        return [] if self.only_fillers else [ClaimedRows(draft.network[self.node].key, draft.keyed(self.given))]
+
+
+class AcceptFillers(BaseOperation):
+    op: Literal["accept_fillers"]
+    node: Annotated[Name | None, NODE] = None
+
+    def __str__(self) -> str:
+        return (
+            f"Accept the fillers in the rows {f'of {quoted([self.node])} ' if self.node else ''}that are not assessed"
+        )
+
+    def apply(self, draft: Draft) -> None:
+        for node in [draft.with_table(self.node)] if self.node else draft.network:
+            table = draft.open.get(node.key)
+            if not (table.old if table else node).unassessed_rows.size:
+                continue
+            draft.stated.add(node.key)
+            if table:
+                draft.open[node.key] = replace(table, old=_accepted(table.old))
+            else:
+                draft.put(_accepted(node))
+
+
+def _accepted(node: Node) -> Node:
+    return inference.accept_fillers(Network.of("", [node]))[node.name]
+
+
+class RowShape(Shape):
+    """Every parent's outcome, and a number for every outcome of the node (or the one utility)."""
+
+    given: dict[Name, Name] = {}
+    numbers: list[Number]
+
+    def translated(self, to: Translation, node: str) -> "RowShape":
+        return RowShape(given=to.given(self.given), numbers=to.numbers(node, self.numbers))
+
+
+ROWS = Reference(lambda to, op, rows: [row.translated(to, op.node) for row in rows])
+
+
+class SetRows(BaseOperation):
+    op: Literal["set_rows"]
+    node: Annotated[Name, NODE]
+    rows: Annotated[list[RowShape], Field(min_length=1), ROWS]
+    origin: Literal["imported", "assessed", "derived"] = "assessed"
+
+    def __str__(self) -> str:
+        return f'Set {counted(len(self.rows), "row")} of "{self.node}"'
+
+    def apply(self, draft: Draft) -> None:
+        node = draft.with_table(self.node)
+        table, origins = node.table.copy(), node.origins.copy()
+        replaceable = fillers(origins)
+        done = set()
+        for row in self.rows:
+            at = tuple(_positions(draft, node, row.given))
+            if missing := [parent for parent in node.parents if parent not in row.given]:
+                raise Error(f"The row {row_name(node.name, row.given)} also needs an outcome of {quoted(missing)}.")
+            if at in done:
+                raise Error(f"The row {row_name(node.name, row.given)} is given twice.")
+            done.add(at)
+            numbers = _numbers(node, row)
+            origins[at] = np.where(replaceable[at] | (numbers != table[at]), Origin[self.origin.upper()], origins[at])
+            table[at] = numbers
+        draft.put(edited := replace(node, table=table, origins=origins))
+        if not edited.unassessed_rows.size:
+            draft.open.pop(node.key, None)
+
+    def claims(self, draft: Draft) -> Iterable[Claim]:
+        """Rows that it sets in an open table stand beside fillers, and are not compared with the old ones."""
+        key = draft.network[self.node].key
+        return [ClaimedRows(key, draft.keyed(row.given)) for row in self.rows if key in draft.open]
+
+
+def _positions(draft: Draft, node: Node, given: dict[str, str]) -> list[int | None]:
+    """For each parent, the index of the outcome that is given for it, if any. A node that is no parent is refused."""
+    if strangers := [name for name in given if name not in node.parents]:
+        known = f"Its parents are {quoted(node.parents)}." if node.parents else "It has none."
+        raise Error(f'{quoted(strangers)} is not a parent of "{node.name}". {known}')
+    return [draft.network[name].index(given[name]) if name in given else None for name in node.parents]
+
+
+def _numbers(node: Node, row: RowShape) -> Array:
+    numbers, place = np.array(row.numbers), f"The row {row_name(node.name, row.given)}"
+    if len(numbers) != node.width:
+        raise Error(f"{place} has {counted(len(numbers), 'number')}, and needs {node.width}.")
+    if node.kind is Kind.UTILITY:
+        return numbers
+    if numbers.min() < 0:
+        raise Error(f"{place} has a negative number.")
+    if abs((total := sum(row.numbers)) - 1) > ROUNDING:
+        raise Error(f"{place} sums to {total:.6g}, and should sum to 1.")
+    return numbers / total if abs(total - 1) > EXACT else numbers

@@ -1,0 +1,122 @@
+"""Saying what an operation refers to in the names of another network, for a rebase or after a correction.
+
+A name is looked up on the network that the operation was written for, and the other network is asked what it calls
+the node or outcome with that key. Both have had the request's earlier operations done to them.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from elicitation.core.draft import Draft
+from groundwork.errors import Error
+from networks.core.carried_constraints import carried_constraint
+from networks.core.constraint_json import ConstraintShape, read_constraints, write_constraints
+from networks.core.diff import TableDiff
+from networks.core.formats.node_json import NodeShape, node_json
+from networks.core.lineage import Lineage
+from networks.core.network import Network
+from networks.core.node import Node
+from networks.core.origins import origins_of
+
+
+@dataclass(frozen=True)
+class Translation:
+    before: Network
+    """The network that the operation was written for."""
+    done: Draft
+    """The same with the operation done."""
+    target: Network
+    lineage: Lineage
+    """How the outcomes of `before` were split and merged to make those of `target`."""
+
+    def node(self, name: str) -> str:
+        return self._counterpart(self.before[name]).name
+
+    def outcome(self, node: str, name: str) -> str:
+        key, new = self.before[node].key_of(name), self._counterpart(self.before[node])
+        if key in new.outcome_keys and (new.key, key) not in self.lineage.made:
+            return new.outcomes[new.outcome_keys.index(key)]
+        fate = "is no longer added" if (new.key, key) in self.done.born else "has been split, merged or removed"
+        raise Error(f'The outcome "{name}" of "{node}" {fate}.')
+
+    def given(self, given: Mapping[str, str]) -> dict[str, str]:
+        return {self.node(name): self.outcome(name, outcome) for name, outcome in given.items()}
+
+    def numbers(self, node: str, numbers: Sequence[float]) -> list[float]:
+        """A row's numbers, in the target's order of the node's outcomes."""
+        old, new = self.before[node], self._counterpart(self.before[node])
+        self._require_same_outcomes(old, new, "the numbers no longer fit")
+        return [numbers[old.outcome_keys.index(key)] for key in new.outcome_keys] or list(numbers)
+
+    def constraint(self, shape: ConstraintShape) -> ConstraintShape:
+        """A stated constraint follows the target's changes just as an accepted one does."""
+        (constraint,) = read_constraints(self.before, [shape])
+        carried = carried_constraint(constraint, self.before, self.target, self.lineage)
+        if carried is constraint:
+            return shape
+        return ConstraintShape(**write_constraints(self.target, [carried], all_groups=bool(shape.groups))[0])
+
+    def whole_nodes(self, shapes: Sequence[NodeShape]) -> list[NodeShape]:
+        """A three-way merge: whatever a stated node leaves as it was, word or row, takes the target's value."""
+        after = self.done.network
+        merged = {shape.name: self._with_merged_words(after[shape.name]) for shape in shapes}
+        nodes = []
+        for name, node in merged.items():
+            parents = [merged.get(parent) or self._counterpart(after[parent]) for parent in node.parents]
+            placed = replace(node, parents=tuple(parent.name for parent in parents))
+            if node.has_table:
+                for stated, parent in zip(node.parents, parents, strict=True):
+                    if stated not in merged:
+                        self._require_same_outcomes(after[stated], parent, f'"{name}" no longer fits')
+                placed = self._with_merged_rows(placed, Network.of("", [*parents, placed]))
+            nodes.append(NodeShape(**node_json(placed)))
+        return nodes
+
+    def _counterpart(self, node: Node) -> Node:
+        if node.key not in self.target.by_key:
+            fate = "is no longer added" if (node.key, "") in self.done.born else "has been removed"
+            raise Error(f'The node "{node.name}" {fate}.')
+        return self.target.by_key[node.key]
+
+    def _require_same_outcomes(self, old: Node, new: Node, consequence: str) -> None:
+        keys = set(new.outcome_keys)
+        if keys != set(old.outcome_keys) or any((new.key, key) in self.lineage.made for key in keys):
+            raise Error(f'The outcomes of "{old.name}" have changed, so {consequence}.')
+
+    def _with_merged_words(self, stated: Node) -> Node:
+        """The node with the merged names, titles, description, position and order of outcomes, and the stated table."""
+        if not (old := self.before.by_key.get(stated.key)):
+            return stated
+        sides = old, self._counterpart(old), stated
+        shared = set(stated.outcome_keys).intersection(*(node.outcome_keys for node in sides))
+        order = iter(_merged(*([key for key in node.outcome_keys if key in shared] for node in sides)))
+        keys = tuple(next(order) if key in shared else key for key in stated.outcome_keys)
+        fields = {f: _merged(*(getattr(n, f) for n in sides)) for f in ("name", "title", "description", "position")}
+        for field in ("outcomes", "outcome_titles"):
+            texts = [dict(zip(node.outcome_keys, getattr(node, field), strict=True)) for node in sides]
+            fields[field] = tuple(_merged(*(t[key] for t in texts)) if key in shared else texts[2][key] for key in keys)
+        return replace(stated, outcome_keys=keys, **fields)
+
+    def _with_merged_rows(self, node: Node, family: Network) -> Node:
+        """`node` still has its stated table, while it and its parents in `family` have their merged outcomes."""
+
+        def arranged(network: Network) -> Node:
+            diff, old = TableDiff(network, family, node), network.by_key[node.key]
+            table, origins = (diff.aligned(array)[0] for array in (old.table, origins_of(old.origins)))
+            shape = node.table.shape
+            return replace(node, table=table.reshape(shape), origins=np.nan_to_num(origins).reshape(shape))
+
+        stated, newer = arranged(self.done.network), TableDiff(self.target, family, node)
+        if not newer.old or newer.removed_outcomes:
+            return stated
+        is_left = ~TableDiff(self.before, family, stated).changed & np.equal(*newer.earlier)
+        kept, theirs = is_left.all(axis=1).reshape(*node.table.shape[:-1], 1), arranged(self.target)
+        table, origins = np.where(kept, theirs.table, stated.table), np.where(kept, theirs.origins, stated.origins)
+        return replace(stated, table=table, origins=origins)
+
+
+def _merged(old: Any, theirs: Any, mine: Any) -> Any:
+    return theirs if mine == old else mine
