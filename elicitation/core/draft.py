@@ -162,7 +162,7 @@ class Draft:
         """Make the key of a new node from the name that it was first given."""
         born = {node: birth.name for (node, outcome), birth in self.born.items() if not outcome}
         (key,) = fresh_keys([name], {*born, *(key for base in (*self._bases, self.network) for key in base.by_key)})
-        self.born[key, ""] = Birth(*fresh_keys([name], born.values()))
+        self.born[key, ""] = Birth(fresh_keys([name], born.values())[0])
         return key
 
     def outcome_keys(self, node: Node, names: Sequence[str], sources: Sequence[str] = ()) -> tuple[str, ...]:

@@ -11,6 +11,7 @@ from django.db.models import F
 from accounts import audit
 from accounts.models import User
 from elicitation.answering.agreement import agreed
+from elicitation.answering.losses import losses
 from elicitation.changes.editing import open_change
 from elicitation.changes.go_ahead import GoAhead, require_go_ahead
 from elicitation.changes.models import ChangeRequest, Status
@@ -46,7 +47,7 @@ def rebased(change: ChangeRequest) -> Preview:
     """What rebasing would give, without doing it."""
     head = change.network.latest
     found = rebase(change.operations, load(change.base), load(head), _lineages(change), _answered_in_full(change))
-    return Preview(**vars(found), losses=[])
+    return Preview(**vars(found), losses=[] if found.obstacles else losses(change, head, found.operations))
 
 
 def rebase_change(

@@ -58,7 +58,8 @@ class Lineage:
         A split outcome stands for all its parts. Groups whose outcomes were merged come to share one. It is an error
         if a group loses an outcome, or takes in one that was in no group.
         """
-        heirs, covered = np.array([self.successors(new, [key]) for key in old.outcome_keys]), groups.any(axis=0)
+        heirs = np.array([self.successors(new, [key]) for key in old.outcome_keys])
+        covered = np.asarray(groups.any(axis=0))
         if lost := quoted(compress(old.outcomes, covered & ~heirs.any(axis=1))):
             raise Error(f'"{new.name}" no longer has {lost} among its outcomes.')
         mixed = heirs @ (heirs[covered].any(axis=0) & heirs[~covered].any(axis=0))

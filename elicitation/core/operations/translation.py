@@ -106,8 +106,8 @@ class Translation:
         def arranged(network: Network) -> Node:
             diff, old = TableDiff(network, family, node), network.by_key[node.key]
             table, origins = (diff.aligned(array)[0] for array in (old.table, origins_of(old.origins)))
-            shape = node.table.shape
-            return replace(node, table=table.reshape(shape), origins=np.nan_to_num(origins).reshape(shape))
+            stamps = np.nan_to_num(origins).astype(np.uint32).reshape(node.table.shape)
+            return replace(node, table=table.reshape(stamps.shape), origins=stamps)
 
         stated, newer = arranged(self.done.network), TableDiff(self.target, family, node)
         if not newer.old or newer.removed_outcomes:
