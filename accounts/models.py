@@ -56,7 +56,7 @@ class User(AbstractBaseUser):
     def __str__(self) -> str:
         return self.display_name or self.username
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         if self._state.adding:
             self.folded_username = folded(self.username)
         super().save(**options)

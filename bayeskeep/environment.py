@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
@@ -10,8 +10,6 @@ from django.core.exceptions import ImproperlyConfigured
 from environ import Env
 
 from groundwork.errors import Error
-
-T = TypeVar("T")
 
 MAIL_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465, "smtp+ssl": 465}
 
@@ -21,7 +19,7 @@ def text(name: str) -> str:
     return os.environ.get(name, "")
 
 
-def parsed(name: str, parse: Callable[[str], T], default: T, expected: str) -> T:
+def parsed(name: str, parse: Callable[[str], Any], default: Any, expected: str) -> Any:
     """The variable as `parse` reads it, or `default` if it is unset or empty. The error omits it: it may be secret."""
     try:
         return parse(text(name)) if text(name) else default

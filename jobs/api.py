@@ -35,7 +35,8 @@ class JobError(BaseModel):
 class JobSummarySerializer(serializers.ModelSerializer):
     class Meta:
         model = Job
-        fields = read_only_fields = ["id", "kind", "title", "network", "status", "created", "started", "finished"]
+        read_only_fields = ["id", "kind", "title", "network", "status", "created", "started", "finished", "link"]
+        fields = read_only_fields
 
 
 class JobSerializer(JobSummarySerializer):
@@ -45,7 +46,7 @@ class JobSerializer(JobSummarySerializer):
 
     class Meta:
         model = Job
-        read_only_fields = [*JobSummarySerializer.Meta.fields, "attempt", "message", "fraction", "link"]
+        read_only_fields = [*JobSummarySerializer.Meta.fields, "attempt", "message", "fraction"]
         fields = [*read_only_fields, "detail", "result", "error"]
 
 

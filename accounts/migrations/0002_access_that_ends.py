@@ -1,13 +1,14 @@
 """Usernames ignore case in every alphabet, and sessions and links can be ended along with what they rested on."""
 
 import unicodedata
+from typing import Any
 
 import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
 
-def fold_usernames(apps, schema_editor):
+def fold_usernames(apps: Any, schema_editor: Any) -> None:
     """Of accounts whose names differ only in case, the oldest gets the folded name. Each keeps its exact one."""
     users, taken = apps.get_model("accounts", "User").objects, set()
     for pk, username in list(users.order_by("pk").values_list("pk", "username")):

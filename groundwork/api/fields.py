@@ -37,7 +37,8 @@ class Input(serializers.Serializer):
         fields = super().get_fields()
         for field in fields.values():
             if isinstance(field, serializers.ChoiceField):
-                field.error_messages["invalid_choice"] = f"This should be {quoted(map(str, field.choices), 'or')}."
+                choices = quoted(map(str, field.choices), "or")
+                field.error_messages = {**field.error_messages, "invalid_choice": f"This should be {choices}."}
         return fields
 
     def to_internal_value(self, data: Any) -> Any:

@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations, models
 
 
-def clear_last_messages(apps, schema_editor):
+def clear_last_messages(apps: Any, schema_editor: Any) -> None:
     """A finished job's message names its result, so the last report of progress must not pass for that."""
     apps.get_model("jobs", "Job").objects.filter(status="succeeded").update(message="")
 

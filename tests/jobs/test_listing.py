@@ -1,7 +1,9 @@
 """What the pages say about a job: its network, how far it has come, and where its result is."""
 
 from datetime import timedelta
+from importlib import import_module
 
+from django.apps import apps
 from django.utils import timezone
 
 from jobs import lifecycle, services
@@ -30,6 +32,14 @@ def test_a_result_without_a_page_can_still_be_reached(owner, network, client, ru
     page = client.get(job.get_absolute_url()).text
     assert network.name in page
     assert f'href="/api/v1/jobs/{job.pk}/"' in page
+
+
+def test_a_stored_jobs_last_report_does_not_pass_for_the_name_of_its_result(owner, client):
+    client.force_login(owner)
+    services.submit(SAMPLE, owner, {})
+    Job.objects.update(status="succeeded", message="Storing the network", link="/there/")
+    import_module("jobs.migrations.0002_job_restarts").clear_last_messages(apps, None)
+    assert '<a href="/there/">See the result</a>' in client.get("/jobs/").text
 
 
 def test_each_step_is_shown_however_soon_it_follows_the_last(owner, client):
