@@ -1,1 +1,1 @@
-"""The change request itself, which every other part of this app builds on."""
+"""The change request itself: its model, and opening, updating and closing it. The rest of the app builds on this."""

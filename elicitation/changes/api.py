@@ -1,4 +1,4 @@
-"""What the endpoints under a change request's path share."""
+"""The base class of the REST views under a change request's path."""
 
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.views import APIView

@@ -1,4 +1,4 @@
-"""Opening and editing a change request. Operations that cannot be done leave it as it was."""
+"""Opening, editing and withdrawing a change request. Operations that cannot be done leave it as it was."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -33,7 +33,7 @@ def open_change(
     require(user, network.pk, Role.ENGINEER)
     base = base or network.latest
     plan = plan_on(base, operations)
-    title = Truncator(title).chars(NAME_LENGTH) or _described(plan)
+    title = Truncator(title).chars(NAME_LENGTH) or _default_title(plan)
     with transaction.atomic():
         # Those who open a request at once take their numbers in turn.
         lock(network.pk)
@@ -51,15 +51,21 @@ def open_change(
     return change
 
 
-def edit_change(user: User, change: ChangeRequest, revision: int | None = None, **fields: Any) -> None:
-    """Set any of `title`, `reason` and `operations`, if the request is still at `revision`."""
+def edit_change(
+    user: User, change: ChangeRequest, revision: int | None = None, inputs: int | None = None, **fields: Any
+) -> None:
+    """Store any of `title`, `reason` and `operations`, if the request is still at `revision` and at `inputs`.
+
+    This asks nobody about answers that the edit puts out of use. Views call `drafting.revising`, which does.
+    """
     require_author(user, change)
     write = update
     if fields.get("operations", change.operations) != change.operations:
         plan, write = plan_on(change.base, fields["operations"]), inputs_changed
-        if change.title == _described(plan_on(change.base, change.operations)):
-            fields = {"title": _described(plan)} | fields
-    write(change, {"revision": revision or change.revision}, revision=F("revision") + 1, **fields)
+        if change.title == _default_title(plan_on(change.base, change.operations)):
+            fields = {"title": _default_title(plan)} | fields
+    unchanged = {"revision": revision or change.revision} | ({"inputs": inputs} if inputs else {})
+    write(change, unchanged, revision=F("revision") + 1, **fields)
 
 
 def withdraw(user: User, change: ChangeRequest) -> None:
@@ -68,13 +74,13 @@ def withdraw(user: User, change: ChangeRequest) -> None:
 
 
 def require_author(user: User, change: ChangeRequest) -> None:
-    """Somebody other than the author approves, which would mean little if they could rewrite the request first."""
+    """Refuse anyone but the request's author. An approval would mean little if its maker could edit the request."""
     require(user, change.network_id, Role.ENGINEER)
     if user.pk != change.author_id:
         raise PermissionDenied(f"Only {change.author}, who opened this change request, can edit it.")
 
 
-def _described(plan: Plan) -> str:
+def _default_title(plan: Plan) -> str:
     """The title of a request that was given none. Experts read it, so it calls nodes by their titles."""
     labels = {node.name: node.label for network in (plan.draft.network, plan.base) for node in network}
     named = [

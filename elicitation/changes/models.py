@@ -1,3 +1,5 @@
+"""The change request: a list of operations on one version of a network, with its status and its proposal."""
+
 from django.conf import settings
 from django.db import models
 from django.urls import reverse

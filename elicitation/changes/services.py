@@ -1,4 +1,4 @@
-"""The life of a change request. Every write to one is conditional on its being open."""
+"""Finding, updating and closing change requests. Every write is refused unless the request is still open."""
 
 from typing import Any
 from uuid import UUID
@@ -49,7 +49,7 @@ def update(change: ChangeRequest, provided: dict[str, Any] | None = None, **fiel
 
 
 def inputs_changed(change: ChangeRequest, provided: dict[str, Any] | None = None, **fields: Any) -> None:
-    """Call first in any transaction that alters what the proposal is made from: the proposal then lapses."""
+    """Drop the request's proposal. Call this first in any transaction that alters its operations, base or answers."""
     status = Case(When(status=Status.IN_REVIEW, then=Value(Status.DRAFT)), default=F("status"))
     update(change, provided, inputs=F("inputs") + 1, proposal=None, status=status, **fields)
 

@@ -1,4 +1,4 @@
-"""A changed table, row by row: the rows that changed, then those that are gone, then the rest."""
+"""The rows of a changed table as review lists them: the largest changes first, then removed rows, then the rest."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -37,7 +37,8 @@ class ChangedRows(Sequence[ChangedRow]):
     def __init__(self, table: TableDiff) -> None:
         self.table = table
         kept = np.flatnonzero(~table.changed.any(axis=1))
-        self.order = np.concatenate([table.changed_rows, ~table.removed_rows, kept])
+        changed = table.changed_rows[np.argsort(-table.row_shifts[table.changed_rows], kind="stable")]
+        self.order = np.concatenate([changed, ~table.removed_rows, kept])
 
     def __len__(self) -> int:
         return len(self.order)

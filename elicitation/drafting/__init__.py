@@ -1,1 +1,1 @@
-"""Writing a change request, and finding the ones that wait."""
+"""Writing, correcting and rebasing the operations of a change request, and the inbox that lists requests."""

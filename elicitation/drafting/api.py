@@ -1,21 +1,25 @@
+"""REST for opening, listing, editing and withdrawing change requests, and for the inbox."""
+
 from dataclasses import asdict
 from typing import Any
 from uuid import UUID
 
+from django.http import Http404
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.access import acting
-from elicitation.changes.editing import edit_change, open_change, require_author, withdraw
+from elicitation.changes.editing import open_change, require_author, withdraw
 from elicitation.changes.models import ChangeRequest, Status
 from elicitation.changes.plans import plan_on
 from elicitation.changes.services import change_for, listed_changes
 from elicitation.core.operations import Operation
-from elicitation.drafting.cost import Estimate, estimate
+from elicitation.drafting.cost import RequestCost, cost_of
 from elicitation.drafting.inbox import Task, inbox
 from elicitation.drafting.rebasing import rebase_change
+from elicitation.drafting.revising import require_revision, revise_change, with_correction
 from elicitation.review.status import RequestStatus, Stage, statuses_of
 from groundwork.api.fields import Flag, Input, Integer, Shaped, Text
 from groundwork.limits import COMMENT_LENGTH, NAME_LENGTH
@@ -44,12 +48,12 @@ class ChangeSummarySerializer(serializers.ModelSerializer):
 
 
 class CostSerializer(serializers.Serializer):
-    cost = Shaped(Estimate, read_only=True, help_text="The numbers that an expert must give.")
+    cost = Shaped(RequestCost, read_only=True, help_text="The numbers that an expert must give.")
 
 
 class ChangeSerializer(ChangeSummarySerializer):
     operations = Shaped(list[Operation], read_only=True)
-    cost = Shaped(Estimate, read_only=True, help_text="The numbers that an expert must give.")
+    cost = Shaped(RequestCost, read_only=True, help_text="The numbers that an expert must give.")
 
     class Meta:
         model = ChangeRequest
@@ -57,7 +61,7 @@ class ChangeSerializer(ChangeSummarySerializer):
         fields = [*ChangeSummarySerializer.Meta.fields, "reason", "revision", "operations", "cost"]
 
     def to_representation(self, change: ChangeRequest) -> dict[str, Any]:
-        return super().to_representation(change) | {"cost": asdict(estimate(plan_on(change.base, change.operations)))}
+        return super().to_representation(change) | {"cost": asdict(cost_of(plan_on(change.base, change.operations)))}
 
 
 class Operations(Input):
@@ -67,6 +71,20 @@ class Operations(Input):
 class NewChange(Operations):
     title = Text(max_length=NAME_LENGTH, default="", help_text="By default it is made from the operations.")
     reason = Text(max_length=COMMENT_LENGTH, required=False, allow_blank=True)
+
+
+class LossesAccepted(Input):
+    accept_losses = Flag(
+        default=False, help_text="Go on although answers or confirmations go out of use. A 409 lists these `losses`."
+    )
+
+
+class ChangeEdit(NewChange, LossesAccepted):
+    pass
+
+
+class OperationEdit(LossesAccepted):
+    operation = Shaped(Operation)
 
 
 class ChangeFilter(Input):
@@ -113,12 +131,29 @@ class OneChange(views.APIView):
         """A change request, with its operations and what they cost."""
         return Response(ChangeSerializer(change_for(acting(request), network_id, number)).data)
 
-    @extend_schema(request=NewChange, parameters=[IF_MATCH], responses=ChangeSerializer)
+    @extend_schema(request=ChangeEdit, parameters=[IF_MATCH], responses=ChangeSerializer)
     def patch(self, request: Request, network_id: UUID, number: int) -> Response:
         """Its author edits the wording or replaces the operations. Answers that still apply are kept."""
         change = change_for(acting(request), network_id, number)
         require_author(acting(request), change)
-        edit_change(acting(request), change, if_match(request), **NewChange.read(request.data, partial=True))
+        require_revision(change, if_match(request))
+        edit = ChangeEdit.read(request.data, partial=True)
+        revise_change(acting(request), change, **edit)
+        return Response(ChangeSerializer(change).data)
+
+
+class OneOperation(views.APIView):
+    @extend_schema(tags=TAGS, request=OperationEdit, parameters=[IF_MATCH], responses=ChangeSerializer)
+    def put(self, request: Request, network_id: UUID, number: int, index: int) -> Response:
+        """Its author corrects one operation, counted from 0. Answers and later operations follow a corrected name."""
+        change = change_for(acting(request), network_id, number)
+        require_author(acting(request), change)
+        require_revision(change, if_match(request))
+        if index >= len(change.operations):
+            raise Http404
+        edit = OperationEdit.read(request.data)
+        operations = with_correction(change, index, [edit.pop("operation")])
+        revise_change(acting(request), change, operations=operations, **edit)
         return Response(ChangeSerializer(change).data)
 
 
@@ -145,7 +180,7 @@ class Cost(views.APIView):
     def post(self, request: Request, network_id: UUID) -> Response:
         """What these operations would ask of an expert. Nothing is stored."""
         network = network_for(acting(request), network_id, Role.ENGINEER)
-        return Response({"cost": asdict(estimate(plan_on(network.latest, **Operations.read(request.data))))})
+        return Response({"cost": asdict(cost_of(plan_on(network.latest, **Operations.read(request.data))))})
 
 
 class Inbox(generics.GenericAPIView):

@@ -1,6 +1,5 @@
-"""The pages on which an operation is written, for a new change request or for one of the author's open ones."""
+"""The pages on which an operation is written or edited, for a new change request or for an open one."""
 
-from dataclasses import dataclass, replace
 from typing import Any
 from uuid import UUID
 
@@ -10,25 +9,30 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts.access import acting
-from accounts.models import User
-from elicitation.changes.editing import edit_change, open_change, require_author
-from elicitation.changes.models import ChangeRequest
+from elicitation.changes.editing import require_author
+from elicitation.changes.go_ahead import NeedsGoAhead
+from elicitation.changes.pages import refusal_as_message
 from elicitation.changes.plans import plan_on
 from elicitation.changes.services import change_for
-from elicitation.core.plan import Plan
-from elicitation.drafting.cost import estimate
-from elicitation.drafting.operation_forms import FORMS, NodeForm, OperationForm
+from elicitation.drafting.cost import cost_of
+from elicitation.drafting.form_bases import NodeForm, OperationForm
+from elicitation.drafting.operation_forms import FORMS
+from elicitation.drafting.places import Place
+from elicitation.drafting.rebasing import open_from
 from groundwork.errors import Error
-from groundwork.forms import Serial, cleaned, posted, refusals_in
+from groundwork.forms import Serial, cleaned, posted
 from groundwork.limits import COMMENT_LENGTH, NAME_LENGTH
 from groundwork.shapes import Json
 from networks.core.network import Network as NetworkValue
 from networks.forms import NodeField, suggestions
-from networks.models import Network, Role
-from networks.services.access import network_for
+from networks.models import Role
+from networks.services.access import network_for, version_of
+from networks.services.loading import load
+
+CHANGED = "This change request has changed since the form was drawn."
 
 
-class OpeningForm(forms.Form):
+class WordingForm(forms.Form):
     title = forms.CharField(label="Title of the change request", required=False, max_length=NAME_LENGTH)
     reason = forms.CharField(
         label="Why",
@@ -39,89 +43,117 @@ class OpeningForm(forms.Form):
     )
 
 
-class OneClickForm(OpeningForm):
+class OneClickForm(WordingForm):
     title = forms.CharField(required=False)
     operations = forms.JSONField()
-    into = Serial(required=False)
+    version = Serial(required=False)
 
 
-@dataclass(frozen=True)
-class Place:
-    """Where new operations go: into a new request, or into `change` before the operation with the index `at`."""
+class DrawnFrom(forms.Form):
+    """The hidden fields that say what an operation's form showed: a version, or a revision of the request."""
 
-    network: Network
-    change: ChangeRequest | None = None
-    at: int = 0
-
-    def spliced(self, operations: list[Json]) -> list[Json]:
-        present = self.change.operations if self.change else []
-        return [*present[: self.at], *operations, *present[self.at :]]
-
-    def plan(self, operations: list[Json]) -> Plan:
-        return plan_on(self.change.base if self.change else self.network.latest, operations)
-
-    def structure(self) -> NetworkValue:
-        """The nodes and constraints that an operation finds in this place."""
-        earlier = self.change.operations[: self.at] if self.change else []
-        try:
-            plan = self.plan(earlier)
-        except Error:  # A later operation retires a constraint that these ones break.
-            plan = self.plan(self.spliced([]))
-        return replace(plan.draft.network, constraints=plan.constraints)
-
-    def put(self, user: User, operations: list[Json], title: str = "", reason: str = "") -> ChangeRequest:
-        if not self.change:
-            return open_change(user, self.network, title, operations, reason)
-        edit_change(user, self.change, operations=self.spliced(operations))
-        return self.change
-
-
-def _place(user: User, network_id: UUID, number: int | None, at: str = "") -> Place:
-    """`at` comes from the query string. Without it, operations go last."""
-    if not number:
-        return Place(network_for(user, network_id, Role.ENGINEER))
-    change = change_for(user, network_id, number)
-    require_author(user, change)
-    return Place(change.network, change, int(at) if at.isdecimal() and len(at) < 9 else len(change.operations))
+    prefix = "drawn"
+    version, revision = Serial(required=False), Serial(required=False)
+    op = forms.CharField(required=False)
+    node = forms.CharField(required=False, strip=False, help_text="Its key.")
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
-def compose(request: HttpRequest, network_id: UUID, number: int | None = None) -> HttpResponse:
+def add_operation(request: HttpRequest, network_id: UUID, number: int | None = None) -> HttpResponse:
     """Asks for the kind of operation, then for its node, and then for the rest, unless the link says."""
-    place = _place(acting(request), network_id, number, request.GET.get("at", ""))
-    network = place.structure()
-    context: dict[str, Any] = {"network": place.network, "change": place.change}
+    place = _place(request, network_id, number)
     if not (kind := FORMS.get(request.GET.get("op", ""))):
-        kinds = [kind for op, kind in FORMS.items() if _is_offered(op, network)]
-        return render(request, "changes/choose.html", context | {"kinds": [_about(kind) for kind in kinds]})
+        kinds = [_about(kind) for op, kind in FORMS.items() if _is_offered(op, place.structure)]
+        return render(request, "changes/choose.html", _context(place) | {"kinds": kinds})
 
-    context |= {"kind": _about(kind), "nodes": suggestions(network)}
-    chosen = {key: request.GET[key] for key in ("node", "parent", "child", "name") if key in request.GET}
-    if issubclass(kind, NodeForm):
-        which = forms.Form(chosen or None)
-        which.fields["node"] = NodeField(network, label="Which node?")
+    given = {key: request.GET[key] for key in ("node", "parent", "child", "name") if key in request.GET}
+    if issubclass(kind, NodeForm) and (key := request.POST.get("drawn-node")):
+        if not (node := place.structure.by_key.get(key)):
+            where = "this change request" if place.change else "the latest version"
+            return _not_sent(request, place, f'The node "{given.get("node", key)}" is not in {where}.')
+        given = {"node": node.name}
+    elif issubclass(kind, NodeForm):
+        which = forms.Form(given or None)
+        which.fields["node"] = NodeField(place.structure, label="Which node?")
         if not which.is_valid():
-            return render(request, "changes/which_node.html", context | {"form": which})
-        chosen = which.cleaned_data
-        context["node"] = network[chosen["node"]]
-    data = posted(request)
-    form, opening = kind(network, chosen, data), OpeningForm(data, prefix="request")
-    if "HX-Request" in request.headers:
-        return render(request, "changes/preview.html", _preview(place, form))
-    if form.is_valid() and opening.is_valid():
-        with refusals_in(form):
-            return redirect(place.put(acting(request), form.operations(), **opening.cleaned_data))
-    return render(request, "changes/compose.html", context | {"form": form, "opening": opening})
+            return render(request, "changes/which_node.html", _context(place, kind) | {"form": which})
+        given = which.cleaned_data
+    return _form_page(request, place, kind, given)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def edit_operation(request: HttpRequest, network_id: UUID, number: int, index: int) -> HttpResponse:
+    place = _place(request, network_id, number, index)
+    operation, kind = place.edited, form_for(place.edited)
+    if request.method == "POST":
+        node = place.structure[operation["node"]].key if kind and issubclass(kind, NodeForm) else ""
+        drawn = (request.POST.get("drawn-op"), request.POST.get("drawn-node", ""))
+        if not kind or drawn != (kind.op, node):
+            return _not_sent(request, place, f"{CHANGED} Operation {index + 1} is not the one that you were editing.")
+    if operation.get("op") == "integrate":
+        return redirect("changes:constraints", network_id, number, index)
+    return _form_page(request, place, kind, operation) if kind else redirect("changes:detail", network_id, number)
+
+
+def form_for(operation: Json) -> type[OperationForm] | None:
+    """The form that can edit an operation. There is none for rows of numbers, or for all the fillers at once."""
+    kind = FORMS.get(operation.get("op", ""))
+    return None if kind and issubclass(kind, NodeForm) and not operation.get("node") else kind
 
 
 @require_POST
 def open_in_one_click(request: HttpRequest, network_id: UUID) -> HttpResponse:
-    """For other pages' buttons, which state their operations in full."""
-    network_for(acting(request), network_id, Role.ENGINEER)
+    """For other pages' buttons, which state their operations in full, in the names of the `version` that they show."""
+    network = network_for(acting(request), network_id, Role.ENGINEER)
     stated = cleaned(OneClickForm(request.POST))
     if not isinstance(stated["operations"], list):
         raise Error("The operations should be a list.")
-    return redirect(_place(acting(request), network_id, stated.pop("into")).put(acting(request), **stated))
+    with refusal_as_message(request):
+        return redirect(open_from(acting(request), version_of(network, stated.pop("version")), **stated))
+    return redirect("changes:list", network_id)
+
+
+def _place(request: HttpRequest, network_id: UUID, number: int | None, edited: int | None = None) -> Place:
+    """A new operation goes before the one whose index is in `?at=`, or else last."""
+    if not number:
+        return Place(network_for(acting(request), network_id, Role.ENGINEER))
+    change = change_for(acting(request), network_id, number)
+    require_author(acting(request), change)
+    if edited is not None:
+        return Place(change.network, change, edited, is_edit=True)
+    at = request.GET.get("at", "")
+    return Place(change.network, change, int(at) if at.isdecimal() and len(at) < 9 else len(change.operations))
+
+
+def _form_page(request: HttpRequest, place: Place, kind: type[OperationForm], given: Json) -> HttpResponse:
+    """Shows the form, previews its cost or stores its operation. After a refusal it is drawn from `place` as it is."""
+    data, drawn = posted(request), cleaned(DrawnFrom(request.POST))
+    shown = load(version_of(place.network, drawn["version"])).source if drawn["version"] else None
+    form, wording = kind(place.structure, given, data, shown), WordingForm(data, prefix="request")
+    if "HX-Request" in request.headers:
+        return render(request, "changes/preview.html", _preview(place, form))
+    context = _context(place, kind) | {"form": form, "wording": wording}
+    if place.change and drawn["revision"] not in (None, place.change.revision):
+        form.add_error(None, f"{CHANGED} Check the form, and send it again.")
+    if form.is_valid() and wording.is_valid():
+        accepted = request.POST.getlist("accept_losses")
+        try:
+            return redirect(place.put(acting(request), form.operations(), accepted, **wording.cleaned_data))
+        except NeedsGoAhead as refusal:
+            context["losses"] = refusal.losses
+        except Error as error:
+            form.add_error(None, str(error))
+    return render(request, "changes/compose.html", context | {"node": getattr(form, "node", None)})
+
+
+def _not_sent(request: HttpRequest, place: Place, why: str) -> HttpResponse:
+    """For a form that cannot be drawn again. The page gives back what was typed into it."""
+    if "HX-Request" in request.headers:
+        return render(request, "changes/preview.html", {"refusal": why})
+    hidden = ("csrf", "drawn-", "initial-", "accept_losses")
+    typed = [text for name, texts in request.POST.lists() if not name.startswith(hidden) for text in texts if text]
+    context = _context(place) | {"refusal": why, "unsent": "\n".join(typed)}
+    return render(request, "changes/not_sent.html", context, status=409)
 
 
 def _preview(place: Place, form: OperationForm) -> dict[str, Any]:
@@ -129,9 +161,18 @@ def _preview(place: Place, form: OperationForm) -> dict[str, Any]:
         faults = (error for errors in form.errors.as_data().values() for error in errors if error.code != "required")
         return {"refusal": " ".join(message for error in faults for message in error.messages)}
     try:
-        return {"cost": estimate(place.plan(place.spliced(form.operations())))}
+        return {"cost": cost_of(place.plan_with(form.operations()))}
     except Error as error:
         return {"refusal": str(error)}
+
+
+def _context(place: Place, kind: type[OperationForm] | None = None) -> dict[str, Any]:
+    context: dict[str, Any] = {"network": place.network, "change": place.change, "is_edit": place.is_edit}
+    if kind:
+        context |= {"kind": _about(kind), "nodes": suggestions(place.structure)}
+    if kind and place.index < len(place.present):
+        context["beside"] = (place.index + 1, plan_on(place.base, place.present).operations[place.index])
+    return context
 
 
 def _is_offered(op: str, network: NetworkValue) -> bool:
@@ -143,4 +184,5 @@ def _is_offered(op: str, network: NetworkValue) -> bool:
 
 
 def _about(kind: type[OperationForm]) -> dict[str, str]:
+    """A template would call the class, so it gets the class's words."""
     return {"op": kind.op, "heading": kind.heading, "explanation": kind.explanation}

@@ -1,4 +1,4 @@
-"""What a list of operations will ask of an expert, with and without the special cases."""
+"""The cost of a change request: how many numbers an expert must give, with and without the special cases."""
 
 from dataclasses import dataclass
 
@@ -14,13 +14,13 @@ class TableCost:
 
 
 @dataclass(frozen=True)
-class Estimate:
+class RequestCost:
     tables: list[TableCost]
     in_general: int
     with_special_cases: int
 
 
-def estimate(plan: Plan) -> Estimate:
+def cost_of(plan: Plan) -> RequestCost:
     nodes = plan.draft.network
     tables = [TableCost(cost.table, nodes[cost.table].label, cost.general, cost.special) for cost in plan.costs]
-    return Estimate(tables, sum(t.in_general for t in tables), sum(t.with_special_cases for t in tables))
+    return RequestCost(tables, sum(t.in_general for t in tables), sum(t.with_special_cases for t in tables))

@@ -1,4 +1,4 @@
-"""The example network comes with a change request that is ready to answer."""
+"""Opens a change request that is ready to answer whenever somebody creates the example network."""
 
 from typing import Any
 

@@ -1,77 +1,17 @@
-"""A form for each operation. A form only gathers the JSON: whether the operation can be done is the plan's to say."""
+"""The form for each kind of operation. `form_bases` has what they share."""
 
-from typing import Any, ClassVar
+from functools import partial
+from typing import Any
 
 from django import forms
+from django.http import QueryDict
 
+from elicitation.drafting.form_bases import NodeForm, OperationForm, keyed, outcome_choice
+from elicitation.drafting.outcome_names import OutcomeNames
 from groundwork.shapes import Json
 from networks.core.network import Network
 from networks.core.node import Kind, Node
 from networks.forms import NodeField, Several
-
-FORMS: dict[str, type["OperationForm"]] = {}
-
-
-class OperationForm(forms.Form):
-    """Its fields are named after the operation's keys."""
-
-    op: ClassVar[str]
-    heading: ClassVar[str]
-    explanation: ClassVar[str]
-
-    def __init_subclass__(cls) -> None:
-        if "op" in vars(cls):
-            FORMS[cls.op] = cls
-
-    def __init__(self, network: Network, chosen: Json, data: Any = None) -> None:
-        """`chosen` is what the link to the form has settled: a node, or the ends of an arc."""
-        super().__init__(data, initial=chosen)
-        self.network, self.chosen = network, chosen
-        self.fields.update(self.ask())
-
-    def ask(self) -> dict[str, forms.Field]:
-        return {}
-
-    def stated(self) -> Json:
-        return {key: value for key, value in self.cleaned_data.items() if value not in (None, "", [])}
-
-    def operations(self) -> list[Json]:
-        return [{"op": self.op, **self.stated()}]
-
-
-class NodeForm(OperationForm):
-    """An operation on one node, which is chosen first since the rest of the form depends on it."""
-
-    @property
-    def node(self) -> Node:
-        return self.network[self.chosen["node"]]
-
-    def outcome(self, label: str) -> forms.Field:
-        return forms.ChoiceField(label=label, choices=_outcomes(self.node))
-
-    def operations(self) -> list[Json]:
-        stated = self.stated()
-        retired = [{"op": "retire_constraint", "name": name} for name in stated.pop("retire", ())]
-        return [{"op": self.op, "node": self.node.name, **stated}, *retired]
-
-    def retiring(self) -> dict[str, forms.Field]:
-        names = [(c.name, c.name) for c in self.network.constraints if self.node.name in c.axes]
-        field = forms.MultipleChoiceField(
-            label="Also retire these constraints",
-            choices=names,
-            required=False,
-            widget=forms.CheckboxSelectMultiple,
-            help_text="A constraint that cannot follow the change must be retired.",
-        )
-        return {"retire": field} if names else {}
-
-
-def _outcomes(node: Node) -> list[tuple[str, str]]:
-    return list(zip(node.outcomes, node.outcome_labels, strict=True))
-
-
-def _names(label: str, noun: str, least: int = 1, **options: Any) -> forms.Field:
-    return Several(forms.CharField(), noun, least, label=label, **options)
 
 
 class AddOutcomes(NodeForm):
@@ -79,7 +19,7 @@ class AddOutcomes(NodeForm):
     explanation = "For something that the network left out. If the old numbers still hold without it, they are kept."
 
     def ask(self) -> dict[str, forms.Field]:
-        return {"outcomes": _names("New outcomes", "New outcome")}
+        return {"outcomes": OutcomeNames("New outcomes", "New outcome")}
 
 
 class SplitOutcome(NodeForm):
@@ -87,12 +27,13 @@ class SplitOutcome(NodeForm):
     explanation = "For a finer grading. If the other outcomes' numbers still hold, they are kept."
 
     def ask(self) -> dict[str, forms.Field]:
-        return {"outcome": self.outcome("Outcome to split"), "into": _names("Its parts", "Part", 2)}
+        return {"outcome": outcome_choice(self.node, "Outcome to split"), "into": OutcomeNames("Its parts", "Part", 2)}
 
 
 class AddNode(OperationForm):
     op, heading = "add_node", "Add a node"
     explanation = "Its own table is asked in full. Its children keep theirs, if those held for one of its outcomes."
+    unasked = ("description", "position", "outcome_titles", "weights")
 
     def ask(self) -> dict[str, forms.Field]:
         kinds = [(kind.value, kind.value.capitalize()) for kind in Kind]
@@ -100,7 +41,7 @@ class AddNode(OperationForm):
             "node": forms.CharField(label="Name", help_text="Short, for files and programs."),
             "title": forms.CharField(required=False, help_text="What experts read."),
             "kind": forms.ChoiceField(choices=kinds),
-            "outcomes": _names("Outcomes", "Outcome", 2, required=False, help_text="A utility has none."),
+            "outcomes": OutcomeNames("Outcomes", "Outcome", 2, required=False, help_text="A utility has none."),
             "parents": Several(NodeField(self.network), "Parent", label="Parents: what it depends on", required=False),
             "children": Several(NodeField(self.network), "Child", label="Children: what depends on it", required=False),
         }
@@ -116,9 +57,11 @@ class AddArc(ArcForm):
     explanation = "The child keeps its table, if that held for one outcome of the new parent."
 
     def ask(self) -> dict[str, forms.Field]:
-        self.initial = {"parent": self.chosen.get("node"), **self.initial}
         weight = forms.FloatField(required=False, help_text="Only for an arc into a weighted sum of utilities.")
         return super().ask() | ({"weight": weight} if any(node.weights is not None for node in self.network) else {})
+
+    def filled_in(self) -> Json:
+        return {"parent": self.given.get("node")} | super().filled_in()
 
 
 class Reassess(NodeForm):
@@ -126,19 +69,26 @@ class Reassess(NodeForm):
     explanation = "An expert gives these rows again."
 
     def ask(self) -> dict[str, forms.Field]:
-        parents = [self.network[name] for name in self.node.parents]
-        fields: dict[str, forms.Field] = {
-            f"given_{i}": forms.ChoiceField(
-                label=f"Where {p.label} is", choices=[("", "anything"), *_outcomes(p)], required=False
-            )
-            for i, p in enumerate(parents)
+        fields = {
+            keyed("given", parent.key): outcome_choice(parent, f"Where {parent.label} is", required=False)
+            for parent in self.parents
         }
         return fields | {"only_fillers": forms.BooleanField(label="Only rows that are not assessed", required=False)}
 
+    @property
+    def parents(self) -> list[Node]:
+        return [self.network[name] for name in self.node.parents]
+
+    def filled_in(self) -> Json:
+        given = ((self.network[name], outcome) for name, outcome in self.given.get("given", {}).items())
+        return super().filled_in() | {keyed("given", parent.key): parent.key_of(outcome) for parent, outcome in given}
+
+    def carry_over(self, data: QueryDict, shown: Network) -> None:
+        for outcome in self.without_field("given"):
+            self.faults.append(f'You chose "{outcome}" for a node that is no parent here. Choose the rows again.')
+
     def stated(self) -> Json:
-        given = {
-            name: outcome for i, name in enumerate(self.node.parents) if (outcome := self.cleaned_data[f"given_{i}"])
-        }
+        given = {p.name: outcome for p in self.parents if (outcome := self.cleaned_data[keyed("given", p.key)])}
         return {"given": given, "only_fillers": self.cleaned_data["only_fillers"]}
 
 
@@ -147,10 +97,13 @@ class MergeOutcomes(NodeForm):
     explanation = "Their probabilities are added, and the children's rows for them are averaged. No expert is needed."
 
     def ask(self) -> dict[str, forms.Field]:
-        outcomes = forms.MultipleChoiceField(
-            label="Outcomes to merge", choices=_outcomes(self.node), widget=forms.CheckboxSelectMultiple
+        outcomes = outcome_choice(
+            self.node, "Outcomes to merge", forms.TypedMultipleChoiceField, widget=forms.CheckboxSelectMultiple
         )
         return {"outcomes": outcomes, "into": forms.CharField(label="Name of the merged outcome"), **self.retiring()}
+
+    def filled_in(self) -> Json:
+        return super().filled_in() | {"outcomes": list(map(self.node.key_of, self.given.get("outcomes", ())))}
 
 
 class RemoveOutcome(NodeForm):
@@ -158,7 +111,7 @@ class RemoveOutcome(NodeForm):
     explanation = "The other outcomes are scaled up. A row in which it was certain is asked."
 
     def ask(self) -> dict[str, forms.Field]:
-        return {"outcome": self.outcome("Outcome to remove"), **self.retiring()}
+        return {"outcome": outcome_choice(self.node, "Outcome to remove"), **self.retiring()}
 
 
 class RemoveNode(NodeForm):
@@ -192,7 +145,7 @@ class RenameOutcome(NodeForm):
     explanation = "No number changes. Constraints, saved cases and answers follow it."
 
     def ask(self) -> dict[str, forms.Field]:
-        return {"outcome": self.outcome("Outcome to rename"), "to": forms.CharField(label="New name")}
+        return {"outcome": outcome_choice(self.node, "Outcome to rename"), "to": forms.CharField(label="New name")}
 
 
 class ReorderOutcomes(NodeForm):
@@ -200,36 +153,70 @@ class ReorderOutcomes(NodeForm):
     explanation = "Each outcome keeps its numbers. Number them in the order that you want."
 
     def ask(self) -> dict[str, forms.Field]:
+        unplaced = {"required": "Give this outcome a place."}
         return {
-            f"place_{i}": forms.FloatField(label=label, initial=i + 1)
-            for i, label in enumerate(self.node.outcome_labels)
+            keyed("place", key): forms.FloatField(label=label, error_messages=unplaced)
+            for key, label in zip(self.node.outcome_keys, self.node.outcome_labels, strict=True)
         }
 
+    def filled_in(self) -> Json:
+        order = self.given.get("outcomes", self.node.outcomes)
+        return {keyed("place", self.node.key_of(outcome)): place for place, outcome in enumerate(order, 1)}
+
     def stated(self) -> Json:
-        places = {outcome: self.cleaned_data[f"place_{i}"] for i, outcome in enumerate(self.node.outcomes)}
+        places = {
+            outcome: self.cleaned_data[keyed("place", self.node.key_of(outcome))] for outcome in self.node.outcomes
+        }
         return {"outcomes": sorted(places, key=places.__getitem__)}
 
 
 class EditNode(NodeForm):
     op, heading = "edit_node", "Edit titles and description"
     explanation = "People read these, and programs go on using the names. To move a node, drag it in the graph."
+    unasked = ("position",)
 
     def ask(self) -> dict[str, forms.Field]:
+        text = partial(forms.CharField, required=False, show_hidden_initial=True)
+        titles = {name: text(label=f"Title of the outcome “{outcome}”") for name, outcome in self.outcomes.items()}
+        return {"title": text(), "description": text(widget=forms.Textarea({"rows": 3})), **titles}
+
+    @property
+    def outcomes(self) -> dict[str, str]:
+        """The outcomes, by the names of their fields."""
+        return {keyed("title", key): name for key, name in zip(self.node.outcome_keys, self.node.outcomes, strict=True)}
+
+    def texts(self, operation: Json) -> dict[str, str]:
+        """Each field's text after an operation."""
         node = self.node
-        description = forms.CharField(required=False, initial=node.description, widget=forms.Textarea({"rows": 3}))
-        return {"title": forms.CharField(required=False, initial=node.title), "description": description} | {
-            f"title_{i}": forms.CharField(label=f"Title of the outcome “{outcome}”", required=False, initial=title)
-            for i, (outcome, title) in enumerate(zip(node.outcomes, node.outcome_titles, strict=True))
+        titles = dict(zip(node.outcomes, node.outcome_titles, strict=True)) | operation.get("outcome_titles", {})
+        own = {
+            name: getattr(node, name) if operation.get(name) is None else operation[name]
+            for name in ("title", "description")
         }
+        return own | {name: titles[outcome] for name, outcome in self.outcomes.items()}
+
+    def filled_in(self) -> Json:
+        return self.texts(self.given)
+
+    def carry_over(self, data: QueryDict, shown: Network) -> None:
+        """Only what was typed is an edit. A field that was left as it was drawn takes the text that is here."""
+        for name, text in self.initial.items():
+            if name not in data or (f"initial-{name}" in data and _tidy(data[name]) == _tidy(data[f"initial-{name}"])):
+                data[name] = text
+            data[f"initial-{name}"] = text
+        for title in self.without_field("title"):
+            self.faults.append(f'The title "{title}" was typed for an outcome that is not here. Check the titles.')
 
     def stated(self) -> Json:
-        # Browsers send every line break as CR LF, which must not count as an edit.
-        typed = self.cleaned_data | {"description": self.cleaned_data["description"].replace("\r\n", "\n")}
-        edited = {name: text for name, text in typed.items() if text != self.fields[name].initial.strip()}
-        titles = {
-            outcome: edited.pop(key) for i, outcome in enumerate(self.node.outcomes) if (key := f"title_{i}") in edited
-        }
+        before = self.texts({})
+        edited = {name: _tidy(text) for name, text in self.cleaned_data.items() if _tidy(text) != _tidy(before[name])}
+        titles = {outcome: edited.pop(name) for name, outcome in self.outcomes.items() if name in edited}
         return edited | ({"outcome_titles": titles} if titles else {})
+
+
+def _tidy(text: Any) -> str:
+    """Browsers send every line break as CR LF, which must not count as an edit."""
+    return text.replace("\r\n", "\n").strip()
 
 
 class AcceptFillers(NodeForm):
@@ -245,3 +232,27 @@ class RetireConstraint(OperationForm):
         return {
             "name": forms.ChoiceField(label="Constraint", choices=[(c.name, c.name) for c in self.network.constraints])
         }
+
+
+FORMS: dict[str, type[OperationForm]] = {
+    form.op: form
+    for form in (
+        AddOutcomes,
+        SplitOutcome,
+        AddNode,
+        AddArc,
+        Reassess,
+        MergeOutcomes,
+        RemoveOutcome,
+        RemoveNode,
+        RemoveArc,
+        ReverseArc,
+        RenameNode,
+        RenameOutcome,
+        ReorderOutcomes,
+        EditNode,
+        AcceptFillers,
+        RetireConstraint,
+    )
+}
+"""The form for each `op`, in the order in which they are offered."""

@@ -1,4 +1,4 @@
-"""Finding change requests, and the first step of each: what it changes and what that will cost."""
+"""The inbox, the list of a network's change requests, and the page that shows a request's operations and cost."""
 
 from typing import Any
 from uuid import UUID
@@ -7,22 +7,27 @@ from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts.access import acting
-from elicitation.changes.editing import edit_change, require_author, withdraw
+from elicitation.answering.losses import losses
+from elicitation.changes.editing import require_author, withdraw
+from elicitation.changes.go_ahead import NeedsGoAhead, require_go_ahead
 from elicitation.changes.models import OPEN, ChangeRequest, Status
+from elicitation.changes.pages import refusal_as_message
 from elicitation.changes.plans import plan_on
 from elicitation.changes.services import change_for, listed_changes
-from elicitation.drafting.composing import OpeningForm
-from elicitation.drafting.cost import estimate
+from elicitation.drafting.composing import WordingForm, form_for
+from elicitation.drafting.cost import cost_of
 from elicitation.drafting.inbox import inbox
 from elicitation.drafting.rebasing import RebaseConflict, rebase_change, rebased
+from elicitation.drafting.revising import require_revision, revise_change
 from elicitation.review.status import RequestStatus, statuses_of
-from groundwork.errors import Error
 from groundwork.forms import Serial, refusals_in
 from groundwork.limits import NAME_LENGTH
 from groundwork.paging import requested_page
+from groundwork.shapes import Json
 from networks.models import Role
 from networks.services.access import has_role, network_for
 
@@ -31,7 +36,7 @@ class RevisionForm(forms.Form):
     revision = Serial(widget=forms.HiddenInput)
 
 
-class EditForm(RevisionForm, OpeningForm):
+class EditForm(RevisionForm, WordingForm):
     title = forms.CharField(max_length=NAME_LENGTH)
 
 
@@ -65,32 +70,69 @@ def show_change(request: HttpRequest, network_id: UUID, number: int) -> HttpResp
         require_author(acting(request), change)
         if (form := EditForm(request.POST)).is_valid():
             with refusals_in(form):
-                edit_change(acting(request), change, **form.cleaned_data)
+                revise_change(acting(request), change, **form.cleaned_data)
                 return redirect(change)
     plan = plan_on(change.base, change.operations)
-    context = _context(request, change) | {"form": form, "status": RequestStatus(change), "cost": estimate(plan)}
-    page = requested_page(request, list(enumerate(plan.operations)))
-    return render(request, "changes/detail.html", context | {"page": page})
+    context = _context(request, change) | {"form": form, "status": RequestStatus(change), "cost": cost_of(plan)}
+    page = requested_page(request, range(len(plan.operations)))
+    operations = [(index, plan.operations[index], _edit_link(change, index)) for index in page]
+    return render(request, "changes/detail.html", context | {"page": page, "operations": operations})
 
 
-@require_POST
+@require_http_methods(["GET", "HEAD", "POST"])
 def remove_operation(request: HttpRequest, network_id: UUID, number: int, index: int) -> HttpResponse:
-    change = change_for(acting(request), network_id, number, Role.ENGINEER)
-    if not (form := RevisionForm(request.POST)).is_valid() or index >= len(change.operations):
-        raise Http404
-    try:
-        rest = change.operations[:index] + change.operations[index + 1 :]
-        edit_change(acting(request), change, form.cleaned_data["revision"], operations=rest)
-    except Error as error:
-        messages.error(request, f"That operation was not taken out. {error}")
+    """Takes the operation out at once, unless that would put experts' work out of use. A GET asks first."""
+    change = _own_change(request, network_id, number)
+    if not (form := RevisionForm(request.POST or request.GET)).is_valid():
+        return redirect(change)
+    revision, rest = form.cleaned_data["revision"], change.operations[:index] + change.operations[index + 1 :]
+    with refusal_as_message(request, "That operation was not taken out."):
+        require_revision(change, revision)
+        if index >= len(change.operations):
+            raise Http404
+        if request.method != "POST":
+            operation = plan_on(change.base, change.operations).operations[index]
+            return _confirmation(request, change, rest, operation=operation, edit_link=_edit_link(change, index))
+        try:
+            revise_change(acting(request), change, revision, request.POST.getlist("accept_losses"), operations=rest)
+        except NeedsGoAhead:
+            return redirect(f"{request.path}?revision={revision}")
     return redirect(change)
 
 
-@require_POST
+@require_http_methods(["GET", "HEAD", "POST"])
 def withdraw_change(request: HttpRequest, network_id: UUID, number: int) -> HttpResponse:
-    change = change_for(acting(request), network_id, number, Role.ENGINEER)
-    withdraw(acting(request), change)
+    """Withdraws at once, unless experts have answered. A GET asks first."""
+    change = _own_change(request, network_id, number)
+    if request.method != "POST":
+        return _confirmation(request, change, []) if change.is_open else redirect(change)
+    try:
+        require_go_ahead(
+            losses(change, change.base, []) if change.is_open else [], request.POST.getlist("accept_losses")
+        )
+    except NeedsGoAhead:
+        return redirect(request.path)
+    with refusal_as_message(request):
+        withdraw(acting(request), change)
     return redirect(change)
+
+
+def _own_change(request: HttpRequest, network_id: UUID, number: int) -> ChangeRequest:
+    change = change_for(acting(request), network_id, number)
+    require_author(acting(request), change)
+    return change
+
+
+def _confirmation(request: HttpRequest, change: ChangeRequest, remaining: list[Json], **context: Any) -> HttpResponse:
+    """The page that says what the experts would lose if only the `remaining` operations were left."""
+    context["losses"] = losses(change, change.base, remaining)
+    return render(request, "changes/confirm.html", _context(request, change) | context)
+
+
+def _edit_link(change: ChangeRequest, index: int) -> str:
+    operation = change.operations[index]
+    is_editable = operation["op"] == "integrate" or form_for(operation)
+    return reverse("changes:edit", args=[change.network_id, change.number, index]) if is_editable else ""
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

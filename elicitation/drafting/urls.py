@@ -10,11 +10,12 @@ CHANGE = CHANGES + "<int:number>/"
 pages = [
     path("inbox/", views.show_inbox, name="inbox"),
     path(CHANGES, views.list_changes, name="list"),
-    path(CHANGES + "new/", composing.compose, name="new"),
+    path(CHANGES + "new/", composing.add_operation, name="new"),
     path(CHANGES + "open/", composing.open_in_one_click, name="open"),
     *integrating.pages,
     path(CHANGE, views.show_change, name="detail"),
-    path(CHANGE + "operations/new/", composing.compose, name="add"),
+    path(CHANGE + "operations/new/", composing.add_operation, name="add"),
+    path(CHANGE + "operations/<int:index>/edit/", composing.edit_operation, name="edit"),
     path(CHANGE + "operations/<int:index>/remove/", views.remove_operation, name="remove"),
     path(CHANGE + "rebase/", views.rebase, name="rebase"),
     path(CHANGE + "withdraw/", views.withdraw_change, name="withdraw"),
@@ -25,6 +26,7 @@ api = [
     path("networks/<uuid:network_id>/cost/", rest.Cost.as_view()),
     path(CHANGES, rest.Changes.as_view()),
     path(CHANGE, rest.OneChange.as_view()),
+    path(CHANGE + "operations/<int:index>/", rest.OneOperation.as_view()),
     path(CHANGE + "rebase/", rest.Rebase.as_view()),
     path(CHANGE + "withdraw/", rest.Withdrawal.as_view()),
 ]

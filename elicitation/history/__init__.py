@@ -1,1 +1,1 @@
-"""Versions: comparing them, tracing an entry, reverting, and files that come back."""
+"""A network's past versions: comparing them, tracing an entry, reverting, and edited exports that come back."""

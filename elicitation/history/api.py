@@ -1,3 +1,5 @@
+"""REST for comparing versions, tracing a row, reverting, restoring, and ranking arcs."""
+
 from dataclasses import asdict
 from uuid import UUID
 

@@ -1,3 +1,5 @@
+"""The pages for a network's versions: their list, comparing two, tracing a row, reverting, and ranking arcs."""
+
 import json
 from typing import Any
 from uuid import UUID
@@ -8,6 +10,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.access import acting
+from elicitation.changes.pages import refusal_as_message
 from elicitation.history import reverting
 from elicitation.history.analyses import CONSEQUENCES, NEEDLESS_ARCS
 from elicitation.history.tracing import trace
@@ -66,13 +69,17 @@ def show_entry(request: HttpRequest, network_id: UUID) -> HttpResponse:
 @require_POST
 def revert(request: HttpRequest, network_id: UUID, number: int) -> HttpResponse:
     network = network_for(acting(request), network_id, Role.ENGINEER)
-    return redirect(reverting.revert(acting(request), version_of(network, number)))
+    with refusal_as_message(request):
+        return redirect(reverting.revert(acting(request), version_of(network, number)))
+    return redirect("history:list", network_id)
 
 
 @require_POST
 def restore(request: HttpRequest, network_id: UUID, number: int) -> HttpResponse:
     network = network_for(acting(request), network_id, Role.ENGINEER)
-    return redirect(reverting.restore(acting(request), version_of(network, number)))
+    with refusal_as_message(request):
+        return redirect(reverting.restore(acting(request), version_of(network, number)))
+    return redirect("history:list", network_id)
 
 
 @require_safe

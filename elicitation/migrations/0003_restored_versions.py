@@ -1,9 +1,10 @@
 import re
 
 from django.db import migrations, models
+from django.db.migrations.state import StateApps
 
 
-def find_restored_versions(apps, schema_editor):
+def find_restored_versions(apps: StateApps, schema_editor: object) -> None:
     """A revert or a restore names its version in its title and in its reason. Its author may have edited either."""
     changes = apps.get_model("elicitation", "ChangeRequest").objects
     for pk, title, reason in list(changes.values_list("pk", "title", "reason")):

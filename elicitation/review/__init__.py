@@ -1,1 +1,1 @@
-"""The proposed network, its consequences, approval and merge."""
+"""Reviewing a change request: building its proposed network, showing the consequences, approving and merging."""

@@ -40,6 +40,7 @@ class ReviewSerializer(serializers.Serializer):
     digest = serializers.CharField(allow_blank=True, help_text="Of the proposed network. Decisions name it.")
     blockers = Shaped(list[Blocker], help_text="It can be merged when there are none, or only an acknowledgement.")
     missing = Shaped(list[str], help_text="What keeps it from being proposed.")
+    awaited = Shaped(list[str], help_text="What each expert who has not submitted still owes.")
     job = JobSerializer(allow_null=True, help_text="The proposing job, while it runs or if it gave no proposal.")
     findings = Shaped(ProposalConsequences | None, source="consequences")
     report = Shaped(dict[str, Any] | None, source="review.report", allow_null=True, help_text="Of the fit, if any.")

@@ -1,4 +1,7 @@
-"""What reviewers can say. A decision names the digest of the proposed network that its maker saw."""
+"""What a reviewer can do: comment, approve, request changes, waive a failing saved case, or reject.
+
+A decision names the digest of the proposed network that its maker saw, and is refused if that has changed.
+"""
 
 from collections.abc import Sequence
 from typing import Any

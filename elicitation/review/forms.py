@@ -1,3 +1,5 @@
+"""The form behind every button on the review page."""
+
 from django import forms
 
 from elicitation.review.decisions import RowReference

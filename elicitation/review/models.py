@@ -1,3 +1,5 @@
+"""What review stores: the consequences of a request's proposal, and the events of its discussion."""
+
 from django.conf import settings
 from django.db import models
 

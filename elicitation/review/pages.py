@@ -1,3 +1,5 @@
+"""The review page with its decisions, and the pages of the tables that differ."""
+
 from contextlib import suppress
 from typing import Any
 from uuid import UUID
@@ -9,8 +11,11 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from accounts.access import acting
 from accounts.models import User
+from elicitation.answering.losses import losses
 from elicitation.answering.tasks import current_overview
+from elicitation.changes.go_ahead import NeedsGoAhead, require_go_ahead
 from elicitation.changes.models import ChangeRequest
+from elicitation.changes.pages import refusal_as_message
 from elicitation.changes.services import change_for
 from elicitation.review import decisions, proposing
 from elicitation.review.comparison import Comparison, compare, if_answered, proposed_by
@@ -35,9 +40,24 @@ def detail(request: HttpRequest, network_id: UUID, number: int) -> HttpResponse:
     try:
         anchor = _decide(request, change, **cleaned(form))
     except Error as error:
-        page = _page(user, change_for(user, network_id, number)) | {"refusal": error, "typed": form.cleaned_data}
+        page = _page(user, change_for(user, network_id, number))
+        page |= _refused(error, form.cleaned_data, page)
         return render(request, "review/detail.html", page, status=refusal_for(error).status)
     return redirect(request.path + anchor)
+
+
+def _refused(error: Error, typed: dict[str, Any], page: dict[str, Any]) -> dict[str, Any]:
+    """What the page adds after a refusal. The typed comment goes back into its form, or above if that form is gone."""
+    if isinstance(error, NeedsGoAhead):
+        return {"losses": error.losses, "typed": typed}
+    open_cases = [case.id for case, waiver in page["cases"] if not case.after.passed and not waiver]
+    has_form = {
+        "approve": page["may_approve"] and not page["may_merge"],
+        "request_changes": page["may_decide"],
+        "waive": page["may_decide"] and typed.get("case") in open_cases,
+    }.get(typed.get("act", ""), page["may_act"])
+    unsent = "" if has_form else "\n".join([typed.get("comment", ""), *map(str, typed.get("rows", ()))]).strip()
+    return {"refusal": error, "typed": typed, "unsent": unsent}
 
 
 def _decide(request: HttpRequest, change: ChangeRequest, act: str, digest: str, comment: str, **rest: Any) -> str:
@@ -54,6 +74,8 @@ def _decide(request: HttpRequest, change: ChangeRequest, act: str, digest: str, 
         case "waive":
             decisions.waive(user, change, digest, rest["case"], comment)
         case "reject":
+            if change.is_open:
+                require_go_ahead(losses(change, change.base, []), request.POST.getlist("accept_losses"))
             decisions.reject(user, change, comment)
         case "merge":
             version = merge(user, change, digest, rest["acknowledged"])
@@ -89,7 +111,7 @@ def _page(user: User, change: ChangeRequest) -> dict[str, Any]:
 @require_POST
 def propose(request: HttpRequest, network_id: UUID, number: int) -> HttpResponse:
     user = acting(request)
-    with suppress(proposing.NotReady):  # The review page says what is missing.
+    with refusal_as_message(request), suppress(proposing.NotReady):  # The review page says what is missing.
         proposing.propose(user, change_for(user, network_id, number, Role.ENGINEER))
     return redirect("review:detail", network_id, number)
 

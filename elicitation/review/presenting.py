@@ -1,4 +1,4 @@
-"""Differences in the form that the templates show: numbers as text, in titles, a page at a time."""
+"""Prepares the changed tables and marginals for the review templates: titles, numbers as text, and paging."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -56,7 +56,7 @@ def bars(movement: Movement) -> list[Bar]:
 
 
 def answer_text(said: Said) -> str:
-    """`yes 0.2, maybe 0.1`."""
+    """An expert's answer in one line, such as `yes 0.2, maybe 0.1`."""
     if said.numbers is None:
         return "I don't know"
     question = said.question
@@ -75,6 +75,8 @@ def told_apart(before: float | None, after: float | None, text: Callable[[float]
 
 @dataclass(frozen=True)
 class TablePage:
+    """One page of a changed table's rows. With `answered_in`, each row has the answers that it was made from."""
+
     table: TableDiff
     number: str | None = None
     answered_in: ChangeRequest | None = None

@@ -1,4 +1,4 @@
-"""Proposing: a job makes the proposed version from the agreed answers, and works out what reviewers need.
+"""Sending a request for review: a job makes the proposed version from the agreed answers, and its consequences.
 
 The job computes from what it reads, and stores only if the request's `inputs` have not moved meanwhile. A request
 keeps one proposed version at most: each one that is stored deletes the one before.
@@ -15,7 +15,7 @@ from django.urls import reverse
 from accounts.models import User
 from elicitation.answering.agreement import Agreement, agreed
 from elicitation.answering.signals import answers_submitted
-from elicitation.answering.stances import counted_assignments
+from elicitation.answering.status import statuses
 from elicitation.changes.models import ChangeRequest, Status
 from elicitation.changes.services import update
 from elicitation.core.consequences import consequences
@@ -45,7 +45,7 @@ class NotReady(Error):
 
 
 def propose(user: User, change: ChangeRequest) -> Job:
-    """Sending a request that is already on its way, or in review, starts nothing new."""
+    """Start the job that builds the proposal. A request that is on its way, or in review, gets its earlier job."""
     require(user, change.network_id, Role.ENGINEER)
     if missing := RequestStatus(change).missing:
         raise NotReady(missing)
@@ -55,7 +55,7 @@ def propose(user: User, change: ChangeRequest) -> Job:
 @receiver(answers_submitted)
 def propose_when_answered(change: ChangeRequest, **_: Any) -> None:
     change = _read(change.pk)
-    if change.proposal or not change.is_open or counted_assignments(change).filter(submitted_at=None).exists():
+    if change.proposal or not change.is_open or any(expert.is_awaited for expert in statuses(change)):
         return
     if not agreed(change).missing:
         with suppress(Stale):  # It was closed meanwhile, which is nothing to the expert who submitted.
@@ -91,12 +91,12 @@ def _run(job: Job, progress: Progress) -> Save:
         raise NotReady(agreement.missing)
     proposal = agreement.plan.proposal(agreement.answers, agreement.fill, reporting(progress))
     proposed = made_ready(proposal.network)
-    kept: dict[str, Any] = {"report": report(proposal.fit, reporting(progress)) if proposal.fit else None}
-    kept["findings"] = ProposalConsequences(
+    stored: dict[str, Any] = {"report": report(proposal.fit, reporting(progress)) if proposal.fit else None}
+    stored["findings"] = ProposalConsequences(
         **dict(consequences(load(change.base), proposed, progress)), **_caveats(agreement)
     )
     progress("Running the saved cases")
-    kept["cases"] = compare_cases(change, proposed)
+    stored["cases"] = compare_cases(change, proposed)
 
     def save() -> Done:
         # The lock comes first, so that a merge cannot be passing while its version is deleted.
@@ -107,7 +107,7 @@ def _run(job: Job, progress: Progress) -> Save:
         superseded = Review.objects.get(change=change).version
         version = store(change.network, proposed, change.base, change.author, change.title)
         update(change, proposal=version, status=Status.IN_REVIEW)
-        Review.objects.filter(change=change).update(version=version, **kept)
+        Review.objects.filter(change=change).update(version=version, **stored)
         if superseded:
             _discard(superseded)
         change.events.create(actor=job.user, act=Act.PROPOSED, digest=version.digest)

@@ -12,6 +12,7 @@ from django.urls import reverse
 
 from accounts.models import User
 from elicitation.answering.agreement import agreed
+from elicitation.answering.status import statuses
 from elicitation.changes.models import ChangeRequest, Status
 from elicitation.review.cases import CaseComparison, current_cases
 from elicitation.review.consequences import ProposalConsequences
@@ -91,6 +92,11 @@ class RequestStatus:
     def missing(self) -> list[str]:
         """What keeps the request from being proposed."""
         return agreed(self.change).missing if self.change.is_open and not self.review else []
+
+    @cached_property
+    def awaited(self) -> list[str]:
+        """For each expert who has something left to do, a sentence that says what."""
+        return [str(expert) for expert in statuses(self.change) if expert.is_awaited] if self.change.is_open else []
 
     @property
     def digest(self) -> str:
@@ -221,18 +227,18 @@ class RequestStatus:
 
 def statuses_of(changes: Iterable[ChangeRequest]) -> list[RequestStatus]:
     """The statuses of many requests, in a few queries for all of them. Read the requests with `listed_changes`."""
-    statuses = {change.pk: RequestStatus(change) for change in changes}
-    still_open = [pk for pk, status in statuses.items() if status.change.is_open]
+    by_pk = {change.pk: RequestStatus(change) for change in changes}
+    still_open = [pk for pk, status in by_pk.items() if status.change.is_open]
     reviews = Review.objects.filter(change__in=still_open).select_related("job").defer("findings", "report")
     attempts = {review.change_id: review for review in reviews}
     networks: dict[object, RequestStatus] = {}
     for pk in still_open:
-        status = statuses[pk]
+        status = by_pk[pk]
         status.attempt, status.events = attempts.get(pk), []
         if status.change.status == Status.IN_REVIEW:
             first = networks.setdefault(status.change.network_id, status)
             status.engineers, status.case_revisions = first.engineers, first.case_revisions
-    in_review = [pk for pk in still_open if statuses[pk].change.status == Status.IN_REVIEW]
+    in_review = [pk for pk in still_open if by_pk[pk].change.status == Status.IN_REVIEW]
     for event in Event.objects.filter(change__in=in_review).exclude(digest="").select_related("actor"):
-        statuses[event.change_id].events.append(event)
-    return list(statuses.values())
+        by_pk[event.change_id].events.append(event)
+    return list(by_pk.values())

@@ -68,15 +68,15 @@ class Differences(ChangeView, generics.GenericAPIView):
 class Tables(Differences):
     @extend_schema(tags=TAGS, responses=ChangedTableSerializer(many=True))
     def get(self, request: Request, **_: Any) -> Response:
-        """The tables that differ."""
-        tables = self.page_of(self.compared()[0].diff.tables)
+        """The tables that differ, the one with the largest change of an entry first."""
+        tables = self.page_of(self.compared()[0].diff.tables_by_shift)
         return self.get_paginated_response(ChangedTableSerializer(tables, many=True).data)
 
 
 class Rows(Differences):
     @extend_schema(tags=TAGS, parameters=[WhichTable], responses=ChangedRowSerializer(many=True))
     def get(self, request: Request, **_: Any) -> Response:
-        """The rows of a table that differs, before and after: the changed ones, the removed ones, and then the rest."""
+        """The rows of a table that differs, before and after: the largest changes, removed rows, and then the rest."""
         comparison, answered_in = self.compared()
         table = comparison.table(**WhichTable.read(request.query_params))
         rows = self.page_of(ChangedRows(table))

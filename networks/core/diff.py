@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from networks.core.constraint import Constraint
 from networks.core.network import Network
-from networks.core.node import Array, Node
+from networks.core.node import Array, Kind, Node
 from networks.core.origins import origins_of
 
 Arc = tuple[str, str]
@@ -56,6 +56,19 @@ class TableDiff:
     @cached_property
     def changed_rows(self) -> Rows:
         return np.flatnonzero(self.changed.any(axis=1))
+
+    @cached_property
+    def row_shifts(self) -> Array:
+        """For each row, the most by which an entry moved. Utilities count as shares of the table's largest.
+
+        An entry of a new outcome moved from zero. A row that is wholly new has nothing to move from, and counts as 0.
+        """
+        rows, (least, greatest) = self.node.rows, self.earlier
+        shifts = np.maximum(abs(rows - np.nan_to_num(least)), abs(rows - np.nan_to_num(greatest))).max(axis=1)
+        shifts[np.isnan(least).all(axis=1)] = 0
+        if self.node.kind is Kind.UTILITY and self.old:
+            return shifts / (max(abs(rows).max(), abs(self.old.table).max()) or 1)
+        return shifts
 
     @cached_property
     def removed_rows(self) -> Rows:
@@ -130,6 +143,11 @@ class Diff:
             if self.after.is_fitted(table.node) or (table.old and self.before.is_fitted(table.old))
         )
         return [table for table in (*source, *refitted) if table.differs]
+
+    @cached_property
+    def tables_by_shift(self) -> list[TableDiff]:
+        """`tables`, the one with the largest change of an entry first."""
+        return sorted(self.tables, key=lambda table: -table.row_shifts.max())
 
     @cached_property
     def constraints(self) -> list[tuple[Constraint | None, Constraint | None]]:

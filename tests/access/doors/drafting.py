@@ -9,6 +9,7 @@ from tests.access.doors.door import (
     get,
     patch,
     post,
+    put,
 )
 
 
@@ -16,6 +17,8 @@ def doors(world, t, page, api):
     asking, behind = (f"{world.changes[name]}/" for name in ("asking", "behind"))
     operations = [{"op": "add_outcomes", "node": t("virus"), "outcomes": [t("past")]}]
     splitting, parts = {"op": "split_outcome", "node": t("cough")}, [t("early"), t("late")]
+    corrected = {"op": "add_outcomes", "node": t("cough"), "outcomes": [t("lasting")]}
+    drawn = {"drawn-op": "add_outcomes", "drawn-node": t("cough")}
     return [
         get(SIGNED_IN, "/inbox/"),
         get(VIEWER, page),
@@ -30,9 +33,13 @@ def doors(world, t, page, api):
         post(AUTHOR, page + asking, title=t("retitled"), revision=1),
         get(AUTHOR, page + asking + "operations/new/", op="edit_node", node=t("virus")),
         post(AUTHOR, page + asking + "operations/new/", splitting, outcome=t("mild"), into=parts),
+        get(AUTHOR, page + asking + "operations/0/edit/"),
+        post(AUTHOR, page + asking + "operations/0/edit/", outcomes=[t("lasting")], **drawn),
+        get(AUTHOR, page + asking + "operations/0/remove/", revision=1),
         post(AUTHOR, page + asking + "operations/0/remove/", revision=1),
         get(ENGINEER, page + behind + "rebase/"),
         post(ENGINEER, page + behind + "rebase/"),
+        get(AUTHOR, page + asking + "withdraw/"),
         post(AUTHOR, page + asking + "withdraw/"),
         get(SIGNED_IN, "/api/v1/inbox/"),
         ask(ENGINEER, api.replace("changes/", "cost/"), operations=operations),
@@ -40,6 +47,7 @@ def doors(world, t, page, api):
         post(ENGINEER, api, title=t("second"), operations=operations),
         get(VIEWER, api + asking),
         patch(AUTHOR, api + asking, title=t("retitled")),
+        put(AUTHOR, api + asking + "operations/0/", operation=corrected),
         post(ENGINEER, api + behind + "rebase/"),
         post(AUTHOR, api + asking + "withdraw/"),
     ]

@@ -25,7 +25,7 @@ def test_a_merge_shows_the_new_rows_beside_those_that_they_replace():
 def test_removed_outcomes_keep_their_old_numbers():
     table = table_of("rain", MERGE)
     assert table.removed_outcomes == [1, 2]
-    entries = ChangedRows(table)[0].entries
+    (entries,) = (row.entries for row in ChangedRows(table) if row.given == {"season": "dry"})
     assert [entry.before for entry in entries] == [(0.8, 0.8), None, (0.15, 0.15), (0.05, 0.05)]
     assert [entry.changed for entry in entries] == [False, True, True, True]
 

@@ -8,7 +8,9 @@ from elicitation.drafting.operation_forms import FORMS
 from networks.services.creation import create_example
 from tests.elicitation.core.support import op
 from tests.elicitation.core.versions.changes import changed
+from tests.support.html_forms import form_in
 from tests.support.networks import garden, random_network
+from tests.support.review import in_review, merged, reread
 
 WET = {"name": "W", "variables": ["wet"], "table": [0.6, 0.4]}
 TYPED = [
@@ -22,7 +24,7 @@ TYPED = [
         op("add_node", node="frost", kind="chance", outcomes=["yes", "no"], parents=["season"], children=["wet"]),
     ),
     ({"parent": "season", "child": "wet"}, op("add_arc", parent="season", child="wet")),
-    ({"given_0": "dry"}, op("reassess", node="rain", given={"season": "dry"}, only_fillers=False)),
+    ({"given-season": "dry"}, op("reassess", node="rain", given={"season": "dry"}, only_fillers=False)),
     (
         {"outcomes": ["light", "heavy"], "into": "some"},
         op("merge_outcomes", node="rain", outcomes=["light", "heavy"], into="some"),
@@ -34,11 +36,11 @@ TYPED = [
     ({"to": "showers"}, op("rename_node", node="rain", to="showers")),
     ({"outcome": "none", "to": "dry"}, op("rename_outcome", node="rain", outcome="none", to="dry")),
     (
-        {"place_0": 3, "place_1": 1, "place_2": 2},
+        {"place-none": 3, "place-light": 1, "place-heavy": 2},
         op("reorder_outcomes", node="rain", outcomes=["light", "heavy", "none"]),
     ),
     (
-        {"title": "Rain", "title_2": "A lot"},
+        {"title": "Rain", "title-heavy": "A lot"},
         op("edit_node", node="rain", title="Rain", outcome_titles={"heavy": "A lot"}),
     ),
     ({}, op("accept_fillers", node="rain")),
@@ -105,13 +107,40 @@ def test_an_operation_that_is_refused_at_the_end_can_go_first(page, network, eng
     assert [operation["op"] for operation in change.operations] == ["reverse_arc", "add_outcomes"]
 
 
-def test_one_click_opens_a_request_or_adds_to_one(page, network):
-    url = reverse("changes:open", args=[network.pk])
-    page.post(url, {"operations": json.dumps([op("remove_arc", parent="rain", child="wet")])})
-    page.post(url, {"operations": json.dumps([op("remove_node", node="slippery")]), "into": 1})
-    change = network.changes.get()
-    assert (change.title, len(change.operations)) == ("Change rain, wet and slippery", 2)
-    assert page.post(url, {"operations": "{"}).status_code == 400
+def test_one_click_opens_a_request_about_the_nodes_that_its_page_showed(page, network, owner, engineer):
+    button = form_in(page.get(reverse("history:arcs", args=[network.pk])), "Propose removing")
+    (shown,) = json.loads(button.values["operations"][0])
+    swap = [(shown["child"], "spare"), (shown["parent"], shown["child"]), ("spare", shown["parent"])]
+    merged(in_review(owner, network, *(op("rename_node", node=old, to=new) for old, new in swap)), engineer)
+    button.send()
+    assert network.changes.first().operations == [op("remove_arc", parent=shown["child"], child=shown["parent"])]
+    assert button.send(operations="{").status_code == 400
+
+
+@pytest.mark.parametrize(("typed", "operation"), TYPED, ids=[operation["op"] for _, operation in TYPED])
+def test_an_edit_starts_from_the_operation_as_it_is(page, keep, engineer, typed, operation):
+    network = keep(changed(garden(), op("integrate", constraints=[WET])))
+    change = open_change(engineer, network, "A change", [operation])
+    response = form_in(page.get(reverse("changes:edit", args=[network.pk, 1, 0])), "Save the operation").send()
+    assert (response.status_code, reread(change).operations, reread(change).revision) == (302, [operation], 2)
+
+
+@pytest.mark.parametrize(
+    ("typed", "outcomes"),
+    [
+        ("low, medium, high", ["low", "medium", "high"]),
+        ("1,2,3", ["1", "2", "3"]),
+        ("under 1,000, 1,000 or more", ["under 1,000", "1,000 or more"]),
+        ("[0, 5), [5, 10)", ["[0, 5)", "[5, 10)"]),
+        ("1,000 or more", ["1,000 or more"]),
+        ('"hail, or sleet"', ["hail, or sleet"]),
+    ],
+)
+def test_one_box_may_list_several_outcomes_and_an_edit_reads_them_back(page, network, typed, outcomes):
+    page.post(new(network, "add_outcomes"), {"outcomes": [typed, ""]})
+    assert network.changes.get().operations[0]["outcomes"] == outcomes
+    form_in(page.get(reverse("changes:edit", args=[network.pk, 1, 0])), "Save the operation").send()
+    assert network.changes.get().operations[0]["outcomes"] == outcomes
 
 
 def test_the_example_comes_with_a_change_to_try(owner):

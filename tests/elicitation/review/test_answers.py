@@ -2,9 +2,10 @@
 
 import pytest
 
+from elicitation.answering.agreement import agreed
 from elicitation.answering.assignments import assign
 from elicitation.answering.saving import submit
-from elicitation.answering.stopping import stop_early
+from elicitation.answering.stopping import accept_fillers, stop_early
 from elicitation.changes.editing import open_change
 from elicitation.changes.models import Status
 from elicitation.review.decisions import request_changes
@@ -79,6 +80,28 @@ def test_stopping_early_shows_the_fillers_and_a_bound_for_each_case(guard, netwo
     # The open row is reached with 0.15 * 0.25, and no answer is further than a half from its filler.
     prior = 0.15 * 0.25 * 0.5
     assert [bound.bound for bound in found.bounds] == pytest.approx([prior, prior / 0.5])
+
+
+@pytest.mark.parametrize("is_asked", [True, False])
+def test_an_accepted_filler_is_not_called_an_early_stop(client, network, engineer, is_asked):
+    change = open_change(engineer, network, "Again", [{"op": "reassess", "node": "wet"}])
+    rare, expert = {"rain": "heavy", "sprinkler": "on"}, assign(engineer, change, "Simulated expert")
+    answer(expert, only=lambda question: question.given != rare)
+    if is_asked:
+        answer(expert, lambda _: None, unknown=True)
+        accept_fillers(engineer, reread(change), agreed(change).unknown)
+    else:
+        stop_early(engineer, reread(change), 0.1)
+    client.force_login(engineer)
+    text = client.get(address(proposed(change))).text
+    assert ("How much the fillers could matter" in text, "stopped early" in text) == (is_asked, not is_asked)
+
+
+def test_review_names_the_experts_who_are_awaited(api, client, asking, engineer):
+    answer(assign(engineer, asking, "Ann"), only=lambda question: question.given == {"wet": "no"})
+    client.force_login(engineer)
+    (sentence,) = api(engineer).get(f"/api/v1{address(asking)}").data["awaited"]
+    assert (sentence.startswith("Ann owes 1 answer"), sentence in client.get(address(asking)).text) == (True, True)
 
 
 def test_a_merge_carries_a_saved_case_through_a_split(guard, network, engineer, owner):
