@@ -16,12 +16,12 @@ from elicitation.changes.models import ChangeRequest, Status
 from elicitation.changes.plans import plan_on
 from elicitation.changes.services import change_for, listed_changes
 from elicitation.core.operations import Operation
+from elicitation.core.versions.correction import corrected_list
 from elicitation.drafting.cost import RequestCost, cost_of
 from elicitation.drafting.inbox import Task, inbox
-from elicitation.drafting.rebasing import rebase_change
 from elicitation.drafting.revising import require_revision, revise_change, with_correction
 from elicitation.review.status import RequestStatus, Stage, statuses_of
-from groundwork.api.fields import Flag, Input, Integer, Shaped, Text
+from groundwork.api.fields import Flag, Input, Shaped, Text
 from groundwork.limits import COMMENT_LENGTH, NAME_LENGTH
 from groundwork.revisions import IF_MATCH, if_match
 from networks.models import Role
@@ -91,11 +91,6 @@ class ChangeFilter(Input):
     status = serializers.ChoiceField(Status.choices, required=False)
 
 
-class RebaseOptions(Input):
-    overrule = Flag(default=False, help_text="Go on where a newer version has set the same things.")
-    onto = Integer(required=False, help_text="Refuse unless this is still the number of the latest version.")
-
-
 class InboxItemSerializer(serializers.Serializer):
     task = serializers.ChoiceField(Task.choices)
     change = ChangeSummarySerializer(source="status.change")
@@ -138,6 +133,8 @@ class OneChange(views.APIView):
         require_author(acting(request), change)
         require_revision(change, if_match(request))
         edit = ChangeEdit.read(request.data, partial=True)
+        if "operations" in edit:
+            edit["operations"] = corrected_list(change.operations, edit["operations"])
         revise_change(acting(request), change, **edit)
         return Response(ChangeSerializer(change).data)
 
@@ -163,15 +160,6 @@ class Withdrawal(views.APIView):
         """Its author closes it without merging."""
         change = change_for(acting(request), network_id, number)
         withdraw(acting(request), change)
-        return Response(ChangeSerializer(change).data)
-
-
-class Rebase(views.APIView):
-    @extend_schema(tags=TAGS, request=RebaseOptions, responses=ChangeSerializer)
-    def post(self, request: Request, network_id: UUID, number: int) -> Response:
-        """Moves it onto the latest version. A 409 lists `obstacles` and `overlaps` in its `detail`."""
-        change = change_for(acting(request), network_id, number, Role.ENGINEER)
-        rebase_change(acting(request), change, **RebaseOptions.read(request.data))
         return Response(ChangeSerializer(change).data)
 
 

@@ -90,8 +90,6 @@ def edit_operation(request: HttpRequest, network_id: UUID, number: int, index: i
         drawn = (request.POST.get("drawn-op"), request.POST.get("drawn-node", ""))
         if not kind or drawn != (kind.op, node):
             return _not_sent(request, place, f"{CHANGED} Operation {index + 1} is not the one that you were editing.")
-    if operation.get("op") == "integrate":
-        return redirect("changes:constraints", network_id, number, index)
     return _form_page(request, place, kind, operation) if kind else redirect("changes:detail", network_id, number)
 
 

@@ -33,7 +33,7 @@ class SplitOutcome(NodeForm):
 class AddNode(OperationForm):
     op, heading = "add_node", "Add a node"
     explanation = "Its own table is asked in full. Its children keep theirs, if those held for one of its outcomes."
-    unasked = ("description", "position", "outcome_titles", "weights")
+    unasked = ("description", "position", "weights")
 
     def ask(self) -> dict[str, forms.Field]:
         kinds = [(kind.value, kind.value.capitalize()) for kind in Kind]
@@ -45,6 +45,14 @@ class AddNode(OperationForm):
             "parents": Several(NodeField(self.network), "Parent", label="Parents: what it depends on", required=False),
             "children": Several(NodeField(self.network), "Child", label="Children: what depends on it", required=False),
         }
+
+    def stated(self) -> Json:
+        """An edit keeps the outcomes' titles. A corrected name takes the title of the one that it replaces."""
+        old, new = self.given.get("outcomes", []), self.cleaned_data["outcomes"]
+        corrected = dict(zip((o for o in old if o not in new), (o for o in new if o not in old), strict=False))
+        titles = {corrected.get(name, name): title for name, title in self.given.get("outcome_titles", {}).items()}
+        titles = {name: title for name, title in titles.items() if name in new}
+        return super().stated() | ({"outcome_titles": titles} if titles else {})
 
 
 class ArcForm(OperationForm):

@@ -4,7 +4,6 @@ from typing import Any
 from uuid import UUID
 
 from django import forms
-from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -14,14 +13,13 @@ from accounts.access import acting
 from elicitation.answering.losses import losses
 from elicitation.changes.editing import require_author, withdraw
 from elicitation.changes.go_ahead import NeedsGoAhead, require_go_ahead
-from elicitation.changes.models import OPEN, ChangeRequest, Status
+from elicitation.changes.models import OPEN, ChangeRequest
 from elicitation.changes.pages import refusal_as_message
 from elicitation.changes.plans import plan_on
 from elicitation.changes.services import change_for, listed_changes
 from elicitation.drafting.composing import WordingForm, form_for
 from elicitation.drafting.cost import cost_of
 from elicitation.drafting.inbox import inbox
-from elicitation.drafting.rebasing import RebaseConflict, rebase_change, rebased
 from elicitation.drafting.revising import require_revision, revise_change
 from elicitation.review.status import RequestStatus, statuses_of
 from groundwork.forms import Serial, refusals_in
@@ -38,11 +36,6 @@ class RevisionForm(forms.Form):
 
 class EditForm(RevisionForm, WordingForm):
     title = forms.CharField(max_length=NAME_LENGTH)
-
-
-class RebaseForm(forms.Form):
-    overrule = forms.BooleanField(required=False)
-    onto = forms.IntegerField(required=False)
 
 
 @require_safe
@@ -130,27 +123,8 @@ def _confirmation(request: HttpRequest, change: ChangeRequest, remaining: list[J
 
 
 def _edit_link(change: ChangeRequest, index: int) -> str:
-    operation = change.operations[index]
-    is_editable = operation["op"] == "integrate" or form_for(operation)
-    return reverse("changes:edit", args=[change.network_id, change.number, index]) if is_editable else ""
-
-
-@require_http_methods(["GET", "HEAD", "POST"])
-def rebase(request: HttpRequest, network_id: UUID, number: int) -> HttpResponse:
-    """Rebases at once where nothing conflicts, and otherwise shows what does."""
-    change = change_for(acting(request), network_id, number, Role.ENGINEER)
-    step = "review:detail" if change.status == Status.IN_REVIEW else "changes:detail"
-    if request.method == "POST" and (form := RebaseForm(request.POST)).is_valid():
-        try:
-            rebase_change(acting(request), change, **form.cleaned_data)
-        except RebaseConflict:
-            return redirect("changes:rebase", network_id, number)
-        messages.success(
-            request, f"Rebased onto version {change.base.number}. Every answer that still applies is kept."
-        )
-    if not change.is_behind:
-        return redirect(step, network_id, number)
-    return render(request, "changes/rebase.html", _context(request, change) | {"found": rebased(change)})
+    link = reverse("changes:edit", args=[change.network_id, change.number, index])
+    return link if form_for(change.operations[index]) else ""
 
 
 def _context(request: HttpRequest, change: ChangeRequest) -> dict[str, Any]:

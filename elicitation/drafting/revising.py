@@ -9,8 +9,10 @@ from elicitation.changes.editing import edit_change, require_author
 from elicitation.changes.go_ahead import GoAhead, require_go_ahead
 from elicitation.changes.models import ChangeRequest
 from elicitation.changes.plans import plan_on
+from elicitation.core.versions.correction import corrected
 from groundwork.errors import Stale
 from groundwork.shapes import Json
+from networks.services.loading import load
 
 
 def revise_change(
@@ -38,5 +40,5 @@ def require_revision(change: ChangeRequest, revision: int | None) -> None:
 
 
 def with_correction(change: ChangeRequest, index: int, replacement: Sequence[Json]) -> list[Json]:
-    """The request's operations with one replaced."""
-    return [*change.operations[:index], *replacement, *change.operations[index + 1 :]]
+    """The request's operations with one replaced. A corrected name keeps its key, and later operations follow it."""
+    return corrected(load(change.base), change.operations, index, replacement)

@@ -1,7 +1,7 @@
 from django.urls import path
 
 from elicitation.drafting import api as rest
-from elicitation.drafting import composing, integrating
+from elicitation.drafting import composing, integrating, rebase_views
 from elicitation.drafting import pages as views
 
 CHANGES = "networks/<uuid:network_id>/changes/"
@@ -17,7 +17,7 @@ pages = [
     path(CHANGE + "operations/new/", composing.add_operation, name="add"),
     path(CHANGE + "operations/<int:index>/edit/", composing.edit_operation, name="edit"),
     path(CHANGE + "operations/<int:index>/remove/", views.remove_operation, name="remove"),
-    path(CHANGE + "rebase/", views.rebase, name="rebase"),
+    path(CHANGE + "rebase/", rebase_views.rebase, name="rebase"),
     path(CHANGE + "withdraw/", views.withdraw_change, name="withdraw"),
 ]
 
@@ -27,6 +27,6 @@ api = [
     path(CHANGES, rest.Changes.as_view()),
     path(CHANGE, rest.OneChange.as_view()),
     path(CHANGE + "operations/<int:index>/", rest.OneOperation.as_view()),
-    path(CHANGE + "rebase/", rest.Rebase.as_view()),
+    path(CHANGE + "rebase/", rebase_views.Rebase.as_view()),
     path(CHANGE + "withdraw/", rest.Withdrawal.as_view()),
 ]

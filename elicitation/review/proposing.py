@@ -27,7 +27,7 @@ from groundwork.errors import Error, Stale
 from integration.core.report import report
 from integration.tasks import reporting
 from jobs import lifecycle
-from jobs.kinds import Done, Kind, Progress, Save, register
+from jobs.kinds import Done, Kind, Progress, Save, register, step
 from jobs.models import Job
 from jobs.services import ensure, submit
 from networks.models import Constraint, Role, Version
@@ -84,18 +84,19 @@ def _start(change: ChangeRequest, user: User | None) -> Job:
 
 
 def _run(job: Job, progress: Progress) -> Save:
-    progress("Gathering the answers")
+    gathering, building, comparing, checking = (step(progress, number, 4) for number in (1, 2, 3, 4))
+    gathering("Gathering the answers")
     change = _read(job.arguments["change"])
     agreement = agreed(change)
     if agreement.missing:
         raise NotReady(agreement.missing)
-    proposal = agreement.plan.proposal(agreement.answers, agreement.fill, reporting(progress))
+    proposal = agreement.plan.proposal(agreement.answers, agreement.fill, reporting(building))
     proposed = made_ready(proposal.network)
-    stored: dict[str, Any] = {"report": report(proposal.fit, reporting(progress)) if proposal.fit else None}
+    stored: dict[str, Any] = {"report": report(proposal.fit, reporting(building)) if proposal.fit else None}
     stored["findings"] = ProposalConsequences(
-        **dict(consequences(load(change.base), proposed, progress)), **_caveats(agreement)
+        **dict(consequences(load(change.base), proposed, comparing)), **_caveats(agreement)
     )
-    progress("Running the saved cases")
+    checking("Running the saved cases")
     stored["cases"] = compare_cases(change, proposed)
 
     def save() -> Done:
@@ -111,7 +112,8 @@ def _run(job: Job, progress: Progress) -> Save:
         if superseded:
             _discard(superseded)
         change.events.create(actor=job.user, act=Act.PROPOSED, digest=version.digest)
-        return Done({"digest": version.digest}, reverse("review:detail", args=[change.network_id, change.number]))
+        link = reverse("review:detail", args=[change.network_id, change.number])
+        return Done({"digest": version.digest}, link, f"Review of #{change.number}")
 
     return save
 
