@@ -27,5 +27,5 @@ class EncodingField(forms.CharField):
     """Offers the usual encodings. Decoding checks the name, so a program may post any other."""
 
     def __init__(self) -> None:
-        help_text = "Choose one only if the names came out garbled."
-        super().__init__(max_length=40, required=False, help_text=help_text, widget=forms.Select(choices=ENCODINGS))
+        widget, help_text = forms.Select(choices=ENCODINGS.items()), "Choose one only if the names came out garbled."
+        super().__init__(max_length=40, required=False, help_text=help_text, widget=widget)

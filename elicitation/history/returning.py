@@ -20,11 +20,11 @@ from jobs.services import submit
 from networks.core.formats import Reading, Topic, read_bytes
 from networks.models import Network, Role, Version
 from networks.services.access import network_for, require, version_of
-from networks.services.exports import recorded_version
 from networks.services.job_access import for_its_starter
 from networks.services.job_files import discard_file, keep_file
 from networks.services.loading import load
 from networks.services.uploads import is_small, upload_of
+from networks.services.version_tags import tagged_version
 
 
 class UnknownVersion(Error):
@@ -80,11 +80,11 @@ def _edits_in(
     user: User, network: Network, data: bytes, filename: str, number: int | None, encoding: str = ""
 ) -> _Edits:
     reading = read_bytes(data, filename, encoding)
-    version = recorded_version(network, reading.record)
+    version = tagged_version(network, reading.record)
     if version and number not in (None, version.number):
         raise Error(f"{filename} records that it came from version {version.number}, and not from version {number}.")
     if not version and number is None:
-        raise UnknownVersion(f"{filename} has no record of a version of this network. Say which version it came from.")
+        raise UnknownVersion(f"{filename} does not name a version of this network. Say which version it came from.")
     version = version or version_of(network, number)
     operations = operations_in(reading, load(version))
     further = operations and _further_edits(user, network, version, reading)

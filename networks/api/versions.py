@@ -26,8 +26,8 @@ from networks.core.rows import Row, matching_rows, unassessed_rows
 from networks.models import Version
 from networks.services import downloads
 from networks.services.access import version_of
-from networks.services.exports import record_of
 from networks.services.loading import load
+from networks.services.version_tags import tag_of
 
 
 class VersionSerializer(serializers.ModelSerializer):
@@ -110,7 +110,7 @@ class VersionNetwork(NetworkView):
     def get(self, request: Request, network_id: UUID, number: int) -> HttpResponseBase:
         """The whole network in the format `bayeskeep/1`."""
         version = version_of(self.network, number)
-        return streamed(write_chunks(load(version), "json", record_of(version)), "application/json")
+        return streamed(write_chunks(load(version), "json", tag_of(version)), "application/json")
 
 
 class Nodes(NetworkView):

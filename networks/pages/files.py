@@ -13,7 +13,7 @@ from groundwork.refusals import refusal_for
 from jobs.kinds import Kind
 from jobs.models import Job
 from networks.core.formats import FORMATS
-from networks.core.formats.table import NATIVE
+from networks.core.formats.registry import NATIVE
 from networks.core.rows import unassessed_rows
 from networks.models import Network
 from networks.pages.visits import Visit, visit_to

@@ -4,10 +4,10 @@ A file is sent while it is being written, so its size costs no memory. Only a wo
 to fold need long work before their first byte, and for those a job writes the file.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from itertools import chain
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from django.urls import reverse
 
@@ -18,19 +18,17 @@ from jobs.kinds import Done, Kind, Progress, Save, register
 from jobs.models import Job
 from jobs.services import ensure, latest
 from networks.core.formats import FORMATS, write_chunks
-from networks.core.formats.printing import in_chunks
+from networks.core.formats.syntax.printing import in_chunks
 from networks.core.network import Network as NetworkValue
 from networks.core.node import Node
 from networks.core.rows import table_of
 from networks.core.spreadsheets import MEDIA_TYPES, table_rows, write_csv, write_xlsx
 from networks.core.spreadsheets.writing import BYTE_ORDER_MARK, SHEET_ROWS, Rows, csv_lines, csv_table
 from networks.models import Version
-from networks.services.exports import record_of
 from networks.services.job_access import for_members
 from networks.services.job_files import file_parts, has_file, keep_file
 from networks.services.loading import load
-
-T = TypeVar("T")
+from networks.services.version_tags import tag_of
 
 TYPES = {
     **{name: format.media_type for name, format in FORMATS.items()},
@@ -111,22 +109,22 @@ def _starts_at_once(version: Version, wanted: Wanted) -> bool:
 def _chunks(version: Version, wanted: Wanted, progress: Callable[..., None]) -> Iterator[bytes]:
     network = load(version)
     if wanted.format not in MEDIA_TYPES:
-        return write_chunks(network, wanted.format, record_of(version), unfolded=wanted.unfolded)
-    nodes = _nodes(version, wanted)
-
-    def laid_out(
-        table: Callable[[NetworkValue, Node], Iterable[T]], rows: Callable[[Rows], Iterable[T]]
-    ) -> Iterator[T]:
-        """The tables one under another, each below its node's name: a sheet for each would be a thousand sheets."""
-        for done, node in enumerate(nodes):
-            progress(f"Writing the table of {node.label}", done / len(nodes))
-            observed = network.observed.get(node.name)
-            caption = [node.name, f"An added node, observed as {observed}" if observed else node.title]
-            yield from table(network, node) if wanted.node else chain(rows([caption]), table(network, node), rows([[]]))
-
+        return write_chunks(network, wanted.format, tag_of(version), unfolded=wanted.unfolded)
+    tables = [([], table_of(network, wanted.node))] if wanted.node else _captioned_tables(network, progress)
     if wanted.format == "csv":
-        return in_chunks(chain([BYTE_ORDER_MARK], laid_out(csv_table, lambda rows: [csv_lines(rows)])))
-    return iter([write_xlsx({wanted.node or "Tables": laid_out(table_rows, iter)})])
+        lines = (chain([csv_lines(above)], csv_table(network, node)) for above, node in tables)
+        return in_chunks(chain([BYTE_ORDER_MARK], chain.from_iterable(lines)))
+    rows = (row for above, node in tables for row in chain(above, table_rows(network, node)))
+    return iter([write_xlsx({wanted.node or "Tables": rows})])
+
+
+def _captioned_tables(network: NetworkValue, progress: Callable[..., None]) -> Iterator[tuple[Rows, Node]]:
+    """Each node that has a table, with the rows above it. The tables share a sheet, since there may be thousands."""
+    for done, node in enumerate(node for node in network if node.has_table):
+        progress(f"Writing the table of {node.label}", done / len(network.nodes))
+        observed = network.observed.get(node.name)
+        caption = [node.name, f"An added node, observed as {observed}" if observed else node.title]
+        yield [[], caption] if done else [caption], node
 
 
 def _named(chunks: Iterator[bytes], version: Version, wanted: Wanted) -> File:

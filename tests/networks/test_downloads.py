@@ -5,14 +5,15 @@ from dataclasses import replace
 import pytest
 
 from groundwork import limits
-from networks.core.formats import FORMATS, printing, read_bytes
+from networks.core.formats import FORMATS, read_bytes
 from networks.core.formats.native import network_json
+from networks.core.formats.syntax import printing
 from networks.core.inference import query
 from networks.core.origins import Origin
 from networks.core.spreadsheets import read_cells
 from networks.services import downloads, job_files
-from networks.services.exports import recorded_version
 from networks.services.loading import load
+from networks.services.version_tags import tagged_version
 from tests.networks.samples import fitted, open_order, url, with_filler
 from tests.support.networks import garden
 
@@ -28,7 +29,7 @@ def test_a_download_records_its_version(reader, api, viewer, network, format):
     response = reader.get(url("download", network), {"format": format})
     data = response.getvalue()
     assert response["Content-Disposition"] == f'attachment; filename="garden v1.{format}"'
-    assert recorded_version(network, read_bytes(data).record) == network.latest
+    assert tagged_version(network, read_bytes(data).record) == network.latest
     assert api(viewer).get(url("api-download", network), {"format": format}).getvalue() == data
 
 
@@ -39,8 +40,8 @@ def test_a_diagram_is_not_offered_in_a_format_that_cannot_hold_it(reader, keep):
 
 
 def test_a_record_names_no_version_of_another_network(keep, network):
-    assert recorded_version(network, str(keep(garden()).latest.pk)) is None
-    assert recorded_version(network, "edited by hand") is None
+    assert tagged_version(network, str(keep(garden()).latest.pk)) is None
+    assert tagged_version(network, "edited by hand") is None
 
 
 def test_fillers_leave_only_in_our_own_format(reader, keep):
@@ -106,7 +107,7 @@ def test_refusals(reader, api, viewer, network, asked):
 
 
 def test_the_files_tab_says_that_pyagrum_misreads_xdsl(reader, network):
-    assert "For pyAgrum, download XMLBIF. It misreads GeNIe XDSL" in reader.get(url("files", network)).text
+    assert "pyAgrum misreads GeNIe XDSL" in reader.get(url("files", network)).text
 
 
 @pytest.fixture

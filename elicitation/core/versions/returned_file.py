@@ -181,7 +181,7 @@ class _Edit:
         return replace(node, table=rows.reshape(node.table.shape), origins=origins.reshape(node.table.shape))
 
     def _looks(self, kept: Node, exported: Node, node: Node) -> dict[str, Any]:
-        """A tool that saves no titles at all, joins lines or rounds positions has edited nothing."""
+        """The titles, description and position to keep. Dropping all titles, joining lines or rounding is no edit."""
         looks: dict[str, Any] = {}
         for field in ("title", "description"):
             is_edited = field in self._saved and getattr(node, field).split() != getattr(exported, field).split()
@@ -207,7 +207,7 @@ class _Edit:
         return self.file.by_key.get(self.source[name].key, self.source[name]).name
 
     def _weight(self, node: Node) -> float:
-        """A format without weighted sums has each utility's weight multiplied into its table."""
+        """The weight that the export multiplied into a utility's table, as it does in formats without sums."""
         has_sums = all(other.key in self.export.by_key for other in self.source)
         return 1 if has_sums or node.kind is not Kind.UTILITY else utility_weights(self.source).get(node.name) or 1
 

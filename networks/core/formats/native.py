@@ -28,11 +28,11 @@ from networks.core.formats.node_json import (
     read_origins,
     stated_table,
 )
-from networks.core.formats.printing import printed_blocks
+from networks.core.formats.parsing.rows import RowRules
 from networks.core.formats.remembering import memory_notes
 from networks.core.formats.report import Note, Reading, Topic
-from networks.core.formats.rows import RowRules
 from networks.core.formats.scanner import at_line
+from networks.core.formats.syntax.printing import printed_blocks
 from networks.core.inference import joint
 from networks.core.network import DEFAULT_METHOD, Network
 from networks.core.node import Kind, Node, filler

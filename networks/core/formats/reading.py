@@ -1,17 +1,16 @@
-"""From a file's bytes to a network, in whichever format."""
+"""Reading a network from a file's bytes, in whichever format they are."""
 
 from dataclasses import replace
 from pathlib import PurePath
 
 from groundwork.errors import Error
-from networks.core.formats.draft import Draft
-from networks.core.formats.record import split_record
+from networks.core.formats.parsing.parsed_file import ParsedFile
+from networks.core.formats.registry import NATIVE, format_of, refuse_unsupported
 from networks.core.formats.remembering import memory_notes
 from networks.core.formats.report import Note, Reading, Topic
-from networks.core.formats.spelling import decoded, restored
-from networks.core.formats.table import NATIVE, format_of
+from networks.core.formats.spelling import restored, spelling_in
 from networks.core.formats.text import decode, unpacked
-from networks.core.formats.unsupported import refuse_unsupported
+from networks.core.formats.version_tag import split_version_tag
 
 
 def read_bytes(data: bytes, filename: str = "", encoding: str | None = None) -> Reading:
@@ -36,11 +35,12 @@ def read_bytes(data: bytes, filename: str = "", encoding: str | None = None) -> 
     return replace(reading, network=replace(reading.network, name=name, fitted_from=source))
 
 
-def _finished(draft: Draft, format: str) -> Reading:
-    network, notes = draft.finish()
-    description, record = split_record(network.description)
+def _finished(parsed: ParsedFile, format: str) -> Reading:
+    """Make the network, and give it back the names and the description that an export of ours had to alter."""
+    network, notes = parsed.to_network()
+    description, tag = split_version_tag(network.description)
     network = replace(network, description=description)
-    network = restored(network, decoded(draft.originals, network))
-    if draft.title and draft.title not in (draft.name, network.name):
-        network = replace(network, description=f"{draft.title}\n\n{network.description}".strip())
-    return Reading(network, (*notes, *memory_notes(network)), record, format, draft.title)
+    network = restored(network, spelling_in(parsed.originals, network))
+    if parsed.title and parsed.title not in (parsed.name, network.name):
+        network = replace(network, description=f"{parsed.title}\n\n{network.description}".strip())
+    return Reading(network, (*notes, *memory_notes(network)), tag, format, parsed.title)

@@ -16,6 +16,8 @@ class Topic(StrEnum):
 
 @dataclass(frozen=True)
 class StatedRow:
+    """A row of a table that a note is about."""
+
     given: dict[str, str]
     numbers: tuple[float, ...]
     """As the file has them."""
@@ -41,10 +43,12 @@ class Note:
 
 @dataclass(frozen=True)
 class Reading:
+    """The result of reading a file."""
+
     network: Network
     report: tuple[Note, ...]
     record: str
-    """What the export that this file came from recorded, or nothing."""
+    """The file's version tag, if it has one. The name is that of its key in our JSON."""
     format: str
     title: str = ""
     """What the file calls the network for display, beside the identifier that is its name."""

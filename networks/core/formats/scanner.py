@@ -1,4 +1,4 @@
-"""A place in a file's text, which moves on by regular expressions and knows its line.
+"""A scanner that moves through a file's text by regular expressions, and knows which line it is on.
 
 The patterns that scan files are possessive (`*+`) wherever they repeat, so they take linear time on any input.
 """

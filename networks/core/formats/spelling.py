@@ -1,4 +1,4 @@
-"""Names and texts that a format cannot hold.
+"""Respelling the names and texts that a format cannot hold, and restoring them when the file is read again.
 
 Such a name is written as a unique legal id, with the name as its label. What the file cannot say goes into one
 property of the node, as pairs of what was written and what it stands for. Reading restores only what still
@@ -65,7 +65,7 @@ Spelling = Mapping[str, Original]
 
 @dataclass(frozen=True)
 class Alphabet:
-    """What one format can hold."""
+    """The names and texts that one format allows."""
 
     node: re.Pattern[str]
     outcome: re.Pattern[str]
@@ -93,14 +93,14 @@ def respelt(network: Network, alphabet: Alphabet) -> tuple[Network, Spelling]:
     return Network.of(name, nodes, description), spelling
 
 
-def stated(spelling: Spelling, owner: str, **texts: str | None) -> Iterator[tuple[str, str]]:
+def properties_of(spelling: Spelling, owner: str, **texts: str | None) -> Iterator[tuple[str, str]]:
     """The properties to write: the texts that are not empty, and what the owner's ids stand for."""
     yield from ((key, text) for key, text in texts.items() if text)
     if owner in spelling:
         yield PROPERTY, spelling[owner].encoded
 
 
-def decoded(properties: Mapping[str, str], network: Network) -> Spelling:
+def spelling_in(properties: Mapping[str, str], network: Network) -> Spelling:
     """The spelling in a file's properties. One that was copied to another node says nothing."""
     originals = {owner: Original.decode(text) for owner, text in properties.items()}
     return {owner: original for owner, original in originals.items() if original.id == (owner or network.name)}
@@ -190,7 +190,7 @@ def _respelt_node(
 
 
 def _ids(names: Sequence[str], titles: Sequence[str], legal: re.Pattern[str], alphabet: Alphabet) -> list[str]:
-    """Legal names stay. An id that is made up is none of the names and titles, so it is never mistaken for one."""
+    """An id for each name: itself if it is legal, or else a made-up one that is none of the names and titles."""
     taken = {*names, *titles}
     tried: dict[str, count[int]] = {}
     ids = []

@@ -1,4 +1,4 @@
-"""From a network to a file's bytes, in whichever format."""
+"""Writing a network as a file, in any of the formats."""
 
 import zlib
 from collections.abc import Iterator
@@ -7,18 +7,18 @@ from dataclasses import replace
 from groundwork.errors import Error
 from groundwork.wording import assignments, listed, quoted
 from networks.core.folding import fold
-from networks.core.formats.printing import in_chunks
-from networks.core.formats.record import with_record
+from networks.core.formats.registry import FORMATS, NATIVE, Format, format_named
 from networks.core.formats.remembering import with_memory_arcs
 from networks.core.formats.spelling import Spelling, respelt
-from networks.core.formats.table import FORMATS, NATIVE, Format, format_named
+from networks.core.formats.syntax.printing import in_chunks
+from networks.core.formats.version_tag import with_version_tag
 from networks.core.inference import refuse_fillers
 from networks.core.inference.diagrams import utility_weights
 from networks.core.network import Network
 from networks.core.node import Kind
 
 
-def write_chunks(network: Network, format: str, record: str = "", *, unfolded: bool = False) -> Iterator[bytes]:
+def write_chunks(network: Network, format: str, version_tag: str = "", *, unfolded: bool = False) -> Iterator[bytes]:
     """A network's file, made piece by piece as it is consumed. Any refusal is raised at once.
 
     `format` is a format's name or a file's name, and the file is gzipped if that ends in `.gz`. Other tools would
@@ -27,17 +27,17 @@ def write_chunks(network: Network, format: str, record: str = "", *, unfolded: b
     """
     chosen = format_named(format)
     if chosen is NATIVE:
-        pieces = chosen.writer.write(network, record)
+        pieces = chosen.writer.write(network, version_tag)
     else:
         written, spelling = respelt(_exported(network, chosen, unfolded), chosen.writer.ALPHABET)
-        written = replace(written, description=with_record(written.description, record))
+        written = replace(written, description=with_version_tag(written.description, version_tag))
         pieces = chosen.writer.write(written, spelling)
     chunks = in_chunks(pieces, "" if chosen is NATIVE else "\n")
     return _gzipped(chunks) if format.lower().endswith(".gz") else chunks
 
 
-def write_bytes(network: Network, format: str, record: str = "", *, unfolded: bool = False) -> bytes:
-    return b"".join(write_chunks(network, format, record, unfolded=unfolded))
+def write_bytes(network: Network, format: str, version_tag: str = "", *, unfolded: bool = False) -> bytes:
+    return b"".join(write_chunks(network, format, version_tag, unfolded=unfolded))
 
 
 def _gzipped(chunks: Iterator[bytes]) -> Iterator[bytes]:
@@ -69,7 +69,7 @@ def _exported(network: Network, format: Format, unfolded: bool) -> Network:
 
 
 def _without_sums(network: Network) -> Network:
-    """Most formats just add up all utilities, so each one's weight in the total is multiplied into its table."""
+    """Multiply each utility's weight in the total into its table, for formats that just add up all utilities."""
     weights = utility_weights(network)
     utilities = [node for node in network if node.kind is Kind.UTILITY]
     parts = (replace(node, table=node.table * weights.get(node.name, 0)) for node in utilities if node.has_table)

@@ -11,7 +11,7 @@ from openpyxl import Workbook
 from openpyxl.cell import Cell, WriteOnlyCell
 
 from groundwork.names import UNPRINTABLE
-from networks.core.formats.printing import in_chunks, printed_blocks, row_labels
+from networks.core.formats.syntax.printing import in_chunks, printed_blocks, row_labels
 from networks.core.network import Network
 from networks.core.node import Node
 from networks.core.spreadsheets.cells import FORMULA

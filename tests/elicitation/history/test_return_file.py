@@ -3,8 +3,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from networks.core.formats import read_bytes, write_bytes
-from networks.services.exports import record_of
 from networks.services.loading import load
+from networks.services.version_tags import tag_of
 from tests.elicitation.core.support import op
 from tests.elicitation.core.versions.changes import set_row
 from tests.support.review import proposed
@@ -13,7 +13,7 @@ HTMX = {"HX-Request": "true"}
 
 
 def export(version, format):
-    return write_bytes(load(version), format, record_of(version))
+    return write_bytes(load(version), format, tag_of(version))
 
 
 @pytest.fixture

@@ -5,8 +5,8 @@ import pytest
 from elicitation.history.returning import return_file
 from elicitation.history.reverting import revert
 from networks.core.formats import read_bytes, write_bytes
-from networks.services.exports import record_of
 from networks.services.loading import load
+from networks.services.version_tags import tag_of
 from tests.elicitation.core.support import op
 from tests.elicitation.core.versions.changes import changed, set_row
 from tests.support.review import merged, proposed, reread
@@ -22,7 +22,7 @@ FIRST = [
 def bring(request, network, engineer):
     """Brings back the export of version 1 with these operations done to it."""
     exported = read_bytes(write_bytes(load(network.latest), request.param)).network
-    record = record_of(network.latest)
+    record = tag_of(network.latest)
 
     def bring(*operations, user=engineer):
         network.refresh_from_db()

@@ -5,7 +5,7 @@ import numpy as np
 import pyagrum
 import pytest
 
-from elicitation.core.versions.returned_file import operations_in
+from elicitation.core.versions.returned_file import further_operations, operations_in
 from groundwork.errors import Error
 from networks.core.formats import FORMATS, read_bytes, write_bytes
 from networks.core.layout import laid_out
@@ -179,3 +179,13 @@ def test_an_outcome_that_is_renamed_and_moved_keeps_its_key():
         op("reorder_outcomes", node="wet", outcomes=["dry", "yes"]),
     )
     assert changed(version(), *come_back(version(), "xdsl", doing(*edits)))["wet"].outcome_keys == ("no", "yes")
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_working_file_of_a_fitted_network_gives_only_its_further_edit(format):
+    network = version(constrained=True)
+    first, second = (set_row("slippery path", [0.25, 0.75], wet=wet) for wet in ("no", "yes"))
+    earlier = changed(network, *come_back(network, format, doing(first)))
+    file = changed(read_bytes(write_bytes(network, format)).network, first, second)
+    found = further_operations(read_bytes(write_bytes(file, format)), network, earlier, earlier)
+    assert found == [second | {"origin": "imported"}]

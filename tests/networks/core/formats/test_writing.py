@@ -41,8 +41,8 @@ def test_a_published_network_comes_back_from_every_writer_with_the_same_bits(nam
 
 @pytest.mark.parametrize("format", FORMATS)
 @pytest.mark.parametrize("network", [annotated(), oddly_named(), random_network(3, zeros=0.3)], ids=lambda n: n.name)
-def test_names_titles_comments_and_the_record_come_back(network, format):
-    reading = round_trip(network, format, record='net 7/"v3"] é')
+def test_names_titles_comments_and_the_version_tag_come_back(network, format):
+    reading = round_trip(network, format, version_tag='net 7/"v3"] é')
     assert content(reading.network) == content(network)
     assert (reading.format, reading.record) == (format, 'net 7/"v3"] é')
 

@@ -1,4 +1,4 @@
-"""What a reader collects from a file, and the one way from there to a network.
+"""`ParsedFile` collects the nodes and tables that a reader finds in a file, and makes a network of them.
 
 A reader first declares the nodes and their parents. The structure is then checked, so that a table past the
 limits is refused before any is allocated. Only then are the tables read.
@@ -14,8 +14,8 @@ from groundwork import limits
 from groundwork.errors import Error, TooLarge
 from groundwork.names import UNPRINTABLE
 from groundwork.wording import quoted, suggestion
+from networks.core.formats.parsing.rows import Mask, RowRules
 from networks.core.formats.report import Note, Topic
-from networks.core.formats.rows import Mask, RowRules
 from networks.core.formats.scanner import at_line, is_number, numbers, on_line, words
 from networks.core.network import Network
 from networks.core.node import Array, Kind, Node
@@ -27,7 +27,7 @@ _KINDS_LISTED = 50
 
 
 @dataclass
-class DraftNode:
+class ParsedNode:
     name: str
     line: int
     """Where the node is declared or, once its parents and table have been seen, where they are."""
@@ -44,7 +44,7 @@ class DraftNode:
     missing: Mask | None = None
     """The rows that the file leaves out."""
     shape: tuple[int, ...] = ()
-    """That of the table, known once the structure is checked."""
+    """The shape of the table, known once the structure is checked."""
 
     def entries(self, text: str, *counts: int) -> list[str]:
         """The items of a table, whose number must be one of `counts`, of which the first is the usual one."""
@@ -60,39 +60,39 @@ class DraftNode:
 
 
 @dataclass
-class Draft:
+class ParsedFile:
     name: str = ""
     title: str = ""
     description: str = ""
-    nodes: dict[str, DraftNode] = field(default_factory=dict)
+    nodes: dict[str, ParsedNode] = field(default_factory=dict)
     originals: dict[str, str] = field(default_factory=dict)
     """By node, the property in which an export of ours says what its ids stand for."""
     rows_are_weights: bool = False
     notes: list[Note] = field(default_factory=list)
-    _dropped: dict[str, dict[str, None]] = field(default_factory=dict)
+    _not_kept: dict[str, dict[str, None]] = field(default_factory=dict)
     _refused: dict[str, list[tuple[str, int]]] = field(default_factory=dict)
     outline: Network = field(init=False)
     """The checked structure, without tables."""
 
-    def declare(self, name: str, line: int, kind: Kind = Kind.CHANCE) -> DraftNode:
+    def declare(self, name: str, line: int, kind: Kind = Kind.CHANCE) -> ParsedNode:
         if name in self.nodes:
             raise at_line(line, f'Two nodes are called "{name}".')
         if len(self.nodes) >= limits.NODES:
             raise at_line(line, TooLarge(f"The file has more nodes than the limit of {limits.NODES:,}."))
-        return self.nodes.setdefault(name, DraftNode(name, line, kind))
+        return self.nodes.setdefault(name, ParsedNode(name, line, kind))
 
-    def node(self, name: str, line: int) -> DraftNode:
+    def node(self, name: str, line: int) -> ParsedNode:
         if name not in self.nodes:
             raise at_line(line, f'There is no node "{name[:80]}".{suggestion(name[:80], self.nodes)}')
         return self.nodes[name]
 
-    def drop(self, what: str, node: str = "") -> None:
-        """Record that something in the file is not kept."""
-        what = what[:80] if what[:80] in self._dropped or len(self._dropped) < _KINDS_LISTED else "Further properties"
-        self._dropped.setdefault(what, {})[node] = None
+    def not_kept(self, what: str, node: str = "") -> None:
+        """Note for the import report that something in the file is left out."""
+        what = what[:80] if what[:80] in self._not_kept or len(self._not_kept) < _KINDS_LISTED else "Further properties"
+        self._not_kept.setdefault(what, {})[node] = None
 
     def refuse(self, reason: str, node: str, line: int) -> None:
-        """Record a node that rules the model out. All such nodes are named together."""
+        """Note a node that makes the model unsupported. `check_supported` then names all such nodes together."""
         self._refused.setdefault(reason, []).append((node, line))
 
     def join_spaced_parents(self) -> None:
@@ -117,7 +117,7 @@ class Draft:
             raise at_line(first, f"BayesKeep reads static, discrete models only. This one has {'; '.join(reasons)}.")
 
     def check_structure(self) -> None:
-        """Call this when everything is declared, and before any table is read."""
+        """Check the nodes and arcs, and work out the tables' shapes. Call this before any table is read."""
         self.check_supported()
         if not self.nodes:
             raise at_line(1, "The file declares no nodes.")
@@ -133,8 +133,8 @@ class Draft:
         for node, bare in zip(self.nodes.values(), self.outline, strict=True):
             node.shape = table_shape(self.outline, bare)
 
-    def check_whole(self, described: list[str], last_line: int, keyword: str) -> None:
-        """For a format without a closing mark, where a file that ends between two blocks is still well-formed.
+    def check_not_cut_off(self, described: list[str], last_line: int, keyword: str) -> None:
+        """Refuse a file that seems to have lost its end, in a format that has no closing mark to show it.
 
         `described` are the nodes that have a block for their parents and table, in the order of those blocks.
         An author may leave out one, or several before the last node's. Otherwise the end of the file is lost.
@@ -151,31 +151,31 @@ class Draft:
             message = f"Nothing states the parents of {quoted(absent)}, so there are none. Is the file cut off?"
             self.notes.append(Note(Topic.INTERPRETED, message, absent))
 
-    def finish(self) -> tuple[Network, list[Note]]:
+    def to_network(self) -> tuple[Network, list[Note]]:
         rules = RowRules(self.outline, self.rows_are_weights)
         made: list[Node] = []
         for node in self.nodes.values():
             with on_line(node.line):
                 made.append(self._with_table(node, rules))
-        for what, owners in self._dropped.items():
+        for what, owners in self._not_kept.items():
             names = tuple(filter(None, owners))
             self.notes.append(Note(Topic.NOT_KEPT, f"{what} ({quoted(names)})." if names else f"{what}.", names))
         return self.outline.with_nodes(made), [*rules.notes, *self.notes]
 
-    def _with_table(self, draft: DraftNode, rules: RowRules) -> Node:
-        node = self.outline.nodes[draft.name]
+    def _with_table(self, parsed: ParsedNode, rules: RowRules) -> Node:
+        node = self.outline.nodes[parsed.name]
         if not node.has_table:
             return node
-        shape = draft.shape
-        rows, unassessed = rules.apply(node, draft.rows, draft.missing)
-        draft.rows = None  # so that a normalised table does not take twice its memory
+        shape = parsed.shape
+        rows, unassessed = rules.apply(node, parsed.rows, parsed.missing)
+        parsed.rows = None  # so that a normalised table does not take twice its memory
         origins = np.zeros(rows.shape, np.uint32)
         if unassessed is not None:
             origins[unassessed] = Origin.NOT_ASSESSED
-        return replace(node, table=rows.reshape(shape), origins=origins.reshape(shape), noisy_max=draft.noisy_max)
+        return replace(node, table=rows.reshape(shape), origins=origins.reshape(shape), noisy_max=parsed.noisy_max)
 
 
-def point(text: str) -> tuple[float, float] | None:
+def position_in(text: str) -> tuple[float, float] | None:
     """The position `(x, y)`, or the centre of the box `left top right bottom`. A garbled one is no position."""
     items = words(text, 4)
     if len(items) not in (2, 4) or not all(is_number(item) and isfinite(float(item)) for item in items):
@@ -184,7 +184,7 @@ def point(text: str) -> tuple[float, float] | None:
     return left / 2 + right / 2, top / 2 + bottom / 2
 
 
-def _bare(node: DraftNode) -> Node:
+def _bare(node: ParsedNode) -> Node:
     return Node(
         node.name,
         tuple(node.outcomes),
@@ -203,7 +203,7 @@ def _titles(titles: list[str], names: Iterable[str]) -> tuple[str, ...]:
 
 
 def _title(title: str, name: str) -> str:
-    """Tools fill in the name where there is no title."""
+    """A title, or nothing if it only repeats the name, which tools fill in where there is no title."""
     title = _printable(title)
     return "" if title == name else title
 

@@ -1,13 +1,14 @@
-"""The formats that networks are read from and written to.
+"""The list of network formats, and how a file's format is recognised.
 
-The format of another tool has two modules. `<name>_reading` has `read(text)`, which gives a `Draft`.
-`<name>_writing` has an `ALPHABET`, and `write(network, spelling)`, which gives the lines of the file.
+To add a format, list it in `FORMATS` and give it a package of its name with two modules. `reading` has `read(text)`,
+which returns a `ParsedFile`. `writing` has an `ALPHABET`, and `write(network, spelling)`, which yields the lines.
 """
 
 import re
 from dataclasses import dataclass
 from importlib import import_module
 from types import ModuleType
+from typing import NamedTuple
 
 from groundwork.errors import Error
 from groundwork.wording import listed
@@ -20,7 +21,7 @@ class Format:
     label: str
     media_type: str
     opening: str
-    """How its files begin, after any comments."""
+    """A pattern for how its files begin, after any comments."""
     other_extensions: tuple[str, ...] = ()
     holds_decisions: bool = True
     holds_sums: bool = False
@@ -37,9 +38,9 @@ class Format:
     def writer(self) -> ModuleType:
         return self._module("writing")
 
-    def _module(self, job: str) -> ModuleType:
-        """Loaded on first use: the libraries for JSON and XML take more memory than most networks do."""
-        return import_module(".native" if self is NATIVE else f".{self.name}_{job}", __package__)
+    def _module(self, part: str) -> ModuleType:
+        """Import a reader or writer on first use: the libraries for JSON and XML take much memory."""
+        return import_module("networks.core.formats.native" if self is NATIVE else f"{__package__}.{self.name}.{part}")
 
 
 NATIVE = Format("json", "BayesKeep JSON", "application/json", r"[{\[]", holds_sums=True)
@@ -55,6 +56,24 @@ FORMATS = {
     )
 }
 
+
+class _Unsupported(NamedTuple):
+    """A format that is not read, but recognised so that the refusal can say what to save instead."""
+
+    label: str
+    mark: bytes
+    """A pattern that the start of such a file holds."""
+    advice: str
+
+
+_CONVERT = "Save or convert the network as XMLBIF or Hugin NET."
+_UNSUPPORTED = (
+    _Unsupported("Netica’s binary NETA", rb"\A// ~->\[NETA", "In Netica, save the network as DNE (.dne)."),
+    _Unsupported("AgenaRisk’s CMPX", rb'\A\W*+model"\s*+:\s*+\{', "Convert the network to Hugin NET or GeNIe XDSL."),
+    _Unsupported("OpenMarkov’s PGMX", rb"<ProbModelXML\b", _CONVERT),
+    _Unsupported("Elvira’s ELV", rb'//\s*+Elvira format\s*\n|(?m:^)(?:bnet|idiagram)\s++"[^"\n]*+"\s*+\{', _CONVERT),
+)
+
 _COMMENTS = re.compile(r"(?:\s++|(?://|%)[^\n]*+|/\*.*?\*/|<\?[^>]*+>|<!--.*?-->|<!DOCTYPE[^>\[]*+>)*+", re.DOTALL)
 
 
@@ -66,7 +85,7 @@ def format_named(name: str) -> Format:
 
 
 def format_of(text: str, filename: str) -> Format:
-    """The content decides. A file that begins like no format is left to its extension's reader to explain."""
+    """The format that a file's text begins like or, failing that, the one that its extension names."""
     comments = _COMMENTS.match(text)
     assert comments
     for format in FORMATS.values():
@@ -76,6 +95,12 @@ def format_of(text: str, filename: str) -> Format:
         return found
     labels = listed((format.label for format in FORMATS.values()), "or")
     raise at_line(text.count("\n", 0, comments.end()) + 1, f"This does not begin like a file in {labels}.")
+
+
+def refuse_unsupported(data: bytes) -> None:
+    for format in _UNSUPPORTED:
+        if re.search(format.mark, data[:1000]):
+            raise Error(f"This file is in {format.label} format, which BayesKeep does not read. {format.advice}")
 
 
 def _by_extension(filename: str) -> Format | None:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from networks.core.formats.elements import DECLARATION, element, long_element
-from networks.core.formats.printing import printed_blocks
-from networks.core.formats.properties import network_properties, node_properties
+from networks.core.formats.bif.properties import network_properties, node_properties
 from networks.core.formats.spelling import Alphabet, Spelling
+from networks.core.formats.syntax.printing import printed_blocks
+from networks.core.formats.syntax.xml import DECLARATION, element, long_element
 from networks.core.network import Network
 from networks.core.node import Kind
 

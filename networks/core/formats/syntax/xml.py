@@ -1,4 +1,7 @@
-"""XML as a tree whose elements know their lines. Tags are in lower case, and lose their namespaces."""
+"""Reading XML as a tree whose elements know their lines, and printing elements.
+
+Tags are read in lower case, and without their namespaces.
+"""
 
 import re
 from collections.abc import Iterator

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from networks.core.formats.blocks import string
-from networks.core.formats.printing import bracketed, parents_first
 from networks.core.formats.spelling import NETWORK, PROPERTY, Alphabet, Spelling
+from networks.core.formats.syntax.braces import string
+from networks.core.formats.syntax.printing import bracketed, parents_first
 from networks.core.network import Network
 from networks.core.node import Kind, Node
 

@@ -3,11 +3,11 @@
 import re
 
 from groundwork.wording import quoted
-from networks.core.formats.draft import Draft, DraftNode
-from networks.core.formats.elements import Element, read_elements
-from networks.core.formats.labelled import LabelledTable, place_tables
-from networks.core.formats.properties import read_property
+from networks.core.formats.bif.properties import read_property
+from networks.core.formats.bif.tables import LabelledTable, place_tables
+from networks.core.formats.parsing.parsed_file import ParsedFile, ParsedNode
 from networks.core.formats.scanner import at_line, on_line
+from networks.core.formats.syntax.xml import Element, read_elements
 from networks.core.node import Kind
 
 _KINDS = {
@@ -19,7 +19,7 @@ _KINDS = {
 }
 
 
-def read(text: str) -> Draft:
+def read(text: str) -> ParsedFile:
     root = read_elements(text)
     if root.tag == "xmlbif":
         nodes = quoted(found.attributes.get("name", "")[:80] for found in root.descendants() if found.tag == "variable")
@@ -31,49 +31,49 @@ def read(text: str) -> Draft:
     if root.tag != "bif":
         raise at_line(root.line, f"Expected <BIF> for XMLBIF or <smile> for XDSL, and found <{root.tag[:40]}>.")
     network = root.one("network")
-    draft = Draft(_name(network.one("name")))
-    _take_the_rest(draft, None, network, "name", "variable", "definition", "probability")
+    parsed = ParsedFile(_name(network.one("name")))
+    _note_unread(parsed, None, network, "name", "variable", "definition", "probability")
     for variable in network.all("variable"):
-        _declare(draft, variable)
-    draft.check_supported()
+        _declare(parsed, variable)
+    parsed.check_supported()
 
     definitions: dict[str, Element] = {}
     for definition in network.all("definition", "probability"):
-        node = draft.node(_name(definition.one("for")), definition.line)
+        node = parsed.node(_name(definition.one("for")), definition.line)
         if _content(definitions.setdefault(node.name, definition)) != _content(definition):
             raise at_line(definition.line, f'"{node.name}" has a second definition, which differs from its first.')
         node.parents, node.line = [_name(given) for given in definition.all("given")], definition.line
-    draft.check_structure()
+    parsed.check_structure()
     tables = []
     for name, definition in definitions.items():
-        node, table = draft.nodes[name], definition.one("table")
+        node, table = parsed.nodes[name], definition.one("table")
         if node.kind is Kind.DECISION:
             if table.text:
-                draft.drop("Stored policies", name)
+                parsed.not_kept("Stored policies", name)
         elif definition.tag == "probability":
-            tables.append(_labelled(draft, node, definition))
+            tables.append(_labelled(parsed, node, definition))
         elif table.text:
             node.line = table.line
             with on_line(node.line):
                 node.rows = node.listed_rows(table.text)
-        _take_the_rest(draft, node, definition, "for", "given", "table", "entry", "default")
-    place_tables(draft, tables)
-    return draft
+        _note_unread(parsed, node, definition, "for", "given", "table", "entry", "default")
+    place_tables(parsed, tables)
+    return parsed
 
 
-def _declare(draft: Draft, variable: Element) -> None:
+def _declare(parsed: ParsedFile, variable: Element) -> None:
     name = _name(variable.one("name"))
     kinds = [kind.lower() for kind in (variable.attributes.get("type"), variable.one("type").text) if kind]
     if unknown := [kind for kind in kinds if kind not in _KINDS]:
-        return draft.refuse(f"{unknown[0][:40]} nodes", name, variable.line)
-    node = draft.declare(name, variable.line, _KINDS[kinds[0]] if kinds else Kind.CHANCE)
+        return parsed.refuse(f"{unknown[0][:40]} nodes", name, variable.line)
+    node = parsed.declare(name, variable.line, _KINDS[kinds[0]] if kinds else Kind.CHANCE)
     if node.kind is not Kind.UTILITY:  # aGrUM gives a utility one dummy outcome
         node.outcomes = [_name(outcome) for outcome in variable.all("outcome", "value")]
-    return _take_the_rest(draft, node, variable, "name", "type", "outcome", "value")
+    return _note_unread(parsed, node, variable, "name", "type", "outcome", "value")
 
 
-def _labelled(draft: Draft, node: DraftNode, definition: Element) -> LabelledTable:
-    table = LabelledTable(draft, node)
+def _labelled(parsed: ParsedFile, node: ParsedNode, definition: Element) -> LabelledTable:
+    table = LabelledTable(parsed, node)
     for part in definition.children:
         with on_line(part.line):
             if part.tag == "table" and part.text:
@@ -86,13 +86,13 @@ def _labelled(draft: Draft, node: DraftNode, definition: Element) -> LabelledTab
     return table
 
 
-def _take_the_rest(draft: Draft, node: DraftNode | None, element: Element, *known: str) -> None:
+def _note_unread(parsed: ParsedFile, node: ParsedNode | None, element: Element, *known: str) -> None:
     for child in element.children:
         if child.tag == "property":
-            read_property(draft, node, child.text)
+            read_property(parsed, node, child.text)
         elif child.tag not in known:
             what = "Findings" if child.tag == "observed" else f"<{child.tag.upper()}>"
-            draft.drop(what, node.name if node else "")
+            parsed.not_kept(what, node.name if node else "")
 
 
 def _content(element: Element) -> list[tuple[str, str]]:

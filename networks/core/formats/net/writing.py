@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from networks.core.formats.blocks import string
-from networks.core.formats.net_reading import ORIGIN
-from networks.core.formats.printing import bracketed
-from networks.core.formats.spelling import NETWORK, Alphabet, Spelling, stated
+from networks.core.formats.net.reading import ORIGIN
+from networks.core.formats.spelling import NETWORK, Alphabet, Spelling, properties_of
+from networks.core.formats.syntax.braces import string
+from networks.core.formats.syntax.printing import bracketed
 from networks.core.network import Network
 from networks.core.node import Kind
 
@@ -49,4 +49,4 @@ def write(network: Network, spelling: Spelling) -> Iterator[str]:
 
 
 def _attributes(spelling: Spelling, owner: str, **texts: str) -> Iterator[str]:
-    return (f"    {key} = {string(text)};" for key, text in stated(spelling, owner, **texts))
+    return (f"    {key} = {string(text)};" for key, text in properties_of(spelling, owner, **texts))

@@ -12,12 +12,12 @@ import numpy as np
 from groundwork import limits
 from groundwork.errors import Error, TooLarge
 from groundwork.names import name_fault
-from networks.core.formats.blocks import STRING, Block, items, read_blocks, unquoted
-from networks.core.formats.draft import Draft, DraftNode, point
-from networks.core.formats.outcomes import named_outcomes, told_apart
+from networks.core.formats.parsing.outcomes import named_outcomes, told_apart
+from networks.core.formats.parsing.parsed_file import ParsedFile, ParsedNode, position_in
 from networks.core.formats.report import Note, Topic
 from networks.core.formats.scanner import C_COMMENT, Scanner, at_line, is_number, numbers, on_line, words
 from networks.core.formats.spelling import NETWORK, PROPERTY
+from networks.core.formats.syntax.braces import STRING, Block, items, read_blocks, unquoted
 from networks.core.node import Kind
 
 _KINDS = {"NATURE": Kind.CHANCE, "DISCONNECTED": Kind.CHANCE, "DECISION": Kind.DECISION, "UTILITY": Kind.UTILITY}
@@ -43,12 +43,12 @@ _MEANINGS = {
 }
 
 
-def read(text: str) -> Draft:
+def read(text: str) -> ParsedFile:
     blocks = read_blocks(Scanner(text, f'[^"/]++|{STRING}|/(?![/*])', C_COMMENT))
     if len(blocks) != 1 or blocks[0].keyword != "bnet":
         raise at_line(blocks[-1].line if blocks else 1, 'Expected one network, as in "bnet name { ... };".')
     (net,) = blocks
-    draft = Draft(net.head.partition(" ")[2], unquoted(net.pop("title")), unquoted(net.pop("comment")))
+    parsed = ParsedFile(net.head.partition(" ")[2], unquoted(net.pop("title")), unquoted(net.pop("comment")))
     declared: dict[str, Block] = {}
     others, room = [], limits.UPLOAD_BYTES
     for block in net.blocks:
@@ -57,19 +57,19 @@ def read(text: str) -> Draft:
                 room -= _inherit(block, items(found[3] or ""), declared, room)
                 declared[found[2]] = block
                 if not found[1]:
-                    _declare(draft, found[2], block)
+                    _declare(parsed, found[2], block)
         elif block.keyword in ("node", "param"):
             raise at_line(block.line, f'Expected "node" and one name, and found {block.head[:40]!r}.')
         else:
             others.append(block)
-    _take_the_rest(draft, Block(net.head, net.line, net.fields, net.lines, others), NETWORK)
-    for node in draft.nodes.values():
-        if any(parent in declared and parent not in draft.nodes for parent in node.parents):
-            draft.refuse("nodes with a constant as a parent", node.name, node.line)
-    draft.check_structure()
-    for node in draft.nodes.values():
-        _read_table(draft, node, declared[node.name])
-    return draft
+    _note_unread(parsed, Block(net.head, net.line, net.fields, net.lines, others), NETWORK)
+    for node in parsed.nodes.values():
+        if any(parent in declared and parent not in parsed.nodes for parent in node.parents):
+            parsed.refuse("nodes with a constant as a parent", node.name, node.line)
+    parsed.check_structure()
+    for node in parsed.nodes.values():
+        _read_table(parsed, node, declared[node.name])
+    return parsed
 
 
 def _inherit(block: Block, classes: list[str], declared: dict[str, Block], room: int) -> int:
@@ -88,20 +88,20 @@ def _inherit(block: Block, classes: list[str], declared: dict[str, Block], room:
     return size
 
 
-def _declare(draft: Draft, name: str, stated: Block) -> None:
+def _declare(parsed: ParsedFile, name: str, stated: Block) -> None:
     block = Block(stated.head, stated.line, dict(stated.fields), stated.lines, stated.blocks)
     kind = block.pop("kind").upper() or "NATURE"
     if kind in ("CONSTANT", "ASSUME"):
-        return draft.drop("Constants and notes, which are not variables", name)
+        return parsed.not_kept("Constants and notes, which are not variables", name)
     if kind not in _KINDS:
-        return draft.refuse(f"nodes of the kind {kind[:40]}", name, block.line)
+        return parsed.refuse(f"nodes of the kind {kind[:40]}", name, block.line)
     if block.fields.get("delays", "").strip("(0.,) \t\n"):
-        draft.refuse("arcs with time delays, which make it dynamic", name, block.line)
-    node = draft.declare(name, block.line, _KINDS[kind])
+        parsed.refuse("arcs with time delays, which make it dynamic", name, block.line)
+    node = parsed.declare(name, block.line, _KINDS[kind])
     node.parents = items(block.pop("parents"))
     node.title, node.description = unquoted(block.pop("title")), unquoted(block.pop("comment"))
     for visual in block.blocks:
-        node.position = node.position or point(visual.fields.get("center", ""))
+        node.position = node.position or position_in(visual.fields.get("center", ""))
     if node.kind is not Kind.UTILITY:
         labels, count = [unquoted(item) for item in items(block.pop("states"))], block.pop("numstates")
         node.outcome_titles = [unquoted(item) for item in items(block.pop("statetitles"))]
@@ -112,34 +112,34 @@ def _declare(draft: Draft, name: str, stated: Block) -> None:
             titled = zip(node.outcome_titles, node.outcomes, strict=True)
             node.outcomes = told_apart([other if name_fault(title) else title.strip() for title, other in titled])
         if _is_continuous(block) and not node.outcomes:
-            draft.refuse("continuous nodes without levels", name, block.line)
+            parsed.refuse("continuous nodes without levels", name, block.line)
     elif not _is_continuous(block):
         block.pop("levels")  # they go into its table
     if block.pop("functable") + block.pop("probs") and node.kind is Kind.DECISION:
-        draft.drop("Stored policies", name)
-    return _take_the_rest(draft, block, name)
+        parsed.not_kept("Stored policies", name)
+    return _note_unread(parsed, block, name)
 
 
 def _is_continuous(block: Block) -> bool:
     return block.fields.get("discrete", "").upper() == "FALSE"
 
 
-def _take_the_rest(draft: Draft, block: Block, owner: str) -> None:
+def _note_unread(parsed: ParsedFile, block: Block, owner: str) -> None:
     for inner in block.blocks:
         if inner.keyword in ("node", "param"):
             raise at_line(inner.line, f'A node begins inside "{block.head[:80]}". Is a closing brace missing?')
         if original := inner.pop(PROPERTY):
-            draft.originals[owner] = unquoted(original)
+            parsed.originals[owner] = unquoted(original)
         if inner.keyword == "user" and inner.fields:
-            draft.drop("User fields", owner)
+            parsed.not_kept("User fields", owner)
         elif inner.blocks or inner.fields.keys() - {"center"}:
-            draft.drop("Display settings and node sets")
+            parsed.not_kept("Display settings and node sets")
     for key in block.fields:
         if key not in _SAYS_NOTHING:
-            draft.drop(_MEANINGS.get(key, f'The field "{key}"'), owner)
+            parsed.not_kept(_MEANINGS.get(key, f'The field "{key}"'), owner)
 
 
-def _read_table(draft: Draft, node: DraftNode, block: Block) -> None:
+def _read_table(parsed: ParsedFile, node: ParsedNode, block: Block) -> None:
     stated = [key for key in ("probs", "functable") if block.fields.get(key, "").strip("() ")]
     if node.kind is Kind.DECISION or not stated:
         return
@@ -162,12 +162,12 @@ def _read_table(draft: Draft, node: DraftNode, block: Block) -> None:
         with np.errstate(all="ignore"):
             rows = np.column_stack([rows, np.fmax(0, 1 - rows.sum(axis=1)).round(15)])
         message = f'"{node.name}" leaves out the last probability of each row, as old files do. It is the remainder.'
-        draft.notes.append(Note(Topic.INTERPRETED, message, (node.name,)))
+        parsed.notes.append(Note(Topic.INTERPRETED, message, (node.name,)))
     rows[node.missing] = 0
     node.rows = rows
 
 
-def _probabilities(node: DraftNode, text: str) -> list[str]:
+def _probabilities(node: ParsedNode, text: str) -> list[str]:
     """The entries of `probs`, where `#2` may stand for a whole row that is certain of that outcome."""
     size, width = prod(node.shape), node.shape[-1]
     if "#" not in text:
@@ -189,14 +189,14 @@ def _utility_levels(block: Block) -> dict[str, str]:
     return named | {f"#{index}": level for index, level in enumerate(levels)}
 
 
-def _spans(node: DraftNode, block: Block) -> list[list[float]]:
+def _spans(node: ParsedNode, block: Block) -> list[list[float]]:
     """The lowest and the highest value of each outcome."""
     levels = numbers(words(block.fields.get("levels", ""), limits.OUTCOMES + 1)) or range(len(node.outcomes))
     spans = [sorted(pair) for pair in pairwise(levels)] if _is_continuous(block) else [[x, x] for x in levels]
     return spans if len(spans) == len(node.outcomes) else []
 
 
-def _index(node: DraftNode, spans: list[list[float]], item: str) -> int:
+def _index(node: ParsedNode, spans: list[list[float]], item: str) -> int:
     """The outcome that a function table gives by its name, by `#index` or by a value."""
     if unquoted(item) in node.outcomes:
         return node.outcomes.index(unquoted(item))

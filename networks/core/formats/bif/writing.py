@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from networks.core.formats.printing import printed_blocks, row_labels
-from networks.core.formats.properties import network_properties, node_properties
+from networks.core.formats.bif.properties import network_properties, node_properties
 from networks.core.formats.spelling import Alphabet, Spelling
+from networks.core.formats.syntax.printing import printed_blocks, row_labels
 from networks.core.network import Network
 
 _IDENTIFIER = r"(?!(?:network|variable|probability|property|type|discrete|default|table)$)[A-Za-z_][A-Za-z0-9_.-]*"

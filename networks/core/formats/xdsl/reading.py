@@ -9,13 +9,13 @@ import numpy as np
 from groundwork import limits
 from groundwork.errors import Error
 from groundwork.wording import quoted
-from networks.core.formats.draft import Draft, DraftNode, point
-from networks.core.formats.elements import Element, read_elements
-from networks.core.formats.outcomes import named_outcomes
+from networks.core.formats.parsing.outcomes import named_outcomes
+from networks.core.formats.parsing.parsed_file import ParsedFile, ParsedNode, position_in
+from networks.core.formats.parsing.rows import BELOW_ZERO
 from networks.core.formats.report import Note, Topic
-from networks.core.formats.rows import BELOW_ZERO
 from networks.core.formats.scanner import at_line, numbers, on_line, words
 from networks.core.formats.spelling import NETWORK, PROPERTY
+from networks.core.formats.syntax.xml import Element, read_elements
 from networks.core.node import Kind
 from networks.core.noisy_max import NoisyMax
 from networks.core.validation import EXACT, ROUNDING
@@ -34,42 +34,42 @@ _READ = {"state", "parents", "strengths", "weights", "intervals", "pointvalues",
 _DISPLAY = {"interior", "outline", "font", "barchart", "window"}
 
 
-def read(text: str) -> Draft:
+def read(text: str) -> ParsedFile:
     root = read_elements(text)
     if root.tag != "smile":
         raise at_line(root.line, f"Expected <smile> for XDSL or <BIF> for XMLBIF, and found <{root.tag[:40]}>.")
-    draft = Draft(root.attributes.get("id", ""))
+    parsed = ParsedFile(root.attributes.get("id", ""))
     elements = root.one("nodes").children
     _refuse_adders(elements)
     for element in [*root.one("dynamic").children, *(found for found in elements if "dynamic" in found.attributes)]:
-        draft.refuse("temporal nodes, which make it a dynamic network", _id(element), element.line)
+        parsed.refuse("temporal nodes, which make it a dynamic network", _id(element), element.line)
     for element in elements:
         if element.tag in _KINDS:
             with on_line(element.line):
-                _declare(draft, element)
+                _declare(parsed, element)
         else:
-            draft.refuse(_REFUSED.get(element.tag, f"{element.tag[:40]} nodes"), _id(element), element.line)
-    _take_the_rest(draft, NETWORK, root.one("properties").children)
-    _take_the_rest(
-        draft, NETWORK, [c for c in root.children if c.tag not in ("nodes", "dynamic", "properties", "extensions")]
+            parsed.refuse(_REFUSED.get(element.tag, f"{element.tag[:40]} nodes"), _id(element), element.line)
+    _note_unread(parsed, NETWORK, root.one("properties").children)
+    _note_unread(
+        parsed, NETWORK, [c for c in root.children if c.tag not in ("nodes", "dynamic", "properties", "extensions")]
     )
     genie = root.one("extensions").one("genie")
-    _read_extensions(draft, genie)
+    _read_extensions(parsed, genie)
     if root.attributes.get("numsamples") == root.attributes.get("discsamples") == "0":  # as only pgmpy writes them
-        draft.drop("Positions, which pgmpy draws at random")
-        for node in draft.nodes.values():
+        parsed.not_kept("Positions, which pgmpy draws at random")
+        for node in parsed.nodes.values():
             node.position = None
-    draft.join_spaced_parents()
-    draft.check_structure()
+    parsed.join_spaced_parents()
+    parsed.check_structure()
     for element in elements:
         if element.tag in _TABLES and (table := element.one(_TABLES[element.tag])).text:
-            node = draft.nodes[_id(element)]
+            node = parsed.nodes[_id(element)]
             node.line = table.line
             with on_line(node.line):
-                _read_table(draft, node, element, table.text)
+                _read_table(parsed, node, element, table.text)
     if genie.attributes.get("app", "").startswith("aGrUM"):
-        _refuse_reversed_parents(draft, genie.line)
-    return draft
+        _refuse_reversed_parents(parsed, genie.line)
+    return parsed
 
 
 def _refuse_adders(elements: list[Element]) -> None:
@@ -78,12 +78,12 @@ def _refuse_adders(elements: list[Element]) -> None:
         raise at_line(adders[0].line, f"{cause} In GeNIe, change their type to general chance nodes.")
 
 
-def _refuse_reversed_parents(draft: Draft, line: int) -> None:
+def _refuse_reversed_parents(parsed: ParsedFile, line: int) -> None:
     """aGrUM reads and writes XDSL with the first parent fastest, where GeNIe has the last.
 
     So a table that it only passed on is right, one that was made in it is scrambled, and nothing tells which is which.
     """
-    if doubtful := [node.name for node in draft.nodes.values() if len(node.parents) > 1]:
+    if doubtful := [node.name for node in parsed.nodes.values() if len(node.parents) > 1]:
         raise at_line(
             line,
             f"aGrUM saved this file, and it orders the rows of {quoted(doubtful)} differently from GeNIe, so their "
@@ -95,28 +95,28 @@ def _id(element: Element) -> str:
     return element.attributes.get("id", "")
 
 
-def _declare(draft: Draft, element: Element) -> None:
-    node = draft.declare(_id(element), element.line, _KINDS[element.tag])
+def _declare(parsed: ParsedFile, element: Element) -> None:
+    node = parsed.declare(_id(element), element.line, _KINDS[element.tag])
     node.parents = element.one("parents").text.split(None, limits.NODES)
     states, intervals = element.all("state"), element.one("intervals").text
     values = intervals or element.one("pointvalues").text
     node.outcomes = named_outcomes([_id(state) for state in states], values, bool(intervals))
     if values and all(map(_id, states)):
-        draft.drop("Outcomes' values", node.name)
+        parsed.not_kept("Outcomes' values", node.name)
     node.outcome_titles = [state.attributes.get("label", "") for state in states]
     if element.tag == "mau":
         node.weights = tuple(numbers(words(element.one("weights").text, limits.NODES)))
         if not all(map(isfinite, node.weights)):
             raise Error(f'A weight of "{node.name}" is not a finite number.')
     if len(element.attributes) > 1 or any(state.attributes.keys() - {"id", "label"} for state in states):
-        draft.drop("Settings for diagnosis and targets", node.name)
-    _take_the_rest(draft, node.name, [child for child in element.children if child.tag not in _READ])
+        parsed.not_kept("Settings for diagnosis and targets", node.name)
+    _note_unread(parsed, node.name, [child for child in element.children if child.tag not in _READ])
 
 
-def _read_table(draft: Draft, node: DraftNode, element: Element, text: str) -> None:
+def _read_table(parsed: ParsedFile, node: ParsedNode, element: Element, text: str) -> None:
     *sizes, width = node.shape
     if element.tag == "noisymax":
-        node.noisy_max = _noisy_max(draft, node, element.one("strengths").text, text)
+        node.noisy_max = _noisy_max(parsed, node, element.one("strengths").text, text)
         with np.errstate(all="ignore"):
             node.rows = node.noisy_max.table().reshape(-1, width)
     elif element.tag == "deterministic":
@@ -129,7 +129,7 @@ def _read_table(draft: Draft, node: DraftNode, element: Element, text: str) -> N
         node.rows = node.listed_rows(text)
 
 
-def _noisy_max(draft: Draft, node: DraftNode, strengths: str, parameters: str) -> NoisyMax:
+def _noisy_max(parsed: ParsedFile, node: ParsedNode, strengths: str, parameters: str) -> NoisyMax:
     """`parameters` has a distribution for each outcome of each parent, in the order of `strengths`, then the leak."""
     *sizes, width = node.shape
     spans = list(pairwise(accumulate(sizes, initial=0)))
@@ -145,33 +145,35 @@ def _noisy_max(draft: Draft, node: DraftNode, strengths: str, parameters: str) -
     if (rounded := (negative | (off > EXACT)) & (off <= ROUNDING)).any():
         rows[rounded] /= rows[rounded].sum(axis=1, keepdims=True)
         message = f'"{node.name}" has noisy-MAX parameters with a sum close to one.'
-        draft.notes.append(Note(Topic.NORMALISED, message, (node.name,)))
+        parsed.notes.append(Note(Topic.NORMALISED, message, (node.name,)))
     indices = tuple(tuple(map(int, order)) for order in orders)
     effects = (rows[start:end][np.argsort(order)].tolist() for (start, end), order in zip(spans, indices, strict=True))
     return NoisyMax(indices, tuple(tuple(map(tuple, effect)) for effect in effects), tuple(rows[-1].tolist()))
 
 
-def _read_extensions(draft: Draft, genie: Element) -> None:
-    draft.title, draft.description = genie.attributes.get("name", ""), _comment(genie)
+def _read_extensions(parsed: ParsedFile, genie: Element) -> None:
+    parsed.title, parsed.description = genie.attributes.get("name", ""), _comment(genie)
     for element in genie.descendants():
-        if element.tag == "node" and (node := draft.nodes.get(_id(element))):
+        if element.tag == "node" and (node := parsed.nodes.get(_id(element))):
             node.title, node.description = element.one("name").text, _comment(element)
-            node.position = point(element.one("position").text)
+            node.position = position_in(element.one("position").text)
             rest = [child for child in element.children if child.tag not in ("name", "comment", "position")]
-            _take_the_rest(draft, node.name, rest)
+            _note_unread(parsed, node.name, rest)
         elif element.tag in ("submodel", "textbox", "arccomment"):
-            draft.drop("Submodels, text boxes and comments on arcs")
+            parsed.not_kept("Submodels, text boxes and comments on arcs")
 
 
 def _comment(element: Element) -> str:
     return re.sub(r"\\([n\\])", lambda found: found[1].replace("n", "\n"), element.one("comment").text)
 
 
-def _take_the_rest(draft: Draft, owner: str, elements: list[Element]) -> None:
+def _note_unread(parsed: ParsedFile, owner: str, elements: list[Element]) -> None:
     for element in elements:
         if element.tag == "property" and _id(element) == PROPERTY:
-            draft.originals[owner] = element.text
+            parsed.originals[owner] = element.text
         elif element.tag in _DISPLAY:
-            draft.drop("Colours, fonts and sizes")
+            parsed.not_kept("Colours, fonts and sizes")
         else:
-            draft.drop(f'The property "{_id(element)}"' if element.tag == "property" else f"<{element.tag}>", owner)
+            parsed.not_kept(
+                f'The property "{_id(element)}"' if element.tag == "property" else f"<{element.tag}>", owner
+            )

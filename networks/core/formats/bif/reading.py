@@ -14,9 +14,9 @@ from itertools import islice
 from groundwork import limits
 from groundwork.errors import Error
 from groundwork.wording import counted
-from networks.core.formats.draft import Draft, DraftNode
-from networks.core.formats.labelled import LabelledTable, place_tables
-from networks.core.formats.properties import read_property
+from networks.core.formats.bif.properties import read_property
+from networks.core.formats.bif.tables import LabelledTable, place_tables
+from networks.core.formats.parsing.parsed_file import ParsedFile, ParsedNode
 from networks.core.formats.scanner import C_COMMENT, Scanner, at_line
 
 
@@ -43,13 +43,13 @@ _NAME = re.compile(r'"([^"]*+)"|([^\s,"]++)')
 _INTERVAL_OR_NAME = re.compile(r"\s*+[(\[][\w.+-]++, ?[\w.+-]++[)\]]|[^,]++")
 
 
-def read(text: str) -> Draft:
-    scanner, draft = Scanner(text, _CODE, C_COMMENT), Draft()
+def read(text: str) -> ParsedFile:
+    scanner, parsed = Scanner(text, _CODE, C_COMMENT), ParsedFile()
     families, is_wrapped = [], False
     while is_wrapped or not scanner.at_end:
         scanner.count_statement()
         if is_wrapped and not scanner.sees(_BLOCK):
-            is_wrapped = _read_declarations(scanner, draft, None)
+            is_wrapped = _read_declarations(scanner, parsed, None)
             continue
         line = scanner.line
         block = scanner.expect(_BLOCK, '"network", "variable" or "probability" with its opening brace')
@@ -59,26 +59,27 @@ def read(text: str) -> Draft:
             scanner.take(_BODY)
             scanner.expect(_END, "a closing brace")
         elif keyword == "variable":
-            _read_declarations(scanner, draft, draft.declare(head.strip('"').strip(), line))
+            _read_declarations(scanner, parsed, parsed.declare(head.strip('"').strip(), line))
         else:
-            draft.name = head.strip('"')
-            is_wrapped = _read_declarations(scanner, draft, None)
+            parsed.name = head.strip('"')
+            is_wrapped = _read_declarations(scanner, parsed, None)
 
     bodies: dict[str, int] = {}
     for head, line, start in families:
-        node = _read_family(draft, head, line)
+        node = _read_family(parsed, head, line)
         if bodies.setdefault(node.name, start) != start:
             raise at_line(line, f'"{node.name}" has a second table.')
-    draft.check_structure()
-    draft.check_whole(list(bodies), text.count("\n") + 1, "probability")
+    parsed.check_structure()
+    parsed.check_not_cut_off(list(bodies), text.count("\n") + 1, "probability")
     labels = lru_cache(4096)(_names)  # most tables have the same few
     place_tables(
-        draft, (_read_body(scanner, at, LabelledTable(draft, draft.nodes[name]), labels) for name, at in bodies.items())
+        parsed,
+        (_read_body(scanner, at, LabelledTable(parsed, parsed.nodes[name]), labels) for name, at in bodies.items()),
     )
-    return draft
+    return parsed
 
 
-def _read_declarations(scanner: Scanner, draft: Draft, node: DraftNode | None) -> bool:
+def _read_declarations(scanner: Scanner, parsed: ParsedFile, node: ParsedNode | None) -> bool:
     """Read the body of a variable or the network. True if the network's stays open, around the blocks that follow."""
     while not scanner.take(_END):
         if not node and scanner.sees(_BLOCK):
@@ -91,10 +92,10 @@ def _read_declarations(scanner: Scanner, draft: Draft, node: DraftNode | None) -
                 cause = f'"{node.name}" declares {counted(count, "outcome")}, and lists {len(node.outcomes):,}.'
                 raise at_line(scanner.line_at(found.start(2)), cause)
         elif node and scanner.take(_CONTINUOUS):
-            draft.refuse("continuous nodes", node.name, node.line)
+            parsed.refuse("continuous nodes", node.name, node.line)
         else:
             expected = '"type discrete", "property" or a closing brace' if node else '"property" or a closing brace'
-            read_property(draft, node, scanner.expect(_PROPERTY, expected)[1])
+            read_property(parsed, node, scanner.expect(_PROPERTY, expected)[1])
     return False
 
 
@@ -108,14 +109,14 @@ def _names(text: str, expected: int) -> list[str]:
     return [(found[1] or found[2] or "").strip() for found in islice(_NAME.finditer(text), limits.OUTCOMES + 1)]
 
 
-def _read_family(draft: Draft, head: str, line: int) -> DraftNode:
+def _read_family(parsed: ParsedFile, head: str, line: int) -> ParsedNode:
     if not (found := _FAMILY.fullmatch(head)):
         raise at_line(line, 'Expected a node and its parents in brackets, as in "probability ( a | b, c )".')
     names = []
     for part in filter(None, found.groups()):
         parted = _names(part, part.count(",") + 1)
-        names += parted if all(name in draft.nodes for name in parted) else _names(part, 0)
-    node = draft.node(names[0] if names else "", line)
+        names += parted if all(name in parsed.nodes for name in parted) else _names(part, 0)
+    node = parsed.node(names[0] if names else "", line)
     node.parents, node.line = names[1:], line
     return node
 
@@ -134,7 +135,7 @@ def _read_body(
                 (table.add_default if found[1] else table.add_list)(found[2])
             else:
                 scanner.count_statement()
-                table.draft.drop("Properties of tables", table.node.name)
+                table.parsed.not_kept("Properties of tables", table.node.name)
         except Error as error:
             scanner.at = found.start()
             raise at_line(scanner.line, error) from None

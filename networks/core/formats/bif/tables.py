@@ -1,4 +1,4 @@
-"""The tables of BIF and of XMLBIF 0.2: rows labelled with the parents' outcomes, a default row, or one list."""
+"""Reading the tables of BIF and XMLBIF 0.2: rows labelled with the parents' outcomes, a default row, or one list."""
 
 from array import array
 from collections.abc import Iterable, Sequence
@@ -8,7 +8,7 @@ import numpy as np
 
 from groundwork.errors import Error
 from groundwork.wording import counted, quoted, row_name
-from networks.core.formats.draft import Draft, DraftNode
+from networks.core.formats.parsing.parsed_file import ParsedFile, ParsedNode
 from networks.core.formats.report import Note, Topic
 from networks.core.formats.scanner import numbers, words
 from networks.core.node import Array
@@ -18,13 +18,13 @@ from networks.core.validation import ROUNDING
 class LabelledTable:
     """Collects one node's table, statement by statement."""
 
-    def __init__(self, draft: Draft, node: DraftNode) -> None:
-        self.draft, self.node = draft, node
+    def __init__(self, parsed: ParsedFile, node: ParsedNode) -> None:
+        self.parsed, self.node = parsed, node
         *sizes, self.width = node.shape
         self.listed: Array | None = None
         """The whole table as one list, in an order that is not yet known."""
         self._default: list[float] | None = None
-        self._indices = [{name: i for i, name in enumerate(draft.nodes[parent].outcomes)} for parent in node.parents]
+        self._indices = [{name: i for i, name in enumerate(parsed.nodes[parent].outcomes)} for parent in node.parents]
         # Large tables repeat few rows, so each distinct one is read only once.
         self._distinct: dict[str, int] = {}
         self._entries = array("d")
@@ -43,7 +43,7 @@ class LabelledTable:
             needed = counted(len(self._indices), "outcome")
             raise Error(f'A row of "{self.node.name}" needs {needed} in its label, one for each parent.') from None
         if self._which[row] >= 0:
-            given = self.draft.outline.given(self.node.name, row)
+            given = self.parsed.outline.given(self.node.name, row)
             raise Error(f"The row {row_name(self.node.name, given)} comes twice.")
         if text not in self._distinct:
             self._entries.fromlist(self._row(text))
@@ -79,9 +79,10 @@ class LabelledTable:
         return numbers(items)
 
 
-def place_tables(draft: Draft, tables: Iterable[LabelledTable]) -> None:
-    """A list has the node's own outcome slowest, but some are typed row by row. Decide once for the file.
+def place_tables(parsed: ParsedFile, tables: Iterable[LabelledTable]) -> None:
+    """Give each node its rows, deciding once for the whole file in which order plain lists of numbers run.
 
+    A list has the node's own outcome slowest, but some are typed row by row.
     A table that is a set of distributions in either order says nothing, and has no vote.
     """
     waiting, votes = [], set()
@@ -96,7 +97,7 @@ def place_tables(draft: Draft, tables: Iterable[LabelledTable]) -> None:
         table.place(by_row)
     if votes:
         order = "fastest (row by row), since they sum to one only that way" if by_row else "slowest, as in JavaBayes"
-        draft.notes.append(Note(Topic.INTERPRETED, f"Tables were read with the node's own outcome changing {order}."))
+        parsed.notes.append(Note(Topic.INTERPRETED, f"Tables were read with the node's own outcome changing {order}."))
 
 
 def _turned(rows: Array) -> Array:

@@ -7,11 +7,11 @@ potential (lung | smoke) { data = ((0.1 0.9) (0.01 0.99)); }
 import re
 
 from groundwork.errors import Error
-from networks.core.formats.blocks import STRING, Block, items, read_blocks, unquoted
-from networks.core.formats.draft import Draft, point
-from networks.core.formats.outcomes import named_outcomes, told_apart
+from networks.core.formats.parsing.outcomes import named_outcomes, told_apart
+from networks.core.formats.parsing.parsed_file import ParsedFile, position_in
 from networks.core.formats.scanner import Scanner, at_line, on_line
 from networks.core.formats.spelling import NETWORK, PROPERTY
+from networks.core.formats.syntax.braces import STRING, Block, items, read_blocks, unquoted
 from networks.core.node import Kind
 
 ORIGIN = "bayeskeep_origin"
@@ -42,8 +42,8 @@ _SETTINGS = re.compile(
 )
 
 
-def read(text: str) -> Draft:
-    draft = Draft(rows_are_weights=True)
+def read(text: str) -> ParsedFile:
+    parsed = ParsedFile(rows_are_weights=True)
     blocks = read_blocks(Scanner(text, f'[^"%]++|{STRING}', r"%[^\n]*+"))
     classes = [block for block in blocks if block.keyword == "class"]
     blocks += [inner for block in classes for inner in block.blocks]
@@ -54,53 +54,53 @@ def read(text: str) -> Draft:
         if block.keyword == "potential":
             potentials.append(block)
         elif block.head == "net" or block.keyword == "class":
-            draft.name = unquoted(block.pop("name")) or block.head.partition(" ")[2]
-            draft.title, draft.description = unquoted(block.pop("label")), unquoted(block.pop("HR_Desc"))
-            origin = point(unquoted(block.pop(ORIGIN))) or origin
-            _take_the_rest(draft, block, NETWORK)
+            parsed.name = unquoted(block.pop("name")) or block.head.partition(" ")[2]
+            parsed.title, parsed.description = unquoted(block.pop("label")), unquoted(block.pop("HR_Desc"))
+            origin = position_in(unquoted(block.pop(ORIGIN))) or origin
+            _note_unread(parsed, block, NETWORK)
         elif len(classes) > 1 and block.keyword != "instance":
             continue
         else:
             with on_line(block.line):
-                _declare(draft, block, origin, downwards)
-    draft.check_supported()
+                _declare(parsed, block, origin, downwards)
+    parsed.check_supported()
     if len(classes) > 1:
         raise at_line(classes[1].line, "The file holds more than one class. Save the one that you want by itself.")
 
     owners: dict[str, Block] = {}
     for block in potentials:
         family = _FAMILY.fullmatch(block.head)
-        if not family or (" " in family[1] and family[1] not in draft.nodes):
+        if not family or (" " in family[1] and family[1] not in parsed.nodes):
             raise at_line(block.line, 'Expected one node and its parents, as in "potential (a | b c)".')
-        node = draft.node(family[1], block.line)
+        node = parsed.node(family[1], block.line)
         node.parents, node.line = items(family[2] or ""), block.line
         if owners.setdefault(node.name, block) is not block:
             raise at_line(block.line, f'"{node.name}" has a second potential.')
-    draft.join_spaced_parents()
-    draft.check_structure()
+    parsed.join_spaced_parents()
+    parsed.check_structure()
     if not classes:  # whose closing brace shows that the file is whole
-        draft.check_whole(list(owners), text.count("\n") + 1, "potential")
+        parsed.check_not_cut_off(list(owners), text.count("\n") + 1, "potential")
     for name, block in owners.items():
-        node, data = draft.nodes[name], block.pop("data").strip("() \t\n")
+        node, data = parsed.nodes[name], block.pop("data").strip("() \t\n")
         if data and node.kind is Kind.DECISION:
-            draft.drop("Stored policies", name)
+            parsed.not_kept("Stored policies", name)
         elif data:
             node.line = block.lines["data"]
             with on_line(node.line):
                 node.rows = node.listed_rows(data)
-        _take_the_rest(draft, block, name)
-    return draft
+        _note_unread(parsed, block, name)
+    return parsed
 
 
-def _declare(draft: Draft, block: Block, origin: tuple[float, float], downwards: int) -> None:
+def _declare(parsed: ParsedFile, block: Block, origin: tuple[float, float], downwards: int) -> None:
     found = _DECLARATION.fullmatch(block.head)
     if found and found[1] in _REFUSED:
-        return draft.refuse(_REFUSED[found[1]], found[2], block.line)
+        return parsed.refuse(_REFUSED[found[1]], found[2], block.line)
     if not found or found[3]:
         raise Error(f'Expected "node", "decision", "utility" or "potential", and found {block.head[:40]!r}.')
-    node = draft.declare(found[2], block.line, _KINDS[found[1]])
+    node = parsed.declare(found[2], block.line, _KINDS[found[1]])
     node.title, node.description = unquoted(block.pop("label")), unquoted(block.pop("HR_Desc"))
-    if position := point(block.pop("position")):
+    if position := position_in(block.pop("position")):
         node.position = position[0] - origin[0], downwards * (position[1] - origin[1]) + 0.0
     labels, subtype = [unquoted(label) for label in items(block.pop("states"))], block.pop("subtype")
     if subtype == "boolean" and not any(labels):
@@ -108,16 +108,16 @@ def _declare(draft: Draft, block: Block, origin: tuple[float, float], downwards:
     if node.kind is not Kind.UTILITY:
         values = block.fields.get("state_values", "") if any(labels) else block.pop("state_values")
         node.outcomes = told_apart(named_outcomes(labels, values, subtype == "interval"))
-    return _take_the_rest(draft, block, node.name)
+    return _note_unread(parsed, block, node.name)
 
 
-def _take_the_rest(draft: Draft, block: Block, owner: str) -> None:
+def _note_unread(parsed: ParsedFile, block: Block, owner: str) -> None:
     if original := block.pop(PROPERTY):
-        draft.originals[owner] = unquoted(original)
+        parsed.originals[owner] = unquoted(original)
     if block.blocks and block.keyword != "class":
         raise at_line(block.blocks[0].line, f'A block begins inside "{block.head[:80]}". Is a closing brace missing?')
     for key, value in block.fields.items():
         if _SETTINGS.match(key):
-            draft.drop("Display and program settings")
+            parsed.not_kept("Display and program settings")
         elif value.strip('"() '):
-            draft.drop(f'The attribute "{key}"', owner)
+            parsed.not_kept(f'The attribute "{key}"', owner)

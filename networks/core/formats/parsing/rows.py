@@ -71,7 +71,7 @@ class RowRules:
 
         self._refuse(node, stated, np.isfinite(stated), "a number that is not finite")
         self._refuse(node, stated, stated >= BELOW_ZERO, "a negative number")
-        if (negative := (stated < 0).any(axis=1)).any():
+        if (negative := stated.min(axis=1) < 0).any():
             self._note(Topic.NORMALISED, node, stated, negative, "with a number just below zero, taken as zero")
             return self._probabilities(node, stated.clip(0), missing)
         # Equal numbers below one are more likely a slip, such as 0.1 0.1 for 0.1 0.9, than weights.

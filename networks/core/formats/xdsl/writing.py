@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from networks.core.formats.elements import DECLARATION, element, long_element
-from networks.core.formats.printing import parents_first, printed_blocks
 from networks.core.formats.spelling import NETWORK, PROPERTY, Alphabet, Spelling
+from networks.core.formats.syntax.printing import parents_first, printed_blocks
+from networks.core.formats.syntax.xml import DECLARATION, element, long_element
 from networks.core.network import Network
 from networks.core.node import Array, Kind, Node
 

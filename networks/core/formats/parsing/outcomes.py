@@ -24,7 +24,7 @@ def named_outcomes(labels: list[str], values: str, are_bounds: bool, count: int 
 
 
 def told_apart(labels: list[str]) -> list[str]:
-    """Labels are only for display in some tools, so they may repeat."""
+    """Make labels unique by numbering their repeats, which tools allow where labels are only for display."""
     seen: Counter[str] = Counter()
     names = []
     for label in labels:

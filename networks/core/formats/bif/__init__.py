@@ -1,0 +1,1 @@
+"""BIF, the Bayesian Interchange Format of JavaBayes, bnlearn, pgmpy and aGrUM."""

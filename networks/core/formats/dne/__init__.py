@@ -1,0 +1,1 @@
+"""DNE, the text format of Netica."""

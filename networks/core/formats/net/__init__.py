@@ -1,0 +1,1 @@
+"""NET, the format of Hugin, which SamIam and UnBBayes use too."""

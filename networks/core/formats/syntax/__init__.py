@@ -1,0 +1,1 @@
+"""Reading and printing the kinds of syntax that several formats share."""

@@ -1,0 +1,1 @@
+"""XMLBIF, the XML form of BIF, which JavaBayes, Weka, aGrUM and pgmpy use."""

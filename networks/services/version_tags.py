@@ -1,0 +1,17 @@
+"""The tag in an exported file that names its version, so that the file can come back with only its real edits."""
+
+from uuid import UUID
+
+from networks.models import Network, Version
+
+
+def tag_of(version: Version) -> str:
+    return str(version.pk)
+
+
+def tagged_version(network: Network, tag: str) -> Version | None:
+    """The version of this network that a file's tag names, if any."""
+    try:
+        return network.versions.filter(pk=UUID(tag), number__isnull=False).first()
+    except ValueError:
+        return None
