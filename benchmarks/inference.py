@@ -17,8 +17,8 @@ import pyagrum
 from benchmarks.evidence import sampled_evidence
 from benchmarks.harness import THREADS, Measurement, Row, peer_network, published, side_by_side, timed
 from benchmarks.samples import ten_copies
+from groundwork.cache import CACHE
 from networks.core.inference import query
-from networks.core.inference.tree import planned
 from networks.core.network import Network
 
 Case = tuple[Network, dict[str, str]]
@@ -71,7 +71,7 @@ def _first_and_second_use(network: Network) -> tuple[float, float]:
 def unseen(network: Network, evidence: Iterable[dict[str, str]]) -> Iterator[Case]:
     """Each time a copy for which nothing has been computed."""
     for findings in evidence:
-        planned.cache_clear()
+        CACHE.clear()
         yield Network.of(network.name, map(replace, network)), findings
 
 

@@ -2,17 +2,18 @@
 
 import os
 import re
+import resource
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import requests
 
-from tests.support.programs import Process, free_port, wait_for
+from tests.support.programs import Process, Redis, free_port, wait_for
 
 ACCOUNT = {"username": "engineer", "password": "only for this run"}
 POLL_SECONDS = 0.025
@@ -45,6 +46,12 @@ class Instance:
         assert response.ok, f"{method} {path}: {response.text[-2000:]}\n{self.process.output}"
         return response
 
+    def attempt(self, path: str, method: str = "POST", **options: Any) -> requests.Response:
+        """`rest` on a connection of its own, for any thread, where a refusal is an answer too."""
+        with requests.Session() as session:
+            session.trust_env, session.headers["Authorization"] = False, f"Bearer {self.token}"
+            return session.request(method, f"{self.url}/api/v1/{path}", timeout=300, **options)
+
     def until(self, ask: Callable[[], Any]) -> Any:
         while not (answer := ask()):
             self.waits += 1
@@ -68,17 +75,42 @@ class Instance:
         for folder in Path("/proc").glob("[0-9]*"):
             with suppress(OSError, IndexError):  # It has ended meanwhile.
                 if os.getpgid(int(folder.name)) == self.process.popen.pid:
-                    peaks.append(int((folder / "status").read_text().split("VmHWM:")[1].split()[0]) / 1024)
+                    peaks.append(_status(folder, "VmHWM"))
         return max(peaks)
+
+    def peak_of(self, work: Callable[[], Any]) -> tuple[Any, float]:
+        """The work's result, and by how many MiB the web process's resident memory rose at most meanwhile."""
+        folder = Path(f"/proc/{self.process.popen.pid}")
+        (folder / "clear_refs").write_text("5")  # resets the peak
+        before = _status(folder, "VmRSS")
+        return work(), _status(folder, "VmHWM") - before
+
+
+def _status(process: Path, field: str) -> float:
+    """A figure of a process's memory, in MiB."""
+    return int((process / "status").read_text().split(f"{field}:")[1].split()[0]) / 1024
 
 
 @contextmanager
-def serving() -> Iterator[Instance]:
-    with TemporaryDirectory() as home:
-        port = free_port()
-        own = {"BAYESKEEP_HOME": home, "PORT": str(port), "BAYESKEEP_URL": "", "DATABASE_URL": "", "REDIS_URL": ""}
-        process = Process([sys.executable, "-m", "bayeskeep", "serve"], Path(home) / "log", env=os.environ | own)
-        try:
-            yield Instance(process, f"http://127.0.0.1:{port}")
-        finally:
-            process.stop()
+def serving(limits: Mapping[int, int] = {}, celery: bool = False, **environment: str) -> Iterator[Instance]:
+    """`limits` caps each of its processes, by `resource`'s constants. With `celery`, a worker runs the jobs."""
+
+    def start(command: str) -> Process:
+        process = Process([sys.executable, "-m", "bayeskeep", command], home / f"{command}.log", env=os.environ | own)
+        stack.callback(process.stop)
+        for limit, value in limits.items():
+            resource.prlimit(process.popen.pid, limit, (value, value))
+        return process
+
+    with ExitStack() as stack:
+        home, port = Path(stack.enter_context(TemporaryDirectory())), free_port()
+        own = {"BAYESKEEP_HOME": str(home), "PORT": str(port), "BAYESKEEP_URL": "", "DATABASE_URL": "", "REDIS_URL": ""}
+        own |= environment
+        if celery:
+            stack.callback((redis := Redis(home)).stop)
+            own["REDIS_URL"] = redis.url
+        instance = Instance(start("serve"), f"http://127.0.0.1:{port}")
+        if celery:
+            start("worker")
+            start("sweep")
+        yield instance

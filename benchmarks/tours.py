@@ -16,7 +16,7 @@ from typing import Any
 import bayeskeep as bk
 from benchmarks.instance import Instance
 from benchmarks.samples import Json, Sample, answer
-from networks.core.inference.tree import planned
+from groundwork.cache import CACHE
 
 LATER_VIEWS = 3
 
@@ -140,7 +140,7 @@ def through_rest(clock: Clock, server: Instance, sample: Sample) -> None:
 
 def through_python(clock: Clock, sample: Sample) -> None:
     constraints, findings = sample.constraints(), [next(sample.evidence) for _ in range(1 + LATER_VIEWS)]
-    planned.cache_clear()
+    CACHE.clear()
     with TemporaryDirectory() as folder:
         path = Path(folder) / sample.file[0]
         path.write_bytes(sample.file[1])

@@ -15,7 +15,7 @@ from accounts.invitations import first_account_link
 from bayeskeep import database, home
 from groundwork import mail
 from groundwork.errors import Error
-from groundwork.warming import warm
+from groundwork.warming import WEB_THREADS, warm
 from jobs import broker, chores, embedded, process
 
 SWEEP_SECONDS = 1
@@ -51,7 +51,7 @@ def serve(host: str, port: int) -> None:
     server = create_server(
         WSGIHandler(),
         sockets=[listener],
-        threads=8,
+        threads=WEB_THREADS,
         # A browser keeps up to six connections open, and waitress stops accepting at 100.
         connection_limit=500 if sys.platform == "win32" else 1000,
         asyncore_use_poll=True,

@@ -10,12 +10,14 @@ A result follows from the versions and the arguments alone. So it is cached, and
 
 import json
 from collections.abc import Callable
+from contextlib import nullcontext
 from datetime import timedelta
 from typing import Any, Generic, TypeVar
 
 from django.utils import timezone
 from pydantic import TypeAdapter
 
+from groundwork.budget import BUDGET
 from groundwork.cache import CACHE
 from groundwork.errors import Error
 from groundwork.secrets import digest
@@ -67,9 +69,10 @@ class Analysis(Generic[Result]):
         ids = [str(version.pk) for version in versions]
         key = " ".join([*ids, digest(json.dumps(arguments, sort_keys=True))] if arguments else ids)
         networks = [load(version) for version in versions]
-        if wait or self._is_quick(*networks, **arguments):
+        if (is_quick := self._is_quick(*networks, **arguments)) or wait:
             if (result := CACHE.get((self, key))) is None:
-                result = self._compute(*networks, progress=lambda *_: None, **arguments)
+                with nullcontext() if is_quick else BUDGET.reserved():
+                    result = self._compute(*networks, progress=lambda *_: None, **arguments)
                 CACHE.put((self, key), result)
             return result
         if (job := latest(self.kind, key)) and job.status == Status.SUCCEEDED:

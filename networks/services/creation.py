@@ -9,7 +9,7 @@ from accounts import audit
 from accounts.models import User
 from groundwork.limits import NAME_LENGTH
 from networks.core import example
-from networks.core.inference.plans import plan_of
+from networks.core.inference.plans import with_plan
 from networks.core.layout import laid_out
 from networks.core.network import Network as NetworkValue
 from networks.models import Membership, Network, Role
@@ -38,10 +38,8 @@ def create_network(
 
 
 def made_ready(value: NetworkValue) -> NetworkValue:
-    """The slow part of storing, which should hold no transaction up. Doing it again costs little."""
-    value = laid_out(value)
-    plan_of(value)
-    return value
+    """The network laid out and with its inference plan: the slow part of storing, to be done before a transaction."""
+    return with_plan(laid_out(value))
 
 
 def create_empty(user: User, **details: str) -> Network:

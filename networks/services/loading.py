@@ -12,7 +12,6 @@ from django.db.models.functions import Cast
 
 from groundwork.cache import CACHE, cached
 from networks import models
-from networks.core.inference.plans import adopt
 from networks.core.labels import distinctly_labelled
 from networks.core.network import Network
 from networks.core.node import Kind, Node
@@ -71,7 +70,6 @@ def _key(version_id: object, is_merged: bool, network: models.Network) -> tuple[
 
 
 def _loaded(version: models.Version) -> _Loaded:
-    adopt(stored_plan(version))
     stored, network = _stored(version), version.network
     value = source = Network.of(network.name, (row.node for row in stored if not row.fitted), network.description)
     if constraints := tuple(constraint_of(row, source) for row in version.constraints.order_by("pk")):
@@ -82,7 +80,7 @@ def _loaded(version: models.Version) -> _Loaded:
             method=version.method,
             fitted_from=source,
         )
-    return _Loaded(value, stored)
+    return _Loaded(replace(value, inference_plan=stored_plan(version)), stored)
 
 
 def _stored(version: models.Version) -> list[_Stored]:

@@ -7,7 +7,6 @@ from integration.core.fit import fit
 from networks.core.constraint_json import read_constraints
 from networks.core.formats.native import network_json
 from networks.core.inference import accept_fillers, marginals, pairing
-from networks.core.inference.tree import planned
 from networks.services.loading import load
 from networks.services.storage import advance, store
 from tests.elicitation.core.support import random_answers
@@ -34,8 +33,6 @@ def test_a_new_process_reads_the_same_version_and_need_not_plan(keep, owner, see
     beside_its_parent = load(version)
 
     CACHE.clear()
-    planned.cache_clear()
-    pairing._remembered.clear()
     monkeypatch.delattr(pairing, "elimination_order")
     alone = load(version)
     assert whole(alone) == whole(beside_its_parent)

@@ -1,4 +1,8 @@
-"""Exact inference. `queries` and `solving` are the ways in, and `tree` and `contraction` are the engine."""
+"""Exact inference in Bayesian networks and influence diagrams.
+
+`queries` and `solving` are the ways in. `factors` chooses the tables that a question needs, `tree` plans their product,
+and `contraction` computes it. `compiled` holds what serves every query of one network.
+"""
 
 from networks.core.inference.comparing import PolicyChange, policy_changes
 from networks.core.inference.contraction import Contraction

@@ -14,13 +14,13 @@ from typing import Self
 
 import numpy as np
 
-from networks.core.inference.room import check_room
+from networks.core.inference.memory import check_entries
 from networks.core.inference.tree import Tree, Turn
 from networks.core.node import Array
 
 
 class Contraction:
-    """Not to be shared between threads: give each a `copy`.
+    """Factors on a tree, with the arrays computed from them so far. Give each thread its own `copy`.
 
     A factor may have a leading batch axis. Every result then has it too, as if each member were contracted alone.
     """
@@ -34,7 +34,7 @@ class Contraction:
         self._exponents: dict[int, int] = {}
 
     def copy(self) -> Self:
-        """Shares the arrays computed so far, which are never written to."""
+        """A contraction that changes independently. It shares the arrays so far, which are never written to."""
         twin = object.__new__(type(self))
         vars(twin).update({name: value if name == "tree" else value.copy() for name, value in vars(self).items()})
         return twin
@@ -143,7 +143,7 @@ class Contraction:
     def _has_batch(self, i: int, factor: Array) -> bool:
         if factor.ndim == len(self.tree.shapes[i]):
             return False
-        check_room(len(factor) * self.tree.entries)
+        check_entries(len(factor) * self.tree.entries)
         return True
 
     def _unbatched(self, array: Array) -> Array:

@@ -19,12 +19,12 @@ class OpenOrder(Error):
 
 
 def decisions_of(network: Network) -> list[str]:
-    """In one of the orders that the arcs allow."""
+    """The names of the decisions, in one of the orders that the arcs allow."""
     return [name for name in network.order if network.nodes[name].kind is Kind.DECISION]
 
 
 def decision_order(network: Network, order: Sequence[str] | None = None) -> list[str]:
-    """The one order that the arcs allow, or the given one if they allow it."""
+    """The order of the decisions: the only one that the arcs allow, or else the given one if they allow it."""
     decisions = decisions_of(network)
     if order is None:
         for first, second in pairwise(decisions):

@@ -12,21 +12,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from networks.core.inference.contraction import Contraction
-from networks.core.inference.findings import Findings, allowed
+from networks.core.inference.findings import Masks, allowed
 from networks.core.inference.tree import tree_for
 from networks.core.network import Network
-from networks.core.node import Array
+from networks.core.node import Array, Node
 
 Scope = tuple[str, ...]
+
+
+def family(node: Node) -> Scope:
+    """The variables of a node's table: its parents, and then itself."""
+    return (*node.parents, node.name)
 
 
 class Factors:
     """The tables that bear on `scopes`, given the findings and the added nodes. A scope without one gets ones."""
 
-    def __init__(self, network: Network, scopes: Sequence[Scope], findings: Findings) -> None:
+    def __init__(self, network: Network, scopes: Sequence[Scope], findings: Masks) -> None:
         findings = {name: allowed(network[name], outcome) for name, outcome in network.observed.items()} | findings
         needed = network.ancestors(chain(findings, *scopes))
-        self.kept: dict[str, NDArray[np.intp]] = {}
+        self.remaining: dict[str, NDArray[np.intp]] = {}
         """The outcomes that are left, for each node that lost any."""
         self.numbers: dict[str, int] = {}
         """Each node's number, both as a factor and as a variable."""
@@ -43,21 +48,27 @@ class Factors:
             if scope not in self.places:
                 self.places[scope] = len(arrays)
                 arrays.append(np.broadcast_to(1.0, [sizes[name] for name in scope]))
-        self.contraction = Contraction(tree_for(self.places, sizes), arrays)
+        self.contraction = Contraction(tree_for(self.places, sizes, plan=network.inference_plan), arrays)
+
+    @property
+    def nbytes(self) -> int:
+        """About how much memory this takes beyond the network's own tables. Those are read-only, and copies are not."""
+        copies = sum(array.nbytes for array in self.contraction.factors if array.flags.writeable)
+        return copies + self.contraction.tree.nbytes
 
     def expanded(self, array: Array, scope: Sequence[str], shape: tuple[int, ...]) -> Array:
         """An array over `scope`, with zeros for the outcomes that were dropped."""
         if array.shape == shape:
             return np.asarray(array, np.float64)
         whole = np.zeros(shape)
-        whole[np.ix_(*[self.kept.get(name, range(n)) for name, n in zip(scope, shape, strict=True)])] = array
+        whole[np.ix_(*[self.remaining.get(name, range(n)) for name, n in zip(scope, shape, strict=True)])] = array
         return whole
 
-    def _restricted(self, table: Array, scope: Scope, findings: Findings) -> Array:
+    def _restricted(self, table: Array, scope: Scope, findings: Masks) -> Array:
         name = scope[-1]
         for axis, parent in enumerate(scope):
-            if parent in self.kept:
-                table = table.take(self.kept[parent], axis)
+            if parent in self.remaining:
+                table = table.take(self.remaining[parent], axis)
         if name not in findings and np.count_nonzero(table) == table.size:
             return table
         rows = table.reshape(-1, table.shape[-1])
@@ -65,8 +76,8 @@ class Factors:
         if name in findings:
             # A finding that cannot hold keeps its zeros, so that the total is zero.
             possible = possible & findings[name] if possible @ findings[name] else findings[name]
-        (kept,) = possible.nonzero()
-        if len(kept) == len(possible):
+        (remaining,) = possible.nonzero()
+        if len(remaining) == len(possible):
             return table
-        self.kept[name] = kept
-        return table.take(kept, -1)
+        self.remaining[name] = remaining
+        return table.take(remaining, -1)

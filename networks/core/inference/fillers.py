@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from groundwork.errors import Error
 from groundwork.wording import counted, row_name
+from networks.core.inference.compiled import compiled
 from networks.core.inference.diagrams import with_random_decisions
-from networks.core.inference.findings import Findings
-from networks.core.inference.memo import per_network
+from networks.core.inference.findings import Masks
 from networks.core.inference.posterior import joints
 from networks.core.network import Network
 from networks.core.node import Node
@@ -22,13 +22,9 @@ Rows = dict[str, NDArray[np.intp]]
 ROWS_NAMED = 8
 
 
-@per_network
 def unassessed(network: Network) -> list[Node]:
     """The nodes that hold a filler which nobody has accepted."""
-    stamps = np.concatenate([np.empty(0, np.uint32), *(node.origins for node in network)], axis=None)
-    if Origin.NOT_ASSESSED not in origins_of(stamps):  # the usual case, at one look
-        return []
-    return [node for node in network if node.unassessed_rows.size]
+    return compiled(network).unassessed
 
 
 def reachable_fillers(network: Network, nodes: Iterable[str] | None = None) -> Rows:
@@ -41,8 +37,8 @@ def reachable_fillers(network: Network, nodes: Iterable[str] | None = None) -> R
     return fillers_reached(with_random_decisions(network), found, {}) if found else {}
 
 
-def fillers_reached(network: Network, nodes: list[Node], findings: Findings) -> Rows:
-    """A filler matters only in a row that the findings leave possible. `network` has chance nodes only."""
+def fillers_reached(network: Network, nodes: list[Node], findings: Masks) -> Rows:
+    """The fillers of `nodes` in rows that the findings leave possible. `network` has chance nodes only."""
     found = {}
     for node, reach in zip(nodes, joints(network, [node.parents for node in nodes], findings), strict=True):
         rows = node.unassessed_rows[reach.ravel()[node.unassessed_rows] > 0]
@@ -54,6 +50,7 @@ def fillers_reached(network: Network, nodes: list[Node], findings: Findings) -> 
 
 
 def refuse_fillers(network: Network, nodes: Iterable[str] | None = None) -> None:
+    """Raises an error that names the rows if `reachable_fillers` finds any."""
     refuse_rows(network, reachable_fillers(network, nodes))
 
 

@@ -12,7 +12,8 @@ from networks.core.node import Kind, Node
 
 Evidence = Mapping[str, str | Sequence[str]]
 Mask = NDArray[np.bool_]
-Findings = dict[str, Mask]
+Masks = dict[str, Mask]
+"""Findings as inference uses them: for each observed node, which of its outcomes are allowed."""
 
 
 class Impossible(Error):
@@ -23,7 +24,8 @@ class Impossible(Error):
         self.nodes = list(nodes)
 
 
-def findings_of(network: Network, evidence: Evidence | None) -> Findings:
+def findings_of(network: Network, evidence: Evidence | None) -> Masks:
+    """Checks evidence against the network, and gives the outcomes that each finding allows."""
     if evidence is None:
         return {}
     if not isinstance(evidence, Mapping):
@@ -54,9 +56,9 @@ def allowed(node: Node, found: object) -> Mask:
     return mask
 
 
-def impossible(network: Network, findings: Findings, is_possible: Callable[[Findings], bool]) -> Impossible:
+def impossible(network: Network, findings: Masks, is_possible: Callable[[Masks], bool]) -> Impossible:
     """The refusal of findings that have probability zero. Each member of the clash is found by bisection."""
-    clash: Findings = {}
+    clash: Masks = {}
     rest = list(findings.items())
     while is_possible(clash) and rest:
         low, high = 0, len(rest)

@@ -11,7 +11,7 @@ from math import fsum, inf, log
 import numpy as np
 
 from networks.core.inference.contraction import Contraction, turned
-from networks.core.inference.room import check_room
+from networks.core.inference.memory import check_entries
 from networks.core.inference.tree import Tree
 from networks.core.node import Array
 
@@ -22,7 +22,7 @@ class LogContraction:
     """Reads like a `Contraction` without a batch axis. Each array is shifted so that its largest entry is zero."""
 
     def __init__(self, tree: Tree, factors: Sequence[Array]) -> None:
-        check_room(2 * tree.entries)
+        check_entries(2 * tree.entries)
         self.tree = tree
         self._downwards = [tree.root]
         for place in self._downwards:
@@ -66,7 +66,8 @@ def is_rare(contraction: Contraction) -> bool:
     return bool(contraction.log_total() <= RARE)
 
 
-def trusted(contraction: Contraction) -> Contraction | LogContraction:
+def without_underflow(contraction: Contraction) -> Contraction | LogContraction:
+    """The contraction itself, or the same in logarithms if its total is so small that entries may have been lost."""
     return LogContraction(contraction.tree, contraction.factors) if is_rare(contraction) else contraction
 
 

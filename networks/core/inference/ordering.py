@@ -11,7 +11,7 @@ from itertools import combinations
 
 
 def elimination_order(scopes: Sequence[Sequence[int]], sizes: Sequence[int]) -> Iterator[int]:
-    """Lazy, so that a caller who finds the work too large can stop it."""
+    """Yields the variables in the order of summation, lazily, so that a caller can stop if the work is too large."""
     neighbours: list[set[int]] = [set() for _ in sizes]
     around = [0] * len(sizes)  # the sum of the neighbours' sizes
     fill = [0] * len(sizes)

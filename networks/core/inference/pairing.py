@@ -2,77 +2,83 @@
 
 A first tree follows the elimination order, multiplying the holders of each variable, the smallest first. Where
 that tree is costly, simulated annealing improves it by rotations: (a b) x becomes (a x) b or (b x) a. A rotation
-changes one intermediate array and nothing else, so it is quick to judge. A tree that `plans` has brought from another
-process spares both.
+changes one intermediate array and nothing else, so it is quick to judge. A stored plan for the same
+scopes spares both.
 """
 
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from hashlib import sha256
 from heapq import heappop, heappush
 from math import log, prod
 from random import Random
-from threading import Lock
 
-from cachetools import LRUCache
+import numpy as np
 
+from groundwork.budget import BUDGET
+from networks.core.inference.memory import check_entries, entry_limit
 from networks.core.inference.ordering import elimination_order
-from networks.core.inference.room import check_room, room
 
 ENTRY_COST = 50
 """Storing and rearranging an entry costs about as much as this many multiplications."""
 ENTRIES_PER_TRIAL = 500
 """A rotation is tried for each so many entries, so that annealing takes about as long as using the tree once."""
-HASTY_ENTRIES_PER_TRIAL = 12_000
+FEW_PASSES_ENTRIES_PER_TRIAL = 12_000
 TRIALS_PER_STEP = 100
 MOST_TRIALS = 400_000
 """A few seconds. Only a tree near or past the memory limit would take more, and its refusal should not wait."""
-REMEMBERED_STEPS = 100_000
+HEAVY_TRIALS = 5_000
+"""Annealing for longer than this, about a tenth of a second, waits its turn with other heavy work."""
+NUMBER = "<u4"
 
 Pair = tuple[int, int]
 
-_remembered: LRUCache[bytes, Sequence[Pair]] = LRUCache(REMEMBERED_STEPS, getsizeof=lambda steps: len(steps) + 1)
-_lock = Lock()
 
-
-def remember(fingerprint: bytes, operands: Sequence[Pair]) -> None:
-    with _lock:
-        _remembered[fingerprint] = operands
+def packed(fingerprint: bytes, operands: Iterable[Pair]) -> bytes:
+    """A pairing as the bytes of a plan."""
+    return fingerprint + np.array(list(operands), NUMBER).tobytes()
 
 
 class Pairing:
-    """Places are numbered: the scopes first, then the steps. Each variable is in several scopes or in none."""
+    """The operands of each step of a contraction, and the variables that each place holds.
 
-    def __init__(self, scopes: Sequence[Sequence[int]], sizes: Sequence[int], hasty: bool = False) -> None:
-        self._sizes, self._size, self._room = sizes, sizes.__getitem__, room()
+    Places are numbered: the scopes first, then the steps. Each variable is in several scopes or in none.
+    """
+
+    def __init__(self, scopes: Sequence[Sequence[int]], sizes: Sequence[int], few_passes: bool, plan: bytes) -> None:
+        self._sizes, self._size, self._entry_limit = sizes, sizes.__getitem__, entry_limit()
         self._leaves = len(scopes)
         self.held = [set(scope) for scope in scopes] + [set()] * (len(scopes) - 1)
         self.entries = [prod(map(self._size, scope)) for scope in scopes] + [1] * (len(scopes) - 1)
         self.operands: dict[int, Pair] = {}
-        self.fingerprint = b"" if hasty else sha256(repr((scopes, sizes)).encode()).digest()
+        self.fingerprint = b"" if few_passes else sha256(repr((scopes, sizes)).encode()).digest()
         self._holders: list[set[int]] = [set() for _ in sizes]
         for place, scope in enumerate(scopes):
             for v in scope:
                 self._holders[v].add(place)
-        with _lock:
-            known = _remembered.get(self.fingerprint)
-        if known:
-            self._follow(known)
+        self.annealing_entries = 0
+        if self.fingerprint and plan.startswith(self.fingerprint):
+            self._follow(np.frombuffer(plan.removeprefix(self.fingerprint), NUMBER).tolist())
             return
         for v in elimination_order(scopes, sizes):
             if self._holders[v]:
                 self._multiply(self._holders[v])
         self._multiply(place for place in range(self._leaves + len(self.operands)) if not self.held[place])
-        self._anneal(hasty)
+        per_trial = FEW_PASSES_ENTRIES_PER_TRIAL if few_passes else ENTRIES_PER_TRIAL
+        if trials := min(self._total() // per_trial, TRIALS_PER_STEP * len(self.operands), MOST_TRIALS):
+            with BUDGET.reserved() if trials > HEAVY_TRIALS else nullcontext():
+                self._anneal(trials, few_passes)
+            self.annealing_entries = 2 * ENTRIES_PER_TRIAL * trials
 
     def steps(self) -> list[int]:
-        """Each after its operands."""
+        """The steps, each after its operands."""
         found = [len(self.held) - 1] if self.operands else []
         for step in found:
             found += filter(self.operands.__contains__, self.operands[step])
         return found[::-1]
 
-    def _follow(self, operands: Sequence[Pair]) -> None:
-        self.operands.update(enumerate(operands, self._leaves))
+    def _follow(self, numbers: list[int]) -> None:
+        self.operands.update(enumerate(zip(numbers[::2], numbers[1::2], strict=True), self._leaves))
         for step in self.steps():
             self._join(step)
 
@@ -96,17 +102,13 @@ class Pairing:
                 kept.add(v)
                 count *= sizes[v]
         held[step], self.entries[step] = kept, count
-        if count > self._room:
-            check_room(count)
+        if count > self._entry_limit:
+            check_entries(count)
         return count
 
-    def _anneal(self, hasty: bool) -> None:
+    def _anneal(self, trials: int, few_passes: bool) -> None:
         entries, operands = self.entries, self.operands
-        total = sum(map(entries.__getitem__, operands))
-        per_trial = HASTY_ENTRIES_PER_TRIAL if hasty else ENTRIES_PER_TRIAL
-        if not (trials := min(total // per_trial, TRIALS_PER_STEP * len(operands), MOST_TRIALS)):
-            return
-        trifle = max(500, total // max(1000, len(operands)))  # steps this small have nothing to save
+        trifle = max(500, self._total() // max(1000, len(operands)))  # steps this small have nothing to save
         random, tried = Random(0).random, 0
         while tried < trials:
             costly = [step for step, (a, b) in operands.items() if entries[step] + entries[a] + entries[b] > trifle]
@@ -114,8 +116,11 @@ class Pairing:
             heat = max(0.0, 1 - 1.25 * tried / trials)  # the last fifth takes only improvements
             for step in costly:
                 self._rotate(step, 1 - heat * log(1 - random()))
-            if hasty:  # what is left to gain shrinks with the tree
-                trials = min(trials, sum(map(entries.__getitem__, operands)) // per_trial)
+            if few_passes:  # what is left to gain shrinks with the tree
+                trials = min(trials, self._total() // FEW_PASSES_ENTRIES_PER_TRIAL)
+
+    def _total(self) -> int:
+        return sum(map(self.entries.__getitem__, self.operands))
 
     def _rotate(self, step: int, tolerance: float) -> None:
         """Takes the cheapest rotation under a step, unless that multiplies the cost by more than `tolerance`."""

@@ -1,6 +1,7 @@
-"""Asking for many distributions at once can cost far more than asking in parts, each of which has fewer ancestors.
+"""Splits a query for many distributions into parts, where each part has fewer ancestors and so a cheaper tree.
 
 Take a sign for every two of forty causes. One tree would hold all the causes together, yet each sign needs only two.
+Every part has to be planned, so the splitting stops once planning has cost as much as is left to save.
 """
 
 from collections.abc import Sequence
@@ -8,8 +9,7 @@ from math import inf
 
 from groundwork.errors import TooLarge
 from networks.core.inference.factors import Factors, Scope
-from networks.core.inference.findings import Findings
-from networks.core.inference.memo import per_network
+from networks.core.inference.findings import Masks
 from networks.core.network import Network
 
 Part = tuple[Sequence[Scope], Factors]
@@ -17,49 +17,56 @@ Part = tuple[Sequence[Scope], Factors]
 COSTLY_ENTRIES = 64_000_000
 """A tree that holds fewer numbers is used whole."""
 PART_ENTRIES = 4_000_000
-"""A part that holds fewer is not halved again."""
+"""A part is not halved to save fewer."""
+NODE_ENTRIES = 10_000
+"""Planning for one node, annealing aside, takes about as long as computing this many entries."""
 
 
-def parts(network: Network, scopes: Sequence[Scope], findings: Findings) -> list[Part]:
-    """All of them are planned before any is summed, so a refusal comes before the work."""
+def parts(network: Network, scopes: Sequence[Scope], findings: Masks) -> list[Part]:
+    """The scopes in groups, each with its factors. All are planned before any is summed, so a refusal comes first."""
     if len(scopes) < 2:
         return [(scopes, Factors(network, scopes, findings))]
-    factors = within_limit(network, scopes, findings)
-    if factors and not is_costly(factors):
-        return [(scopes, factors)]
+    whole = within_limit(network, scopes, findings)
+    if whole and not is_costly(whole):
+        return [(scopes, whole)]
     rank = {name: i for i, name in enumerate(network.order)}
     deepest_first = sorted(scopes, key=lambda scope: max(map(rank.__getitem__, scope), default=0), reverse=True)
-    Factors(network, deepest_first[:1], findings)  # the likeliest to be refused
-    return _halved(network, deepest_first, findings, factors)
+    # The deepest scope is the likeliest to be refused, and no way of splitting can save what it costs alone.
+    deepest = Factors(network, deepest_first[:1], findings)
+    spent, settled = _planning_cost(deepest), []
+    pending: list[tuple[Sequence[Scope], Factors | None]] = [(deepest_first, whole)]
+    while pending:
+        pending.sort(key=lambda part: _cost(part[1]))
+        to_save = sum(_cost(factors) for _, factors in pending) - _cost(deepest)
+        group, factors = pending.pop()
+        if len(group) > 1 and (not factors or (is_costly(factors, PART_ENTRIES) and spent < to_save)):
+            middle = len(group) // 2
+            halves = [(half, within_limit(network, half, findings)) for half in (group[:middle], group[middle:])]
+            spent += sum(_planning_cost(its_factors) for _, its_factors in halves if its_factors)
+            if not factors or sum(_cost(its_factors) for _, its_factors in halves) < _cost(factors):
+                pending += halves
+                continue
+        settled.append((group, factors or Factors(network, group, findings)))
+    return settled
 
 
-def within_limit(network: Network, scopes: Sequence[Scope], findings: Findings) -> Factors | None:
+def within_limit(network: Network, scopes: Sequence[Scope], findings: Masks) -> Factors | None:
+    """The factors, or nothing if their tree is past the memory limit."""
     try:
         return Factors(network, scopes, findings)
     except TooLarge:
         return None
 
 
-@per_network
-def whole_factors(network: Network) -> Factors | None:
-    """Those for all the nodes, without findings."""
-    return within_limit(network, [(*node.parents, node.name) for node in network], {}) if network.nodes else None
-
-
 def is_costly(factors: Factors, entries: int = COSTLY_ENTRIES) -> bool:
-    """Planning again has its own cost for each node, so a network with many is allowed more."""
-    return _cost(factors) > entries + 10_000 * len(factors.numbers)
-
-
-def _halved(network: Network, scopes: Sequence[Scope], findings: Findings, factors: Factors | None) -> list[Part]:
-    if len(scopes) == 1 or (factors and not is_costly(factors, PART_ENTRIES)):
-        return [(scopes, factors or Factors(network, scopes, findings))]
-    middle = len(scopes) // 2
-    halves = [(half, within_limit(network, half, findings)) for half in (scopes[:middle], scopes[middle:])]
-    if factors and _cost(factors) <= sum(_cost(its_factors) for _, its_factors in halves):
-        return [(scopes, factors)]
-    return [part for half, its_factors in halves for part in _halved(network, half, findings, its_factors)]
+    """Whether the tree holds more than `entries`, beyond what it would cost to plan for its nodes again."""
+    return _cost(factors) > entries + NODE_ENTRIES * len(factors.numbers)
 
 
 def _cost(factors: Factors | None) -> float:
     return factors.contraction.tree.entries if factors else inf
+
+
+def _planning_cost(factors: Factors) -> int:
+    """In entries that could be computed in the same time."""
+    return NODE_ENTRIES * len(factors.numbers) + factors.contraction.tree.annealing_entries

@@ -1,28 +1,25 @@
-"""A network's plan as bytes, so that one process can anneal a tree and the others need not.
+"""A network's inference plan as bytes, so that one process can anneal a tree and the others need not.
 
-A plan is a hash of the factors' shapes, and the two operands of each step. It serves wherever the hash
-matches, and is otherwise ignored. Any pairing of the factors gives the same answers, so a plan can affect only speed.
+A plan is a hash of the factors' shapes, followed by the two operands of each step. A network carries it as
+`inference_plan`. It is used wherever the hash matches, and is otherwise ignored. Any pairing of the factors gives the
+same answers, so a plan can affect only speed.
 """
 
-import numpy as np
+from dataclasses import replace
 
-from networks.core.inference.pairing import remember
-from networks.core.inference.parts import whole_factors
+from networks.core.inference.compiled import compiled
+from networks.core.inference.pairing import packed
 from networks.core.network import Network
-
-FINGERPRINT_BYTES, NUMBER = 32, "<u4"
 
 
 def plan_of(network: Network) -> bytes:
-    """For a query of all the nodes. It is empty for an influence diagram, and past the memory limit."""
-    if network.is_influence_diagram or not (factors := whole_factors(network)):
+    """The plan for a query of all the nodes. It is empty for an influence diagram, and past the memory limit."""
+    if network.is_influence_diagram or not (factors := compiled(network).whole()):
         return b""
-    tree = factors.contraction.tree
-    return tree.fingerprint + np.array(list(tree.operands.values()), NUMBER).tobytes()
+    return packed(factors.contraction.tree.fingerprint, factors.contraction.tree.operands.values())
 
 
-def adopt(plan: bytes) -> None:
-    """Lets this process use the plan."""
-    if plan:
-        numbers = np.frombuffer(plan[FINGERPRINT_BYTES:], NUMBER).tolist()
-        remember(plan[:FINGERPRINT_BYTES], list(zip(numbers[::2], numbers[1::2], strict=True)))
+def with_plan(network: Network) -> Network:
+    """The network carrying its own plan."""
+    plan = plan_of(network)
+    return network if plan == network.inference_plan else replace(network, inference_plan=plan)

@@ -1,93 +1,65 @@
-"""Distributions given findings, in a network of chance nodes."""
+"""Distributions given findings, in a network of chance nodes. Each contraction first reserves its memory."""
 
-from collections.abc import Sequence
-from itertools import accumulate, count, pairwise, starmap
+from collections.abc import Iterator, Sequence
 from math import inf, prod
 
 import numpy as np
 
+from networks.core.inference.compiled import compiled
 from networks.core.inference.contraction import Contraction
-from networks.core.inference.factors import Factors, Scope
-from networks.core.inference.findings import Findings, impossible
-from networks.core.inference.kept import passed_up
-from networks.core.inference.logarithms import LogContraction, is_rare, trusted
-from networks.core.inference.memo import per_network
-from networks.core.inference.parts import is_costly, parts, whole_factors
-from networks.core.inference.readout import Readout
-from networks.core.inference.room import check_room
+from networks.core.inference.factors import Factors, Scope, family
+from networks.core.inference.findings import Masks, impossible
+from networks.core.inference.logarithms import LogContraction, is_rare, without_underflow
+from networks.core.inference.memory import check_entries, memory_for
+from networks.core.inference.parts import parts
 from networks.core.inference.threads import one_thread
 from networks.core.network import Network
 from networks.core.node import Array
 
 
 @one_thread
-def log_probability(network: Network, findings: Findings) -> float:
-    """Of the findings together with the added nodes."""
-    return float(trusted(Factors(network, [], findings).contraction).log_total())
+def log_probability(network: Network, findings: Masks) -> float:
+    """The natural logarithm of the probability of the findings together with the added nodes."""
+    contraction = Factors(network, [], findings).contraction
+    with memory_for(contraction.tree.entries):
+        return float(without_underflow(contraction.copy()).log_total())
 
 
 @one_thread
-def joints(network: Network, scopes: Sequence[Scope], findings: Findings) -> list[Array]:
-    """The distribution over each scope."""
-    check_room(sum(prod(network.sizes(scope)) for scope in scopes))
+def joints(network: Network, scopes: Sequence[Scope], findings: Masks) -> list[Array]:
+    """The distribution over each scope, given the findings."""
+    check_entries(sum(prod(network.sizes(scope)) for scope in scopes))
     found = {}
-    for part, factors in parts(network, scopes, findings):
-        contraction = _possible(factors.contraction.copy(), network, findings)
-        for scope in part:
-            found[scope] = factors.expanded(contraction.marginal(factors.places[scope]), scope, network.sizes(scope))
+    for group, factors in parts(network, scopes, findings):
+        with memory_for(factors.contraction.tree.entries):
+            found.update(_joints_of_part(network, group, factors, findings))
     return [found[scope] for scope in scopes]
 
 
 @one_thread
-def all_marginals(network: Network, findings: Findings) -> Array:
+def all_marginals(network: Network, findings: Masks) -> Array:
     """The marginals of all the nodes, end to end, in the network's own order."""
-    if not (whole := _whole(network)):
-        return np.concatenate([[], *joints(network, [(name,) for name in network.nodes], findings)])
-    contraction = whole.start(findings)
-    for name, mask in findings.items():
-        i, kept = whole.factors.numbers[name], whole.factors.kept.get(name)
-        contraction.replace(i, contraction.factors[i] * (mask if kept is None else mask[kept]))
-    marginals = np.zeros(len(whole.is_kept))
-    marginals[whole.is_kept] = whole.readout.marginals(_possible(contraction, network, findings))
-    return marginals
+    state = compiled(network)
+    if whole := state.whole_if_cheap():
+        with memory_for(whole.contraction.tree.entries):
+            return state.marginals(whole, _possible(state.contraction(whole, findings), network, findings))
+    # A family is the scope of a table, so asking for families adds no factor, and the stored plan may fit.
+    found = joints(network, list(map(family, network)), findings)
+    return np.concatenate([[], *(joint.reshape(-1, joint.shape[-1]).sum(axis=0) for joint in found)])
 
 
-@per_network
-def places_of(network: Network) -> dict[str, slice]:
-    """Where each node is in `all_marginals`."""
-    ends = pairwise(accumulate((node.width for node in network), initial=0))
-    return dict(zip(network.nodes, starmap(slice, ends), strict=True))
+def _joints_of_part(
+    network: Network, scopes: Sequence[Scope], factors: Factors, findings: Masks
+) -> Iterator[tuple[Scope, Array]]:
+    """The contraction's arrays are freed when this ends, before their reservation is."""
+    contraction = _possible(factors.contraction.copy(), network, findings)
+    for scope in scopes:
+        yield scope, factors.expanded(contraction.marginal(factors.places[scope]), scope, network.sizes(scope))
 
 
-class _Whole:
-    """A network made ready for any findings, each of which then costs one path up."""
-
-    def __init__(self, network: Network, factors: Factors) -> None:
-        self.factors = factors
-        tree = factors.contraction.tree
-        self.readout = Readout(tree, [factors.numbers[name] for name in network.nodes])
-        self.is_kept = np.ones(sum(node.width for node in network), bool)
-        places = places_of(network)
-        for name, kept in factors.kept.items():
-            self.is_kept[places[name]] = False
-            self.is_kept[places[name].start + kept] = True
-        self._queries = count(1)
-
-    def start(self, findings: Findings) -> Contraction:
-        """A contraction for one query. A first query with findings keeps no pass up, which would be extra work."""
-        is_first, contraction = next(self._queries) == 1, self.factors.contraction
-        return (contraction if is_first and findings else passed_up(contraction)).copy()
-
-
-@per_network
-def _whole(network: Network) -> _Whole | None:
-    """Nothing for a costly network, which is better planned for the findings at hand and answered in parts."""
-    factors = whole_factors(network)
-    return _Whole(network, factors) if factors and not is_costly(factors) else None
-
-
-def _possible(contraction: Contraction, network: Network, findings: Findings) -> Contraction | LogContraction:
+def _possible(contraction: Contraction, network: Network, findings: Masks) -> Contraction | LogContraction:
+    """A contraction that can be read, or the refusal of findings that have probability zero."""
     # Only the findings' ancestors decide whether they are possible, which spares most of the work in logarithms.
     if is_rare(contraction) and log_probability(network, findings) == -inf:
         raise impossible(network, findings, lambda some: log_probability(network, some) > -inf)
-    return trusted(contraction)
+    return without_underflow(contraction)

@@ -13,12 +13,12 @@ from math import exp, inf
 
 from groundwork.errors import Error
 from groundwork.wording import quoted
+from networks.core.inference.compiled import compiled
 from networks.core.inference.diagrams import decisions_of, with_random_decisions
-from networks.core.inference.factors import Scope
+from networks.core.inference.factors import Scope, family
 from networks.core.inference.fillers import fillers_reached, refuse_rows, unassessed
-from networks.core.inference.findings import Evidence, Findings, Impossible, findings_of, impossible
-from networks.core.inference.memo import per_network
-from networks.core.inference.posterior import all_marginals, joints, log_probability, places_of
+from networks.core.inference.findings import Evidence, Impossible, Masks, findings_of, impossible
+from networks.core.inference.posterior import all_marginals, joints, log_probability
 from networks.core.inference.solving import best_policies, refuse_policy_fillers, total_utility, utility_values
 from networks.core.network import Network
 from networks.core.node import Array, Kind
@@ -36,27 +36,27 @@ def query(network: Network, evidence: Evidence | None = None, order: Order = Non
 
 
 def distributions(network: Network, evidence: Evidence | None = None, order: Order = None) -> dict[str, list[float]]:
-    """`query` without the outcomes' names."""
+    """The same as `query`, with each distribution as a list in the order of the node's outcomes."""
     plain, flat = _answered(network, evidence, order)
-    places = places_of(plain)
+    places = compiled(plain).slices
     return {name: flat[places[name]] for name in _shown(network)}
 
 
 def marginals(
     network: Network, evidence: Evidence | None = None, nodes: Iterable[str] | None = None, order: Order = None
 ) -> dict[str, Array]:
-    """By default, of the nodes that `query` shows. `nodes` may name decisions too."""
+    """The distribution of each of `nodes`, which may be decisions too. By default, of those that `query` shows."""
     if nodes is not None:
         names = list(nodes)
         return dict(zip(names, _joints(network, [(name,) for name in names], evidence, order), strict=True))
     findings, shown = findings_of(network, evidence), _shown(network)
-    with _plain(network, shown, findings, order) as plain:
-        numbers, places = all_marginals(plain, findings), places_of(plain)
+    with _chance_network(network, shown, findings, order) as plain:
+        numbers, places = all_marginals(plain, findings), compiled(plain).slices
     return {name: numbers[places[name]] for name in shown}
 
 
 def joint(network: Network, variables: Sequence[str], evidence: Evidence | None = None, order: Order = None) -> Array:
-    """With an axis for each variable, in their order."""
+    """The joint distribution of the variables, with an axis for each, in their order."""
     if twice := repeated(variables):
         raise Error(f"The variables name {quoted(twice)} more than once.")
     return _joints(network, [tuple(variables)], evidence, order)[0]
@@ -67,7 +67,7 @@ def families(
 ) -> dict[str, Array]:
     """The joint of each node and its parents, in the shape of its table."""
     found = [network[name] for name in nodes]
-    scopes = [node.parents if node.kind is Kind.UTILITY else (*node.parents, node.name) for node in found]
+    scopes = [node.parents if node.kind is Kind.UTILITY else family(node) for node in found]
     return {
         node.name: array[..., None] if node.kind is Kind.UTILITY else array
         for node, array in zip(found, _joints(network, scopes, evidence, order), strict=True)
@@ -75,10 +75,10 @@ def families(
 
 
 def probability(network: Network, evidence: Evidence, order: Order = None) -> float:
-    """Of the findings, given the decisions that are set."""
+    """The probability of the findings, given the decisions that are set."""
     findings = findings_of(network, evidence)
     settings = {name: mask for name, mask in findings.items() if network[name].kind is Kind.DECISION}
-    with _plain(network, (), findings, order) as plain:
+    with _chance_network(network, (), findings, order) as plain:
         if (given := log_probability(plain, settings)) == -inf:
             raise impossible(plain, {}, lambda _: False)
         return min(1.0, exp(log_probability(plain, findings) - given))
@@ -87,26 +87,29 @@ def probability(network: Network, evidence: Evidence, order: Order = None) -> fl
 def utilities(network: Network, evidence: Evidence | None = None, order: Order = None) -> dict[str, float]:
     """The expected value of each utility node. It is refused if it depends on a filler."""
     findings, names = findings_of(network, evidence), [node.name for node in network if node.kind is Kind.UTILITY]
-    with _plain(network, names, findings, order) as plain:
+    with _chance_network(network, names, findings, order) as plain:
         _refuse_fillers(network, plain, names, findings)
         return utility_values(network, plain, findings)
 
 
 def expected_utility(network: Network, evidence: Evidence | None = None, order: Order = None) -> float:
+    """The total utility that is expected given the evidence."""
     return total_utility(network, utilities(network, evidence, order))
 
 
 def _answered(network: Network, evidence: Evidence | None, order: Order) -> tuple[Network, list[float]]:
     """The network of chance nodes that answers a query, and its marginals end to end."""
     findings, shown = findings_of(network, evidence), _shown(network)
-    with _plain(network, shown, findings, order) as plain:
+    with _chance_network(network, shown, findings, order) as plain:
         flat = all_marginals(plain, findings).tolist()
         _refuse_fillers(network, plain, shown, findings)
     return plain, flat
 
 
-@per_network
-def _shown(network: Network) -> list[str]:
+def _shown(network: Network) -> Collection[str]:
+    """The nodes that a query answers for: the chance nodes, less the added ones."""
+    if not network.is_influence_diagram and not network.observed:
+        return network.nodes
     return [node.name for node in network if node.kind is Kind.CHANCE and node.name not in network.observed]
 
 
@@ -115,12 +118,12 @@ def _joints(network: Network, scopes: list[Scope], evidence: Evidence | None, or
     for name in names:
         if network[name].kind is Kind.UTILITY:
             raise Error(f'"{name}" is a utility, which has no distribution.')
-    with _plain(network, names, findings, order) as plain:
+    with _chance_network(network, names, findings, order) as plain:
         return joints(plain, scopes, findings)
 
 
 @contextmanager
-def _plain(network: Network, names: Collection[str], findings: Findings, order: Order) -> Iterator[Network]:
+def _chance_network(network: Network, names: Collection[str], findings: Masks, order: Order) -> Iterator[Network]:
     """A network of chance nodes that answers for the named nodes. A diagram is solved only if they need that.
 
     A decision that is set is left random and without parents, so that observing it is the same as forcing it.
@@ -135,7 +138,7 @@ def _plain(network: Network, names: Collection[str], findings: Findings, order: 
         raise Impossible(f"{error} Decisions follow the best policy unless they are set.", error.nodes) from None
 
 
-def _needs_policy(network: Network, names: Collection[str], findings: Findings) -> bool:
+def _needs_policy(network: Network, names: Collection[str], findings: Masks) -> bool:
     """Whether a decision that is not set influences the named nodes or the findings, other than through one that is."""
     if not network.is_influence_diagram:
         return False
@@ -144,7 +147,7 @@ def _needs_policy(network: Network, names: Collection[str], findings: Findings) 
     return not cut.ancestors([*names, *findings]).isdisjoint(name for name in decisions if name not in findings)
 
 
-def _refuse_fillers(network: Network, plain: Network, names: Collection[str], findings: Findings) -> None:
+def _refuse_fillers(network: Network, plain: Network, names: Collection[str], findings: Masks) -> None:
     if not unassessed(network):
         return
     if _needs_policy(network, names, findings):

@@ -16,6 +16,8 @@ from networks.core.node import Array
 
 
 class Readout:
+    """Where in a tree each of some variables is read."""
+
     def __init__(self, tree: Tree, variables: Sequence[int]) -> None:
         homes = _homes(tree)
         starts: dict[int, int] = {}
@@ -37,6 +39,7 @@ class Readout:
         start, _, strides, size = by_outcome.repeat(by_outcome[1], axis=1)
         # An outcome's entries come in runs of `stride`, with the other outcomes' runs between them.
         self._gather = start + rank + rank // strides * strides * (size - 1)
+        self.nbytes = self._gather.nbytes + self._segments.nbytes + 100 * len(self._route)
 
     def marginals(self, contraction: Contraction | LogContraction) -> Array:
         """The variables' marginals, end to end."""

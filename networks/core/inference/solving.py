@@ -23,7 +23,7 @@ from networks.core.inference.diagrams import (
     with_random_decisions,
 )
 from networks.core.inference.fillers import refuse_fillers
-from networks.core.inference.findings import Findings
+from networks.core.inference.findings import Masks
 from networks.core.inference.posterior import joints
 from networks.core.inference.separation import reached
 from networks.core.network import Network
@@ -35,6 +35,8 @@ TIE = 1e-12
 
 @dataclass(frozen=True, eq=False)
 class Policy:
+    """What one decision should choose in each situation."""
+
     observations: tuple[str, ...]
     """The requisite ones. Both arrays have an axis for each, and then one for the decision's outcomes."""
     utilities: Array
@@ -66,7 +68,7 @@ class Solution:
     """The diagram without its utilities, and with each decision a chance node that follows its policy."""
 
     def rules(self, decision: str) -> list[Rule]:
-        """One for each situation that can arise. Its probability is zero if the best policy avoids it."""
+        """A decision's rule for each situation that can arise, with probability zero if the best policy avoids it."""
         if decision not in self.policies:
             raise Error(f'"{decision}" is not a decision. The decisions are {quoted(self.policies) or "none"}.')
         policy, outcomes = self.policies[decision], self.network[decision].outcomes
@@ -93,12 +95,12 @@ def solve(network: Network, order: Sequence[str] | None = None) -> Solution:
 
 
 def refuse_policy_fillers(network: Network) -> None:
-    """A filler that any policy can reach may decide which policy is best."""
+    """Refuses a diagram with a filler that any policy can reach, since that may decide which policy is best."""
     refuse_fillers(network, [*network.observed, *(node.name for node in network if node.kind is not Kind.CHANCE)])
 
 
 def best_policies(network: Network, order: Sequence[str] | None) -> tuple[Network, dict[str, Policy]]:
-    """The network that follows them, and the policies."""
+    """A network of chance nodes in which each decision follows its best policy, and those policies."""
     order = decision_order(network, order)
     if influenced := network.descendants(order).intersection(network.observed):
         raise Error(f"A decision influences {quoted(sorted(influenced))}, so that cannot be observed in advance.")
@@ -117,7 +119,7 @@ def best_policies(network: Network, order: Sequence[str] | None) -> tuple[Networ
     return plain, dict(reversed(policies.items()))
 
 
-def utility_values(network: Network, plain: Network, findings: Findings) -> dict[str, float]:
+def utility_values(network: Network, plain: Network, findings: Masks) -> dict[str, float]:
     """The expected value of each utility node, where `plain` gives the distribution of the other nodes."""
     nodes = [network[name] for name in network.order if network[name].kind is Kind.UTILITY]
     tables = [node for node in nodes if node.has_table]
@@ -134,7 +136,7 @@ def total_utility(network: Network, values: Mapping[str, float]) -> float:
 
 
 def _policy(network: Network, plain: Network, weights: Mapping[str, float], scope: tuple[str, ...]) -> Policy:
-    """`scope` is the observations and then the decision, which is random in `plain`."""
+    """The best policy of one decision. `scope` is its observations and then itself, which is random in `plain`."""
     scopes = [tuple(dict.fromkeys(scope + network[name].parents)) for name in weights]
     reach, *found = joints(plain, [scope, *scopes], {})
     total, magnitude = np.zeros(reach.shape), np.zeros(reach.shape)

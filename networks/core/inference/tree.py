@@ -14,27 +14,25 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from math import prod
-from threading import Lock
 from typing import TypeVar
 
-from cachetools import LRUCache, cached
-
+from groundwork.cache import CACHE
+from networks.core.inference.memory import check_entries, entry_limit
 from networks.core.inference.pairing import Pair, Pairing
-from networks.core.inference.room import check_room, room
 
 Variable = TypeVar("Variable", bound=Hashable)
 Shape = tuple[int, ...]
 Turn = tuple[Shape, Shape | None, Shape]
 """Reorders an array's variables: a shape with an axis for each, a permutation of those, and the shape to end in."""
 
-CACHED_PLACES = 100_000
-"""About 70 MiB of trees."""
+PLACE_BYTES = 800
 
 
 @dataclass(frozen=True, eq=False)
 class Tree:
-    """Places are numbered: the factors, then leaves of ones, then the steps. The root is last.
+    """The steps of a contraction, the shape of each array, and what they cost.
 
+    Places are numbered: the factors, then leaves of ones, then the steps. The root is last.
     Variables are numbered as they first appear in the scopes. Those of size one are left out of every place.
     """
 
@@ -58,6 +56,13 @@ class Tree:
     """The most numbers that a contraction holds at once."""
     multiplications: int
     """In one pass up."""
+    annealing_entries: int
+    """What annealing cost, as the entries that could be computed in the same time."""
+
+    @property
+    def nbytes(self) -> int:
+        """About how much memory the tree itself takes."""
+        return PLACE_BYTES * (self.root + 1)
 
     @property
     def root(self) -> int:
@@ -66,7 +71,7 @@ class Tree:
     @property
     def largest_batch(self) -> int:
         """The longest batch axis that stays within the memory limit."""
-        return room() // self.entries
+        return entry_limit() // self.entries
 
     def route(self, places: Iterable[int]) -> list[int]:
         """The places and the steps between them and the root, downwards, with the operands of a step side by side."""
@@ -84,26 +89,31 @@ class Tree:
         return route
 
 
-def tree_for(scopes: Iterable[Sequence[Variable]], sizes: Mapping[Variable, int], hasty: bool = False) -> Tree:
+def tree_for(
+    scopes: Iterable[Sequence[Variable]], sizes: Mapping[Variable, int], few_passes: bool = False, plan: bytes = b""
+) -> Tree:
     """The tree for factors over these variables. It is refused if using it would pass the memory limit.
 
-    A `hasty` plan spends less on improving the tree, for a caller who will make few passes over it.
+    With `few_passes`, less time goes into improving the tree. A stored `plan` is followed if it is for these scopes.
+    Trees are cached by their structure, whatever the variables are called.
     """
     numbers: dict[Variable, int] = {}
     numbered = tuple([tuple([numbers.setdefault(v, len(numbers)) for v in scope]) for scope in scopes])
-    tree = planned(numbered, tuple([sizes[v] for v in numbers]), hasty)
-    check_room(tree.entries)
+    structure = numbered, tuple([sizes[v] for v in numbers]), few_passes
+    if not (tree := CACHE.get((Tree, structure))):
+        tree = _planned(*structure, plan)
+        CACHE.put((Tree, structure), tree, tree.nbytes)
+    check_entries(tree.entries)
     return tree
 
 
-@cached(LRUCache(CACHED_PLACES, getsizeof=lambda tree: tree.root + 1), lock=Lock())
-def planned(scopes: tuple[Shape, ...], sizes: Shape, hasty: bool = False) -> Tree:
+def _planned(scopes: tuple[Shape, ...], sizes: Shape, few_passes: bool, plan: bytes) -> Tree:
     size = sizes.__getitem__
     made = [[v for v in scope if sizes[v] > 1] for scope in scopes] or [[]]
     holders = Counter(chain.from_iterable(made))
     made += [alone for scope in made if (alone := [v for v in scope if holders[v] == 1])]
     shapes = [tuple(map(size, scope)) for scope in (*scopes, *made[len(scopes) :])]
-    pairing = Pairing(made, sizes, hasty)
+    pairing = Pairing(made, sizes, few_passes, plan)
     held, entries, root = pairing.held, pairing.entries, len(pairing.held) - 1
 
     # Each place has its variables in one order when it is made, and in another when it is used.
@@ -143,6 +153,7 @@ def planned(scopes: tuple[Shape, ...], sizes: Shape, hasty: bool = False) -> Tre
         made_entries=sum(entries),
         entries=2 * sum(entries) + max(entries),
         multiplications=multiplications,
+        annealing_entries=pairing.annealing_entries,
     )
 
 

@@ -1,32 +1,42 @@
-import gc
+"""A stored plan spares planning, and planning costs no more than it can save."""
+
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from networks.core.inference import kept, marginals, pairing
-from networks.core.inference.parts import whole_factors
-from networks.core.inference.plans import adopt, plan_of
-from networks.core.inference.tree import planned
+from groundwork.cache import CACHE
+from networks.core.inference import marginals, pairing, parts
+from networks.core.inference.compiled import compiled
+from networks.core.inference.plans import plan_of, with_plan
 from tests.networks.core.inference.diagrams import umbrella
 from tests.support import oracle
+from tests.support.grids import grid
 from tests.support.networks import garden, random_network
 
 
-def test_an_adopted_plan_gives_the_same_bits_without_annealing(monkeypatch):
+def test_a_carried_plan_gives_the_same_bits_without_annealing(monkeypatch):
     network = random_network(1, nodes=40, max_parents=4, max_outcomes=4)
-    plan, expected = plan_of(network), marginals(network)
-    assert whole_factors(network).contraction.tree.made_entries > 20 * pairing.ENTRIES_PER_TRIAL
-    planned.cache_clear()
-    monkeypatch.delattr(pairing.Pairing, "_anneal")
-    adopt(plan)
-    assert all(np.array_equal(found, expected[name]) for name, found in marginals(replace(network)).items())
+    planned, expected = with_plan(network), marginals(network)
+    assert compiled(network).whole().contraction.tree.made_entries > 20 * pairing.ENTRIES_PER_TRIAL
+    CACHE.clear()
+    monkeypatch.delattr(pairing, "elimination_order")
+    assert all(np.array_equal(found, expected[name]) for name, found in marginals(planned).items())
+
+
+def test_a_plan_that_the_first_release_stored_is_followed(monkeypatch):
+    plan = bytes.fromhex(
+        "339e1cdc91885302dcd1a9f943db6534d5a450f0fd98167a3db5c2bf6e7faebc"
+        "05000000040000000000000002000000070000000300000001000000080000000600000009000000"
+    )
+    CACHE.clear()
+    monkeypatch.delattr(pairing, "elimination_order")
+    assert marginals(replace(garden(), inference_plan=plan))["wet"] == pytest.approx(oracle.marginal(garden(), ["wet"]))
 
 
 def test_a_plan_for_another_structure_is_ignored():
-    adopt(plan_of(garden()))
-    planned.cache_clear()
-    other = random_network(2)
+    other = replace(random_network(2), inference_plan=plan_of(garden()))
+    CACHE.clear()
     assert plan_of(other) != plan_of(garden())
     assert marginals(other)["n4"] == pytest.approx(oracle.marginal(other, ["n4"]))
 
@@ -35,16 +45,12 @@ def test_a_diagram_has_no_plan():
     assert plan_of(umbrella()) == b""
 
 
-def test_passes_up_are_kept_for_the_live_networks_that_were_queried_last(monkeypatch):
-    networks = [garden() for _ in range(3)]
-    contractions = [whole_factors(network).contraction for network in networks]
-    monkeypatch.setattr(kept, "KEPT_ENTRIES", 2 * contractions[0].tree.made_entries)
-    for i in (0, 1, 0, 2):
-        marginals(networks[i])
-    assert list(kept._kept) == [contractions[0], contractions[2]]
-    assert marginals(networks[1], {"wet": "yes"})["rain"] == pytest.approx(
-        oracle.marginal(garden(), ["rain"], {"wet": "yes"})
-    )
-    del networks, contractions
-    gc.collect()
-    assert not kept._kept
+@pytest.mark.parametrize("evidence", [{}, {"n11_11": "a"}, {"n3_4": "b"}])
+def test_a_costly_network_is_not_planned_in_parts_that_cannot_repay_it(monkeypatch, evidence):
+    expected, orderings, order = marginals(grid(12), evidence), [], pairing.elimination_order
+    CACHE.clear()
+    monkeypatch.setattr(parts, "_cost", lambda factors, cost=parts._cost: 2000 * cost(factors))
+    monkeypatch.setattr(pairing, "elimination_order", lambda *given: orderings.append(given) or order(*given))
+    for name, found in marginals(grid(12), evidence).items():
+        np.testing.assert_allclose(found, expected[name])
+    assert len(orderings) == 1 + bool(evidence)
