@@ -10,7 +10,7 @@ is stored, as one with a `cached_property` does, so those that have been used ar
 
 import gc
 import sys
-from collections import Counter, OrderedDict
+from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import wraps
@@ -38,7 +38,7 @@ class _Entry:
     value: Any
     parts: dict[int, int] = field(default_factory=dict)
     """The bytes of the value, and of each object that it may share with others, by `id`."""
-    measure_after: float = 0.0
+    measure_after: float = np.inf
 
 
 class Cache:
@@ -50,7 +50,7 @@ class Cache:
         self._entries: OrderedDict[Hashable, _Entry] = OrderedDict()
         self._by_value: dict[int, _Entry] = {}
         self._used: set[_Entry] = set()
-        self._holders: Counter[int] = Counter()
+        self._holders: dict[int, int] = {}
         self._sizes: dict[int, int] = {}
         self._lock = RLock()
 
@@ -64,22 +64,20 @@ class Cache:
 
     def put(self, key: Hashable, value: object, nbytes: int | None = None) -> None:
         """Stores a value, unless it is larger than the cache. Give `nbytes` for one whose size is known and fixed."""
-        entry = _Entry(key, value, measure_after=np.inf)
-        # Measuring can take long, so it is done outside the lock.
-        parts = self._measure(entry) if nbytes is None else {id(value): ENTRY_BYTES + nbytes}
-        with self._lock:
-            grown = [used for used in list(self._used) if used.measure_after <= monotonic()] if nbytes is None else []
-            self._used.difference_update(grown)
-        measured = [(used, self._measure(used)) for used in grown]
+        entry = _Entry(key, value)
+        if nbytes is None:  # Measuring can take long, so it is done outside the lock.
+            measured = [(each, self._measure(each)) for each in (*self._due(), entry)]
+        else:
+            measured = [(entry, {id(value): ENTRY_BYTES + nbytes})]
         with self._lock:
             self.discard(key)
             self._entries[key] = self._by_value[id(value)] = entry
             self._used.add(entry)
-            for each, its_parts in [*measured, (entry, parts)]:
-                if sum(its_parts.values()) > self.capacity:
+            for each, parts in measured:
+                if sum(parts.values()) > self.capacity:
                     self.discard(each.key)
                 elif self._entries.get(each.key) is each:
-                    self._count(each, its_parts)
+                    self._count(each, parts)
             while self.nbytes > self.capacity:
                 self.discard(next(iter(self._entries)))
 
@@ -95,10 +93,18 @@ class Cache:
             for key in list(self._entries):
                 self.discard(key)
 
+    def _due(self) -> list[_Entry]:
+        """The entries that may have grown since they were measured, and whose turn it is to be measured again."""
+        with self._lock:
+            now = monotonic()
+            due = [entry for entry in list(self._used) if entry.measure_after <= now]
+            self._used.difference_update(due)
+        return due
+
     def _count(self, entry: _Entry, parts: dict[int, int]) -> None:
         """Replaces the parts that an entry is charged for. Each counts towards `nbytes` while any entry holds it."""
-        self._holders.update(parts.keys())
         for part, size in parts.items():
+            self._holders[part] = self._holders.get(part, 0) + 1
             if (growth := size - self._sizes.setdefault(part, 0)) > 0:
                 self._sizes[part] = size
                 self.nbytes += growth

@@ -168,6 +168,9 @@ class SavedCase(models.Model):
     target = models.JSONField(help_text="A pin of the outcomes whose probability is tested.")
     low = models.FloatField(null=True, help_text="Empty, like `high`, where the outcomes should be the most likely.")
     high = models.FloatField(null=True)
+    order = models.JSONField(
+        default=list, help_text="The keys of the decisions, where the arcs leave their order open."
+    )
     revision = models.PositiveIntegerField(default=1, help_text="Counts edits by people.")
 
     class Meta:

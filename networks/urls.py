@@ -15,7 +15,6 @@ of_a_network = [
     path("cases/", cases.index, name="cases"),
     path("cases/new/", cases.edit, name="case-new"),
     path("cases/<int:case_id>/", cases.edit, name="case"),
-    path("cases/<int:case_id>/delete/", cases.delete, name="case-delete"),
     path("files/", files.index, name="files"),
     path("download/", files.download, name="download"),
     path("settings/", settings.index, name="settings"),

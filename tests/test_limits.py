@@ -9,7 +9,7 @@ from django.conf import settings
 
 from accounts import invitations, passwords
 from elicitation.answering import assignments, links, stopping
-from groundwork import limits
+from groundwork import limits, warming
 from groundwork.api import idempotency
 from groundwork.api.pagination import Pagination
 from integration.forms import GRID_CELLS
@@ -46,6 +46,9 @@ SHARED_LIMITS = {
     "Characters in a reason or comment": "COMMENT_LENGTH",
 }
 OTHER_LIMITS = {
+    "Heavy computations that a web process runs at once": warming.HEAVY_RUNNING,
+    "Heavy computations that may wait their turn": warming.HEAVY_WAITING,
+    "Time that one may wait": warming.HEAVY_WAIT_SECONDS,
     "Statements or XML elements in a file": PARTS,
     "Columns in a spreadsheet that is read": WIDEST,
     "Characters in the noun that experts count": SUBJECT_LENGTH,

@@ -32,7 +32,8 @@ def run_case(
     target: str,
     outcomes: Sequence[str],
     range: tuple[float, float] | None = None,
+    order: Sequence[str] | None = None,
 ) -> Verdict:
     """Whether the outcomes' total probability lies in `range` or, without one, no other outcome is more likely."""
     findings = {name: (held,) if isinstance(held, str) else tuple(held) for name, held in evidence.items()}
-    return run(Case("", findings, target, tuple(outcomes), range), as_network(network))
+    return run(Case("", findings, target, tuple(outcomes), range, tuple(order or ())), as_network(network))

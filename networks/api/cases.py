@@ -20,6 +20,7 @@ from networks.models import Role, SavedCase, Version
 from networks.services import cases
 
 RANGE = "Where the outcomes' total probability should lie. Without it, no other outcome should be more likely."
+ORDER = "The decisions of an influence diagram, where its arcs leave their order open."
 
 
 class CaseDefinition(Input):
@@ -28,6 +29,7 @@ class CaseDefinition(Input):
     target = name_field()
     outcomes = serializers.ListField(child=name_field(), min_length=1, help_text="Of the target. They are added up.")
     range = Shaped(Pair | None, required=False, allow_null=True, help_text=RANGE)
+    order = serializers.ListField(child=name_field(), required=False, help_text=ORDER)
 
     @classmethod
     def case(cls, data: Any) -> Case:
@@ -35,13 +37,12 @@ class CaseDefinition(Input):
         found: dict[str, Any] = parse(dict[str, Any], sent.get("evidence", {}), '"evidence"')
         evidence = {name: tuple(held) if isinstance(held, list) else (held,) for name, held in found.items()}
         ends: list[float] | None = parse(Pair | None, sent.get("range"), '"range"')
-        return Case(
-            sent["name"], evidence, sent["target"], tuple(sent["outcomes"]), (ends[0], ends[1]) if ends else None
-        )
+        expected, order = (ends[0], ends[1]) if ends else None, tuple(sent.get("order", ()))
+        return Case(sent["name"], evidence, sent["target"], tuple(sent["outcomes"]), expected, order)
 
 
 class SavedCaseSerializer(serializers.Serializer):
-    """`evidence`, `target` and `outcomes` are null where the version lacks something that the case needs."""
+    """`evidence`, `target`, `outcomes` and `order` are null where the version lacks something that the case needs."""
 
     id = serializers.IntegerField(source="saved.pk")
     revision = serializers.IntegerField(source="saved.revision")
@@ -50,6 +51,7 @@ class SavedCaseSerializer(serializers.Serializer):
     target = serializers.CharField(source="case.target", allow_null=True)
     outcomes = Shaped(list[str], source="case.outcomes", allow_null=True)
     range = Shaped(Pair | None, source="saved.range", help_text=RANGE)
+    order = Shaped(list[str], source="case.order", allow_null=True, help_text=ORDER)
     passed = serializers.BooleanField(source="verdict.passed")
     probability = serializers.FloatField(source="verdict.probability", allow_null=True)
     reason = serializers.CharField(source="verdict.reason", help_text="Why the case fails.")

@@ -1,6 +1,6 @@
 """Saved cases, a network's regression tests: given some findings, what a target node should come to."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +9,7 @@ from groundwork.errors import Error
 from groundwork.wording import listed
 from networks.core.figures import percent_text
 from networks.core.inference import Evidence, marginals, refuse_fillers
+from networks.core.inference.diagrams import decision_order
 from networks.core.inference.findings import allowed, findings_of
 from networks.core.network import Network
 from networks.core.node import Array, Kind, Node
@@ -27,12 +28,14 @@ class Case:
     """The target's outcomes whose probabilities are added up."""
     range: tuple[float, float] | None = None
     """Where that sum should lie. Without a range, no other outcome should be more likely."""
+    order: tuple[str, ...] = ()
+    """The order of an influence diagram's decisions, where its arcs leave that open."""
 
 
 @dataclass(frozen=True)
 class Verdict:
     probability: float | None
-    """Of the case's outcomes, unless the case could not be run."""
+    """The total for the case's outcomes, unless the case could not be run."""
     reason: str = ""
     """Why the case fails."""
 
@@ -42,6 +45,7 @@ class Verdict:
 
 
 def check_case(case: Case, network: Network) -> None:
+    """Refuses a case that makes no sense for this network. It does not run the case."""
     findings_of(network, case.evidence)
     target = network[case.target]
     if target.kind is not Kind.CHANCE or target.name in network.observed:
@@ -49,25 +53,27 @@ def check_case(case: Case, network: Network) -> None:
     if target.name in case.evidence:
         raise Error(f'"{target.name}" is both the target and a finding. Leave it out of the findings.')
     allowed(target, case.outcomes)
+    if case.order:
+        decision_order(network, case.order)
     if case.range and not 0 <= case.range[0] <= case.range[1] <= 1:
         low, high = map(percent_text, case.range)
         raise Error(f"The range is {low} to {high}. It must lie within 0% to 100%, with its lower end first.")
 
 
-def distribution(network: Network, target: str, evidence: Evidence) -> Array:
-    """The target's, unless it could depend on a filler: in a diagram, also through what is decided."""
+def distribution(network: Network, target: str, evidence: Evidence, order: Sequence[str] = ()) -> Array:
+    """The target's distribution. It is refused if it could depend on a filler, even through what is decided."""
     needed = network.ancestors([target, *evidence, *network.observed])
     if any(network[name].kind is Kind.DECISION and name not in evidence for name in needed):
         needed.update(node.name for node in network if node.kind is not Kind.CHANCE)
     refuse_fillers(network, needed)
-    return marginals(network, evidence, [target])[target]
+    return marginals(network, evidence, [target], order or None)[target]
 
 
 def run(case: Case, network: Network) -> Verdict:
-    """A case that cannot be run fails: its evidence may have become impossible, or may reach a filler."""
+    """Whether the case passes. One that cannot be run fails, as when its evidence has become impossible."""
     try:
         check_case(case, network)
-        found = distribution(network, case.target, case.evidence)
+        found = distribution(network, case.target, case.evidence, case.order)
     except Error as error:
         return Verdict(None, str(error))
     target = network[case.target]
@@ -95,6 +101,8 @@ def findings_in_words(evidence: Mapping[str, tuple[str, ...]], network: Network)
 def described(case: Case, network: Network) -> tuple[list[str], str]:
     """The findings and the expectation, in words."""
     findings = findings_in_words(case.evidence, network)
+    if case.order:
+        findings.append(f"the order {', then '.join(network[name].label for name in case.order)}")
     expected = f"between {listed(map(percent_text, case.range))}" if case.range else "at least as likely as any other"
     return findings, f"{_statement(network[case.target], case.outcomes)} should be {expected}"
 

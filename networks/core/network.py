@@ -34,6 +34,8 @@ class Network:
     fitted_from: "Network | None" = None
     lineages: tuple[Lineage, ...] = ()
     """How each change that was applied in this process split and merged outcomes, for a rebase. Never stored."""
+    inference_plan: bytes = b""
+    """How to multiply the tables, from `inference.plans`. It affects only speed, and is ignored if it does not fit."""
 
     @classmethod
     def of(cls, name: str, nodes: Iterable[Node], description: str = "") -> Self:

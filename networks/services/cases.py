@@ -15,12 +15,14 @@ from groundwork.cache import cached
 from groundwork.errors import Error, Stale
 from groundwork.shapes import Name, parse
 from networks.core.cases import Case, Verdict, check_case, described, run
+from networks.core.inference.diagrams import is_order_open
+from networks.core.labels import distinctly_labelled
 from networks.core.lineage import Lineage
 from networks.core.network import Network as NetworkValue
 from networks.core.pins import Pin, carried, pinned
 from networks.models import Network, Role, SavedCase, Version
 from networks.services.access import require
-from networks.services.loading import load
+from networks.services.loading import load, load_for_display
 
 
 @dataclass(frozen=True)
@@ -56,11 +58,12 @@ def remains_of(version: Version, saved: SavedCase) -> Case:
         except Error:
             found.append(("", ()))
     (target, outcomes), *evidence = found
-    return Case(saved.name, {name: held for name, held in evidence if held}, target, outcomes, saved.range)
+    findings = {name: held for name, held in evidence if held}
+    return Case(saved.name, findings, target, outcomes, saved.range, _order(saved, load(version)))
 
 
 def result_on(version: Version, saved: SavedCase) -> CaseResult:
-    return _result(saved, _pins(saved), load(version), lambda case: _verdict(version, case))
+    return _result(saved, _pins(saved), load_for_display(version), lambda case: _verdict(version, case))
 
 
 def results_on(version: Version) -> list[CaseResult]:
@@ -69,14 +72,15 @@ def results_on(version: Version) -> list[CaseResult]:
 
 def results_after(base: Version, proposed: NetworkValue, lineage: Lineage) -> list[CaseResult]:
     """Every case, carried through the change with this `lineage` that made `proposed` from `base`, and run there."""
+    shown = distinctly_labelled(proposed)
     return [
-        _result(saved, _carried(saved, base, proposed, lineage), proposed, lambda case: run(case, proposed))
+        _result(saved, _carried(saved, base, proposed, lineage), shown, lambda case: run(case, shown))
         for saved in base.network.cases.all()
     ]
 
 
 def carry_cases(base: Version, merged: Version, lineage: Lineage) -> None:
-    """Call in the transaction that merges, after `advance`, which keeps `save_case` out until it ends."""
+    """Updates the stored cases for a merge. Call it in that transaction, after `advance` has locked `save_case` out."""
     for saved in base.network.cases.all():
         pins = _carried(saved, base, load(merged), lineage)
         if pins != _pins(saved):
@@ -93,7 +97,13 @@ def save_case(
     check_case(case, value)
     pins = [pinned(value[name], outcomes) for name, outcomes in [(case.target, case.outcomes), *case.evidence.items()]]
     low, high = case.range or (None, None)
-    fields = {"name": case.name, "low": low, "high": high, **_stored(pins)}
+    fields = {
+        "name": case.name,
+        "low": low,
+        "high": high,
+        "order": [value[name].key for name in case.order],
+        **_stored(pins),
+    }
     with _unique(case.name), transaction.atomic():
         _keep_merges_out(network)
         audit.record(user, "edited a saved case" if saved else "saved a case", case.name, network=network.pk)
@@ -114,7 +124,7 @@ def delete_case(user: User, saved: SavedCase, revision: int | None = None) -> No
 
 
 def _keep_merges_out(network: Network) -> None:
-    """Until the transaction ends. A merge that passed a new case would neither run it nor carry it."""
+    """Locks the network until the transaction ends, since a merge meanwhile would neither run nor carry a new case."""
     if not Network.objects.filter(pk=network.pk, head=network.head).update(head=network.head):
         raise Stale("The network has just got a new version. Check the case against it, and then retry.")
 
@@ -128,7 +138,7 @@ def _unique(name: str) -> Iterator[None]:
 
 
 def _pins(saved: SavedCase) -> list[Pin]:
-    """The target's, and then the findings'."""
+    """The pin of the target, and then those of the findings."""
     return [Pin.model_validate(pin) for pin in (saved.target, *saved.evidence)]
 
 
@@ -146,7 +156,13 @@ def _resolved(saved: SavedCase, pins: Sequence[Pin], network: NetworkValue) -> C
         (target, outcomes), *evidence = (pin.on(network) for pin in pins)
     except Error as error:
         return error
-    return Case(saved.name, dict(evidence), target, outcomes, saved.range)
+    return Case(saved.name, dict(evidence), target, outcomes, saved.range, _order(saved, network))
+
+
+def _order(saved: SavedCase, network: NetworkValue) -> tuple[str, ...]:
+    """The names of the case's decisions that are still there. An order that the arcs have since settled prevails."""
+    keys = saved.order if saved.order and is_order_open(network) else ()
+    return tuple(network.by_key[key].name for key in keys if key in network.by_key)
 
 
 def _result(
@@ -160,4 +176,4 @@ def _result(
 
 @cached(key=lambda version, case: (version.pk, repr(case)))
 def _verdict(version: Version, case: Case) -> Verdict:
-    return run(case, load(version))
+    return run(case, load_for_display(version))

@@ -120,6 +120,6 @@ def test_a_case_written_for_an_older_version_is_refused(network, engineer, saved
 def test_a_page_cannot_delete_a_case_that_was_edited_since_it_was_drawn(client, engineer, network, saved):
     client.force_login(engineer)
     cases.save_case(engineer, network, Case("Wetter", {}, "rain", ("light",), None), saved)
-    assert client.post(url("case-delete", network, saved.pk), {"revision": 1}).status_code == 409
-    assert client.post(url("case-delete", network, saved.pk), {"revision": 2}).status_code == 302
+    assert client.post(saved.get_absolute_url(), {"delete": "", "revision": 1}).status_code == 409
+    assert client.post(saved.get_absolute_url(), {"delete": "", "revision": 2}).status_code == 302
     assert not network.cases.exists()

@@ -43,6 +43,15 @@ def decision_order(network: Network, order: Sequence[str] | None = None) -> list
     return list(order)
 
 
+def is_order_open(network: Network) -> bool:
+    """Whether the arcs allow the decisions to be made in more than one order."""
+    try:
+        decision_order(network)
+    except OpenOrder:
+        return True
+    return False
+
+
 def knowledge(network: Network, order: Sequence[str]) -> dict[str, tuple[str, ...]]:
     """What each decision knows: its parents, the earlier decisions, and all that those knew."""
     known: dict[str, tuple[str, ...]] = {}

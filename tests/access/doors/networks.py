@@ -44,7 +44,7 @@ def doors(world, t, page, api):
         post(ENGINEER, page + "cases/new/", expect="range", low=10, **expectation, **finding),
         get(ENGINEER, page + case),
         post(ENGINEER, page + case, expect="likeliest", revision=1, **expectation),
-        post(ENGINEER, page + case + "delete/"),
+        post(ENGINEER, page + case, delete=""),
         get(VIEWER, page + "files/", job=world.jobs["export"]),
         get(VIEWER, page + "download/", format="csv", node=cough),
         get(VIEWER, page + "download/", job=world.jobs["export"]),

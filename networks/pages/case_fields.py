@@ -1,0 +1,114 @@
+"""The fields of a saved case's form, and how they follow the network while the form is open.
+
+The fields name nodes and outcomes as the `version` field's version does. Whenever they come back, they are followed by
+their keys to the latest version, so a rename that was merged meanwhile changes nothing that they mean.
+"""
+
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from groundwork.errors import Error
+from groundwork.forms import Serial
+from groundwork.limits import NAME_LENGTH
+from networks.core.cases import Case
+from networks.core.network import Network
+from networks.pages.visits import EVIDENCE, prefixed
+
+
+class CaseForm(forms.Form):
+    """The findings and the outcomes depend on the network, so the template draws those, and the service checks them."""
+
+    name = forms.CharField(max_length=NAME_LENGTH, help_text="Reviewers see this when the case fails.")
+    target = forms.CharField(strip=False, error_messages={"required": "Choose the node that the case is about."})
+    expect = forms.ChoiceField(
+        label="Their probability should be",
+        choices=[("range", "within a range"), ("likeliest", "at least as high as any other outcome’s")],
+        widget=forms.RadioSelect,
+    )
+    low = forms.DecimalField(label="At least, in %", min_value=0, max_value=100, required=False)
+    high = forms.DecimalField(label="At most, in %", min_value=0, max_value=100, required=False)
+
+    def clean(self) -> dict[str, Any]:
+        if self.cleaned_data.get("expect") == "likeliest":  # The range is hidden then, so it may hold anything.
+            for end in ("low", "high"):
+                self.errors.pop(end, None)
+        return self.cleaned_data
+
+    def case(self, data: QueryDict) -> Case:
+        typed, outcomes, evidence = self.cleaned_data, tuple(data.getlist("outcomes")), prefixed(data, EVIDENCE)
+        if unticked := [name for name in finding_rows(data) if name not in evidence]:
+            raise Error(f'Tick an outcome of "{unticked[0]}", or remove that finding.')
+        if not outcomes:
+            raise Error("Tick the outcome of the target that the case is about.")
+        ends = None
+        if typed["expect"] == "range":
+            low, high = typed["low"], typed["high"]
+            if low is None and high is None:
+                raise Error("Give at least one end of the range.")
+            ends = float((low or 0) / 100), float((100 if high is None else high) / 100)
+        return Case(typed["name"], evidence, typed["target"], outcomes, ends, tuple(data.getlist("order")))
+
+
+class DrawnFrom(forms.Form):
+    """The version of the network, and the revision of the case, that a form showed."""
+
+    version = Serial(required=False)
+    revision = Serial(required=False)
+
+
+def finding_rows(data: QueryDict) -> list[str]:
+    """The nodes that have a row among the findings, whether or not an outcome is ticked."""
+    names = dict.fromkeys([*data.getlist("finding"), *prefixed(data, EVIDENCE), *data.getlist("add")])
+    return [name for name in names if name and name != data.get("remove")]
+
+
+def question_of(case: Case) -> QueryDict:
+    """A case's findings and order of decisions, as the graph's address holds them too."""
+    data = QueryDict(mutable=True)
+    for name, outcomes in case.evidence.items():
+        data.setlist(EVIDENCE + name, list(outcomes))
+    data.setlist("order", list(case.order))
+    return data
+
+
+def fields_of(case: Case, revision: int) -> QueryDict:
+    data = question_of(case)
+    data.update({"name": case.name, "target": case.target, "revision": str(revision)})
+    data.setlist("outcomes", list(case.outcomes))
+    data["expect"] = "range" if case.range else "likeliest"
+    for end, p in zip(("low", "high"), case.range or (), strict=False):
+        data[end] = f"{(Decimal(repr(p)) * 100).normalize():f}"
+    return data
+
+
+def followed(data: QueryDict, drawn: Network, latest: Network) -> tuple[QueryDict, list[str]]:
+    """The fields in the names of `latest`, and a warning for each thing that may no longer mean what it did."""
+    warnings: list[str] = []
+
+    def follow(name: str, ticked: Iterable[str] = ()) -> tuple[str, list[str]]:
+        old = drawn.source.nodes.get(name)
+        if not old or not (new := latest.source.by_key.get(old.key)):
+            warnings.append(f'The latest version has no node "{name}", so it is left out.')
+            return "", []
+        keys = {old.key_of(outcome) if outcome in old.outcomes else None for outcome in ticked}
+        if None in keys or (keys and set(old.outcome_keys) != set(new.outcome_keys)):
+            warnings.append(f'The outcomes of "{new.label}" have changed. Check which are ticked.')
+        return new.name, [outcome for outcome, key in zip(new.outcomes, new.outcome_keys, strict=True) if key in keys]
+
+    fields = QueryDict(mutable=True)
+    fields.update({name: data[name] for name in (*CaseForm.base_fields, "revision") if name in data})
+    evidence = prefixed(data, EVIDENCE)
+    for name, ticked in (follow(row, evidence.get(row, ())) for row in finding_rows(data)):
+        fields.appendlist("finding", name)
+        fields.setlist(EVIDENCE + name, ticked)
+    if target := data.get("target"):
+        # Ticks that were made for another target say nothing about this one.
+        ticked = data.getlist("outcomes") if data.get("outcomes_of", target) == target else []
+        fields["target"], ticked = follow(target, ticked)
+        fields.setlist("outcomes", ticked)
+    fields.setlist("order", [new for name in data.getlist("order") if (new := follow(name)[0])])
+    return fields, warnings
