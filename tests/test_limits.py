@@ -69,7 +69,7 @@ OTHER_LIMITS = {
     "An invitation": invitations.VALID,
     "A link to reset a password": passwords.VALID,
     "An `Idempotency-Key`": idempotency.KEPT,
-    "A file that a job has exported": job_files.KEPT,
+    "A file that a job has exported": job_files.LIFETIME,
 }
 
 PUBLISHED = """alarm andes asia barley cancer child diabetes earthquake hailfinder hepar2 insurance link mildew munin
