@@ -1,6 +1,7 @@
 """The job runner looks for kinds of job here. Each part of the app declares its own."""
 
 import elicitation.answering.tasks
+import elicitation.drafting.request_constraints
 import elicitation.history.analyses
 import elicitation.history.returning
 import elicitation.review.tasks  # noqa: F401

@@ -1,26 +1,36 @@
-"""The three ways to enter constraints: a grid, a spreadsheet and JSON. Each ends in `read_constraints`."""
+"""The forms for the three ways to enter a constraint: a grid, a spreadsheet and JSON."""
 
-from math import isnan, prod
-from typing import Any
+from contextlib import suppress
+from dataclasses import asdict, replace
+from math import isnan, nan, prod
+from typing import Any, Self
 
 import numpy as np
 from django import forms
+from django.core import signing
+from django.http import QueryDict
 
-from groundwork.errors import Error
+from groundwork.errors import Error, Stale
 from groundwork.forms import TextOrFile
 from groundwork.limits import COMMENT_LENGTH, NAME_LENGTH
-from groundwork.wording import assignments
+from groundwork.shapes import Json
+from integration.pages.cross_table import CrossTable
 from networks.core.constraint import Constraint
-from networks.core.constraint_json import read_constraints
+from networks.core.constraint_json import read_constraints, write_constraints
+from networks.core.constraint_keys import Keys, from_keys, keys_of
 from networks.core.formats.native import parsed
 from networks.core.formats.text import text_of
+from networks.core.inference import joint
 from networks.core.network import Network
 from networks.core.node import Node
-from networks.core.spreadsheets import ConstraintReading, Unit, read_cells, read_constraint, read_number
+from networks.core.spreadsheets import Unit, read_number
+from networks.core.targets import Target
+from networks.encoding_field import EncodingField
 from networks.forms import NodeField, Several
 
 GRID_CELLS = 800
-"""Nobody types more."""
+"""The most cells that a grid has. A larger table comes as a spreadsheet or as JSON."""
+_SALT = "integration.grid"
 
 
 class Naming(forms.Form):
@@ -72,39 +82,83 @@ def _groups(marked: list[tuple[str, str]]) -> list[list[str]]:
 
 
 class GridForm(Naming):
+    """A grid of cells to type in. Its hidden `outline` says by keys what each cell is for.
+
+    So the numbers land on the outcomes that were shown, whatever is renamed or reordered while the page is open. The
+    outline also holds the labels, with which the grid is drawn again if one of those outcomes is gone.
+    """
+
     per = forms.TypedChoiceField(
-        label="Bare numbers are", choices=[(1, "probabilities"), (100, "percentages")], coerce=int
+        label="Bare numbers are", choices=[(1, "probabilities"), (100, "percentages"), (0, "counts")], coerce=int
     )
 
-    def __init__(self, network: Network, outline: Constraint, data: Any, is_new: bool) -> None:
-        super().__init__(data, initial={} if is_new else vars(outline))
-        self.network, self.outline = network, outline
-        numbers = outline.table.ravel().tolist()
-        shown = ["" if is_new or isnan(number) else np.format_float_positional(number, trim="-") for number in numbers]
-        self.cells: list[str] = data.getlist("cell") if data else shown
+    def __init__(self, network: Network, keys: Keys, table: CrossTable, cells: list[str], **options: Any) -> None:
+        super().__init__(**options)
+        self.network, self.keys, self.table = network, keys, replace(table, numbers=())
+        size = prod(map(len, table.labels))
+        self.cells = [*cells, *[""] * size][:size]
 
-    def constraint(self) -> Constraint:
-        outline = self.outline
-        stated = {
-            "name": self.cleaned_data["name"],
-            "source": self.cleaned_data["source"],
-            "variables": outline.variables,
-            "given": outline.given,
-            "groups": dict(zip(outline.axes, outline.groups, strict=True)),
-            "table": [self._number(index, text) for index, text in enumerate(self.cells[: outline.table.size])],
-        }
-        return read_constraints(self.network, [stated])[0]
+    @classmethod
+    def drawn(cls, network: Network, constraint: Constraint, is_new: bool) -> Self:
+        """The grid for a constraint. A new one takes only its nodes and groups from it."""
+        table = CrossTable.of(network, constraint)
+        cells = [] if is_new else ["" if isnan(n) else np.format_float_positional(n, trim="-") for n in table.numbers]
+        return cls(network, keys_of(network, constraint), table, cells, initial={} if is_new else vars(constraint))
 
-    def _number(self, index: int, text: str) -> float | None:
+    @classmethod
+    def sent(cls, network: Network, data: QueryDict) -> Self:
         try:
-            return read_number(text, self.cleaned_data["per"])[0] if text.strip() else None
+            keys, table = signing.loads(data.get("outline", ""), salt=_SALT)
+        except signing.BadSignature:
+            raise Error("The grid does not say what its cells are for. Open it again.") from None
+        return cls(network, keys, CrossTable(**table), data.getlist("cell"), data=data)
+
+    @property
+    def outline(self) -> str:
+        return signing.dumps([self.keys, asdict(self.table)], salt=_SALT, compress=True)
+
+    @property
+    def rows(self) -> list[tuple[tuple[str, ...], Any]]:
+        """Each row's labels, and for each of its cells what is typed and what the network says now."""
+        present = [nan] * len(self.cells)
+        with suppress(Error):  # The network is too large to query, which is no reason not to enter a constraint.
+            blank = from_keys(self.network.source, self.keys, np.ones(len(self.cells)))
+            masses = Target.of(self.network, blank).table(joint(self.network, blank.axes).ravel())
+            with np.errstate(invalid="ignore"):
+                present = (masses / masses.sum(axis=1, keepdims=True)).ravel().tolist()
+        return self.table.rows(list(zip(self.cells, present, strict=True)))
+
+    def constraint(self, edited: Constraint | None) -> Constraint:
+        """The typed constraint. While the numbers are those of `edited`, it keeps what a compromise softened."""
+        name, source, network = self.cleaned_data["name"], self.cleaned_data["source"], self.network.source
+        numbers = np.array(list(map(self._number, self.table.cell_names(), self.cells)))
+        try:
+            typed = from_keys(network, self.keys, numbers, name, source)
         except Error as error:
-            raise Error(f"The cell {assignments(self.outline.cell(index))}: {error}") from None
+            raise Stale(f"{error} Your numbers are still below. Open a new grid in another tab for them.") from None
+        if not self.cleaned_data["per"]:
+            sums = abs(np.nan_to_num(typed.rows)).sum(axis=1, keepdims=True)
+            typed.rows[:] /= np.where(sums > 0, sums, nan)  # a row without cases says nothing
+        if edited and edited.groups == typed.groups and np.array_equal(edited.table, typed.table, equal_nan=True):
+            typed = replace(typed, stated=edited.stated)
+        return read_constraints(network, write_constraints(network, [typed]))[0]
+
+    def _number(self, cell: str, text: str) -> float:
+        if not text.strip():
+            return nan
+        per = self.cleaned_data["per"]
+        try:
+            number = read_number(text, per) if per else read_number(text, decimal=".")
+            if not per and (number.marked or number.value % 1 or "." in text):
+                raise Error(f'"{text}" is not a count. Write it like 1900.')
+        except Error as error:
+            raise Error(f"The cell {cell}: {error}") from None
+        return number.value
 
 
 class JsonForm(TextOrFile):
-    def __init__(self, *data: Any) -> None:
-        super().__init__(*data)
+    def __init__(self, *data: Any, **options: Any) -> None:
+        super().__init__(*data, **options)
         self.fields["text"].label = "One constraint, or a list of them"
 
     def constraints(self, network: Network) -> tuple[Constraint, ...]:
@@ -117,19 +171,17 @@ class SheetForm(Naming, TextOrFile):
     kind = forms.ChoiceField(
         label="The table is",
         required=False,
-        choices=[("", "as its sums suggest"), ("joint", "joint: all its numbers make one whole")],
+        choices=[("", "as its headings or sums suggest"), ("joint", "joint: all its numbers make one whole")],
     )
-    unit = forms.TypedChoiceField(
+    unit = forms.ChoiceField(
         label="Its numbers are",
         required=False,
         choices=[("", "as their sums suggest"), *((unit.value, unit.value) for unit in Unit)],
-        coerce=Unit,
-        empty_value=None,
     )
+    encoding = EncodingField()
 
-    def __init__(self, network: Network, *data: Any) -> None:
-        super().__init__(*data)
-        self.network = network
+    def __init__(self, network: Network, *data: Any, **options: Any) -> None:
+        super().__init__(*data, **options)
         self.fields["text"].label = "Paste the cells, with their headings"
         self.fields["given"] = Several(
             NodeField(network), "Given node", label="Or it is conditional, given", required=False
@@ -142,8 +194,13 @@ class SheetForm(Naming, TextOrFile):
             help_text="Needed only where the headings do not name them.",
         )
 
-    def reading(self) -> ConstraintReading:
-        stated = self.cleaned_data
-        given = stated["given"] or ([] if stated["kind"] else None)
-        options = {"given": given, "unit": stated["unit"], "nodes": stated["nodes"]}
-        return read_constraint(read_cells(self.content()), self.network, stated["name"], **options)
+    def data_sent(self) -> bytes:
+        content = self.content()
+        return content.encode(errors="replace") if isinstance(content, str) else content
+
+    def options(self) -> Json:
+        """The keywords for `read_sheet`. All groups are named, since the reading may be entered after a reorder."""
+        sent = self.cleaned_data
+        options = {key: sent[key] for key in ("name", "source", "given", "unit", "nodes")}
+        encoding = sent["encoding"] if sent["file"] else "utf-8"
+        return options | {"joint": bool(sent["kind"]), "encoding": encoding, "all_groups": True}

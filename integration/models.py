@@ -9,6 +9,7 @@ class EnteredConstraint(models.Model):
 
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     constraint = models.OneToOneField(Constraint, models.CASCADE, related_name="entered")
+    last_json = models.JSONField(default=dict, help_text="The constraint by names, as it last fitted the network.")
 
     def __str__(self) -> str:
         return str(self.constraint)

@@ -7,15 +7,18 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from django.urls import reverse
+
 from accounts.models import User
 from groundwork.errors import Conflict, Error
 from integration.core.compromise import compromise
-from integration.core.fit import check, fit
+from integration.core.fit import check, fit, joined
 from integration.core.incident import incident
-from integration.core.methods import method_named
+from integration.core.methods import METHODS, method_named
 from integration.core.progress import Progress as Fitting
 from integration.core.report import compare, findings, report
-from jobs.kinds import Done, Kind, Progress, Save, register
+from integration.services.sheets import reading_kind
+from jobs.kinds import Done, Kind, Progress, Save, register, step
 from jobs.models import Job
 from jobs.services import submit
 from networks.core.constraint import Constraint
@@ -30,7 +33,7 @@ Work = Callable[..., Any]
 
 
 def start(kind: Kind, user: User, network: Network, constraints: Any, **options: str) -> Job:
-    """Bad input is refused here, and not by the job."""
+    """Start a job that tries `constraints`, which are JSON, on the latest version. Bad input is refused at once."""
     require(user, network.pk, Role.ENGINEER)
     if not _together(load(network.latest), constraints):
         raise Error("There is no constraint to try. State at least one.")
@@ -46,7 +49,7 @@ def latest(kind: Kind, user: User, network: Network, constraints: Any) -> Job | 
 
 
 def reporting(progress: Progress) -> Fitting:
-    """A fit's progress as a job's."""
+    """The callback through which a fit reports its progress to a job."""
 
     def tell(stage: str, iteration: int, residual: float) -> None:
         figures = f": iteration {iteration:,}, {residual:.1e} from the targets" if iteration else ""
@@ -60,39 +63,58 @@ def _arguments(network: Network, constraints: Any) -> dict[str, Any]:
 
 
 def _together(value: NetworkValue, stated: Any) -> list[Constraint]:
-    return list({found.name: found for found in (*value.constraints, *read_constraints(value, stated))}.values())
+    return joined(value.constraints, read_constraints(value, stated))
 
 
-def _kind(name: str, title: str, work: Work) -> Kind:
+def _network_of(job: Job) -> NetworkValue:
+    version = Version.objects.filter(network=job.network, number=job.arguments["version"]).first()
+    if version is None:
+        raise Error("The network has been deleted.")
+    return load(version)
+
+
+def _kind(name: str, title: str, work: Work, label: str = "") -> Kind:
+    """A kind of job that calls `work`. With a `label`, its result is shown on the Constraints tab."""
+
     def run(job: Job, progress: Progress) -> Save:
-        options = dict(job.arguments)
-        version = Version.objects.filter(network=job.network, number=options.pop("version")).first()
-        if version is None:
-            raise Error("The network has been deleted.")
-        value = load(version)
-        result = work(
-            value.source, _together(value, options.pop("constraints")), progress=reporting(progress), **options
-        )
-        return lambda: Done(result)
+        value = _network_of(job)
+        options = {key: option for key, option in job.arguments.items() if key not in ("version", "constraints")}
+        result = work(value.source, _together(value, job.arguments["constraints"]), progress, **options)
+        link = reverse("integration:constraints", args=[job.network]) if label else ""
+        return lambda: Done(result, link, label)
 
     return register(Kind(name, title, run, for_its_starter))
 
 
-def _check(source: NetworkValue, constraints: list[Constraint], progress: Fitting) -> dict[str, Any]:
+def _check(source: NetworkValue, constraints: list[Constraint], job_progress: Progress) -> dict[str, Any]:
+    progress = reporting(job_progress)
     found = findings(incident(source, constraints, progress)) | {"conflict": None, "compromise": None}
     try:
         check(source, constraints, progress)
-    except Conflict as clash:
-        found["conflict"] = {"message": str(clash), "constraints": clash.constraints, **clash.detail}
+    except Conflict as conflict:
+        found["conflict"] = {"message": str(conflict), "constraints": conflict.constraints, **conflict.detail}
         with suppress(Conflict):  # Nothing can be saved of them, and the conflict says why.
             found["compromise"] = compromise(source, constraints, progress).as_json()
     return found
 
 
-def _fit(source: NetworkValue, constraints: list[Constraint], method: str, progress: Fitting) -> dict[str, Any]:
-    return report(fit(source, constraints, method, progress), progress)
+def _compare(source: NetworkValue, constraints: list[Constraint], progress: Progress) -> list[dict[str, Any]]:
+    """Run every method, and say which of them is running. Each begins with a stage that has its title."""
+    titles, number = [method.title for method in METHODS.values()], 1
+
+    def tell(stage: str, iteration: int, residual: float) -> None:
+        nonlocal number
+        number += titles[number : number + 1] == [stage]
+        reporting(step(progress, number, len(titles)))(stage, iteration, residual)
+
+    return compare(source, constraints, tell)
 
 
-CHECK = _kind("check", "Checking the constraints", _check)
-COMPARE = _kind("compare", "Running every method", compare)
+def _fit(source: NetworkValue, constraints: list[Constraint], progress: Progress, method: str) -> dict[str, Any]:
+    return report(fit(source, constraints, method, reporting(progress)), reporting(progress))
+
+
+CHECK = _kind("check", "Checking the constraints", _check, "What the check found")
+COMPARE = _kind("compare", "Running every method", _compare, "Comparison of the methods")
 FIT = _kind("fit", "Fitting the constraints", _fit)
+READ_SHEET = reading_kind("constraint sheet", _network_of)

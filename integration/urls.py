@@ -1,18 +1,17 @@
 from django.urls import path
 
-from integration import entering, pages
+from integration.pages import overview
+from integration.pages.destinations import EnteredByUser
+from integration.pages.entry import entry_pages
 
 CONSTRAINTS = "networks/<uuid:network_id>/constraints/"
 
 app_name = "integration"
 urlpatterns = [
-    path(CONSTRAINTS, pages.show_constraints, name="constraints"),
-    path(CONSTRAINTS + "check/", pages.run, {"kind": "check"}, name="check"),
-    path(CONSTRAINTS + "compare/", pages.run, {"kind": "compare"}, name="compare"),
-    path(CONSTRAINTS + "compromise/", pages.accept_compromise, name="compromise"),
-    path(CONSTRAINTS + "entered/<int:id>/discard/", pages.discard_entered, name="discard"),
-    path(CONSTRAINTS + "grid/", entering.new_grid, name="grid"),
-    path(CONSTRAINTS + "edit/", entering.edit_grid, name="edit"),
-    path(CONSTRAINTS + "sheet/", entering.from_sheet, name="sheet"),
-    path(CONSTRAINTS + "json/", entering.from_json, name="json"),
+    path(CONSTRAINTS, overview.show_constraints, name="constraints"),
+    path(CONSTRAINTS + "check/", overview.start_job, {"kind": "check"}, name="check"),
+    path(CONSTRAINTS + "compare/", overview.start_job, {"kind": "compare"}, name="compare"),
+    path(CONSTRAINTS + "compromise/", overview.accept, name="compromise"),
+    path(CONSTRAINTS + "entered/<int:id>/discard/", overview.discard_entered, name="discard"),
+    *entry_pages(CONSTRAINTS, EnteredByUser),
 ]

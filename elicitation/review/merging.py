@@ -10,6 +10,7 @@ from elicitation.review.decisions import hold
 from elicitation.review.models import Act
 from elicitation.review.status import Blocker, RequestStatus
 from groundwork.errors import Error, Stale
+from integration.entered import carry_entered
 from networks.models import Role, Version
 from networks.services.access import require
 from networks.services.cases import carry_cases
@@ -45,7 +46,9 @@ def merge(user: User, change: ChangeRequest, digest: str, acknowledged: bool = F
         version.message = change.title
         version.save(update_fields=["message"])
         advance(version)
-        carry_cases(change.base, version, plan_on(change.base, change.operations).draft.lineage)
+        lineage = plan_on(change.base, change.operations).draft.lineage
+        carry_cases(change.base, version, lineage)
+        carry_entered(change.base, version, lineage)
         close(user, change, Status.MERGED)
         acknowledged &= status.moves_answers
         change.events.create(actor=user, act=Act.MERGED, digest=digest, acknowledged=acknowledged)

@@ -1,3 +1,5 @@
+"""REST for reading the accepted constraints, and for trying others. Nothing here stores a constraint."""
+
 from typing import ClassVar
 from uuid import UUID
 
@@ -12,11 +14,12 @@ from groundwork.api.fields import Flag, Input, Shaped, Text
 from groundwork.limits import NAME_LENGTH
 from integration import tasks
 from integration.core.methods import METHODS
+from integration.services.sheets import read_sheet, start_reading
 from jobs.api import JobSerializer, accepted
 from jobs.kinds import Kind
 from networks.core.constraint_json import ConstraintShape, write_constraints
 from networks.core.network import DEFAULT_METHOD
-from networks.core.spreadsheets import Unit, read_cells, read_constraint
+from networks.core.spreadsheets import Unit, is_quick
 from networks.models import Role
 from networks.services.access import network_for
 from networks.services.loading import load
@@ -46,10 +49,11 @@ class StatedWithMethod(Stated):
 class ConstraintSheet(Input):
     file = serializers.FileField(help_text="CSV or XLSX.")
     name = Text(max_length=NAME_LENGTH)
-    given = serializers.ListField(child=Text(), default=list, help_text="By default, as the sums suggest.")
+    given = serializers.ListField(child=Text(), default=list, help_text="By default, as the headings or sums say.")
     joint = Flag(default=False, help_text="Nothing is given, whatever the sums suggest.")
     unit = serializers.ChoiceField([unit.value for unit in Unit], required=False)
     nodes = serializers.ListField(child=Text(), default=list, help_text="First down, then across, if it names none.")
+    encoding = Text(required=False, help_text="Of a CSV file. By default, Unicode or else Windows-1252.")
 
 
 class Accepted(views.APIView):
@@ -96,14 +100,11 @@ class Fitting(Trial):
 class ReadingSheet(views.APIView):
     parser_classes = [MultiPartParser]
 
-    @extend_schema(tags=TAGS, request=ConstraintSheet, responses=SheetReadingSerializer)
+    @extend_schema(tags=TAGS, request=ConstraintSheet, responses={200: SheetReadingSerializer, 202: JobSerializer})
     def post(self, request: Request, network_id: UUID) -> Response:
-        """Reads a spreadsheet as a constraint. Nothing is stored."""
-        network = network_for(acting(request), network_id, Role.ENGINEER)
-        sent = ConstraintSheet.read(request.data)
-        given, unit = sent["given"] or ([] if sent["joint"] else None), Unit(sent["unit"]) if "unit" in sent else None
-        cells = read_cells(sent["file"].read())
-        reading = read_constraint(
-            cells, load(network.latest), sent["name"], given=given, unit=unit, nodes=sent["nodes"]
-        )
-        return Response({"constraint": reading.constraint, "notes": reading.notes})
+        """Reads a spreadsheet as a constraint. Nothing is stored. A long one gives a job, with the same result."""
+        network = network_for(user := acting(request), network_id, Role.ENGINEER)
+        options = dict(ConstraintSheet.read(request.data))
+        if is_quick(data := options.pop("file").read()):
+            return Response(read_sheet(load(network.latest), data, **options))
+        return accepted(start_reading(tasks.READ_SHEET, user, network, data, options, version=network.latest.number))

@@ -1,28 +1,18 @@
-import json
-
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
+from integration import tasks
 from integration.core.methods import METHODS
 from networks.core.inference import query
 from networks.services.loading import load
 from tests.elicitation.core.support import op
+from tests.integration.forms import press, shown
 from tests.support.review import in_review, merged, reread
 
 LINKED = {"name": "Linked", "variables": ["season", "sprinkler"], "table": [0.3, 0.3, 0.05, 0.35]}
 WET = {"name": "Wet", "variables": ["wet"], "table": [0.6, 0.4]}
 RIVAL = {"name": "Rival", "variables": ["season"], "table": [0.2, 0.8]}
-
-
-@pytest.fixture
-def checked(site, url, run_jobs):
-    def checked(*constraints):
-        assert "Checking the constraints" in site.post(url("json"), {"text": json.dumps(constraints)}, follow=True).text
-        run_jobs()
-        return site.get(url("constraints"))
-
-    return checked
 
 
 @pytest.fixture
@@ -57,14 +47,75 @@ def test_a_conflict_is_named_and_its_compromise_can_be_met(site, url, checked, r
     page = checked(LINKED, WET, RIVAL)
     assert page.context["check"].result["conflict"]["constraints"] == ["Linked", "Rival"]
     assert "Fit and review" not in page.text
-    site.post(url("compromise"))
+    offer = page
+    assert 'Softened: "Linked" and "Rival"' in shown(press(offer, "Accept the compromise"))
     run_jobs()
     page = site.get(url("constraints"))
     assert "can all be met" in page.text
     stated = {found["name"]: found["table"] for found in page.context["stated"]}
     assert stated["Wet"] == WET["table"]
     assert 0.2 < stated["Rival"][0] < 0.6
-    assert site.post(url("compromise")).status_code == 409
+    assert {found["name"]: found.get("stated") for found in page.context["stated"]} == {
+        "Linked": LINKED["table"],
+        "Rival": RIVAL["table"],
+        "Wet": None,
+    }
+    assert "Nothing was accepted" in press(offer, "Accept the compromise").text
+
+
+def test_a_compromise_is_not_accepted_after_another_tab_entered_a_third_table(url, checked, stated):
+    first_tab = checked(LINKED, RIVAL)
+    checked(RIVAL | {"name": "Third", "table": [0.9, 0.1]})
+    refused = press(first_tab, "Accept the compromise")
+    assert "Nothing was accepted" in refused.text
+    assert refused.wsgi_request.path == url("constraints")
+    assert [found["table"] for found in stated()] == [LINKED["table"], RIVAL["table"], [0.9, 0.1]]
+
+
+def test_a_compromise_that_drops_the_only_table_says_so(checked, stated):
+    groups = {"rain": [["none"]], "sprinkler": [["off"]], "wet": [["yes"]]}
+    never = {"name": "Never", "variables": ["wet"], "given": ["rain", "sprinkler"], "groups": groups, "table": [1]}
+    text = shown(press(checked(never), "Accept the compromise"))
+    assert 'Dropped, since the network rules out all that is stated: "Never"' in text
+    assert "oftened" not in text
+    assert stated() == []
+
+
+def test_softened_numbers_keep_the_stated_ones_until_they_are_typed_over(site, url, checked, stated):
+    press(checked(LINKED, RIVAL), "Accept the compromise")
+    grid = site.get(url("edit") + "?name=Rival")
+    press(grid, "Enter and check", name="Rival", source="A census", per=1, cell=grid.context["form"].cells)
+    assert stated()[1]["stated"] == RIVAL["table"]
+    press(site.get(url("edit") + "?name=Rival"), "Enter and check", name="Rival", per=1, cell=["0.6", "0.4"])
+    assert stated()[1] == RIVAL | {"table": [0.6, 0.4]}
+
+
+def test_the_stated_numbers_reach_review_and_the_merged_version(
+    site, url, checked, network, owner, viewer, api, run_jobs
+):
+    press(checked(LINKED, RIVAL | {"table": [0.217, 0.783]}), "Accept the compromise")
+    run_jobs()
+    review = press(site.get(url("constraints")), "Fit and review", method="addnode").wsgi_request.path
+    run_jobs()
+    assert "0.783" in site.get(review).text
+    merged(network.changes.get(), owner)
+    accepted = api(viewer).get(f"/api/v1/networks/{network.pk}/constraints/").data["constraints"]
+    assert [found["stated"] for found in accepted] == [LINKED["table"], [0.217, 0.783]]
+
+
+@pytest.mark.parametrize("name", ["check", "compare", "compromise"])
+def test_a_refused_button_leads_back_to_the_page(site, url, name):
+    refused = site.post(url(name), follow=True)
+    assert refused.redirect_chain == [(url("constraints"), 302)]
+    assert [message.level_tag for message in refused.context["messages"]] == ["error"]
+
+
+def test_a_comparison_counts_its_methods(engineer, network):
+    told = []
+    tasks.COMPARE.run(tasks.start(tasks.COMPARE, engineer, network, [WET]), lambda *progress: told.append(progress))
+    third = list(METHODS.values())[2].title
+    assert (f"3 of 6 · {third}", pytest.approx(2 / 6)) in [progress[:2] for progress in told]
+    assert sorted(fractions := [progress[1] for progress in told]) == fractions
 
 
 def test_a_check_sees_the_accepted_constraints_and_lapses_with_the_version(

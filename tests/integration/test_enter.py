@@ -6,24 +6,16 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from integration.entered import stated_by
 from networks.services.creation import create_example
 from tests.elicitation.core.support import op
-from tests.support.review import in_review, merged
+from tests.integration.forms import press, shown
 
 WET = {"name": "W", "variables": ["wet"], "table": [0.6, 0.4]}
-
-
-@pytest.fixture
-def stated(network, engineer):
-    def stated():
-        network.refresh_from_db()
-        return stated_by(engineer, network)
-
-    return stated
+ENTER = "Enter and check"
 
 
 def test_a_grid_takes_numbers_as_people_type_them_and_leaves_empty_rows_free(site, url, stated):
-    grid = url("grid") + "?variables=rain&given=Season"
-    assert "now 0.15" in site.get(grid).text
-    site.post(grid, {"name": "R", "per": 100, "cell": ["70", "1 in 5", "10%", "", "", ""]})
+    grid = site.get(url("grid") + "?variables=rain&given=Season")
+    assert "now 0.15" in grid.text
+    press(grid, ENTER, name="R", per=100, cell=["70", "1 in 5", "10%", "", "", ""])
     (found,) = stated()
     assert (found["given"], found["table"]) == (["season"], [0.7, 0.2, 0.1, None, None, None])
 
@@ -38,7 +30,7 @@ def test_a_grid_takes_numbers_as_people_type_them_and_leaves_empty_rows_free(sit
     ],
 )
 def test_a_bad_cell_is_named_and_what_was_typed_stays(site, url, stated, cells, message):
-    page = site.post(url("grid") + "?variables=wet", {"name": "Mine", "per": 1, "cell": cells}).text
+    page = press(site.get(url("grid") + "?variables=wet"), ENTER, name="Mine", per=1, cell=cells).text
     assert message in page
     assert all(f'value="{typed}"' in page for typed in (*cells, "Mine"))
     assert not stated()
@@ -47,16 +39,49 @@ def test_a_bad_cell_is_named_and_what_was_typed_stays(site, url, stated, cells, 
 def test_outcomes_can_share_a_cell(site, url, stated):
     grid = url("grid") + "?variables=rain&groups:rain=1&groups:rain=2&groups:rain=2"
     assert "light or heavy" in site.get(grid).text
-    site.post(grid, {"name": "R", "per": 1, "cell": ["0.5", "0.5"]})
+    press(site.get(grid), ENTER, name="R", per=1, cell=["0.5", "0.5"])
     assert stated()[0]["groups"] == {"rain": [["none"], ["light", "heavy"]]}
 
 
-def test_editing_replaces_and_a_second_of_the_name_is_refused(site, url, stated):
+def test_a_grid_takes_counts(site, url, stated):
+    grid = site.get(url("grid") + "?variables=wet&given=season")
+    assert '"1.900" is not a count' in shown(press(grid, ENTER, name="R", per=0, cell=["1.900", "100", "", ""]))
+    press(grid, ENTER, name="R", per=0, cell=["1,900", "100", "0", "0"])
+    assert stated()[0]["table"] == [0.95, 0.05, None, None]
+
+
+def test_editing_replaces(site, url, stated):
     site.post(url("json"), {"text": json.dumps(WET)})
-    assert "already entered" in site.post(url("json"), {"text": json.dumps([WET])}).text
-    assert 'value="0.6"' in site.get(url("edit") + "?name=W").text
-    site.post(url("edit") + "?name=W", {"name": "V", "per": 1, "cell": ["0.1", "0.9"]})
+    grid = site.get(url("edit") + "?name=W")
+    assert 'value="0.6"' in grid.text
+    press(grid, ENTER, name="V", per=1, cell=["0.1", "0.9"])
     assert stated() == [WET | {"name": "V", "table": [0.1, 0.9]}]
+
+
+def test_a_second_of_one_name_replaces_the_first_only_after_a_warning(site, url, stated):
+    site.post(url("json"), {"text": json.dumps(WET)})
+    second = WET | {"table": [0.5, 0.5]}
+    warned = site.post(url("json"), {"text": json.dumps(second)})
+    assert "already entered" in warned.text
+    assert stated() == [WET]
+    press(warned, ENTER, text=json.dumps(second))
+    assert stated() == [second]
+
+
+def test_an_edit_in_another_tab_is_not_overwritten_unannounced(site, url, stated):
+    site.post(url("json"), {"text": json.dumps(WET)})
+    grid = site.get(url("edit") + "?name=W")
+    press(grid, ENTER, name="W", per=1, cell=["0.1", "0.9"])
+    refused = press(grid, ENTER, name="W", per=1, cell=["0.2", "0.8"])
+    assert "edited elsewhere" in refused.text
+    assert 'value="0.2"' in refused.text
+    assert stated()[0]["table"] == [0.1, 0.9]
+
+
+def test_a_constraint_that_leaves_out_an_outcome_says_so(site, url, meanwhile):
+    partial = {"name": "Some", "variables": ["rain"], "groups": {"rain": [["none"], ["heavy"]]}, "table": [0.7, 0.3]}
+    meanwhile(op("integrate", constraints=[partial]))
+    assert 'It leaves out "light" of rain' in shown(site.get(url("constraints")))
 
 
 def test_json_comes_in_a_file_as_windows_saves_it(site, url, stated):
@@ -68,24 +93,6 @@ def test_bad_json_names_its_line_and_stays_in_the_form(site, url):
     page = site.post(url("json"), {"text": '[\n{"name": oops}]'}).text
     assert "Line 2" in page
     assert "oops" in page
-
-
-def test_a_paste_is_previewed_before_anything_is_kept(site, url, stated):
-    preview = site.post(url("sheet"), {"name": "Survey", "source": "A count", "text": "wet\tcount\nyes\t30\nno\t90"})
-    assert "counts" in preview.text
-    assert not stated()
-    site.post(url("json"), {"text": preview.context["text"]})
-    assert stated() == [{"name": "Survey", "variables": ["wet"], "table": [0.25, 0.75], "source": "A count"}]
-
-
-def test_an_entered_constraint_keeps_its_meaning_as_the_network_changes(site, url, stated, network, owner, engineer):
-    site.post(url("json"), {"text": json.dumps(WET)})
-    moves = [op("reorder_outcomes", node="wet", outcomes=["no", "yes"]), op("rename_node", node="wet", to="damp")]
-    merged(in_review(owner, network, *moves), engineer)
-    assert stated() == [WET | {"variables": ["damp"], "groups": {"damp": [["yes"], ["no"]]}}]
-    merged(in_review(owner, network, op("remove_node", node="damp")), engineer)
-    assert stated() == []
-    assert "Enter it again" in site.get(url("constraints")).text
 
 
 def test_nobody_else_sees_or_discards_it(site, client, url, stated, owner):

@@ -30,7 +30,8 @@ def test_the_native_file():
     stated, reading = json.loads(data), read_bytes(data, "0.1.0.json")
     assert stated.keys() == NetworkShape.model_fields.keys()
     assert {key for node in stated["nodes"] for key in node} == FiledNode.model_fields.keys()
-    assert {key for constraint in stated["constraints"] for key in constraint} == ConstraintShape.model_fields.keys()
+    keys = {key for constraint in stated["constraints"] for key in constraint}
+    assert keys == ConstraintShape.model_fields.keys() - {"stated"}  # which that release did not write
 
     network = reading.network
     assert json.loads(write_bytes(network, "json", reading.record)) == stated

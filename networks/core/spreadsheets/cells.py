@@ -38,13 +38,13 @@ def is_quick(data: bytes | str) -> bool:
     return len(data) <= QUICK_TEXT_BYTES
 
 
-def read_cells(data: bytes | str) -> Cells:
-    """The cells of an uploaded file, whatever it is called, or of pasted text."""
+def read_cells(data: bytes | str, encoding: str | None = None) -> Cells:
+    """The cells of an uploaded file, whatever it is called, or of pasted text. `encoding` is that of a CSV file."""
     if len(data) > limits.UPLOAD_BYTES:
         raise TooLarge(f"The spreadsheet is larger than the limit of {limits.UPLOAD_BYTES // limits.MIB} MiB.")
     if isinstance(data, bytes) and is_workbook(data):
         return _workbook_cells(data)
-    text = text_of(data) if isinstance(data, bytes) else data.removeprefix("\ufeff")
+    text = text_of(data, encoding) if isinstance(data, bytes) else data.removeprefix("\ufeff")
     return _collected(_split(text, max(SEPARATORS, key=lambda separator: _fit(text, separator))))
 
 

@@ -13,10 +13,11 @@ from groundwork.wording import quoted
 from networks.core.node import Node
 from networks.core.spreadsheets.cells import Place, in_cell
 from networks.core.spreadsheets.layout import Layout
+from networks.core.spreadsheets.names import WIDE_SIGNS
 from networks.core.spreadsheets.sheet import Sheet
 
 _NOTATION = re.compile(r"\b(?:pr?|prob|probability) ?[(\[]((?:[^()\[\]]|[(\[][^()\[\]]*[)\]])*)[)\]]", re.IGNORECASE)
-_GIVEN = re.compile(r"[|∣｜]|\sgiven\s", re.IGNORECASE)
+_GIVEN = re.compile(r"\||\sgiven\s", re.IGNORECASE)
 _AND = re.compile(r"[,;&∧∩]|\sand\s", re.IGNORECASE)
 _LONGEST = 500
 
@@ -49,7 +50,8 @@ def _candidates(sheet: Sheet, layout: Layout) -> Iterator[Place]:
             if text not in seen and len(text) <= _LONGEST:
                 seen.add(text)
                 is_label = sheet.vocabulary.node(text) or sheet.vocabulary.owners(text)
-                if not is_label and (_NOTATION.search(text) or (row <= sheet.heading and _GIVEN.search(text))):
+                plain = text.translate(WIDE_SIGNS)
+                if not is_label and (_NOTATION.search(plain) or (row <= sheet.heading and _GIVEN.search(plain))):
                     yield row, column
 
 
@@ -57,8 +59,8 @@ def _heading(sheet: Sheet, nodes: list[Node], place: Place) -> Heading | None:
     def refusal(fault: str) -> Error:
         return in_cell(place, f'"{sheet[place][:80]}" {fault}')
 
-    notation = _NOTATION.search(sheet[place])
-    left, *right = _GIVEN.split(notation[1] if notation else sheet[place], maxsplit=1)
+    notation = _NOTATION.search(text := sheet[place].translate(WIDE_SIGNS))
+    left, *right = _GIVEN.split(notation[1] if notation else text, maxsplit=1)
     variables, _ = _named(sheet, nodes, left)
     given, strangers = _named(sheet, nodes, right[0]) if right else ({}, [])
     if not notation and not given:

@@ -10,7 +10,9 @@ from networks.core.node import Node
 from networks.core.spreadsheets.typed import decimal_signs, read_number
 
 _TOTAL = re.compile(r"(?:(?:grand|row|column|col) )?(?:totals?|sum|all|overall|margin|σ)|.* total")
-_STATEMENT = re.compile(r"(?:pr? ?\((.*?)(?:\|.*)?\)|(.*?))(?: ?[(\[]?%[)\]]?)?", re.IGNORECASE | re.DOTALL)
+_STATEMENT = re.compile(r"(?:pr? ?\((.*?)(?:(?:\|| given ).*)?\)|(.*?))(?: ?[(\[]?%[)\]]?)?", re.IGNORECASE | re.DOTALL)
+WIDE_SIGNS = str.maketrans("（）｜∣＝，％", "()||=,%")
+"""Turns the signs that East Asian keyboards and formula editors write into plain ones."""
 _WORDS = 20
 _BETWEEN = re.compile(r"[=:_ .(]")
 
@@ -66,7 +68,7 @@ class Vocabulary:
 
     def statement(self, text: str) -> tuple[Node | None, str]:
         """The node and the outcome in a heading such as `lung = yes` or `P(lung=yes)`, or no node and the rest."""
-        found = None if self.owners(text) or len(text) > 500 else _STATEMENT.fullmatch(text)
+        found = None if self.owners(text) or len(text) > 500 else _STATEMENT.fullmatch(text.translate(WIDE_SIGNS))
         text = (found[1] or found[2] or text).strip() if found else text
         for sign in islice(_BETWEEN.finditer(text if found else ""), _WORDS):
             if node := self.node(text[: sign.start()].strip()):

@@ -8,7 +8,7 @@ from groundwork.errors import Error
 from groundwork.wording import quoted
 from networks.core.node import Node
 from networks.core.spreadsheets.cells import Cells, Place, in_cell
-from networks.core.spreadsheets.names import Aliases, Vocabulary, is_total
+from networks.core.spreadsheets.names import WIDE_SIGNS, Aliases, Vocabulary, is_total
 from networks.core.spreadsheets.typed import is_number
 
 TOTAL = -1
@@ -108,8 +108,9 @@ class Sheet:
         found = {}
         for column, heading in enumerate(headings):
             # A corner names the rows' node first, as in `smoke \ lung`, but last in `P(lung | smoke)`.
-            parts = _CORNER.split(re.sub(r"(?i)^pr? ?[(\[](.*?)[)\]](?:\W*%\W*)?$", r"\1", heading[:500]), 2)
-            parts = parts[:: -1 if "|" in heading or " given " in heading.lower() else 1]
+            plain = heading[:500].translate(WIDE_SIGNS)
+            parts = _CORNER.split(re.sub(r"(?i)^pr? ?[(\[](.*?)[)\]](?:\W*%\W*)?$", r"\1", plain), 2)
+            parts = parts[:: -1 if "|" in plain or " given " in plain.lower() else 1]
             for node in filter(None, (self.vocabulary.node(part.strip()) for part in [heading, *parts])):
                 texts = [self[row, column] for row in below]
                 others = [text for text in texts if self.vocabulary.outcome(node, text) is None]

@@ -32,6 +32,8 @@ def rows(sheet, name, *settled):
     "sheet",
     [
         "failure,P(history = yes | failure)\nyes,95%\nno,5%",
+        "failure,P（history = yes｜failure）\nyes,0.95\nno,0.05",
+        "failure,P(history = yes given failure)\nyes,0.95\nno,0.05",
         "failure,P(history = no | failure)\nyes,0.05\nno,0.95",
         "Heart failure;Pr(history=yes|Heart failure) (%)\nyes;95\nno;5",
         "failure,P(history = yes | failure),P(history = no | failure)\nyes,95,5\nno,5,95",

@@ -1,0 +1,1 @@
+"""The pages that list, enter and check constraints."""

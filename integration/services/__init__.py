@@ -1,0 +1,1 @@
+"""What the pages and REST do with constraints."""

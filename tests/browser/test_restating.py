@@ -1,0 +1,129 @@
+"""Every way of stating a constraint again, each followed to the merged numbers."""
+
+import pytest
+from playwright.sync_api import expect
+
+from networks.core.formats.native import network_json
+from networks.core.spreadsheets import write_xlsx
+from tests.browser.walking import button, enter_in_grid, merge, tab, type_lines
+from tests.support.accessibility import serious_findings
+from tests.support.networks import garden
+
+
+class Garden:
+    """The garden network with one accepted constraint, P(season = dry) = 0.5, on its Constraints tab."""
+
+    def __init__(self, server, page):
+        self.page, self.owner = page, server.user("owner")
+        self.owner.sign_in(page)
+        self.path = f"networks/{self.owner.api.post('networks/', json=network_json(garden())).json()['id']}/"
+        page.goto(f"{server.url}/{self.path}")
+        enter_in_grid(page, "Seasons", ["season"], ["0.5", "0.5"])
+        button(page, "Fit and review").click()
+        merge(page, 2)
+        tab(page, "Constraints")
+
+    def accepted(self):
+        return {found["name"]: found for found in self.owner.api.get(self.path + "constraints/").json()["constraints"]}
+
+    def follow(self, link):
+        self.page.get_by_role("link", name=link).first.click()
+
+
+@pytest.fixture
+def site(server, page):
+    page.on("dialog", lambda dialog: dialog.accept())
+    return Garden(server, page)
+
+
+def test_restate_then_a_compromise_with_the_accepted_table_then_retire(site, page):
+    site.follow("Restate")
+    type_lines(page, "cell", ["0.7", "0.3"])
+    button(page, "Enter and check").click()
+    expect(page.get_by_text("The constraints can all be met")).to_be_visible()
+    button(page, "Fit and review").click()
+    merge(page, 3)
+    assert site.accepted()["Seasons"]["table"] == [0.7, 0.3]
+
+    enter_in_grid(page, "Rival", ["season"], ["0.417", "0.583"])
+    button(page, "Accept the compromise").click()
+    expect(page.get_by_text("The constraints can all be met")).to_be_visible()
+    button(page, "Fit and review").click()
+    expect(page.locator("#fit")).to_contain_text("0.583")
+    merge(page, 4)
+    seasons, rival = site.accepted()["Seasons"], site.accepted()["Rival"]
+    assert (seasons["stated"], rival["stated"]) == ([0.7, 0.3], [0.417, 0.583])
+    assert 0.417 < rival["table"][0] == pytest.approx(seasons["table"][0], abs=1e-6)
+
+    tab(page, "Constraints")
+    button(page, "Retire").click()
+    button(page, "Send for review").click()
+    merge(page, 5)
+    assert len(site.accepted()) == 1
+
+
+def test_a_conflict_in_a_request_is_restated_there_and_fitted_by_another_method(site, page):
+    rival = {"name": "Rival", "variables": ["season"], "table": [0.2, 0.8]}
+    opened = {"title": "Rival", "operations": [{"op": "integrate", "constraints": [rival]}]}
+    assert site.owner.api.post(site.path + "changes/", json=opened).ok
+    page.reload()
+    site.follow("Edit in #2")
+    assert serious_findings(page) == []
+    button(page, "Fit and review").click()
+    expect(page.get_by_text("Restate or retire one of these constraints")).to_be_visible()
+    site.follow("Edit the constraints")
+    site.follow("Restate")
+    type_lines(page, "cell", ["0.2", "0.8"])
+    button(page, "Save in the request").click()
+    page.get_by_label("AddNode + Merge").check()
+    button(page, "Fit and review").click()
+    expect(page.locator("#fit h2")).to_contain_text("AddNode + Merge")
+    merge(page, 3)
+    assert [found["table"] for found in site.accepted().values()] == [[0.2, 0.8], [0.2, 0.8]]
+
+
+def test_back_opens_nothing_and_withdrawn_constraints_join_another_request(site, page):
+    renaming = {"title": "Renaming", "operations": [{"op": "rename_node", "node": "wet", "to": "damp"}]}
+    assert site.owner.api.post(site.path + "changes/", json=renaming).ok
+    enter_in_grid(page, "Wet", ["wet"], ["0.6", "0.4"])
+    button(page, "Fit and review").click()
+    expect(page.locator("#fit")).to_be_visible()
+    while "/constraints/" not in page.url:
+        page.go_back()
+    button(page, "Fit and review").click()
+    expect(page.locator(".notice.error")).to_contain_text("othing")
+    assert site.owner.api.get(site.path + "changes/4/").status_code == 404
+
+    page.get_by_role("link", name="#3", exact=True).click()
+    button(page, "Withdraw").click()
+    tab(page, "Constraints")
+    button(page, "Add to #2").click()
+    button(page, "Fit and review").click()
+    merge(page, 3)
+    assert site.accepted()["Wet"] == {"name": "Wet", "variables": ["damp"], "table": [0.6, 0.4]}
+
+
+def test_corrections_to_a_previewed_sheet_count_and_a_long_one_is_awaited(site, page):
+    site.follow("Enter a constraint")
+    site.follow("From a spreadsheet")
+    page.get_by_label("Paste the cells").fill("wet\tp\nyes\t0.9\nno\t0.1")
+    page.get_by_label("Name", exact=True).fill("Wte")
+    button(page, "Show how it is read").click()
+    expect(page.locator("#preview tbody")).to_have_text("0.90.1")
+    page.get_by_label("Paste the cells").fill("wet\tp\nyes\t0.65\nno\t0.35")
+    page.get_by_label("Name", exact=True).fill("Wet")
+    button(page, "Enter and check").click()
+    expect(page.get_by_role("group", name="The table of Wet").locator("tbody")).to_have_text("0.650.35")
+
+    site.follow("Edit")
+    site.follow("From a spreadsheet")
+    rows = [["wet", "n"], ["yes", 11], ["no", 9], *[[f"{n}: " + "A long footnote. " * 1000] for n in range(20)]]
+    file = {"name": "long.xlsx", "mimeType": "application/octet-stream", "buffer": write_xlsx({"Table": rows})}
+    page.locator("[type=file]").set_input_files(file)
+    button(page, "Show how it is read").click()
+    expect(page.locator("#preview tbody")).to_have_text("0.550.45")
+    button(page, "Enter and check").click()
+    expect(page.get_by_role("group", name="The table of Wet").locator("tbody")).to_have_text("0.550.45")
+
+    button(page, "Discard").click()
+    expect(page.get_by_role("heading", name="Entered by you")).to_be_hidden()
