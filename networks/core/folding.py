@@ -24,7 +24,7 @@ from networks.core.origins import Origin
 
 Scope = tuple[str, ...]
 
-ORDERS_KEPT = 16
+BEAM_WIDTH = 16
 NOISE = 1e-12
 
 
@@ -129,12 +129,15 @@ class _Start(NamedTuple):
 
 
 def _cheapest_order(network: Network, scopes: Sequence[Scope]) -> Scope:
-    """A beam search. What is left to do depends on which nodes are done and not on their order."""
+    """The order of folding that adds the fewest arcs, as far as a beam search finds it.
+
+    What is left to do depends only on which nodes are done, so the search keeps one order for each such set.
+    """
     ancestors = frozenset(network.ancestors(name for scope in scopes for name in scope))
     beam = [_Start((), 0, 0, 0, frozenset(frozenset(scope) for scope in scopes if scope), ancestors)]
     for _ in ancestors:
         longer = sorted((new for start in beam for new in _continued(network, start)), key=_Start.rank, reverse=True)
-        beam = nsmallest(ORDERS_KEPT, {start.remaining: start for start in longer}.values(), key=_Start.rank)
+        beam = nsmallest(BEAM_WIDTH, {start.remaining: start for start in longer}.values(), key=_Start.rank)
         if beam[0].excess:  # Only numbers that cancel can still save it, so a wide search would be wasted.
             del beam[1:]
     return beam[0].order

@@ -1,4 +1,4 @@
-"""The list of networks, and the three ways to start one."""
+"""The list of networks, and the pages that start one: from a file, from the example or from nothing."""
 
 from uuid import UUID
 

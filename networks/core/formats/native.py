@@ -19,8 +19,8 @@ from networks.core.constraint_json import check_constrainable, read_constraints,
 from networks.core.formats.node_json import (
     FiledNode,
     Items,
+    OriginRuns,
     Outcome,
-    Runs,
     bare_node,
     node_fields,
     node_json,
@@ -51,7 +51,7 @@ class NodesShape(Shape):
     """Nodes, with the origins of those whose entries are not all imported."""
 
     nodes: Items[FiledNode] = []
-    origins: dict[str, Runs] = {}
+    origins: dict[str, OriginRuns] = {}
 
 
 class NetworkShape(NodesShape):
@@ -111,7 +111,7 @@ def read(text: str) -> Reading:
 
 
 def parsed(text: str) -> object:
-    """Any JSON text from outside."""
+    """Parse JSON that a user has sent, refusing repeated keys and whatever is past the limits."""
     if text.count("[") + text.count("{") > limits.TABLE_ENTRIES:
         raise TooLarge(f"The JSON has more lists and objects than the limit of {limits.TABLE_ENTRIES:,}.")
     try:
@@ -175,7 +175,7 @@ def _nodes_json(nodes: Iterable[Node], spell: _Spell) -> dict[str, Any]:
 
 
 def _read_nodes(stated: NodesShape, base: Network) -> tuple[Network, list[Note]]:
-    """`base` with the stated nodes in place of their namesakes."""
+    """The network `base` with the stated nodes in place of their namesakes, and the notes on their rows."""
     bare = Network.of("", map(bare_node, stated.nodes))
     outline = base.with_nodes(bare)
     check_structure(outline)
@@ -188,7 +188,7 @@ def _read_nodes(stated: NodesShape, base: Network) -> tuple[Network, list[Note]]
     return outline.with_nodes(nodes), rules.notes
 
 
-def _with_table(shape: FiledNode, runs: Runs, rules: RowRules) -> Node:
+def _with_table(shape: FiledNode, runs: OriginRuns, rules: RowRules) -> Node:
     node = rules.network[shape.name]
     if not node.has_table:
         return node
@@ -196,7 +196,7 @@ def _with_table(shape: FiledNode, runs: Runs, rules: RowRules) -> Node:
     rows, unassessed = rules.apply(node, None if shape.table is None else stated_table(shape, sizes))
     origins = read_origins(node.name, runs, sizes).reshape(rows.shape)
     if runs:
-        # Not so for an accepted filler, which a later change may have split or rescaled.
+        # Numbers typed over a filler count as imported. An accepted filler may have been rescaled, so it is left out.
         marked = (origins == Origin.NOT_ASSESSED).all(axis=1)
         typed_in = (abs(rows - filler((node.width,), node.kind)) > 1e-9).any(axis=1)
         origins[marked & typed_in] = Origin.IMPORTED
@@ -236,7 +236,7 @@ def _with_constraints(fitted: Network, file: NetworkShape) -> tuple[Network, lis
 
 
 def _with_enforced_constraints(fitted: Network) -> Network:
-    """Each added node stands for the present joint of its parents. Fitting those gives the same distribution."""
+    """Give each added node the constraint that it enforces, which is the present joint of its parents."""
     source = _without_added_nodes(fitted)
     enforced = []
     for name in fitted.observed:

@@ -1,4 +1,4 @@
-"""A node to and from its JSON shape."""
+"""Converting one node to and from JSON, as network files and the operation `replace_nodes` state it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -31,10 +31,10 @@ T = TypeVar("T")
 Items = Annotated[list[T], Field(fail_fast=True, max_length=limits.NODES)]
 """A list that is refused at once if it is too long, and otherwise at its first faulty item."""
 Entries = Annotated[list[T], Field(fail_fast=True)]
-"""The same for a list whose length is checked against its table."""
+"""A list that is refused at its first faulty item. Its length is checked later, against its table."""
 Outcome = Annotated[Name, BeforeValidator(lambda name: str(name) if type(name) in (int, float) else name)]
 Count = Annotated[int, Field(strict=True, ge=0, le=limits.TABLE_ENTRIES)]
-Runs = Entries[tuple[Annotated[str, AfterValidator(_origin)], Count]]
+OriginRuns = Entries[tuple[Annotated[str, AfterValidator(_origin)], Count]]
 """The origins of a flat table: `[["imported", 6], ["assessed", 2]]`."""
 
 
@@ -65,11 +65,11 @@ class FiledNode(Shape):
 class NodeShape(FiledNode):
     """A whole node, with its table and the origins of its entries."""
 
-    origins: Runs = []
+    origins: OriginRuns = []
 
 
 def node_json(node: Node) -> dict[str, Any]:
-    """In the shape of `NodeShape`, without the optional keys that say nothing."""
+    """A node as JSON in the shape of `NodeShape`, without the optional keys that say nothing."""
     return node_fields(node) | ({"table": node.table.ravel().tolist()} if node.has_table else {})
 
 
@@ -130,13 +130,13 @@ def bare_node(shape: FiledNode) -> Node:
 
 
 def stated_table(shape: FiledNode, sizes: tuple[int, ...]) -> Array:
-    """The table's rows."""
+    """The rows of the node's flat table, which must have as many entries as `sizes` calls for."""
     if len(shape.table or ()) != table_size(shape.name, sizes):
         raise Error(f'The table of "{shape.name}" has {len(shape.table or ()):,} entries, and needs {prod(sizes):,}.')
     return np.array(shape.table, dtype=float).reshape(-1, sizes[-1])
 
 
-def read_origins(name: str, runs: Runs, sizes: tuple[int, ...]) -> Stamps:
+def read_origins(name: str, runs: OriginRuns, sizes: tuple[int, ...]) -> Stamps:
     labels, lengths = zip(*(runs or [(Origin.IMPORTED.label, prod(sizes))]), strict=True)
     if sum(lengths) != prod(sizes):
         raise Error(f'The origins of "{name}" cover {sum(lengths):,} entries, and its table has {prod(sizes):,}.')
