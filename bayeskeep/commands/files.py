@@ -83,7 +83,7 @@ def _constraints(path: Path, network: Network, encoding: str | None) -> list[Any
         if path.suffix.lower() == ".json":
             stated = parsed(text_of(path.read_bytes(), encoding))
             return stated if isinstance(stated, list) else [stated]
-        reading = read_constraint(read_cells(path.read_bytes()), network, path.stem)
+        reading = read_constraint(read_cells(path.read_bytes(), encoding), network, path.stem)
     except Error as error:
         raise Error(f"{path}: {error}") from None
     for note in reading.notes:

@@ -64,16 +64,20 @@ class Wanted:
 
 
 def version_file(version: Version, wanted: Wanted, wait: bool = False) -> File | Job:
-    """The file, or the job that is writing it unless the caller will `wait`. One job serves every member."""
+    """The file, or the job that is writing it unless the caller will `wait`."""
     if wanted.format == "xlsx":
         _check_fits_a_sheet(_nodes(version, wanted))
     if wait or _starts_at_once(version, wanted):
         return _named(_chunks(version, wanted, lambda *_: None), version, wanted)
+    job = prepare(version, wanted)
+    return written_file(job) if has_file(job) else job
+
+
+def prepare(version: Version, wanted: Wanted) -> Job:
+    """The job that writes the file. One that is under way, or whose file is still kept, serves every member."""
     key = digest(f"{version.pk} {version.network.revision} {wanted}")
     job = latest(EXPORT, key)
-    if job and has_file(job):
-        return written_file(job)
-    if job and job.is_active:
+    if job and (job.is_active or has_file(job)):
         return job
     return ensure(EXPORT, key, {"version": str(version.pk), "wanted": asdict(wanted)}, version.network_id)
 

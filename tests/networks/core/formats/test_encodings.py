@@ -70,3 +70,10 @@ def test_a_wrong_encoding_is_refused(encoding, message):
 def test_a_picture_is_not_called_empty():
     with pytest.raises(bk.Error, match="not a text file"):
         read_bytes(PNG, "graph.png")
+
+
+def test_the_command_lines_encoding_serves_a_csv_of_constraints_too(tmp_path):
+    (tmp_path / "survey.csv").write_bytes("降雨,probability\n有,0.6\n无,0.4\n".encode("gbk"))
+    files = [str(ORDINARY / "gbk.bif"), str(tmp_path / "survey.csv"), "-o", str(tmp_path / "out.json")]
+    CliRunner().invoke(main, ["integrate", *files, "--encoding", "gbk"], catch_exceptions=False)
+    assert bk.query(bk.read(tmp_path / "out.json"))["降雨"]["有"] == pytest.approx(0.6, abs=1e-5)
