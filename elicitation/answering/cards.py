@@ -1,4 +1,4 @@
-"""A stored question as the form shows it. Its fields are empty unless they hold the expert's own earlier answer."""
+"""Cards: questions as the expert's form shows them. Boxes are empty unless they hold the expert's earlier answer."""
 
 from dataclasses import dataclass
 from itertools import islice, product
@@ -15,6 +15,8 @@ from networks.core.network import Network
 from networks.core.node import Array, Node
 
 NEIGHBOURS = 6
+COMMONEST = 12
+"""The most outcomes that are shown of a row of the old table."""
 
 
 class Part(NamedTuple):
@@ -44,10 +46,11 @@ class Card:
     sent_back: SendBack | None
 
 
-def card(words: Words, base: Network, question: Question) -> Card:
+def card(words: Words, base: Network, question: Question, out_of: int | None = None) -> Card:
+    """`out_of` is the unit in which the expert types, if they have said: 100, or 1 for probabilities."""
     asked, answer = question.value, question.answer
     node, labels = words.network[asked.node], words.parts(asked)
-    is_utility, out_of = asked.form is Form.UTILITY, 100
+    is_utility, out_of = asked.form is Form.UTILITY, out_of or 100
     old = base.source.by_key.get(node.key)
     rows = neighbours(base, node, asked.given_keys)
 
@@ -80,7 +83,7 @@ def card(words: Words, base: Network, question: Question) -> Card:
 
 
 def neighbours(base: Network, node: Node, given: dict[str, str]) -> list[int]:
-    """Rows of the node's old table: first those that agree with `given` as far as they can, then those one step off."""
+    """A few rows of the node's old table to show beside a question: those that match `given`, then similar ones."""
     old = base.source.by_key.get(node.key)
     if old is None or not old.has_table:
         return []
@@ -97,13 +100,14 @@ def neighbours(base: Network, node: Node, given: dict[str, str]) -> list[int]:
 
 
 def known_rows(words: Words, base: Network, node: Node, rows: list[int]) -> list[KnownRow]:
+    """These rows of the node's old table, in words."""
     if not rows:
         return []
     source, old = base.source, base.source.by_key[node.key]
     return [
         KnownRow(
             [words.condition(source[parent], outcome) for parent, outcome in source.given(old.name, row).items()],
-            words.row(old, old.rows[row].tolist()),
+            words.row(old, old.rows[row].tolist(), COMMONEST),
         )
         for row in rows
     ]

@@ -1,4 +1,4 @@
-"""From what an expert enters to the numbers that a question wants.
+"""Turning what an expert enters into the numbers that answer a question.
 
 A question has *parts*: its outcomes, and then its remainder. The expert may leave any one of them to be worked out.
 """
@@ -26,16 +26,18 @@ class Entry:
     """A text for each part, which is empty for the one to be worked out."""
     out_of: int = 1
     unknown: bool = False
-    confidence: str = ""
-    comment: str = ""
+    confidence: str | None = None
+    comment: str | None = None
+    """With None, here and in `confidence`, that of the earlier answer is kept."""
     given_at: datetime | None = None
 
 
-def part_count(question: Question) -> int:
+def _part_count(question: Question) -> int:
     return len(question.outcomes) + (question.form is not Form.UTILITY)
 
 
 def numbers_of(entry: Entry, question: Question) -> list[float] | None:
+    """The entry's checked numbers, or None for "I don't know"."""
     if sum([entry.numbers is not None, entry.typed is not None, entry.unknown]) != 1:
         raise Error(f'The answer for {question} needs exactly one of "numbers", "typed" and "unknown".')
     if entry.unknown:
@@ -44,15 +46,21 @@ def numbers_of(entry: Entry, question: Question) -> list[float] | None:
         return check_answer(question, entry.numbers)
     try:
         per = 1 if question.form is Form.UTILITY else entry.out_of
-        parts = [read_number(text, per).value if text.strip() else None for text in entry.typed]
+        parts = [read_part(text, per) if text.strip() else None for text in entry.typed]
     except Error as error:
         raise Error(f"In the answer for {question}, {error}") from None
     return from_parts(question, parts)
 
 
+def read_part(text: str, out_of: int) -> float:
+    """The number in one box. Out of 10,000 or more, the text `1,900` is a count and not a decimal."""
+    return read_number(text, out_of, "." if out_of > 1_000 and "." not in text else "").value
+
+
 def from_parts(question: Question, parts: Sequence[float | None]) -> list[float]:
-    if len(parts) != part_count(question):
-        raise Error(f"The answer for {question} has {counted(len(parts), 'part')}, and needs {part_count(question)}.")
+    """The answer that the parts make. A part that is None gets what the others leave."""
+    if len(parts) != _part_count(question):
+        raise Error(f"The answer for {question} has {counted(len(parts), 'part')}, and needs {_part_count(question)}.")
     stated = [part for part in parts if part is not None]
     if question.form is Form.UTILITY:
         return check_answer(question, stated)
@@ -71,4 +79,5 @@ def from_parts(question: Question, parts: Sequence[float | None]) -> list[float]
 
 
 def to_parts(question: Question, numbers: Sequence[float]) -> list[float]:
+    """An answer's numbers, followed by the remainder that they leave."""
     return list(numbers) if question.form is Form.UTILITY else [*numbers, max(0.0, round(1 - fsum(numbers), 14))]

@@ -11,6 +11,7 @@ from itertools import islice
 import numpy as np
 
 from elicitation.answering.models import Assignment
+from elicitation.answering.statements import statement
 from elicitation.answering.wording import Words, frequency
 from elicitation.core.plan import Plan
 from groundwork.errors import TooLarge
@@ -24,9 +25,14 @@ TABLES, NEW_OUTCOMES = 5, 3
 
 @dataclass(frozen=True)
 class DerivedRow:
+    """A row that a shortcut works out from the answers."""
+
     offer: str
     heading: str
     figures: str
+    statement: str
+    is_own: bool
+    """Whether this expert confirmed the shortcut. Otherwise it is another's, which holds for everyone."""
 
 
 @dataclass(frozen=True)
@@ -49,22 +55,26 @@ def implications(
         sentences += (_overall(words, plan.base.source, network, node) for node in settled)
         sentences += islice(_telling(words, network, plan.new_outcomes, settled), NEW_OUTCOMES)
 
-    derived = []
+    derived, own = [], dict(assignment.confirmations.filter(holds=True).values_list("offer", "choices"))
     for offer in plan.offers:
         holds = offer.is_shortcut and offer.chosen is not None and assignment.covers(offer.table.key)
         if holds and (row := plan.derived_row(offer, answers)):
             heading = words.about(offer.table, words.given(row.given))
-            derived.append(DerivedRow(offer.id, heading, words.row(offer.table, row.numbers)))
+            figures, said = words.row(offer.table, row.numbers), statement(words, offer).confirmed()
+            derived.append(
+                DerivedRow(offer.id, heading, figures, said, own.get(offer.id) == sorted(offer.chosen or ()))
+            )
     return Implications(sentences, derived, plan.faults(answers))
 
 
 def _is_settled(network: Network, node: Node) -> bool:
+    """Whether the node's probabilities rest on no decision and on no unanswered row."""
     is_chance = all(network[name].kind is Kind.CHANCE for name in network.ancestors([node.name]))
     return is_chance and not reachable_fillers(network, [node.name])
 
 
 def _overall(words: Words, before: Network, after: Network, node: Node) -> str:
-    """About the outcome that gains the most, or the commonest of those that are new."""
+    """How common the node's commonest new outcome comes out, or with none, the outcome that gains the most."""
     now, old = joint(after, [node.name]), before.by_key.get(node.key)
     then = (
         dict(zip(old.outcome_keys, joint(before, [old.name]).tolist(), strict=True))
@@ -78,12 +88,12 @@ def _overall(words: Words, before: Network, after: Network, node: Node) -> str:
     sentence = f"Among all {words.subject}, {words.claim(node, node.outcomes[index], chance)}"
     if earlier is None:
         return f"{sentence}."
-    was = frequency(earlier, roughly=True)
-    return f"{sentence}, as before." if was == frequency(chance, roughly=True) else f"{sentence}. Before, it was {was}."
+    was = frequency(earlier)
+    return f"{sentence}, as before." if was == frequency(chance) else f"{sentence}. Before, it was {was}."
 
 
 def _telling(words: Words, network: Network, new: list[tuple[str, str]], settled: list[Node]) -> Iterator[str]:
-    """Experts judge effects from causes. Reading back from the most telling effect is a check from the other side."""
+    """How common each new outcome is given its most telling effect, which checks answers given cause to effect."""
     for name, outcome in new:
         cause = network[name]
         signs = []

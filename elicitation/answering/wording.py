@@ -41,15 +41,16 @@ class Phrase(NamedTuple):
         return "".join(self)
 
 
-def frequency(p: float, roughly: bool = False) -> str:
-    """`20 in 100`, `3.5 in 1,000`, `9,999 in 10,000`: out of enough for the rarer side to be at least one."""
+def frequency(p: float, decimals: int = 1) -> str:
+    """A probability as `20 in 100`, `3.5 in 1,000` or `9,999 in 10,000`, so that the rarer side is at least one."""
     rarer = min(p, 1 - p)
     digits = min(max(2, ceil(round(-log10(rarer), 9))), 12) if rarer > 1e-14 else 2
-    decimals = 0 if roughly and rarer >= 0.1 else 1
     return f"{round(p * 10**digits, decimals) + 0.0:,.13g} in {10**digits:,}"
 
 
 class Words:
+    """Puts one request's nodes, questions and answers into words, using what the engineer has edited."""
+
     def __init__(self, change: ChangeRequest, plan: Plan) -> None:
         self.subject, self.network = change.network.subject, plan.draft.network
         self._edited = {row.node: row for row in Wording.objects.filter(network=change.network_id)}
@@ -68,14 +69,14 @@ class Words:
     def claim(self, node: Node, outcome: str, p: float) -> str:
         """`12 in 100 have pneumonia`, or without a phrase, `Illness is “pneumonia” for 12 in 100`."""
         before, words, _ = self.condition(node, outcome)
-        count = frequency(p, roughly=True)
+        count = frequency(p)
         return f"{self.title(node)} is “{words}” for {count}" if before else f"{count} {_PRONOUN.sub('', words)}"
 
     def given(self, given: Mapping[str, str]) -> list[Phrase]:
         return [self.condition(self.network[parent], outcome) for parent, outcome in given.items()]
 
     def conditions(self, question: Question) -> list[Phrase]:
-        """Shares are asked of those who have the outcome that was split."""
+        """Whom the question is about. Shares are asked of those who have the outcome that was split."""
         node = self.network[question.node]
         if question.form is not Form.SHARES:
             return self.given(question.given)
@@ -124,16 +125,17 @@ class Words:
             return "I don't know"
         if question.form is Form.UTILITY:
             return utility_text(numbers[0])
-        return distribution(self.parts(question), to_parts(question, numbers))
+        return _distribution(self.parts(question), to_parts(question, numbers), decimals=2)
 
-    def row(self, node: Node, numbers: Sequence[float]) -> str:
-        return distribution(node.outcome_labels, numbers) if node.outcomes else utility_text(numbers[0])
+    def row(self, node: Node, numbers: Sequence[float], most: int | None = None) -> str:
+        """A row of the node's table. With `most`, only that many of its commonest outcomes."""
+        return _distribution(node.outcome_labels, numbers, most) if node.outcomes else utility_text(numbers[0])
 
 
-def distribution(labels: Sequence[str], numbers: Sequence[float], most: int = 8) -> str:
-    """Of a long row, the commonest outcomes."""
+def _distribution(labels: Sequence[str], numbers: Sequence[float], most: int | None = None, decimals: int = 1) -> str:
     shown = sorted(sorted(range(len(numbers)), key=lambda i: -numbers[i])[:most])
-    return "; ".join([f"{labels[i]}: {frequency(numbers[i])}" for i in shown] + ["…"] * (len(numbers) > most))
+    text = "; ".join(f"{labels[i]}: {frequency(numbers[i], decimals)}" for i in shown)
+    return f"{text}; and {len(numbers) - len(shown)} more" if len(shown) < len(numbers) else text
 
 
 def worded_nodes(change: ChangeRequest) -> list[Node]:
@@ -151,7 +153,7 @@ def examples(plan: Plan, node: Node) -> list[Question]:
 def set_wording(
     user: User, change: ChangeRequest, name: str, title: str = "", question: str = "", phrases: Mapping[str, str] = {}
 ) -> None:
-    """`phrases` are by the outcomes' names. What is left empty gets its default."""
+    """Set how experts read about the named node. `phrases` are by outcome. What is left empty gets its default."""
     require(user, change.network_id, Role.ENGINEER)
     node = plan_for(change, {}).draft.network[name]
     keyed = {node.key_of(outcome): phrase for outcome, phrase in phrases.items() if phrase}

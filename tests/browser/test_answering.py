@@ -5,14 +5,15 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from elicitation.answering.entries import read_part
 from groundwork.errors import Error
-from networks.core.spreadsheets import read_number
 from tests.support.accessibility import serious_findings
 from tests.support.networks import shared
 
 PHONE = {"viewport": {"width": 360, "height": 700}, "is_mobile": True, "has_touch": True}
 ANSWERS = "**/api/v1/assignment/answers/"
 FEVER = {"op": "reassess", "node": "fever"}
+PNEUMONIA = {"op": "add_outcomes", "node": "illness", "outcomes": ["pneumonia"]}
 
 
 class Request:
@@ -27,6 +28,13 @@ class Request:
 
     def link(self, name="Simulated expert"):
         return self.api.post(self.path + "assignments/", json={"name": name}).json()["link"]["url"]
+
+    def edit(self, *operations):
+        revision = self.api.get(self.path).json()["revision"]
+        edited = self.api.patch(
+            self.path, json={"operations": operations, "accept_losses": True}, headers={"If-Match": f'"{revision}"'}
+        )
+        assert edited.ok, edited.text
 
     def answers(self):
         """The first assignment's, by the outcomes that they are given."""
@@ -82,15 +90,14 @@ def questions_left(page):
 
 
 def test_three_experts_answer_one_loses_the_connection_and_the_pool_merges(server, page, new_page):
-    request = Request(server, {"op": "add_outcomes", "node": "illness", "outcomes": ["pneumonia"]})
+    request = Request(server, PNEUMONIA)
     request.owner.sign_in(page)
     page.goto(request.url + "answers/")
     links = []
     for name in ("First", "Second", "Third"):
         page.get_by_label("Expert's name").fill(f"{name} simulated expert")
         button(page, "Create a link").click()
-        expect(page.get_by_role("heading", name=f"The link for {name}")).to_be_visible()
-        links.append(page.get_by_label("The link").input_value())
+        links.append(page.get_by_label(f"The link for {name}").input_value())
 
     for link, text in zip(links, ("10", "1 in 5", "30%"), strict=True):
         phone = new_page(**PHONE)
@@ -154,15 +161,16 @@ def test_the_form_reads_back_what_is_typed_as_the_server_will(fever):
     _, phone = fever
     texts = ["0.2", "0,2", "20%", "2,5 %", "1 in 5", "1/5", "1 in 10,000", "1 in 10.000", "3 out of 1 000", "1e-3"]
     texts += ["1,234", "1.234", "1,234.5", "0,123", "-3,5", "1,5 in 1.000", "1/0", "1//2", "ten", "5.", ",5", "1 2"]
-    script = """async (texts) => {
+    script = """async ([texts, per]) => {
         const { readNumber } = await import("/static/js/answering/numbers.js");
-        return texts.map((text) => { try { return readNumber(text, 100).value } catch { return null } })
+        return texts.map((text) => { try { return readNumber(text, per).value } catch { return null } })
     }"""
-    for text, value in zip(texts, phone.evaluate(script, texts), strict=True):
-        try:
-            assert value == pytest.approx(read_number(text, 100).value), text
-        except Error:
-            assert value is None, text
+    for per in (100, 10_000):
+        for text, value in zip(texts, phone.evaluate(script, [texts, per]), strict=True):
+            try:
+                assert value == pytest.approx(read_part(text, per)), text
+            except Error:
+                assert value is None, text
 
 
 def test_entry_by_slider_unit_and_remainder(fever):
@@ -170,7 +178,7 @@ def test_entry_by_slider_unit_and_remainder(fever):
     card = phone.locator("form.question:visible")
     card.get_by_label("mild", exact=True).fill("0.2")
     expect(card.get_by_text("Read as 0.2%, or 1 in 500")).to_be_visible()
-    button(phone, "Did you mean 20%?").click()
+    card.get_by_label("mild", exact=True).fill("20")
     card.get_by_label("high", exact=True).fill("90")
     button(phone, "Next").click()
     expect(card.get_by_role("alert")).to_have_text("These add up to 110 of 100, which is too many.")
@@ -217,7 +225,8 @@ def test_a_save_that_is_held_up_does_not_undo_a_later_one_from_another_device(fe
     expect(laptop.locator("#save-state")).to_have_text("✓ Saved")
     expect(phone.locator("#save-state")).to_have_text("Saving…")
     held[0].continue_()
-    expect(phone.locator("#save-state")).to_have_text("✓ Saved")
+    expect(phone.locator("#save-state")).to_have_text("Not used")
+    expect(phone.locator("#save-problem")).to_contain_text("a later one")
     assert request.answers()["cold"]["numbers"] == [0.6, 0.2]
 
 
@@ -265,3 +274,103 @@ def test_an_engineer_answers_a_utility_by_keyboard_alone(server, page):
     page.keyboard.press("Enter")
     expect(page.get_by_role("heading", name="Thank you")).to_be_visible()
     assert sorted(answer["numbers"] for answer in request.answers().values()) == [[-1200], [35.5]]
+
+
+def numbers(request):
+    return {given: answer["numbers"] for given, answer in request.answers().items()}
+
+
+def test_a_bare_fraction_is_asked_about_once_and_remembered_on_any_device(fever, new_page):
+    request, phone = fever
+    answer_next(phone, "0.2", "0.1")
+    expect(phone.get_by_role("dialog")).to_contain_text("What do you mean by 0.2?")
+    check(phone)
+    button(phone, "Let me change the number").click()
+    assert not request.answers()
+    button(phone, "Next").click()
+    button(phone, "I type probabilities").click()
+    answer_next(phone, "0.3", "0.1")
+    expect(phone.locator("#position")).to_have_text("3")
+    expect(phone.locator("#save-state")).to_have_text("✓ Saved")
+    laptop = new_page()
+    laptop.goto(phone.url)
+    answer_next(laptop, "0.4", "0.1")
+    expect(laptop.get_by_role("heading", name="A last look")).to_be_visible()
+    assert numbers(request) == {"cold": [0.7, 0.2], "allergy": [0.6, 0.3], "flu": [0.5, 0.4]}
+
+
+@pytest.mark.parametrize(("reply", "scale"), [("I type probabilities", 1), ("I type how many of 100", 0.01)])
+def test_the_grid_asks_about_a_bare_fraction_once(fever, reply, scale):
+    request, phone = fever
+    phone.get_by_role("link", name="Answer in a table").click()
+    for illness in ("cold", "flu"):
+        phone.get_by_label(f"none, where Illness is {illness}").fill("0.2")
+        phone.get_by_label(f"mild, where Illness is {illness}").fill("0.5")
+        phone.keyboard.press("Enter")
+        if illness == "cold":
+            button(phone, reply).click()
+    expect(phone.locator("[data-state]")).to_have_text(["Saved", "Saved", ""])
+    assert numbers(request) == dict.fromkeys(["cold", "flu"], pytest.approx([0.2 * scale, 0.5 * scale]))
+
+
+def test_the_second_tap_of_a_double_tap_neither_confirms_nor_answers_the_next_screen(server, new_page):
+    request, phone = Request(server, PNEUMONIA), new_page(**PHONE)
+    clock = phone.context.new_cdp_session(phone)
+    clock.send("Animation.enable")
+
+    def double_tap(first, second):
+        """The browser's animation clock stands still between the taps, so that a busy machine cannot part them."""
+        first.tap(trial=True)
+        clock.send("Animation.setPlaybackRate", {"playbackRate": 0})
+        first.tap()
+        expect(second).to_be_visible()
+        phone.wait_for_load_state()
+        box = second.bounding_box()
+        phone.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        clock.send("Animation.setPlaybackRate", {"playbackRate": 1})
+        second.tap(trial=True)
+
+    def yes(topic):
+        return phone.locator(f"main:has-text('holds · {topic} of') .card button").first
+
+    phone.goto(request.link())
+    double_tap(phone.get_by_role("link", name="Start"), yes(1))
+    double_tap(yes(1), yes(2))
+    phone.reload()
+    expect(yes(2)).to_be_visible()
+
+    request.edit(FEVER)
+    phone.reload()
+    cards = phone.locator("form.question")
+    double_tap(*(cards.nth(n).locator("[data-unknown]") for n in (0, 1)))
+    expect(phone.locator("#save-state")).to_have_text("✓ Saved")
+    assert list(request.answers()) == ["cold"]
+
+
+def test_an_answer_to_a_question_that_is_gone_is_not_called_saved(fever):
+    request, phone = fever
+    request.edit({"op": "reassess", "node": "season"})
+    answer_next(phone, "10")
+    expect(phone.locator("#save-state")).to_have_text("Not used")
+    expect(phone.locator("#save-problem")).to_contain_text("no longer asked")
+    answer_next(phone, "10")
+    expect(phone.locator("form.question:visible h1")).to_contain_text("Season")
+
+
+def test_a_wide_grid_shows_a_rows_error_and_does_not_say_saved(server, page):
+    request = Request(server, {"op": "add_node", "node": "grade", "outcomes": list("abcdefghij"), "parents": ["fever"]})
+    page.goto(request.link() + "grid/")
+    if "/confirm/" in page.url:
+        button(page, re.compile("^No")).click()
+        page.get_by_role("link", name="Answer in a table").click()
+    for fever, text in (("none", "20"), ("mild", "10")):
+        for grade in "abcdefghij":
+            page.get_by_label(f"{grade}, where Fever is {fever}").fill(text)
+    page.keyboard.press("Enter")
+    expect(page.locator("[data-state]")).to_have_text(["Not saved", "Saved", ""])
+    expect(page.locator("#save-state")).to_have_text("1 not saved yet")
+    for scrolled in (0, 5000):
+        page.locator("#grid").evaluate("(grid, left) => (grid.parentElement.scrollLeft = left)", scrolled)
+        for shown in (page.get_by_text("These add up to 200"), page.get_by_role("rowheader", name="none")):
+            expect(shown).to_be_in_viewport(ratio=0.99)
+    check(page)

@@ -1,4 +1,4 @@
-"""What one expert can do: confirm, fetch questions, answer, see what that implies, and submit."""
+"""The REST endpoints for one expert: confirm, fetch questions, answer, see what that implies, and submit."""
 
 from dataclasses import asdict
 from typing import Any
@@ -10,7 +10,7 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from elicitation.answering import asking, confirming, grids, saving
+from elicitation.answering import asking, confirming, grids, saving, spreadsheets
 from elicitation.answering.api.access import ExpertView
 from elicitation.answering.api.shapes import (
     AnswersInput,
@@ -23,7 +23,9 @@ from elicitation.answering.api.shapes import (
 from elicitation.answering.entries import Entry
 from elicitation.answering.implications import DerivedRow, implications
 from elicitation.answering.models import Assignment
+from elicitation.answering.news import news_for
 from elicitation.answering.statements import statement, what_changes
+from elicitation.answering.status import status_of
 from elicitation.answering.tasks import prepared
 from elicitation.answering.wording import Words
 from groundwork.api.bodies import JSONParser
@@ -31,6 +33,7 @@ from groundwork.api.fields import Flag, Input, Shaped, Text
 from groundwork.downloads import download
 from groundwork.errors import Error
 from groundwork.shapes import Shape
+from jobs.models import Job
 from networks.api.shapes import FILE
 from networks.core.spreadsheets import MEDIA_TYPES, Unit
 
@@ -38,6 +41,7 @@ from networks.core.spreadsheets import MEDIA_TYPES, Unit
 def _brief(assignment: Assignment) -> Response:
     change, plan = assignment.change, confirming.own_plan(assignment)
     sheets = [sheet for sheet in plan.sheets.values() if assignment.covers(sheet.node.key)]
+    status = status_of(assignment)
     brief = {
         "name": assignment.name,
         "title": change.title,
@@ -45,9 +49,15 @@ def _brief(assignment: Assignment) -> Response:
         "is_open": change.is_open,
         "changes": what_changes(Words(change, plan), sheets),
         "tables": [sheet.node.name for sheet in sheets],
-        "submitted_at": assignment.submitted_at,
+        "submitted_at": status.submitted_at,
+        "status": status.state.value,
+        "news": news_for(assignment),
     }
     return Response(BriefSerializer(brief).data)
+
+
+def _ask_again(job: Job) -> Response:
+    return Response({"message": job.message or job.title}, 202, headers={"Retry-After": "1"})
 
 
 class Brief(ExpertView):
@@ -116,7 +126,7 @@ class Questions(ExpertView):
         if job := prepared(assignment):
             if job.error:
                 raise Error(job.error["message"])
-            return Response({"message": job.message or job.title}, 202, headers={"Retry-After": "1"})
+            return _ask_again(job)
         found = asking.with_answers(asking.questions_of(assignment)).order_by("rank", "pk")
         page = self.paginate_queryset(found if wanted is None else found.filter(is_open=wanted))
         words = Words(assignment.change, confirming.own_plan(assignment))
@@ -126,7 +136,7 @@ class Questions(ExpertView):
 class AnswerFate(Shape):
     question: str
     fate: saving.Fate
-    """Superseded: it is on record, but an answer that was given later counts."""
+    """Only a saved answer counts. Superseded: a later one does. Gone: its question is no longer asked."""
 
 
 class SavedSerializer(serializers.Serializer):
@@ -141,6 +151,8 @@ class Answers(ExpertView):
         body = AnswersInput.read(request.data)
         entries = [Entry(**answer) for answer in body["answers"]]
         fates = saving.save_answers(assignment, entries, body.get("edition"))
+        if "bare_out_of" in body:
+            saving.remember_unit(assignment, body["bare_out_of"])
         return Response({"answers": [{"question": e.question, "fate": f} for e, f in zip(entries, fates, strict=True)]})
 
 
@@ -152,6 +164,7 @@ class SheetInput(WhichSheet):
     text = Text(required=False, trim_whitespace=False, help_text="Pasted cells, in place of `file`.")
     file = serializers.FileField(required=False, help_text="CSV or XLSX.")
     percentages = Flag(default=False, help_text="Bare numbers are out of 100, where the sheet does not show it.")
+    counts = Flag(default=False, help_text="Bare numbers are counts, out of each row's total.")
 
 
 class SheetAnswer(Shape):
@@ -172,19 +185,31 @@ class Sheet(ExpertView):
         """A CSV file with a row for each question, to fill in and post."""
         assignment = self.assignment()
         grid = self._grid(assignment, WhichSheet.read(request.query_params)["question"])
-        return download(grids.empty_sheet(grid), grid.filename, MEDIA_TYPES["csv"])
+        return download(spreadsheets.empty_sheet(grid), grid.filename, MEDIA_TYPES["csv"])
 
-    @extend_schema(request=SheetInput, responses=SheetSerializer)
+    @extend_schema(request=SheetInput, responses={200: SheetSerializer, 202: PreparingSerializer})
     def post(self, request: Request, **path: Any) -> Response:
-        """Reads rows from a spreadsheet, and saves nothing. To save them, post the `answers` that come back."""
+        """Reads rows from a spreadsheet, and saves nothing. To save them, post the `answers` that come back.
+
+        A long spreadsheet is read in the background. While that runs the answer is 202, so send the same again.
+        """
         assignment = self.assignment()
         body = SheetInput.read(request.data)
         if ("text" in body) == ("file" in body):
             raise Error('Send either "text" or "file".')
-        grid = self._grid(assignment, body["question"])
-        unit = Unit.PERCENTAGES if body["percentages"] else Unit.PROBABILITIES
-        reading = grids.read_sheet(grid, body.get("text") or body["file"].read(), unit)
-        answers = [{"question": question.key, "numbers": numbers} for question, numbers in reading.answers]
+        if body["percentages"] and body["counts"]:
+            raise Error('Set "percentages" or "counts", but not both.')
+        grid, words = (
+            self._grid(assignment, body["question"]),
+            Words(assignment.change, confirming.own_plan(assignment)),
+        )
+        unit = Unit.COUNTS if body["counts"] else Unit.PERCENTAGES if body["percentages"] else Unit.PROBABILITIES
+        reading = spreadsheets.read_now_or_later(assignment, grid, words, body.get("text") or body["file"].read(), unit)
+        if isinstance(reading, Job):
+            if reading.is_active:
+                return _ask_again(reading)
+            reading = spreadsheets.result_of(reading)
+        answers = [{"question": key, "numbers": numbers} for key, numbers in reading.answers.items()]
         return Response({"answers": answers, "notes": reading.notes})
 
     def _grid(self, assignment: Assignment, question: str) -> grids.Grid:

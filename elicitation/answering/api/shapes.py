@@ -20,7 +20,9 @@ class BriefSerializer(serializers.Serializer):
     is_open = serializers.BooleanField()
     changes = Shaped(list[str])
     tables = Shaped(list[str])
-    submitted_at = serializers.DateTimeField(allow_null=True)
+    submitted_at = serializers.DateTimeField(allow_null=True, help_text="Null again if the expert owes more since.")
+    status = serializers.CharField(help_text="Where the expert stands, as the panel shows it.")
+    news = Shaped(list[str], help_text="What has changed for this expert, in sentences.")
 
 
 class OfferChoice(Shape):
@@ -69,7 +71,7 @@ class Moment(serializers.DateTimeField):
 
 
 class AnswerInput(Input):
-    """With exactly one of `numbers`, `typed` and `unknown`."""
+    """It has exactly one of `numbers`, `typed` and `unknown`. A comment or confidence that is left out is kept."""
 
     question = Text(max_length=32)
     numbers = Shaped(list[float], required=False, help_text="One for each of the question's `outcomes`.")
@@ -94,6 +96,9 @@ class AnswersInput(Input):
     answers = serializers.ListField(child=AnswerInput(), allow_empty=False, max_length=limits.ANSWERS_AT_ONCE)
     edition = Integer(
         min_value=1, required=False, help_text="That of the questions as you read them. They may have changed since."
+    )
+    bare_out_of = serializers.ChoiceField(
+        [1, 100], required=False, help_text="What the expert means by a bare number, for the web form to remember."
     )
 
 

@@ -1,8 +1,10 @@
-"""The expert's way through an assignment: what is changing, the confirmations, the questions, and a last look."""
+"""The pages of an expert's form, in order: what is changing, the confirmations, the questions, and a last look."""
 
 from functools import wraps
+from hashlib import sha256
 from math import ceil
 
+from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
@@ -11,8 +13,7 @@ from elicitation.answering import asking, confirming, saving
 from elicitation.answering.cards import Card, card, known_rows, neighbours
 from elicitation.answering.implications import implications
 from elicitation.answering.models import Confidence, Question
-from elicitation.answering.pages.seats import Page, Seat
-from elicitation.answering.stances import panel_of
+from elicitation.answering.pages.seats import ANSWERS_A_PAGE, Page, Seat
 from elicitation.answering.statements import statement, what_changes
 from elicitation.answering.tasks import prepared
 from groundwork.errors import Error
@@ -22,12 +23,12 @@ from groundwork.paging import requested_page
 DECK = 12
 """The questions that the browser holds, and so the most that can be answered in a row without a connection."""
 SECONDS_A_NUMBER, SECONDS_A_STEP = 12, 15
-ANSWERS_A_PAGE = 25
 OUT_OF = (100, 1_000, 10_000, 100_000, 1_000_000)
 CHOICES = {"confidences": Confidence.choices, "units": OUT_OF, "comment_length": COMMENT_LENGTH}
 
 
 def start(seat: Seat) -> HttpResponse:
+    """Say what is changing and why, and about how long answering will take."""
     assignment, plan = seat.assignment, seat.plan
     to_confirm = sum(not step.is_done for step in seat.steps)
     sheets = [sheet for sheet in plan.sheets.values() if assignment.covers(sheet.node.key)]
@@ -45,18 +46,22 @@ def start(seat: Seat) -> HttpResponse:
         progress=progress,
         has_begun=assignment.saves or any(step.replies for step in seat.steps),
         sent_back=asking.open_questions(assignment).filter(answer__isnull=False).count() if assignment.saves else 0,
-        is_stopped=panel_of(assignment.change).tolerance is not None,
     )
 
 
 def confirm(seat: Seat) -> HttpResponse:
+    """Put the next statement to the expert, or with `step`, that one. A POST replies to it."""
     request, steps = seat.request, seat.steps
-    wanted = request.GET.get("step")
-    step = next((step for step in steps if (step.id == wanted if wanted else not step.is_done)), None)
+    wanted, is_reply = request.GET.get("step"), request.method == "POST"
+    step = next((s for s in steps if (any(o.id == wanted for o in s.offers) if wanted else not s.is_done)), None)
     if step is None:
+        if is_reply:
+            messages.warning(request, "Your reply was not used, because that statement is no longer asked.")
         return redirect(seat.urls["confirm" if wanted else "questions"])
-    refusal = ""
-    if request.method == "POST":
+    refusal, shown = "", _fingerprint(seat, step)
+    if is_reply and request.POST.get("shown") != shown:
+        refusal = "This has changed since you opened it, so your reply was not used. Please read it again."
+    elif is_reply:
         choices = [value for name, values in request.POST.lists() if name.startswith("choice") for value in values]
         try:
             confirming.reply(seat.assignment, step, request.POST.get("offer", ""), choices)
@@ -69,6 +74,7 @@ def confirm(seat: Seat) -> HttpResponse:
     return seat.render(
         "confirm",
         step=step,
+        shown=shown,
         title=seat.words.title(table),
         topic=tables.index(table.key) + 1,
         topics=len(tables),
@@ -79,15 +85,22 @@ def confirm(seat: Seat) -> HttpResponse:
     )
 
 
+def _fingerprint(seat: Seat, step: confirming.Step) -> str:
+    """A digest of a step's words, options and existing figures, by which a reply names what it was given to."""
+    said = sorted((o.id, statement(seat.words, o).text, [choice.options for choice in o.choices]) for o in step.offers)
+    old = seat.plan.sheets[step.offers[0].table.name].table.old
+    return sha256(repr(said).encode() + old.table.tobytes()).hexdigest()
+
+
 def once_prepared(page: Page) -> Page:
-    """For the pages that need the questions, and so the confirmations before them."""
+    """Show a page only once the confirmations are done and the questions that follow from them are stored."""
 
     @wraps(page)
     def view(seat: Seat) -> HttpResponseBase:
         if not all(step.is_done for step in seat.steps):
             return redirect(seat.urls["confirm"])
         if seat.plan.count > QUESTIONS:
-            return seat.render("too_many", count=seat.plan.count, steps=_replies(seat))
+            return seat.render("too_many", count=seat.plan.count, steps=seat.replies)
         job = prepared(seat.assignment)
         return seat.render("preparing", job=job) if job else page(seat)
 
@@ -105,7 +118,7 @@ def questions(seat: Seat) -> HttpResponse:
 
 
 def cards(seat: Seat) -> HttpResponse:
-    """The head of the queue as it is now ranked, or nothing if the browser's edition is no longer the current one."""
+    """Fresh cards for an open page, in their latest order. There are none if its questions are out of date."""
     assignment, edition = seat.assignment, seat.request.GET.get("edition")
     is_current = asking.is_prepared(assignment, seat.plan) and edition == str(assignment.edition_id)
     return seat.render("cards", cards=_cards(seat, asking.open_questions(assignment)) if is_current else [], **CHOICES)
@@ -113,6 +126,7 @@ def cards(seat: Seat) -> HttpResponse:
 
 @once_prepared
 def summary(seat: Seat) -> HttpResponse:
+    """The last look: the expert's answers and what they imply. A POST submits them."""
     assignment, words, refusal = seat.assignment, seat.words, ""
     if seat.request.method == "POST":
         try:
@@ -127,30 +141,22 @@ def summary(seat: Seat) -> HttpResponse:
         implied=implications(assignment, words, seat.plan, asking.own_answers(assignment)),
         page=page,
         answers=[(row, words.heading(row.value), words.answer(row.value, row.numbers)) for row in page],
-        steps=_replies(seat),
-        may_submit=saving.may_submit(assignment),
+        steps=seat.replies,
+        may_submit=not seat.status.owes,
         refusal=refusal,
         **_progress(seat),
     )
 
 
-def _replies(seat: Seat) -> list[tuple[confirming.Step, str]]:
-    """Each step, with the words of what was confirmed or refused."""
-    words, offers, replies = seat.words, {offer.id: offer for offer in seat.plan.offers}, []
-    for step in seat.steps:
-        if step.held:
-            replies.append((step, statement(words, offers[step.held.offer]).confirmed()))
-        elif step.asked:
-            replies.append((step, " Or: ".join(statement(words, offer).text for offer in step.asked)))
-    return replies
-
-
 def _cards(seat: Seat, queue: QuerySet[Question]) -> list[tuple[Card, str]]:
-    """Each with the step that holds shortcuts for its table, if none is confirmed yet."""
+    """The first cards of the queue, each with the step that offers shortcuts for its table, if none is confirmed."""
     untaken = [step for step in seat.steps if step.offers[0].is_shortcut and not step.held]
     shortcuts = {step.offers[0].table.key: step.id for step in untaken}
     questions = asking.with_answers(queue)[:DECK]
-    return [(card(seat.words, seat.plan.base, question), shortcuts.get(question.table, "")) for question in questions]
+    return [
+        (card(seat.words, seat.plan.base, question, seat.assignment.out_of), shortcuts.get(question.table, ""))
+        for question in questions
+    ]
 
 
 def _progress(seat: Seat) -> dict[str, int]:

@@ -1,22 +1,29 @@
-"""The questions as a table, for those who prefer one, and its rows from a spreadsheet."""
+"""The page that shows an expert's questions as a table, and the page that fills it from a spreadsheet."""
 
+from collections.abc import Callable
+from functools import wraps
+from itertools import islice
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 
-from elicitation.answering import asking, grids, saving
+from elicitation.answering import asking, grids, saving, spreadsheets
 from elicitation.answering.cards import card
 from elicitation.answering.entries import Entry
+from elicitation.answering.grids import Grid
 from elicitation.answering.pages.form import once_prepared
-from elicitation.answering.pages.seats import Seat
+from elicitation.answering.pages.seats import Page, Seat
 from elicitation.answering.wording import Words
 from groundwork.downloads import download
-from groundwork.forms import TextOrFile, posted, refusals_in
+from groundwork.errors import Error
+from groundwork.forms import TextOrFile, cleaned, posted, refusals_in
 from groundwork.paging import requested_page
 from groundwork.shapes import Name, Number, parse
-from groundwork.wording import listed
+from groundwork.wording import counted, listed
+from jobs.models import Job
 from networks.core.spreadsheets import MEDIA_TYPES, Unit
 
 ROWS_A_PAGE = 25
@@ -26,11 +33,15 @@ ROWS_PREVIEWED = 50
 class SheetForm(TextOrFile):
     unit = forms.ChoiceField(
         label="Where the sheet does not show it, a bare number is",
-        choices=[(Unit.PERCENTAGES.value, "out of 100"), (Unit.PROBABILITIES.value, "a probability, from 0 to 1")],
+        choices=[
+            (Unit.PERCENTAGES.value, "out of 100"),
+            (Unit.PROBABILITIES.value, "a probability, from 0 to 1"),
+            (Unit.COUNTS.value, "a count, out of its row's total"),
+        ],
     )
 
-    def __init__(self, *data: Any) -> None:
-        super().__init__(*data)
+    def __init__(self, *data: Any, **options: Any) -> None:
+        super().__init__(*data, **options)
         self.fields["text"].label = "Paste the rows, with their headings"
         self.fields["file"].label = "Or choose a CSV or XLSX file"
 
@@ -40,14 +51,30 @@ class SaveForm(forms.Form):
     edition = forms.IntegerField(min_value=1, max_value=2**62)
 
 
-def _chosen(seat: Seat) -> grids.Grid | None:
-    """A grid goes by the id of any of its questions."""
-    if question := seat.request.GET.get("id"):
-        return grids.grid_of(seat.assignment, seat.plan, question)
-    return next(iter(grids.grids(seat.assignment, seat.plan)), None)
+class JobForm(forms.Form):
+    job = forms.UUIDField()
 
 
-def _title(seat: Seat, shown: grids.Grid) -> str:
+def _with_grid(page: Callable[[Seat, Grid], HttpResponseBase]) -> Page:
+    """Give a page the grid that holds the question in `?id=`, or without one, the first grid."""
+
+    @once_prepared
+    @wraps(page)
+    def view(seat: Seat) -> HttpResponseBase:
+        if not (question := seat.request.GET.get("id")):
+            first = next(iter(grids.grids(seat.assignment, seat.plan)), None)
+            return page(seat, first) if first else redirect(seat.urls["summary"])
+        try:
+            shown = grids.grid_of(seat.assignment, seat.plan, question)
+        except Error:
+            messages.warning(seat.request, "The questions have changed since you opened that table.")
+            return redirect(seat.urls["grid"])
+        return page(seat, shown)
+
+    return view
+
+
+def _title(seat: Seat, shown: Grid) -> str:
     first, title = shown.first, seat.words.title(shown.block.node)
     if first.share_of_label:
         return f"{title}: the parts of “{first.share_of_label}”"
@@ -56,10 +83,8 @@ def _title(seat: Seat, shown: grids.Grid) -> str:
     return title
 
 
-@once_prepared
-def grid(seat: Seat) -> HttpResponse:
-    if not (shown := _chosen(seat)):
-        return redirect(seat.urls["summary"])
+@_with_grid
+def grid(seat: Seat, shown: Grid) -> HttpResponse:
     words = seat.words
     page = requested_page(seat.request, asking.with_answers(shown.questions), ROWS_A_PAGE)
     return seat.render(
@@ -69,7 +94,10 @@ def grid(seat: Seat) -> HttpResponse:
         tabs=[(other, _title(seat, other)) for other in grids.grids(seat.assignment, seat.plan)],
         parents=[words.title(parent) for parent in shown.parents],
         labels=words.parts(shown.first),
-        rows=[(card(words, seat.plan.base, row), _given(words, row.value.given)) for row in page],
+        rows=[
+            (card(words, seat.plan.base, row, seat.assignment.out_of), _given(words, row.value.given)) for row in page
+        ],
+        width=len(shown.parents) + len(words.parts(shown.first)) + 1,
         page=page,
     )
 
@@ -79,33 +107,56 @@ def _given(words: Words, given: dict[str, str]) -> list[tuple[str, str]]:
     return [(words.title(parent), parent.label_of(given[parent.name])) for parent in parents]
 
 
-@once_prepared
-def sheet(seat: Seat) -> HttpResponse:
-    """Shows how a spreadsheet is read. A second POST, from that preview, saves it."""
-    request, words = seat.request, seat.words
-    if not (shown := _chosen(seat)):
-        return redirect(seat.urls["summary"])
-    if (previewed := SaveForm(request.POST)).is_valid():
-        answers: dict[str, list[float]] = parse(dict[Name, list[Number]], previewed.cleaned_data["answers"], "The rows")
-        entries = [Entry(key, numbers) for key, numbers in answers.items()]
-        saving.save_answers(seat.assignment, entries, previewed.cleaned_data["edition"])
-        return redirect(f"{seat.urls['grid']}?id={shown.first.id}")
+def sheet(seat: Seat) -> HttpResponseBase:
+    """Show how a spreadsheet is read. A second POST, from that preview, saves it."""
+    return _save_sheet(seat) if "answers" in seat.request.POST else _preview_sheet(seat)
 
-    form, preview = SheetForm(posted(request), request.FILES if posted(request) is not None else None), {}
+
+def _save_sheet(seat: Seat) -> HttpResponse:
+    """The rows are saved as they were asked, so an edit since the preview loses none that still apply."""
+    request, previewed = seat.request, cleaned(SaveForm(seat.request.POST))
+    answers: dict[str, list[float]] = parse(dict[Name, list[Number]], previewed["answers"], "The rows")
+    entries = [Entry(key, numbers) for key, numbers in answers.items()]
+    if gone := saving.save_answers(seat.assignment, entries, previewed["edition"]).count("gone"):
+        messages.warning(
+            request, f"Not used, because the questions have changed since the preview: {counted(gone, 'row')}."
+        )
+        return redirect(seat.urls["grid"])
+    return redirect(f"{seat.urls['grid']}?id={next(iter(answers))}")
+
+
+@_with_grid
+def _preview_sheet(seat: Seat, shown: Grid) -> HttpResponse:
+    request, reading, job = seat.request, None, None
+    unit = Unit.PROBABILITIES if seat.assignment.out_of == 1 else Unit.PERCENTAGES
+    form = SheetForm(posted(request), request.FILES or None, initial={"unit": unit.value})
     if form.is_valid():
         with refusals_in(form):
-            reading = grids.read_sheet(shown, form.content(), Unit(form.cleaned_data["unit"]))
-            first = [(question.value, numbers) for question, numbers in reading.answers[:ROWS_PREVIEWED]]
-            preview = {
-                "reading": reading,
-                "rows": [(words.heading(asked), words.answer(asked, numbers)) for asked, numbers in first],
-                "answers": SaveForm.base_fields["answers"].prepare_value({q.key: n for q, n in reading.answers}),
-            }
-    return seat.render("sheet", grid=shown, title=_title(seat, shown), form=form, **preview)
+            unit = Unit(form.cleaned_data["unit"])
+            found = spreadsheets.read_now_or_later(seat.assignment, shown, seat.words, form.content(), unit)
+            if isinstance(found, Job):
+                return redirect(f"{seat.urls['sheet']}?id={shown.first.id}&job={found.pk}")
+            reading = found
+    elif not form.is_bound and "job" in request.GET:
+        job = spreadsheets.reading_job(seat.assignment, cleaned(JobForm(request.GET))["job"], shown)
+        if not job.is_active:
+            text = spreadsheets.content_of(job) if job.arguments["is_text"] else ""
+            form = SheetForm(initial={"unit": job.arguments["unit"], "text": text})
+        reading = spreadsheets.result_of(job) if job.result else None
+    preview = _preview(seat, reading) if reading else {}
+    return seat.render("sheet", grid=shown, title=_title(seat, shown), form=form, job=job, **preview)
 
 
-@once_prepared
-def empty_sheet(seat: Seat) -> HttpResponseBase:
-    if not (shown := _chosen(seat)):
-        return redirect(seat.urls["summary"])
-    return download(grids.empty_sheet(shown), shown.filename, MEDIA_TYPES["csv"])
+def _preview(seat: Seat, reading: spreadsheets.Reading) -> dict[str, Any]:
+    words = seat.words
+    first = [(seat.plan.question(key), numbers) for key, numbers in islice(reading.answers.items(), ROWS_PREVIEWED)]
+    return {
+        "reading": reading,
+        "rows": [(words.heading(asked), words.answer(asked, numbers)) for asked, numbers in first],
+        "answers": SaveForm.base_fields["answers"].prepare_value(reading.answers),
+    }
+
+
+@_with_grid
+def empty_sheet(seat: Seat, shown: Grid) -> HttpResponseBase:
+    return download(spreadsheets.empty_sheet(shown), shown.filename, MEDIA_TYPES["csv"])

@@ -1,4 +1,4 @@
-"""The form is the same for an expert with a link and for an engineer who is signed in. Only the way in differs."""
+"""The two ways into an expert's form: by a link, and as a member who is signed in. Both lead to the same pages."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,18 +17,26 @@ from django.views.decorators.csrf import csrf_exempt
 from accounts.access import acting
 from elicitation.answering.assignments import assignment_in, require_own
 from elicitation.answering.confirming import Step, own_plan, steps
-from elicitation.answering.links import holder_of
+from elicitation.answering.gathering import gather
+from elicitation.answering.links import holder_of, why_dead
 from elicitation.answering.models import Assignment
+from elicitation.answering.news import news_for
+from elicitation.answering.statements import statement
+from elicitation.answering.status import ExpertStatus, status_of
 from elicitation.answering.wording import Words
 from elicitation.changes.services import change_for
 from elicitation.core.plan import Plan
+from groundwork.paging import requested_page
 from networks.models import Role
 
 PAGES = ("start", "confirm", "questions", "cards", "grid", "sheet", "empty_sheet", "summary")
+ANSWERS_A_PAGE = 25
 
 
 @dataclass(frozen=True)
 class Seat:
+    """One request for a page of the form, with what every such page needs. `secret` is the link's, if one was used."""
+
     request: HttpRequest
     assignment: Assignment
     secret: str = ""
@@ -46,16 +54,36 @@ class Seat:
         return Words(self.assignment.change, self.plan)
 
     @cached_property
+    def status(self) -> ExpertStatus:
+        return status_of(self.assignment)
+
+    @cached_property
+    def news(self) -> list[str]:
+        return news_for(self.assignment) if self.assignment.change.is_open else []
+
+    @cached_property
+    def replies(self) -> list[tuple[Step, str]]:
+        """Each step that was put to the expert, with the words of what they confirmed or refused."""
+        words, offers, replies = self.words, {offer.id: offer for offer in self.plan.offers}, []
+        for step in self.steps:
+            if step.held:
+                replies.append((step, statement(words, offers[step.held.offer]).confirmed()))
+            elif step.asked and step.is_done:
+                replies.append((step, " Or: ".join(statement(words, offer).text for offer in step.asked)))
+        return replies
+
+    @cached_property
     def urls(self) -> dict[str, str]:
         change, way = self.assignment.change, "link" if self.secret else "own"
         own = [] if self.secret else [change.network_id, change.number, self.assignment.pk]
         pages = {page: reverse(f"answering:{way}:{page}", args=own or [self.secret]) for page in PAGES}
         return pages | {"answers": reverse(f"api-{way}-answers", args=own)}
 
-    def render(self, template: str, **context: Any) -> HttpResponse:
+    def render(self, template: str, status: int = 200, **context: Any) -> HttpResponse:
         assignment = self.assignment
         shared = {"seat": self, "urls": self.urls, "assignment": assignment, "change": assignment.change}
-        return render(self.request, f"answering/{template}.html", {**shared, "now": timezone.now(), **context})
+        context = {**shared, "now": timezone.now(), **context}
+        return render(self.request, f"answering/{template}.html", context, status=status)
 
 
 Page = Callable[[Seat], HttpResponseBase]
@@ -70,7 +98,7 @@ def by_link(page: Page) -> Callable[..., Any]:
     def view(request: HttpRequest, token: str) -> HttpResponseBase:
         if assignment := holder_of(token):
             return _shown(page, Seat(request, assignment, token))
-        return render(request, "answering/dead_link.html", status=404)
+        return render(request, "answering/dead_link.html", {"reason": why_dead(token)}, status=404)
 
     return view
 
@@ -87,4 +115,21 @@ def as_member(page: Page) -> Callable[..., Any]:
 
 
 def _shown(page: Page, seat: Seat) -> HttpResponseBase:
-    return page(seat) if seat.assignment.change.is_open else seat.render("closed")
+    return page(seat) if seat.assignment.change.is_open else _closed(seat)
+
+
+def _closed(seat: Seat) -> HttpResponse:
+    """What every page becomes once the request is closed: the expert's own answers, to read. A POST is refused."""
+    assignment, words, is_late = seat.assignment, seat.words, seat.request.method == "POST"
+    own = gather([assignment], seat.plan)[assignment.pk]
+    page = requested_page(
+        seat.request, [key for key in seat.plan.questionnaire.places if key in own] if own else [], ANSWERS_A_PAGE
+    )
+    asked = [(seat.plan.question(key), own[key]) for key in page]
+    answers = [
+        (words.heading(question), words.answer(question, given.numbers), given, assignment.covers(question.node_key))
+        for question, given in asked
+    ]
+    return seat.render(
+        "closed", 409 if is_late else 200, is_late=is_late, page=page, answers=answers, steps=seat.replies
+    )

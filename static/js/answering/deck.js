@@ -14,7 +14,7 @@ export class Deck {
     this.done = Number(root.dataset.done);
     this.end.querySelector("[data-back]").addEventListener("click", () => this.go(this.place - 1));
     events.addEventListener("empty", () => (this.end.hidden ? this.refill() : this.leave()));
-    events.addEventListener("refused", ({ detail }) => this.reopen(detail));
+    events.addEventListener("reply", ({ detail }) => detail.fate === "refused" && this.reopen(detail.id));
     if (root.dataset.more) {
       const answered = this.unseen().filter((card) => waiting.has(card.dataset.question));
       this.done += answered.length;
@@ -35,6 +35,7 @@ export class Deck {
     for (const { root } of this.seen) root.hidden = root !== entry?.root;
     this.end.hidden = Boolean(entry);
     const shown = entry?.root ?? this.end;
+    shown.classList.add("fresh");
     shown.querySelector("[data-back]").hidden = place === 0;
     if (before || !entry) {
       scrollTo(0, 0);
@@ -59,9 +60,6 @@ export class Deck {
   }
 
   bind(card, before) {
-    if (before?.outOf === 1 && !before.isUtility && card.dataset.givenAt === "0" && card.elements.out_of) {
-      card.elements.out_of.value = 1;
-    }
     const entry = new Entry(card);
     if (before) markDifferences(before.root, card);
     const [first] = entry.open;
@@ -76,18 +74,21 @@ export class Deck {
       for (const input of entry.inputs) input.inputMode = "text";
       entry.open[0].focus();
     });
-    card.addEventListener("change", () => entry.isEdited && entry.save());
+    // Whoever types has seen the card, so the guard against a double tap can end early.
+    card.addEventListener("input", () => document.querySelectorAll(".expert.fresh, .question").forEach(endGuard));
+    card.addEventListener("change", () => entry.isEdited && !entry.doubtful && entry.save());
     card.addEventListener("submit", (event) => {
       event.preventDefault();
-      this.next(entry);
+      if (!card.getAnimations().length) this.next(entry); // the same guard, for a second Enter
     });
     return entry;
   }
 
-  next(entry) {
+  async next(entry) {
     const typing = entry.inputs.includes(document.activeElement) && document.activeElement;
     const empty = entry.open.find((input) => !input.value.trim());
     if (typing && empty && typing !== empty) return empty.focus();
+    if (entry.doubtful && !(await entry.settleUnit())) return entry.open[0].focus();
     const fault = entry.isEdited || !entry.isSent ? entry.save() : "";
     if (!fault) return this.go(this.place + 1, Boolean(typing));
     entry.complain(fault);
@@ -114,7 +115,9 @@ export class Deck {
   }
 }
 
-/** Questions in a row often differ in one word, which is easy to miss. */
+const endGuard = (element) => element.classList.remove("fresh");
+
+/** Highlight the conditions that differ from the previous question's, since one changed word is easy to miss. */
 function markDifferences(before, card) {
   const text = (line) => line.textContent.replace(/^and |,$/g, "");
   const earlier = [...before.querySelectorAll(".condition")].map(text);

@@ -1,9 +1,11 @@
 // One question's fields, as a card or as a row of the grid: read back as typed, and saved once they make an answer.
 
 import { grouped, inWords, plain, readNumber } from "./numbers.js";
-import { drafts, now, put, showState, waiting } from "./outbox.js";
+import { drafts, now, put, showSettled, waiting } from "./outbox.js";
+import { askUnit, chooseUnit, chosenUnit } from "./unit.js";
 
 const SLACK = 1e-9;
+const DOUBTFUL_UNITS = [1, 100]; // in these a bare 0.2 is easily meant as the other
 // The slider's stops crowd towards both ends, so that a rare event is as easy to set as a common one.
 const LOWER = [0, 1e-5, 1e-4, 0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45];
 const STOPS = [...LOWER, 0.5, ...LOWER.map((p) => 1 - p).reverse()];
@@ -18,8 +20,20 @@ export class Entry {
     this.inputs = this.parts.map((part) => part.querySelector("[name=typed]"));
     this.restore();
     for (const [index, part] of this.parts.entries()) this.bind(part, this.inputs[index]);
-    root.addEventListener("input", () => this.edited());
-    this.show();
+    root.addEventListener("input", ({ target }) => {
+      if (target.name === "out_of" && DOUBTFUL_UNITS.includes(this.outOf)) chooseUnit(this.outOf);
+      this.edited();
+    });
+    document.addEventListener("unit", () => this.followUnit());
+    this.followUnit();
+  }
+
+  get isEdited() {
+    return this.root.classList.contains("edited");
+  }
+
+  set isEdited(isEdited) {
+    this.root.classList.toggle("edited", isEdited);
   }
 
   field(name) {
@@ -41,10 +55,12 @@ export class Entry {
     return this.inputs.filter((_, index) => index !== this.remainder);
   }
 
+  /** The answer as it is sent. A row of the grid has no comment or confidence, so the server keeps those. */
   state() {
-    const confidence = this.root.querySelector("[name=confidence]:is(:checked, [type=hidden])")?.value ?? "";
     const typed = this.inputs.map((input, index) => (index === this.remainder ? "" : input.value));
-    return { typed, out_of: this.outOf, confidence, comment: this.field("comment").value };
+    const { confidence, comment } = this.root.elements ?? {};
+    const remarks = comment ? { confidence: confidence.value, comment: comment.value } : this.unsentRemarks;
+    return { typed, out_of: this.outOf, ...remarks };
   }
 
   /** What was typed on this device, if that is later than what the server has. */
@@ -54,8 +70,10 @@ export class Entry {
     for (const [index, input] of this.inputs.entries()) input.value = kept.typed[index];
     if (this.field("remainder")) this.field("remainder").value = kept.remainder ?? kept.typed.indexOf("");
     if (!this.isUtility) this.field("out_of").value = kept.out_of;
-    this.field("comment").value = kept.comment;
-    for (const radio of this.root.querySelectorAll("[type=radio]")) radio.checked = radio.value === kept.confidence;
+    this.unsentRemarks = { confidence: kept.confidence, comment: kept.comment };
+    for (const [name, value] of Object.entries(this.unsentRemarks)) {
+      if (this.root.elements && value !== undefined) this.root.elements[name].value = value;
+    }
     this.isEdited = drafts.has(this.id);
   }
 
@@ -71,7 +89,31 @@ export class Entry {
     slider.addEventListener("input", slide);
     // A tap on "none" moves nothing, and so sends no input event.
     slider.addEventListener("click", () => input.value || this.type(input, "0"));
-    part.querySelector("[data-meant]").addEventListener("click", ({ target }) => this.type(input, target.value));
+  }
+
+  /** An empty question takes the expert's unit. Numbers that are typed already keep their meaning. */
+  followUnit() {
+    const isEmpty = this.inputs.every((input) => !input.value.trim());
+    if (isEmpty && chosenUnit() && !this.isUtility && DOUBTFUL_UNITS.includes(this.outOf)) {
+      this.field("out_of").value = chosenUnit();
+    }
+    this.show();
+  }
+
+  /** A newly typed number that may be a probability or a count of 100, if the expert has not said which. */
+  get doubtful() {
+    if (this.isUtility || this.outOf === chosenUnit() || !DOUBTFUL_UNITS.includes(this.outOf)) return undefined;
+    const { parts, isWhole } = this.read();
+    const bare = parts.map(({ value, isBare }) => (isBare ? value * this.outOf : 0));
+    const isNew = (index) => this.inputs[index].value !== this.inputs[index].defaultValue;
+    return isWhole && Math.max(...bare) <= 1 ? bare.find((n, index) => n > 0 && n < 1 && isNew(index)) : undefined;
+  }
+
+  /** Ask what the doubtful number means, and resolve to whether the expert has said. */
+  async settleUnit() {
+    const outOf = await askUnit(this.doubtful);
+    if (outOf) this.type(this.field("out_of"), outOf, ["input"]);
+    return Boolean(outOf);
   }
 
   /** The expert would rather give this part than have it worked out. */
@@ -81,15 +123,15 @@ export class Entry {
     this.field("remainder").value = this.inputs.indexOf(next);
   }
 
-  type(input, text) {
+  type(input, text, names = ["input", "change"]) {
     input.value = text;
-    for (const name of ["input", "change"]) input.dispatchEvent(new Event(name, { bubbles: true }));
+    for (const name of names) input.dispatchEvent(new Event(name, { bubbles: true }));
   }
 
   edited() {
     this.isEdited = true;
     drafts.set(this.id, { ...this.state(), remainder: this.remainder, given_at: this.time() });
-    if (!waiting.size) showState("");
+    if (!waiting.size) showSettled();
     this.complain("");
     this.show();
   }
@@ -107,7 +149,7 @@ export class Entry {
     if (!isWhole) fault ??= this.isUtility ? "Give a number." : "A box is still empty. Type 0 for none.";
     if (!this.isUtility && this.remainder < 0 && total < 1 - SLACK) fault ??= `These add up to only ${count}.`;
     if (!fault && this.remainder >= 0) parts[this.remainder] = { value: total > 1 - SLACK ? 0 : 1 - total };
-    return { parts, fault, isOver };
+    return { parts, fault, isOver, isWhole };
   }
 
   readPart(text) {
@@ -122,9 +164,10 @@ export class Entry {
 
   show() {
     const { parts, fault, isOver } = this.read();
+    const isInDoubt = Boolean(this.doubtful);
     const bar = this.root.querySelector(".whole")?.children;
     for (const [index, part] of parts.entries()) {
-      this.showPart(index, part);
+      this.showPart(index, part, isInDoubt);
       if (bar) bar[index].style.width = `${(part.value ?? 0) * 100}%`;
     }
     const count = this.root.querySelector("[data-count]");
@@ -132,12 +175,12 @@ export class Entry {
     if (isOver) this.complain(fault);
   }
 
-  showPart(index, { value, fault, isBare }) {
+  showPart(index, { value, fault, isBare }, isInDoubt) {
     const [part, input, outOf] = [this.parts[index], this.inputs[index], this.outOf];
     const [isRest, isKnown] = [index === this.remainder, value !== undefined];
     if (this.field("remainder")) input.tabIndex = isRest ? -1 : 0;
     if (isRest) input.value = "";
-    input.placeholder = isRest ? (isKnown ? plain(Number((value * outOf).toFixed(8))) : "the rest") : "";
+    input.placeholder = isRest ? (isKnown && !isInDoubt ? plain(Number((value * outOf).toFixed(8))) : "the rest") : "";
     input.ariaInvalid = String(Boolean(fault));
     for (const [name, on] of Object.entries({ rest: isRest, invalid: fault, blank: !isKnown })) {
       part.classList.toggle(name, Boolean(on));
@@ -145,17 +188,15 @@ export class Entry {
     const unit = outOf === 1 ? "0 to 1" : `of ${grouped(outOf)}`;
     part.querySelector(".unit").textContent = this.isUtility || isBare === false ? "" : unit;
     const words = isKnown && (this.isUtility ? grouped(value) : inWords(value));
-    part.querySelector("output").textContent = fault ?? (words ? `${isRest ? "The rest:" : "Read as"} ${words}` : "");
+    const reading = words ? `${isRest ? "The rest:" : "Read as"} ${words}` : "";
+    const either = isBare && value ? `${plain(value * outOf)}% or ${plain(value * outOf * 100)}%?` : "";
+    part.querySelector("output").textContent = fault ?? (isInDoubt ? either : reading);
 
     const slider = part.querySelector("[type=range]");
     if (!slider) return;
     const distances = STOPS.map((stop) => Math.abs(stop - (value ?? 0)));
     slider.value = distances.indexOf(Math.min(...distances));
     slider.ariaValueText = words || "not set";
-    // Somebody who thinks in probabilities types 0.2 for one in five.
-    const meant = part.querySelector("[data-meant]");
-    meant.hidden = !(isBare && outOf === 100 && value > 0 && value < 0.01);
-    if (!meant.hidden) [meant.value, meant.textContent] = [plain(value * 1e4), `Did you mean ${plain(value * 1e4)}%?`];
   }
 
   complain(fault) {

@@ -15,7 +15,7 @@ export function readNumber(text, per) {
   else if (ratio.length === 2) {
     const [part, whole] = ratio.map((side) => read(side, ratio[1].endsWith(".000") ? "," : "."));
     value = part / whole;
-  } else value = read(plain) / per;
+  } else value = read(plain, per > 1000 ? "." : "") / per;
   if (!Number.isFinite(value)) throw new Error("That is not a number.");
   return { value, isBare: !share && ratio.length !== 2 };
 }

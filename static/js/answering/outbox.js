@@ -5,6 +5,10 @@ const settings = document.getElementById("outbox").dataset;
 const clockOffset = Number(settings.now) - Date.now();
 const [FIRST_PAUSE, LONGEST_PAUSE] = [1000, 15_000];
 const FINAL = [400, 409]; // the answer is refused, or the request is closed
+const UNUSED = {
+  superseded: "An answer was not used, because you have given a later one to the same question elsewhere.",
+  gone: "An answer was not used, because the questions have changed and that one is no longer asked.",
+};
 
 /** A map whose items outlive the tab. Each has a key of its own, so that two tabs do not overwrite each other's. */
 class Shelf extends Map {
@@ -43,7 +47,11 @@ class Shelf extends Map {
 /** What has been typed but is not yet an answer. */
 export const drafts = new Shelf("draft");
 export const waiting = new Shelf("waiting");
-/** Sends "saved" and "refused", with the question in `detail`, and "empty" once nothing waits. */
+/** What the expert has chosen for all their answers. It goes to the server with the next of them. */
+export const preferences = new Shelf("preference");
+/** Why an answer did not count. The page may be about to move on, so the next one shows it too. */
+const setbacks = new Shelf("setback");
+/** Sends "reply", with the question's `id` and the answer's `fate` in `detail`, and "empty" once nothing waits. */
 export const events = new EventTarget();
 
 export const now = () => Date.now() + clockOffset;
@@ -51,12 +59,15 @@ export const now = () => Date.now() + clockOffset;
 let isSending = false;
 let pause = 0;
 let timer;
-let refusal = "";
+let setback = setbacks.get("last");
+setbacks.delete("last");
+if (setback) showSettled();
 
 export function put(edition, answer) {
   waiting.set(answer.question, { edition, answer });
   drafts.delete(answer.question);
-  refusal = "";
+  setback = undefined;
+  setbacks.delete("last");
   if (pause) showTrouble();
   send();
 }
@@ -69,7 +80,7 @@ export async function send() {
   try {
     while (waiting.size) await sendOne(...waiting.entries().next().value);
     pause = 0;
-    showState(refusal ? "Not saved" : "✓ Saved", refusal);
+    showSettled();
     events.dispatchEvent(new Event("empty"));
   } catch (error) {
     pause = Math.min(2 * pause || FIRST_PAUSE, LONGEST_PAUSE);
@@ -82,23 +93,34 @@ export async function send() {
 
 async function sendOne(id, item) {
   const credentials = settings.secret ? { Authorization: `Link ${settings.secret}` } : { "X-CSRFToken": settings.csrf };
+  const chosen = Object.fromEntries(preferences);
   const response = await fetch(settings.url, {
     method: "POST",
     headers: { "Content-Type": "application/json", ...credentials },
-    body: JSON.stringify({ edition: item.edition, answers: [item.answer] }),
+    body: JSON.stringify({ edition: item.edition, answers: [item.answer], ...chosen }),
     signal: AbortSignal.timeout(20_000),
   });
   // A hospital's Wi-Fi may answer in the server's place. Only the server's own reply is an acknowledgement.
   const { answers, error } = await response.json();
   if (!answers && !(error && FINAL.includes(response.status))) throw new Error("Not saved", { cause: error?.message });
+  for (const name in chosen) if (answers && preferences.get(name) === chosen[name]) preferences.delete(name);
   if (waiting.get(id) !== item) return; // revised meanwhile
+  // Sending a refused answer again would not help, and would hold up the others.
   waiting.delete(id);
-  if (!answers) {
-    // Sending it again would not help, and would hold up the others.
-    drafts.set(id, item.answer);
-    refusal = `An answer was not saved. ${error.message}`;
+  const fate = answers?.[0].fate ?? "refused";
+  if (fate === "refused") drafts.set(id, item.answer);
+  if (fate !== "saved") {
+    setback = error ? ["Not saved", `An answer was not saved. ${error.message}`] : ["Not used", UNUSED[fate]];
+    setbacks.set("last", setback);
   }
-  events.dispatchEvent(new CustomEvent(answers ? "saved" : "refused", { detail: id }));
+  events.dispatchEvent(new CustomEvent("reply", { detail: { id, fate } }));
+}
+
+/** Nothing waits to be sent. That means "Saved" only if every answer counted and none is half typed on this page. */
+export function showSettled() {
+  const unsaved = document.querySelectorAll("[data-question].edited").length;
+  if (setback) showState(...setback);
+  else showState(unsaved ? `${unsaved} not saved yet` : "✓ Saved");
 }
 
 function showTrouble(reason = "No connection, but you can go on.") {
@@ -112,7 +134,7 @@ function showTrouble(reason = "No connection, but you can go on.") {
 export function showState(state, problem = "") {
   const [label, notice] = ["save-state", "save-problem"].map((id) => document.getElementById(id));
   label.textContent = state;
-  label.classList.toggle("unsent", Boolean(problem || pause));
+  label.classList.toggle("unsent", Boolean(problem || pause) || state.endsWith("yet"));
   if (notice.textContent !== problem) notice.textContent = problem;
   notice.hidden = !problem;
 }

@@ -1,26 +1,12 @@
 // Starts whatever the expert's current page needs. Every one of them sends the answers that still wait.
 
 import { Deck } from "./deck.js";
-import { Entry } from "./entry.js";
+import { startGrid } from "./grid.js";
 import { events, send, showState, waiting } from "./outbox.js";
 
-const deck = document.getElementById("deck");
+const [deck, grid] = ["deck", "grid"].map((id) => document.getElementById(id));
 if (deck) new Deck(deck);
-
-for (const row of document.querySelectorAll("#grid [data-question]")) {
-  const entry = new Entry(row);
-  const say = (text) => (row.querySelector("[data-state]").textContent = text);
-  if (entry.isEdited || waiting.has(entry.id)) say("Not saved");
-  row.addEventListener("input", () => say("Not saved"));
-  row.addEventListener("focusout", ({ relatedTarget }) => {
-    if (entry.isEdited && !entry.inputs.includes(relatedTarget)) entry.complain(entry.save() ?? "");
-  });
-  row.addEventListener("keydown", ({ key, target }) => {
-    const next = row.nextElementSibling?.querySelector("input") ?? row.querySelector("a");
-    if (key === "Enter" && entry.inputs.includes(target)) next.focus();
-  });
-  events.addEventListener("saved", ({ detail }) => detail === entry.id && !entry.isEdited && say("Saved"));
-}
+if (grid) startGrid(grid);
 
 // This page was made without the answers that wait, so it is out of date once they arrive.
 const outdated = document.querySelector("[data-reload-when-saved]");
@@ -33,8 +19,7 @@ if (outdated && waiting.size) {
 for (const form of document.querySelectorAll("[data-patient]")) {
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    const buttons = document.querySelectorAll("[data-patient] button");
-    for (const button of buttons) button.disabled = true;
+    for (const button of document.querySelectorAll("[data-patient] button")) button.disabled = true;
     const body = new URLSearchParams(new FormData(form));
     const post = () => fetch(form.action, { method: "POST", body, redirect: "manual" });
     const response = await persist(post, "There is no connection. Keep this page open, and your reply will be sent.");
@@ -42,6 +27,9 @@ for (const form of document.querySelectorAll("[data-patient]")) {
     else form.submit(); // to show why it was refused
   });
 }
+
+// After Back, a browser may show the page as it was left, with its buttons disabled and its statement out of date.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
 if (document.querySelector("[data-poll]")) setTimeout(() => location.replace(location.href), 1000);
 

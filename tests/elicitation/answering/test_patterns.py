@@ -33,7 +33,8 @@ def confirm(client, home, case):
     while (page := client.get(home + "confirm/")).status_code == 200:
         offer = next(offer for offer in page.context["step"].asked if offer.case in ("ignored_outcome", case))
         ticks = [choice.options[0].value for choice in offer.choices]
-        assert client.post(home + "confirm/", {"offer": offer.id, "choice-1": ticks}).status_code == 302
+        reply = {"shown": page.context["shown"], "offer": offer.id, "choice-1": ticks}
+        assert client.post(home + "confirm/", reply).status_code == 302
         last = page
     return last
 

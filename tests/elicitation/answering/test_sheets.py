@@ -4,11 +4,16 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from elicitation.answering.agreement import agreed
 from elicitation.answering.assignments import assign
 from elicitation.answering.confirming import own_plan
-from elicitation.answering.grids import empty_sheet, grids, read_sheet
+from elicitation.answering.grids import grids
+from elicitation.answering.links import renew
+from elicitation.answering.models import Answer
+from elicitation.answering.spreadsheets import empty_sheet, read_sheet
+from elicitation.answering.wording import Words, set_wording
 from elicitation.changes.editing import open_change
 from groundwork.errors import Error
 from networks.core.spreadsheets import Unit, write_xlsx
-from tests.support.answering import afresh, left_for
+from tests.support.answering import afresh, answer, left_for
+from tests.support.review import merged, proposed
 
 
 def grid_for(expert, name):
@@ -16,8 +21,15 @@ def grid_for(expert, name):
     return next(grid for grid in grids(expert, own_plan(expert)) if grid.first.node == name)
 
 
-def numbers(grid, data, unit=Unit.PERCENTAGES):
-    return {tuple(question.value.given.values()): found for question, found in read_sheet(grid, data, unit).answers}
+def numbers(expert, name, data):
+    plan = own_plan(expert)
+    reading = read_sheet(grid_for(expert, name), Words(expert.change, plan), data, Unit.PERCENTAGES)
+    return {tuple(plan.question(key).given.values()): found for key, found in reading.answers.items()}
+
+
+def save(client, home, preview):
+    fields = {"answers": preview.context["answers"], "edition": preview.context["assignment"].edition_id}
+    return client.post(home + "sheet/", fields, follow=True)
 
 
 @pytest.mark.parametrize(
@@ -30,24 +42,24 @@ def numbers(grid, data, unit=Unit.PERCENTAGES):
     ids=["paste", "csv", "xlsx"],
 )
 def test_rows_are_read_however_they_come(expert, data):
-    assert numbers(grid_for(expert, "wet"), data) == {("hail", "on"): [0.9], ("hail", "off"): [0.6]}
+    assert numbers(expert, "wet", data) == {("hail", "on"): [0.9], ("hail", "off"): [0.6]}
 
 
 def test_the_empty_sheet_can_be_filled_in(expert):
     grid = grid_for(expert, "rain")
     filled = empty_sheet(grid).decode("utf-8-sig").replace('"dry",""', '"dry",2')
-    assert numbers(grid, filled) == {("dry",): [0.02]}
+    assert numbers(expert, "rain", filled) == {("dry",): [0.02]}
 
 
 def test_utilities_may_be_negative(network, engineer):
     operation = {"op": "add_node", "node": "cost", "kind": "utility", "parents": ["wet"]}
     expert = assign(engineer, open_change(engineer, network, "Add a cost", [operation]), "First expert")
-    assert numbers(grid_for(expert, "cost"), "wet,cost\nyes,-250\nno,0\n") == {("yes",): [-250], ("no",): [0]}
+    assert numbers(expert, "cost", "wet,cost\nyes,-250\nno,0\n") == {("yes",): [-250], ("no",): [0]}
 
 
 def test_an_empty_cell_is_not_a_zero(invite):
     with pytest.raises(Error, match="season = dry leaves 2 parts empty"):
-        numbers(grid_for(invite(confirmations=[]), "rain"), "season,none,light,heavy,hail\ndry,50,20,,\n")
+        numbers(invite(confirmations=[]), "rain", "season,none,light,heavy,hail\ndry,50,20,,\n")
 
 
 def test_the_page_saves_only_after_the_preview(expert, change, client, home):
@@ -77,3 +89,80 @@ def test_rest_gives_the_empty_sheet_that_the_page_does(client, home, expert, hol
     sheet = holder.get("/api/v1/assignment/sheet/", {"question": question}).getvalue()
     assert b"dry" in sheet
     assert sheet == client.get(home + "empty-sheet/", {"id": question}).getvalue()
+
+
+def test_a_typing_error_is_refused_unless_the_numbers_are_said_to_be_counts(client, invite, engineer):
+    home = f"/answer/{renew(engineer, invite(confirmations=[])).secret}/"
+    text = "season,none,light,heavy,hail\ndry,5,20,20,10\n"
+    refused = client.post(home + "sheet/", {"text": text, "unit": "percentages"})
+    assert "sums to 55, and should sum to 100" in refused.text
+    assert "answers" not in refused.context
+    assert "none: 9.09 in 100" in client.post(home + "sheet/", {"text": text, "unit": "counts"}).text
+
+
+def test_a_sheet_may_use_the_words_that_the_grid_shows(client, home, expert, change, engineer):
+    set_wording(engineer, change, "sprinkler", title="Watering")
+    set_wording(engineer, change, "wet", phrases={"yes": "that are soaked", "no": "that stay dry"})
+    query = f"?id={grid_for(expert, 'wet').first.id}"
+    grid = client.get(f"{home}grid/{query}").context
+    assert grid["labels"] == ["are soaked", "stay dry"]
+    row = [{"rain": "hail", "Watering": "on"}[parent] for parent in grid["parents"]]
+    text = f"{','.join(grid['parents'] + grid['labels'])}\n{','.join(row)},90,10\n"
+    save(client, home, client.post(f"{home}sheet/{query}", {"text": text, "unit": "percentages"}))
+    assert list(agreed(change).answers.values()) == [[0.9]]
+
+
+def test_saving_a_sheet_keeps_the_rows_comments_and_confidence(client, home, expert, holder):
+    answer(expert, only=lambda question: question.node == "rain", confidence="sure", comment="From the records.")
+    save(client, home, client.post(home + "sheet/", {"text": "season,hail\ndry,2\nwet,7", "unit": "percentages"}))
+    found = [
+        question["answer"] for question in holder.get("/api/v1/assignment/questions/?open=false").json()["results"]
+    ]
+    assert sorted((given["numbers"], given["confidence"], given["comment"]) for given in found) == [
+        ([0.02], "sure", "From the records."),
+        ([0.07], "sure", "From the records."),
+    ]
+
+
+def test_a_sheet_that_is_saved_after_the_merge_is_said_to_be_lost(client, home, expert, change, owner):
+    answer(expert)
+    preview = client.post(home + "sheet/", {"text": "season,hail\ndry,2", "unit": "percentages"})
+    merged(proposed(change), owner)
+    page = save(client, home, preview)
+    assert (page.status_code, Answer.objects.count()) == (409, 4)
+    assert "That was not saved" in page.text
+    assert "Thank you" not in page.text
+
+
+@pytest.fixture
+def long_sheets(monkeypatch):
+    monkeypatch.setattr("networks.core.spreadsheets.cells.QUICK_TEXT_BYTES", 10)
+
+
+def test_a_long_sheet_is_read_by_a_job_and_then_previewed(long_sheets, client, home, change, run_jobs):
+    url = client.post(home + "sheet/", {"text": "season,hail\ndry,2\nwet,7", "unit": "percentages"}).url
+    assert "Reading the spreadsheet" in client.get(url).text
+    run_jobs()
+    save(client, home, client.get(url))
+    assert sorted(agreed(change).answers.values()) == [[0.02], [0.07]]
+
+
+def test_a_long_paste_that_is_refused_is_kept_and_is_its_senders_alone(
+    long_sheets, client, home, invite, engineer, run_jobs
+):
+    url = client.post(home + "sheet/", {"text": "season,hail\ndry,2\nwet,lots", "unit": "percentages"}).url
+    run_jobs()
+    assert all(words in client.get(url).text for words in ("B3", "wet,lots"))
+    other = f"/answer/{renew(engineer, invite('Second expert')).secret}/"
+    assert client.get(url.replace(home, other)).status_code == 404
+
+
+def test_rest_answers_202_until_a_long_sheet_is_read(long_sheets, expert, holder, run_jobs):
+    def post(number):
+        body = {"question": grid_for(expert, "rain").first.id, "text": f"season,hail\ndry,{number}"}
+        return holder.post("/api/v1/assignment/sheet/", body)
+
+    assert [post(number).status_code for number in (0.02, 0.02, "lots", 0.03)] == [202, 202, 202, 413]
+    assert len(run_jobs()) == 2
+    assert [found["numbers"] for found in post(0.02).json()["answers"]] == [[0.02]]
+    assert "B2" in post("lots").json()["error"]["message"]
