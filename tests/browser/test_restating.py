@@ -104,6 +104,7 @@ def test_back_opens_nothing_and_withdrawn_constraints_join_another_request(site,
 
 
 def test_corrections_to_a_previewed_sheet_count_and_a_long_one_is_awaited(site, page):
+    entered = page.locator("section", has_text="Entered by you")
     site.follow("Enter a constraint")
     site.follow("From a spreadsheet")
     page.get_by_label("Paste the cells").fill("wet\tp\nyes\t0.9\nno\t0.1")
@@ -113,7 +114,7 @@ def test_corrections_to_a_previewed_sheet_count_and_a_long_one_is_awaited(site, 
     page.get_by_label("Paste the cells").fill("wet\tp\nyes\t0.65\nno\t0.35")
     page.get_by_label("Name", exact=True).fill("Wet")
     button(page, "Enter and check").click()
-    expect(page.get_by_role("group", name="The table of Wet").locator("tbody")).to_have_text("0.650.35")
+    expect(entered.get_by_role("group", name="The table of Wet").locator("tbody")).to_have_text("0.650.35")
 
     site.follow("Edit")
     site.follow("From a spreadsheet")
@@ -123,7 +124,7 @@ def test_corrections_to_a_previewed_sheet_count_and_a_long_one_is_awaited(site, 
     button(page, "Show how it is read").click()
     expect(page.locator("#preview tbody")).to_have_text("0.550.45")
     button(page, "Enter and check").click()
-    expect(page.get_by_role("group", name="The table of Wet").locator("tbody")).to_have_text("0.550.45")
+    expect(entered.get_by_role("group", name="The table of Wet").locator("tbody")).to_have_text("0.550.45")
 
     button(page, "Discard").click()
     expect(page.get_by_role("heading", name="Entered by you")).to_be_hidden()
