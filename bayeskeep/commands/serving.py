@@ -55,6 +55,8 @@ def serve(host: str, port: int) -> None:
         # A browser keeps up to six connections open, and waitress stops accepting at 100.
         connection_limit=500 if sys.platform == "win32" else 1000,
         asyncore_use_poll=True,
+        # A slow download waits in a temporary file, and so holds no thread.
+        outbuf_high_watermark=2**31,
         # Waitress reads a whole body before Django can refuse it in words, so it cuts off only what is far too large.
         max_request_body_size=8 * settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
         **(proxy if settings.PROXIES else {}),

@@ -81,7 +81,7 @@ def test_findings_become_a_case(page, show):
     page.get_by_label("Name").fill("Wet grass")
     page.get_by_label("Target").select_option("rain")
     page.get_by_role("checkbox", name="light").check()
-    page.get_by_label("At least").fill("30")
+    page.get_by_label("At least, in").fill("30")
     page.get_by_role("button", name="Save the case").click()
     expect(page.get_by_role("heading", name="Passes Wet grass")).to_be_visible()
     expect(page.locator("main")).to_contain_text("Given wet = yes: rain = light should be between 30% and 100%")
