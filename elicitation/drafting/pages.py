@@ -1,9 +1,11 @@
 """The inbox, the list of a network's change requests, and the page that shows a request's operations and cost."""
 
+from contextlib import nullcontext
 from typing import Any
 from uuid import UUID
 
 from django import forms
+from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -20,6 +22,7 @@ from elicitation.changes.services import change_for, listed_changes
 from elicitation.drafting.composing import WordingForm, form_for
 from elicitation.drafting.cost import cost_of
 from elicitation.drafting.inbox import inbox
+from elicitation.drafting.request_constraints import give_back, stated_in
 from elicitation.drafting.revising import require_revision, revise_change
 from elicitation.review.status import RequestStatus, statuses_of
 from groundwork.forms import Serial, refusals_in
@@ -87,7 +90,7 @@ def remove_operation(request: HttpRequest, network_id: UUID, number: int, index:
             operation = plan_on(change.base, change.operations).operations[index]
             return _confirmation(request, change, rest, operation=operation, edit_link=_edit_link(change, index))
         try:
-            revise_change(acting(request), change, revision, request.POST.getlist("accept_losses"), operations=rest)
+            _take_out(request, change, change.operations[index], rest)
         except NeedsGoAhead:
             return redirect(f"{request.path}?revision={revision}")
     return redirect(change)
@@ -110,6 +113,13 @@ def withdraw_change(request: HttpRequest, network_id: UUID, number: int) -> Http
     return redirect(change)
 
 
+def _take_out(request: HttpRequest, change: ChangeRequest, operation: Json, remaining: list[Json]) -> None:
+    """Any constraints that the operation states go back among its author's entered ones, in one transaction."""
+    with transaction.atomic() if stated_in([operation]) else nullcontext():
+        give_back(change, [operation])
+        revise_change(acting(request), change, None, request.POST.getlist("accept_losses"), operations=remaining)
+
+
 def _own_change(request: HttpRequest, network_id: UUID, number: int) -> ChangeRequest:
     change = change_for(acting(request), network_id, number)
     require_author(acting(request), change)
@@ -123,6 +133,8 @@ def _confirmation(request: HttpRequest, change: ChangeRequest, remaining: list[J
 
 
 def _edit_link(change: ChangeRequest, index: int) -> str:
+    if change.operations[index]["op"] == "integrate":
+        return reverse("changes:constraints", args=[change.network_id, change.number])
     link = reverse("changes:edit", args=[change.network_id, change.number, index])
     return link if form_for(change.operations[index]) else ""
 

@@ -100,6 +100,7 @@ def _page(user: User, change: ChangeRequest) -> dict[str, Any]:
         "answered_in": answered_in,
         "overview": None if is_pending else overview,
         "may_act": may_act,
+        "may_edit": may_act and user.pk == change.author_id,
         "may_decide": may_act and status.review is not None,
         "may_approve": status.awaits_review_by(user),
         "may_merge": may_merge,
