@@ -1,4 +1,4 @@
-"""What belongs to a network and to none of its versions: its name, description and subject, its trail, its end."""
+"""Edits a network's name, description and subject, reads its audit trail, and deletes it."""
 
 from collections.abc import Mapping
 from itertools import chain
@@ -20,7 +20,7 @@ from networks.services.downloads import File, spreadsheet
 
 
 def check_details(details: Mapping[str, str]) -> None:
-    """They go into files and into experts' questions."""
+    """Refuses a name, description or subject that could not go into files and into experts' questions."""
     for field, text in details.items():
         parse(Text if field == "description" else Name, text, f"The {field}")
 
@@ -37,6 +37,7 @@ def edit_details(user: User, network: Network, revision: int | None = None, **de
         audit.record(user, f"edited the network's {listed(changed)}", renamed, network=network.pk)
         vars(network).update(changed)
         network.save(update_fields=list(changed))
+        Invitation.objects.filter(network=network.pk).update(network_name=network.name)
 
 
 def trail(user: User, network: Network) -> QuerySet[AuditEntry]:
@@ -57,7 +58,7 @@ def trail_file(user: User, network: Network, format: str) -> File:
 
 @transaction.atomic
 def delete_network(user: User, network: Network, confirmation: str) -> None:
-    """With all its versions, requests, answers and jobs. `confirmation` is its name, typed out."""
+    """Deletes the network with all its versions, requests, answers and jobs. `confirmation` is its name, typed out."""
     require(user, network.pk, Role.OWNER)
     if confirmation.split() != network.name.split():
         raise Error(f'To delete the network, confirm with its name exactly: "{network.name}".')

@@ -15,7 +15,6 @@ register = template.Library()
 @register.filter
 def with_networks(jobs: Iterable[Job], user: User) -> list[tuple[Job, Network | None]]:
     """Each job with its network, if it has one of which `user` is a member."""
-    networks = {
-        found.pk: found for found in networks_of(user).filter(pk__in=[job.network for job in jobs if job.network])
-    }
+    ids = [job.network for job in jobs if job.network]
+    networks = networks_of(user).in_bulk(ids)
     return [(job, networks.get(job.network) if job.network else None) for job in jobs]

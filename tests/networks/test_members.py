@@ -77,6 +77,12 @@ def test_an_invitation_makes_a_member(client, network, owner, outsider):
     assert role_of(outsider, network.pk) is Role.ENGINEER
 
 
+def test_an_invitation_follows_a_rename(client, api, network, owner):
+    link = members.invite(owner, network, Role.VIEWER, "", None).link
+    api(owner).patch(f"/api/v1/networks/{network.pk}/", {"name": "Renamed"})
+    assert "Join Renamed" in client.get(link).text
+
+
 def test_an_invitation_lowers_no_role(network, owner):
     with pytest.raises(PermissionDenied, match="already a member"):
         invitations.accept(members.invite(owner, network, Role.VIEWER, owner.email, None).invitation, owner)
