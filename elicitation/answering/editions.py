@@ -14,8 +14,8 @@ from elicitation.core.questions import Question as QuestionValue
 
 BATCH = 500
 """The questions that one transaction writes. On SQLite every other writer waits for it."""
-WHOLE_EDITIONS = 2
-"""The old editions that keep all their questions, since a browser that was offline may still send answers to them."""
+WHOLE_EDITIONS = 1
+"""How many editions before the previous one stay whole, since a browser that was offline may still answer them."""
 _FIELDS = ("asked", "place", "rank", "answer_id", "numbers", "is_open")
 
 

@@ -31,7 +31,7 @@ def _changes(status: ExpertStatus) -> Iterator[str]:
         return listed(words.title(nodes[table]) for table in dict.fromkeys(tables))
 
     offered = {offer.table.key for offer in plan.offers if assignment.covers(offer.table.key)} - decided.keys()
-    if lapsed := [r.table for r in assignment.confirmations.filter(table__in=offered) if has_lapsed(r, change)]:
+    if lapsed := [r.table for r in assignment.confirmations.all() if r.table in offered and has_lapsed(r, change)]:
         yield f"The figures for {titles(lapsed)} have changed since you said that they still hold. Please look again."
     lost = {table: count for table, count in out_of_use(assignment, earlier, plan).items() if table not in lapsed}
     if overruled := {table: count for table, count in lost.items() if table in decided}:

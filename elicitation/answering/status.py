@@ -36,7 +36,7 @@ class State(models.TextChoices):
 class ExpertStatus:
     assignment: Assignment
     confirmations: int
-    """How many steps of confirming wait for a reply."""
+    """How many steps of confirming wait for a reply. None does in a table that is fully answered without it."""
     open_by_table: Counter[str]
     """For each table's key, how many questions have no answer, or one that was sent back."""
     sent_back: int
@@ -126,7 +126,7 @@ def _status(assignment: Assignment, is_enough: bool) -> ExpertStatus:
     open_by_table, sent_back, total = _open_questions(assignment)
     return ExpertStatus(
         assignment,
-        confirmations=sum(not step.is_done for step in own_steps),
+        confirmations=sum(not step.is_done and step.offers[0].table.key in open_by_table for step in own_steps),
         open_by_table=open_by_table,
         sent_back=sent_back,
         done=total - open_by_table.total(),

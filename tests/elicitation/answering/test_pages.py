@@ -43,8 +43,8 @@ def test_the_last_look_says_what_the_answers_imply(client, home, expert):
     answer(expert, lambda question: [1])
     # Before, wet = 0.6 (0.8 * 0.225 + 0.15 * 0.7625 + 0.05 * 0.975) + 0.4 (0.3 * 0.225 + 0.4 * 0.7625 + 0.3 * 0.975).
     assert client.get(home + "summary/").context["implied"].sentences[1:] == [
-        "Among all cases, wet is “yes” for 52 in 100. Before, it was 47 in 100.",
-        "Among cases where wet is yes, rain is “hail” for 19 in 100.",
+        "Among all cases, wet is “yes” for 52.5 in 100. Before, it was 47.2 in 100.",
+        "Among cases where wet is yes, rain is “hail” for 19.1 in 100.",
     ]
 
 
@@ -66,7 +66,7 @@ def test_a_members_form_is_theirs_alone(client, change, engineer, owner, viewer,
 
 def test_the_engineers_page_shows_the_cost_then_the_link_then_the_next_step(signed_in, path, change):
     assert "needs 14 numbers, or 4 if" in signed_in.get(path + "answers/").text
-    page = signed_in.post(path + "answers/invite/", {"name": "<b>First</b> expert", "weight": 1}).text
+    page = signed_in.post(path + "answers/invite/", {"name": "<b>First</b> expert", "weight": 1}, follow=True).text
     assert re.search(r'value="http://testserver/answer/\w+/"', page)
     assert "<b>First" not in page
     answer(change.assignments.get())
@@ -94,7 +94,7 @@ def test_the_engineers_buttons(signed_in, invite, change, path):
     answer(first, lambda question: None, unknown=True)
     assert "holds for everyone" in press("decide", table="wet", follow=first.pk)
     assert "Get more answers first" in press("stop", tolerance=0.01)
-    assert "Filler accepted" in press("fillers", question=gap)
+    assert "Filler accepted" in press("fillers", questions=gap)
     assert "Asked again" in press(
         "second-round", question=[q.id for q in agreed(change).plan.questions if q.node == "rain"]
     )
@@ -140,6 +140,7 @@ def test_an_expert_who_refuses_too_much_can_think_again(client, invite, engineer
 def test_a_question_leads_to_the_shortcuts_for_its_table(client, home, expert):
     step = next(step for card, step in client.get(home + "questions/").context["cards"] if card.title == "wet")
     url = f"{home}confirm/?step={step}"
-    offer = next(said.offer for said in client.get(url).context["statements"] if said.offer.case == "same_as")
-    client.post(url, {"offer": offer.id, "choice-1": offer.choices[0].options[0].value})
+    page = client.get(url).context
+    offer = next(said.offer for said in page["statements"] if said.offer.case == "same_as")
+    client.post(url, {"shown": page["shown"], "offer": offer.id, "choice-1": offer.choices[0].options[0].value})
     assert {question.node for question in left_for(expert)} == {"rain"}
