@@ -1,6 +1,7 @@
 """Refusals. Each message is written for the user, and names the cause and the place."""
 
 from collections.abc import Iterable
+from typing import Any
 
 
 class Error(Exception):
@@ -10,9 +11,10 @@ class Error(Exception):
 class Conflict(Error):
     """No distribution meets all of `constraints`, and none of them can be dropped from that set."""
 
-    def __init__(self, message: str, constraints: Iterable[str] = ()) -> None:
+    def __init__(self, message: str, constraints: Iterable[str] = (), detail: dict[str, Any] | None = None) -> None:
         super().__init__(message)
         self.constraints = list(constraints)
+        self.detail = detail or {}
 
 
 class Stale(Error):

@@ -1,5 +1,6 @@
 """Checking constraints and fitting a network to them."""
 
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,6 +10,7 @@ import integration.core.incident
 import integration.core.report
 from bayeskeep.library.values import AnyNetwork, Json, as_network
 from integration.core.incident import Incident
+from integration.core.methods import METHODS, Nodes
 from integration.core.progress import Progress
 from integration.core.result import Result
 from networks.core.constraint import Constraint
@@ -25,9 +27,16 @@ def incident(network: AnyNetwork, constraints: Sequence[Json]) -> Incident:
 def integrate(
     network: AnyNetwork, constraints: Sequence[Json], method: str = DEFAULT_METHOD, progress: Progress | None = None
 ) -> Result:
-    """Fit the network to these constraints and its earlier ones. Raises `Conflict` if nothing can meet them."""
+    """Fit the network to these constraints and its earlier ones, of which any with the same name is restated.
+
+    Raises `Conflict` if nothing can meet them. Warns if a method that adds no nodes changed the network far more
+    than the constraints need.
+    """
     network = as_network(network)
-    return integration.core.fit.integrate(network, read_constraints(network, constraints), method, progress)
+    result = integration.core.fit.integrate(network, read_constraints(network, constraints), method, progress)
+    if METHODS[method].nodes is Nodes.NONE and result.warning:
+        warnings.warn(result.warning, stacklevel=2)
+    return result
 
 
 def report(result: Result) -> dict[str, Any]:

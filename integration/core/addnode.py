@@ -1,80 +1,62 @@
-"""AddNode (Sun and Peng): meet the constraints by likelihoods alone, and leave every table as it is.
+"""AddNode (Sun and Peng): give every constraint an observed node, and leave every table as it is.
 
-This is the poster's step 3, repeated: a sweep multiplies each added node's likelihood by R/Q, which is IPFP.
-Sweeps are sped up by Anderson's method, which extrapolates from the last few. They crawl when the solution has zeros
-that no constraint states, and with conditional constraints they need not converge at all. `newton` then finishes.
+This is the poster's step 3, repeated, which is IPFP. It changes the network by the smallest I-divergence that meets
+the constraints, and it is cheap. So every method fits it first, and is measured against it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
-import numpy as np
-
-from integration.core.newton import can_finish, finish_likelihoods
-from integration.core.product import product_of
-from integration.core.progress import Watch, has_stalled
-from integration.core.projection import Projection
-from networks.core.network import Network
-from networks.core.node import Array
-from networks.core.targets import TINY, Target
-
-SWEEPING = "Fitting likelihoods"
-
-REMEMBERED = 8
-"""How many sweeps Anderson's method extrapolates from."""
-LONGEST_STEP = 8.0
-"""The most that one extrapolation changes the logarithm of a likelihood."""
+from integration.core.assembly import assemble
+from integration.core.conditions import anchors, unmoved_rows, with_anchors
+from integration.core.problem import ENOUGH, Problem
+from integration.core.result import Result, limit_for
+from integration.core.solvers.likelihoods import fit_likelihoods
+from integration.core.solvers.projection import Projection
+from networks.core.targets import Target
 
 
-def fit_likelihoods(
-    network: Network, targets: Sequence[Target], aim: float, is_patient: bool, watch: Watch
-) -> Projection:
-    """Bring the residual down to `aim`, or as near as can be."""
-    projection = Projection(targets, product_of(network, [target.scope for target in targets]))
-    entries = sum(len(target.cell_of) for target in targets)
-    if not can_finish(targets):
-        _sweep(projection, aim, 200, watch)
-    # A Newton step costs about as much as one projection for each entry, so large constraints get more patience.
-    elif _sweep(projection, aim, min(4 + entries // len(targets) // 4, 30), watch) > aim:
-        finish_likelihoods(network, projection, aim, 60 if is_patient else 6, watch)
-    return projection
+@dataclass(frozen=True)
+class LeastChange:
+    """AddNode's solution to a problem."""
+
+    problem: Problem
+    anchors: Mapping[Target, Target]
+    projection: Projection
+    bits: float
+    """Its I-divergence from the source."""
+    result: Result
+
+    @property
+    def limit(self) -> float:
+        return limit_for(self.bits)
+
+    @property
+    def limit_in_words(self) -> str:
+        return f"Added nodes need only {self.bits:.3g} bits, which sets a limit of {self.limit:.3g}."
+
+    def anchored(self, constraints: Sequence[Target]) -> list[Target]:
+        """For a fit of the tables: the constraints, and anchors that hold the conditions that AddNode did not move."""
+        return with_anchors(constraints, self._table_anchors)
+
+    def compared(self, result: Result) -> Result:
+        """Another method's result, with this minimum beside it."""
+        return replace(result, minimum=self.bits)
+
+    @cached_property
+    def _table_anchors(self) -> dict[Target, Target]:
+        problem = self.problem
+        loose = [constraint for constraint in problem.constraints if constraint not in self.anchors]
+        return {**self.anchors, **unmoved_rows(problem.source, loose, self.projection)}
 
 
-def _sweep(projection: Projection, aim: float, patience: int, watch: Watch) -> float:
-    wanted = projection.wanted
-    alive = np.flatnonzero(wanted)
-    weights = np.sqrt(wanted[alive])
-    ends: list[Array] = []
-    moves: list[Array] = []
-    residuals: list[float] = []
-    best = projection.logs.copy()
-    while not has_stalled(residuals, patience):
-        start = projection.logs[alive]
-        residual = projection.sweep()
-        # A sweep sees the residual that the one before it left. Measure anew where this one may have been enough.
-        may_be_done = not residuals or residual * min(residual / residuals[-1], 1) <= aim
-        if may_be_done and projection.targets[0].residual(projection.product.marginal(0)) <= aim:
-            residual = max(projection.residuals())
-        watch.record(SWEEPING, residual)
-        if residual <= aim:
-            return residual
-        if not residuals or residual < min(residuals):
-            best = projection.logs.copy()
-        elif residual > 2 * residuals[-1] and len(residuals) > 1:
-            ends, moves = [], []
-        end = projection.logs[alive]
-        if residuals:  # The first sweep goes too far to say anything about the later ones.
-            ends, moves = [*ends[-REMEMBERED:], end], [*moves[-REMEMBERED:], (end - start) * weights]
-        residuals.append(residual)
-        if len(ends) > 1:
-            logs = projection.logs.copy()
-            logs[alive] += _extrapolation(np.array(ends), np.array(moves))
-            projection.weigh_all(logs)
-    projection.weigh_all(best)
-    return max(projection.residuals())
-
-
-def _extrapolation(ends: Array, moves: Array) -> Array:
-    """From the last sweep's end to the mixture of ends whose sweeps, mixed alike, move least."""
-    shares = np.linalg.lstsq((moves[-1] - moves[:-1]).T, moves[-1], rcond=1e-10)[0]
-    step = shares @ (ends[:-1] - ends[-1])
-    return step * min(1, LONGEST_STEP / (abs(step).max() + TINY))
+def addnode(problem: Problem) -> LeastChange:
+    """Raises `Stalled` if the likelihoods do not meet the constraints."""
+    anchored = anchors(problem.source, problem.constraints)
+    constraints = with_anchors(problem.constraints, anchored)
+    projection = fit_likelihoods(problem.source, constraints, problem.aim, problem.is_patient, problem.tracker)
+    reasons = dict.fromkeys(problem.constraints, "This method adds a node for every constraint.")
+    bits = max(0.0, projection.bits())
+    result = assemble(problem, projection, reasons).within(ENOUGH)
+    return LeastChange(problem, anchored, projection, bits, replace(result, minimum=bits))

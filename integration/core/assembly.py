@@ -1,4 +1,4 @@
-"""From fitted numbers to nodes: changed tables with their stamps, and the nodes that carry likelihoods."""
+"""The poster's last step: build the new network from the fitted tables and likelihoods, and measure it."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -11,6 +11,10 @@ import numpy as np
 from groundwork import limits
 from groundwork.names import ascii_words
 from groundwork.wording import quoted
+from integration.core.problem import Problem
+from integration.core.result import AddedNode, Result, measure
+from integration.core.solvers.projection import Projection
+from integration.core.solvers.tables import Tables
 from networks.core.folding import aligned
 from networks.core.network import Network
 from networks.core.node import Array, Node
@@ -26,7 +30,31 @@ ROUNDING = 1e-10
 Likelihood = tuple[Target, Array]
 
 
-def changed_nodes(network: Network, tables: Mapping[str, Array]) -> Iterator[Node]:
+def assemble(problem: Problem, fitted: Tables | Projection, reasons: Mapping[Target, str]) -> Result:
+    """A `Projection` has likelihoods alone. `reasons` says why each constraint that has a node got it."""
+    source, notes = problem.source, list(problem.notes)
+    projection, tables, in_nodes = (
+        (fitted.projection, fitted.by_node(), fitted.node_count) if isinstance(fitted, Tables) else (fitted, {}, None)
+    )
+    likelihoods = list(zip(projection.constraints, projection.likelihoods(), strict=True))
+    shared = _by_node(source, likelihoods[:in_nodes], problem.method.merges)
+    if problem.method.merges and len(shared) > 1:
+        notes.append(f"One node's table would have been too large, so there are {len(shared)}.")
+    added = _added_nodes(source, shared)
+    network = replace(
+        source.with_nodes([*_changed_nodes(source, tables), *added]),
+        observed={node.name: OBSERVED for node in added},
+    )
+    why = {constraint.name: reason for constraint, reason in reasons.items()}
+    additions = [
+        AddedNode(node.name, {name: why[name] for name in _constraint_names(share)})
+        for node, share in zip(added, shared, strict=True)
+    ]
+    after = measure(network, problem.stated, projection.product)
+    return Result(network, additions, problem.tracker.history, notes, problem.stated, after)
+
+
+def _changed_nodes(network: Network, tables: Mapping[str, Array]) -> Iterator[Node]:
     for name, table in tables.items():
         node = network[name]
         moved = abs(table - node.table) > ROUNDING * node.table
@@ -35,7 +63,7 @@ def changed_nodes(network: Network, tables: Mapping[str, Array]) -> Iterator[Nod
             yield replace(node, table=np.where(moved, table, node.table), origins=origins)
 
 
-def shares(network: Network, likelihoods: Sequence[Likelihood], merged: bool) -> list[list[Likelihood]]:
+def _by_node(network: Network, likelihoods: Sequence[Likelihood], merged: bool) -> list[list[Likelihood]]:
     """The likelihoods that share each node: those of one constraint, or as many as fit in one table."""
     nodes: list[list[Likelihood]] = []
     for likelihood in likelihoods:
@@ -48,7 +76,7 @@ def shares(network: Network, likelihoods: Sequence[Likelihood], merged: bool) ->
     return nodes
 
 
-def added_nodes(source: Network, shared: Sequence[Sequence[Likelihood]]) -> list[Node]:
+def _added_nodes(source: Network, shared: Sequence[Sequence[Likelihood]]) -> list[Node]:
     """A node for each list of likelihoods, whose first outcome has their product, scaled to reach one."""
     nodes: list[Node] = []
     for likelihoods in shared:
@@ -58,7 +86,7 @@ def added_nodes(source: Network, shared: Sequence[Sequence[Likelihood]]) -> list
         table = np.empty((*logs.shape, 2))
         table[..., 0] = likelihood = np.exp(logs - logs.max())
         table[..., 1] = 1 - likelihood
-        carried = constraint_names(likelihoods)
+        carried = _constraint_names(likelihoods)
         node = Node(
             _fresh_name(carried, source, nodes),
             OUTCOMES,
@@ -71,12 +99,12 @@ def added_nodes(source: Network, shared: Sequence[Sequence[Likelihood]]) -> list
     return nodes
 
 
-def constraint_names(likelihoods: Sequence[Likelihood]) -> list[str]:
-    return sorted({target.name for target, _ in likelihoods})
+def _constraint_names(likelihoods: Sequence[Likelihood]) -> list[str]:
+    return sorted({constraint.name for constraint, _ in likelihoods})
 
 
 def _parents(likelihoods: Sequence[Likelihood]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(name for target, _ in likelihoods for name in target.scope))
+    return tuple(dict.fromkeys(name for constraint, _ in likelihoods for name in constraint.scope))
 
 
 def _fits(network: Network, likelihoods: Sequence[Likelihood]) -> bool:

@@ -10,12 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from integration.core.clash import Clash
+from groundwork.errors import Conflict
 from integration.core.fit import check, prepared
-from integration.core.product import product_of
-from integration.core.progress import Progress, Watch
-from integration.core.projection import SMOOTH_SWEEPS, Projection
-from integration.core.report import cells
+from integration.core.progress import Progress, Tracker
+from integration.core.reporting.cells import cells
+from integration.core.solvers.product import product_of
+from integration.core.solvers.projection import SMOOTH_SWEEPS, Projection
 from networks.core.constraint import Constraint
 from networks.core.constraint_json import write_constraints
 from networks.core.inference import one_thread
@@ -46,63 +46,65 @@ class Compromise:
         return {
             "constraints": write_constraints(self.source, self.constraints),
             "softened": [_side_by_side(softening) for softening in self.softenings],
+            "dropped": [softening.stated.name for softening in self.softenings if softening.softened is None],
         }
 
 
 @one_thread
 def compromise(source: Network, constraints: Iterable[Constraint], progress: Progress | None = None) -> Compromise:
-    """Constraints that take part in no conflict stay as they are stated."""
+    """Soften the constraints that conflict until all can be met. The others stay as they are stated."""
     stated = list(constraints)
-    start, targets = prepared(source.source, stated)
+    start, indexed = prepared(source.source, stated)
     softened: dict[str, Constraint | None] = {}
     only_rounding = True
     while True:
         offered = [new for old in stated if (new := softened.get(old.name, old))]
         try:
             check(source, offered, progress)
-        except Clash as clash:
+        except Conflict as conflict:
             if len(softened) == len(stated):
                 raise
-            only_rounding &= clash.detail["kind"] == "rounding"
-            names = {*softened, *clash.constraints}
-            soft = [target for target in targets if target.name in names or len(names) == len(softened)]
-            softened = _soften(start, soft, only_rounding, Watch(progress))
+            only_rounding &= conflict.detail["kind"] == "rounding"
+            names = {*softened, *conflict.constraints}
+            soft = [constraint for constraint in indexed if constraint.name in names or len(names) == len(softened)]
+            softened = _soften(start, soft, only_rounding, Tracker(progress))
         else:
             changes = [Softening(old, softened[old.name]) for old in stated if old.name in softened]
             return Compromise(source.source, offered, changes)
 
 
-def _soften(network: Network, targets: Sequence[Target], warm: bool, watch: Watch) -> dict[str, Constraint | None]:
+def _soften(
+    network: Network, constraints: Sequence[Target], warm: bool, tracker: Tracker
+) -> dict[str, Constraint | None]:
     """A warm start keeps the source's own numbers out of a compromise between tables that all but agree."""
-    projection = Projection(targets, product_of(network, [target.scope for target in targets]))
-    projection.targets = list(map(_possible, targets, projection.marginals()))
+    projection = Projection(constraints, product_of(network, [constraint.scope for constraint in constraints]))
+    projection.constraints = list(map(_possible, constraints, projection.marginals()))
     for sweep in range(SMOOTH_SWEEPS):
         if np.ptp(projection.logs[np.isfinite(projection.logs)]) > WIDEST_LIKELIHOOD:
             projection.weigh_all(np.zeros_like(projection.logs))
         smooth = not warm or sweep >= WARMING_SWEEPS
-        watch.record("Softening", residual := projection.sweep(smooth))
+        tracker.record("Softening", residual := projection.sweep(smooth))
         if residual <= TOLERANCE:
             break
-    return {t.name: _read_off(t, marginal) for t, marginal in zip(targets, projection.marginals(), strict=True)}
+    return {t.name: _read_off(t, marginal) for t, marginal in zip(constraints, projection.marginals(), strict=True)}
 
 
-def _possible(target: Target, prior: Array) -> Target:
+def _possible(constraint: Target, prior: Array) -> Target:
     """Without the cells that the network rules out, which smoothing would take long to wear away."""
-    masses = target.masses(prior)
-    kept = np.where(masses > 0, target.wanted, 0)
-    return replace(target, wanted=normalised(np.where(kept.any(axis=1, keepdims=True), kept, masses)))
+    masses = constraint.masses(prior)
+    kept = np.where(masses > 0, constraint.wanted, 0)
+    return replace(constraint, wanted=normalised(np.where(kept.any(axis=1, keepdims=True), kept, masses)))
 
 
-def _read_off(target: Target, marginal: Array) -> Constraint | None:
-    """A stated row that is impossible is left free."""
-    stated, masses = target.constraint, target.masses(marginal)
+def _read_off(constraint: Target, marginal: Array) -> Constraint | None:
+    """The constraint with this marginal's numbers. An impossible row is left free, and None means that all are."""
+    stated, masses = constraint.original, constraint.masses(marginal)
     possible = masses.any(axis=1)
     if not possible.any():
         return None
     rows = np.full(stated.rows.shape, np.nan)
-    rows[target.stated[possible]] = normalised(masses[possible])
-    source = f"{stated.source} (softened)" if stated.source else "Softened"
-    return replace(stated, table=rows.reshape(stated.table.shape), source=source)
+    rows[constraint.stated_rows[possible]] = normalised(masses[possible])
+    return stated.softened(rows.reshape(stated.table.shape))
 
 
 def _side_by_side(softening: Softening) -> dict[str, Any]:
@@ -111,6 +113,7 @@ def _side_by_side(softening: Softening) -> dict[str, Any]:
     return {
         "name": stated.name,
         "dropped": softening.softened is None,
+        "freed_cells": int(np.count_nonzero(np.isnan(softened) & ~np.isnan(stated.table))),
         "largest_change": float(np.nan_to_num(abs(softened - stated.table)).max()),
         "cells": cells(stated, stated=stated.table, softened=softened),
     }

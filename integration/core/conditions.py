@@ -1,44 +1,61 @@
-"""A conditional constraint says nothing about how likely its conditions are, so a fit keeps that as it was.
+"""Anchors, which keep a conditional constraint from changing how likely its conditions are.
 
-A projection for R(Y given Z) leaves Q(Z) alone, but reading tables afresh and the finishing steps may let it
-drift. So wherever no other constraint has a claim on Q(Z), the fit holds it in place with one more target.
+R(Y given Z) says nothing about Q(Z). A projection leaves Q(Z) alone, but reading tables afresh and the finishing
+steps may let it drift. So wherever no other constraint moves Q(Z), the fit holds it with one more constraint.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import networkx as nx
 import numpy as np
 
+from integration.core.problem import AIM
+from integration.core.result import measure
+from integration.core.solvers.projection import Projection
 from networks.core.inference import joint
 from networks.core.network import Network
 from networks.core.targets import Target, normalised
 
 
-def anchors(network: Network, targets: Sequence[Target]) -> dict[Target, Target]:
-    """For the conditional targets that are linked only to ones with the same conditions, P(Z) as a target."""
-    if not any(target.constraint.given for target in targets):
+def with_anchors(constraints: Sequence[Target], anchored: Mapping[Target, Target]) -> list[Target]:
+    return [*constraints, *(anchored[constraint] for constraint in constraints if constraint in anchored)]
+
+
+def unmoved_rows(source: Network, constraints: Sequence[Target], fitted: Projection) -> dict[Target, Target]:
+    """An anchor for each constraint whose rows are as likely in the `fitted` distribution as in the source."""
+    partial = [constraint for constraint in constraints if not constraint.is_joint]
+    found = zip(partial, map(Target.row_totals, partial, measure(source, partial)), strict=True)
+    return {
+        constraint: anchor
+        for constraint, anchor in found
+        if anchor.residual(fitted.product.marginal(fitted.constraints.index(constraint))) <= AIM / 2
+    }
+
+
+def anchors(network: Network, constraints: Sequence[Target]) -> dict[Target, Target]:
+    """For the conditional constraints that are linked only to ones with the same conditions, P(Z) as a constraint."""
+    if not any(constraint.original.given for constraint in constraints):
         return {}
-    links: nx.Graph = nx.Graph((target, name) for target in targets for name in network.ancestors(target.scope))
+    links: nx.Graph = nx.Graph(
+        (constraint, name) for constraint in constraints for name in network.ancestors(constraint.scope)
+    )
     found = {}
     for component in nx.connected_components(links):
-        linked = [target for target in targets if target in component]
-        if all(target.constraint.given for target in linked) and len(set(map(_conditions, linked))) == 1:
-            found.update({target: _anchor(network, target) for target in linked})
+        linked = [constraint for constraint in constraints if constraint in component]
+        if all(constraint.original.given for constraint in linked) and len(set(map(_conditions, linked))) == 1:
+            found.update({constraint: _anchor(network, constraint) for constraint in linked})
     return found
 
 
-def _conditions(target: Target) -> frozenset:
-    constraint = target.constraint
-    return frozenset(zip(constraint.given, map(frozenset, constraint.groups), strict=False))
+def _conditions(constraint: Target) -> frozenset:
+    original = constraint.original
+    return frozenset(zip(original.given, map(frozenset, original.groups), strict=False))
 
 
-def _anchor(network: Network, target: Target) -> Target:
-    constraint, axes = target.constraint, len(target.constraint.given)
-    shape = constraint.table.shape[:axes]
-    blank = replace(
-        constraint, variables=constraint.given, given=(), groups=constraint.groups[:axes], table=np.zeros(shape)
-    )
-    anchor = Target.of(network, blank)
-    prior = normalised(anchor.masses(joint(network, constraint.given).ravel()))
+def _anchor(network: Network, constraint: Target) -> Target:
+    original, axes = constraint.original, len(constraint.original.given)
+    shape = original.table.shape[:axes]
+    blank = replace(original, variables=original.given, given=(), groups=original.groups[:axes], table=np.zeros(shape))
+    prior = normalised(Target.of(network, blank).masses(joint(network, original.given).ravel()))
     return Target.of(network, replace(blank, table=prior.reshape(shape)))

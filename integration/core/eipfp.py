@@ -1,84 +1,52 @@
-"""E-IPFP (Sun and Peng, steps 3 to 5): meet constraints by changing tables, beside others that added nodes carry.
+"""E-IPFP and E-IPFP-SMOOTH: meet constraints by changing the tables alone, and add no node.
 
-A sweep projects onto every constraint, with the added nodes observed. It then reads the tables afresh from the
-network *without* the added nodes, times the new ratios: with them, their likelihoods would count twice.
+E-IPFP is steps 4 and 5 of Sun and Peng's poster, with every constraint in R+. Neither method has a way to stay
+within the limit that `addnode` sets, so their results say when they are past it.
 """
 
-from collections.abc import Sequence
-
-import numpy as np
-
-from integration.core.product import TreeProduct, ancestors_of
-from integration.core.progress import Watch, has_stalled
-from integration.core.projection import SMOOTH_SWEEPS, Projection
-from integration.core.runs import Runs
-from networks.core.network import Network
-from networks.core.node import Array
-from networks.core.targets import Target
-
-SWEEPING = "Fitting tables"
+from groundwork.errors import Error
+from groundwork.wording import quoted
+from integration.core.addnode import LeastChange
+from integration.core.assembly import assemble
+from integration.core.conditions import anchors, with_anchors
+from integration.core.incident import first_missing_dependencies
+from integration.core.problem import Problem
+from integration.core.result import Result
+from integration.core.solvers.projection import SMOOTH_SWEEPS
+from integration.core.solvers.table_solver import THOROUGH, Shortfall, TableSolver
+from integration.core.solvers.tables import Tables
 
 
-class Tables:
-    """The tables of the ancestors of the `held` targets, end to end in one vector."""
-
-    def __init__(self, network: Network, carried: Sequence[Target], held: Sequence[Target]) -> None:
-        self.network = network
-        self.carried = len(carried)
-        """The projection's first targets are the ones that added nodes carry."""
-        scopes = [target.scope for target in (*carried, *held)]
-        self.product = TreeProduct(ancestors_of(network, scopes), scopes)
-        self.projection = Projection([*carried, *held], self.product)
-        self.nodes = ancestors_of(network, scopes[self.carried :])
-        self.tables = Runs([node.table.size for node in self.nodes])
-        self.rows = Runs(np.repeat([node.width for node in self.nodes], [len(node.rows) for node in self.nodes]))
-        self.entries = self.source = np.concatenate([node.table for node in self.nodes], axis=None)
-
-    def by_node(self) -> dict[str, Array]:
-        tables = zip(self.nodes, self.tables.slices, strict=True)
-        return {node.name: self.entries[part].reshape(node.table.shape) for node, part in tables}
-
-    def set(self, weights: Array) -> None:
-        """Make each row proportional to its weights. A row without any has probability zero: it is the source's."""
-        sums = self.rows.sums(weights)
-        self.entries = np.divide(weights, sums, out=self.source.copy(), where=sums > 0)
-        self.product.set_tables(self.by_node())
-
-    def read_afresh(self) -> None:
-        """Take the held targets' ratios into the tables."""
-        logs = self._carried_logs()
-        for i in range(self.carried):
-            self.projection.weigh(i, 0.0)
-        places = [self.product.places[node.name] for node in self.nodes]
-        self.set(self.entries * self.product.contraction.gradients(places)[:, 0])
-        self.projection.weigh_all(logs)
-
-    def forget_ratios(self) -> None:
-        self.projection.weigh_all(self._carried_logs())
-
-    def _carried_logs(self) -> Array:
-        logs = self.projection.logs.copy()
-        logs[self.projection.parts[self.carried].start :] = 0
-        return logs
-
-
-def sweep_tables(tables: Tables, aim: float, patience: int, gain: float, watch: Watch) -> list[float]:
-    """Sweep until the residual is down to `aim`, or has stalled. Return each target's."""
-    projection = tables.projection
-    residuals = [projection.sweep()]  # Step 3 for the carried targets, and then step 4.1 for the held ones
-    while True:
+def eipfp(least: LeastChange) -> Result:
+    problem = least.problem
+    tables = Tables(problem.source, [], least.anchored(problem.constraints), problem.tracker)
+    solver = TableSolver(tables, THOROUGH, problem.aim, least.bits)
+    while not solver.has_settled():  # Step 5
+        tables.project()  # Step 4.1
         tables.read_afresh()  # Step 4.2
-        residuals.append(projection.sweep())
-        watch.record(SWEEPING, residuals[-1])
-        if residuals[-1] <= aim or has_stalled(residuals, patience, gain):  # Step 5
-            tables.forget_ratios()
-            return projection.residuals()
+    if shortfall := solver.finish():
+        raise _refusal(problem, shortfall)
+    return least.compared(assemble(problem, solver.tables, {}))
 
 
-def smooth_tables(tables: Tables, aim: float, watch: Watch) -> None:
-    """E-IPFP-SMOOTH: the targets give way a little at every projection, until the tables meet what is left of them."""
+def eipfp_smooth(problem: Problem) -> Result:
+    """The constraints give way a little at every projection, until the tables meet what is left of them."""
+    constraints = with_anchors(problem.constraints, anchors(problem.source, problem.constraints))
+    tables = Tables(problem.source, [], constraints, problem.tracker)
     for _ in range(SMOOTH_SWEEPS):
-        watch.record(SWEEPING, residual := tables.projection.sweep(smooth=True))
+        tables.project(smooth=True)
         tables.read_afresh()
-        if residual <= aim:
-            return
+        if tables.residuals[-1] <= problem.aim:
+            break
+    return assemble(problem, tables, {})
+
+
+def _refusal(problem: Problem, shortfall: Shortfall) -> Error:
+    inconsistent = first_missing_dependencies(problem.source, problem.constraints, problem.tracker)
+    names = sorted({constraint.name for constraint in inconsistent} or shortfall.names)
+    causes = " ".join(list(inconsistent.values())[:3])
+    return Error(
+        f"Changing tables alone did not meet {quoted(names)}. "
+        f"{causes or 'The arcs allow every dependency that is stated, but the fit stalled.'} "
+        'Add arcs, or use the method "addnode-eipfp", which adds nodes where they are needed.'
+    )

@@ -1,20 +1,41 @@
-"""Split a constraint along its own independences.
+"""AddNode + Factorization: split each constraint in R- along its own independences, for a smaller added node.
 
 By the chain rule, R is the product of each variable given the earlier ones. Each factor keeps only the earlier
 variables that matter to it, and is stated as R's marginal over what it keeps. Meeting the parts need not meet
-the whole, since the network may link variables that R keeps apart, so the caller checks the whole.
+the whole, since the network may link variables that R keeps apart, so the result is judged by the whole.
 """
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
-from integration.core.incident import Independences
+from integration.core.addnode import LeastChange, addnode
+from integration.core.addnode_eipfp import addnode_eipfp
+from integration.core.incident import Independences, first_missing_dependencies
+from integration.core.problem import ENOUGH, FINE_AIM
+from integration.core.result import Result, Stalled
 from networks.core.constraint import Constraint
 from networks.core.network import Network
+from networks.core.targets import Target
 
 
-def factors_of(network: Network, constraint: Constraint) -> list[Constraint]:
+def addnode_factorization(least: LeastChange) -> Result:
+    problem, source = least.problem, least.problem.source
+    inconsistent = first_missing_dependencies(source, problem.constraints, problem.tracker)
+    parts = [Target.of(source, factor) for whole in inconsistent for factor in _factors_of(source, whole.original)]
+    if len(parts) == len(inconsistent):
+        return addnode_eipfp(least)
+    others = [constraint for constraint in problem.constraints if constraint not in inconsistent]
+    with suppress(Stalled):
+        split = addnode(replace(problem, constraints=[*parts, *others], aim=FINE_AIM, is_patient=True))
+        if split.bits < least.limit:
+            return addnode_eipfp(replace(split, bits=least.bits)).within(ENOUGH)
+    note = "Meeting the constraints' parts did not meet the constraints, so they were merged whole."
+    return addnode_eipfp(replace(least, problem=replace(problem, notes=(*problem.notes, note))))
+
+
+def _factors_of(network: Network, constraint: Constraint) -> list[Constraint]:
     """The parts keep the constraint's name and its conditions."""
     stated = Independences(np.nan_to_num(constraint.table), constraint.axes)
     order = sorted(constraint.variables, key=lambda name: (len(network.ancestors([name])), network[name].key))

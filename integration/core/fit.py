@@ -1,37 +1,42 @@
-"""The way in: fit constraints to a source, which either meets them or says why nothing can.
+"""Fit a network to constraints by a named method, or say why they cannot be met.
 
 A fit is a pure function of the source, the set of constraints and the method. It never builds on an earlier fit, so
 the same set gives the same bits however it was put together, and a retired constraint leaves no trace.
 """
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from itertools import chain
+from math import inf
 
 from groundwork import limits
 from groundwork.errors import Error, TooLarge
 from groundwork.wording import quoted
-from integration.core.addnode_eipfp import Fitting
-from integration.core.conflicts import refuse_conflict, refuse_starved_rows
-from integration.core.methods import method_named
-from integration.core.progress import Progress, Watch
+from integration.core.addnode import LeastChange, addnode
+from integration.core.addnode_eipfp import addnode_eipfp
+from integration.core.attempts import attempts
+from integration.core.conflicts.proof import refuse_starved_rows
+from integration.core.conflicts.zeros import refuse_zeros
+from integration.core.eipfp import eipfp, eipfp_smooth
+from integration.core.factorization import addnode_factorization
+from integration.core.methods import Nodes, method_named
+from integration.core.problem import Problem
+from integration.core.progress import Progress, Tracker
 from integration.core.result import Result, Stalled
 from integration.core.reuse import needs_fit, reused
-from integration.core.stand_ins import stand_ins
-from integration.core.zeros import refuse_zeros
 from networks.core.constraint import Constraint
 from networks.core.constraint_json import check_constrainable
 from networks.core.folding import fold
 from networks.core.inference import one_thread, refuse_fillers
 from networks.core.network import DEFAULT_METHOD, Network
-from networks.core.targets import TOLERANCE, Target, targets_of
+from networks.core.targets import TOLERANCE, Target, indexed
 from networks.core.validation import repeated
 
 
 def integrate(
     network: Network, constraints: Iterable[Constraint], method: str = DEFAULT_METHOD, progress: Progress | None = None
 ) -> Result:
-    """Add constraints to the ones that the network has, and fit them all with this method."""
+    """Add constraints to the ones that the network has, or restate those, and fit them all with this method."""
     return fit(network.source, joined(network.constraints, constraints), method, progress)
 
 
@@ -44,23 +49,21 @@ def joined(earlier: Iterable[Constraint], stated: Iterable[Constraint]) -> list[
 def fit(
     source: Network, constraints: Iterable[Constraint], method: str = DEFAULT_METHOD, progress: Progress | None = None
 ) -> Result:
-    """Raises `Clash` on a proof that the constraints cannot be met, and `Error` if this method cannot meet them."""
+    """Fit the source to exactly these constraints.
+
+    Raises `Conflict` on a proof that they cannot be met, and `Error` if this method cannot meet them.
+    """
     chosen, source, constraints = method_named(method), source.source, _by_name(constraints)
     if not constraints:
         return Result(source)
-    start, targets = prepared(source, constraints)
-    fitting = Fitting(start, chosen, targets, targets, Watch(progress))
-    if chosen.smooths:
-        refuse_zeros(start, targets, fitting.watch)
-        result = fitting.run()
-    else:
-        result = _met(fitting)
-        refuse_starved_rows(start, targets, result.after, fitting.watch)
+    start, stated = prepared(source, constraints)
+    problem = Problem(start, chosen, stated, stated, Tracker(progress))
+    result = _smoothed(problem) if chosen.smooths else _met(problem)
     return replace(result, network=replace(result.network, constraints=constraints, method=method, fitted_from=source))
 
 
 def check(source: Network, constraints: Iterable[Constraint], progress: Progress | None = None) -> None:
-    """Raise `Clash` if the constraints cannot all be met. Meeting them is the quickest proof that they can."""
+    """Raise `Conflict` if the constraints cannot all be met. Meeting them is the quickest proof that they can."""
     fit(source, constraints, "addnode", progress)
 
 
@@ -75,7 +78,7 @@ def refit(
 
 
 def prepared(source: Network, constraints: Sequence[Constraint]) -> tuple[Network, list[Target]]:
-    """The network to start from and the targets, or a refusal of what no fit may be asked."""
+    """The network to start from and the indexed constraints. Refuses what no method could be asked to fit."""
     if len(constraints) > limits.CONSTRAINTS:
         raise TooLarge(f"There would be {len(constraints):,} constraints, and the limit is {limits.CONSTRAINTS}.")
     if twice := repeated(constraint.name for constraint in constraints):
@@ -84,25 +87,41 @@ def prepared(source: Network, constraints: Sequence[Constraint]) -> tuple[Networ
     check_constrainable(source, names)
     start = fold(source)  # A file may bring added nodes without the constraints behind them.
     refuse_fillers(start, names)
-    return start, targets_of(start, constraints)
+    return start, indexed(start, constraints)
 
 
 def _by_name(constraints: Iterable[Constraint]) -> tuple[Constraint, ...]:
     return tuple(sorted(constraints, key=lambda constraint: constraint.name))
 
 
-def _met(fitting: Fitting) -> Result:
-    try:
-        return replace(fitting, is_patient=False, notes=[]).run().within(TOLERANCE)
-    except Stalled as stalled:
-        residual = stalled.residual
-    refuse_conflict(fitting.source, fitting.stated, fitting.watch)
-    for another in chain([fitting], stand_ins(fitting)):
+def _met(problem: Problem) -> Result:
+    residual = inf
+    for attempt in attempts(problem):
         try:
-            return another.run().within(TOLERANCE)
+            least = addnode(attempt)
+            refuse_starved_rows(problem.source, problem.stated, least.result.after, problem.tracker)
+            return _by_method(least).within(TOLERANCE)
         except Stalled as stalled:
             residual = min(residual, stalled.residual)
     raise Error(
         f"The fit ran out of time {residual:.2g} away from the constraints, with no proof that they conflict. "
         "Try fewer constraints at once, or ask for a compromise."
     )
+
+
+def _by_method(least: LeastChange) -> Result:
+    method = least.problem.method
+    if method.nodes is Nodes.ALL:
+        return least.result
+    if method.nodes is Nodes.NONE:
+        return eipfp(least)
+    return addnode_factorization(least) if method.factorizes else addnode_eipfp(least)
+
+
+def _smoothed(problem: Problem) -> Result:
+    """Smoothing accepts constraints that conflict, and those have no minimum."""
+    refuse_zeros(problem.source, problem.stated, problem.tracker)
+    minimum = None
+    with suppress(Stalled):
+        minimum = addnode(problem).bits
+    return replace(eipfp_smooth(problem), minimum=minimum)

@@ -12,7 +12,7 @@ from itertools import combinations
 import numpy as np
 
 from groundwork.wording import quoted
-from integration.core.progress import Progress, Watch
+from integration.core.progress import Progress, Tracker
 from networks.core.constraint import Constraint
 from networks.core.folding import fold
 from networks.core.inference import joint, one_thread
@@ -43,32 +43,38 @@ class Dependency:
 @dataclass(frozen=True)
 class Incident:
     consistent: list[str]
-    """R+"""
+    """The names of the constraints whose dependencies the arcs allow: R+."""
     inconsistent: list[str]
-    """R-"""
+    """The names of the others: R-."""
     dependencies: list[Dependency]
-    """DL"""
+    """The dependencies that the arcs rule out: DL."""
 
 
 @one_thread
 def incident(network: Network, constraints: Iterable[Constraint], progress: Progress | None = None) -> Incident:
-    """Judged against the network's source, which is where every fit starts."""
-    graph, watch = fold(network.source), Watch(progress)
+    """Sort the constraints by whether the arcs of the network's source, where every fit starts, allow them."""
+    graph, tracker = fold(network.source), Tracker(progress)
     found = Incident([], [], [])  # Step 1
     for constraint in constraints:  # Step 2
-        missing = list(missing_dependencies(graph, constraint, watch))
+        missing = list(missing_dependencies(graph, constraint, tracker))
         (found.inconsistent if missing else found.consistent).append(constraint.name)  # Step 2.4
         found.dependencies.extend(missing)
     return found  # Step 3
 
 
-def missing_dependencies(network: Network, constraint: Constraint, watch: Watch) -> Iterator[Dependency]:
-    """Steps 2.1 to 2.3."""
+def first_missing_dependencies(network: Network, constraints: Sequence[Target], tracker: Tracker) -> dict[Target, str]:
+    """R- without the whole list: each constraint with the first dependency that puts it there, in a sentence."""
+    first = {each: next(missing_dependencies(network, each.original, tracker), None) for each in constraints}
+    return {constraint: dependency.sentence for constraint, dependency in first.items() if dependency}
+
+
+def missing_dependencies(network: Network, constraint: Constraint, tracker: Tracker) -> Iterator[Dependency]:
+    """The dependencies that the constraint states and the arcs rule out. These are steps 2.1 to 2.3."""
     table, frees_rows = _as_joint(network, constraint)
     stated = Independences(table, constraint.axes)
     connected = cache(lambda a, given: reached(network, [a], given) & set(constraint.axes))
     for a, b, given in _tests(network, constraint, frees_rows):
-        watch.tick("Looking for missing dependencies")
+        tracker.tick("Looking for missing dependencies")
         if not stated.holds(a, b, given) and b not in connected(a, given):  # Steps 2.2 and 2.3
             yield Dependency(constraint.name, a, b, given)
 

@@ -8,7 +8,7 @@ from groundwork.wording import quoted
 
 
 class Nodes(Enum):
-    """Which constraints are carried by added nodes."""
+    """Which constraints get added nodes."""
 
     NONE = auto()
     NEEDED = auto()
@@ -32,13 +32,13 @@ METHODS = {
         Method(
             "addnode-eipfp",
             "AddNode + E-IPFP",
-            "Changes tables where it can, and adds a node for each constraint that the arcs cannot hold.",
+            "Changes tables where that disturbs the network little, and adds a node for each other constraint.",
             Nodes.NEEDED,
         ),
         Method(
             "addnode-merge",
             "AddNode + Merge",
-            "Changes tables where it can, and adds one node for all that the arcs cannot hold.",
+            "Changes tables where that disturbs the network little, and adds one node for all other constraints.",
             Nodes.NEEDED,
             merges=True,
         ),
@@ -57,7 +57,10 @@ METHODS = {
             Nodes.ALL,
         ),
         Method(
-            "eipfp", "E-IPFP", "Changes tables only, and fails where the arcs cannot hold the constraints.", Nodes.NONE
+            "eipfp",
+            "E-IPFP",
+            "Changes tables only, even if that distorts them, and fails where the arcs cannot hold the constraints.",
+            Nodes.NONE,
         ),
         Method(
             "eipfp-smooth",

@@ -1,4 +1,4 @@
-"""How a fit tells its caller what it is doing, and remembers how it went."""
+"""Report a fit's progress to its caller, record its iterations, and tell when they have stalled."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -14,7 +14,9 @@ class Iteration(NamedTuple):
 
 
 @dataclass
-class Watch:
+class Tracker:
+    """Records the iterations of one fit, and passes them on to the caller's `progress`."""
+
     progress: Progress | None = None
     history: list[Iteration] = field(default_factory=list)
 

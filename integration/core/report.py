@@ -1,25 +1,26 @@
-"""What an engineer reads about a fit, as JSON. A number that does not exist, such as a free cell's target, is null."""
+"""A fit's report, INCIDENT's findings and the comparison of methods, as JSON.
+
+Reviews and jobs store these, so keys may be added but never renamed, and a page must do without the later ones.
+"""
 
 from collections.abc import Iterable
 from dataclasses import asdict
 from itertools import groupby, islice
-from math import isnan
 from time import perf_counter
 from typing import Any
-
-import numpy as np
 
 from groundwork.errors import Error
 from integration.core.fit import fit
 from integration.core.incident import Incident, incident
 from integration.core.methods import METHODS
-from integration.core.progress import Progress, Watch
+from integration.core.progress import Progress
+from integration.core.reporting.cells import before_and_after
+from integration.core.reporting.largest_changes import largest_changes
 from integration.core.result import Result
 from networks.core.constraint import Constraint
 from networks.core.inference import one_thread
 from networks.core.network import Network
-from networks.core.node import Array
-from networks.core.targets import TOLERANCE, Target
+from networks.core.targets import TOLERANCE
 
 DEPENDENCIES_SHOWN = 50
 """For each constraint. One over many variables can have thousands."""
@@ -27,14 +28,14 @@ DEPENDENCIES_SHOWN = 50
 
 @one_thread
 def report(result: Result, progress: Progress | None = None) -> dict[str, Any]:
-    """It fits once more, by `addnode`, to say how far the result is from the minimum."""
+    """All that review shows of a fit."""
     network = result.network
-    marginals = sorted(zip(result.targets, result.before, result.after, strict=True), key=lambda each: each[0].name)
-    minimum = _minimum(result, progress)
+    marginals = sorted(zip(result.constraints, result.before, result.after, strict=True), key=lambda each: each[0].name)
     return {
         **_scores(result),
-        "minimum": minimum,
-        "above_minimum": None if minimum is None else result.i_divergence - minimum,
+        "warning": result.warning,
+        "above_minimum": None if result.minimum is None else result.i_divergence - result.minimum,
+        "largest_changes": largest_changes(network),
         "incident": findings(incident(network, network.constraints, progress)),
         "added_nodes": [
             {"name": added.name, "parents": list(network[added.name].parents), "reasons": dict(added.reasons)}
@@ -43,7 +44,7 @@ def report(result: Result, progress: Progress | None = None) -> dict[str, Any]:
         "changed_tables": sorted(node.name for node in network.source if network.nodes.get(node.name) is not node),
         "notes": list(result.notes),
         "history": [iteration._asdict() for iteration in result.history],
-        "constraints": [_constraint(*each) for each in marginals],
+        "constraints": [before_and_after(network, *each) for each in marginals],
     }
 
 
@@ -67,11 +68,12 @@ def compare(
     """The poster's table: a row for each method. One that fails has only its reason, in "failure"."""
     constraints = list(constraints)
     rows: list[dict[str, Any]] = []
-    for method in METHODS.values():
-        Watch(progress).tick(method.title)
+    for number, method in enumerate(METHODS.values(), 1):
         start = perf_counter()
         try:
-            result = fit(source, constraints, method.name, progress)
+            result = fit(
+                source, constraints, method.name, _headed(progress, f"{method.title}, {number} of {len(METHODS)}")
+            )
         except Error as error:
             rows.append({"method": method.name, "title": method.title, "failure": str(error)})
         else:
@@ -79,15 +81,6 @@ def compare(
             scores = _scores(result) | {"method": method.name, "title": method.title}
             rows.append(scores | {"added_nodes": len(result.additions), "seconds": seconds, "failure": None})
     return rows
-
-
-def cells(constraint: Constraint, **columns: Array) -> list[dict[str, Any]]:
-    """A line for each entry of the constraint's table, with its number in each of the columns."""
-    lines = zip(*(column.ravel().tolist() for column in columns.values()), strict=True)
-    return [
-        {"outcomes": constraint.cell(i)} | {key: None if isnan(n) else n for key, n in zip(columns, line, strict=True)}
-        for i, line in enumerate(lines)
-    ]
 
 
 def _scores(result: Result) -> dict[str, Any]:
@@ -99,40 +92,11 @@ def _scores(result: Result) -> dict[str, Any]:
         "residual": result.residual,
         "i_aggregate": result.i_aggregate,
         "i_divergence": result.i_divergence,
+        "minimum": result.minimum,
+        "limit": result.limit,
+        "beyond_limit": result.beyond_limit,
     }
 
 
-def _minimum(result: Result, progress: Progress | None) -> float | None:
-    """The I-divergence of `addnode`, or None where that fails, as on a conflict that smoothing has settled."""
-    network = result.network
-    if network.method == "addnode":
-        return result.i_divergence
-    try:
-        return fit(network.source, network.constraints, "addnode", progress).i_divergence
-    except Error:
-        return None
-
-
-def _constraint(target: Target, before: Array, after: Array) -> dict[str, Any]:
-    constraint = target.constraint
-    tables = target.table(before), target.table(after)
-    old, new = (table.sum(axis=1, keepdims=True) for table in tables)
-    with np.errstate(invalid="ignore"):
-        lines = cells(constraint, before=tables[0] / old, target=constraint.table, after=tables[1] / new)
-    return {
-        "name": constraint.name,
-        "source": constraint.source,
-        "variables": list(constraint.variables),
-        "given": list(constraint.given),
-        "residual": float(target.residual(after)),
-        "cells": lines,
-        "moved_conditions": [
-            {
-                "given": {name: lines[row * tables[0].shape[1]]["outcomes"][name] for name in constraint.given},
-                "before": old.item(row),
-                "after": new.item(row),
-            }
-            for row in np.flatnonzero(abs(new - old) > TOLERANCE).tolist()
-            if constraint.given
-        ],
-    }
+def _headed(progress: Progress | None, heading: str) -> Progress | None:
+    return progress and (lambda stage, iterations, residual: progress(f"{heading}. {stage}", iterations, residual))

@@ -1,4 +1,4 @@
-"""What a fit gives back. Whatever is not needed to judge success is computed when it is first asked for."""
+"""The result of a fit, and its measures: residual, I-aggregate and I-divergence. Each is computed when first read."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -10,13 +10,30 @@ from typing import Self
 import numpy as np
 
 from integration.core.incident import Incident, incident
-from integration.core.product import Product, TreeProduct, ancestors_of, product_of
 from integration.core.progress import Iteration
+from integration.core.solvers.product import Product, TreeProduct, ancestors_of, product_of
 from networks.core.folding import fold
 from networks.core.inference import one_thread
 from networks.core.network import Network
 from networks.core.node import Array
 from networks.core.targets import Target, normalised
+
+
+def limit_for(minimum: float) -> float:
+    """The most bits by which a fit should change the network, where `addnode` needs `minimum`."""
+    return 2 * minimum + 0.001
+
+
+def beyond_limit_warning(bits: float, minimum: float | None) -> str:
+    """What to tell someone whose fit changed the network by these bits, if that is past the limit."""
+    if minimum is None or bits <= limit_for(minimum):
+        return ""
+    return (
+        f"This fit changes the network by {bits:.3g} bits, where added nodes would need only {minimum:.3g}. "
+        "Tables that have little to do with the constraints may be distorted. "
+        "Check the largest changes, or fit again by AddNode + E-IPFP, which stays within "
+        f"{limit_for(minimum):.3g} bits."
+    )
 
 
 class Stalled(Exception):
@@ -40,9 +57,26 @@ class Result:
     history: Sequence[Iteration] = field(default=(), repr=False)
     notes: Sequence[str] = ()
     """What did not go straight, in sentences."""
-    targets: Sequence[Target] = field(default=(), repr=False)
+    constraints: Sequence[Target] = field(default=(), repr=False)
     after: Sequence[Array] = field(default=(), repr=False)
-    """The new network's marginal over each target's scope."""
+    """The new network's marginal over each constraint's scope."""
+    minimum: float | None = 0.0
+    """The I-divergence of `addnode`, or None if the constraints cannot be met, which only smoothing accepts."""
+
+    @property
+    def limit(self) -> float | None:
+        """The I-divergence that the methods which can add nodes stay within."""
+        return None if self.minimum is None else limit_for(self.minimum)
+
+    @property
+    def beyond_limit(self) -> bool:
+        """Whether the network changed far more than the constraints need, because the method adds no nodes."""
+        return bool(self.warning)
+
+    @property
+    def warning(self) -> str:
+        """A sentence for a fit that is beyond the limit, and otherwise nothing."""
+        return beyond_limit_warning(self.i_divergence, self.minimum)
 
     @property
     def added_nodes(self) -> list[str]:
@@ -55,7 +89,7 @@ class Result:
     @cached_property
     def residual(self) -> float:
         """The largest difference between a stated number and the new network's."""
-        return float(max(map(Target.residual, self.targets, self.after), default=0))
+        return float(max(map(Target.residual, self.constraints, self.after), default=0))
 
     def within(self, tolerance: float) -> Self:
         """That the iterations ended is not success. Only a measurement of the returned network is."""
@@ -70,28 +104,30 @@ class Result:
     @cached_property
     @one_thread
     def before(self) -> list[Array]:
-        """The source's marginal over each target's scope."""
-        return measure(fold(self.network.source), self.targets)
+        """The source's marginal over each constraint's scope."""
+        return measure(fold(self.network.source), self.constraints)
 
     @cached_property
     def i_aggregate(self) -> float:
         """KL(stated to fitted) in bits, averaged over the constraints. A row weighs what its probability is."""
         total = 0.0
-        for target, marginal in zip(self.targets, self.after, strict=True):
-            table = target.table(marginal)
-            weights = normalised(table.sum(axis=1))[target.stated, None]
-            total += _expected_log_ratio(weights * target.wanted, target.wanted, normalised(table[target.stated]))
-        return max(0.0, total / log(2) / max(len(self.targets), 1))
+        for constraint, marginal in zip(self.constraints, self.after, strict=True):
+            table = constraint.table(marginal)
+            weights = normalised(table.sum(axis=1))[constraint.stated_rows, None]
+            total += _expected_log_ratio(
+                weights * constraint.wanted, constraint.wanted, normalised(table[constraint.stated_rows])
+            )
+        return max(0.0, total / log(2) / max(len(self.constraints), 1))
 
     @cached_property
     @one_thread
     def i_divergence(self) -> float:
         """KL(new network to source) in bits, as a sum over the tables that differ."""
-        if not self.targets:
+        if not self.constraints:
             return 0.0
         network, source = self.network, fold(self.network.source)
         scopes = [network[name].parents for name in network.observed]
-        nodes = ancestors_of(network, [*scopes, *(target.scope for target in self.targets)])
+        nodes = ancestors_of(network, [*scopes, *(constraint.scope for constraint in self.constraints)])
         product = TreeProduct(nodes, scopes)
         likelihoods = _observe(product, network)
         total = -product.log_total()
@@ -103,14 +139,16 @@ class Result:
         return max(0.0, float(total) / log(2))
 
 
-def measure(network: Network, targets: Sequence[Target], used: Product | None = None) -> list[Array]:
-    """The marginal over each target's scope, from nothing but the network's tables and what it observes.
+def measure(network: Network, constraints: Sequence[Target], used: Product | None = None) -> list[Array]:
+    """The marginal over each constraint's scope, from nothing but the network's tables and what it observes.
 
     The product that the fit has `used` lends its plan, and its sums too if the network has the very same tables.
     """
-    if not targets:
+    if not constraints:
         return []
-    scopes = Counter(target.scope for target in targets) | Counter(network[name].parents for name in network.observed)
+    scopes = Counter(constraint.scope for constraint in constraints) | Counter(
+        network[name].parents for name in network.observed
+    )
     if not used or not scopes <= Counter(used.scopes):
         product = product_of(network, list(scopes.elements()))
     elif all(network.nodes[node.name] is node for node in used.nodes):
@@ -118,7 +156,7 @@ def measure(network: Network, targets: Sequence[Target], used: Product | None = 
     else:
         product = TreeProduct([network.nodes[node.name] for node in used.nodes], used.scopes)
     _observe(product, network)
-    return [product.marginal(product.scopes.index(target.scope)) for target in targets]
+    return [product.marginal(product.scopes.index(constraint.scope)) for constraint in constraints]
 
 
 @np.errstate(divide="ignore")

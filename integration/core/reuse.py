@@ -1,12 +1,15 @@
-"""A fit depends on the constraints and their variables' ancestors alone, so other changes keep it."""
+"""Keep an earlier fit after a change that cannot affect it.
+
+A fit depends only on the constraints, the method, and the tables of the constrained nodes and their ancestors.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from integration.core.product import ancestors_of
+from integration.core.solvers.product import ancestors_of
 from networks.core.constraint import Constraint
 from networks.core.network import Network
-from networks.core.targets import targets_of
+from networks.core.targets import indexed
 
 
 def needs_fit(before: Network, source: Network, constraints: Sequence[Constraint], method: str) -> bool:
@@ -45,8 +48,8 @@ def _inputs(source: Network, constraints: Sequence[Constraint]) -> tuple[list, l
     def keys(names: Sequence[str]) -> list[str]:
         return [source[name].key for name in names]
 
-    targets = targets_of(source, constraints)
+    found = indexed(source, constraints)
     return (
-        [(t.name, keys(t.constraint.given), keys(t.scope), t.cell_of.tobytes(), t.wanted.tobytes()) for t in targets],
-        [(n.key, n.kind, keys(n.parents), n.table_digest) for n in ancestors_of(source, [t.scope for t in targets])],
+        [(t.name, keys(t.original.given), keys(t.scope), t.cell_of.tobytes(), t.wanted.tobytes()) for t in found],
+        [(n.key, n.kind, keys(n.parents), n.table_digest) for n in ancestors_of(source, [t.scope for t in found])],
     )

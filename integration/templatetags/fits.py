@@ -1,6 +1,6 @@
 """`{% load fits %}`: the plots and drawings of a check and of a fit's report."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from math import ceil, floor, log10
 
@@ -8,6 +8,7 @@ import networkx as nx
 from django import template
 
 from groundwork.shapes import Json
+from integration.core.result import beyond_limit_warning
 from networks.core.drawing import Arc, Box, Drawing
 from networks.core.network import Network
 
@@ -54,8 +55,8 @@ def convergence(history: list[Json]) -> Json:
 def plotted_cells(cells: list[Json], network: Network) -> list[Json]:
     """The stated cells that had furthest to go, in the table's order, with bars as wide as the largest allows."""
     stated = [cell for cell in cells if cell["target"] is not None]
-    furthest = sorted(range(len(stated)), key=lambda i: -abs(stated[i]["target"] - (stated[i]["before"] or 0)))
-    shown, sides = [stated[i] for i in sorted(furthest[:CELLS_PLOTTED])], ("before", "target", "after")
+    shown = _largest(stated, lambda cell: abs(cell["target"] - (cell["before"] or 0)))
+    sides = ("before", "target", "after")
     widest = max(cell[side] or 0 for cell in shown for side in sides) or 1
     plotted = []
     for cell in shown:
@@ -65,9 +66,40 @@ def plotted_cells(cells: list[Json], network: Network) -> list[Json]:
     return plotted
 
 
+@register.simple_tag
+def softened_cells(cells: list[Json]) -> list[Json]:
+    """The cells that a compromise moved furthest, in the table's order. One that it left free comes first."""
+    stated = [cell for cell in cells if cell["stated"] is not None]
+    return _largest(stated, lambda cell: 2 if cell["target"] is None else abs(cell["stated"] - cell["target"]))
+
+
+@register.filter
+def beyond_limit(report: Json) -> str:
+    """The warning for a fit that changed too much, or nothing. A stored report may have only the figures."""
+    return beyond_limit_warning(report["i_divergence"], report.get("minimum"))
+
+
+@register.filter
+def entry_in_words(entry: Json, network: Network) -> str:
+    """One of a report's largest changes: its node and outcome, and its row."""
+    outcome = in_words({entry["node"]: entry["outcome"]}, network)
+    return f"{outcome}, given {in_words(entry['given'], network)}" if entry["given"] else outcome
+
+
+@register.filter
+def left_out_in_words(left_out: dict[str, list[str]], network: Network) -> str:
+    return "; ".join(in_words({name: outcome}, network) for name, outcomes in left_out.items() for outcome in outcomes)
+
+
 @register.filter
 def in_words(outcomes: dict[str, str], network: Network) -> str:
     return ", ".join(f"{title}: {label}" for title, label in _labelled(outcomes, network))
+
+
+def _largest(cells: list[Json], size: Callable[[Json], float]) -> list[Json]:
+    """As many cells as a page shows, in their own order."""
+    places = sorted(range(len(cells)), key=lambda i: -size(cells[i]))
+    return [cells[i] for i in sorted(places[:CELLS_PLOTTED])]
 
 
 def _labelled(outcomes: dict[str, str], network: Network) -> Iterator[tuple[str, str]]:

@@ -1,4 +1,4 @@
-"""Constraints in the one form in which they are fitted and measured.
+"""A constraint indexed against a network's outcomes, which is the form in which it is fitted and measured.
 
 Every constraint is a list of *stated rows*, each a distribution over its *cells*. A joint constraint is a single
 row. A combination of outcomes lies in one cell, or *elsewhere*: in a row left free, or outside the groups.
@@ -6,7 +6,7 @@ The network meets a row when the cells' probabilities, divided by their sum, are
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self, cast
 
 import numpy as np
@@ -32,8 +32,8 @@ totals = cast(Callable[..., Array], np.bincount)
 class Target:
     """Arrays over the outcomes of `scope` are flat and row-major."""
 
-    constraint: Constraint
-    stated: Indices
+    original: Constraint
+    stated_rows: Indices
     """The rows of the constraint that are not left free."""
     wanted: Array
     """Shape (stated rows, cells in a row)."""
@@ -58,11 +58,11 @@ class Target:
 
     @property
     def name(self) -> str:
-        return self.constraint.name
+        return self.original.name
 
     @property
     def scope(self) -> tuple[str, ...]:
-        return self.constraint.axes
+        return self.original.axes
 
     @property
     def is_joint(self) -> bool:
@@ -76,7 +76,7 @@ class Target:
 
     def table(self, marginal: Array) -> Array:
         """The probability of each entry of the constraint's rows, the free ones too."""
-        return totals(self.entry_of, marginal)[: self.constraint.table.size].reshape(-1, self.wanted.shape[1])
+        return totals(self.entry_of, marginal)[: self.original.table.size].reshape(-1, self.wanted.shape[1])
 
     def shares(self, marginal: Array) -> Array:
         """The probability of each cell within its row, which is what has to equal `wanted`."""
@@ -85,6 +85,11 @@ class Target:
 
     def residual(self, marginal: Array) -> float:
         return abs(self.shares(marginal) - self.wanted).max()
+
+    def row_totals(self, marginal: Array) -> Self:
+        """A joint constraint that holds the probability of each row, and of what lies outside the groups."""
+        row_of = self.entry_of // self.wanted.shape[1]
+        return replace(self, wanted=normalised(totals(row_of, marginal)[None]), cell_of=row_of, is_plain=False)
 
     def members(self) -> Array:
         """Shape (cells, combinations of outcomes): 1 where the combination lies in the cell."""
@@ -97,20 +102,26 @@ class Target:
     def cell(self, index: int) -> dict[str, str]:
         """The outcomes behind one entry of the flat `wanted`."""
         row, column = divmod(index, self.wanted.shape[1])
-        return self.constraint.cell(self.stated[row] * self.wanted.shape[1] + column)
+        return self.original.cell(self.stated_rows[row] * self.wanted.shape[1] + column)
 
     def row(self, index: int) -> dict[str, str]:
         """What one stated row is conditioned on."""
         cell = self.cell(index * self.wanted.shape[1])
-        return {name: cell[name] for name in self.constraint.given}
+        return {name: cell[name] for name in self.original.given}
 
 
-def targets_of(network: Network, constraints: Iterable[Constraint]) -> list[Target]:
-    """In a canonical order, which depends neither on the order given nor on what the nodes are called."""
+def indexed(network: Network, constraints: Iterable[Constraint]) -> list[Target]:
+    """Index the constraints, in an order that depends neither on the order given nor on the nodes' names."""
 
-    def content(target: Target) -> tuple:
-        keys = [network[name].key for name in target.scope]
-        return -len(target.constraint.given), keys, target.cell_of.tobytes(), target.wanted.tobytes(), target.name
+    def content(each: Target) -> tuple:
+        keys = [network[name].key for name in each.scope]
+        return (
+            -len(each.original.given),
+            keys,
+            each.cell_of.tobytes(),
+            each.wanted.tobytes(),
+            each.name,
+        )
 
     # Conditional constraints go last: a step for one leaves its conditions where the others have put them.
     return sorted((Target.of(network, constraint) for constraint in constraints), key=content, reverse=True)

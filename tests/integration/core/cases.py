@@ -87,6 +87,12 @@ def apart():
     return Network.of("apart", [node(name, "yes no", [0.5, 0.5]) for name in "ABC"])
 
 
+def weak_chain():
+    """A → B → C, where each node says little about the next."""
+    weak = [[0.55, 0.45], [0.45, 0.55]]
+    return apart().with_nodes([node("B", "yes no", weak, ["A"]), node("C", "yes no", weak, ["B"])])
+
+
 def diagnosis():
     """A disease with two tests that share a fault."""
     return Network.of(

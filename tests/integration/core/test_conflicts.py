@@ -7,10 +7,11 @@ import pytest
 import scipy
 
 import bayeskeep as bk
-from integration.core import addnode, feasibility
-from integration.core.clash import Clash
+from groundwork.errors import Conflict
 from integration.core.compromise import compromise
+from integration.core.conflicts import feasibility
 from integration.core.fit import check, fit
+from integration.core.solvers import likelihoods
 from networks.core.constraint_json import read_constraints, write_constraints
 from networks.core.network import Network
 from tests.integration.core.cases import apart, diagnosis, feasible, on, residual
@@ -18,8 +19,8 @@ from tests.support import oracle
 from tests.support.networks import garden, node, random_network
 
 
-def clash_of(network, stated):
-    with pytest.raises(Clash) as raised:
+def conflict_of(network, stated):
+    with pytest.raises(Conflict) as raised:
         check(network, read_constraints(network, stated))
     return raised.value
 
@@ -57,7 +58,7 @@ def test_random_constraints_are_met_or_refuted_by_a_minimal_set():
         if gap_by_brute_force(network, stated) < 1e-7:
             assert residual(bk.integrate(network, stated).network, stated) <= 1e-6, seed
             continue
-        with pytest.raises(Clash) as raised:
+        with pytest.raises(Conflict) as raised:
             bk.integrate(network, stated)
         named = [constraint for constraint in stated if constraint["name"] in raised.value.constraints]
         assert 1e-6 < raised.value.detail["gap"] <= gap_by_brute_force(network, named) + 1e-7, seed
@@ -67,13 +68,13 @@ def test_random_constraints_are_met_or_refuted_by_a_minimal_set():
 
 
 def test_real_disagreement_names_cells_and_the_gap():
-    clash = clash_of(apart(), [on("A", [0.9, 0.1], "P"), on("A", [0.7, 0.3], "Q"), on("B", [0.2, 0.8])])
-    assert (clash.constraints, clash.detail["kind"]) == (["P", "Q"], "disagreement")
-    assert clash.detail["gap"] == pytest.approx(0.1)
-    assert 'A = yes is 0.9 by "P" and 0.7 by "Q"' in str(clash)
-    assert all(abs(cell["stated"] - cell["nearest"]) == pytest.approx(0.1) for cell in clash.detail["cells"])
-    assert json.loads(json.dumps(clash.detail)) == clash.detail
-    assert pickle.loads(pickle.dumps(clash)).detail == clash.detail
+    conflict = conflict_of(apart(), [on("A", [0.9, 0.1], "P"), on("A", [0.7, 0.3], "Q"), on("B", [0.2, 0.8])])
+    assert (conflict.constraints, conflict.detail["kind"]) == (["P", "Q"], "disagreement")
+    assert conflict.detail["gap"] == pytest.approx(0.1)
+    assert 'A = yes is 0.9 by "P" and 0.7 by "Q"' in str(conflict)
+    assert all(abs(cell["stated"] - cell["nearest"]) == pytest.approx(0.1) for cell in conflict.detail["cells"])
+    assert json.loads(json.dumps(conflict.detail)) == conflict.detail
+    assert pickle.loads(pickle.dumps(conflict)).detail == conflict.detail
 
 
 @pytest.mark.parametrize(
@@ -84,7 +85,7 @@ def test_real_disagreement_names_cells_and_the_gap():
     ],
 )
 def test_rounding_is_judged_by_the_decimals_given(marginal, table, kind):
-    assert clash_of(apart(), [on("A", marginal), on("A B", table, "S")]).detail["kind"] == kind
+    assert conflict_of(apart(), [on("A", marginal), on("A B", table, "S")]).detail["kind"] == kind
 
 
 def test_disagreement_within_the_tolerance_is_no_conflict():
@@ -95,7 +96,7 @@ def test_disagreement_within_the_tolerance_is_no_conflict():
 @pytest.mark.parametrize("method", ["addnode-eipfp", "addnode-merge", "addnode-factorization", "addnode", "eipfp"])
 def test_conditional_constraints_conflict(method):
     stated = [on("first", [0.7, 0.3, 0.1, 0.9], given="disease"), on("first", [0.8, 0.2], "S")]
-    with pytest.raises(Clash) as raised:
+    with pytest.raises(Conflict) as raised:
         bk.integrate(diagnosis(), stated, method)
     assert raised.value.constraints == ["R", "S"]
     assert raised.value.detail["gap"] == pytest.approx(0.05, abs=1e-3)
@@ -104,7 +105,7 @@ def test_conditional_constraints_conflict(method):
 @pytest.mark.parametrize("other", [on("disease", [1.0, 0.0], "S"), on("first", [0.7, 0.3], "S")])
 @pytest.mark.parametrize("method", ["addnode", "addnode-eipfp"])
 def test_a_stated_row_cannot_be_met_by_making_it_impossible(other, method):
-    with pytest.raises(Clash) as raised:
+    with pytest.raises(Conflict) as raised:
         bk.integrate(diagnosis(), [on("first", [0.7, 0.3, 0.1, 0.9], given="disease"), other], method)
     assert raised.value.constraints == ["R", "S"]
     assert raised.value.detail["rows"] == [{"constraint": "R", "given": {"disease": "no"}}]
@@ -116,16 +117,16 @@ def test_a_row_that_is_stated_to_be_very_rare_is_no_conflict():
 
 
 def test_a_conflict_that_only_the_networks_zeros_make():
-    clash = clash_of(copies(), [on("A", [0.2, 0.8]), on("C", [0.3, 0.7], "S")])
-    assert clash.constraints == ["R", "S"]
-    assert "in this network, whose tables rule out" in str(clash)
+    conflict = conflict_of(copies(), [on("A", [0.2, 0.8]), on("C", [0.3, 0.7], "S")])
+    assert conflict.constraints == ["R", "S"]
+    assert "in this network, whose tables rule out" in str(conflict)
 
 
 def test_an_impossible_cell_names_the_entries_that_rule_it_out():
-    clash = clash_of(copies(), [on("A C", [0.4, 0.2, 0.0, 0.4])])
-    assert clash.detail["kind"] == "impossible cell"
-    assert [cell["outcomes"] for cell in clash.detail["cells"]] == [{"A": "x", "C": "y"}]
-    assert clash.detail["entries"] == [
+    conflict = conflict_of(copies(), [on("A C", [0.4, 0.2, 0.0, 0.4])])
+    assert conflict.detail["kind"] == "impossible cell"
+    assert [cell["outcomes"] for cell in conflict.detail["cells"]] == [{"A": "x", "C": "y"}]
+    assert conflict.detail["entries"] == [
         {"node": "C", "given": {"B": "x"}, "outcome": "y"},
         {"node": "B", "given": {"A": "x"}, "outcome": "y"},
     ]
@@ -133,19 +134,19 @@ def test_an_impossible_cell_names_the_entries_that_rule_it_out():
 
 def test_a_row_for_an_impossible_condition_must_be_left_free():
     table = [0.5, 0.5] * 4
-    clash = clash_of(copies(), [on("C", table, given="A B")])
-    assert clash.detail["rows"] == [
+    conflict = conflict_of(copies(), [on("C", table, given="A B")])
+    assert conflict.detail["rows"] == [
         {"constraint": "R", "given": {"A": "x", "B": "y"}},
         {"constraint": "R", "given": {"A": "y", "B": "x"}},
     ]
-    assert "Leave the row free" in str(clash)
+    assert "Leave the row free" in str(conflict)
 
 
 def test_a_conflict_among_many_constraints_on_a_large_network():
     network = random_network(3, nodes=40, max_parents=2, max_outcomes=2)
     stated = [on(f"n{i} n{i + 1}", [0.35, 0.15, 0.15, 0.35], f"R{i}") for i in range(30)]
     stated.append(on("n4 n6", [0.15, 0.35, 0.35, 0.15], "odd"))
-    assert clash_of(network, stated).constraints == ["R4", "R5", "odd"]
+    assert conflict_of(network, stated).constraints == ["R4", "R5", "odd"]
 
 
 @pytest.mark.parametrize(
@@ -165,6 +166,22 @@ def test_a_compromise_can_be_accepted_and_met(network, stated):
     accepted = json.loads(json.dumps(offer.as_json(), allow_nan=False))["constraints"]
     assert offer.softenings
     assert residual(bk.integrate(network, accepted).network, accepted) <= 1e-6
+
+
+def test_a_compromise_says_what_it_drops_and_what_it_leaves_free():
+    impossible = on("C", [None, None, 0.5, 0.5, None, None, None, None], given="A B")
+    offer = bk.compromise(copies(), [impossible])
+    assert (offer["constraints"], offer["dropped"]) == ([], ["R"])
+    offer = bk.compromise(copies(), [on("C", [1, 0, 0.5, 0.5, None, None, 0, 1], given="A B")])
+    assert (offer["dropped"], offer["softened"][0]["freed_cells"]) == ([], 2)
+
+
+def test_a_compromise_keeps_the_stated_numbers_and_their_source():
+    offer = bk.compromise(apart(), [on("A", [0.9, 0.1], source="The paper"), on("A", [0.7, 0.3], "S")])
+    shown = bk.report(bk.integrate(apart(), offer["constraints"]))["constraints"][0]
+    assert (shown["source"], shown["softened"]) == ("The paper", True)
+    assert [cell["stated"] for cell in shown["cells"]] == [0.9, 0.1]
+    assert 0.7 < shown["cells"][0]["target"] < 0.9
 
 
 def test_a_compromise_moves_only_what_clashes_and_rounding_only_a_little():
@@ -208,8 +225,8 @@ def test_conditional_constraints_that_leave_a_row_very_rare_are_met():
 
 def test_when_the_iterations_stall_a_linear_program_chooses_the_conditions(monkeypatch):
     stated = [on("B", [0.2, 0.8, 0.21, 0.79], given="A"), on("B", [0.209, 0.791], "S")]
-    monkeypatch.setattr(addnode, "finish_likelihoods", lambda *_: None)
-    monkeypatch.setattr(addnode, "LONGEST_STEP", 0)
+    monkeypatch.setattr(likelihoods, "finish_likelihoods", lambda *_: None)
+    monkeypatch.setattr(likelihoods, "LONGEST_STEP", 0)
     result = bk.integrate(apart(), stated, "addnode")
     assert "a linear program chose" in result.notes[0]
     assert residual(result.network, stated) <= 1e-6
@@ -232,7 +249,7 @@ def test_groups_whose_nearest_solution_is_past_all_arithmetic_are_met():
 def test_a_conflict_is_proved_before_the_patient_try():
     heard = []
     stated = [on("A B", [0.4, 0.1, 0.1, 0.4]), on("A", [0.7, 0.3], "S")]
-    with pytest.raises(Clash):
+    with pytest.raises(Conflict):
         bk.integrate(apart(), stated, "addnode", lambda _stage, iterations, _residual: heard.append(iterations))
     assert max(heard) < 25
 

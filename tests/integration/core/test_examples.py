@@ -60,7 +60,10 @@ def test_five_overlapping_constraints_on_a_published_network(name):
                 np.testing.assert_allclose(found, constraint["table"], rtol=0, atol=1e-6)
 
 
-def test_large_tables_need_no_node_where_they_can_hold_the_constraints():
+def test_large_tables_are_fitted_where_sweeps_suffice_and_get_nodes_where_steps_would_be_slow():
     network = bk.read(shared("networks/barley.bif.gz"))
-    result = bk.integrate(network, overlapping(network, 5000, tilt=0))
-    assert (result.added_nodes, result.history[-1].stage) == ([], "Finishing tables")
+    stated = overlapping(network, 5000, tilt=0)
+    assert "would take too long" in next(iter(bk.integrate(network, stated).additions[0].reasons.values()))
+    width = network["udb"].width
+    shares = 0.9 * joint(network, ["udb"]) + 0.1 / width
+    assert bk.integrate(network, [{"name": "R", "variables": ["udb"], "table": shares.tolist()}]).added_nodes == []

@@ -6,15 +6,14 @@ import numpy as np
 import pytest
 
 import bayeskeep as bk
-from integration.core import newton, product
-from integration.core.eipfp import Tables
 from integration.core.fit import fit
-from integration.core.gauss_newton import misses_of, move
-from integration.core.jacobian import Jacobian
-from integration.core.progress import Watch
-from integration.core.projection import Projection
+from integration.core.progress import Tracker
+from integration.core.solvers import newton, product
+from integration.core.solvers.jacobian import Jacobian
+from integration.core.solvers.projection import Projection
+from integration.core.solvers.tables import Tables
 from networks.core.constraint_json import read_constraints, write_constraints
-from networks.core.targets import targets_of
+from networks.core.targets import indexed
 from networks.core.validation import checked
 from tests.integration.core.cases import bits, feasible, ipfp, read_off, residual
 from tests.support import oracle
@@ -106,14 +105,14 @@ def test_newtons_matrix_has_the_probability_of_every_two_cells_that_are_stated_a
     monkeypatch.setattr(product, "BATCH_ENTRIES", 1_000)
     for seed in range(60):
         network, _, constraints = feasible(seed, **EVERY_KIND)
-        targets, joint = targets_of(network, constraints), oracle.joint(network)
+        targets, joint = indexed(network, constraints), oracle.joint(network)
         outcomes = dict(zip(oracle.names(network), np.indices(joint.shape).reshape(joint.ndim, -1), strict=True))
         cells = [
             t.cell_of[np.ravel_multi_index([outcomes[n] for n in t.scope], network.sizes(t.scope))] for t in targets
         ]
         events = np.vstack([np.flatnonzero(t.wanted)[:, None] == c for t, c in zip(targets, cells, strict=True)])
         projection = Projection(targets, product.product_of(network, [target.scope for target in targets]))
-        np.testing.assert_allclose(newton._pairs(projection, Watch()), events * joint.ravel() @ events.T, atol=1e-14)
+        np.testing.assert_allclose(newton._pairs(projection, Tracker()), events * joint.ravel() @ events.T, atol=1e-14)
 
 
 @pytest.mark.parametrize("is_cheap", [True, False])
@@ -121,17 +120,16 @@ def test_the_jacobian_predicts_a_small_step(is_cheap, monkeypatch):
     monkeypatch.setattr(product, "BATCH_ENTRIES", 1_000)
     for seed in range(40):
         network, _, constraints = feasible(seed, **EVERY_KIND)
-        *carried, held = targets_of(network, constraints)
-        tables = Tables(network, carried, [held])
-        tables.projection.sweep()
-        tables.forget_ratios()
-        jacobian = Jacobian(tables, Watch())
+        *in_nodes, in_tables = indexed(network, constraints)
+        tables = Tables(network, in_nodes, [in_tables], Tracker())
+        tables.update_likelihoods()
+        jacobian = Jacobian(tables)
         jacobian.is_cheap = is_cheap
-        masses, before = misses_of(tables)
+        masses, before = tables.projection.misses()
         matrix = jacobian.linearise(masses)
         weights = np.random.default_rng(seed).normal(0, 1e-9, len(matrix))
-        move(tables, jacobian.step(weights))
-        np.testing.assert_allclose(before - misses_of(tables)[1], matrix @ weights, rtol=1e-3, atol=1e-13)
+        tables.move(jacobian.step(weights))
+        np.testing.assert_allclose(before - tables.projection.misses()[1], matrix @ weights, rtol=1e-3, atol=1e-13)
 
 
 @pytest.mark.parametrize("method", [*ADDNODE_METHODS, "eipfp-smooth"])

@@ -4,10 +4,11 @@ import pytest
 import bayeskeep as bk
 from groundwork import limits
 from groundwork.errors import TooLarge
-from integration.core import addnode_eipfp, jacobian
+from integration.core import addnode_eipfp
+from integration.core.solvers import jacobian
 from networks.core.network import Network
 from networks.core.origins import Origin, origins_of, stamps
-from tests.integration.core.cases import apart, diagnosis, on, residual
+from tests.integration.core.cases import apart, diagnosis, on, residual, weak_chain
 from tests.support import oracle
 from tests.support.networks import garden, node, random_network
 
@@ -66,8 +67,7 @@ def test_only_the_stalled_constraint_gets_a_node():
     result = bk.integrate(network, stated)
     assert result.incident.inconsistent == []
     assert result.added_nodes == ["constraint_R"]
-    assert "stalled" in result.additions[0].reasons["R"]
-    assert "started again" in result.notes[0]
+    assert "no tables were found that meet it" in result.additions[0].reasons["R"]
     assert result.network["B"] is network["B"]
 
 
@@ -189,12 +189,11 @@ def test_progress_hears_of_every_iteration_and_can_end_the_fit(method):
 
 
 def test_weak_links_take_finishing_steps_unless_those_cost_too_much(monkeypatch):
-    weak = [[0.55, 0.45], [0.45, 0.55]]
-    network = apart().with_nodes([node("B", "yes no", weak, ["A"]), node("C", "yes no", weak, ["B"])])
-    stated = [on("A C", [0.255, 0.245, 0.245, 0.255])]
+    network = weak_chain()
+    stated = [on("A C", [0.253, 0.247, 0.247, 0.253])]
     result = bk.integrate(network, stated)
     assert (result.added_nodes, result.history[-1].stage) == ([], "Finishing tables")
     monkeypatch.setattr(jacobian, "CHEAP_ENTRIES", 0)
     monkeypatch.setattr(addnode_eipfp, "QUICK", addnode_eipfp.QUICK._replace(work=0))
-    assert bk.integrate(network, stated).added_nodes == ["constraint_R"]
+    assert "would take too long" in bk.integrate(network, stated).additions[0].reasons["R"]
     assert residual(bk.integrate(network, stated, "eipfp").network, stated) <= 1e-6

@@ -87,5 +87,21 @@ def test_smoothing_settles_a_conflict_and_has_no_minimum():
     assert shown["residual"] == pytest.approx(0.1, abs=0.01)
 
 
+def test_the_largest_changes_of_entries_come_first():
+    stated = [on("rain", [0.7, 0.25, 0.05, 0.3, 0.1, 0.6], given="season"), on("sprinkler", [0.45, 0.55], "S")]
+    changes = as_json(report(bk.integrate(garden(), stated)))["largest_changes"]
+    assert [(c["node"], c["given"], c["outcome"], c["before"], round(c["after"], 6)) for c in changes] == [
+        ("rain", {"season": "wet"}, "light", 0.4, 0.1),
+        ("sprinkler", {}, "on", 0.25, 0.45),
+        ("rain", {"season": "dry"}, "none", 0.8, 0.7),
+    ]
+
+
+def test_a_comparison_says_which_method_of_how_many_is_running():
+    heard = []
+    compare(windy(), read_constraints(windy(), POSTER), lambda stage, *_: heard.append(stage.split(". ")[0]))
+    assert list(dict.fromkeys(heard))[2] == "AddNode + Factorization, 3 of 6"
+
+
 def test_a_report_without_constraints():
     assert as_json(report(bk.integrate(garden(), [])))["i_divergence"] == 0

@@ -1,4 +1,4 @@
-"""Many small arrays laid end to end, so that one call to numpy works on them all."""
+"""Sum over many small arrays that are laid end to end in one, with a single call to numpy."""
 
 from functools import cached_property
 
@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 from networks.core.node import Array
 
 
-class Runs:
-    """Consecutive runs along the first axis."""
+class Segments:
+    """Consecutive parts of the first axis, with these lengths."""
 
     def __init__(self, lengths: ArrayLike) -> None:
         self.lengths = np.asarray(lengths)
@@ -20,5 +20,5 @@ class Runs:
         return list(map(slice, self.starts.tolist(), (self.starts + self.lengths).tolist()))
 
     def sums(self, array: Array) -> Array:
-        """Each element replaced by the sum of its run."""
+        """Each element replaced by the sum of its segment."""
         return np.add.reduceat(array, self.starts).repeat(self.lengths, axis=0)

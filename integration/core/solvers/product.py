@@ -12,7 +12,7 @@ import numpy as np
 
 from groundwork import limits
 from groundwork.errors import TooLarge
-from integration.core.runs import Runs
+from integration.core.solvers.segments import Segments
 from networks.core.inference import Contraction, Tree, tree_for
 from networks.core.network import Network
 from networks.core.node import Array, Node
@@ -30,14 +30,14 @@ BATCH_ENTRIES = 3_000_000
 
 
 def ancestors_of(network: Network, scopes: Iterable[Scope]) -> list[Node]:
-    """In a canonical order, so that the same fit gives the same bits however the nodes are listed or named."""
+    """The scopes' nodes and their ancestors, sorted by key so that no bit depends on their names or order."""
     names = network.ancestors(name for scope in scopes for name in scope)
     return sorted((network.nodes[name] for name in names), key=lambda node: node.key)
 
 
-def tree_over(nodes: Sequence[Node], scopes: Iterable[Scope], hasty: bool = False) -> Tree:
-    """The first factors are over `scopes`, and the nodes' tables follow."""
-    return tree_for([*scopes, *((*n.parents, n.name) for n in nodes)], {n.name: n.width for n in nodes}, hasty)
+def tree_over(nodes: Sequence[Node], scopes: Iterable[Scope], plan_quickly: bool = False) -> Tree:
+    """A contraction tree whose first factors are over `scopes`, and whose others are the nodes' tables."""
+    return tree_for([*scopes, *((*n.parents, n.name) for n in nodes)], {n.name: n.width for n in nodes}, plan_quickly)
 
 
 def batches(tree: Tree, length: int) -> Iterator[slice]:
@@ -47,11 +47,11 @@ def batches(tree: Tree, length: int) -> Iterator[slice]:
 
 
 class TreeProduct:
-    """Weights are given as logarithms. They and the marginals are flat arrays over the outcomes of a scope."""
+    """The product on a contraction tree. Weights, as logarithms, and marginals are flat arrays over a scope."""
 
-    def __init__(self, nodes: Sequence[Node], scopes: Sequence[Scope], hasty: bool = False) -> None:
+    def __init__(self, nodes: Sequence[Node], scopes: Sequence[Scope], plan_quickly: bool = False) -> None:
         self.nodes, self.scopes = nodes, scopes
-        self.tree = tree_over(nodes, scopes, hasty)
+        self.tree = tree_over(nodes, scopes, plan_quickly)
         self.shapes = self.tree.shapes[: len(scopes)]
         self.contraction = Contraction(self.tree, [*map(np.ones, self.shapes), *(node.table for node in nodes)])
         self.places = {node.name: place for place, node in enumerate(nodes, len(scopes))}
@@ -78,7 +78,7 @@ class TreeProduct:
             given.replace(i, findings.astype(float).reshape(-1, *self.shapes[i]))
             pieces.append(weights * given.gradients(later))
         masses = np.hstack(pieces)
-        sums = Runs([factors[j].size for j in later]).sums(masses)
+        sums = Segments([factors[j].size for j in later]).sums(masses)
         return masses / np.where(sums, sums, 1)
 
     def set_tables(self, tables: Mapping[str, Array]) -> None:
@@ -153,18 +153,18 @@ Product = TreeProduct | DenseProduct
 
 
 def product_of(network: Network, scopes: Sequence[Scope]) -> Product:
-    """Whichever is quicker, for a fit that leaves the tables alone. Its cost is known before anything is allocated."""
+    """The quicker kind of product for a fit that leaves the tables alone, chosen before anything is allocated."""
     nodes = ancestors_of(network, scopes)
     union = tuple(dict.fromkeys(name for scope in scopes for name in scope))
     entries = prod(network.sizes(union)) * len(scopes)
 
     def beats_tree(cost: int) -> bool:
         spare = cost - TREE_OVERHEAD
-        return spare <= 0 or spare <= TREE_PASSES * tree_over(nodes, scopes, hasty=True).multiplications
+        return spare <= 0 or spare <= TREE_PASSES * tree_over(nodes, scopes, plan_quickly=True).multiplications
 
     if len(union) <= limits.PARENTS and entries <= DENSE_ENTRIES and beats_tree(DENSE_COST * entries):
         with suppress(TooLarge):
-            tree = tree_over(nodes, [union], hasty=True)
+            tree = tree_over(nodes, [union], plan_quickly=True)
             if beats_tree(DENSE_COST * entries + tree.multiplications):
                 return DenseProduct(nodes, scopes, union, tree)
-    return TreeProduct(nodes, scopes, hasty=True)
+    return TreeProduct(nodes, scopes, plan_quickly=True)

@@ -17,11 +17,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from integration.core.damping import Damped, longest_within
-from integration.core.product import ancestors_of, product_of
-from integration.core.progress import Watch, has_stalled
-from integration.core.projection import Projection
-from integration.core.runs import Runs
+from integration.core.progress import Tracker, has_stalled
+from integration.core.solvers.damping import Damped, longest_within
+from integration.core.solvers.product import ancestors_of, product_of
+from integration.core.solvers.projection import Projection
+from integration.core.solvers.segments import Segments
 from networks.core.network import Network
 from networks.core.node import Array
 from networks.core.targets import TINY, TOLERANCE, Indices, Target, normalised
@@ -37,30 +37,33 @@ FAINTEST = -300.0
 GIVE = 0.1
 
 
-def can_finish(targets: Sequence[Target]) -> bool:
-    return sum(int(np.count_nonzero(target.spread(target.wanted.ravel()))) for target in targets) <= NEWTON_ENTRIES
+def can_finish(constraints: Sequence[Target]) -> bool:
+    return (
+        sum(int(np.count_nonzero(constraint.spread(constraint.wanted.ravel()))) for constraint in constraints)
+        <= NEWTON_ENTRIES
+    )
 
 
-def finish_likelihoods(network: Network, projection: Projection, aim: float, patience: int, watch: Watch) -> None:
+def finish_likelihoods(network: Network, projection: Projection, aim: float, patience: int, tracker: Tracker) -> None:
     """Gives up once `patience` steps have failed to halve the residual."""
-    effective = _effective(network, projection, watch)
+    effective = _effective(network, projection, tracker)
     residuals, best, radius = [max(projection.residuals())], projection.logs.copy(), 4.0
     while radius and residuals[-1] > aim and not has_stalled(residuals, patience):
-        radius = _descend(projection, effective, radius, watch)
+        radius = _descend(projection, effective, radius, tracker)
         residuals.append(max(projection.residuals()))
-        watch.record(FINISHING, residuals[-1])
+        tracker.record(FINISHING, residuals[-1])
         if residuals[-1] == min(residuals):
             best = projection.logs.copy()
     projection.weigh_all(best)
 
 
-def _descend(projection: Projection, effective: Callable[[Array], Array], radius: float, watch: Watch) -> float:
+def _descend(projection: Projection, effective: Callable[[Array], Array], radius: float, tracker: Tracker) -> float:
     """Take the longest damped step within the radius that lowers the dual. Return the next radius, or else 0."""
-    widths = [len(row) for target in projection.targets for row in target.wanted]
+    widths = [len(row) for constraint in projection.constraints for row in constraint.wanted]
     alive = np.flatnonzero(projection.wanted)
     row_of = np.repeat(np.arange(len(widths)), widths)[alive]
     rows = projection.wanted[alive] * (np.arange(len(widths))[:, None] == row_of)
-    pairs = _pairs(projection, watch)
+    pairs = _pairs(projection, tracker)
     masses = pairs.diagonal()
     if (reach := np.bincount(row_of, masses)).min() < TINY:
         return 0
@@ -85,42 +88,42 @@ def _descend(projection: Projection, effective: Callable[[Array], Array], radius
     return 0
 
 
-def _pairs(projection: Projection, watch: Watch) -> Array:
+def _pairs(projection: Projection, tracker: Tracker) -> Array:
     """The probability of every two cells together."""
-    targets, marginals = projection.targets, np.concatenate(projection.marginals())
-    combinations = list(map(_combinations, targets))
-    starts = Runs([len(target.cell_of) for target in targets]).starts
+    constraints, marginals = projection.constraints, np.concatenate(projection.marginals())
+    combinations = list(map(_combinations, constraints))
+    starts = Segments([len(constraint.cell_of) for constraint in constraints]).starts
     chosen = np.concatenate(list(map(np.add, starts, combinations)))
     below = np.zeros((len(chosen), len(chosen)))
-    for i, part in enumerate(Runs(list(map(len, combinations))).slices[:-1]):
-        watch.tick(FINISHING)
+    for i, part in enumerate(Segments(list(map(len, combinations))).slices[:-1]):
+        tracker.tick(FINISHING)
         given = projection.product.later_given(i, combinations[i])
         below[part.stop :, part] = given[chosen[part.stop :] - starts[i + 1]] * marginals[chosen[part]]
     pairs = below + below.T + np.diag(marginals[chosen])
     cells = np.concatenate(
-        [t.cell_of[c] + p.start for t, c, p in zip(targets, combinations, projection.parts, strict=True)]
+        [t.cell_of[c] + p.start for t, c, p in zip(constraints, combinations, projection.parts, strict=True)]
     )
     firsts = np.unique(cells, return_index=True)[1]
     return pairs if len(firsts) == len(cells) else np.add.reduceat(np.add.reduceat(pairs, firsts), firsts, axis=1)
 
 
-def _combinations(target: Target) -> Indices:
+def _combinations(constraint: Target) -> Indices:
     """The combinations of outcomes in the cells that are unknowns, cell by cell."""
-    found = np.flatnonzero(target.spread(target.wanted.ravel()))
-    return found[target.cell_of[found].argsort(kind="stable")]
+    found = np.flatnonzero(constraint.spread(constraint.wanted.ravel()))
+    return found[constraint.cell_of[found].argsort(kind="stable")]
 
 
-def _effective(network: Network, projection: Projection, watch: Watch) -> Callable[[Array], Array]:
+def _effective(network: Network, projection: Projection, tracker: Tracker) -> Callable[[Array], Array]:
     """The map that rids a step of the parts that cancel between overlapping likelihoods.
 
     Nearly redundant constraints take huge steps for a modest change, and their likelihoods would overflow. What
     cancels depends only on which combinations are possible, so it is found where none of them is rare.
     """
-    scopes = [target.scope for target in projection.targets]
+    scopes = [constraint.scope for constraint in projection.constraints]
     level = network.with_nodes(replace(n, table=normalised(np.sign(n.table))) for n in ancestors_of(network, scopes))
-    flat = Projection(projection.targets, product_of(level, scopes))
+    flat = Projection(projection.constraints, product_of(level, scopes))
     flat.weigh_all(np.where(np.isfinite(projection.logs), 0, -np.inf))
-    pairs = _pairs(flat, watch)
+    pairs = _pairs(flat, tracker)
     scale = np.sqrt(np.where(pairs.diagonal(), pairs.diagonal(), 1))[:, None]
     values, vectors = np.linalg.eigh(pairs / scale / scale.T)
     vectors = vectors[:, values > 1e-12]

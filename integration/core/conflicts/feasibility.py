@@ -22,7 +22,7 @@ import numpy as np
 import scipy
 
 from groundwork.errors import TooLarge
-from integration.core.product import Scope, ancestors_of
+from integration.core.solvers.product import Scope, ancestors_of
 from networks.core.inference import joint
 from networks.core.network import Network
 from networks.core.node import Array
@@ -38,22 +38,24 @@ class Solution:
     slack: float
     """Above zero only if the dual solution proves that it has to be."""
     masses: list[Array]
-    """For each target, shaped like its `wanted`."""
+    """For each constraint, shaped like its `wanted`."""
     blame: list[Array]
-    """For each target's cells, how much the slack depends on them."""
+    """For each constraint's cells, how much the slack depends on them."""
     row_blame: list[Array]
 
 
 class Program:
-    def __init__(self, network: Network, targets: Sequence[Target], bags: Sequence[Scope], zeros: bool = True) -> None:
-        self.network, self.targets, self.bags = network, targets, bags
+    def __init__(
+        self, network: Network, constraints: Sequence[Target], bags: Sequence[Scope], zeros: bool = True
+    ) -> None:
+        self.network, self.constraints, self.bags = network, constraints, bags
         self.possible = [np.nonzero(joint(network, bag) if zeros else np.ones(network.sizes(bag))) for bag in bags]
         self.starts = list(accumulate((len(axes[0]) for axes in self.possible), initial=0))
-        self.wanted = np.concatenate([target.wanted.ravel() for target in targets])
-        widths = [target.wanted.shape[1] for target in targets for _ in target.wanted]
+        self.wanted = np.concatenate([constraint.wanted.ravel() for constraint in constraints])
+        widths = [constraint.wanted.shape[1] for constraint in constraints for _ in constraint.wanted]
         self.rows = _summing(np.repeat(np.arange(len(widths)), widths), len(widths))
         sparse = scipy.sparse
-        cells = sparse.vstack([self._cells(target) for target in targets])
+        cells = sparse.vstack([self._cells(constraint) for constraint in constraints])
         agreement = sparse.vstack([sparse.csr_array((0, self.starts[-1])), *self._agreements()])
         # The columns are the bags' entries, the cells' masses, the rows' masses and the slack.
         self.equalities: Any = sparse.block_array(
@@ -98,9 +100,9 @@ class Program:
         # in it counts in proportion to the total weight, which only joint constraints keep at one.
         duals = np.minimum(found.ineqlin.marginals, 0)
         reduced = cost - bands.T @ duals - self.equalities.T @ found.eqlin.marginals
-        flaw = 1e-10 if all(target.is_joint for target in self.targets) else 1e-13
+        flaw = 1e-10 if all(constraint.is_joint for constraint in self.constraints) else 1e-13
         proven = not evenly and reduced.min() >= -flaw and found.fun > NOISE
-        row_ends = np.cumsum([len(target.wanted) for target in self.targets])[:-1]
+        row_ends = np.cumsum([len(constraint.wanted) for constraint in self.constraints])[:-1]
         return Solution(
             found.fun if proven else 0.0,
             self._each(np.maximum(found.x[entries : entries + cells], 0)),
@@ -109,12 +111,12 @@ class Program:
         )
 
     def _each(self, cells: Array) -> list[Array]:
-        parts = np.split(cells, np.cumsum([target.wanted.size for target in self.targets])[:-1])
-        return [part.reshape(target.wanted.shape) for part, target in zip(parts, self.targets, strict=True)]
+        parts = np.split(cells, np.cumsum([constraint.wanted.size for constraint in self.constraints])[:-1])
+        return [part.reshape(constraint.wanted.shape) for part, constraint in zip(parts, self.constraints, strict=True)]
 
-    def _cells(self, target: Target) -> Any:
-        bag = next(i for i, bag in enumerate(self.bags) if set(target.scope) <= set(bag))
-        return _summing(target.cell_of, target.wanted.size + 1)[:-1] @ self._marginal(bag, target.scope)
+    def _cells(self, constraint: Target) -> Any:
+        bag = next(i for i, bag in enumerate(self.bags) if set(constraint.scope) <= set(bag))
+        return _summing(constraint.cell_of, constraint.wanted.size + 1)[:-1] @ self._marginal(bag, constraint.scope)
 
     def _agreements(self) -> Iterator[Any]:
         overlaps = {frozenset(a) & frozenset(b) for a, b in combinations(self.bags, 2)}
@@ -130,13 +132,13 @@ class Program:
         return scipy.sparse.csr_array((np.ones(len(index)), (index, columns)), (prod(shape), self.starts[-1]))
 
 
-def programs(network: Network, targets: Sequence[Target]) -> Iterator[Program]:
+def programs(network: Network, constraints: Sequence[Target]) -> Iterator[Program]:
     """From the cheapest to the one that is exact, as far as they are small enough."""
 
     def size(bags: list[Scope]) -> int:
         return sum(prod(network.sizes(bag)) for bag in bags)
 
-    scopes = [target.scope for target in targets]
+    scopes = [constraint.scope for constraint in constraints]
     choices = [_largest(scopes), _junction_tree(scopes)]
     if with_zeros := [(*n.parents, n.name) for n in ancestors_of(network, scopes) if not n.table.all()]:
         union = [tuple(sorted({name for scope in scopes for name in scope}))]
@@ -146,7 +148,7 @@ def programs(network: Network, targets: Sequence[Target]) -> Iterator[Program]:
     for i, bags in enumerate(choices):
         if bags not in choices[:i] and size(bags) <= BAG_ENTRIES:
             with suppress(TooLarge):
-                yield Program(network, targets, bags)
+                yield Program(network, constraints, bags)
 
 
 def _junction_tree(scopes: Sequence[Scope]) -> list[Scope]:

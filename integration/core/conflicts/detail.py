@@ -1,8 +1,8 @@
-"""A proven conflict, with what an engineer needs to tell rounding from real disagreement."""
+"""What a `Conflict` says about itself: the cells, rows and zeros behind it, and how far the numbers are apart."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
-from typing import Any, Literal, Self
+from typing import Literal
 
 from groundwork.errors import Conflict
 
@@ -43,13 +43,6 @@ class Detail:
     """The zeros that rule out the first of the cells or rows."""
 
 
-class Clash(Conflict):
-    """`detail` is a `Detail` as JSON, which is how refusals are stored and sent."""
-
-    detail: dict[str, Any]
-
-    @classmethod
-    def of(cls, message: str, constraints: Sequence[str], detail: Detail) -> Self:
-        clash = cls(message, sorted(constraints))
-        clash.detail = asdict(detail)
-        return clash
+def conflict(message: str, constraints: Sequence[str], detail: Detail) -> Conflict:
+    """The refusal to raise. It carries the detail as JSON, which is how refusals are stored and sent."""
+    return Conflict(message, sorted(constraints), asdict(detail))

@@ -1,0 +1,1 @@
+"""What an engineer reads about a fit, as JSON."""

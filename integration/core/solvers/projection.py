@@ -1,0 +1,87 @@
+"""The step that every method is made of: multiply the distribution by R/Q, so that it meets one constraint.
+
+Each row is scaled within itself, so a step for R(Y given Z) leaves Q(Z) alone. The ratios multiply *into* the
+constraint's likelihood: replacing the likelihood by the latest ratio would undo the steps before it.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import log
+
+import numpy as np
+
+from integration.core.solvers.product import Product
+from integration.core.solvers.segments import Segments
+from networks.core.node import Array
+from networks.core.targets import TINY, Target, normalised
+
+SMOOTHING = 0.99
+SMOOTH_SWEEPS = 3_000
+
+
+class Projection:
+    """A product with a likelihood for each constraint. Vectors run over all their cells, end to end."""
+
+    def __init__(self, constraints: Sequence[Target], product: Product) -> None:
+        self.constraints = list(constraints)
+        self.product = product
+        self.parts = Segments([constraint.wanted.size for constraint in constraints]).slices
+        self.logs = np.zeros(self.parts[-1].stop)
+        """The logarithms of the likelihoods, -inf where a constraint rules a cell out."""
+
+    @property
+    def wanted(self) -> Array:
+        return np.concatenate([constraint.wanted.ravel() for constraint in self.constraints])
+
+    def _project(self, i: int, smooth: bool = False) -> Array:
+        """Meet constraint i, and return by how much each cell missed it. Smoothing first moves the constraint."""
+        constraint = self.constraints[i]
+        current = constraint.shares(self.product.marginal(i))
+        if smooth:
+            softened = normalised(SMOOTHING * constraint.wanted + (1 - SMOOTHING) * current)
+            constraint = self.constraints[i] = replace(constraint, wanted=softened)
+        # 0/0 is 0. Nothing can be done about R/0, so that cell is left as it is.
+        ratios = np.divide(constraint.wanted, current, out=np.sign(constraint.wanted), where=current > TINY).ravel()
+        logs = self.logs[self.parts[i]]
+        logs += np.log(ratios)
+        self.product.weigh(i, constraint.spread(logs), constraint.spread(ratios, elsewhere=1))
+        return current - constraint.wanted
+
+    @np.errstate(divide="ignore")
+    def sweep(self, smooth: bool = False, among: slice = slice(None)) -> float:
+        """Meet each constraint in turn, and return the furthest that one was."""
+        misses = [self._project(i, smooth) for i in range(len(self.constraints))[among]]
+        return abs(np.concatenate(misses, axis=None)).max() if misses else 0.0
+
+    def weigh(self, i: int, logs: Array | float) -> None:
+        self.logs[self.parts[i]] = logs
+        self.product.weigh(i, self.constraints[i].spread(self.logs[self.parts[i]]))
+
+    def weigh_all(self, logs: Array) -> None:
+        for i, part in enumerate(self.parts):
+            self.weigh(i, logs[part])
+
+    def marginals(self) -> list[Array]:
+        return [self.product.marginal(i) for i in range(len(self.constraints))]
+
+    def masses(self) -> list[Array]:
+        return list(map(Target.masses, self.constraints, self.marginals()))
+
+    def residuals(self) -> list[float]:
+        return list(map(Target.residual, self.constraints, self.marginals()))
+
+    def misses(self) -> tuple[list[Array], Array]:
+        """The probabilities of each constraint's cells, and by how much each cell falls short within its row."""
+        masses = self.masses()
+        return masses, self.wanted - np.concatenate([normalised(mass) for mass in masses], axis=None)
+
+    def bits(self) -> float:
+        """The I-divergence of the weighted distribution from the same tables without the likelihoods."""
+        masses = np.concatenate(self.masses(), axis=None)
+        return float(masses[masses > 0] @ self.logs[masses > 0] - self.product.log_total()) / log(2)
+
+    def likelihoods(self) -> list[Array]:
+        """For each constraint, the logarithm of its likelihood for each combination of outcomes."""
+        return [
+            constraint.spread(self.logs[part]) for constraint, part in zip(self.constraints, self.parts, strict=True)
+        ]
