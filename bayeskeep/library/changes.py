@@ -1,4 +1,4 @@
-"""Changing a network."""
+"""Changing a network from Python: planning operations, and carrying and pooling the answers to a plan."""
 
 from collections.abc import Mapping, Sequence
 
@@ -38,5 +38,5 @@ def pool(
 
 
 def needless_arcs(network: AnyNetwork) -> list[ArcWorth]:
-    """The arcs, the least I-divergence for each number that removing it would save first."""
+    """Rank the arcs by the I-divergence that removing one would cause, for each number that it would save."""
     return elicitation.core.needless_arcs.needless_arcs(as_network(network))

@@ -26,9 +26,9 @@ def operations_between(before: AnyNetwork, after: AnyNetwork) -> Operations:
     return elicitation.core.versions.between.operations_between(as_network(before), as_network(after))
 
 
-def edits_in(path: AnyPath, network: AnyNetwork) -> Operations:
+def edits_in(path: AnyPath, network: AnyNetwork, encoding: str | None = None) -> Operations:
     """The operations that do to `network` what somebody has done to its export."""
-    return operations_in(read_with_report(path), as_network(network))
+    return operations_in(read_with_report(path, encoding), as_network(network))
 
 
 def rebase(

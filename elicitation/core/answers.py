@@ -21,13 +21,13 @@ Numbers = dict[Block, Array]
 """For each block an array (questions, numbers), with NaN for a question that has no answer."""
 
 SLACK = 1e-9
-"""A sum this far past one counts as one."""
+"""An answer whose sum is at most this far past one counts as summing to one."""
 ROUNDOFF = 1e-14
-"""What adding floats can be off by."""
+"""The rounding error of a sum of floats."""
 
 
 class Questionnaire:
-    """A plan's questions, numbered block after block."""
+    """All of a plan's questions, which can be found by id or by their number across the blocks."""
 
     def __init__(self, blocks: Iterable[Block]) -> None:
         self.blocks = list(blocks)
@@ -93,12 +93,12 @@ def _read_block(block: Block, slots: Sequence[int], answers: Sequence[Any]) -> A
 
 
 def check_answer(question: Question, numbers: object) -> list[float]:
-    """One answer as it will be used, or a refusal."""
+    """Check one answer, and return its numbers as they will be used."""
     return _checked([numbers], lambda _: question)[0].tolist()
 
 
 def _checked(answers: Sequence[Any], question: Callable[[int], Question]) -> Array:
-    """Answers to questions of one form, as an array. `question` gives the one behind each."""
+    """Check answers to questions of one form, and return them as an array. `question` finds each one's question."""
 
     def refuse(index: int | np.integer, fault: str) -> NoReturn:
         raise Error(f"The answer for {question(int(index))} {fault}.")

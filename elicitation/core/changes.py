@@ -1,4 +1,4 @@
-"""What a request does to a table that only an expert can complete."""
+"""The record of an open table: one that a request has changed so that only an expert can complete it."""
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -20,6 +20,8 @@ class Outcome(NamedTuple):
 
 
 class Cause(Enum):
+    """Why a table is open."""
+
     NEW_TABLE = auto()
     NEW_OUTCOMES = auto()
     SPLIT = auto()
@@ -36,7 +38,7 @@ SPECIAL_CASES = {
 
 @dataclass(frozen=True, eq=False)
 class Change:
-    """One operation as one table sees it. Nodes and outcomes are given by their keys."""
+    """What one operation changes about one table. Nodes and outcomes are given by their keys."""
 
     cause: Cause
     operation: int
@@ -47,9 +49,9 @@ class Change:
     whole: str = ""
     """The outcome that was split."""
     given: dict[str, str] = field(default_factory=dict)
-    """Only rows with these outcomes are reassessed,"""
+    """A reassessment covers only the rows in which the parents have these outcomes."""
     rows: Mask | None = None
-    """and only these rows of the old table."""
+    """If set, a reassessment covers only these rows of the old table."""
 
 
 @dataclass(frozen=True, eq=False)

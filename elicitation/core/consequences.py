@@ -22,7 +22,7 @@ MOST_SITUATIONS = 200
 
 
 class GraphChange(Shape):
-    """By names: the old ones for what is removed. An arc is its parent and its child."""
+    """The nodes and arcs that are added or removed, by name. An arc is its parent and its child."""
 
     new_nodes: list[str]
     removed_nodes: list[str]
@@ -48,9 +48,9 @@ class ChangedChoice(Shape):
     """Empty if the situation is new. Several if the choice turned on a node that is gone."""
     after: str
     probability: float
-    """Of the situation, under the new policy."""
+    """The probability of the situation under the new policy."""
     labels: tuple[str, str, str, str]
-    """The first four fields, in titles."""
+    """The decision, the situation and the two choices, as people read them."""
 
 
 class BestPolicy(Shape):

@@ -1,7 +1,7 @@
-"""The network while a request's operations are being done to it, with the record that planning needs afterwards.
+"""The working copy of a network that a change request's operations are done to, and what it records for planning.
 
 An operation that needs no expert changes its tables at once. One that does only changes the structure: the table
-becomes *open*, holds fillers, and remembers its old numbers and its changes. Everything is remembered by keys, so
+becomes *open*, holds fillers, and remembers its old numbers and its changes. Everything is recorded by keys, so
 later renames and reorderings need no bookkeeping.
 """
 
@@ -51,6 +51,7 @@ class Draft:
         self.operation = 0
         """The index of the operation that is being done."""
         self.open: dict[str, OpenTable] = {}
+        """The tables that an expert must complete, by their nodes' keys."""
         self.stated: set[str] = set()
         """The nodes whose fillers the request itself states or accepts."""
         self.lineage = Lineage()
@@ -73,6 +74,7 @@ class Draft:
         return [self.network[name] for name in self.network.children[node.name]]
 
     def with_table(self, name: str) -> Node:
+        """The named node, which is refused if it is a decision or a weighted sum."""
         if not (node := self.network[name]).has_table:
             raise Error(f'"{name}" is a {"decision" if node.weights is None else "weighted sum"}, and has no table.')
         return node
@@ -149,7 +151,7 @@ class Draft:
         return self.open[node.key]
 
     def require_assessed(self, names: Iterable[str]) -> None:
-        """Refuse to compute from a table that is open."""
+        """Refuse to go on if an expert has yet to complete one of these nodes' tables."""
         for name in sorted(names):
             if table := self.open.get(self.network[name].key):
                 first = table.changes[0].operation + 1

@@ -1,4 +1,4 @@
-"""Where a fit overrules an expert.
+"""Finding the experts' answers that a fit to constraints has moved, so that review can show them.
 
 An answer is set against the probability that a query would now give for its row. That is not always the number in
 the fitted table, because an added node moves it without touching the table.

@@ -42,6 +42,8 @@ from networks.core.validation import checked
 
 @dataclass(frozen=True)
 class Proposal:
+    """The network that a request proposes, with the fit that made it."""
+
     network: Network
     """Fitted, with its `.source`, `.constraints` and `.method`."""
     fit: Result | None
@@ -56,7 +58,10 @@ class Row:
 
 
 def plan(network: Network, operations: object, confirmations: object = (), evidence: object = ()) -> "Plan":
-    """Operations and confirmations are lists of JSON. `evidence` has cases to order and bound by, in new names."""
+    """Work out what must be asked after these operations, given these confirmations. Both are lists of JSON.
+
+    `evidence` has further cases by which to order the questions and bound an early stop, in the request's new names.
+    """
     read = read_operations(operations)
     made = Plan(network, read, perform(network, read), confirmations, evidence)
     if made.count > limits.QUESTIONS:
@@ -66,6 +71,8 @@ def plan(network: Network, operations: object, confirmations: object = (), evide
 
 
 class Plan:
+    """A change request's questions, and the network that answers to them make. Get one from `plan`."""
+
     def __init__(
         self, base: Network, operations: Sequence[Operation], draft: Draft, confirmations: object, evidence: object
     ) -> None:
@@ -83,7 +90,7 @@ class Plan:
     def __repr__(self) -> str:
         return f"<Plan: {self.count:,} questions, {self.numbers:,} numbers>"
 
-    # What the request is
+    # What the request does
 
     @cached_property
     def structure(self) -> Network:
@@ -139,7 +146,7 @@ class Plan:
 
     @cached_property
     def offers(self) -> list[Offer]:
-        """Those to put to an expert: the ones that are confirmed, or are likely to repay their asking."""
+        """The special cases and shortcuts to put to an expert: those that are confirmed, or likely to save work."""
         return offered(self.confirmable)
 
     def confirming(self, confirmations: object) -> "Plan":
@@ -165,7 +172,7 @@ class Plan:
 
     @cached_property
     def questions(self) -> list[Question]:
-        """All of them, the most important first, by the prior and the plan's evidence."""
+        """All the questions, the most important first, judged by the prior and the plan's evidence."""
         return self.ranked({}, given_new_outcomes=False)
 
     def question(self, id: str) -> Question:
@@ -212,7 +219,7 @@ class Plan:
         return stopping.plain_bound(self._as_queried(filled.network), filled, self.evidence) if filled.open else 0.0
 
     def bounds(self, answers: Answers) -> stopping.Bounds:
-        """Those that a stop is judged by. Each is at most what `bound` gives for the same evidence."""
+        """The sharper bounds by which an early stop is judged. Each is at most `bound` for the same evidence."""
         filled = self._fill(self.questionnaire.read(answers))
         refusal = self._why_not_stop(filled)
         if refusal or not filled.open:

@@ -1,4 +1,4 @@
-"""A difference between two networks, in sentences."""
+"""Describing the difference between two networks in sentences, for review and history."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Small changes to one node, which the operations share."""
+"""Helpers that the operations share, to change one node's outcomes, parents or table, and to find its fillers."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -28,6 +28,7 @@ def without_parent(node: Node, name: str) -> Node:
 
 
 def blank(node: Node, shape: tuple[int, ...]) -> Node:
+    """The node with a table of this shape that holds only fillers."""
     return replace(node, table=filler(shape, node.kind), origins=stamps(shape, Origin.NOT_ASSESSED))
 
 

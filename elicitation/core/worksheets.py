@@ -1,4 +1,4 @@
-"""All the worksheets of a request: those of its open tables, and of fillers that it makes reachable."""
+"""Laying out a worksheet for each table that a request asks about: its open ones, and those with reachable fillers."""
 
 import numpy as np
 
@@ -13,16 +13,16 @@ from networks.core.origins import Origin
 
 
 def worksheets(draft: Draft, confirmations: Confirmations) -> dict[str, Worksheet]:
-    """By the table's name, parents first."""
+    """The worksheet of each table that has something to ask, by the node's name, parents first."""
     network = draft.network
     sheets = {node.name: lay_out(draft, node, confirmations) for node in map(network.by_key.__getitem__, draft.open)}
-    for name, rows in _woken(draft, sheets).items():
+    for name, rows in _newly_reachable(draft, sheets).items():
         sheets[name] = lay_out(draft, network[name], confirmations, rows)
     return {name: sheets[name] for name in network.order if name in sheets}
 
 
-def _woken(draft: Draft, sheets: dict[str, Worksheet]) -> dict[str, Mask]:
-    """The fillers that some answers could make reachable, other than those that were reachable fillers before.
+def _newly_reachable(draft: Draft, sheets: dict[str, Worksheet]) -> dict[str, Mask]:
+    """For each table, the rows with fillers that some answers could make reachable, and that were not before.
 
     Accepted fillers are among them: they were accepted while they made no difference.
     """
@@ -41,6 +41,6 @@ def _woken(draft: Draft, sheets: dict[str, Worksheet]) -> dict[str, Mask]:
     before = reach(base, [node.name for node in old.values()])
     for name, node in old.items():
         sources = draft.old_rows([base[parent] for parent in node.parents], network[name])
-        was_awake = filler_rows(node) & (before[node.name] > 0)
-        now[name] = np.where(np.append(was_awake, False)[sources], 0, now[name])
+        was_reachable = filler_rows(node) & (before[node.name] > 0)
+        now[name] = np.where(np.append(was_reachable, False)[sources], 0, now[name])
     return {name: rows for name in holding if (rows := fillers[name] & (now[name] > 0)).any()}

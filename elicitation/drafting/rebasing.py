@@ -10,8 +10,10 @@ from django.db.models import F
 
 from accounts import audit
 from accounts.models import User
-from elicitation.answering.agreement import agreed
+from elicitation.answering.gathering import gather
 from elicitation.answering.losses import losses
+from elicitation.answering.plans import plan_for
+from elicitation.answering.stances import chosen_by, counted_assignments
 from elicitation.changes.editing import open_change
 from elicitation.changes.go_ahead import GoAhead, require_go_ahead
 from elicitation.changes.models import ChangeRequest, Status
@@ -104,5 +106,9 @@ def _lineages(change: ChangeRequest) -> list[Lineage]:
 
 
 def _answered_in_full(change: ChangeRequest) -> set[str]:
-    agreement = agreed(change)
-    return tables_answered_in_full(agreement.plan, agreement.answers)
+    """By any expert who counts, since the engineer may yet decide to follow that one."""
+    tables: set[str] = set()
+    for expert in counted_assignments(change):
+        plan = plan_for(change, chosen_by(expert))
+        tables |= tables_answered_in_full(plan, gather([expert], plan)[expert.pk])
+    return tables

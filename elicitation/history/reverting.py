@@ -1,4 +1,4 @@
-"""Going back is a change like any other: it is reviewed, and makes a new version."""
+"""Reverting or restoring a version. Each opens a change request, which is reviewed and merged like any other."""
 
 from accounts.models import User
 from elicitation.changes.models import ChangeRequest

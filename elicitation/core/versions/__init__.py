@@ -1,1 +1,1 @@
-"""Operations across versions: those that lead from one to another, and carrying them to a newer one."""
+"""Operations across versions: finding those that lead from one to another, rebasing them, and correcting one."""
