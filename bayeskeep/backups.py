@@ -20,6 +20,7 @@ from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
 
 from accounts.models import User
 from bayeskeep import database
@@ -88,6 +89,10 @@ def _snapshot() -> Iterator[None]:
             connection.cursor().execute("ROLLBACK")
 
 
+def _applied(loader: MigrationLoader) -> list[Migration]:
+    return sorted(name for name in loader.applied_migrations if name[0] not in LEFT_OUT)
+
+
 def _models(loader: MigrationLoader, migrations: list[Migration]) -> list[Any]:
     """The models as `migrations` left them, which need not be as this release has them."""
     if unknown := [name for name in migrations if name not in loader.graph.nodes]:
@@ -98,7 +103,7 @@ def _models(loader: MigrationLoader, migrations: list[Migration]) -> list[Any]:
 
 def _write(archive: ZipFile) -> None:
     loader = MigrationLoader(connection)
-    migrations = sorted(name for name in loader.applied_migrations if name[0] not in LEFT_OUT)
+    migrations = _applied(loader)
     archive.writestr(MANIFEST, json.dumps({"format": FORMAT, "migrations": migrations}))
     for model in _models(loader, migrations):
         with archive.open(f"{model._meta.db_table}.jsonl", "w", force_zip64=True) as file:
@@ -119,8 +124,7 @@ def _read(archive: ZipFile) -> None:
     loader = MigrationLoader(connection)
     models = _models(loader, migrations)
 
-    # An instance that was started once has empty tables, perhaps of a later shape.
-    MigrationExecutor(connection).migrate([(app, None) for app in sorted(loader.migrated_apps - LEFT_OUT)])
+    _drop_tables(loader)
     # Only the last ones are named. Django takes a target that an earlier target depends on as a request to go back.
     last = [name for name in migrations if loader.graph.node_map[name].children.isdisjoint(migrations)]
     MigrationExecutor(connection).migrate(list(last))
@@ -131,6 +135,16 @@ def _read(archive: ZipFile) -> None:
                 _fill(model, map(json.loads, file))
         for statement in connection.ops.sequence_reset_sql(no_style(), models):
             connection.cursor().execute(statement)
+
+
+def _drop_tables(loader: MigrationLoader) -> None:
+    """Drops the empty tables of an instance that was started once. Migrating back would need every step reversible."""
+    with connection.schema_editor() as editor:
+        for model in _models(loader, _applied(loader)):
+            if not model._meta.auto_created:
+                editor.delete_model(model)
+        for app, name in _applied(loader):
+            MigrationRecorder(connection).record_unapplied(app, name)
 
 
 def _fill(model: Any, rows: Iterator[dict[str, Any]]) -> None:
