@@ -29,8 +29,8 @@ def is_refused_rightly(reply, door, name):
         return reply.status == (401 if door.is_api else 404)
     if name not in SIGNED_IN:
         return reply.asks_to_sign_in
-    if name in ENGINEER and "/constraints/" in door.path:  # Each engineer has entered constraints of their own.
-        return reply.status in (404, 409)
+    if name in ENGINEER and door.match.namespace == "integration":  # Each has entered constraints of their own.
+        return reply.status == 404
     if "network_id" in door.match.kwargs:
         return reply.status == (403 if name in VIEWER else 404)
     return reply.status in (403, 404)

@@ -1,5 +1,6 @@
 """Refusals and times are written for people, in no library's words."""
 
+import re
 from datetime import UTC, datetime
 from typing import Annotated, Literal
 
@@ -12,6 +13,7 @@ import bayeskeep as bk
 from groundwork.errors import Error
 from groundwork.forms import TextOrFile, cleaned
 from groundwork.shapes import Name, Number, parse
+from tests.support.servers import ROOT
 
 
 @pytest.mark.parametrize(
@@ -70,3 +72,9 @@ def test_a_time_names_its_zone(settings):
     settings.TIME_ZONE = "Europe/Berlin"
     page = Template("{{ time|moment }}").render(Context({"time": datetime(2026, 3, 1, 23, 30, tzinfo=UTC)}))
     assert page == '<time datetime="2026-03-02T00:30:00+01:00">2 Mar 2026, 00:30 CET</time>'
+
+
+def test_no_template_writes_a_time_without_its_zone():
+    templates = [path for path in (ROOT / "templates").rglob("*") if path.is_file()]
+    assert templates
+    assert not [path.name for path in templates if re.search(r"\|(date|time)\b", path.read_text())]
