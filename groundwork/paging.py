@@ -7,5 +7,5 @@ from django.http import HttpRequest
 
 
 def requested_page(request: HttpRequest, items: Any, size: int = 50) -> Page:
-    """The one in `?page=`, of a query set or a sequence."""
+    """The page of a query set or a sequence that `?page=` asks for."""
     return Paginator(items, size).get_page(request.GET.get("page"))

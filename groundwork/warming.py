@@ -1,4 +1,4 @@
-"""What a process does once as it starts, so that no request or job pays for it."""
+"""Setting up a process as it starts: its limits on heavy work, its imports, and how it reuses memory."""
 
 import ctypes
 import gc

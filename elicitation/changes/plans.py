@@ -7,8 +7,12 @@ from typing import Any
 
 from elicitation.core.plan import Plan, plan
 from groundwork.cache import cached
+from networks.core.inference.memory import memory_for
 from networks.models import Version
 from networks.services.loading import load
+
+COPIES = 3
+"""Making a plan may hold about this many copies of the tables, so on a large network it is heavy work."""
 
 
 def _key(base: Version, operations: Any, confirmations: Any = (), evidence: Any = ()) -> tuple[object, ...]:
@@ -20,4 +24,6 @@ def _key(base: Version, operations: Any, confirmations: Any = (), evidence: Any 
 def plan_on(
     base: Version, operations: Sequence[Any], confirmations: Sequence[Any] = (), evidence: Sequence[Any] = ()
 ) -> Plan:
-    return plan(load(base), operations, confirmations, evidence)
+    network = load(base)
+    with memory_for(COPIES * sum(node.table.size for node in network)):
+        return plan(network, operations, confirmations, evidence)

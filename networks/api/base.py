@@ -27,7 +27,7 @@ class NetworkView(generics.GenericAPIView):
     """Finds the network before anything else, so that an outsider gets 404 and too low a role 403 whatever the body."""
 
     roles: dict[str, Role] = {}
-    """For the methods that need more than a viewer. The services check too."""
+    """The role for each HTTP method that needs more than a viewer. The services check too."""
     user: User
     network: Network
 

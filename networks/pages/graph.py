@@ -27,7 +27,10 @@ def structure(request: HttpRequest, network_id: UUID) -> HttpResponse:
 
 @require_safe
 def beliefs(request: HttpRequest, network_id: UUID) -> HttpResponse:
-    """A refused query is an ordinary state of the page, which explains it beside the graph."""
+    """The probabilities for the findings in the address.
+
+    A refused query is an ordinary state of the page, which explains it beside the graph.
+    """
     visit = visit_to(request, network_id)
     try:
         return HttpResponse(
@@ -64,7 +67,7 @@ def arc_panel(request: HttpRequest, network_id: UUID) -> HttpResponse:
 
 
 def _operations_on(node: Node) -> list[tuple[str, str]]:
-    """Those that could apply to such a node, each with the words on its button."""
+    """The operations that could apply to such a node, each with the words on its button."""
     one, several = bool(node.outcomes), len(node.outcomes) > 1
     offers = [
         ("add_outcomes", "Add outcomes", one),

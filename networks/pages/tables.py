@@ -19,7 +19,7 @@ MOST_ROWS = 50
 
 
 def table_context(visit: Visit, name: str, most_rows: int) -> dict[str, Any]:
-    """For networks/table_rows.html. A wide table has fewer rows on a page, so that it is as quick as a narrow one."""
+    """The context of networks/table_rows.html. A wide table has fewer rows on a page, so that it is as quick."""
     value, asked = visit.value, visit.request.GET
     node = value[name]
     if not node.has_table:

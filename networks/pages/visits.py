@@ -29,7 +29,7 @@ class Visit:
 
     @cached_property
     def version(self) -> Version:
-        """The one in `?version=`, or the latest."""
+        """The version in `?version=`, or the latest."""
         number = self.request.GET.get("version", "")
         if number and not (number.isdecimal() and len(number) < 10):
             raise Http404
@@ -42,7 +42,7 @@ class Visit:
 
     @property
     def order(self) -> list[str] | None:
-        """Of the decisions, where the diagram leaves it open."""
+        """The order of the decisions in `?order=`, for where the diagram leaves it open."""
         return self.request.GET.getlist("order") or None
 
     @cached_property
@@ -63,7 +63,7 @@ class Visit:
 
     @property
     def may_change(self) -> bool:
-        """Change requests start from the latest version only."""
+        """Whether to offer changes, which start from the latest version only."""
         return self.is_engineer and self.is_latest
 
     def render(self, template: str, status: int = 200, **context: Any) -> HttpResponse:

@@ -84,24 +84,24 @@ def _loaded(version: models.Version) -> _Loaded:
 
 
 def _stored(version: models.Version) -> list[_Stored]:
-    """Where the parent is loaded, the two share their unchanged nodes, and only the others are read."""
+    """The version's nodes. If its parent is cached, they share the unchanged ones, and only the rest are read."""
     if not (parent := CACHE.get(_key(version.parent_id, True, version.network))):
         return _read(node_rows(version), [])
     replaced = set(version.replaces.values_list("pk", flat=True))
     return _read(version.own_nodes.all(), [row for row in parent.rows if row.pk not in replaced])
 
 
-def _read(wanted: QuerySet[models.Node], kept: list[_Stored]) -> list[_Stored]:
+def _read(wanted: QuerySet[models.Node], shared: list[_Stored]) -> list[_Stored]:
     rows = list(wanted.annotate(**_AS_TEXT).values_list(*_NODE_FIELDS, named=True))
     outcomes: dict[int, list[tuple[str, ...]]] = defaultdict(list)
     fields = ("node_id", "key", "name", "title")
     for outcome in models.Outcome.objects.filter(node__in=wanted).order_by("rank").values_list(*fields):
         outcomes[outcome[0]].append(outcome[1:])
 
-    names = {row.node.key: row.node.name for row in kept} | {row.key: row.name for row in rows}
-    sizes = {row.node.key: row.node.width for row in kept} | {row.key: len(outcomes[row.pk]) or 1 for row in rows}
+    names = {row.node.key: row.node.name for row in shared} | {row.key: row.name for row in rows}
+    sizes = {row.node.key: row.node.width for row in shared} | {row.key: len(outcomes[row.pk]) or 1 for row in rows}
     read = (_from_row(row, outcomes[row.pk], names, sizes) for row in rows)
-    return sorted([*(_with_parents_named(row, names) for row in kept), *read])
+    return sorted([*(_with_parents_named(row, names) for row in shared), *read])
 
 
 def _with_parents_named(row: _Stored, names: dict[str, str]) -> _Stored:

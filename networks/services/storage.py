@@ -29,14 +29,15 @@ class _Record(NamedTuple):
 
 
 def node_rows(version: models.Version) -> QuerySet[models.Node]:
-    """The rows that the version or its ancestors wrote, less those that one of them replaced."""
-    lineage = _lineage(version)
+    """A version's nodes: the rows that it or its ancestors wrote, less those that one of them replaced."""
+    lineage = _with_ancestors(version)
     replaced = models.Version.replaces.through.objects.filter(version__in=lineage).values("node_id")
     return models.Node.objects.filter(version__in=lineage).exclude(pk__in=replaced)
 
 
 def stored_plan(version: models.Version) -> bytes:
-    plans = models.InferencePlan.objects.filter(version__in=_lineage(version)).order_by("-pk")
+    """The inference plan of the version or of its nearest ancestor that has one."""
+    plans = models.InferencePlan.objects.filter(version__in=_with_ancestors(version)).order_by("-pk")
     return bytes(plans.values_list("steps", flat=True).first() or b"")
 
 
@@ -61,9 +62,9 @@ def store(
         _store_nodes(version, records)
         if plan and not (parent and plan == stored_plan(parent)):
             models.InferencePlan.objects.create(version=version, steps=plan)
-        kept = {row.digest: row for row in parent.constraints.all()} if parent else {}
-        models.Constraint.objects.bulk_create(row for row in constraints if row.digest not in kept)
-        version.constraints.add(*(kept.get(row.digest, row) for row in constraints))
+        existing = {row.digest: row for row in parent.constraints.all()} if parent else {}
+        models.Constraint.objects.bulk_create(row for row in constraints if row.digest not in existing)
+        version.constraints.add(*(existing.get(row.digest, row) for row in constraints))
     return version
 
 
@@ -81,12 +82,14 @@ def advance(version: models.Version) -> None:
     version.network.head = version
 
 
-def _lineage(version: models.Version) -> QuerySet[models.Version]:
+def _with_ancestors(version: models.Version) -> QuerySet[models.Version]:
+    """The version and its ancestors."""
     number = version.number or (version.parent and version.parent.number) or 0
     return models.Version.objects.filter(Q(network_id=version.network_id, number__lte=number) | Q(pk=version.pk))
 
 
 def _layers(value: Network) -> Iterator[tuple[Node, bool]]:
+    """The source's nodes and then those that a fit added or changed, each with whether it is fitted."""
     for node in value.source:
         yield node, False
     for node in value:

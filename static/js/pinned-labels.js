@@ -26,7 +26,7 @@ customElements.define(
           cells[column].classList.add("pinned");
           cells[column].style.left = `${left}px`;
         }
-        left += width;
+        left += Math.floor(width); // An overlap is invisible, whereas a gap would show what scrolls beneath.
       }
     }
   },

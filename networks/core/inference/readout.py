@@ -1,4 +1,4 @@
-"""Every variable's marginal from one pass down a tree.
+"""Reads every variable's marginal from one pass down a contraction tree.
 
 Each variable is read at the smallest place that holds it. The sums that remain are tiny, so they are all done
 at once: one gather brings the entries of each outcome together, and one segmented sum adds them.
