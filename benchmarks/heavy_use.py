@@ -45,7 +45,11 @@ def rows(networks: Sequence[str], names: Sequence[str] = ()) -> Iterator[Table]:
     """The scenarios make their own networks."""
     figures = [figure for run in SCENARIOS if not names or run.__name__ in names for figure in run()]
     lines = [
-        [what, f"{measured:,.2f} {unit}", *(["", ""] if most is None else [f"{most:,g} {unit}", verdict])]
+        [
+            what,
+            f"{measured:,.{0 if unit == 'queries' else 2}f} {unit}",
+            *(["", ""] if most is None else [f"{most:,g} {unit}", verdict]),
+        ]
         for (what, measured, most, unit), verdict in ((each, "met" if each.met else "MISSED") for each in figures)
     ]
     yield Table(["Heavy use", "Measured", "At most", "Result"], lines, all(figure.met for figure in figures))

@@ -5,6 +5,7 @@ from math import inf, prod
 
 import numpy as np
 
+from groundwork.budget import BUDGET
 from networks.core.inference.compiled import compiled
 from networks.core.inference.contraction import Contraction
 from networks.core.inference.factors import Factors, Scope, family
@@ -39,13 +40,17 @@ def joints(network: Network, scopes: Sequence[Scope], findings: Masks) -> list[A
 @one_thread
 def all_marginals(network: Network, findings: Masks) -> Array:
     """The marginals of all the nodes, end to end, in the network's own order."""
+    if not network.nodes:
+        return np.empty(0)
     state = compiled(network)
     if whole := state.whole_if_cheap():
         with memory_for(whole.contraction.tree.entries):
             return state.marginals(whole, _possible(state.contraction(whole, findings), network, findings))
-    # A family is the scope of a table, so asking for families adds no factor, and the stored plan may fit.
-    found = joints(network, list(map(family, network)), findings)
-    return np.concatenate([[], *(joint.reshape(-1, joint.shape[-1]).sum(axis=0) for joint in found)])
+    # This is known to be heavy, so it waits for its turn before it plans anything.
+    with BUDGET.reserved():
+        # A family is the scope of a table, so asking for families adds no factor, and the stored plan may fit.
+        found = joints(network, list(map(family, network)), findings)
+    return np.concatenate([joint.reshape(-1, joint.shape[-1]).sum(axis=0) for joint in found])
 
 
 def _joints_of_part(
