@@ -118,7 +118,8 @@ class Cache:
     def _measure(self, entry: _Entry) -> dict[int, int]:
         start, own = monotonic(), ENTRY_BYTES
         parts: dict[int, int] = {}
-        seen, found = set(), [entry.value, entry.key]
+        seen: set[int] = set()
+        found: list[Any] = [entry.value, entry.key]
         for item in found:
             if (identity := id(item)) in seen or isinstance(item, type | ModuleType):
                 continue

@@ -4,6 +4,7 @@ import signal
 import socket
 import sys
 import time
+from typing import Any
 
 import click
 from django.conf import settings
@@ -43,7 +44,7 @@ def serve(host: str, port: int) -> None:
         embedded.start()
         chores.start()
 
-    proxy = {
+    proxy: dict[str, Any] = {
         "trusted_proxy": "*",
         "trusted_proxy_count": settings.PROXIES,
         "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",

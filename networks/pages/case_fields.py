@@ -100,7 +100,7 @@ def followed(data: QueryDict, drawn: Network, latest: Network) -> tuple[QueryDic
         return new.name, [outcome for outcome, key in zip(new.outcomes, new.outcome_keys, strict=True) if key in keys]
 
     fields = QueryDict(mutable=True)
-    fields.update({name: data[name] for name in (*CaseForm.base_fields, "revision") if name in data})
+    fields.update({name: data.get(name, "") for name in (*CaseForm.base_fields, "revision") if name in data})
     evidence = prefixed(data, EVIDENCE)
     for name, ticked in (follow(row, evidence.get(row, ())) for row in finding_rows(data)):
         fields.appendlist("finding", name)

@@ -40,7 +40,7 @@ def edit(request: HttpRequest, network_id: UUID, case_id: int | None = None) -> 
     visit = visit_to(request, network_id, Role.ENGINEER)
     network = visit.network
     saved = None if case_id is None else cases.case_in(network, case_id)
-    sent = request.POST if request.method == "POST" else request.GET
+    sent: QueryDict = request.POST if request.method == "POST" else request.GET
     if saved and not sent and request.method != "POST":
         sent = fields_of(cases.remains_of(network.latest, saved), saved.revision)
     drawn = cleaned(DrawnFrom(sent))

@@ -8,6 +8,7 @@ from networks.core.formats.native import network_json
 from networks.core.network import Network
 from tests.browser.walking import button
 from tests.networks.core.inference.diagrams import umbrella
+from tests.networks.samples import with_filler
 from tests.support.accessibility import serious_findings
 from tests.support.networks import garden, node
 
@@ -101,6 +102,9 @@ def test_a_long_and_wide_table_opens_at_any_page_and_keeps_its_labels_in_view(pa
     expect(page.get_by_role("link", name="History").nth(1)).to_be_in_viewport()
     first, second = (label.bounding_box() for label in labels.all())
     assert 0 < first["x"] == pytest.approx(second["x"] - first["width"], abs=1)
+    page.locator('[name="given.a"]').select_option("a7")
+    button(page, "Filter").click()
+    expect(labels).to_have_text(["a7", "b0"])
     page.get_by_role("link", name="Show in the graph").click()
     page.get_by_role("spinbutton").fill("11")
     page.keyboard.press("Enter")
@@ -117,3 +121,11 @@ def test_nodes_that_share_a_title_are_told_apart_and_the_finder_says_how_many_it
     page.get_by_placeholder("Find a node").fill("leak")
     page.keyboard.press("Enter")
     expect(page.locator("#panel thead th")).to_have_text(["Pressure (p1)", "Pressure (p2)", "yes", "no"])
+
+
+def test_rows_that_are_not_assessed_become_a_request_that_asks_for_them(page, visit, account):
+    root = visit(with_filler(), "unassessed/")
+    button(page, "Ask an expert for all").click()
+    expect(page.locator("h1")).to_contain_text("Assess the missing rows")
+    [operation] = account.api.get(root + "changes/1/").json()["operations"]
+    assert (operation["op"], operation["node"], operation["only_fillers"]) == ("reassess", "slippery", True)

@@ -30,7 +30,7 @@ def log_probability(network: Network, findings: Masks) -> float:
 def joints(network: Network, scopes: Sequence[Scope], findings: Masks) -> list[Array]:
     """The distribution over each scope, given the findings."""
     check_entries(sum(prod(network.sizes(scope)) for scope in scopes))
-    found = {}
+    found: dict[Scope, Array] = {}
     for group, factors in parts(network, scopes, findings):
         with memory_for(factors.contraction.tree.entries):
             found.update(_joints_of_part(network, group, factors, findings))
