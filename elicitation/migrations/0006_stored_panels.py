@@ -39,4 +39,7 @@ def settle_taken_tables(apps: Any, _: Any) -> None:
 class Migration(migrations.Migration):
     dependencies = [("elicitation", "0005_expert_statuses")]
 
-    operations = [migrations.RunPython(date_confirmations_and_decisions), migrations.RunPython(settle_taken_tables)]
+    operations = [
+        migrations.RunPython(date_confirmations_and_decisions, migrations.RunPython.noop),
+        migrations.RunPython(settle_taken_tables, migrations.RunPython.noop),
+    ]

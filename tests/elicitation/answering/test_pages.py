@@ -104,7 +104,10 @@ def test_the_engineers_buttons(signed_in, invite, change, path):
 
 
 def test_the_wording_page_sets_the_subject_and_previews(signed_in, path):
-    fields = {"subject": "gardens", "title": "Weather", "question": "how many had…", "phrase_3": "that had hail"}
+    hail = next(
+        field.name for field in signed_in.get(path + "answers/wording/").context["form"] if "“hail”" in field.label
+    )
+    fields = {"subject": "gardens", "title": "Weather", "question": "how many had…", hail: "that had hail"}
     page = signed_in.post(path + "answers/wording/", fields, follow=True).text
     assert all(words in page for words in ("</span> gardens", "<strong>that had hail</strong>", "how many had…"))
 
