@@ -14,7 +14,7 @@ from accounts.models import User
 from elicitation.answering import asking
 from elicitation.answering.agreement import has_enough
 from elicitation.answering.assignments import assignments_of
-from elicitation.answering.confirming import own_plan, steps
+from elicitation.answering.confirming import Step, own_plan, steps
 from elicitation.answering.gathering import gather
 from elicitation.answering.models import Assignment
 from elicitation.changes.models import OPEN, ChangeRequest
@@ -35,8 +35,8 @@ class State(models.TextChoices):
 @dataclass(frozen=True)
 class ExpertStatus:
     assignment: Assignment
-    confirmations: int
-    """How many steps of confirming wait for a reply. None does in a table that is fully answered without it."""
+    to_confirm: list[Step]
+    """The steps that wait for a reply. None does in a table that is fully answered without it."""
     open_by_table: Counter[str]
     """For each table's key, how many questions have no answer, or one that was sent back."""
     sent_back: int
@@ -50,6 +50,10 @@ class ExpertStatus:
         if not self.owes:
             return f"{self.assignment.name} has {'' if self.is_submitted else 'not '}submitted"
         return f"{self.assignment.name} owes {self.debt}"
+
+    @property
+    def confirmations(self) -> int:
+        return len(self.to_confirm)
 
     @property
     def questions(self) -> int:
@@ -126,7 +130,7 @@ def _status(assignment: Assignment, is_enough: bool) -> ExpertStatus:
     open_by_table, sent_back, total = _open_questions(assignment)
     return ExpertStatus(
         assignment,
-        confirmations=sum(not step.is_done and step.offers[0].table.key in open_by_table for step in own_steps),
+        to_confirm=[step for step in own_steps if not step.is_done and step.offers[0].table.key in open_by_table],
         open_by_table=open_by_table,
         sent_back=sent_back,
         done=total - open_by_table.total(),

@@ -30,7 +30,7 @@ CHOICES = {"confidences": Confidence.choices, "units": OUT_OF, "comment_length":
 def start(seat: Seat) -> HttpResponse:
     """Say what is changing and why, and about how long answering will take."""
     assignment, plan = seat.assignment, seat.plan
-    to_confirm = sum(not step.is_done for step in seat.steps)
+    to_confirm = seat.status.confirmations
     sheets = [sheet for sheet in plan.sheets.values() if assignment.covers(sheet.node.key)]
     tables = {sheet.node.name for sheet in sheets}
     costs = [cost for cost in plan.costs if cost.table in tables]
@@ -44,8 +44,8 @@ def start(seat: Seat) -> HttpResponse:
         minutes=ceil((to_confirm * SECONDS_A_STEP + numbers * share * SECONDS_A_NUMBER) / 60),
         to_confirm=to_confirm,
         progress=progress,
-        has_begun=assignment.saves or any(step.replies for step in seat.steps),
-        sent_back=asking.open_questions(assignment).filter(answer__isnull=False).count() if assignment.saves else 0,
+        has_begun=seat.status.has_begun,
+        sent_back=seat.status.sent_back,
     )
 
 
@@ -53,7 +53,8 @@ def confirm(seat: Seat) -> HttpResponse:
     """Put the next statement to the expert, or with `step`, that one. A POST replies to it."""
     request, steps = seat.request, seat.steps
     wanted, is_reply = request.GET.get("step"), request.method == "POST"
-    step = next((s for s in steps if (any(o.id == wanted for o in s.offers) if wanted else not s.is_done)), None)
+    first = wanted or next((step.id for step in seat.status.to_confirm), None)
+    step = next((step for step in steps if any(offer.id == first for offer in step.offers)), None)
     if step is None:
         if is_reply:
             messages.warning(request, "Your reply was not used, because that statement is no longer asked.")
@@ -97,7 +98,7 @@ def once_prepared(page: Page) -> Page:
 
     @wraps(page)
     def view(seat: Seat) -> HttpResponseBase:
-        if not all(step.is_done for step in seat.steps):
+        if not all(step.is_done for step in seat.steps) and seat.status.to_confirm:
             return redirect(seat.urls["confirm"])
         if seat.plan.count > QUESTIONS:
             return seat.render("too_many", count=seat.plan.count, steps=seat.replies)
