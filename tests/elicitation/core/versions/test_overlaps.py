@@ -9,7 +9,7 @@ import pytest
 import bayeskeep as bk
 from elicitation.core.plan import plan
 from groundwork.errors import Error
-from tests.elicitation.core.support import op, random_answers, with_special_cases
+from tests.elicitation.core.support import op, random_answers, umbrella, with_special_cases
 from tests.elicitation.core.versions.changes import changed, content, set_row
 from tests.support.networks import garden, random_network
 
@@ -214,3 +214,16 @@ def test_no_merged_number_or_word_is_overwritten_without_a_named_overlap(way, se
             assert kept or any(name in sentence for sentence in found.overlaps), (seed, place)
             checked += not kept
     assert checked > len(seeds) / 3
+
+
+def test_a_diagram_is_reverted_and_rebased_like_any_network():
+    second = changed(umbrella(), op("add_outcomes", node="take", outcomes=["hat"]))
+    later = [op("rename_node", node="take", to="choice")]
+    later += [op("reorder_outcomes", node="weather", outcomes=["rain", "sun"])]
+    third = changed(second, *later)
+    found = bk.rebase(bk.operations_between(second, umbrella()), second, third)
+    assert (found.obstacles, found.overlaps) == ([], [])
+    assert content(changed(third, *found.operations)) == content(changed(umbrella(), *later))
+    informed = changed(second, op("add_arc", parent="weather", child="take"))
+    (overlap,) = bk.rebase(bk.operations_between(second, umbrella()), second, informed).overlaps
+    assert 'the parents of "take"' in overlap
