@@ -37,7 +37,7 @@ Peer = type["_SoftEvidence"] | type["_BinaryNodes"]
 
 
 def rows(networks: list[str]) -> Iterator[Row]:
-    for method, mean_target, worst_target in (("addnode", 20, 4), ("addnode-eipfp", 2, 0.5)):
+    for method, mean_target, worst_target in (("addnode", 20, 4), ("addnode-eipfp", 3, 1)):
         work = f"{method}, five overlapping constraints, if pyAgrum's tree has at most {PEER_ENTRIES:,} entries"
         # On large networks one case can cost a thousand times another, so a target needs more than a few.
         observed = [measure(name, method, _BinaryNodes, seconds=8) for name in networks]

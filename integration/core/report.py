@@ -13,7 +13,7 @@ from groundwork.errors import Error
 from integration.core.fit import fit
 from integration.core.incident import Incident, incident
 from integration.core.methods import METHODS
-from integration.core.progress import Progress
+from integration.core.progress import Progress, Tracker
 from integration.core.reporting.cells import before_and_after
 from integration.core.reporting.largest_changes import largest_changes
 from integration.core.result import Result
@@ -68,12 +68,11 @@ def compare(
     """The poster's table: a row for each method. One that fails has only its reason, in "failure"."""
     constraints = list(constraints)
     rows: list[dict[str, Any]] = []
-    for number, method in enumerate(METHODS.values(), 1):
+    for method in METHODS.values():
+        Tracker(progress).tick(method.title)
         start = perf_counter()
         try:
-            result = fit(
-                source, constraints, method.name, _headed(progress, f"{method.title}, {number} of {len(METHODS)}")
-            )
+            result = fit(source, constraints, method.name, progress)
         except Error as error:
             rows.append({"method": method.name, "title": method.title, "failure": str(error)})
         else:
@@ -96,7 +95,3 @@ def _scores(result: Result) -> dict[str, Any]:
         "limit": result.limit,
         "beyond_limit": result.beyond_limit,
     }
-
-
-def _headed(progress: Progress | None, heading: str) -> Progress | None:
-    return progress and (lambda stage, iterations, residual: progress(f"{heading}. {stage}", iterations, residual))

@@ -90,7 +90,8 @@ def _come_back(solver: GaussNewton, near: float) -> Point | None:
         return None
     tables = solver.tables
     gradient, metric = tables.gradient(), np.where(step, solver.jacobian.metric(), 0)
-    return Point(tables.state(), step, tables.bits() + (gradient + metric * step / 2) @ step / log(2), gradient)
+    rise = float((gradient + metric * step / 2) @ step) / log(2)
+    return Point(tables.state(), step, tables.bits() + rise, gradient)
 
 
 def _slope(point: Point, direction: Array) -> float:

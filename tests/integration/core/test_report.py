@@ -97,11 +97,5 @@ def test_the_largest_changes_of_entries_come_first():
     ]
 
 
-def test_a_comparison_says_which_method_of_how_many_is_running():
-    heard = []
-    compare(windy(), read_constraints(windy(), POSTER), lambda stage, *_: heard.append(stage.split(". ")[0]))
-    assert list(dict.fromkeys(heard))[2] == "AddNode + Factorization, 3 of 6"
-
-
 def test_a_report_without_constraints():
     assert as_json(report(bk.integrate(garden(), [])))["i_divergence"] == 0
