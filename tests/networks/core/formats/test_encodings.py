@@ -77,3 +77,8 @@ def test_the_command_lines_encoding_serves_a_csv_of_constraints_too(tmp_path):
     files = [str(ORDINARY / "gbk.bif"), str(tmp_path / "survey.csv"), "-o", str(tmp_path / "out.json")]
     CliRunner().invoke(main, ["integrate", *files, "--encoding", "gbk"], catch_exceptions=False)
     assert bk.query(bk.read(tmp_path / "out.json"))["降雨"]["有"] == pytest.approx(0.6, abs=1e-5)
+
+
+def test_a_returned_file_takes_an_encoding_in_python():
+    network = bk.read(ORDINARY / "gbk.bif", encoding="gbk")
+    assert bk.edits_in(ORDINARY / "gbk.bif", network, encoding="gbk") == []
