@@ -74,6 +74,7 @@ def remember_unit(assignment: Assignment, out_of: int) -> None:
 
 
 def _questions(assignment: Assignment, entries: Sequence[Entry], edition: int | None) -> list[Question]:
+    """The stored question for each entry."""
     keys = [entry.question for entry in entries]
     if len(keys) > limits.ANSWERS_AT_ONCE:
         raise TooLarge(f"At most {limits.ANSWERS_AT_ONCE:,} answers can be sent at once. Send them in parts.")
@@ -170,6 +171,7 @@ def _take_effect(assignment: Assignment, questions: list[Question]) -> None:
 
 
 def require_prepared(assignment: Assignment) -> None:
+    """Refuse while the assignment's questions are out of date and a job is preparing them."""
     if prepared(assignment):
         raise Stale("The questions have changed, and are being prepared. Fetch them again in a moment.")
 

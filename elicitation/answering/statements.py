@@ -1,4 +1,4 @@
-"""The change, the special cases and the shortcuts in an expert's words, with no notation."""
+"""Sentences that tell an expert what a request changes, and what they are asked to confirm."""
 
 from dataclasses import dataclass
 

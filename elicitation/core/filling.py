@@ -1,4 +1,4 @@
-"""From worksheets and answers to tables. A question without an answer leaves its rows *open*, holding fillers."""
+"""Filling in tables from worksheets and answers. An unanswered question leaves its rows *open*, holding fillers."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -19,6 +19,8 @@ from networks.core.origins import Origin, Stamps
 
 @dataclass(frozen=True)
 class Filled:
+    """A network with the answers so far filled in, and what is still missing from it."""
+
     network: Network
     slack: dict[str, Array]
     """For each table with open rows, the greatest total variation distance by which answers can move each row."""
@@ -62,6 +64,8 @@ def answered(block: Block, old: Array, numbers: Array) -> Array:
 
 
 class _Table:
+    """One table while it is filled in: first the kept rows, then the answers, the copies and the formulas."""
+
     def __init__(self, sheet: Worksheet, mark: Origin) -> None:
         self.sheet, self.mark, self.noisy_max = sheet, mark, sheet.node.noisy_max
         self.rows = sheet.node.rows.copy()

@@ -14,7 +14,7 @@ from elicitation.core.worksheet import Cases, Worksheet
 from networks.core.node import Node
 
 Confirmations = Mapping[tuple[str, Change], Cases]
-"""By a table's key and one of its changes."""
+"""The cases that are confirmed, for each pair of a table's key and a change to that table."""
 
 
 def lay_out(draft: Draft, node: Node, confirmations: Confirmations, woken: Mask | None = None) -> Worksheet:
@@ -46,7 +46,7 @@ def lay_out(draft: Draft, node: Node, confirmations: Confirmations, woken: Mask 
 
 
 def _not_kept(sheet: Worksheet, change: Change, cases: Cases) -> Mask | None:
-    """The rows for which a change leaves no old numbers, or nothing if it has the table asked in full."""
+    """The rows for which a change leaves no old numbers, or None if the whole table must be asked afresh."""
     if change.cause is Cause.REASSESSED:
         return _reassessed(sheet, change)
     if SPECIAL_CASES.get(change.cause) not in cases:

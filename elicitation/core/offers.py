@@ -1,4 +1,4 @@
-"""What can be confirmed, and which of it is put to an expert.
+"""Offers: the special cases and shortcuts that can be confirmed, and which of them are put to an expert.
 
 Every special case that saves anything is offered. A shortcut's statement costs an answer whether it holds or not, so
 it is offered only if it is expected to save more than that, and only the best few are for any change to a table.

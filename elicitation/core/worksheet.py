@@ -1,4 +1,4 @@
-"""Where each row of one open table will come from, given what the expert has confirmed.
+"""A worksheet records where each row of one changed table will come from, given what the expert has confirmed.
 
 A row is *kept* if every change to the table keeps it, and may then have questions about the node's own new outcomes
 and parts. Otherwise it is *asked* whole, unless a shortcut copies it from another row or derives it by a formula.
@@ -38,11 +38,15 @@ Cases = dict[str, Confirmed]
 
 
 class Copy(NamedTuple):
+    """Rows that take the numbers of other rows of the same table."""
+
     rows: Indices
     sources: Indices
 
 
 class Formula(NamedTuple):
+    """Rows that a shortcut computes from the answers."""
+
     rows: Indices
     needs: Indices
     """The asked rows from which all of `rows` follow."""
@@ -52,6 +56,8 @@ class Formula(NamedTuple):
 
 
 class Worksheet:
+    """One table's rows, by their flat indices, each marked as kept, asked, copied or derived."""
+
     def __init__(self, draft: Draft, node: Node, table: OpenTable) -> None:
         self.draft, self.node, self.table = draft, node, table
         self.parents = draft.parents(node)
@@ -60,7 +66,9 @@ class Worksheet:
         self.stated = ~unassessed(node).ravel()
         """The rows whose numbers are settled already."""
         self.sources = np.full(len(self.rows), -1) if table.is_new else draft.old_rows(table.old_parents, node)
+        """For each row, the row of the old table that it comes from, or -1."""
         self.in_full = False
+        """Whether no old row is kept, because some change to the table has no special case confirmed."""
         self.kept, self.asked, self.inherited = (np.zeros(len(self.rows), bool) for _ in range(3))
         """Inherited rows are kept, but for an outcome other than the one that they were assessed for."""
         self.ruled_out = np.zeros(len(self.rows), bool)
@@ -79,6 +87,7 @@ class Worksheet:
 
     @property
     def numbers(self) -> int:
+        """How many numbers its questions ask for."""
         return sum(len(block) * block.size for block in self.blocks)
 
     @property
@@ -156,6 +165,7 @@ class Worksheet:
         return row_name(self.node.name, self.draft.network.given(self.node.name, int(row)))
 
     def ask_rows(self, rows: Mask, axes: tuple[int, ...]) -> None:
+        """Ask for these rows whole. Those that agree on the parents in `axes` share one question."""
         form = Form.UTILITY if self.node.kind is Kind.UTILITY else Form.ROW
         columns, remainder = np.split(np.arange(self.node.width), [self.row_size])
         self.add(Block(self.node, self.parents, form, columns, remainder, np.flatnonzero(rows), axes))

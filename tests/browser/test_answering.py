@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from elicitation.answering.entries import read_part
 from groundwork.errors import Error
+from networks.core.spreadsheets.cells import QUICK_TEXT_BYTES
 from tests.support.accessibility import serious_findings
 from tests.support.networks import shared
 
@@ -313,6 +314,7 @@ def test_the_grid_asks_about_a_bare_fraction_once(fever, reply, scale):
     assert numbers(request) == dict.fromkeys(["cold", "flu"], pytest.approx([0.2 * scale, 0.5 * scale]))
 
 
+@pytest.mark.slow
 def test_the_second_tap_of_a_double_tap_neither_confirms_nor_answers_the_next_screen(server, new_page):
     request, phone = Request(server, PNEUMONIA), new_page(**PHONE)
     clock = phone.context.new_cdp_session(phone)
@@ -374,3 +376,34 @@ def test_a_wide_grid_shows_a_rows_error_and_does_not_say_saved(server, page):
         for shown in (page.get_by_text("These add up to 200"), page.get_by_role("rowheader", name="none")):
             expect(shown).to_be_in_viewport(ratio=0.99)
     check(page)
+
+
+@pytest.mark.slow
+def test_an_expert_brings_a_long_sheet_revises_and_reads_it_all_after_the_merge(server, page, new_page):
+    request, phone = Request(server, FEVER), new_page(**PHONE)
+    request.owner.sign_in(page)
+    page.goto(request.url + "answers/wording/")
+    page.get_by_label("Title").fill("Temperature")
+    button(page, "Save and preview").click()
+    expect(page.get_by_label("Preview")).to_contain_text("Temperature")
+
+    link = request.link()
+    phone.goto(link + "grid/")
+    phone.get_by_role("link", name="Bring rows from a spreadsheet").click()
+    with phone.expect_download() as download:
+        phone.get_by_role("link", name="Download one to fill in").click()
+    filled = download.value.path().read_text("utf-8-sig").replace('"","",""', "70,25,5")
+    sheet = {"name": "rows.csv", "mimeType": "text/csv", "buffer": (filled + "\n" * QUICK_TEXT_BYTES).encode()}
+    phone.locator("[type=file]").set_input_files(sheet)
+    button(phone, "Preview").click()
+    button(phone, "Save 3 answers").click()
+    phone.get_by_role("link", name="Take a last look").click()
+    phone.get_by_role("link", name="Change", exact=True).first.click()
+    boxes(phone).first.fill("15")
+    button(phone, "Save").click()
+    button(phone, "Submit my answers").click()
+    expect(phone.get_by_role("heading", name="Thank you")).to_be_visible()
+    assert request.merge_in(page)["fever"] == pytest.approx([0.8, 0.15, 0.05] + [0.7, 0.25, 0.05] * 2)
+    phone.goto(link)
+    expect(phone.get_by_text("none: 80 in 100; mild: 15 in 100; high: 5 in 100")).to_be_visible()
+    check(phone)

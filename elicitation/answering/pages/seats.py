@@ -79,11 +79,11 @@ class Seat:
         pages = {page: reverse(f"answering:{way}:{page}", args=own or [self.secret]) for page in PAGES}
         return pages | {"answers": reverse(f"api-{way}-answers", args=own)}
 
-    def render(self, template: str, status: int = 200, **context: Any) -> HttpResponse:
+    def render(self, template: str, **context: Any) -> HttpResponse:
         assignment = self.assignment
         shared = {"seat": self, "urls": self.urls, "assignment": assignment, "change": assignment.change}
         context = {**shared, "now": timezone.now(), **context}
-        return render(self.request, f"answering/{template}.html", context, status=status)
+        return render(self.request, f"answering/{template}.html", context)
 
 
 Page = Callable[[Seat], HttpResponseBase]
@@ -130,6 +130,6 @@ def _closed(seat: Seat) -> HttpResponse:
         (words.heading(question), words.answer(question, given.numbers), given, assignment.covers(question.node_key))
         for question, given in asked
     ]
-    return seat.render(
-        "closed", 409 if is_late else 200, is_late=is_late, page=page, answers=answers, steps=seat.replies
-    )
+    response = seat.render("closed", is_late=is_late, page=page, answers=answers, steps=seat.replies)
+    response.status_code = 409 if is_late else 200
+    return response

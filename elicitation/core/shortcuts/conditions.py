@@ -52,7 +52,7 @@ def existing_outcome(sheet: Worksheet, change: Change, prompt: str, many: bool =
 
 
 def reference(old: Array, usable: Mask, eligible: Mask) -> tuple[int, Indices]:
-    """The row whose ratios tell the most, and the rows that they can be applied to.
+    """Choose the row to ask, from whose ratios to its old numbers other rows follow. Returns it and those rows.
 
     A ratio shows only where the old entry is above zero, so that is the row with the most such entries, and of
     those the one whose least entry is greatest.

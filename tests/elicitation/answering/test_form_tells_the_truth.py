@@ -163,3 +163,20 @@ def test_enough_answers_is_said_only_while_the_early_stop_holds(client, home, ex
     assert "enough answers already" in client.get(home).text
     edit(change, HAIL, SEASON)
     assert "enough answers already" not in client.get(home).text
+
+
+def test_a_wording_form_that_stays_open_during_a_reorder_and_a_rename_words_what_it_showed(
+    client, engineer, change, path
+):
+    client.force_login(engineer)
+    url = path + "answers/wording/?node=wet"
+    form = client.get(url).context["form"]
+    typed = {field.name: "that are soaked" if "“yes”" in field.label else field.value() or "" for field in form}
+    reorder = {"op": "reorder_outcomes", "node": "wet", "outcomes": ["no", "yes"]}
+    edit(change, HAIL, reorder, {"op": "rename_node", "node": "wet", "to": "damp"})
+    page = client.post(url, typed, follow=True).context
+    assert page["node"].name == "damp"
+    assert {field.label: field.value() for field in page["form"] if field.name.startswith("phrase")} == {
+        "Words for “yes”": "that are soaked",
+        "Words for “no”": None,
+    }
