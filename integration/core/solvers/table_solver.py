@@ -26,7 +26,7 @@ class Effort(NamedTuple):
     work: float
     """The most numbers that the passes for one step may make. Ten million take about a tenth of a second."""
     precision: float
-    """The share of the I-divergence that a step downhill must promise to gain."""
+    """The share of the I-divergence that a step downhill must promise to gain. A costly step must promise more."""
 
 
 QUICK = Effort(sweeps=5, steps=8, work=1e7, precision=2e-3)
@@ -39,6 +39,7 @@ LONGEST_REACH = 1e6
 BLAMED_MISS = 0.02
 """One constraint that cannot be met leaves its neighbours a little off too, by less than this share of its miss."""
 BLAMED_COST = 0.5
+COSTLY_STEP = 5
 
 
 @dataclass(frozen=True)
@@ -75,10 +76,11 @@ class TableSolver:
         if unmet is not None and not unmet.max() <= 2 * self.aim:
             return Shortfall(self._worst(np.maximum, unmet, BLAMED_MISS), is_too_slow=not self.can_step)
         bits, costliest = self.tables.bits(), self._worst(np.add, self.tables.strain, BLAMED_COST)
+        precision = self.effort.precision * (1 if self.steps.jacobian.is_cheap else COSTLY_STEP)
         # No tables are below the minimum, so near it there is nothing to gain.
-        if self.can_step and bits - self.minimum > 3 * self.effort.precision * bits + NEGLIGIBLE_BITS:
+        if self.can_step and bits - self.minimum > 3 * precision * bits + NEGLIGIBLE_BITS:
             self._hold_rows()
-            bits = descend(self.steps, bits, self.effort.precision, self.limit)
+            bits = descend(self.steps, bits, precision, self.limit)
         return None if bits < self.limit else Shortfall(costliest, bits)
 
     def _hold_rows(self) -> None:

@@ -46,6 +46,7 @@ def gap_by_brute_force(network, stated):
     return scipy.optimize.linprog(cost, bands, np.append(wanted, -wanted), [1 - cost], [1]).fun
 
 
+@pytest.mark.slow
 def test_random_constraints_are_met_or_refuted_by_a_minimal_set():
     conflicts = 0
     for seed in range(60):
@@ -202,6 +203,7 @@ def test_a_compromise_moves_only_what_clashes_and_rounding_only_a_little():
     }
 
 
+@pytest.mark.slow
 def test_compromises_between_random_constraints_are_met():
     for seed in range(6):
         network, _, constraints = feasible(seed, conditional=0.5, grouped=0.3, partial=0.2)

@@ -24,6 +24,7 @@ ADDNODE_METHODS = ["addnode-eipfp", "addnode-merge", "addnode-factorization", "a
 EVERY_KIND = {"conditional": 0.6, "grouped": 0.4, "partial": 0.2}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ADDNODE_METHODS)
 def test_500_feasible_cases_are_met(method):
     for seed in range(500):
