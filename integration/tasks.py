@@ -18,7 +18,7 @@ from integration.core.methods import METHODS, method_named
 from integration.core.progress import Progress as Fitting
 from integration.core.report import compare, findings, report
 from integration.services.sheets import reading_kind
-from jobs.kinds import Done, Kind, Progress, Save, register, step
+from jobs.kinds import Done, Kind, Progress, Save, register
 from jobs.models import Job
 from jobs.services import submit
 from networks.core.constraint import Constraint
@@ -48,12 +48,12 @@ def latest(kind: Kind, user: User, network: Network, constraints: Any) -> Job | 
     return job if job and job.arguments == _arguments(network, constraints) else None
 
 
-def reporting(progress: Progress) -> Fitting:
+def reporting(progress: Progress, fraction: float | None = None) -> Fitting:
     """The callback through which a fit reports its progress to a job."""
 
     def tell(stage: str, iteration: int, residual: float) -> None:
         figures = f": iteration {iteration:,}, {residual:.1e} from the targets" if iteration else ""
-        progress(stage + figures, None, {"stage": stage, "iteration": iteration, "residual": residual})
+        progress(stage + figures, fraction, {"stage": stage, "iteration": iteration, "residual": residual})
 
     return tell
 
@@ -99,13 +99,11 @@ def _check(source: NetworkValue, constraints: list[Constraint], job_progress: Pr
 
 
 def _compare(source: NetworkValue, constraints: list[Constraint], progress: Progress) -> list[dict[str, Any]]:
-    """Run every method, and say which of them is running. Each begins with a stage that has its title."""
-    titles, number = [method.title for method in METHODS.values()], 1
+    """Run every method. Each stage begins with its method's title, which tells how full the job's bar is."""
 
     def tell(stage: str, iteration: int, residual: float) -> None:
-        nonlocal number
-        number += titles[number : number + 1] == [stage]
-        reporting(step(progress, number, len(titles)))(stage, iteration, residual)
+        done = next(n for n, method in enumerate(METHODS.values()) if stage.startswith(f"{method.title},"))
+        reporting(progress, done / len(METHODS))(stage, iteration, residual)
 
     return compare(source, constraints, tell)
 

@@ -30,6 +30,11 @@ class JobForm(forms.Form):
     job = forms.UUIDField()
 
 
+def named_job(to: Destination) -> Job:
+    """The user's job whose result a form was drawn from."""
+    return find(to.user, cleaned(JobForm(to.request.POST))["job"])
+
+
 def entry_pages(prefix: str, destination: type[Destination], name_prefix: str = "") -> list[URLPattern]:
     """The four pages below `prefix`, whose parameters are passed to `destination`."""
 
@@ -100,7 +105,7 @@ def _from_sheet(to: Destination) -> HttpResponse:
         return to.render("sheet", form=SheetForm(source, initial=initial), nodes=suggestions(source))
     try:
         if "job" in request.POST:
-            return _awaited(to, find(to.user, cleaned(JobForm(request.POST))["job"]))
+            return _awaited(to, named_job(to))
         if not (form := SheetForm(source, request.POST, request.FILES)).is_valid():
             return to.render("sheet_preview", form=form)
         if is_quick(data := form.data_sent()):

@@ -10,7 +10,6 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.access import acting
-from groundwork.forms import cleaned
 from groundwork.paging import requested_page
 from groundwork.wording import quoted
 from integration import tasks
@@ -19,7 +18,7 @@ from integration.entered import as_stated, discard, entered_by, fingerprint
 from integration.models import EnteredConstraint
 from integration.pages.cross_table import CrossTable
 from integration.pages.destinations import EnteredByUser, refusals_as_messages
-from integration.pages.entry import JobForm
+from integration.pages.entry import named_job
 from integration.services.compromises import accept_compromise
 from networks.models import Role
 from networks.services.access import has_role, network_for
@@ -82,7 +81,7 @@ def accept(request: HttpRequest, network_id: UUID) -> HttpResponse:
     """Accept the compromise that the page showed, and say what became of each table."""
     to = EnteredByUser(request, network_id)
     with refusals_as_messages(request):
-        changed = accept_compromise(to.user, to.network, cleaned(JobForm(request.POST))["job"])
+        changed = accept_compromise(to.user, to.network, named_job(to))
         if softened := [found["name"] for found in changed if not found["dropped"]]:
             messages.success(request, f"Softened: {quoted(softened)}. Review will show the stated numbers too.")
         if dropped := [found["name"] for found in changed if found["dropped"]]:

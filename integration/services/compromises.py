@@ -1,26 +1,25 @@
 """Accepting the compromise that a check has offered."""
 
-from uuid import UUID
-
 from accounts.models import User
 from groundwork.errors import Stale
 from groundwork.shapes import Json
 from integration import tasks
 from integration.core.fit import joined
 from integration.entered import as_stated, enter, entered_by
+from jobs.models import Job
 from networks.core.constraint_json import read_constraints
 from networks.models import Network
 from networks.services.loading import load
 
 
-def accept_compromise(user: User, network: Network, check: UUID) -> list[Json]:
+def accept_compromise(user: User, network: Network, check: Job) -> list[Json]:
     """Enter the softened tables of the job `check` in place of the stated ones, and return what it did to each.
 
     An accepted constraint that is softened is entered too, and so restated when it is proposed.
     """
     entered, value = entered_by(user, network), load(network.latest)
     job = tasks.latest(tasks.CHECK, user, network, as_stated(network, entered))
-    if not (job and job.pk == check and job.result and (offered := job.result["compromise"])):
+    if not (job == check and check.result and (offered := check.result["compromise"])):
         raise Stale("Nothing was accepted: the constraints or the network have changed since that compromise.")
     names = {found["name"] for found in offered["softened"]}
     fitting = {found.id: found.constraint for found in entered if found.constraint}

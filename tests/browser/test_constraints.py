@@ -22,7 +22,7 @@ def integrate_into_alarm(page, server):
 
     button(page, "Fit and review").click()
     expect(page.locator("#fit")).to_contain_text("Every constraint is met")
-    assert float(page.locator("#fit dd").first.inner_text()) <= 1e-6
+    assert float(page.locator("#fit-residual").text_content()) <= 1e-6
     assert serious_findings(page) == []
     merge(page, 2)
     tab(page, "Graph")

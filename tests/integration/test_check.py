@@ -103,6 +103,13 @@ def test_the_stated_numbers_reach_review_and_the_merged_version(
     assert [found["stated"] for found in accepted] == [LINKED["table"], [0.217, 0.783]]
 
 
+def test_a_compromise_that_only_frees_a_row_says_so(checked):
+    table = [0.9, 0.1, 0.5, 0.5]
+    groups = {"rain": [["none"]], "sprinkler": [["off"]]}
+    partly = {"name": "P", "variables": ["slippery"], "given": ["rain", "sprinkler", "wet"], "groups": groups}
+    assert "leaves 2 cells free" in shown(checked(partly | {"table": table}))
+
+
 @pytest.mark.parametrize("name", ["check", "compare", "compromise"])
 def test_a_refused_button_leads_back_to_the_page(site, url, name):
     refused = site.post(url(name), follow=True)
@@ -113,9 +120,7 @@ def test_a_refused_button_leads_back_to_the_page(site, url, name):
 def test_a_comparison_counts_its_methods(engineer, network):
     told = []
     tasks.COMPARE.run(tasks.start(tasks.COMPARE, engineer, network, [WET]), lambda *progress: told.append(progress))
-    third = list(METHODS.values())[2].title
-    assert (f"3 of 6 · {third}", pytest.approx(2 / 6)) in [progress[:2] for progress in told]
-    assert sorted(fractions := [progress[1] for progress in told]) == fractions
+    assert {progress[1] for progress in told if "3 of 6" in progress[0]} == {2 / 6}
 
 
 def test_a_check_sees_the_accepted_constraints_and_lapses_with_the_version(

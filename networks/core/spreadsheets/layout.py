@@ -1,4 +1,4 @@
-"""Which outcomes each number in a spreadsheet is for.
+"""Working out which outcomes each number in a spreadsheet is for.
 
 Every table is read the same way. Some columns hold the outcomes of a node, and so label the rows. Some
 heading rows hold the outcomes of a node, and so label the other columns. A list with one row for each cell
@@ -138,7 +138,7 @@ def _spanned(sheet: Sheet, row: int, columns: list[int]) -> dict[int, Place]:
 
 
 def _owner(sheet: Sheet, places: list[Place], used: list[Node], pick: int | None) -> Node:
-    """The node, not yet `used`, whose outcomes these cells hold. It is added to those."""
+    """Find the node whose outcomes these cells hold, and add it to `used`. `pick` chooses among several."""
     nodes = [node for node in sheet.likeliest_owners(places) if node not in used]
     for row in [places[0][0], sheet.heading, *sheet.above]:
         if len(nodes) > 1:
@@ -164,7 +164,7 @@ def _refuse_heading(sheet: Sheet, column: int) -> NoReturn:
 
 
 def _refuse_overflow(sheet: Sheet, column: int) -> None:
-    """A comma in `1,220` or `0,4` without quotes parts the number, and pushes its row past the last heading."""
+    """Refuse a number past the last heading, where an unquoted comma in `1,220` or `0,4` would have pushed it."""
     if column >= len(sheet.cells[sheet.heading]) and not any(sheet[row, column] for row in sheet.above):
         for row in sheet.body:
             if sheet[row, column].isdigit() and sheet[row, column - 1].isdigit():

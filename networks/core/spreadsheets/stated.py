@@ -1,4 +1,4 @@
-"""The numbers that a spreadsheet states, as an array over its nodes, and what their sums say about their unit."""
+"""Reading a table's numbers into an array over its nodes, and testing what their sums say about their unit."""
 
 import re
 from collections.abc import Sequence
@@ -24,6 +24,8 @@ Axes = tuple[int, ...]
 
 @dataclass(frozen=True)
 class Total:
+    """A cell that adds up others."""
+
     outcomes: tuple[int, ...]
     """With `TOTAL` for the nodes that it sums over."""
     number: Typed
@@ -31,7 +33,10 @@ class Total:
 
 
 class Stated:
-    """The arrays have one axis for each of `nodes`: first those that run down the sheet, then those across."""
+    """The numbers of a sheet's table, with the cell that each came from.
+
+    The arrays have one axis for each of `nodes`: first those that run down the sheet, then those across.
+    """
 
     def __init__(self, sheet: Sheet, layout: Layout, unit: Unit | None = None, are_utilities: bool = False) -> None:
         """`unit` is what the user says that bare numbers are."""
@@ -111,17 +116,17 @@ class Stated:
         return np.where(self.marked, self.numbers, self.numbers / unit.per)
 
     def sums(self, unit: Unit, over: Axes) -> Array:
-        """NaN for a row with an empty cell."""
+        """The sums over some axes, which are NaN for a row with an empty cell."""
         with np.errstate(over="ignore"):
             return self.in_unit(unit).sum(axis=over, keepdims=True)
 
     def sums_to_one(self, unit: Unit, over: Axes) -> bool:
-        """Whether there is a full row, and every full row does."""
+        """Whether there is a row without empty cells, and every such row sums to one."""
         sums = self.sums(unit, over)
         return not (np.isnan(sums).all() or (abs(sums - 1) > ROUNDING).any())
 
     def are_counts(self, ways: list[Axes]) -> bool:
-        """Whether the headings or the totals say so. `ways` are the axes that a distribution could be over."""
+        """Whether the headings or totals show counts. `ways` are the axes that a distribution could be over."""
         large = [total for total in self.totals if total.number.value > 100 * (1 + ROUNDING)]
         return (self.headed_unit is Unit.COUNTS and not self.marked.any()) or (
             any(self._miss(total, Unit.COUNTS) == 0 for total in large) and self.may_be_counts(ways)
@@ -139,16 +144,16 @@ class Stated:
         """Give the one outcome on `axis` that has no cell whatever the others leave of each row."""
         present = {outcomes[axis] for outcomes in self.places}
         for missing in set(range(self.numbers.shape[axis])) - present:
-            at = (*[slice(None)] * axis, missing)
             rest = 1 - np.delete(self.in_unit(unit), missing, axis).sum(axis)
-            self.numbers[at], self.marked[at] = np.maximum(rest.round(15), 0), True
+            np.moveaxis(self.numbers, axis, 0)[missing] = np.maximum(rest.round(15), 0)
+            np.moveaxis(self.marked, axis, 0)[missing] = True
 
     def check_not_negative(self) -> None:
         if (self.numbers < 0).any():
             raise self.refusal(self.numbers < 0, "This number is negative.")
 
     def check_totals(self, unit: Unit) -> None:
-        """For a table whose cells all add up: counts, or a joint distribution."""
+        """Refuse a total that is not the sum of its cells. Only counts and joint distributions add up both ways."""
         for total in self.totals:
             is_size = (
                 unit is not Unit.COUNTS and not total.number.marked and total.number.value > unit.per * (1 + ROUNDING)
@@ -183,7 +188,7 @@ class Stated:
 
 
 def _decimal_sign(texts: set[str]) -> str:
-    """The sign that the numbers themselves show, or nothing."""
+    """The decimal sign that the numbers themselves show, or an empty text."""
     shown = {signs[0] for signs in map(decimal_signs, texts) if len(signs) == 1}
     return shown.pop() if len(shown) == 1 else ""
 

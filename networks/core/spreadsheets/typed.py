@@ -1,4 +1,4 @@
-"""Numbers as people type them: `0.2`, `0,2`, `20%`, `1/5`, `1 in 5` and `1 in 10,000`."""
+"""Reading numbers as people type them: `0.2`, `0,2`, `20%`, `1/5`, `1 in 5` and `1 in 10,000`."""
 
 import re
 import unicodedata
@@ -24,7 +24,7 @@ class Typed(NamedTuple):
 
 
 def read_number(text: str, per: int = 1, decimal: str = "") -> Typed:
-    """A bare number is divided by `per`, so with 100 it is a percentage.
+    """The number that a text states. A bare one is divided by `per`, so with 100 it is a percentage.
 
     `decimal` is the decimal sign, if it is known. It only matters for the likes of `1,234` and `1.234`, of
     which the first is otherwise refused.
