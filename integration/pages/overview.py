@@ -15,12 +15,11 @@ from groundwork.wording import quoted
 from integration import tasks
 from integration.core.methods import METHODS
 from integration.entered import as_stated, discard, entered_by, fingerprint
-from integration.models import EnteredConstraint
 from integration.pages.cross_table import CrossTable
 from integration.pages.destinations import EnteredByUser, refusals_as_messages
 from integration.pages.entry import named_job
 from integration.services.compromises import accept_compromise
-from networks.models import Role
+from networks.models import Constraint, Role
 from networks.services.access import has_role, network_for
 from networks.services.loading import load
 
@@ -68,11 +67,14 @@ def start_job(request: HttpRequest, network_id: UUID, kind: str) -> HttpResponse
 @require_POST
 def discard_entered(request: HttpRequest, network_id: UUID, id: int) -> HttpResponse:
     to = EnteredByUser(request, network_id)
-    if EnteredConstraint.objects.filter(constraint__pk=id).exclude(author=to.user).exists():
+    if id in (found.id for found in to.own):
+        with refusals_as_messages(request):
+            discard(to.user, to.network, [id])
+            to.start_check()
+    elif Constraint.objects.filter(pk=id).exists():  # It is somebody else's.
         raise Http404
-    with refusals_as_messages(request):
-        discard(to.user, to.network, [id])
-        to.start_check()
+    else:
+        messages.error(request, "That constraint had already been edited, discarded or proposed.")
     return redirect(to.home)
 
 

@@ -104,5 +104,14 @@ def test_nobody_else_sees_or_discards_it(site, client, url, stated, owner):
     assert stated()
 
 
+def test_discarding_one_that_is_gone_leads_back_to_the_page(site, url, stated):
+    page = site.post(url("json"), {"text": json.dumps(WET)}, follow=True)
+    press(page, "Discard")
+    assert stated() == []
+    for again in (press(page, "Discard"), site.post(url("discard", 10**30), follow=True)):
+        assert "had already been" in again.text
+        assert again.wsgi_request.path == url("constraints")
+
+
 def test_the_example_comes_with_constraints_to_try(owner):
     assert len(stated_by(owner, create_example(owner))) == 2
