@@ -32,11 +32,12 @@ def addresses(network, user):
 def statuses(client, keep, owner):
     everywhere = addresses(keep(random_network(0)), owner)
 
-    def ask(user, *methods):
+    def ask(user, *methods, **options):
         """By view, less the methods that it does not have."""
         client.force_login(user)
         found = {
-            name: {getattr(client, method)(to).status_code for method in methods} for name, to in everywhere.items()
+            name: {getattr(client, method)(to, **options).status_code for method in methods}
+            for name, to in everywhere.items()
         }
         return {name: codes - {405} for name, codes in found.items() if codes != {405}}
 
@@ -44,7 +45,8 @@ def statuses(client, keep, owner):
 
 
 def test_an_outsider_finds_nothing(statuses, outsider):
-    assert set().union(*statuses(outsider, "get", *WRITES).values()) == {404}
+    """An address that takes only POST sends a browser on to a page, which must not be found either."""
+    assert set().union(*statuses(outsider, "get", *WRITES, follow=True).values()) == {404}
 
 
 def test_a_viewer_changes_nothing(statuses, viewer):
