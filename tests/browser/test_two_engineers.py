@@ -51,8 +51,14 @@ def test_both_requests_land_a_case_stops_a_third_and_a_revert_restores_the_numbe
     other.get_by_role("link", name="Inbox").click()
     other.get_by_role("link", name="Add regressed fibrosis").click()
     button(other, "Rebase").click()
+    for loss in ("would go out of use", "would no longer hold"):
+        other.get_by_label(loss).check()
+    button(other, "Rebase").click()
     expect(other.get_by_text("Rebased onto version 2")).to_be_visible()
     own = f"{network}changes/2/assignments/{checked(second.api.post(network + 'changes/2/assignments/mine/'))['id']}/"
+    offers = checked(second.api.get(own + "confirmations/"))["offers"]
+    confirmations = [{key: offer[key] for key in ("table", "about", "case")} for offer in offers]
+    checked(second.api.put(own + "confirmations/", json={"confirmations": confirmations}))
     left = checked(second.api.get(own + "questions/?open=true"))["results"]
     assert sorted(question["given"]["Steatosis"] for question in left) == ["mild", "severe"]
     answers = [{"question": question["id"], "numbers": [0.125, 0.125]} for question in left]
