@@ -24,7 +24,7 @@ def doors(world, t, page, api):
         post(REVIEWER, decisions, act="approve", **seen),
         post(ENGINEER, decisions, act="request_changes", rows=json.dumps(row), **seen, **comment),
         post(ENGINEER, decisions, act="waive", case=world.case, **seen, **comment),
-        post(ENGINEER, decisions, act="reject"),
+        post(ENGINEER, page + approved + "review/", act="reject"),
         post(ENGINEER, page + approved + "review/", act="merge", **mergeable),
         post(ENGINEER, api + asking + "propose/"),
         get(VIEWER, api + failing + "review/"),
