@@ -18,7 +18,9 @@ def test_ids_under_another_network(world, callers):
             moved = replace(door, path=door.path.replace(str(world.network), str(twin.network)))
             if not has_id:
                 digest = {"digest": twin.digests["failing"]} if "digest" in door.data else {"table": "COUGH"}
-                moved = replace(moved, data=door.data | digest)
+                # A refusal gives back the comment that was typed, which must not pass for the other network's.
+                typed = {"comment": "OPINION"} if "comment" in door.data else {}
+                moved = replace(moved, data=door.data | digest | typed)
             reply = callers.entitled(door).knock(moved)
             if reply.changed or PRIVATE in reply.text or (has_id and reply.status != 404):
                 found.append(f"{door} {door.query} gives {reply}")

@@ -32,7 +32,7 @@ def doors(world, t, page, api):
         get(VIEWER, page + asking),
         post(AUTHOR, page + asking, title=t("retitled"), revision=1),
         get(AUTHOR, page + asking + "operations/new/", op="edit_node", node=t("virus")),
-        post(AUTHOR, page + asking + "operations/new/", splitting, outcome=t("mild"), into=parts),
+        post(AUTHOR, page + behind + "operations/new/", splitting, outcome=t("mild"), into=parts),
         get(AUTHOR, page + asking + "operations/0/edit/"),
         post(AUTHOR, page + asking + "operations/0/edit/", outcomes=[t("lasting")], **drawn),
         get(AUTHOR, page + asking + "operations/0/remove/", revision=1),
