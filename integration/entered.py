@@ -11,8 +11,6 @@ from itertools import chain, count
 
 from django.db import transaction
 from django.db.models import QuerySet
-from networks.core.carried_constraints import carried_constraint
-from networks.core.lineage import Lineage
 
 from accounts.models import User
 from groundwork import limits
@@ -21,8 +19,10 @@ from groundwork.shapes import Json
 from groundwork.wording import quoted
 from integration.models import EnteredConstraint
 from networks import models
+from networks.core.carried_constraints import carried_constraint
 from networks.core.constraint import Constraint
 from networks.core.constraint_json import check_constrainable, write_constraints
+from networks.core.lineage import Lineage
 from networks.core.network import Network as NetworkValue
 from networks.models import Network, Role, Version
 from networks.services.access import require

@@ -9,7 +9,6 @@ from typing import Any
 
 from django.db import transaction
 from django.dispatch import receiver
-from networks.core.carried_constraints import carried_constraint
 
 from accounts.models import User
 from elicitation.changes.editing import open_change
@@ -24,6 +23,7 @@ from integration.core.methods import method_named
 from integration.entered import discard, entered_by, fingerprint, restore
 from integration.services.sheets import reading_kind
 from jobs.models import Job
+from networks.core.carried_constraints import carried_constraint
 from networks.core.constraint import Constraint
 from networks.core.constraint_json import read_constraints, write_constraints
 from networks.core.constraint_keys import from_keys, keys_of

@@ -1,14 +1,16 @@
 from math import isnan
 from struct import iter_unpack
+from typing import Any
 
 from django.db import migrations, models
 
 
-def name_entered_constraints(apps, schema_editor):
+def name_entered_constraints(apps: Any, schema_editor: Any) -> None:
     """Write each entered constraint as JSON, with the latest name that each of its keys has had."""
     outcomes = apps.get_model("networks", "Outcome").objects.filter(node__version__number__isnull=False)
     for entered in apps.get_model("integration", "EnteredConstraint").objects.select_related("constraint"):
-        row, names = entered.constraint, {}
+        row = entered.constraint
+        names: dict[Any, str] = {}
         axes = row.given + row.variables
         stored = outcomes.filter(node__version__network=row.network_id, node__key__in=axes)
         for outcome in stored.select_related("node").order_by("node__version__number"):
