@@ -1,12 +1,14 @@
 """Sentences that tell an expert what a request changes, and what they are asked to confirm."""
 
 from dataclasses import dataclass
+from hashlib import sha256
 
 from elicitation.answering.wording import Words
 from elicitation.core.cases import Terms
 from elicitation.core.changes import Cause
 from elicitation.core.confirmations import CASES
 from elicitation.core.offers import Choice, Offer
+from elicitation.core.plan import Plan
 from elicitation.core.worksheet import Worksheet
 from groundwork.wording import listed
 
@@ -67,6 +69,13 @@ def statement(words: Words, offer: Offer) -> Statement:
     )
     prompts = [(c.prompt.format(node=c.node and words.title(c.node)), c) for c in offer.choices]
     return Statement(offer, CASES[offer.case].statement(terms), prompts)
+
+
+def fingerprint(words: Words, plan: Plan, offers: list[Offer]) -> str:
+    """A digest of one table's statements, options and existing figures, by which a reply names what it was given to."""
+    said = sorted((o.id, statement(words, o).text, [choice.options for choice in o.choices]) for o in offers)
+    old = plan.sheets[offers[0].table.name].table.old
+    return sha256(repr(said).encode() + old.table.tobytes()).hexdigest()
 
 
 def _said(labels: list[str] | tuple[str, ...], last: str = "or") -> str:

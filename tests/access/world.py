@@ -11,7 +11,8 @@ from accounts import invitations, passwords, tokens
 from accounts.models import User
 from elicitation.answering import confirming, links
 from elicitation.answering.assignments import assign, assign_self
-from elicitation.answering.wording import set_wording
+from elicitation.answering.statements import fingerprint
+from elicitation.answering.wording import Words, set_wording
 from elicitation.changes.editing import open_change
 from elicitation.review.decisions import add_comment, approve
 from integration import tasks
@@ -49,6 +50,7 @@ class Seat:
     id: int
     edition: int
     step: str
+    shown: str
     secret: str = ""
 
 
@@ -148,7 +150,9 @@ def populate(text=private, nodes=5):
     def seat(assignment, word, first):
         assignment = answered(assignment, word, first)
         secret = "" if assignment.user else links.renew(engineer, assignment).secret
-        return Seat(assignment.pk, assignment.edition_id, confirming.steps(assignment)[0].id, secret)
+        step, plan = confirming.steps(assignment)[0], confirming.own_plan(assignment)
+        shown = fingerprint(Words(assignment.change, plan), plan, step.offers)
+        return Seat(assignment.pk, assignment.edition_id, step.id, shown, secret)
 
     seats = {
         "expert": seat(expert, "remark", 0.125),

@@ -1,7 +1,6 @@
 """The pages of an expert's form, in order: what is changing, the confirmations, the questions, and a last look."""
 
 from functools import wraps
-from hashlib import sha256
 from math import ceil
 
 from django.contrib import messages
@@ -14,7 +13,7 @@ from elicitation.answering.cards import Card, card, known_rows, neighbours
 from elicitation.answering.implications import implications
 from elicitation.answering.models import Confidence, Question
 from elicitation.answering.pages.seats import ANSWERS_A_PAGE, Page, Seat
-from elicitation.answering.statements import statement, what_changes
+from elicitation.answering.statements import fingerprint, statement, what_changes
 from elicitation.answering.tasks import prepared
 from groundwork.errors import Error
 from groundwork.limits import COMMENT_LENGTH, QUESTIONS
@@ -59,7 +58,7 @@ def confirm(seat: Seat) -> HttpResponse:
         if is_reply:
             messages.warning(request, "Your reply was not used, because that statement is no longer asked.")
         return redirect(seat.urls["confirm" if wanted else "questions"])
-    refusal, shown = "", _fingerprint(seat, step)
+    refusal, shown = "", fingerprint(seat.words, seat.plan, step.offers)
     if is_reply and request.POST.get("shown") != shown:
         refusal = "This has changed since you opened it, so your reply was not used. Please read it again."
     elif is_reply:
@@ -84,13 +83,6 @@ def confirm(seat: Seat) -> HttpResponse:
         previous=earlier[-1] if earlier else None,
         refusal=refusal,
     )
-
-
-def _fingerprint(seat: Seat, step: confirming.Step) -> str:
-    """A digest of a step's words, options and existing figures, by which a reply names what it was given to."""
-    said = sorted((o.id, statement(seat.words, o).text, [choice.options for choice in o.choices]) for o in step.offers)
-    old = seat.plan.sheets[step.offers[0].table.name].table.old
-    return sha256(repr(said).encode() + old.table.tobytes()).hexdigest()
 
 
 def once_prepared(page: Page) -> Page:
