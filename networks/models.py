@@ -99,7 +99,7 @@ class Cpt(models.Model):
     version = models.ForeignKey(Version, models.CASCADE, related_name="+")
     entries = models.BinaryField(help_text="Little-endian float64, row-major.")
     origins = models.BinaryField(help_text="Little-endian uint32 stamps. Version 0 stands for this row's version.")
-    noisy_max = models.JSONField(null=True)
+    generator = models.JSONField(null=True)
     digest = models.CharField(max_length=64)
 
     def __str__(self) -> str:
@@ -118,6 +118,7 @@ class Node(models.Model):
     position = models.JSONField(null=True)
     parents = models.JSONField(help_text="The parents' keys, so that renaming a node leaves its children alone.")
     weights = models.JSONField(null=True)
+    details = models.JSONField(null=True, help_text="The optional fields that have a value.")
     observed = models.CharField(max_length=NAME_LENGTH, blank=True, help_text="An added node's observed outcome.")
     cpt = models.ForeignKey(Cpt, models.CASCADE, null=True, related_name="+")
     digest = models.CharField(max_length=64)

@@ -67,7 +67,7 @@ class _Table:
     """One table while it is filled in: first the kept rows, then the answers, the copies and the formulas."""
 
     def __init__(self, sheet: Worksheet, mark: Origin) -> None:
-        self.sheet, self.mark, self.noisy_max = sheet, mark, sheet.node.noisy_max
+        self.sheet, self.mark, self.generator = sheet, mark, sheet.node.generator
         self.rows = sheet.node.rows.copy()
         self.origins: Stamps = sheet.node.origins.reshape(self.rows.shape).copy()
         self.slack = np.zeros(len(self.rows))
@@ -116,7 +116,7 @@ class _Table:
             self.slack[formula.rows], self.origins[formula.rows] = 1, self.mark
             if not self.slack[formula.needs].any():
                 try:
-                    self.rows[formula.rows], self.noisy_max = formula.compute(self.rows, network)
+                    self.rows[formula.rows], self.generator = formula.compute(self.rows, network)
                 except Error as error:
                     faults.append(str(error))
                 else:
@@ -126,4 +126,4 @@ class _Table:
     def node(self) -> Node:
         node = self.sheet.node
         table, origins = self.rows.reshape(node.table.shape), self.origins.reshape(node.table.shape)
-        return replace(node, table=table, origins=origins, noisy_max=self.noisy_max or self.sheet.table.old.noisy_max)
+        return replace(node, table=table, origins=origins, generator=self.generator or self.sheet.table.old.generator)

@@ -8,7 +8,7 @@ import numpy as np
 from groundwork.wording import counted, listed, quoted
 from integration.core.methods import METHODS
 from networks.core.diff import Diff, TableDiff
-from networks.core.node import Kind, Node
+from networks.core.node import DETAIL_NOUNS, Kind, Node
 from networks.core.origins import Origin, origins_of
 
 NODES_DESCRIBED = 20
@@ -128,6 +128,13 @@ def _looks(diff: Diff) -> Iterator[str]:
         ("Retitles outcomes of", [new for old, new in diff.kept_nodes if _outcomes_retitled(old, new)]),
         ("Edits the description of", [new for old, new in diff.kept_nodes if old.description != new.description]),
         ("In the drawing, moves", [new for old, new in diff.kept_nodes if old.position != new.position]),
+        *(
+            (
+                f"Changes the {noun} of",
+                [new for old, new in diff.kept_nodes if getattr(old, name) != getattr(new, name)],
+            )
+            for name, noun in DETAIL_NOUNS.items()
+        ),
     ]:
         if nodes:
             yield f"{words} {_labels(nodes)}."

@@ -17,9 +17,9 @@ from elicitation.core.draft import Draft
 from elicitation.core.questions import Block, Form, outcomes_in, stride
 from elicitation.core.tables import filler_rows, unassessed
 from groundwork.wording import row_name
+from networks.core.generators import Generator
 from networks.core.network import Network
 from networks.core.node import Array, Kind, Node
-from networks.core.noisy_max import NoisyMax
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Formula(NamedTuple):
     rows: Indices
     needs: Indices
     """The asked rows from which all of `rows` follow."""
-    compute: Callable[[Array, Network], tuple[Array, NoisyMax | None]]
+    compute: Callable[[Array, Network], tuple[Array, Generator | None]]
     """From the table's rows so far and the network above it: `rows`, and any parameters for the node to keep."""
     uses_ancestors: bool = False
 

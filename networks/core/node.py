@@ -1,18 +1,18 @@
 """A node with its table, as an immutable value."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from functools import cached_property
 from hashlib import sha256
-from itertools import count
+from itertools import count, dropwhile
 
 import numpy as np
 from numpy.typing import NDArray
 
 from groundwork.errors import Error
 from groundwork.wording import quoted
-from networks.core.noisy_max import NoisyMax
+from networks.core.generators import Generator
 from networks.core.origins import Origin, Stamps, origins_of, stamps
 
 Array = NDArray[np.float64]
@@ -46,8 +46,13 @@ class Node:
     """The centre of the node in a drawing, with y growing downwards."""
     weights: tuple[float, ...] | None = None
     """Makes a utility the weighted sum of its parents, which are utilities."""
-    noisy_max: NoisyMax | None = field(default=None, repr=False)
+    generator: Generator | None = field(default=None, repr=False)
     """The parameters that the table was made from. Dropped as soon as the table departs from them."""
+
+    # Every field from here on is a *detail*: it is stored, compared, reverted and rebased with no code of its own.
+    # Give it an immutable default, a type that pydantic can read from JSON, and a key of the same name in `FiledNode`.
+    ordered: bool = field(default=False, metadata={"noun": "ordering"})
+    """Whether the outcomes are the steps of a scale, in the order in which they are listed."""
 
     def __post_init__(self) -> None:
         origins = self.origins if self.origins.size else stamps(self.table.shape, Origin.IMPORTED)
@@ -57,7 +62,7 @@ class Node:
             key=self.key or self.name,
             outcome_keys=self.outcome_keys or self.outcomes,
             outcome_titles=self.outcome_titles or ("",) * len(self.outcomes),
-            noisy_max=self.noisy_max if self.noisy_max and _made_from(self.table, self.noisy_max) else None,
+            generator=self.generator if self.generator and _made_from(self.table, self.generator) else None,
         )
 
     @property
@@ -68,6 +73,11 @@ class Node:
     @property
     def outcome_labels(self) -> tuple[str, ...]:
         return tuple(title or name for title, name in zip(self.outcome_titles, self.outcomes, strict=True))
+
+    @property
+    def details(self) -> dict[str, object]:
+        """The values of those `DETAILS` that are not at their default."""
+        return {name: value for name, detail in DETAILS.items() if (value := getattr(self, name)) != detail.default}
 
     @property
     def has_table(self) -> bool:
@@ -97,7 +107,7 @@ class Node:
     @cached_property
     def table_digest(self) -> str:
         """A hash of the entries and their origins, whichever versions set them."""
-        content = sha256(repr((self.table.shape, self.noisy_max)).encode())
+        content = sha256(repr((self.table.shape, self.generator)).encode())
         content.update(self.table.tobytes())
         content.update(origins_of(self.origins).astype(np.uint8).tobytes())
         return content.hexdigest()
@@ -120,6 +130,12 @@ class Node:
         return self.outcome_keys[self.index(outcome)]
 
 
+DETAILS = {detail.name: detail for detail in dropwhile(lambda found: found.name != "ordered", fields(Node))}
+"""The optional fields of a node, by name."""
+DETAIL_NOUNS = {name: detail.metadata.get("noun", name.replace("_", " ")) for name, detail in DETAILS.items()}
+"""What a sentence calls each, as in "the unit of"."""
+
+
 def filler(shape: tuple[int, ...], kind: Kind = Kind.CHANCE) -> Array:
     """What stands in rows that are not assessed: a uniform distribution, or a utility of zero."""
     return np.full(shape, 0.0 if kind is Kind.UTILITY else 1 / shape[-1])
@@ -140,5 +156,5 @@ def _read_only(array: NDArray, dtype: type) -> NDArray:
     return view
 
 
-def _made_from(table: Array, noisy_max: NoisyMax) -> bool:
-    return table.shape == noisy_max.shape and np.allclose(table, noisy_max.table(), rtol=0, atol=1e-12)
+def _made_from(table: Array, generator: Generator) -> bool:
+    return table.shape == generator.shape and np.allclose(table, generator.table(), rtol=0, atol=1e-12)

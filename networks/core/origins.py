@@ -1,6 +1,6 @@
 """Where each entry of a table came from.
 
-A table has a parallel array of stamps. A stamp holds an `Origin` in its low three bits, and above them the
+A table has a parallel array of stamps. A stamp holds an `Origin` in its low byte, and above that the
 number of the version that set the entry, or 0 while that version has no number yet. So a bare `Origin` is
 the stamp of a new entry, and moving entries about with their stamps keeps their history.
 """
@@ -12,10 +12,12 @@ from numpy.typing import NDArray
 
 Stamps = NDArray[np.uint32]
 
-_BITS = 3
+_BITS = 8
 
 
 class Origin(IntEnum):
+    """The values are stored, so a new one takes the next number, up to 255."""
+
     IMPORTED = 0
     ASSESSED = 1
     RESCALED = 2
@@ -44,3 +46,15 @@ def versions_of(stamped: Stamps) -> Stamps:
 def numbered(stamped: Stamps, version: int) -> Stamps:
     """The stamps, with `version` as the version of those that had none."""
     return np.where(stamped < 2**_BITS, stamped | np.uint32(version << _BITS), stamped)
+
+
+def packed(stamped: Stamps) -> Stamps:
+    """The stamps as the database holds them: from the top, the origin's high five bits, the version, its low three."""
+    return (stamped & 0xF8) << 24 | versions_of(stamped) << 3 | stamped & 7
+
+
+def unpacked(stored: Stamps, version: int) -> Stamps:
+    """The inverse of `packed`, and then `numbered`. Most tables hold only small origins, and take the short way."""
+    if stored.max(initial=0) < 8:
+        return stored | version << _BITS
+    return numbered(stored >> 3 << _BITS | stored >> 24 & 0xF8 | stored & 7, version)

@@ -11,18 +11,20 @@ from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
 from groundwork.cache import CACHE, cached
+from groundwork.shapes import parse
 from networks import models
+from networks.core.formats.node_json import read_details
+from networks.core.generators import GENERATORS
 from networks.core.labels import distinctly_labelled
 from networks.core.network import Network
 from networks.core.node import Kind, Node
-from networks.core.noisy_max import NoisyMax
-from networks.core.origins import numbered
+from networks.core.origins import unpacked
 from networks.services.constraint_rows import constraint_of
 from networks.services.storage import ENTRY, STAMP, node_rows, stored_plan
 
 _NODE_FIELDS = (
-    *("pk", "rank", "fitted", "key", "name", "title", "description", "kind", "weights", "observed"),
-    *("position_json", "parents_json", "cpt__entries", "cpt__origins", "cpt__noisy_max", "cpt__version__number"),
+    *("pk", "rank", "fitted", "key", "name", "title", "description", "kind", "weights", "details", "observed"),
+    *("position_json", "parents_json", "cpt__entries", "cpt__origins", "cpt__generator", "cpt__version__number"),
 )
 # Every row has these two, and Django's decoding of them would take longer than the query.
 _AS_TEXT = {f"{name}_json": Cast(name, TextField()) for name in ("position", "parents")}
@@ -118,19 +120,17 @@ def _from_row(row: Any, outcomes: list[tuple[str, ...]], names: dict[str, str], 
         outcomes=outcome_names,
         parents=tuple(map(names.__getitem__, parents)),
         table=np.frombuffer(row.cpt__entries or b"", ENTRY).reshape(shape),
-        origins=numbered(np.frombuffer(row.cpt__origins or b"", STAMP), row.cpt__version__number or 0).reshape(shape),
+        origins=unpacked(np.frombuffer(row.cpt__origins or b"", STAMP), row.cpt__version__number or 0).reshape(shape),
         kind=Kind(row.kind),
         key=row.key,
         outcome_keys=keys,
         title=row.title,
         outcome_titles=titles,
         description=row.description,
-        position=_frozen(orjson.loads(row.position_json or "null")),
-        weights=_frozen(row.weights),
-        noisy_max=row.cpt__noisy_max and NoisyMax(**{key: _frozen(item) for key, item in row.cpt__noisy_max.items()}),
+        position=row.position_json and tuple(orjson.loads(row.position_json)),
+        weights=None if row.weights is None else tuple(row.weights),
+        # A row that names no kind holds noisy-MAX parameters.
+        generator=(made := row.cpt__generator) and parse(GENERATORS[made.get("kind", "noisy_max")], made, "A table"),
+        **read_details(row.details or {}),
     )
     return _Stored(row.rank, row.pk, row.fitted, row.observed, parents, node)
-
-
-def _frozen(item: Any) -> Any:
-    return tuple(map(_frozen, item)) if isinstance(item, list) else item

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
+from pydantic_core import to_jsonable_python
 
 from accounts.models import User
 from groundwork.errors import Stale
@@ -17,6 +18,7 @@ from networks import models
 from networks.core.inference.plans import plan_of
 from networks.core.network import Network
 from networks.core.node import Node
+from networks.core.origins import packed
 from networks.services.constraint_rows import constraint_row
 
 ENTRY, STAMP = "<f8", "<u4"
@@ -137,7 +139,7 @@ def _record(value: Network, node: Node, fitted: bool) -> _Record:
         "parents": [value[parent].key for parent in node.parents],
         "weights": None if node.weights is None else [float(weight) for weight in node.weights],
         "observed": value.observed.get(node.name, ""),
-    }
+    } | ({"details": to_jsonable_python(details)} if (details := node.details) else {})  # else no part of the digest
     return _Record(node, fields, _digest(fields, _outcomes(node), node.table_digest))
 
 
@@ -149,8 +151,8 @@ def _cpt_row(version: models.Version, node: Node) -> models.Cpt:
     return models.Cpt(
         version=version,
         entries=node.table.astype(ENTRY).tobytes(),
-        origins=node.origins.astype(STAMP).tobytes(),
-        noisy_max=node.noisy_max and asdict(node.noisy_max),
+        origins=packed(node.origins).astype(STAMP).tobytes(),
+        generator=node.generator and {"kind": node.generator.tag, **asdict(node.generator)},
         digest=node.table_digest,
     )
 

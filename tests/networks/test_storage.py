@@ -41,7 +41,7 @@ def test_every_field_comes_back(keep):
         "All kinds",
         [
             Node("treat", ("yes", "no"), kind=Kind.DECISION, position=(1.0, 2.0)),
-            Node("cure", ("é", "0"), ("treat",), noisy.table(), noisy_max=noisy, key="k", position=(1.0, 300.0)),
+            Node("cure", ("é", "0"), ("treat",), noisy.table(), generator=noisy, key="k", position=(1.0, 300.0)),
             Node("cost", (), ("cure",), np.array([[-3.0], [1e-300]]), kind=Kind.UTILITY, position=(1.0, 600.0)),
             Node("all", (), ("cost",), kind=Kind.UTILITY, weights=(2.0,), title="<All>", position=(1.0, 900.0)),
         ],

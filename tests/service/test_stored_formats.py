@@ -11,6 +11,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from django.db import transaction
 from django.test import Client
 
 import bayeskeep as bk
@@ -19,6 +20,10 @@ from networks.core.formats import read_bytes, write_bytes
 from networks.core.formats.native import NetworkShape
 from networks.core.formats.node_json import FiledNode
 from networks.core.inference import joint
+from networks.core.node import DETAILS
+from networks.models import Version
+from networks.services.loading import load
+from networks.services.storage import store
 from tests.support.jobs import run_pending
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -29,7 +34,7 @@ def test_the_native_file():
     data = (FIXTURES / "0.1.0.json").read_bytes()
     stated, reading = json.loads(data), read_bytes(data, "0.1.0.json")
     assert stated.keys() == NetworkShape.model_fields.keys()
-    assert {key for node in stated["nodes"] for key in node} == FiledNode.model_fields.keys()
+    assert {key for node in stated["nodes"] for key in node} == FiledNode.model_fields.keys() - DETAILS.keys()
     keys = {key for constraint in stated["constraints"] for key in constraint}
     assert keys == ConstraintShape.model_fields.keys() - {"stated"}  # which that release did not write
 
@@ -37,7 +42,7 @@ def test_the_native_file():
     assert json.loads(write_bytes(network, "json", reading.record)) == stated
     assert joint(network, ["virus", "pollen"]).ravel() == pytest.approx([0.2, 0.1, 0.2, 0.5])
     assert network.source["virus"].table.tolist() == [0.25, 0.75]
-    assert network["cough"].noisy_max.table().ravel().tolist() == COUGH
+    assert network["cough"].generator.table().ravel().tolist() == COUGH
     assert network["rash"].unassessed_rows.tolist() == [2]
     assert bk.solve(bk.accept_fillers(network)).expected_utility == pytest.approx(77.5625)
 
@@ -113,6 +118,11 @@ def check_the_instance():
     pages = [f"changes/{number}/{tab}" for number in range(1, 7) for tab in ("", "answers/", "review/")]
     for page in ("", "history/", "constraints/", "cases/", "files/", "settings/", *pages):
         assert client.get(f"/{at}{page}").status_code == 200, page
+
+    for version in Version.objects.all():
+        with transaction.atomic():
+            assert store(version.network, load(version), None, version.author, "Again").digest == version.digest
+            transaction.set_rollback(True)
 
     # What was under way can be finished: the approval still names the proposal, and the answers still apply.
     digest = read(at + "changes/5/review/")["digest"]

@@ -14,7 +14,6 @@ from groundwork.errors import Error
 from groundwork.shapes import Name, Number, Text
 from groundwork.wording import listed, quoted
 from networks.core.node import Node
-from networks.core.noisy_max import NoisyMax
 
 Title = Annotated[Text, Field(max_length=limits.NAME_LENGTH)]
 
@@ -105,11 +104,7 @@ def children_over(draft: Draft, node: Node, outcomes: Sequence[int]) -> list[Nod
 def _taken(node: Node, axis: int, indices: Sequence[int]) -> Node:
     if not node.has_table:
         return node
-    noisy_max = node.noisy_max
-    if noisy_max and axis >= 0:
-        strengths, effects = list(noisy_max.strengths), list(noisy_max.effects)
-        strengths[axis] = tuple(indices.index(i) for i in strengths[axis] if i in indices)
-        effects[axis] = tuple(effects[axis][i] for i in indices)
-        noisy_max = NoisyMax(tuple(strengths), tuple(effects), noisy_max.leak)
-    table, origins = node.table.take(indices, axis), node.origins.take(indices, axis)
-    return replace(node, table=table, origins=origins, noisy_max=noisy_max)
+    generator = node.generator.with_parent_outcomes(axis, indices) if node.generator and axis >= 0 else node.generator
+    return replace(
+        node, table=node.table.take(indices, axis), origins=node.origins.take(indices, axis), generator=generator
+    )

@@ -18,7 +18,7 @@ from networks.core.diff import TableDiff
 from networks.core.formats.node_json import NodeShape, node_json
 from networks.core.lineage import Lineage
 from networks.core.network import Network
-from networks.core.node import Node
+from networks.core.node import DETAILS, Node
 from networks.core.origins import origins_of
 
 
@@ -87,14 +87,16 @@ class Translation:
             raise Error(f'The outcomes of "{old.name}" have changed, so {consequence}.')
 
     def _with_merged_words(self, stated: Node) -> Node:
-        """The node with the merged names, titles, description, position and order of outcomes, and the stated table."""
+        """The node with the merged names, titles, position, details and order of outcomes, and the stated table."""
         if not (old := self.before.by_key.get(stated.key)):
             return stated
         sides = old, self._counterpart(old), stated
         shared = set(stated.outcome_keys).intersection(*(node.outcome_keys for node in sides))
         order = iter(_merged(*([key for key in node.outcome_keys if key in shared] for node in sides)))
         keys = tuple(next(order) if key in shared else key for key in stated.outcome_keys)
-        fields = {f: _merged(*(getattr(n, f) for n in sides)) for f in ("name", "title", "description", "position")}
+        fields = {
+            f: _merged(*(getattr(n, f) for n in sides)) for f in ("name", "title", "description", "position", *DETAILS)
+        }
         for field in ("outcomes", "outcome_titles"):
             texts = [dict(zip(node.outcome_keys, getattr(node, field), strict=True)) for node in sides]
             fields[field] = tuple(_merged(*(t[key] for t in texts)) if key in shared else texts[2][key] for key in keys)

@@ -29,7 +29,7 @@ def statement(terms: Terms) -> str:
 
 def obstacle(sheet: Worksheet, change: Change, cases: Cases) -> str:
     if change.cause is Cause.NEW_PARENT and not sheet.table.is_new:
-        if not sheet.table.old.noisy_max or _is_reordered(sheet):
+        if not isinstance(sheet.table.old.generator, NoisyMax) or _is_reordered(sheet):
             return "the old table was not made from noisy-MAX parameters"
         return conditions.needs_special_case(sheet, change, cases) or conditions.needs_formula(sheet)
     if change.cause is Cause.NEW_TABLE:
@@ -63,7 +63,7 @@ def saves(sheet: Worksheet, change: Change) -> int:
 
 
 def apply(sheet: Worksheet, change: Change, confirmed: Confirmed) -> None:
-    known = sheet.table.old.noisy_max if change.cause is Cause.NEW_PARENT else None
+    known = sheet.table.old.generator if change.cause is Cause.NEW_PARENT else None
     if known:
         constant = int(sheet.kept[sheet.along(sheet.axis(change))[0]].argmax())
         off, backwards = [*(order[-1] for order in known.strengths), constant], False

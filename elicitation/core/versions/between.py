@@ -1,7 +1,7 @@
 """The operations that lead from one network to another, which is how a revert and an edited file become requests.
 
 Each difference is said as narrowly as it can be, so that a rebase keeps whatever others have done to the rest of
-the node. Only a table that has another shape, or that rows alone would not restore, is given whole.
+the node. A node is given whole only if it has other details, or a table that rows alone would not restore.
 """
 
 from collections import defaultdict
@@ -11,6 +11,7 @@ import numpy as np
 
 from elicitation.core.operations import read_operations
 from elicitation.core.perform import perform
+from elicitation.core.tables import fillers
 from groundwork import limits
 from groundwork.shapes import Json
 from networks.core.constraint_json import write_constraints
@@ -84,10 +85,10 @@ def _looks(old: Node, new: Node) -> Iterator[Json]:
 def _rows(diff: Diff, old: Node, new: Node) -> list[Json] | None:
     """The `set_rows` that make the old table the new one, to the bit and with its origins, if there are such."""
     then, now = (
-        (node.kind, node.weights, [*axes_of(side, node).items()])
+        (node.kind, node.weights, node.details, [*axes_of(side, node).items()])
         for side, node in ((diff.before, old), (diff.after, new))
     )
-    if then != now or (new.noisy_max and new.noisy_max != old.noisy_max):
+    if then != now or (new.generator and new.generator != old.generator):
         return None
     if old.has_table_of(new):
         return []
@@ -95,7 +96,7 @@ def _rows(diff: Diff, old: Node, new: Node) -> list[Json] | None:
     had, origins = (origins_of(node.origins).reshape(moved.shape) for node in (old, new))
     changed = np.flatnonzero(moved.any(axis=1))
     # `set_rows` gives one origin to the entries that move and to the fillers in their row, and leaves the rest alone.
-    stamped = moved | (moved.any(axis=1, keepdims=True) & (had >= Origin.NOT_ASSESSED))
+    stamped = moved | (moved.any(axis=1, keepdims=True) & fillers(had))
     if not 0 < len(changed) <= MOST_ROWS or (had != origins)[~stamped].any():
         return None
     rows = defaultdict(list)

@@ -87,16 +87,12 @@ def _with_parents_in(order: list[int], node: Node) -> Node:
     """The same node with its parents, and all that runs over them, listed in another order."""
     if order == sorted(order):
         return node
-
-    def turned(items: tuple) -> tuple:
-        return tuple(items[i] for i in order)
-
-    axes, noisy = (*order, len(order)) if node.has_table else None, node.noisy_max
+    axes = (*order, len(order)) if node.has_table else None
     return replace(
         node,
-        parents=turned(node.parents),
+        parents=tuple(node.parents[i] for i in order),
         table=node.table.transpose(axes),
         origins=node.origins.transpose(axes),
-        weights=node.weights and turned(node.weights),
-        noisy_max=noisy and replace(noisy, strengths=turned(noisy.strengths), effects=turned(noisy.effects)),
+        weights=node.weights and tuple(node.weights[i] for i in order),
+        generator=node.generator and node.generator.with_parents_in(order),
     )

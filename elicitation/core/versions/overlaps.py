@@ -18,7 +18,7 @@ from elicitation.core.operations.base import Claim, ClaimedConstraint, ClaimedRo
 from groundwork.wording import counted, row_name
 from networks.core.diff import Diff, TableDiff
 from networks.core.network import Network
-from networks.core.node import Node
+from networks.core.node import DETAIL_NOUNS, Node
 
 
 class Fact(NamedTuple):
@@ -61,7 +61,9 @@ def _facts(network: Network, key: str) -> dict[Fact, object]:
     """All that the node with this key says apart from its table and its position. Empty texts are left out."""
     if not (node := network.by_key.get(key)):
         return {}
-    facts: dict[Fact, object] = {Fact(f): getattr(node, f) for f in ("name", "kind", "title", "description")}
+    facts = {
+        Fact(DETAIL_NOUNS.get(f, f)): getattr(node, f) for f in ("name", "kind", "title", "description", *node.details)
+    }
     for outcome, name, title in zip(node.outcome_keys, node.outcomes, node.outcome_titles, strict=True):
         facts |= {Fact("name", outcome): name, Fact("title", outcome): title}
     for name, weight in zip(node.parents, node.weights or [1] * len(node.parents), strict=True):

@@ -25,7 +25,7 @@ from networks.core.formats.remembering import remembered
 from networks.core.inference import accept_fillers
 from networks.core.inference.diagrams import utility_weights
 from networks.core.network import Network
-from networks.core.node import Kind, Node
+from networks.core.node import DETAILS, Kind, Node
 from networks.core.origins import Origin
 from networks.core.validation import checked
 
@@ -116,7 +116,7 @@ def _without_memory_arcs(network: Network, drawn: set[Arc]) -> Network:
 def _edited_places(before: Network, after: Network) -> set[tuple[str, object]]:
     """Where two networks differ: each place is a node's key with a row or a field, or a constraint's name."""
     diff = Diff(before.source, after.source)
-    fields = ("name", "outcomes", "title", "outcome_titles", "description", "position")
+    fields = ("name", "outcomes", "title", "outcome_titles", "description", "position", *DETAILS)
     return {
         *((table.node.key, row) for table in diff.tables for row in table.changed_rows.tolist()),
         *((node.key, "node") for node in diff.new_nodes + diff.removed_nodes),
@@ -166,7 +166,7 @@ class _Edit:
         merged = replace(node, **self._looks(kept, exported, node))
         if node.key in self.computed or _same_table(self.export, self.file, node):
             parents = tuple(map(self._name, kept.parents))
-            return replace(merged, parents=parents, table=kept.table, origins=kept.origins, noisy_max=kept.noisy_max)
+            return replace(merged, parents=parents, table=kept.table, origins=kept.origins, generator=kept.generator)
         return self._with_edited_rows(merged, kept) if node.has_table and kept.has_table else merged
 
     def _with_edited_rows(self, node: Node, kept: Node) -> Node:
@@ -181,8 +181,13 @@ class _Edit:
         return replace(node, table=rows.reshape(node.table.shape), origins=origins.reshape(node.table.shape))
 
     def _looks(self, kept: Node, exported: Node, node: Node) -> dict[str, Any]:
-        """The titles, description and position to keep. Dropping all titles, joining lines or rounding is no edit."""
-        looks: dict[str, Any] = {}
+        """The texts, position and details to keep. Dropping all titles, joining lines or rounding is no edit."""
+        looks: dict[str, Any] = {
+            field: getattr(
+                node if field in self._saved and getattr(node, field) != getattr(exported, field) else kept, field
+            )
+            for field in DETAILS
+        }
         for field in ("title", "description"):
             is_edited = field in self._saved and getattr(node, field).split() != getattr(exported, field).split()
             looks[field] = getattr(node if is_edited else kept, field)
@@ -196,11 +201,10 @@ class _Edit:
 
     @cached_property
     def _saved(self) -> set[str]:
-        """The kinds of text that the tool has saved for any node. Our own format always saves all."""
-        fields = ("title", "description", "outcome_titles")
-        return {
-            field for field in fields if self.export is self.source or any(any(getattr(n, field)) for n in self.file)
-        }
+        """The kinds of text and the details that the tool has saved for any node. Our own format always saves all."""
+        texts = ("title", "description", "outcome_titles")
+        saved = {field for n in self.file for field in (*(t for t in texts if any(getattr(n, t))), *n.details)}
+        return {*texts, *DETAILS} if self.export is self.source else saved
 
     def _name(self, name: str) -> str:
         """What the file calls a node of the source."""

@@ -24,7 +24,7 @@ from networks.core.formats.node_json import (
     bare_node,
     node_fields,
     node_json,
-    read_noisy_max,
+    read_generator,
     read_origins,
     stated_table,
 )
@@ -203,7 +203,7 @@ def _with_table(shape: FiledNode, runs: OriginRuns, rules: RowRules) -> Node:
     if unassessed is not None:
         origins[unassessed] = Origin.NOT_ASSESSED
     return replace(
-        node, table=rows.reshape(sizes), origins=origins.reshape(sizes), noisy_max=read_noisy_max(shape, sizes)
+        node, table=rows.reshape(sizes), origins=origins.reshape(sizes), generator=read_generator(shape, sizes)
     )
 
 

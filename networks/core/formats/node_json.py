@@ -1,18 +1,19 @@
 """Converting one node to and from JSON, as network files and the operation `replace_nodes` state it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from math import prod
 from typing import Annotated, Any, TypeVar
 
 import numpy as np
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, StrictBool
+from pydantic_core import to_jsonable_python
 
 from groundwork import limits
 from groundwork.errors import Error
-from groundwork.shapes import Name, Number, Shape, Text
+from groundwork.shapes import Name, Number, Shape, Text, parse
 from groundwork.wording import quoted
-from networks.core.node import Array, Kind, Node
+from networks.core.node import DETAILS, Array, Kind, Node
 from networks.core.noisy_max import NoisyMax
 from networks.core.origins import Origin, Stamps, origins_of
 from networks.core.validation import repeated, table_size
@@ -60,6 +61,7 @@ class FiledNode(Shape):
     position: tuple[Number, Number] | None = None
     key: Text = ""
     outcome_keys: Items[Text] = []
+    ordered: StrictBool = False
 
 
 class NodeShape(FiledNode):
@@ -77,7 +79,7 @@ def node_fields(node: Node) -> dict[str, Any]:
     """The same as `node_json`, but with the table still an array of rows."""
     optional = {
         "kind": node.kind is not Kind.CHANCE and node.kind.value,
-        "noisy_max": node.noisy_max and NoisyMaxShape(**vars(node.noisy_max)).model_dump(mode="json"),
+        **({node.generator.tag: to_jsonable_python(node.generator)} if node.generator else {}),
         "title": node.title,
         "outcome_titles": any(node.outcome_titles) and list(node.outcome_titles),
         "description": node.description,
@@ -91,6 +93,7 @@ def node_fields(node: Node) -> dict[str, Any]:
         | ({"table": node.rows} if node.has_table else {})
         | ({} if node.weights is None else {"weights": list(node.weights)})
         | {key: value for key, value in optional.items() if value}
+        | (to_jsonable_python(details) if (details := node.details) else {})
     )
 
 
@@ -102,7 +105,7 @@ def read_node(shape: NodeShape, parent_sizes: Sequence[int]) -> Node:
         return node
     table = stated_table(shape, sizes).reshape(sizes)
     origins = read_origins(node.name, shape.origins, sizes)
-    return replace(node, table=table, origins=origins, noisy_max=read_noisy_max(shape, sizes))
+    return replace(node, table=table, origins=origins, generator=read_generator(shape, sizes))
 
 
 def bare_node(shape: FiledNode) -> Node:
@@ -126,7 +129,13 @@ def bare_node(shape: FiledNode) -> Node:
         description=shape.description,
         position=shape.position,
         weights=None if shape.weights is None else tuple(shape.weights),
+        **read_details({name: getattr(shape, name) for name in DETAILS.keys() & shape.model_fields_set}),
     )
+
+
+def read_details(stated: Mapping[str, object]) -> dict[str, Any]:
+    """A node's optional fields from their JSON, each in the type that `Node` declares for it."""
+    return {name: parse(DETAILS[name].type, to_jsonable_python(item), f'"{name}"') for name, item in stated.items()}
 
 
 def stated_table(shape: FiledNode, sizes: tuple[int, ...]) -> Array:
@@ -143,7 +152,7 @@ def read_origins(name: str, runs: OriginRuns, sizes: tuple[int, ...]) -> Stamps:
     return np.repeat(np.array([_ORIGINS[label] for label in labels], np.uint32), lengths).reshape(sizes)
 
 
-def read_noisy_max(shape: FiledNode, sizes: tuple[int, ...]) -> NoisyMax | None:
+def read_generator(shape: FiledNode, sizes: tuple[int, ...]) -> NoisyMax | None:
     if not (stated := shape.noisy_max):
         return None
     rows = [stated.leak, *(row for effect in stated.effects for row in effect)]

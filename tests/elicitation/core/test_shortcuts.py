@@ -253,12 +253,12 @@ def test_noisy_max_for_a_new_table_and_then_for_a_new_parent(seed):
     after = made.apply(answers_from(truth, made))
     assert made.count == 5
     assert np.allclose(after["y"].table, truth["y"].table, 0, 1e-12)
-    assert done(after, op("reorder_outcomes", node="b", outcomes=["b2", "b0", "b1"]))["y"].noisy_max
+    assert done(after, op("reorder_outcomes", node="b", outcomes=["b2", "b0", "b1"]))["y"].generator
 
     made = plan(after, [PARENT], [said("y", "d", "assumed_constant", outcome="d2"), said("y", "d", "noisy_max")])
     y = made.apply(answers_from(full, made))["y"]
     assert numbers_asked(made, "y") == 4
-    assert np.allclose(y.noisy_max.table(), made_from.table(), 0, 1e-12)
+    assert np.allclose(y.generator.table(), made_from.table(), 0, 1e-12)
     assert (y.table[..., 2, :] == after["y"].table).all()
 
 

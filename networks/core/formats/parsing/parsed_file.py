@@ -17,9 +17,9 @@ from groundwork.wording import quoted, suggestion
 from networks.core.formats.parsing.rows import Mask, RowRules
 from networks.core.formats.report import Note, Topic
 from networks.core.formats.scanner import at_line, is_number, numbers, on_line, words
+from networks.core.generators import Generator
 from networks.core.network import Network
 from networks.core.node import Array, Kind, Node
-from networks.core.noisy_max import NoisyMax
 from networks.core.origins import Origin
 from networks.core.validation import check_node, check_structure, table_shape
 
@@ -39,7 +39,7 @@ class ParsedNode:
     description: str = ""
     position: tuple[float, float] | None = None
     weights: tuple[float, ...] | None = None
-    noisy_max: NoisyMax | None = None
+    generator: Generator | None = None
     rows: Array | None = None
     missing: Mask | None = None
     """The rows that the file leaves out."""
@@ -172,7 +172,7 @@ class ParsedFile:
         origins = np.zeros(rows.shape, np.uint32)
         if unassessed is not None:
             origins[unassessed] = Origin.NOT_ASSESSED
-        return replace(node, table=rows.reshape(shape), origins=origins.reshape(shape), noisy_max=parsed.noisy_max)
+        return replace(node, table=rows.reshape(shape), origins=origins.reshape(shape), generator=parsed.generator)
 
 
 def position_in(text: str) -> tuple[float, float] | None:

@@ -116,9 +116,9 @@ def _declare(parsed: ParsedFile, element: Element) -> None:
 def _read_table(parsed: ParsedFile, node: ParsedNode, element: Element, text: str) -> None:
     *sizes, width = node.shape
     if element.tag == "noisymax":
-        node.noisy_max = _noisy_max(parsed, node, element.one("strengths").text, text)
+        node.generator = _noisy_max(parsed, node, element.one("strengths").text, text)
         with np.errstate(all="ignore"):
-            node.rows = node.noisy_max.table().reshape(-1, width)
+            node.rows = node.generator.table().reshape(-1, width)
     elif element.tag == "deterministic":
         results = node.entries(text, prod(sizes))
         index = {outcome: i for i, outcome in enumerate(node.outcomes)}

@@ -10,6 +10,7 @@ from networks.core.formats.syntax.printing import parents_first, printed_blocks
 from networks.core.formats.syntax.xml import DECLARATION, element, long_element
 from networks.core.network import Network
 from networks.core.node import Array, Kind, Node
+from networks.core.noisy_max import NoisyMax
 
 # An id may hold any character past ASCII, but for controls and the spaces that would split a list of parents.
 _WIDE = r"[^\x00-\x9f\s]"
@@ -58,7 +59,7 @@ def _definition(node: Node) -> tuple[str, dict[str, Array]]:
         return "mau", {"weights": np.array(node.weights, dtype=float)[:, None]}
     if node.kind is Kind.DECISION:
         return "decision", {}
-    if noisy := node.noisy_max:
+    if isinstance(noisy := node.generator, NoisyMax):
         ordered = [[effect[i] for i in order] for effect, order in zip(noisy.effects, noisy.strengths, strict=True)]
         if all(rows[-1][-1] == 1 for rows in ordered):  # in GeNIe, a parent that is "off" has no effect at all
             parameters = np.array([*(row for rows in ordered for row in rows), noisy.leak], dtype=float)

@@ -15,7 +15,7 @@ def changed(network, *operations, seed=0):
 def content(network):
     """Everything but the order of the nodes and the versions in the stamps."""
     fields = ("name", "outcomes", "outcome_keys", "parents", "title", "outcome_titles", "description", "table_digest")
-    return {node.key: [getattr(node, field) for field in fields] for node in network}
+    return {node.key: [node.details, *(getattr(node, field) for field in fields)] for node in network}
 
 
 def set_row(node, numbers, **given):

@@ -42,7 +42,7 @@ def annotated():
     plain = plain.with_nodes(
         [
             replace(plain["rain"], title='Pluie "d\'été"', outcome_titles=("", "A shower", "")),
-            replace(plain["wet"], table=noisy.table(), noisy_max=noisy, description="Two lines;\nC:\\new {50%} // <b>"),
+            replace(plain["wet"], table=noisy.table(), generator=noisy, description="Two lines;\nC:\\new {50%} // <b>"),
         ]
     )
     placed = (replace(node, position=(100.0 * i - 50, 30.0 * i)) for i, node in enumerate(plain))

@@ -61,7 +61,7 @@ def test_positions_come_back(format):
 
 @pytest.mark.parametrize("format", ["json", "xdsl"])
 def test_noisy_max_parameters_come_back(format):
-    assert round_trip(annotated(), format).network["wet"].noisy_max == annotated()["wet"].noisy_max
+    assert round_trip(annotated(), format).network["wet"].generator == annotated()["wet"].generator
 
 
 def rare():
