@@ -57,7 +57,8 @@ def test_both_requests_land_a_case_stops_a_third_and_a_revert_restores_the_numbe
     expect(other.get_by_text("Rebased onto version 2")).to_be_visible()
     own = f"{network}changes/2/assignments/{checked(second.api.post(network + 'changes/2/assignments/mine/'))['id']}/"
     offers = checked(second.api.get(own + "confirmations/"))["offers"]
-    confirmations = [{key: offer[key] for key in ("table", "about", "case")} for offer in offers]
+    special = (offer for offer in offers if offer["case"] == "ignored_outcome")
+    confirmations = [{key: offer[key] for key in ("table", "about", "case")} for offer in special]
     checked(second.api.put(own + "confirmations/", json={"confirmations": confirmations}))
     left = checked(second.api.get(own + "questions/?open=true"))["results"]
     assert sorted(question["given"]["Steatosis"] for question in left) == ["mild", "severe"]
