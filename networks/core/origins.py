@@ -50,11 +50,11 @@ def numbered(stamped: Stamps, version: int) -> Stamps:
 
 def packed(stamped: Stamps) -> Stamps:
     """The stamps as the database holds them: from the top, the origin's high five bits, the version, its low three."""
-    return (stamped & 0xF8) << 24 | versions_of(stamped) << 3 | stamped & 7
+    return np.asarray((stamped & 0xF8) << 24 | versions_of(stamped) << 3 | stamped & 7, np.uint32)
 
 
 def unpacked(stored: Stamps, version: int) -> Stamps:
     """The inverse of `packed`, and then `numbered`. Most tables hold only small origins, and take the short way."""
     if stored.max(initial=0) < 8:
-        return stored | version << _BITS
-    return numbered(stored >> 3 << _BITS | stored >> 24 & 0xF8 | stored & 7, version)
+        return stored | np.uint32(version << _BITS)
+    return numbered(np.asarray(stored >> 3 << _BITS | stored >> 24 & 0xF8 | stored & 7, np.uint32), version)
