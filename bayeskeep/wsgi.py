@@ -4,8 +4,8 @@ import os
 
 from django.core.wsgi import get_wsgi_application
 
-from groundwork.warming import warm
+from groundwork.prepare_process import prepare_process
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "bayeskeep.settings")
 application = get_wsgi_application()
-warm()
+prepare_process()

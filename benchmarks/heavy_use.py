@@ -24,7 +24,7 @@ from benchmarks.instance import Instance, serving
 from benchmarks.tours import assign, open_change, open_questions, propose
 from groundwork.limits import CACHE_BYTES, MIB
 from networks.core.example import CONSTRAINTS
-from networks.core.formats.native import network_json
+from networks.core.formats.bayeskeep_json.network import network_json
 from tests.support.grids import grid
 
 capped = partial(serving, {resource.RLIMIT_DATA: 3072 * MIB, resource.RLIMIT_CPU: 150})
@@ -162,7 +162,7 @@ def large_exports() -> Iterator[Figure]:
 
 
 def short_jobs() -> Iterator[Figure]:
-    with capped(celery=True, BAYESKEEP_JOBS_PER_USER="24") as server:
+    with capped(celery=True, BAYESJOBS_PER_USER="24") as server:
         path = _example(server) + "constraints/check/"
 
         def run(count: int) -> list[dict[str, Any]]:

@@ -21,9 +21,9 @@ import pyagrum
 import bayeskeep as bk
 from benchmarks.harness import THREADS, Measurement, Row, peer_network, published, side_by_side
 from integration.core.result import Result
+from networks.core.indexed_constraint import TOLERANCE
 from networks.core.inference import joint
 from networks.core.network import Network
-from networks.core.targets import TOLERANCE
 from tests.support.constraints import overlapping, random_pairs, weighted
 
 FIRST_SEEDS = count(step=10_000)

@@ -14,9 +14,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from benchmarks.harness import NETWORKS, Measurement, Row, published
-from elicitation.core.offers import Offer
 from elicitation.core.plan import Plan, plan
-from elicitation.core.questions import Question
+from elicitation.core.questions.blocks import Question
+from elicitation.core.questions.offers import Offer
 from networks.core.inference import probability, query
 from networks.core.network import Network
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
+from propcache import cached_property
 
 from benchmarks.evidence import sampled_evidence
 from networks.core.formats import read_bytes, write_bytes

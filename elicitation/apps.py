@@ -7,4 +7,4 @@ class ElicitationConfig(AppConfig):
     name = "elicitation"
 
     def ready(self) -> None:
-        import_module("elicitation.drafting.example")
+        import_module("elicitation.drafting.services.example")

@@ -1,8 +1,8 @@
 """The job runner looks for kinds of job here. Each part of the app declares its own."""
 
-import elicitation.answering.spreadsheets
-import elicitation.answering.tasks
-import elicitation.drafting.request_constraints
-import elicitation.history.analyses
-import elicitation.history.returning
-import elicitation.review.tasks  # noqa: F401
+import elicitation.drafting.services.request_constraints
+import elicitation.experts.services.spreadsheets
+import elicitation.history.services.analyses
+import elicitation.history.services.return_file
+import elicitation.panels.tasks
+import elicitation.review.services.propose_change  # noqa: F401

@@ -5,11 +5,11 @@ from typing import Any
 from django.dispatch import receiver
 
 from accounts.models import User
-from integration.entered import enter
+from integration.services.entered_constraints import enter
 from networks.core import example
 from networks.core.constraint_json import read_constraints
 from networks.models import Network
-from networks.services.loading import load
+from networks.services.load_version import load
 from networks.signals import example_created
 
 

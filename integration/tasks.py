@@ -11,12 +11,12 @@ from django.urls import reverse
 
 from accounts.models import User
 from groundwork.errors import Conflict, Error
-from integration.core.compromise import compromise
-from integration.core.fit import check, fit, joined
+from integration.core.conflicts.compromise import compromise
+from integration.core.fit import check, fit, with_restated
 from integration.core.incident import incident
 from integration.core.methods import METHODS, method_named
 from integration.core.progress import Progress as Fitting
-from integration.core.report import compare, findings, report
+from integration.core.reporting.report import compare, findings, report
 from integration.services.sheets import reading_kind
 from jobs.kinds import Done, Kind, Progress, Save, register
 from jobs.models import Job
@@ -27,7 +27,7 @@ from networks.core.network import Network as NetworkValue
 from networks.models import Network, Role, Version
 from networks.services.access import require
 from networks.services.job_access import for_its_starter
-from networks.services.loading import load
+from networks.services.load_version import load
 
 Work = Callable[..., Any]
 
@@ -48,7 +48,7 @@ def latest(kind: Kind, user: User, network: Network, constraints: Any) -> Job | 
     return job if job and job.arguments == _arguments(network, constraints) else None
 
 
-def reporting(progress: Progress, fraction: float | None = None) -> Fitting:
+def fit_progress(progress: Progress, fraction: float | None = None) -> Fitting:
     """The callback through which a fit reports its progress to a job."""
 
     def tell(stage: str, iteration: int, residual: float) -> None:
@@ -63,7 +63,7 @@ def _arguments(network: Network, constraints: Any) -> dict[str, Any]:
 
 
 def _together(value: NetworkValue, stated: Any) -> list[Constraint]:
-    return joined(value.constraints, read_constraints(value, stated))
+    return with_restated(value.constraints, read_constraints(value, stated))
 
 
 def _network_of(job: Job) -> NetworkValue:
@@ -87,7 +87,7 @@ def _kind(name: str, title: str, work: Work, label: str = "") -> Kind:
 
 
 def _check(source: NetworkValue, constraints: list[Constraint], job_progress: Progress) -> dict[str, Any]:
-    progress = reporting(job_progress)
+    progress = fit_progress(job_progress)
     found = findings(incident(source, constraints, progress)) | {"conflict": None, "compromise": None}
     try:
         check(source, constraints, progress)
@@ -103,13 +103,13 @@ def _compare(source: NetworkValue, constraints: list[Constraint], progress: Prog
 
     def tell(stage: str, iteration: int, residual: float) -> None:
         done = next(n for n, method in enumerate(METHODS.values()) if stage.startswith(f"{method.title},"))
-        reporting(progress, done / len(METHODS))(stage, iteration, residual)
+        fit_progress(progress, done / len(METHODS))(stage, iteration, residual)
 
     return compare(source, constraints, tell)
 
 
 def _fit(source: NetworkValue, constraints: list[Constraint], progress: Progress, method: str) -> dict[str, Any]:
-    return report(fit(source, constraints, method, reporting(progress)), reporting(progress))
+    return report(fit(source, constraints, method, fit_progress(progress)), fit_progress(progress))
 
 
 CHECK = _kind("check", "Checking the constraints", _check, "What the check found")

@@ -12,7 +12,7 @@ from rest_framework import generics, serializers, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.access import acting
+from accounts.services.access import signed_in_user
 from groundwork.api.fields import Shaped
 from jobs import services
 from jobs.models import Job
@@ -67,22 +67,22 @@ class Jobs(generics.ListAPIView):
     queryset = Job.objects.none()
 
     def get_queryset(self) -> QuerySet[Job]:
-        return services.started_by(acting(self.request))
+        return services.started_by(signed_in_user(self.request))
 
 
 class OneJob(views.APIView):
     @extend_schema(responses=JobSerializer)
     def get(self, request: Request, id: UUID) -> Response:
         """A job's progress, and in the end its result or error. Poll while `status` is `queued` or `running`."""
-        return Response(JobSerializer(services.find(acting(request), id)).data)
+        return Response(JobSerializer(services.find(signed_in_user(request), id)).data)
 
 
 class Cancellation(views.APIView):
     @extend_schema(request=None, responses=JobSerializer)
     def post(self, request: Request, id: UUID) -> Response:
         """Stops a job. Nothing that it computed is kept."""
-        job = services.find(acting(request), id)
-        services.cancel(acting(request), job)
+        job = services.find(signed_in_user(request), id)
+        services.cancel(signed_in_user(request), job)
         return Response(JobSerializer(job).data)
 
 

@@ -20,9 +20,10 @@ from django.utils import timezone
 
 from accounts.models import User
 from groundwork.errors import Stale, TooLarge
-from jobs import broker, embedded, lifecycle
+from jobs import lifecycle
 from jobs.kinds import KINDS, Action, Kind
 from jobs.models import ACTIVE, Job, Status
+from jobs.workers import broker, embedded
 
 RETRY_AFTER = timedelta(minutes=1)
 
@@ -49,7 +50,7 @@ def ensure(kind: Kind, key: str, arguments: dict[str, Any], network: UUID | None
     return _announced(job)
 
 
-def awaited(kind: Kind, key: str, arguments: dict[str, Any], network: UUID | None = None) -> Job:
+def ensure_unless_recent(kind: Kind, key: str, arguments: dict[str, Any], network: UUID | None = None) -> Job:
     """Like `ensure`, but returns a job that is running or has just failed, so that a polling page starts no other."""
     job = latest(kind, key)
     if job and (job.is_active or (job.error and job.finished and timezone.now() - job.finished < RETRY_AFTER)):

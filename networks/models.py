@@ -1,4 +1,4 @@
-"""How networks are stored. `networks.services.storage` turns these rows into values and back.
+"""How networks are stored. `networks.services.store_version` turns these rows into values and back.
 
 A version holds only the nodes that it changed, and names the rows that it replaces. No row of a version is
 ever updated, except that a proposed version gets its number when it is merged.

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from networks.pages import cases, files, graph, policy, settings, starting, tables
+from networks.pages import cases, create_network, files, graph, policy, settings, tables
 
 of_a_network = [
     path("", graph.page, name="detail"),
@@ -8,7 +8,7 @@ of_a_network = [
     path("graph/beliefs/", graph.beliefs, name="beliefs"),
     path("graph/node/", graph.node_panel, name="node-panel"),
     path("graph/arc/", graph.arc_panel, name="arc-panel"),
-    path("imported/", starting.imported, name="imported"),
+    path("imported/", create_network.imported, name="imported"),
     path("table/", tables.table, name="table"),
     path("unassessed/", tables.unassessed, name="unassessed"),
     path("policy/", policy.policy, name="policy"),
@@ -30,10 +30,10 @@ of_a_network = [
 
 app_name = "networks"
 urlpatterns = [
-    path("", starting.index, name="list"),
-    path("networks/new/", starting.empty, name="new"),
-    path("networks/example/", starting.example, name="example"),
-    path("networks/upload/", starting.upload, name="upload"),
-    path("networks/upload/<uuid:job_id>/", starting.importing, name="importing"),
+    path("", create_network.index, name="list"),
+    path("networks/new/", create_network.empty, name="new"),
+    path("networks/example/", create_network.example, name="example"),
+    path("networks/upload/", create_network.upload, name="upload"),
+    path("networks/upload/<uuid:job_id>/", create_network.importing, name="importing"),
     path("networks/<uuid:network_id>/", include(of_a_network)),
 ]

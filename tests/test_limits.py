@@ -7,14 +7,14 @@ from pathlib import Path
 import pytest
 from django.conf import settings
 
-from accounts import invitations, passwords
-from elicitation.answering import assignments, links, stopping
-from groundwork import limits, warming
+from accounts.services import invitations, passwords
+from elicitation.panels.services import assignments, links, stop_early
+from groundwork import limits, prepare_process
 from groundwork.api import idempotency
 from groundwork.api.pagination import Pagination
-from integration.forms import GRID_CELLS
+from integration.pages.forms import GRID_CELLS
 from jobs.lifecycle import ATTEMPTS
-from networks.core.formats.scanner import PARTS
+from networks.core.formats.syntax.scanner import MOST_STATEMENTS
 from networks.core.spreadsheets.cells import WIDEST
 from networks.models import SUBJECT_LENGTH
 from networks.services import job_files
@@ -46,16 +46,16 @@ SHARED_LIMITS = {
     "Characters in a reason or comment": "COMMENT_LENGTH",
 }
 OTHER_LIMITS = {
-    "Heavy computations that a web process runs at once": warming.HEAVY_RUNNING,
-    "Heavy computations that may wait their turn": warming.HEAVY_WAITING,
-    "Time that one may wait": warming.HEAVY_WAIT_SECONDS,
-    "Statements or XML elements in a file": PARTS,
+    "Heavy computations that a web process runs at once": prepare_process.HEAVY_RUNNING,
+    "Heavy computations that may wait their turn": prepare_process.HEAVY_WAITING,
+    "Time that one may wait": prepare_process.HEAVY_WAIT_SECONDS,
+    "Statements or XML elements in a file": MOST_STATEMENTS,
     "Columns in a spreadsheet that is read": WIDEST,
     "Characters in the noun that experts count": SUBJECT_LENGTH,
     "Cells in the page's grid": GRID_CELLS,
     "The smallest weight of an expert": assignments.LIGHTEST,
     "The largest weight of an expert": assignments.HEAVIEST,
-    "The widest bound at which to stop early": stopping.WIDEST_TOLERANCE,
+    "The widest bound at which to stop early": stop_early.WIDEST_TOLERANCE,
     "Unfinished jobs for each user": settings.JOBS_PER_USER,
     "Jobs that a server or worker runs at once": settings.JOBS_AT_ONCE,
     "Time for a job": settings.JOB_SECONDS,

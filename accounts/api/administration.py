@@ -9,11 +9,10 @@ from rest_framework import generics, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts import invitations, passwords
-from accounts.access import acting, require_administrator
 from accounts.api import serializers
 from accounts.models import Invitation, User
-from accounts.services import people
+from accounts.services import invitations, passwords, people
+from accounts.services.access import require_administrator, signed_in_user
 
 
 class People(generics.ListAPIView):
@@ -23,15 +22,15 @@ class People(generics.ListAPIView):
     queryset = User.objects.none()
 
     def get_queryset(self) -> QuerySet[User]:
-        return people.everybody(acting(self.request))
+        return people.everybody(signed_in_user(self.request))
 
 
 class Person(views.APIView):
     @extend_schema(request=serializers.Standing, responses=serializers.AccountSerializer)
     def patch(self, request: Request, id: int) -> Response:
         """Deactivates or reactivates an account, or appoints or removes an administrator."""
-        user = people.find(acting(request), id)
-        people.set_status(acting(request), user, **serializers.Standing.read(request.data))
+        user = people.find(signed_in_user(request), id)
+        people.set_status(signed_in_user(request), user, **serializers.Standing.read(request.data))
         return Response(serializers.AccountSerializer(user).data)
 
 
@@ -39,8 +38,8 @@ class ResetLink(views.APIView):
     @extend_schema(request=None, responses={201: serializers.ResetLinkSerializer})
     def post(self, request: Request, id: int) -> Response:
         """Makes a link at which this person can choose a new password."""
-        user = people.find(acting(request), id)
-        return Response({"link": passwords.reset_link(user, request._request, acting(request))}, 201)
+        user = people.find(signed_in_user(request), id)
+        return Response({"link": passwords.reset_link(user, request._request, signed_in_user(request))}, 201)
 
 
 class Invitations(generics.ListAPIView):
@@ -50,7 +49,7 @@ class Invitations(generics.ListAPIView):
     queryset = Invitation.objects.none()
 
     def get_queryset(self) -> QuerySet[Invitation]:
-        require_administrator(acting(self.request))
+        require_administrator(signed_in_user(self.request))
         return invitations.pending(None)
 
     @extend_schema(request=serializers.NewInvitation, responses={201: serializers.IssuedSerializer})
@@ -58,7 +57,7 @@ class Invitations(generics.ListAPIView):
         """Invites somebody to create an account."""
         email = serializers.NewInvitation.read(request.data)["email"]
         return Response(
-            serializers.IssuedSerializer(invitations.invite(acting(request), email, request._request)).data, 201
+            serializers.IssuedSerializer(invitations.invite(signed_in_user(request), email, request._request)).data, 201
         )
 
 
@@ -66,5 +65,5 @@ class OneInvitation(views.APIView):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, id: UUID) -> Response:
         """Withdraws an invitation."""
-        invitations.withdraw(acting(request), get_object_or_404(invitations.pending(None), pk=id))
+        invitations.withdraw(signed_in_user(request), get_object_or_404(invitations.pending(None), pk=id))
         return Response(status=204)

@@ -10,13 +10,12 @@ from rest_framework.exceptions import AuthenticationFailed, ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts import audit, passwords, tokens
-from accounts.access import acting
 from accounts.api import serializers
-from accounts.authentication import TokenAuthentication
-from accounts.forms import PasswordForm
+from accounts.api.authentication import TokenAuthentication
 from accounts.models import AuditEntry, Token, User
-from accounts.services import people
+from accounts.pages.forms import PasswordForm
+from accounts.services import audit, passwords, people, tokens
+from accounts.services.access import signed_in_user
 
 
 def _issued(user: User, name: str) -> Response:
@@ -43,12 +42,12 @@ class Account(views.APIView):
     @extend_schema(responses=serializers.AccountSerializer)
     def get(self, request: Request) -> Response:
         """Your account."""
-        return Response(serializers.AccountSerializer(acting(request)).data)
+        return Response(serializers.AccountSerializer(signed_in_user(request)).data)
 
     @extend_schema(request=serializers.Profile, responses=serializers.AccountSerializer)
     def patch(self, request: Request) -> Response:
         """Changes your name or address."""
-        people.set_profile(acting(request), **serializers.Profile.read(request.data))
+        people.set_profile(signed_in_user(request), **serializers.Profile.read(request.data))
         return self.get(request)
 
 
@@ -57,10 +56,10 @@ class Password(views.APIView):
     def post(self, request: Request) -> Response:
         """Changes your password, and signs you out of every browser. Tokens go on working."""
         old, new = serializers.NewPassword.read(request.data).values()
-        form = PasswordForm(acting(request), {"old_password": old, "new_password1": new, "new_password2": new})
+        form = PasswordForm(signed_in_user(request), {"old_password": old, "new_password1": new, "new_password2": new})
         if not form.is_valid():
             raise ValidationError({name.rstrip("12"): list(map(str, errors)) for name, errors in form.errors.items()})
-        passwords.change(acting(request), new)
+        passwords.change(signed_in_user(request), new)
         return Response(status=204)
 
 
@@ -71,19 +70,19 @@ class Tokens(generics.ListAPIView):
     queryset = Token.objects.none()
 
     def get_queryset(self) -> QuerySet[Token]:
-        return Token.objects.filter(user=acting(self.request))
+        return Token.objects.filter(user=signed_in_user(self.request))
 
     @extend_schema(request=serializers.NewToken, responses={201: serializers.IssuedTokenSerializer})
     def post(self, request: Request) -> Response:
         """Creates a token."""
-        return _issued(acting(request), serializers.NewToken.read(request.data)["name"])
+        return _issued(signed_in_user(request), serializers.NewToken.read(request.data)["name"])
 
 
 class OneToken(views.APIView):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, id: UUID) -> Response:
         """Revokes a token."""
-        tokens.revoke(acting(request), id)
+        tokens.revoke(signed_in_user(request), id)
         return Response(status=204)
 
 
@@ -94,4 +93,4 @@ class AuditLog(generics.ListAPIView):
     queryset = AuditEntry.objects.none()
 
     def get_queryset(self) -> QuerySet[AuditEntry]:
-        return audit.of_accounts(acting(self.request))
+        return audit.of_accounts(signed_in_user(self.request))

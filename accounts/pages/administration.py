@@ -8,11 +8,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST
 
-from accounts import invitations, passwords
-from accounts.access import acting
-from accounts.forms import InvitationForm
+from accounts.pages.forms import InvitationForm
 from accounts.pages.invitation_links import show_invitation
-from accounts.services import people
+from accounts.services import invitations, passwords, people
+from accounts.services.access import signed_in_user
 from groundwork.forms import posted
 from groundwork.shown_once import show_once
 
@@ -21,31 +20,35 @@ from groundwork.shown_once import show_once
 def people_list(request: HttpRequest) -> HttpResponse:
     form = InvitationForm(posted(request))
     if form.is_valid():
-        issued = invitations.invite(acting(request), form.cleaned_data["email"], request)
+        issued = invitations.invite(signed_in_user(request), form.cleaned_data["email"], request)
         return show_invitation(request, request.path, issued)
-    context = {"form": form, "people": people.everybody(acting(request)), "invitations": invitations.pending(None)}
+    context = {
+        "form": form,
+        "people": people.everybody(signed_in_user(request)),
+        "invitations": invitations.pending(None),
+    }
     return render(request, "accounts/people.html", context)
 
 
 @require_POST
 def reset_link(request: HttpRequest, id: int) -> HttpResponse:
-    user = people.find(acting(request), id)
-    link = passwords.reset_link(user, request, acting(request))
+    user = people.find(signed_in_user(request), id)
+    link = passwords.reset_link(user, request, signed_in_user(request))
     label = f"Link to reset the password of {user.username}"
     return show_once(reverse("accounts:people"), link, label, "It works once, within a day.")
 
 
 @require_POST
 def set_status(request: HttpRequest, id: int) -> HttpResponse:
-    user = people.find(acting(request), id)
+    user = people.find(signed_in_user(request), id)
     status = {key: request.POST[key] == "true" for key in ("is_active", "is_administrator") if key in request.POST}
-    people.set_status(acting(request), user, **status)
+    people.set_status(signed_in_user(request), user, **status)
     messages.success(request, f"The account of {user} is changed.")
     return redirect("accounts:settings" if user == request.user else "accounts:people")
 
 
 @require_POST
 def withdraw(request: HttpRequest, id: UUID) -> HttpResponse:
-    invitations.withdraw(acting(request), get_object_or_404(invitations.pending(None), pk=id))
+    invitations.withdraw(signed_in_user(request), get_object_or_404(invitations.pending(None), pk=id))
     messages.success(request, "The invitation is withdrawn.")
     return redirect("accounts:people")

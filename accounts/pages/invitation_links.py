@@ -2,7 +2,7 @@
 
 from django.http import HttpRequest, HttpResponse
 
-from accounts.invitations import VALID, Issued
+from accounts.services.invitations import VALID, Issued
 from groundwork import mail
 from groundwork.shown_once import show_once
 

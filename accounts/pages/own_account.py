@@ -8,10 +8,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from accounts import audit, passwords, tokens
-from accounts.access import acting
-from accounts.forms import PasswordForm, ProfileForm, TokenForm
-from accounts.services import people
+from accounts.pages.forms import PasswordForm, ProfileForm, TokenForm
+from accounts.services import audit, passwords, people, tokens
+from accounts.services.access import signed_in_user
 from groundwork.forms import posted
 from groundwork.paging import requested_page
 from groundwork.shown_once import show_once
@@ -19,7 +18,7 @@ from groundwork.shown_once import show_once
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def profile(request: HttpRequest) -> HttpResponse:
-    user = acting(request)
+    user = signed_in_user(request)
     form = ProfileForm(posted(request), initial={"display_name": user.display_name, "email": user.email})
     if form.is_valid():
         people.set_profile(user, **form.cleaned_data)
@@ -30,10 +29,10 @@ def profile(request: HttpRequest) -> HttpResponse:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def password(request: HttpRequest) -> HttpResponse:
-    form = PasswordForm(acting(request), posted(request))
+    form = PasswordForm(signed_in_user(request), posted(request))
     if form.is_valid():
-        passwords.change(acting(request), form.cleaned_data["new_password1"])
-        update_session_auth_hash(request, acting(request))
+        passwords.change(signed_in_user(request), form.cleaned_data["new_password1"])
+        update_session_auth_hash(request, signed_in_user(request))
         messages.success(request, "Your new password is set, and you are signed out everywhere else.")
         return redirect("accounts:settings")
     return render(request, "accounts/password.html", {"form": form})
@@ -43,19 +42,19 @@ def password(request: HttpRequest) -> HttpResponse:
 def token_list(request: HttpRequest) -> HttpResponse:
     form = TokenForm(posted(request))
     if form.is_valid():
-        _, secret = tokens.create(acting(request), form.cleaned_data["name"])
+        _, secret = tokens.create(signed_in_user(request), form.cleaned_data["name"])
         return show_once(request.path, secret, "Your new token", "Send it in the header “Authorization: Bearer …”.")
-    return render(request, "accounts/tokens.html", {"form": form, "tokens": acting(request).tokens.all()})
+    return render(request, "accounts/tokens.html", {"form": form, "tokens": signed_in_user(request).tokens.all()})
 
 
 @require_POST
 def revoke_token(request: HttpRequest, id: UUID) -> HttpResponse:
-    tokens.revoke(acting(request), id)
+    tokens.revoke(signed_in_user(request), id)
     messages.success(request, "The token is revoked.")
     return redirect("accounts:tokens")
 
 
 @require_safe
 def audit_log(request: HttpRequest) -> HttpResponse:
-    page = requested_page(request, audit.of_accounts(acting(request)))
+    page = requested_page(request, audit.of_accounts(signed_in_user(request)))
     return render(request, "accounts/audit.html", {"page": page})

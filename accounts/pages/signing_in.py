@@ -9,10 +9,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
-from accounts import invitations, passwords
-from accounts.access import acting
-from accounts.forms import TAKEN, ForgottenForm, JoinForm, ResetForm, SignInForm
 from accounts.models import User
+from accounts.pages.forms import TAKEN, ForgottenForm, JoinForm, ResetForm, SignInForm
+from accounts.services import invitations, passwords
+from accounts.services.access import signed_in_user
 from groundwork import mail
 from groundwork.forms import posted, refusals_in
 
@@ -29,7 +29,7 @@ sign_in = LoginView.as_view(
 def join(request: HttpRequest, secret: str) -> HttpResponse:
     invitation = invitations.find(secret)
     if request.user.is_authenticated and request.method == "POST":
-        invitations.accept(invitation, acting(request))
+        invitations.accept(invitation, signed_in_user(request))
         messages.success(request, f"You have joined {invitation.network_name}.")
         return redirect("/")
     form = JoinForm(posted(request), initial={"email": invitation.email})
@@ -41,7 +41,7 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
             form.add_error("username", TAKEN)
         else:
             return _enter(request, user)
-    obstacle = request.user.is_authenticated and invitations.obstacle(invitation, acting(request))
+    obstacle = request.user.is_authenticated and invitations.obstacle(invitation, signed_in_user(request))
     return render(request, "accounts/join.html", {"form": form, "invitation": invitation, "obstacle": obstacle})
 
 

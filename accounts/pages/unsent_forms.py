@@ -16,7 +16,7 @@ from django.shortcuts import render
 from django.utils.cache import add_never_cache_headers
 from django_htmx.http import HttpResponseClientRedirect
 
-from accounts.forms import SignInForm
+from accounts.pages.forms import SignInForm
 from groundwork.refusals import Refusal, respond
 
 PREFIX = "sign-in"

@@ -4,9 +4,9 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.shortcuts import get_object_or_404
 
-from accounts import audit
-from accounts.access import require_administrator
 from accounts.models import User
+from accounts.services import audit
+from accounts.services.access import require_administrator
 from accounts.signals import activity_changed
 from groundwork.errors import Error
 

@@ -11,7 +11,7 @@ from groundwork.errors import Error
 from groundwork.wording import counted, quoted
 from integration.core.methods import METHODS
 from networks.core.formats import format_named
-from networks.core.formats.native import parsed
+from networks.core.formats.bayeskeep_json.network import parse_json
 from networks.core.formats.text import text_of
 from networks.core.network import DEFAULT_METHOD, Network
 from networks.core.spreadsheets import read_cells, read_constraint
@@ -81,7 +81,7 @@ def _read(path: Path, encoding: str | None) -> Network:
 def _constraints(path: Path, network: Network, encoding: str | None) -> list[Any]:
     try:
         if path.suffix.lower() == ".json":
-            stated = parsed(text_of(path.read_bytes(), encoding))
+            stated = parse_json(text_of(path.read_bytes(), encoding))
             return stated if isinstance(stated, list) else [stated]
         reading = read_constraint(read_cells(path.read_bytes(), encoding), network, path.stem)
     except Error as error:

@@ -12,12 +12,13 @@ from django.core.handlers.wsgi import WSGIHandler
 from django.db import connection
 from waitress.server import create_server
 
-from accounts.invitations import first_account_link
+from accounts.services.invitations import first_account_link
 from bayeskeep import database, home
 from groundwork import mail
 from groundwork.errors import Error
-from groundwork.warming import WEB_THREADS, warm
-from jobs import broker, chores, embedded, process
+from groundwork.prepare_process import WEB_THREADS, prepare_process
+from jobs import chores
+from jobs.workers import broker, embedded, process
 
 SWEEP_SECONDS = 1
 
@@ -39,7 +40,7 @@ def serve(host: str, port: int) -> None:
         process.warm_up()
     database.migrate()
     link = first_account_link()
-    warm()
+    prepare_process()
     if not settings.REDIS_URL:
         embedded.start()
         chores.start()

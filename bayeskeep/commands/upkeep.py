@@ -8,8 +8,8 @@ from typing import BinaryIO
 import click
 from django.conf import settings
 
-from accounts import passwords
 from accounts.models import User
+from accounts.services import passwords
 from bayeskeep import backups, database, home
 from groundwork.errors import Error
 from groundwork.wording import suggestion

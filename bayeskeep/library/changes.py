@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 
-import elicitation.core.needless_arcs
+import analysis.core.needless_arcs
 import elicitation.core.plan
-import elicitation.core.pooling
+import elicitation.core.questions.pooling
+from analysis.core.needless_arcs import ArcWorth
 from bayeskeep.library.values import AnyNetwork, Json, as_network
-from elicitation.core.answers import Answers
-from elicitation.core.carried_answers import carry
-from elicitation.core.needless_arcs import ArcWorth
 from elicitation.core.plan import Plan
+from elicitation.core.questions.answers import Answers
+from elicitation.core.questions.carried_answers import carry
 from networks.core.inference import Evidence
 
 
@@ -34,9 +34,9 @@ def pool(
     """The weighted mean of several experts' answers, each under the expert's name."""
     for own in answers.values():
         plan.questionnaire.read(own)
-    return {id: pooled.numbers for id, pooled in elicitation.core.pooling.pool(answers, weights).items()}
+    return {id: pooled.numbers for id, pooled in elicitation.core.questions.pooling.pool(answers, weights).items()}
 
 
 def needless_arcs(network: AnyNetwork) -> list[ArcWorth]:
     """Rank the arcs by the I-divergence that removing one would cause, for each number that it would save."""
-    return elicitation.core.needless_arcs.needless_arcs(as_network(network))
+    return analysis.core.needless_arcs.needless_arcs(as_network(network))

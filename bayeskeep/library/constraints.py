@@ -4,10 +4,10 @@ import warnings
 from collections.abc import Sequence
 from typing import Any
 
-import integration.core.compromise
+import integration.core.conflicts.compromise
 import integration.core.fit
 import integration.core.incident
-import integration.core.report
+import integration.core.reporting.report
 from bayeskeep.library.values import AnyNetwork, Json, as_network
 from integration.core.incident import Incident
 from integration.core.methods import METHODS, Nodes
@@ -41,18 +41,20 @@ def integrate(
 
 def report(result: Result) -> dict[str, Any]:
     """All that review shows of a fit, as JSON."""
-    return integration.core.report.report(result)
+    return integration.core.reporting.report.report(result)
 
 
 def compare_methods(network: AnyNetwork, constraints: Sequence[Json]) -> list[dict[str, Any]]:
     """A row of scores for each method, or the reason for its `failure`."""
-    return integration.core.report.compare(*_with_earlier(as_network(network), constraints))
+    return integration.core.reporting.report.compare(*_with_earlier(as_network(network), constraints))
 
 
 def compromise(network: AnyNetwork, constraints: Sequence[Json]) -> dict[str, Any]:
     """For constraints that conflict: the `softened` tables, and all the `constraints` to integrate into the source."""
-    return integration.core.compromise.compromise(*_with_earlier(as_network(network), constraints)).as_json()
+    return integration.core.conflicts.compromise.compromise(*_with_earlier(as_network(network), constraints)).as_json()
 
 
 def _with_earlier(network: Network, constraints: Sequence[Json]) -> tuple[Network, list[Constraint]]:
-    return network.source, integration.core.fit.joined(network.constraints, read_constraints(network, constraints))
+    return network.source, integration.core.fit.with_restated(
+        network.constraints, read_constraints(network, constraints)
+    )

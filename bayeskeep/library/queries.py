@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from bayeskeep.library.values import AnyNetwork, as_network
 from networks.core import inference
-from networks.core.cases import Case, Verdict, run
 from networks.core.inference import Evidence, Solution
 from networks.core.network import Network
+from networks.core.saved_cases import Case, Verdict, run
 
 
 def query(

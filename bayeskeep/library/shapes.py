@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from networks.core.formats.native import network_json, read_json
+from networks.core.formats.bayeskeep_json.network import network_json, read_json
 from networks.core.network import Network
 
 

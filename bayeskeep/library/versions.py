@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-import elicitation.core.versions.between
+import elicitation.core.versions.operations_between
 import elicitation.core.versions.rebase
 from bayeskeep.library.changes import plan
 from bayeskeep.library.files import AnyPath, read_with_report
 from bayeskeep.library.values import AnyNetwork, as_network
-from elicitation.core.answers import Answers
-from elicitation.core.consequences import Consequences, consequences
+from elicitation.core.comparison.consequences import Consequences, consequences
+from elicitation.core.questions.answers import Answers
 from elicitation.core.versions.rebase import Rebased, tables_answered_in_full
 from elicitation.core.versions.returned_file import operations_in
 
@@ -23,7 +23,7 @@ def compare(before: AnyNetwork, after: AnyNetwork) -> Consequences:
 
 def operations_between(before: AnyNetwork, after: AnyNetwork) -> Operations:
     """The operations that make `after` of `before`, and ask nothing. A revert is these, the other way round."""
-    return elicitation.core.versions.between.operations_between(as_network(before), as_network(after))
+    return elicitation.core.versions.operations_between.operations_between(as_network(before), as_network(after))
 
 
 def edits_in(path: AnyPath, network: AnyNetwork, encoding: str | None = None) -> Operations:

@@ -3,9 +3,9 @@
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.views import APIView
 
-from accounts.access import acting
+from accounts.services.access import signed_in_user
 from elicitation.changes.models import ChangeRequest
-from elicitation.changes.services import change_for
+from elicitation.changes.services.lifecycle import change_for
 from networks.models import Role
 
 
@@ -13,4 +13,4 @@ class ChangeView(APIView):
     def change(self) -> ChangeRequest:
         """Any member may read, and engineers may write."""
         role = Role.VIEWER if self.request.method in SAFE_METHODS else Role.ENGINEER
-        return change_for(acting(self.request), self.kwargs["network_id"], self.kwargs["number"], role)
+        return change_for(signed_in_user(self.request), self.kwargs["network_id"], self.kwargs["number"], role)

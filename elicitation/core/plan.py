@@ -9,22 +9,23 @@ need neither inference nor a single `Question`.
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import compress
 from typing import Any
 
-from elicitation.core import stopping
-from elicitation.core.answers import Answers, Numbers, Questionnaire
-from elicitation.core.confirmations import read_confirmations, resolve
-from elicitation.core.costs import Cost, all_special_cases, costs
-from elicitation.core.draft import Draft, Loss
-from elicitation.core.filling import Filled, fill
-from elicitation.core.offers import Offer, confirmable, derived_rows, offered
+from propcache import cached_property
+
+from elicitation.core.apply_operations import perform
 from elicitation.core.operations import Operation, read_operations
-from elicitation.core.perform import perform
-from elicitation.core.questions import Question
-from elicitation.core.worksheet import Worksheet
-from elicitation.core.worksheets import worksheets
+from elicitation.core.questions import stopping
+from elicitation.core.questions.answers import Answers, Numbers, Questionnaire
+from elicitation.core.questions.blocks import Question
+from elicitation.core.questions.confirmations import read_confirmations, resolve
+from elicitation.core.questions.costs import Cost, all_special_cases, costs
+from elicitation.core.questions.fill_tables import Filled, fill
+from elicitation.core.questions.lay_out_request import worksheets
+from elicitation.core.questions.offers import Offer, confirmable, derived_rows, offered
+from elicitation.core.questions.worksheet import Worksheet
+from elicitation.core.working_copy import Loss, WorkingCopy
 from groundwork import limits
 from groundwork.errors import Error
 from groundwork.shapes import parse
@@ -33,7 +34,7 @@ from integration.core.progress import Progress
 from integration.core.result import Result
 from integration.core.reuse import needs_fit
 from networks.core.inference import Evidence
-from networks.core.inference.findings import findings_of
+from networks.core.inference.evidence import masks_of
 from networks.core.network import Network
 from networks.core.node import Kind
 from networks.core.origins import Origin
@@ -74,7 +75,12 @@ class Plan:
     """A change request's questions, and the network that answers to them make. Get one from `plan`."""
 
     def __init__(
-        self, base: Network, operations: Sequence[Operation], draft: Draft, confirmations: object, evidence: object
+        self,
+        base: Network,
+        operations: Sequence[Operation],
+        draft: WorkingCopy,
+        confirmations: object,
+        evidence: object,
     ) -> None:
         self.base, self.operations, self.draft = base, operations, draft
         self.constraints, self.method = tuple(draft.constraints.values()), draft.method
@@ -82,7 +88,7 @@ class Plan:
         self.confirmations = [said.model_dump(exclude_defaults=True) for said in read]
         self.evidence: list[Evidence] = parse(list[Any], () if evidence is None else evidence, "The evidence cases")
         for case in self.evidence:
-            findings_of(draft.network, case)
+            masks_of(draft.network, case)
         self._confirmed = resolve(draft, read)
         self.sheets = worksheets(draft, self._confirmed)
         self.questionnaire = _questionnaire(self.sheets)

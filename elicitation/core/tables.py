@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from elicitation.core.changes import Mask
+from elicitation.core.open_tables import Mask
 from groundwork.errors import Error
 from networks.core.node import Array, Node, filler
 from networks.core.origins import Origin, Stamps, origins_of, stamps

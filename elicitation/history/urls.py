@@ -1,8 +1,8 @@
 from django.urls import path
 
-from elicitation.history import api as rest
-from elicitation.history import pages as views
-from elicitation.history import returned_file_views
+from elicitation.history.api import views as rest
+from elicitation.history.pages import returned_file
+from elicitation.history.pages import versions as views
 
 NETWORK = "networks/<uuid:network_id>/"
 VERSION = NETWORK + "versions/<int:number>/"
@@ -11,7 +11,7 @@ pages = [
     path(NETWORK + "history/", views.list_versions, name="list"),
     path(NETWORK + "history/entry/", views.show_entry, name="entry"),
     path(NETWORK + "compare/", views.compare_versions, name="compare"),
-    path(NETWORK + "returned-file/", returned_file_views.upload, name="upload"),
+    path(NETWORK + "returned-file/", returned_file.upload, name="upload"),
     path(NETWORK + "needless-arcs/", views.list_arcs, name="arcs"),
     path(VERSION + "revert/", views.revert, name="revert"),
     path(VERSION + "restore/", views.restore, name="restore"),
@@ -19,7 +19,7 @@ pages = [
 
 api = [
     path(NETWORK + "compare/<int:before>/<int:after>/", rest.Comparing.as_view()),
-    path(NETWORK + "returned-file/", returned_file_views.Returning.as_view()),
+    path(NETWORK + "returned-file/", returned_file.Returning.as_view()),
     path(NETWORK + "needless-arcs/", rest.NeedlessArcs.as_view()),
     path(VERSION + "trace/", rest.Tracing.as_view()),
     path(VERSION + "revert/", rest.Reverting.as_view()),

@@ -1,8 +1,8 @@
 from django.urls import path
 
-from elicitation.review import api as rest
-from elicitation.review import pages as views
-from elicitation.review import tables_api
+from elicitation.review.api import tables
+from elicitation.review.api import views as rest
+from elicitation.review.pages import review as views
 
 CHANGE = "networks/<uuid:network_id>/changes/<int:number>/"
 COMPARED = "networks/<uuid:network_id>/compare/<int:before>/<int:after>/"
@@ -16,14 +16,14 @@ pages = [
 api = [
     path(CHANGE + "propose/", rest.Proposing.as_view()),
     path(CHANGE + "review/", rest.OneReview.as_view()),
-    path(CHANGE + "review/tables/", tables_api.Tables.as_view()),
-    path(CHANGE + "review/rows/", tables_api.Rows.as_view()),
+    path(CHANGE + "review/tables/", tables.Tables.as_view()),
+    path(CHANGE + "review/rows/", tables.Rows.as_view()),
     path(CHANGE + "timeline/", rest.Timeline.as_view()),
     path(CHANGE + "approve/", rest.Approving.as_view()),
     path(CHANGE + "request-changes/", rest.RequestingChanges.as_view()),
     path(CHANGE + "waive/", rest.Waiving.as_view()),
     path(CHANGE + "reject/", rest.Rejecting.as_view()),
     path(CHANGE + "merge/", rest.Merging.as_view()),
-    path(COMPARED + "tables/", tables_api.Tables.as_view()),
-    path(COMPARED + "rows/", tables_api.Rows.as_view()),
+    path(COMPARED + "tables/", tables.Tables.as_view()),
+    path(COMPARED + "rows/", tables.Rows.as_view()),
 ]

@@ -3,7 +3,7 @@ from django.db.models import QuerySet
 
 from accounts.models import User
 from elicitation.changes.models import OPEN, ChangeRequest
-from elicitation.review.status import RequestStatus
+from elicitation.review.services.request_status import RequestStatus
 from networks.models import Network
 
 register = template.Library()

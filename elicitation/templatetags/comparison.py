@@ -6,13 +6,13 @@ from typing import Any
 from django import template
 from django.core.paginator import Page, Paginator
 
-from elicitation.review import presenting
+from elicitation.review.pages import changed_tables
 from groundwork.wording import listed, row_name
 
 register = template.Library()
-register.filter("bars", presenting.bars)
-register.filter("answer_text", presenting.answer_text)
-register.simple_tag(presenting.tables_page)
+register.filter("bars", changed_tables.bars)
+register.filter("answer_text", changed_tables.answer_text)
+register.simple_tag(changed_tables.tables_page)
 
 
 @register.filter

@@ -4,7 +4,7 @@ from django import template
 
 from accounts.models import User
 from elicitation.changes.models import OPEN, ChangeRequest
-from elicitation.drafting.request_constraints import stated_in
+from elicitation.drafting.services.request_constraints import stated_in
 from networks.models import Network
 
 register = template.Library()

@@ -9,7 +9,7 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.access import acting
+from accounts.services.access import signed_in_user
 from groundwork.api.fields import Flag, Input, Shaped, Text
 from groundwork.limits import NAME_LENGTH
 from integration import tasks
@@ -22,7 +22,7 @@ from networks.core.network import DEFAULT_METHOD
 from networks.core.spreadsheets import Unit, is_quick
 from networks.models import Role
 from networks.services.access import network_for
-from networks.services.loading import load
+from networks.services.load_version import load
 
 TAGS = ["constraints"]
 
@@ -60,7 +60,7 @@ class Accepted(views.APIView):
     @extend_schema(tags=TAGS, responses=AcceptedSerializer)
     def get(self, request: Request, network_id: UUID) -> Response:
         """The latest version's constraints. To integrate or retire one, open a change request."""
-        value = load(network_for(acting(request), network_id).latest)
+        value = load(network_for(signed_in_user(request), network_id).latest)
         constraints = write_constraints(value, value.constraints)
         return Response({"method": value.method, "constraints": constraints, "added_nodes": list(value.observed)})
 
@@ -71,8 +71,8 @@ class Trial(views.APIView):
 
     @extend_schema(tags=TAGS, request=Stated, responses={202: JobSerializer})
     def post(self, request: Request, network_id: UUID) -> Response:
-        network = network_for(acting(request), network_id, Role.ENGINEER)
-        return accepted(tasks.start(self.kind, acting(request), network, **self.body.read(request.data)))
+        network = network_for(signed_in_user(request), network_id, Role.ENGINEER)
+        return accepted(tasks.start(self.kind, signed_in_user(request), network, **self.body.read(request.data)))
 
 
 class Checking(Trial):
@@ -103,7 +103,7 @@ class ReadingSheet(views.APIView):
     @extend_schema(tags=TAGS, request=ConstraintSheet, responses={200: SheetReadingSerializer, 202: JobSerializer})
     def post(self, request: Request, network_id: UUID) -> Response:
         """Reads a spreadsheet as a constraint. Nothing is stored. A long one gives a job, with the same result."""
-        network = network_for(user := acting(request), network_id, Role.ENGINEER)
+        network = network_for(user := signed_in_user(request), network_id, Role.ENGINEER)
         options = dict(ConstraintSheet.read(request.data))
         if is_quick(data := options.pop("file").read()):
             return Response(read_sheet(load(network.latest), data, **options))

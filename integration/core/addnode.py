@@ -6,7 +6,8 @@ the constraints, and it is cheap. So every method fits it first, and is measured
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+
+from propcache import cached_property
 
 from integration.core.assembly import assemble
 from integration.core.conditions import anchors, unmoved_rows, with_anchors
@@ -14,7 +15,7 @@ from integration.core.problem import ENOUGH, Problem
 from integration.core.result import Result, limit_for
 from integration.core.solvers.likelihoods import fit_likelihoods
 from integration.core.solvers.projection import Projection
-from networks.core.targets import Target
+from networks.core.indexed_constraint import IndexedConstraint
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class LeastChange:
     """AddNode's solution to a problem."""
 
     problem: Problem
-    anchors: Mapping[Target, Target]
+    anchors: Mapping[IndexedConstraint, IndexedConstraint]
     projection: Projection
     bits: float
     """Its I-divergence from the source."""
@@ -36,7 +37,7 @@ class LeastChange:
     def limit_in_words(self) -> str:
         return f"Added nodes need only {self.bits:.3g} bits, which sets a limit of {self.limit:.3g}."
 
-    def anchored(self, constraints: Sequence[Target]) -> list[Target]:
+    def anchored(self, constraints: Sequence[IndexedConstraint]) -> list[IndexedConstraint]:
         """For a fit of the tables: the constraints, and anchors that hold the conditions that AddNode did not move."""
         return with_anchors(constraints, self._table_anchors)
 
@@ -45,7 +46,7 @@ class LeastChange:
         return replace(result, minimum=self.bits)
 
     @cached_property
-    def _table_anchors(self) -> dict[Target, Target]:
+    def _table_anchors(self) -> dict[IndexedConstraint, IndexedConstraint]:
         problem = self.problem
         loose = [constraint for constraint in problem.constraints if constraint not in self.anchors]
         return {**self.anchors, **unmoved_rows(problem.source, loose, self.projection)}

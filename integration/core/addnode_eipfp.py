@@ -11,7 +11,7 @@ from integration.core.incident import first_missing_dependencies
 from integration.core.result import Result
 from integration.core.solvers.table_solver import QUICK, Shortfall, TableSolver
 from integration.core.solvers.tables import Tables
-from networks.core.targets import Target
+from networks.core.indexed_constraint import IndexedConstraint
 
 
 def addnode_eipfp(least: LeastChange) -> Result:
@@ -35,7 +35,7 @@ def addnode_eipfp(least: LeastChange) -> Result:
     return least.compared(assemble(problem, least.projection, reasons))  # With no R+ left, this is AddNode.
 
 
-def _reason(constraint: Target, shortfall: Shortfall, least: LeastChange) -> str:
+def _reason(constraint: IndexedConstraint, shortfall: Shortfall, least: LeastChange) -> str:
     """Why a constraint that passed INCIDENT gets a node."""
     opening = f'The arcs allow every dependency in "{constraint.name}", but'
     if shortfall.is_too_slow:

@@ -16,10 +16,10 @@ from integration.core.result import AddedNode, Result, measure
 from integration.core.solvers.projection import Projection
 from integration.core.solvers.tables import Tables
 from networks.core.folding import aligned
+from networks.core.indexed_constraint import IndexedConstraint
 from networks.core.network import Network
 from networks.core.node import Array, Node
 from networks.core.origins import Origin, stamps
-from networks.core.targets import Target
 
 OUTCOMES = ("true", "false")
 OBSERVED = OUTCOMES[0]
@@ -27,10 +27,10 @@ OBSERVED = OUTCOMES[0]
 ROUNDING = 1e-10
 """An entry that moved by a smaller share of itself has only been through arithmetic."""
 
-Likelihood = tuple[Target, Array]
+Likelihood = tuple[IndexedConstraint, Array]
 
 
-def assemble(problem: Problem, fitted: Tables | Projection, reasons: Mapping[Target, str]) -> Result:
+def assemble(problem: Problem, fitted: Tables | Projection, reasons: Mapping[IndexedConstraint, str]) -> Result:
     """A `Projection` has likelihoods alone. `reasons` says why each constraint that has a node got it."""
     source, notes = problem.source, list(problem.notes)
     projection, tables, in_nodes = (

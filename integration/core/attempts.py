@@ -9,7 +9,7 @@ from integration.core.conflicts.feasibility import Program, programs
 from integration.core.conflicts.proof import nearest_solution, refuse_conflict
 from integration.core.problem import FINE_AIM, Problem
 from integration.core.result import measure
-from networks.core.targets import TOLERANCE, Target, normalised
+from networks.core.indexed_constraint import TOLERANCE, IndexedConstraint, normalised
 
 
 def attempts(problem: Problem) -> Iterator[Problem]:
@@ -38,7 +38,7 @@ def attempts(problem: Problem) -> Iterator[Problem]:
     yield from _with_rows_fixed(problem, program, {}, (gap + TOLERANCE) / 2)
 
 
-def _elsewhere(problem: Problem) -> dict[Target, Target]:
+def _elsewhere(problem: Problem) -> dict[IndexedConstraint, IndexedConstraint]:
     """For each constraint that leaves possible combinations out, another whose only cell is all of those."""
     found = {}
     for constraint, marginal in zip(problem.stated, measure(problem.source, problem.stated), strict=True):
@@ -49,7 +49,7 @@ def _elsewhere(problem: Problem) -> dict[Target, Target]:
 
 
 def _with_rows_fixed(
-    problem: Problem, program: Program, elsewhere: Mapping[Target, Target], tolerance: float
+    problem: Problem, program: Program, elsewhere: Mapping[IndexedConstraint, IndexedConstraint], tolerance: float
 ) -> Iterator[Problem]:
     """Each constraint as a single row, with probabilities for its conditions that make the rarest likeliest."""
     constraints = [*problem.stated, *elsewhere.values()]

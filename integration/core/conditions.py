@@ -13,19 +13,23 @@ import numpy as np
 from integration.core.problem import AIM
 from integration.core.result import measure
 from integration.core.solvers.projection import Projection
+from networks.core.indexed_constraint import IndexedConstraint, normalised
 from networks.core.inference import joint
 from networks.core.network import Network
-from networks.core.targets import Target, normalised
 
 
-def with_anchors(constraints: Sequence[Target], anchored: Mapping[Target, Target]) -> list[Target]:
+def with_anchors(
+    constraints: Sequence[IndexedConstraint], anchored: Mapping[IndexedConstraint, IndexedConstraint]
+) -> list[IndexedConstraint]:
     return [*constraints, *(anchored[constraint] for constraint in constraints if constraint in anchored)]
 
 
-def unmoved_rows(source: Network, constraints: Sequence[Target], fitted: Projection) -> dict[Target, Target]:
+def unmoved_rows(
+    source: Network, constraints: Sequence[IndexedConstraint], fitted: Projection
+) -> dict[IndexedConstraint, IndexedConstraint]:
     """An anchor for each constraint whose rows are as likely in the `fitted` distribution as in the source."""
     partial = [constraint for constraint in constraints if not constraint.is_joint]
-    found = zip(partial, map(Target.row_totals, partial, measure(source, partial)), strict=True)
+    found = zip(partial, map(IndexedConstraint.row_totals, partial, measure(source, partial)), strict=True)
     return {
         constraint: anchor
         for constraint, anchor in found
@@ -33,7 +37,7 @@ def unmoved_rows(source: Network, constraints: Sequence[Target], fitted: Project
     }
 
 
-def anchors(network: Network, constraints: Sequence[Target]) -> dict[Target, Target]:
+def anchors(network: Network, constraints: Sequence[IndexedConstraint]) -> dict[IndexedConstraint, IndexedConstraint]:
     """For the conditional constraints that are linked only to ones with the same conditions, P(Z) as a constraint."""
     if not any(constraint.original.given for constraint in constraints):
         return {}
@@ -48,14 +52,14 @@ def anchors(network: Network, constraints: Sequence[Target]) -> dict[Target, Tar
     return found
 
 
-def _conditions(constraint: Target) -> frozenset:
+def _conditions(constraint: IndexedConstraint) -> frozenset:
     original = constraint.original
     return frozenset(zip(original.given, map(frozenset, original.groups), strict=False))
 
 
-def _anchor(network: Network, constraint: Target) -> Target:
+def _anchor(network: Network, constraint: IndexedConstraint) -> IndexedConstraint:
     original, axes = constraint.original, len(constraint.original.given)
     shape = original.table.shape[:axes]
     blank = replace(original, variables=original.given, given=(), groups=original.groups[:axes], table=np.zeros(shape))
-    prior = normalised(Target.of(network, blank).masses(joint(network, original.given).ravel()))
-    return Target.of(network, replace(blank, table=prior.reshape(shape)))
+    prior = normalised(IndexedConstraint.of(network, blank).masses(joint(network, original.given).ravel()))
+    return IndexedConstraint.of(network, replace(blank, table=prior.reshape(shape)))

@@ -16,14 +16,16 @@ from integration.core.incident import Independences, first_missing_dependencies
 from integration.core.problem import ENOUGH, FINE_AIM
 from integration.core.result import Result, Stalled
 from networks.core.constraint import Constraint
+from networks.core.indexed_constraint import IndexedConstraint
 from networks.core.network import Network
-from networks.core.targets import Target
 
 
 def addnode_factorization(least: LeastChange) -> Result:
     problem, source = least.problem, least.problem.source
     inconsistent = first_missing_dependencies(source, problem.constraints, problem.tracker)
-    parts = [Target.of(source, factor) for whole in inconsistent for factor in _factors_of(source, whole.original)]
+    parts = [
+        IndexedConstraint.of(source, factor) for whole in inconsistent for factor in _factors_of(source, whole.original)
+    ]
     if len(parts) == len(inconsistent):
         return addnode_eipfp(least)
     others = [constraint for constraint in problem.constraints if constraint not in inconsistent]

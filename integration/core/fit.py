@@ -27,9 +27,9 @@ from integration.core.reuse import needs_fit, reused
 from networks.core.constraint import Constraint
 from networks.core.constraint_json import check_constrainable
 from networks.core.folding import fold
+from networks.core.indexed_constraint import TOLERANCE, IndexedConstraint, indexed
 from networks.core.inference import one_thread, refuse_fillers
 from networks.core.network import DEFAULT_METHOD, Network
-from networks.core.targets import TOLERANCE, Target, indexed
 from networks.core.validation import repeated
 
 
@@ -37,10 +37,10 @@ def integrate(
     network: Network, constraints: Iterable[Constraint], method: str = DEFAULT_METHOD, progress: Progress | None = None
 ) -> Result:
     """Add constraints to the ones that the network has, or restate those, and fit them all with this method."""
-    return fit(network.source, joined(network.constraints, constraints), method, progress)
+    return fit(network.source, with_restated(network.constraints, constraints), method, progress)
 
 
-def joined(earlier: Iterable[Constraint], stated: Iterable[Constraint]) -> list[Constraint]:
+def with_restated(earlier: Iterable[Constraint], stated: Iterable[Constraint]) -> list[Constraint]:
     """The earlier constraints and the stated ones. One with an earlier one's name restates it, and takes its place."""
     return list({constraint.name: constraint for constraint in (*earlier, *stated)}.values())
 
@@ -77,7 +77,7 @@ def refit(
     return fit(source, constraints, method, progress).network
 
 
-def prepared(source: Network, constraints: Sequence[Constraint]) -> tuple[Network, list[Target]]:
+def prepared(source: Network, constraints: Sequence[Constraint]) -> tuple[Network, list[IndexedConstraint]]:
     """The network to start from and the indexed constraints. Refuses what no method could be asked to fit."""
     if len(constraints) > limits.CONSTRAINTS:
         raise TooLarge(f"There would be {len(constraints):,} constraints, and the limit is {limits.CONSTRAINTS}.")

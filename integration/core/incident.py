@@ -15,11 +15,11 @@ from groundwork.wording import quoted
 from integration.core.progress import Progress, Tracker
 from networks.core.constraint import Constraint
 from networks.core.folding import fold
+from networks.core.indexed_constraint import TINY, TOLERANCE, IndexedConstraint
 from networks.core.inference import joint, one_thread
 from networks.core.inference.separation import reached
 from networks.core.network import Network
 from networks.core.node import Array
-from networks.core.targets import TINY, TOLERANCE, Target
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,9 @@ def incident(network: Network, constraints: Iterable[Constraint], progress: Prog
     return found  # Step 3
 
 
-def first_missing_dependencies(network: Network, constraints: Sequence[Target], tracker: Tracker) -> dict[Target, str]:
+def first_missing_dependencies(
+    network: Network, constraints: Sequence[IndexedConstraint], tracker: Tracker
+) -> dict[IndexedConstraint, str]:
     """R- without the whole list: each constraint with the first dependency that puts it there, in a sentence."""
     first = {each: next(missing_dependencies(network, each.original, tracker), None) for each in constraints}
     return {constraint: dependency.sentence for constraint, dependency in first.items() if dependency}
@@ -106,7 +108,11 @@ def _as_joint(network: Network, constraint: Constraint) -> tuple[Array, bool]:
     """R(Y given Z) P(Z), with nothing in the rows that are left free, and whether any of those is possible."""
     if not constraint.given:
         return constraint.table, False
-    reach = Target.of(network, constraint).table(joint(network, constraint.axes).ravel()).sum(axis=1, keepdims=True)
+    reach = (
+        IndexedConstraint.of(network, constraint)
+        .table(joint(network, constraint.axes).ravel())
+        .sum(axis=1, keepdims=True)
+    )
     table = np.nan_to_num(constraint.rows) * reach / (reach.sum() + TINY)
     return table.reshape(constraint.table.shape), bool(reach[np.isnan(constraint.rows[:, 0])].any())
 

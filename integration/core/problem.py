@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from integration.core.methods import Method
 from integration.core.progress import Tracker
+from networks.core.indexed_constraint import TOLERANCE, IndexedConstraint
 from networks.core.network import Network
-from networks.core.targets import TOLERANCE, Target
 
 ENOUGH = 0.9999 * TOLERANCE
 """Short of the tolerance, so that any other way of computing the result finds it met too."""
@@ -20,9 +20,9 @@ FINE_AIM = TOLERANCE / 100
 class Problem:
     source: Network
     method: Method
-    stated: Sequence[Target]
+    stated: Sequence[IndexedConstraint]
     """The constraints by which the result is judged."""
-    constraints: Sequence[Target]
+    constraints: Sequence[IndexedConstraint]
     """The constraints that are fitted: the stated ones, or easier ones that imply them."""
     tracker: Tracker
     aim: float = AIM

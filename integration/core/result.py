@@ -3,20 +3,20 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from math import log, prod
 from typing import Self
 
 import numpy as np
+from propcache import cached_property
 
 from integration.core.incident import Incident, incident
 from integration.core.progress import Iteration
 from integration.core.solvers.product import Product, TreeProduct, ancestors_of, product_of
 from networks.core.folding import fold
+from networks.core.indexed_constraint import IndexedConstraint, normalised
 from networks.core.inference import one_thread
 from networks.core.network import Network
 from networks.core.node import Array
-from networks.core.targets import Target, normalised
 
 
 def limit_for(minimum: float) -> float:
@@ -57,7 +57,7 @@ class Result:
     history: Sequence[Iteration] = field(default=(), repr=False)
     notes: Sequence[str] = ()
     """What did not go straight, in sentences."""
-    constraints: Sequence[Target] = field(default=(), repr=False)
+    constraints: Sequence[IndexedConstraint] = field(default=(), repr=False)
     after: Sequence[Array] = field(default=(), repr=False)
     """The new network's marginal over each constraint's scope."""
     minimum: float | None = 0.0
@@ -89,7 +89,7 @@ class Result:
     @cached_property
     def residual(self) -> float:
         """The largest difference between a stated number and the new network's."""
-        return float(max(map(Target.residual, self.constraints, self.after), default=0))
+        return float(max(map(IndexedConstraint.residual, self.constraints, self.after), default=0))
 
     def within(self, tolerance: float) -> Self:
         """That the iterations ended is not success. Only a measurement of the returned network is."""
@@ -139,7 +139,7 @@ class Result:
         return max(0.0, float(total) / log(2))
 
 
-def measure(network: Network, constraints: Sequence[Target], used: Product | None = None) -> list[Array]:
+def measure(network: Network, constraints: Sequence[IndexedConstraint], used: Product | None = None) -> list[Array]:
     """The marginal over each constraint's scope, from nothing but the network's tables and what it observes.
 
     The product that the fit has `used` lends its plan, and its sums too if the network has the very same tables.

@@ -8,8 +8,8 @@ from dataclasses import replace
 
 from integration.core.solvers.product import ancestors_of
 from networks.core.constraint import Constraint
+from networks.core.indexed_constraint import indexed
 from networks.core.network import Network
-from networks.core.targets import indexed
 
 
 def needs_fit(before: Network, source: Network, constraints: Sequence[Constraint], method: str) -> bool:

@@ -12,18 +12,18 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
-from accounts.access import acting
+from accounts.services.access import signed_in_user
 from groundwork.errors import Error, Stale, TooLarge
 from groundwork.wording import quoted
 from integration import tasks
-from integration.entered import Entered, enter, entered_by, stated_by
-from integration.forms import GRID_CELLS
+from integration.pages.forms import GRID_CELLS
+from integration.services.entered_constraints import Entered, enter, entered_by, stated_by
 from jobs.kinds import Kind
 from networks.core.constraint import Constraint
 from networks.core.network import Network as NetworkValue
 from networks.models import Network, Role
 from networks.services.access import network_for
-from networks.services.loading import load
+from networks.services.load_version import load
 
 
 class Destination(ABC):
@@ -41,7 +41,7 @@ class Destination(ABC):
     """The address of the page that lists them. The pages for entering one lie below it."""
 
     def __init__(self, request: HttpRequest) -> None:
-        self.request, self.user = request, acting(request)
+        self.request, self.user = request, signed_in_user(request)
         self.editing = request.GET.get("name", "")
         """The name of the constraint that is being edited or restated, if any."""
         self.replaces = request.POST.getlist("replaces")

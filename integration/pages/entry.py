@@ -15,15 +15,15 @@ from django_htmx.http import HttpResponseClientRedirect
 from groundwork.errors import Error
 from groundwork.forms import cleaned, refusals_in
 from groundwork.shapes import Json
-from integration.forms import AxesForm, GridForm, JsonForm, SheetForm
 from integration.pages.cross_table import CrossTable
 from integration.pages.destinations import Destination
+from integration.pages.forms import AxesForm, GridForm, JsonForm, SheetForm
 from integration.services.sheets import read_sheet, start_reading
 from jobs.models import Job
 from jobs.services import find
 from networks.core.constraint_json import read_constraints, write_constraints
 from networks.core.spreadsheets import is_quick
-from networks.forms import suggestions
+from networks.pages.node_fields import suggestions
 
 
 class JobForm(forms.Form):

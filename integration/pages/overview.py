@@ -9,26 +9,26 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from accounts.access import acting
+from accounts.services.access import signed_in_user
 from groundwork.paging import requested_page
 from groundwork.wording import quoted
 from integration import tasks
 from integration.core.methods import METHODS
-from integration.entered import as_stated, discard, entered_by, fingerprint
 from integration.pages.cross_table import CrossTable
 from integration.pages.destinations import EnteredByUser, refusals_as_messages
 from integration.pages.entry import named_job
 from integration.services.compromises import accept_compromise
+from integration.services.entered_constraints import as_stated, discard, entered_by, fingerprint
 from networks.models import Constraint, Role
 from networks.services.access import has_role, network_for
-from networks.services.loading import load
+from networks.services.load_version import load
 
 KINDS = {kind.name: kind for kind in (tasks.CHECK, tasks.COMPARE)}
 
 
 @require_safe
 def show_constraints(request: HttpRequest, network_id: UUID) -> HttpResponse:
-    user = acting(request)
+    user = signed_in_user(request)
     network = network_for(user, network_id)
     value = load(network.latest)
     page = requested_page(request, value.constraints, 20)

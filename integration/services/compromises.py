@@ -4,12 +4,12 @@ from accounts.models import User
 from groundwork.errors import Stale
 from groundwork.shapes import Json
 from integration import tasks
-from integration.core.fit import joined
-from integration.entered import as_stated, enter, entered_by
+from integration.core.fit import with_restated
+from integration.services.entered_constraints import as_stated, enter, entered_by
 from jobs.models import Job
 from networks.core.constraint_json import read_constraints
 from networks.models import Network
-from networks.services.loading import load
+from networks.services.load_version import load
 
 
 def accept_compromise(user: User, network: Network, check: Job) -> list[Json]:
@@ -23,7 +23,7 @@ def accept_compromise(user: User, network: Network, check: Job) -> list[Json]:
         raise Stale("Nothing was accepted: the constraints or the network have changed since that compromise.")
     names = {found["name"] for found in offered["softened"]}
     fitting = {found.id: found.constraint for found in entered if found.constraint}
-    stated = {found.name: found for found in joined(value.constraints, list(fitting.values()))}
+    stated = {found.name: found for found in with_restated(value.constraints, list(fitting.values()))}
     softened = [
         stated[found.name].softened(found.table)
         for found in read_constraints(value, offered["constraints"])

@@ -9,7 +9,7 @@ from django import template
 
 from groundwork.shapes import Json
 from integration.core.result import beyond_limit_warning
-from networks.core.drawing import Arc, Box, Drawing
+from networks.core.drawing.small_graph import Arc, Box, Drawing
 from networks.core.network import Network
 
 register = template.Library()

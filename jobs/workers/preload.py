@@ -4,9 +4,9 @@ import signal
 
 import django
 
-from groundwork.warming import warm
+from groundwork.prepare_process import prepare_process
 
 # A service manager signals every process at once. The supervisors end the jobs, so that none is taken for a crash.
 signal.signal(signal.SIGTERM, signal.SIG_IGN)
 django.setup()
-warm()
+prepare_process()

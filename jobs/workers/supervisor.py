@@ -18,9 +18,10 @@ from django.conf import settings
 from django.db import InterfaceError, OperationalError, connection
 
 from groundwork.refusals import DATABASE_AWAY, DISK_FULL, Refusal, refusal_for
-from jobs import lifecycle, process
-from jobs.attempt import attempt
+from jobs import lifecycle
 from jobs.models import Job, Status
+from jobs.workers import process
+from jobs.workers.attempt import attempt
 
 log = logging.getLogger(__name__)
 

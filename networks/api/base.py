@@ -7,8 +7,8 @@ from rest_framework import generics
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.access import acting
 from accounts.models import User
+from accounts.services.access import signed_in_user
 from groundwork.api.fields import Input, Integer, Text
 from networks.models import Network, Role, Version
 from networks.services.access import network_for, version_of
@@ -33,7 +33,7 @@ class NetworkView(generics.GenericAPIView):
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        self.user = acting(request)
+        self.user = signed_in_user(request)
         role = self.roles.get("GET" if request.method == "HEAD" else request.method or "", Role.VIEWER)
         self.network = network_for(self.user, kwargs["network_id"], role)
 

@@ -15,9 +15,9 @@ from groundwork.revisions import IF_MATCH, if_match
 from groundwork.shapes import parse
 from networks.api.base import NetworkView, VersionChoice, name_field
 from networks.api.shapes import Evidence, Pair
-from networks.core.cases import Case
+from networks.core.saved_cases import Case
 from networks.models import Role, SavedCase, Version
-from networks.services import cases
+from networks.services import saved_cases
 
 RANGE = "Where the outcomes' total probability should lie. Without it, no other outcome should be more likely."
 ORDER = "The decisions of an influence diagram, where its arcs leave their order open."
@@ -58,7 +58,7 @@ class SavedCaseSerializer(serializers.Serializer):
 
 
 def _shown(version: Version, saved: SavedCase) -> Any:
-    return SavedCaseSerializer(cases.result_on(version, saved)).data
+    return SavedCaseSerializer(saved_cases.result_on(version, saved)).data
 
 
 class Cases(NetworkView):
@@ -69,12 +69,12 @@ class Cases(NetworkView):
     def get(self, request: Request, network_id: UUID) -> Response:
         """The network's cases, run on a version."""
         version = self.version_in(VersionChoice.read(request.query_params))
-        return self.paged([cases.result_on(version, saved) for saved in self.page_of(self.network.cases.all())])
+        return self.paged([saved_cases.result_on(version, saved) for saved in self.page_of(self.network.cases.all())])
 
     @extend_schema(request=CaseDefinition, responses={201: SavedCaseSerializer})
     def post(self, request: Request, network_id: UUID) -> Response:
         """Saves a case in the names of the latest version. Every change request then runs it."""
-        saved = cases.save_case(self.user, self.network, CaseDefinition.case(request.data))
+        saved = saved_cases.save_case(self.user, self.network, CaseDefinition.case(request.data))
         location = reverse("api-case", args=[network_id, saved.pk])
         return Response(_shown(self.network.latest, saved), 201, headers={"Location": location})
 
@@ -85,17 +85,19 @@ class OneCase(NetworkView):
 
     def get(self, request: Request, network_id: UUID, case_id: int) -> Response:
         """A saved case, run on the latest version."""
-        return Response(_shown(self.network.latest, cases.case_in(self.network, case_id)))
+        return Response(_shown(self.network.latest, saved_cases.case_in(self.network, case_id)))
 
     @extend_schema(request=CaseDefinition, parameters=[IF_MATCH])
     def put(self, request: Request, network_id: UUID, case_id: int) -> Response:
         """Replaces a saved case. Any waiver of it lapses."""
-        saved = cases.case_in(self.network, case_id)
-        saved = cases.save_case(self.user, self.network, CaseDefinition.case(request.data), saved, if_match(request))
+        saved = saved_cases.case_in(self.network, case_id)
+        saved = saved_cases.save_case(
+            self.user, self.network, CaseDefinition.case(request.data), saved, if_match(request)
+        )
         return Response(_shown(self.network.latest, saved))
 
     @extend_schema(parameters=[IF_MATCH])
     def delete(self, request: Request, network_id: UUID, case_id: int) -> Response:
         """Deletes a saved case."""
-        cases.delete_case(self.user, cases.case_in(self.network, case_id), if_match(request))
+        saved_cases.delete_case(self.user, saved_cases.case_in(self.network, case_id), if_match(request))
         return Response(status=204)

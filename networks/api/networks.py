@@ -13,9 +13,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from accounts.access import acting
 from accounts.api.serializers import AuditEntrySerializer
 from accounts.models import User
+from accounts.services.access import signed_in_user
 from groundwork.api.bodies import JSONParser
 from groundwork.api.fields import Input, Text
 from groundwork.downloads import download
@@ -25,10 +25,10 @@ from jobs.api import PREFER, JobSerializer, accepted, prefers_job
 from jobs.models import Job
 from networks.api.base import NetworkView
 from networks.api.shapes import FILE, NetworkDocument, NoteSerializer
-from networks.core.formats.native import read_json
+from networks.core.formats.bayeskeep_json.network import read_json
 from networks.core.spreadsheets import MEDIA_TYPES
 from networks.models import SUBJECT_LENGTH, Network, Role
-from networks.services import details
+from networks.services import network_details
 from networks.services.creation import create_example
 from networks.services.members import networks_with_role
 from networks.services.search import networks_matching
@@ -100,7 +100,7 @@ class Networks(generics.ListAPIView):
 
     def get_queryset(self) -> QuerySet[Network]:
         search = NetworkSearch.read(self.request.query_params).get("search", "")
-        return networks_matching(acting(self.request), search).order_by("-created_at", "pk")
+        return networks_matching(signed_in_user(self.request), search).order_by("-created_at", "pk")
 
     @extend_schema(
         request={"application/json": NetworkDocument, "multipart/form-data": NetworkFile},
@@ -109,7 +109,7 @@ class Networks(generics.ListAPIView):
     )
     def post(self, request: Request) -> Response:
         """Imports a file, or a network as JSON, with you as its owner. `"nodes": []` starts one from nothing."""
-        user = acting(request)
+        user = signed_in_user(request)
         if not isinstance(request.data, QueryDict):
             return _created(user, import_reading(user, read_json(request.data)))
         sent: dict[str, Any] = NetworkFile.read(request.data)
@@ -122,7 +122,7 @@ class Example(APIView):
     @extend_schema(request=None, responses={201: CreatedNetworkSerializer})
     def post(self, request: Request) -> Response:
         """Gives you a copy of the example network, with a change request and constraints to try."""
-        return _created(acting(request), create_example(acting(request)))
+        return _created(signed_in_user(request), create_example(signed_in_user(request)))
 
 
 class OneNetwork(NetworkView):
@@ -136,13 +136,15 @@ class OneNetwork(NetworkView):
     @extend_schema(request=NetworkDetails, parameters=[IF_MATCH])
     def patch(self, request: Request, network_id: UUID) -> Response:
         """Edits its name, description or subject. Its nodes change only through change requests."""
-        details.edit_details(self.user, self.network, if_match(request), **NetworkDetails.read(request.data, True))
+        network_details.edit_details(
+            self.user, self.network, if_match(request), **NetworkDetails.read(request.data, True)
+        )
         return self.get(request, network_id)
 
     @extend_schema(parameters=[NetworkDeletion])
     def delete(self, request: Request, network_id: UUID) -> Response:
         """Deletes the network for good, with all its versions, change requests and answers."""
-        details.delete_network(self.user, self.network, NetworkDeletion.read(request.query_params)["confirm"])
+        network_details.delete_network(self.user, self.network, NetworkDeletion.read(request.query_params)["confirm"])
         return Response(status=204)
 
 
@@ -153,7 +155,7 @@ class Trail(NetworkView):
     @extend_schema(responses=AuditEntrySerializer(many=True))
     def get(self, request: Request, network_id: UUID) -> Response:
         """Who did what to the network, newest first."""
-        return self.paged(self.page_of(details.trail(self.user, self.network)))
+        return self.paged(self.page_of(network_details.trail(self.user, self.network)))
 
 
 class TrailFile(NetworkView):
@@ -162,4 +164,6 @@ class TrailFile(NetworkView):
     @extend_schema(parameters=[TrailFormat], responses=FILE)
     def get(self, request: Request, network_id: UUID) -> HttpResponseBase:
         """The whole audit trail as a spreadsheet."""
-        return download(*details.trail_file(self.user, self.network, TrailFormat.read(request.query_params)["format"]))
+        return download(
+            *network_details.trail_file(self.user, self.network, TrailFormat.read(request.query_params)["format"])
+        )

@@ -12,7 +12,7 @@ from groundwork.errors import Error
 from networks.api.base import NetworkView, VersionChoice, name_field
 from networks.api.shapes import Evidence
 from networks.core.inference import query, solve
-from networks.services.loading import load
+from networks.services.load_version import load
 
 
 class Solving(VersionChoice):

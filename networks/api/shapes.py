@@ -10,7 +10,7 @@ from rest_framework import serializers
 
 from groundwork.api.fields import Shaped
 from groundwork.shapes import Number
-from networks.core.formats.native import NetworkShape
+from networks.core.formats.bayeskeep_json.network import NetworkShape
 
 Evidence = dict[str, str | list[str]]
 Pair = Annotated[list[Number], Field(min_length=2, max_length=2)]

@@ -26,7 +26,7 @@ from networks.core.rows import Row, matching_rows, unassessed_rows
 from networks.models import Version
 from networks.services import downloads
 from networks.services.access import version_of
-from networks.services.loading import load
+from networks.services.load_version import load
 from networks.services.version_tags import tag_of
 
 

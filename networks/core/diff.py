@@ -7,10 +7,10 @@ and where a parent is gone one entry meets several, which are given as their ran
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+from propcache import cached_property
 
 from networks.core.constraint import Constraint
 from networks.core.network import Network

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from typing import Self
 
 import numpy as np
+from propcache import cached_property
 
 from groundwork.errors import Error
 from groundwork.wording import quoted, row_name, suggestion

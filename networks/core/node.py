@@ -3,12 +3,12 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
-from functools import cached_property
 from hashlib import sha256
 from itertools import count, dropwhile
 
 import numpy as np
 from numpy.typing import NDArray
+from propcache import cached_property
 
 from groundwork.errors import Error
 from groundwork.wording import quoted

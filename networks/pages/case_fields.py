@@ -14,8 +14,8 @@ from django.http import QueryDict
 from groundwork.errors import Error
 from groundwork.forms import Serial
 from groundwork.limits import NAME_LENGTH
-from networks.core.cases import Case
 from networks.core.network import Network
+from networks.core.saved_cases import Case
 from networks.pages.visits import EVIDENCE, prefixed
 
 

@@ -13,23 +13,23 @@ from django.views.decorators.http import require_http_methods, require_safe
 from groundwork.errors import Error
 from groundwork.forms import cleaned
 from groundwork.paging import requested_page
-from networks.core.cases import distribution
 from networks.core.inference.diagrams import decisions_of, is_order_open
 from networks.core.network import Network
 from networks.core.node import Kind, Node
+from networks.core.saved_cases import distribution
 from networks.models import Role, SavedCase
 from networks.pages.case_fields import CaseForm, DrawnFrom, fields_of, finding_rows, followed, question_of
 from networks.pages.visits import EVIDENCE, Visit, prefixed, visit_to
-from networks.services import cases
+from networks.services import saved_cases
 from networks.services.access import version_of
-from networks.services.loading import load, load_for_display
+from networks.services.load_version import load, load_for_display
 
 
 @require_safe
 def index(request: HttpRequest, network_id: UUID) -> HttpResponse:
     visit = visit_to(request, network_id)
     page = requested_page(request, visit.network.cases.all(), 20)
-    results = [cases.result_on(visit.network.latest, saved) for saved in page]
+    results = [saved_cases.result_on(visit.network.latest, saved) for saved in page]
     rows = [{"result": result, "question": result.case and question_of(result.case).urlencode()} for result in results]
     return visit.render("cases/list", page=page, rows=rows)
 
@@ -39,10 +39,10 @@ def edit(request: HttpRequest, network_id: UUID, case_id: int | None = None) -> 
     """A GET with fields in its query string draws the form again, for another target or one more finding."""
     visit = visit_to(request, network_id, Role.ENGINEER)
     network = visit.network
-    saved = None if case_id is None else cases.case_in(network, case_id)
+    saved = None if case_id is None else saved_cases.case_in(network, case_id)
     sent: QueryDict = request.POST if request.method == "POST" else request.GET
     if saved and not sent and request.method != "POST":
-        sent = fields_of(cases.remains_of(network.latest, saved), saved.revision)
+        sent = fields_of(saved_cases.remains_of(network.latest, saved), saved.revision)
     drawn = cleaned(DrawnFrom(sent))
     data, warnings = followed(sent, load(version_of(network, drawn["version"])), load_for_display(network.latest))
     if request.method != "POST":
@@ -54,11 +54,11 @@ def edit(request: HttpRequest, network_id: UUID, case_id: int | None = None) -> 
         return _form_page(visit, saved, form, data, 409, warnings=warnings, is_stale=True)
     try:
         if saved and "delete" in sent:
-            cases.delete_case(visit.user, saved, drawn["revision"])
+            saved_cases.delete_case(visit.user, saved, drawn["revision"])
             messages.success(request, "The case is deleted.")
             return redirect("networks:cases", network_id)
         if form.is_valid() and not warnings:
-            cases.save_case(visit.user, network, form.case(data), saved, drawn["revision"])
+            saved_cases.save_case(visit.user, network, form.case(data), saved, drawn["revision"])
             messages.success(request, "The case is saved. Every change request now runs it.")
             return redirect("networks:cases", network_id)
     except Error as error:
@@ -81,7 +81,7 @@ def _form_page(
         form=form,
         version=latest,
         revision=data.get("revision", ""),
-        stored=saved and cases.result_on(latest, saved),
+        stored=saved and saved_cases.result_on(latest, saved),
         findings=[(value[name], _choices(value[name], evidence.get(name, ()))) for name in rows],
         others=[node for node in others if node is not target],
         targets=[node for node in others if node.kind is Kind.CHANCE],

@@ -11,7 +11,7 @@ from networks.core.inference import Impossible, OpenOrder
 from networks.core.node import Kind, Node
 from networks.pages.tables import table_context
 from networks.pages.visits import EVIDENCE, prefixed, visit_to
-from networks.services.pictures import beliefs_json, structure_json
+from networks.services.graph_json import beliefs_json, structure_json
 
 
 @require_safe

@@ -7,11 +7,11 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
 from groundwork.errors import Error
-from networks.core.cases import findings_in_words
 from networks.core.inference import OpenOrder, Rule, expected_utility, solve
 from networks.core.inference.diagrams import decisions_of
 from networks.core.network import Network
 from networks.core.node import Node
+from networks.core.saved_cases import findings_in_words
 from networks.pages.visits import EVIDENCE, Visit, prefixed, visit_to
 
 

@@ -19,7 +19,7 @@ from groundwork.limits import NAME_LENGTH
 from groundwork.paging import requested_page
 from networks.models import SUBJECT_LENGTH, Role
 from networks.pages.visits import Visit, visit_to
-from networks.services import details, members
+from networks.services import members, network_details
 
 OPEN_INVITATIONS = (
     "Their account cannot use the invitations that are still open, but a new account could. "
@@ -71,7 +71,7 @@ def edit(request: HttpRequest, network_id: UUID) -> HttpResponse:
     form = EditForm(request.POST.copy())
     if form.is_valid():
         try:
-            details.edit_details(visit.user, visit.network, **form.cleaned_data)
+            network_details.edit_details(visit.user, visit.network, **form.cleaned_data)
             return _done(visit, "The details are saved.")
         except Stale:
             now = visit.network
@@ -143,7 +143,7 @@ def delete(request: HttpRequest, network_id: UUID) -> HttpResponse:
     form = DeletionForm(request.POST)
     if form.is_valid():
         with refusals_in(form, "confirmation"):
-            details.delete_network(visit.user, visit.network, form.cleaned_data["confirmation"])
+            network_details.delete_network(visit.user, visit.network, form.cleaned_data["confirmation"])
             messages.success(request, f"{visit.network} is deleted.")
             return redirect("networks:list")
     return _page(visit, deletion_form=form)
@@ -153,8 +153,8 @@ def delete(request: HttpRequest, network_id: UUID) -> HttpResponse:
 def trail(request: HttpRequest, network_id: UUID) -> HttpResponseBase:
     visit = visit_to(request, network_id, Role.ENGINEER)
     if "format" in request.GET:
-        return download(*details.trail_file(visit.user, visit.network, request.GET["format"]))
-    page = requested_page(request, details.trail(visit.user, visit.network))
+        return download(*network_details.trail_file(visit.user, visit.network, request.GET["format"]))
+    page = requested_page(request, network_details.trail(visit.user, visit.network))
     return visit.render("settings/trail", page=page)
 
 

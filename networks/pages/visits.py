@@ -1,19 +1,19 @@
 """What every page of a network reads from its request: who is looking, at which version, with which findings."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 from uuid import UUID
 
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
+from propcache import cached_property
 
-from accounts.access import acting
 from accounts.models import User
+from accounts.services.access import signed_in_user
 from networks.core.network import Network as NetworkValue
 from networks.models import Network, Role, Version
 from networks.services.access import at_least, network_for, role_of, version_of
-from networks.services.loading import load_for_display
+from networks.services.load_version import load_for_display
 
 EVIDENCE = "evidence."
 """`?evidence.smoke=yes` is a finding. Repeating it allows several outcomes."""
@@ -72,7 +72,7 @@ class Visit:
 
 
 def visit_to(request: HttpRequest, network_id: UUID, role: Role = Role.VIEWER) -> Visit:
-    user = acting(request)
+    user = signed_in_user(request)
     return Visit(request, user, network_for(user, network_id, role))
 
 

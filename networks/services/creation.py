@@ -5,16 +5,16 @@ from typing import Any
 
 from django.db import transaction
 
-from accounts import audit
 from accounts.models import User
+from accounts.services import audit
 from groundwork.limits import NAME_LENGTH
 from networks.core import example
-from networks.core.inference.plans import with_plan
-from networks.core.layout import laid_out
+from networks.core.drawing.positions import laid_out
+from networks.core.inference.stored_plan import with_plan
 from networks.core.network import Network as NetworkValue
 from networks.models import Membership, Network, Role
-from networks.services.details import check_details
-from networks.services.storage import advance, store
+from networks.services.network_details import check_details
+from networks.services.store_version import advance, store
 from networks.signals import example_created
 
 
@@ -23,7 +23,7 @@ def create_network(
 ) -> Network:
     """`details` may set the subject, and a name and description other than the value's."""
     check_details(details)
-    value = made_ready(value)
+    value = laid_out_and_planned(value)
     # A file may call its network anything, and a name is one short line.
     name = " ".join(value.name.split())[:NAME_LENGTH] or "Untitled"
     with transaction.atomic():
@@ -37,7 +37,7 @@ def create_network(
     return network
 
 
-def made_ready(value: NetworkValue) -> NetworkValue:
+def laid_out_and_planned(value: NetworkValue) -> NetworkValue:
     """The network laid out and with its inference plan: the slow part of storing, to be done before a transaction."""
     return with_plan(laid_out(value))
 

@@ -27,7 +27,7 @@ from networks.core.spreadsheets.writing import BYTE_ORDER_MARK, SHEET_ROWS, Rows
 from networks.models import Version
 from networks.services.job_access import for_members
 from networks.services.job_files import file_parts, has_file, keep_file
-from networks.services.loading import load
+from networks.services.load_version import load
 from networks.services.version_tags import tag_of
 
 TYPES = {

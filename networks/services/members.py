@@ -12,8 +12,8 @@ from django.dispatch import receiver
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
-from accounts import audit, invitations
 from accounts.models import Invitation, User
+from accounts.services import audit, invitations
 from accounts.signals import activity_changed, invitation_accepted, invitation_opened
 from groundwork.errors import Error
 from jobs.chores import chore

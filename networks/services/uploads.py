@@ -18,7 +18,7 @@ from jobs.services import submit
 from networks.core.formats import Reading, read_bytes
 from networks.core.formats.text import unpacked
 from networks.models import Network
-from networks.services.creation import create_network, made_ready
+from networks.services.creation import create_network, laid_out_and_planned
 from networks.services.job_files import discard_file, file_parts, has_file, keep_file
 
 QUICK_BYTES = 100_000
@@ -94,7 +94,7 @@ def _import(job: Job, progress: Progress) -> Save:
     with upload_of(job) as data:
         reading = _read(data, filename, job.arguments.get("encoding", ""))
     progress(f"Laying out {len(reading.network.nodes):,} nodes, and planning their queries", 0.4)
-    reading = replace(reading, network=made_ready(reading.network))
+    reading = replace(reading, network=laid_out_and_planned(reading.network))
     progress("Storing the network", 0.7)
 
     def save() -> Done:

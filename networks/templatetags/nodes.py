@@ -6,8 +6,8 @@ from django import template
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
-from networks.core.figures import probability_text, utility_text
 from networks.core.node import Kind, Node
+from networks.core.number_text import probability_text, utility_text
 from networks.core.rows import Entry
 
 register = template.Library()

@@ -2,7 +2,7 @@
 
 from django import template
 
-from networks.core.figures import percent_text, probability_text, utility_text
+from networks.core.number_text import percent_text, probability_text, utility_text
 
 register = template.Library()
 register.filter("probability", probability_text)

@@ -19,8 +19,8 @@ from django.test import Client
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 from django.utils import timezone
 
-from accounts import tokens
 from accounts.models import User
+from accounts.services import tokens
 from tests.access.doors.door import File
 from tests.access.world import USERS
 

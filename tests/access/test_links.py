@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from django.utils import timezone
 
-from elicitation.answering.models import Link
+from elicitation.assignments.models import Link
 from tests.access.callers import assert_none
 from tests.access.doors import doors
 from tests.access.doors.door import EXPERT

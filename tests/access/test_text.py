@@ -12,7 +12,7 @@ from openpyxl import load_workbook
 
 from networks.core.formats import FORMATS, read_bytes, restored, spelling_of
 from networks.models import Network
-from networks.services.loading import load
+from networks.services.load_version import load
 from tests.access.callers import Caller, Callers, assert_none, undone
 from tests.access.doors import doors
 from tests.access.doors.door import get, patch, post

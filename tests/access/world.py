@@ -7,25 +7,26 @@ The engineer opened every request and started every job. The experts are simulat
 from dataclasses import dataclass
 from uuid import UUID
 
-from accounts import invitations, passwords, tokens
 from accounts.models import User
-from elicitation.answering import confirming, links
-from elicitation.answering.assignments import assign, assign_self
-from elicitation.answering.statements import fingerprint
-from elicitation.answering.wording import Words, set_wording
-from elicitation.changes.editing import open_change
-from elicitation.review.decisions import add_comment, approve
+from accounts.services import invitations, passwords, tokens
+from elicitation.assignments.services import confirmations
+from elicitation.assignments.services.statements import fingerprint
+from elicitation.assignments.services.wording import Words, set_wording
+from elicitation.changes.services.open_change import open_change
+from elicitation.panels.services import links
+from elicitation.panels.services.assignments import assign, assign_self
+from elicitation.review.services.decisions import add_comment, approve
 from integration import tasks
-from integration.entered import enter, entered_by, stated_by
-from networks.core.cases import Case
+from integration.services.entered_constraints import enter, entered_by, stated_by
 from networks.core.constraint_json import read_constraints
-from networks.core.formats.native import read_json
+from networks.core.formats.bayeskeep_json.network import read_json
 from networks.core.noisy_max import NoisyMax
+from networks.core.saved_cases import Case
 from networks.models import Role
 from networks.services import downloads, members, uploads
-from networks.services.cases import save_case
-from networks.services.details import edit_details
-from networks.services.loading import load
+from networks.services.load_version import load
+from networks.services.network_details import edit_details
+from networks.services.saved_cases import save_case
 from tests.support.answering import afresh, answer, left_for, special_cases
 from tests.support.jobs import run_pending
 from tests.support.people import make_user
@@ -117,7 +118,7 @@ def populate(text=private, nodes=5):
         return open_change(engineer, network, text(word), operations, text("reason"))
 
     def answered(assignment, word, first):
-        confirming.set_confirmations(assignment, special_cases(assignment.change))
+        confirmations.set_confirmations(assignment, special_cases(assignment.change))
         answer(assignment, lambda q: [first] + [0.125] * (len(q.outcomes) - 1), comment=text(word), confidence="fair")
         return afresh(assignment)
 
@@ -144,13 +145,13 @@ def populate(text=private, nodes=5):
     asking = opened("grading", {"op": "add_outcomes", "node": cough, "outcomes": [text("chronic")]})
     set_wording(engineer, asking, pollen, text("wording"), "", {text("high"): text("phrase")})
     expert = assign(engineer, asking, text("expert"), "expert@example.org")
-    confirming.set_confirmations(expert, special_cases(asking))
+    confirmations.set_confirmations(expert, special_cases(asking))
     question = left_for(expert)[0].id
 
     def seat(assignment, word, first):
         assignment = answered(assignment, word, first)
         secret = "" if assignment.user else links.renew(engineer, assignment).secret
-        step, plan = confirming.steps(assignment)[0], confirming.own_plan(assignment)
+        step, plan = confirmations.steps(assignment)[0], confirmations.own_plan(assignment)
         shown = fingerprint(Words(assignment.change, plan), plan, step.offers)
         return Seat(assignment.pk, assignment.edition_id, step.id, shown, secret)
 

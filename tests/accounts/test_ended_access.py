@@ -3,9 +3,8 @@
 import pytest
 from django.test import Client
 
-from accounts import invitations, passwords
 from accounts.models import Invitation, User
-from accounts.services import people
+from accounts.services import invitations, passwords, people
 from networks.models import Role
 from networks.services import members
 from networks.services.access import role_of

@@ -2,8 +2,8 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from accounts import invitations
 from accounts.models import Invitation, User
+from accounts.services import invitations
 from groundwork.errors import Error
 from tests.support.people import PASSWORD
 

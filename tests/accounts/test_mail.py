@@ -2,8 +2,8 @@
 
 import pytest
 
-from accounts import passwords
 from accounts.models import Invitation
+from accounts.services import passwords
 
 
 def invite(client, administrator):

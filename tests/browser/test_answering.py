@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from elicitation.answering.entries import read_part
+from elicitation.assignments.services.entries import read_part
 from groundwork.errors import Error
 from networks.core.spreadsheets.cells import QUICK_TEXT_BYTES
 from tests.support.accessibility import serious_findings
@@ -163,7 +163,7 @@ def test_the_form_reads_back_what_is_typed_as_the_server_will(fever):
     texts = ["0.2", "0,2", "20%", "2,5 %", "1 in 5", "1/5", "1 in 10,000", "1 in 10.000", "3 out of 1 000", "1e-3"]
     texts += ["1,234", "1.234", "1,234.5", "0,123", "-3,5", "1,5 in 1.000", "1/0", "1//2", "ten", "5.", ",5", "1 2"]
     script = """async ([texts, per]) => {
-        const { readNumber } = await import("/static/js/answering/numbers.js");
+        const { readNumber } = await import("/static/js/experts/numbers.js");
         return texts.map((text) => { try { return readNumber(text, per).value } catch { return null } })
     }"""
     for per in (100, 10_000):

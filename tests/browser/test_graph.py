@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from networks.core.formats import write_bytes
-from networks.core.formats.native import network_json
+from networks.core.formats.bayeskeep_json.network import network_json
 from networks.core.network import Network
 from tests.networks.samples import open_order, with_filler
 from tests.support.accessibility import serious_findings

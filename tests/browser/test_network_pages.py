@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from networks.core.formats.native import network_json
+from networks.core.formats.bayeskeep_json.network import network_json
 from networks.core.network import Network
 from tests.browser.walking import button
 from tests.networks.core.inference.diagrams import umbrella

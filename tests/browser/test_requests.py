@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from accounts.models import User
-from elicitation.changes.editing import open_change
+from elicitation.changes.services.open_change import open_change
 from networks.core.network import Network
 from networks.services.creation import create_network
 from tests.browser.walking import button, merge, tab

@@ -2,12 +2,12 @@ import pytest
 from playwright.sync_api import expect
 
 from accounts.models import User
-from elicitation.changes.editing import open_change
-from networks.core.cases import Case
+from elicitation.changes.services.open_change import open_change
 from networks.core.network import Network
+from networks.core.saved_cases import Case
 from networks.models import Role
-from networks.services.cases import save_case
 from networks.services.creation import create_network
+from networks.services.saved_cases import save_case
 from tests.elicitation.core.proposals import integrate, set_row
 from tests.support.accessibility import serious_findings
 from tests.support.answering import answer_all

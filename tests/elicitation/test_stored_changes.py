@@ -5,10 +5,10 @@ import pytest
 from groundwork.cache import CACHE
 from integration.core.fit import fit
 from networks.core.constraint_json import read_constraints
-from networks.core.formats.native import network_json
+from networks.core.formats.bayeskeep_json.network import network_json
 from networks.core.inference import accept_fillers, marginals, pairing
-from networks.services.loading import load
-from networks.services.storage import advance, store
+from networks.services.load_version import load
+from networks.services.store_version import advance, store
 from tests.elicitation.core.support import random_answers
 from tests.elicitation.core.test_sequences import ASKING, COMPUTING, PLAIN, random_plan
 from tests.support import oracle

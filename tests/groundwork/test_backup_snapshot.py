@@ -5,7 +5,7 @@ from zipfile import ZipFile
 
 from django.db import connection
 
-from accounts import tokens
+from accounts.services import tokens
 from bayeskeep import backups
 from tests.support.people import make_user
 

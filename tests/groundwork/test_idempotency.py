@@ -2,8 +2,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test.client import encode_multipart
 
-from accounts import tokens
 from accounts.models import AuditEntry, Token
+from accounts.services import tokens
 from groundwork.models import Receipt
 from tests.support.programs import wait_for
 

@@ -7,7 +7,7 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from accounts import audit
+from accounts.services import audit
 from bayeskeep.urls import handler400, handler403, handler404, handler500  # noqa: F401
 from bayeskeep.urls import urlpatterns as product
 from groundwork.api.fields import Flag, Input, Integer, Number, Shaped, Text

@@ -3,7 +3,7 @@ import json
 import pytest
 from django.urls import reverse
 
-from integration.entered import stated_by
+from integration.services.entered_constraints import stated_by
 from tests.support.review import in_review, merged
 
 

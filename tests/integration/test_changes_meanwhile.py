@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from elicitation.answering.assignments import assign_self
-from elicitation.changes.editing import open_change
+from elicitation.changes.services.open_change import open_change
+from elicitation.panels.services.assignments import assign_self
 from tests.elicitation.core.support import op
 from tests.integration.forms import press, shown
 from tests.support.answering import answer

@@ -5,7 +5,7 @@ from django.urls import reverse
 from integration import tasks
 from integration.core.methods import METHODS
 from networks.core.inference import query
-from networks.services.loading import load
+from networks.services.load_version import load
 from tests.elicitation.core.support import op
 from tests.integration.forms import press, shown
 from tests.support.review import in_review, merged, reread

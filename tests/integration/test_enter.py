@@ -3,7 +3,7 @@ import json
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from integration.entered import stated_by
+from integration.services.entered_constraints import stated_by
 from networks.services.creation import create_example
 from tests.elicitation.core.support import op
 from tests.integration.forms import press, shown

@@ -5,11 +5,11 @@ import json
 import pytest
 from django.urls import reverse
 
-from elicitation.changes.editing import open_change
 from elicitation.changes.models import Status
-from elicitation.changes.services import close
+from elicitation.changes.services.lifecycle import close
+from elicitation.changes.services.open_change import open_change
 from networks.core.inference import query
-from networks.services.loading import load
+from networks.services.load_version import load
 from tests.elicitation.core.support import op
 from tests.integration.forms import press, shown
 from tests.support.review import reread

@@ -7,10 +7,10 @@ from django.utils import timezone
 from accounts.models import AuditEntry
 from groundwork.errors import Stale, TooLarge
 from jobs import lifecycle, services
-from jobs.attempt import Reporter, Stopped, attempt
 from jobs.chores import CHORES
 from jobs.kinds import KINDS, Kind
 from jobs.models import Job
+from jobs.workers.attempt import Reporter, Stopped, attempt
 from tests.jobs.samples.tasks import SAMPLE
 from tests.support.jobs import run_pending
 

@@ -7,9 +7,9 @@ from django.apps import apps
 from django.utils import timezone
 
 from jobs import lifecycle, services
-from jobs.attempt import Reporter
 from jobs.kinds import Done, step
 from jobs.models import Job
+from jobs.workers.attempt import Reporter
 from tests.jobs.samples.tasks import SAMPLE
 
 

@@ -6,11 +6,11 @@ from html import unescape
 import pytest
 
 import bayeskeep as bk
-from networks.core.cases import Case
 from networks.core.network import Network
-from networks.services import cases
-from networks.services.loading import load
-from networks.services.storage import advance, store
+from networks.core.saved_cases import Case
+from networks.services import saved_cases
+from networks.services.load_version import load
+from networks.services.store_version import advance, store
 from tests.networks.core.inference.diagrams import decision, utility
 from tests.networks.samples import url
 from tests.support.networks import node
@@ -38,7 +38,7 @@ def hidden(page, name):
 
 
 def the_case(network):
-    return cases.results_on(network.latest)[0].case
+    return saved_cases.results_on(network.latest)[0].case
 
 
 def guessing():
@@ -80,8 +80,8 @@ def test_a_finding_that_cannot_be_followed_is_shown_before_anything_is_saved(cli
 
 
 def test_a_stale_form_shows_the_other_edit_and_can_then_be_saved(client, engineer, network):
-    saved = cases.save_case(engineer, network, Case("Mine", {}, "rain", ("light",)))
-    cases.save_case(engineer, network, Case("Theirs", {}, "rain", ("heavy",)), saved)
+    saved = saved_cases.save_case(engineer, network, Case("Mine", {}, "rain", ("light",)))
+    saved_cases.save_case(engineer, network, Case("Theirs", {}, "rain", ("heavy",)), saved)
     page = client.post(saved.get_absolute_url(), FORM | {"revision": 1})
     assert (page.status_code, the_case(network).name) == (409, "Theirs")
     assert "rain = heavy should be at least as likely as any other" in page.text
@@ -113,6 +113,6 @@ def test_a_case_keeps_its_order_of_decisions_in_pages_rest_and_python(client, ap
 
 def test_an_order_that_arcs_settle_later_prevails(engineer, keep):
     network = keep(guessing())
-    cases.save_case(engineer, network, Case("Blind", {}, "right", ("yes",), order=("guess", "look")))
+    saved_cases.save_case(engineer, network, Case("Blind", {}, "right", ("yes",), order=("guess", "look")))
     merge(network, {"op": "add_arc", "parent": "look", "child": "guess"})
-    assert cases.results_on(network.latest)[0].verdict.probability == pytest.approx(1)
+    assert saved_cases.results_on(network.latest)[0].verdict.probability == pytest.approx(1)

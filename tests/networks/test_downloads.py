@@ -6,13 +6,13 @@ import pytest
 
 from groundwork import limits
 from networks.core.formats import FORMATS, read_bytes
-from networks.core.formats.native import network_json
+from networks.core.formats.bayeskeep_json.network import network_json
 from networks.core.formats.syntax import printing
 from networks.core.inference import query
 from networks.core.origins import Origin
 from networks.core.spreadsheets import read_cells
 from networks.services import downloads, job_files
-from networks.services.loading import load
+from networks.services.load_version import load
 from networks.services.version_tags import tagged_version
 from tests.networks.samples import fitted, open_order, url, with_filler
 from tests.support.networks import garden

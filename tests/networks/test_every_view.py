@@ -8,8 +8,8 @@ from django.test.utils import CaptureQueriesContext
 
 from networks import urls
 from networks.api import urls as api_urls
-from networks.core.cases import Case
-from networks.services.cases import save_case
+from networks.core.saved_cases import Case
+from networks.services.saved_cases import save_case
 from tests.networks.samples import url
 from tests.support.networks import random_network
 

@@ -8,9 +8,9 @@ import pytest
 from groundwork.budget import BUDGET
 from groundwork.cache import CACHE
 from groundwork.limits import MIB
-from networks.core.cases import Case
 from networks.core.inference import memory
-from networks.services import cases
+from networks.core.saved_cases import Case
+from networks.services import saved_cases
 from tests.networks.samples import url
 
 
@@ -32,7 +32,7 @@ def test_repeated_costs_keep_no_more_than_the_cache_allows(api, owner, monkeypat
 
 
 def test_a_busy_server_says_when_to_retry_and_remembers_no_failure(api, client, engineer, network):
-    cases.save_case(engineer, network, Case("Dry", {}, "rain", ("none",)))
+    saved_cases.save_case(engineer, network, Case("Dry", {}, "rain", ("none",)))
     client.force_login(engineer)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(memory, "LIGHT_ENTRIES", 0)

@@ -6,7 +6,7 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.db import connection
 
-from accounts import invitations
+from accounts.services import invitations
 from groundwork.errors import Error
 from networks.models import Role
 from networks.services import members

@@ -2,11 +2,11 @@ import pytest
 
 from elicitation.core.plan import plan
 from groundwork.errors import Stale
-from networks.core.cases import Case
+from networks.core.saved_cases import Case
 from networks.models import Network
-from networks.services import cases
-from networks.services.loading import load
-from networks.services.storage import advance, store
+from networks.services import saved_cases
+from networks.services.load_version import load
+from networks.services.store_version import advance, store
 from tests.networks.samples import url
 
 WET = {"name": "Wet", "evidence": {"wet": "yes"}, "target": "rain", "outcomes": ["light"], "range": [0.3, 0.5]}
@@ -16,7 +16,7 @@ SPLIT = {"op": "split_outcome", "node": "rain", "outcome": "light", "into": ["dr
 
 @pytest.fixture
 def saved(network, engineer):
-    return cases.save_case(engineer, network, Case("Wet", {"wet": ("yes",)}, "rain", ("light",), (0.3, 0.5)))
+    return saved_cases.save_case(engineer, network, Case("Wet", {"wet": ("yes",)}, "rain", ("light",), (0.3, 0.5)))
 
 
 def changed(network, *operations):
@@ -29,8 +29,8 @@ def land(network, value, *operations):
     base = network.latest
     version = store(network, value, base, base.author, "Changed")
     advance(version)
-    cases.carry_cases(base, version, plan(load(base), operations).draft.lineage)
-    return cases.results_on(version)[0]
+    saved_cases.carry_cases(base, version, plan(load(base), operations).draft.lineage)
+    return saved_cases.results_on(version)[0]
 
 
 def test_rest(api, engineer, network):
@@ -74,8 +74,8 @@ def test_a_case_is_carried_through_renames_and_splits(network, saved):
     ]
     value = changed(network, *operations)
     expected = Case("Wet", {"wet": ("damp", "yes")}, "weather", ("mist", "showers"), (0.3, 0.5))
-    assert cases.cases_after(network.latest, value, value.lineages[-1]) == [expected]
-    assert cases.results_after(network.latest, value, value.lineages[-1])[0].case == expected
+    assert saved_cases.cases_after(network.latest, value, value.lineages[-1]) == [expected]
+    assert saved_cases.results_after(network.latest, value, value.lineages[-1])[0].case == expected
     assert land(network, value, *operations).case == expected
 
 
@@ -102,7 +102,7 @@ def test_merging_all_the_parts_carries_the_case(network, saved):
 )
 def test_a_case_that_cannot_be_carried_fails_with_the_reason(client, api, engineer, network, saved, operation, reason):
     value, lineage = changed(network, operation), plan(load(network.latest), [operation]).draft.lineage
-    assert reason in cases.results_after(network.latest, value, lineage)[0].verdict.reason
+    assert reason in saved_cases.results_after(network.latest, value, lineage)[0].verdict.reason
     assert reason in land(network, value, operation).verdict.reason
     [listed] = api(engineer).get(url("api-cases", network)).json()["results"]
     assert (listed["passed"], listed["target"]) == (False, None)
@@ -114,12 +114,12 @@ def test_a_case_written_for_an_older_version_is_refused(network, engineer, saved
     as_read = Network.objects.select_related("head").get()
     land(network, changed(network, SPLIT), SPLIT)
     with pytest.raises(Stale):
-        cases.save_case(engineer, as_read, Case("Late", {}, "rain", ("light",)))
+        saved_cases.save_case(engineer, as_read, Case("Late", {}, "rain", ("light",)))
 
 
 def test_a_page_cannot_delete_a_case_that_was_edited_since_it_was_drawn(client, engineer, network, saved):
     client.force_login(engineer)
-    cases.save_case(engineer, network, Case("Wetter", {}, "rain", ("light",), None), saved)
+    saved_cases.save_case(engineer, network, Case("Wetter", {}, "rain", ("light",), None), saved)
     assert client.post(saved.get_absolute_url(), {"delete": "", "revision": 1}).status_code == 409
     assert client.post(saved.get_absolute_url(), {"delete": "", "revision": 2}).status_code == 302
     assert not network.cases.exists()

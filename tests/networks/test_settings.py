@@ -4,10 +4,10 @@ import pytest
 from django.apps import apps
 from openpyxl import load_workbook
 
-from networks.core.cases import Case
+from networks.core.saved_cases import Case
 from networks.models import Network, Role
 from networks.services import members
-from networks.services.cases import save_case
+from networks.services.saved_cases import save_case
 from tests.networks.samples import fitted, url
 from tests.support.review import in_review, merged
 

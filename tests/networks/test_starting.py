@@ -8,12 +8,12 @@ from django.utils import timezone
 
 from jobs.models import Job
 from networks.core.formats import FORMATS, read_bytes, write_bytes
-from networks.core.formats.native import network_json
+from networks.core.formats.bayeskeep_json.network import network_json
 from networks.models import JobFile, Network, Version
 from networks.services import uploads
 from networks.services.creation import create_empty
 from networks.services.job_files import discard_old_files
-from networks.services.loading import load
+from networks.services.load_version import load
 from networks.signals import example_created
 from tests.networks.core.formats.samples import ORDINARY, PNG
 from tests.networks.samples import url

@@ -10,8 +10,8 @@ from networks.core.network import Network
 from networks.core.node import Kind, Node
 from networks.core.noisy_max import NoisyMax
 from networks.core.origins import Origin, origins_of, stamps, versions_of
-from networks.services.loading import load
-from networks.services.storage import advance, store
+from networks.services.load_version import load
+from networks.services.store_version import advance, store
 from tests.support.networks import garden, node, random_network
 
 

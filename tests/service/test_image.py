@@ -45,7 +45,7 @@ class Container(Server):
         self.environment = {
             "PATH": os.environ["PATH"],
             "PYTHONPATH": f"{ROOT}:{libraries}",
-            "BAYESKEEP_HOME": "/data",
+            "BAYESHOME": "/data",
             "PORT": str(self.port),
         }
 

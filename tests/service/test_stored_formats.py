@@ -17,13 +17,13 @@ from django.test import Client
 import bayeskeep as bk
 from networks.core.constraint_json import ConstraintShape
 from networks.core.formats import read_bytes, write_bytes
-from networks.core.formats.native import NetworkShape
-from networks.core.formats.node_json import FiledNode
+from networks.core.formats.bayeskeep_json.network import NetworkShape
+from networks.core.formats.bayeskeep_json.node import NodeInFile
 from networks.core.inference import joint
 from networks.core.node import DETAILS
 from networks.models import Version
-from networks.services.loading import load
-from networks.services.storage import store
+from networks.services.load_version import load
+from networks.services.store_version import store
 from tests.support.jobs import run_pending
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -34,7 +34,7 @@ def test_the_native_file():
     data = (FIXTURES / "0.1.0.json").read_bytes()
     stated, reading = json.loads(data), read_bytes(data, "0.1.0.json")
     assert stated.keys() == NetworkShape.model_fields.keys()
-    assert {key for node in stated["nodes"] for key in node} == FiledNode.model_fields.keys() - DETAILS.keys()
+    assert {key for node in stated["nodes"] for key in node} == NodeInFile.model_fields.keys() - DETAILS.keys()
     keys = {key for constraint in stated["constraints"] for key in constraint}
     assert keys == ConstraintShape.model_fields.keys() - {"stated"}  # which that release did not write
 

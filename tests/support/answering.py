@@ -1,13 +1,13 @@
 """Simulated experts, who answer through the same services as the form."""
 
-from elicitation.answering.asking import open_questions
-from elicitation.answering.assignments import assign, assignment_in
-from elicitation.answering.confirming import set_confirmations
-from elicitation.answering.entries import Entry
-from elicitation.answering.plans import plan_for
-from elicitation.answering.saving import save_answers
-from elicitation.answering.tasks import prepared
-from elicitation.changes.services import change_for
+from elicitation.assignments.services.confirmations import set_confirmations
+from elicitation.assignments.services.entries import Entry
+from elicitation.assignments.services.plans import plan_for
+from elicitation.assignments.services.question_queue import open_questions
+from elicitation.changes.services.lifecycle import change_for
+from elicitation.experts.services.save_answers import save_answers
+from elicitation.panels.services.assignments import assign, assignment_in
+from elicitation.panels.tasks import prepared
 from tests.support.jobs import run_pending
 
 

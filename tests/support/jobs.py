@@ -2,7 +2,7 @@ import pytest
 
 from groundwork.refusals import UNEXPECTED
 from jobs import lifecycle
-from jobs.attempt import attempt
+from jobs.workers.attempt import attempt
 
 
 def run_pending():

@@ -3,8 +3,8 @@
 import pytest
 from rest_framework.test import APIClient
 
-from accounts import tokens
 from accounts.models import User
+from accounts.services import tokens
 
 PASSWORD = "a long test password"
 

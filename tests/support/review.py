@@ -2,12 +2,12 @@
 
 from django.urls import reverse
 
-from elicitation.changes.editing import edit_change, open_change
-from elicitation.changes.services import change_for
-from elicitation.review.decisions import approve
-from elicitation.review.merging import merge
-from elicitation.review.proposing import propose
-from elicitation.review.status import RequestStatus
+from elicitation.changes.services.lifecycle import change_for
+from elicitation.changes.services.open_change import open_change, store_edit
+from elicitation.review.services.decisions import approve
+from elicitation.review.services.merge_change import merge
+from elicitation.review.services.propose_change import propose
+from elicitation.review.services.request_status import RequestStatus
 from tests.support.jobs import run_pending
 
 
@@ -17,7 +17,7 @@ def reread(change):
 
 
 def edited(change, *operations):
-    edit_change(change.author, change, reread(change).revision, operations=list(operations))
+    store_edit(change.author, change, reread(change).revision, operations=list(operations))
     return reread(change)
 
 

@@ -17,7 +17,6 @@ import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from urllib.parse import urljoin
 
@@ -25,9 +24,10 @@ import pytest
 import requests
 from django.conf import settings
 from django.test import Client
+from propcache import cached_property
 
-from accounts import tokens
 from accounts.models import User
+from accounts.services import tokens
 from tests.support.people import make_user
 from tests.support.programs import Process, free_port, wait_for
 
@@ -76,7 +76,7 @@ class Server:
         self.home, self.port, self.processes = home, free_port(), {}
         self.url = f"http://127.0.0.1:{self.port}"
         inherited = {name: value for name, value in os.environ.items() if name != "DATABASE_URL"}
-        own = {"BAYESKEEP_HOME": home, "PORT": self.port, "PYTHONPATH": ROOT, "OPENBLAS_NUM_THREADS": 1}
+        own = {"BAYESHOME": home, "PORT": self.port, "PYTHONPATH": ROOT, "OPENBLAS_NUM_THREADS": 1}
         self.environment = inherited | {name: str(value) for name, value in (own | environment).items()}
 
     def start(self):

@@ -7,8 +7,8 @@ from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
 from pydantic import AfterValidator, Field
 
-from elicitation.core.draft import Draft
 from elicitation.core.operations.translation import Translation
+from elicitation.core.working_copy import WorkingCopy
 from groundwork import limits
 from groundwork.errors import Error
 from groundwork.shapes import Json, Name, Shape
@@ -71,10 +71,10 @@ class BaseOperation(Shape):
         """The operation as a sentence in the imperative, without a full stop."""
 
     @abstractmethod
-    def apply(self, draft: Draft) -> None:
+    def apply(self, draft: WorkingCopy) -> None:
         """Do the operation to the draft, or raise `Error` with the reason why it cannot be done."""
 
-    def claims(self, draft: Draft) -> Iterable[Claim]:
+    def claims(self, draft: WorkingCopy) -> Iterable[Claim]:
         """What it will replace that does not show in the draft, such as rows that it has an expert give again.
 
         A rebase finds overlaps from these, and from whatever `apply` changes. It is called just before `apply`.
@@ -139,7 +139,7 @@ class ArcOperation(BaseOperation):
     def arc(self) -> str:
         return f'the arc from "{self.parent}" to "{self.child}"'
 
-    def ends(self, draft: Draft) -> tuple[Node, Node]:
+    def ends(self, draft: WorkingCopy) -> tuple[Node, Node]:
         """The parent and the child of an arc that must be there."""
         parent, child = draft.network[self.parent], draft.network[self.child]
         if parent.name not in child.parents:

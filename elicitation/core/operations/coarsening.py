@@ -15,8 +15,7 @@ import numpy as np
 from pydantic import Field
 from scipy.special import rel_entr
 
-from elicitation.core.changes import Cause, Change, Mask
-from elicitation.core.draft import Draft, Loss
+from elicitation.core.open_tables import Cause, Mask, TableChange
 from elicitation.core.operations.base import (
     AS_WRITTEN,
     NODE,
@@ -29,6 +28,7 @@ from elicitation.core.operations.base import (
 )
 from elicitation.core.operations.editing import children_over
 from elicitation.core.tables import derived, rescaled, unassessed, with_outcomes, without_parent
+from elicitation.core.working_copy import Loss, WorkingCopy
 from groundwork.errors import Error
 from groundwork.shapes import Name
 from groundwork.wording import quoted
@@ -44,7 +44,7 @@ class RemoveArc(ArcOperation):
     def __str__(self) -> str:
         return f"Remove {self.arc}"
 
-    def apply(self, draft: Draft) -> None:
+    def apply(self, draft: WorkingCopy) -> None:
         parent, child = self.ends(draft)
         words = f'"{child.label}" no longer depends on "{parent.label}"'
         if not child.has_table:
@@ -73,7 +73,7 @@ class MergeOutcomes(OutcomeMaker):
     def new_names(self) -> list[str]:
         return [self.into]
 
-    def apply(self, draft: Draft) -> None:
+    def apply(self, draft: WorkingCopy) -> None:
         node = draft.network[self.node]
         merged = sorted(node.index(outcome) for outcome in self.outcomes)
         kept = [i for i in range(node.width) if i not in merged[1:]]
@@ -108,7 +108,7 @@ class MergeOutcomes(OutcomeMaker):
         draft.losses.append(partial(Loss, draft.operation, total, words))
 
 
-def _average(draft: Draft, child: Node, parent: Node, outcomes: Sequence[int]) -> tuple[Node, Mask, float | None]:
+def _average(draft: WorkingCopy, child: Node, parent: Node, outcomes: Sequence[int]) -> tuple[Node, Mask, float | None]:
     """The child with one row in place of those for `outcomes`, the rows that must be asked, and the bits lost."""
     draft.require_assessed([child.name])
     axis = child.parents.index(parent.name)
@@ -145,7 +145,7 @@ class RemoveOutcome(BaseOperation):
     def __str__(self) -> str:
         return f'Remove the outcome "{self.outcome}" of "{self.node}"'
 
-    def apply(self, draft: Draft) -> None:
+    def apply(self, draft: WorkingCopy) -> None:
         node = draft.network[self.node]
         at = node.index(self.outcome)
         if node.width == 1:
@@ -181,6 +181,6 @@ def _loss_of_outcome(operation: int, network: Network, node: Node, at: int, sett
     return Loss(operation, bits, f"{words} Its probability was {reach @ node.rows[:, at]:.3g}.")
 
 
-def _ask(draft: Draft, node: Node, rows: Mask) -> None:
+def _ask(draft: WorkingCopy, node: Node, rows: Mask) -> None:
     if rows.any():
-        draft.change([], {node.name: Change(Cause.REASSESSED, draft.operation, node.key, rows=rows.ravel())})
+        draft.change([], {node.name: TableChange(Cause.REASSESSED, draft.operation, node.key, rows=rows.ravel())})

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from typing import Annotated, Literal
 
-from elicitation.core.draft import Draft
 from elicitation.core.operations.base import AS_WRITTEN, BaseOperation, Claim, ClaimedConstraint, Reference
+from elicitation.core.working_copy import WorkingCopy
 from groundwork.errors import Error
 from groundwork.shapes import Name
 from groundwork.wording import quoted
-from integration.core.fit import joined
+from integration.core.fit import with_restated
 from integration.core.methods import method_named
 from networks.core.constraint_json import ConstraintShape, read_constraints
 
@@ -29,15 +29,15 @@ class Integrate(BaseOperation):
         what = f"Integrate {names}" if names else "Fit the constraints again"
         return f"{what} by the method {self.method}" if self.method else what
 
-    def apply(self, draft: Draft) -> None:
+    def apply(self, draft: WorkingCopy) -> None:
         stated = read_constraints(draft.network, self.constraints)
-        draft.constraints = {found.name: found for found in joined(list(draft.constraints.values()), stated)}
+        draft.constraints = {found.name: found for found in with_restated(list(draft.constraints.values()), stated)}
         for constraint in stated:
             draft.broken.pop(constraint.name, None)
         if self.method:
             draft.method = method_named(self.method).name
 
-    def claims(self, draft: Draft) -> Iterable[Claim]:
+    def claims(self, draft: WorkingCopy) -> Iterable[Claim]:
         return [ClaimedConstraint(constraint.name) for constraint in self.constraints]
 
 
@@ -50,11 +50,11 @@ class RetireConstraint(BaseOperation):
     def __str__(self) -> str:
         return f'Retire the constraint "{self.name}"'
 
-    def apply(self, draft: Draft) -> None:
+    def apply(self, draft: WorkingCopy) -> None:
         if self.name not in draft.constraints:
             raise Error(f"There is no such constraint. The network has {quoted(draft.constraints) or 'none'}.")
         del draft.constraints[self.name]
         draft.broken.pop(self.name, None)
 
-    def claims(self, draft: Draft) -> Iterable[Claim]:
+    def claims(self, draft: WorkingCopy) -> Iterable[Claim]:
         return [ClaimedConstraint(self.name)]

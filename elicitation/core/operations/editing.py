@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from elicitation.core.draft import Draft
 from elicitation.core.operations.base import AS_WRITTEN, BY_OUTCOME, NODE, OUTCOME, OUTCOMES, BaseOperation, Names
 from elicitation.core.tables import with_outcomes
+from elicitation.core.working_copy import WorkingCopy
 from groundwork import limits
 from groundwork.errors import Error
 from groundwork.shapes import Name, Number, Text
@@ -43,7 +43,7 @@ class EditNode(Appearance):
         edited = self.model_dump(exclude_defaults=True, exclude={"op", "node"})
         return f'Edit the {listed(field.replace("_", " ") for field in edited) or "appearance"} of "{self.node}"'
 
-    def apply(self, draft: Draft) -> None:
+    def apply(self, draft: WorkingCopy) -> None:
         draft.put(self.styled(draft.network[self.node]))
 
 
@@ -55,7 +55,7 @@ class RenameNode(BaseOperation):
     def __str__(self) -> str:
         return f'Rename "{self.node}" to "{self.to}"'
 
-    def apply(self, draft: Draft) -> None:
+    def apply(self, draft: WorkingCopy) -> None:
         if draft.network[self.node].name != self.to:  # A newer version may have given it that name already.
             draft.require_unused(self.to)
             draft.rename({self.node: self.to})
@@ -70,7 +70,7 @@ class RenameOutcome(BaseOperation):
     def __str__(self) -> str:
         return f'Rename the outcome "{self.outcome}" of "{self.node}" to "{self.to}"'
 
-    def apply(self, draft: Draft) -> None:
+    def apply(self, draft: WorkingCopy) -> None:
         node = draft.network[self.node]
         at = node.index(self.outcome)
         renamed = with_outcomes(node, [*range(at), (self.to, node.outcome_keys[at]), *range(at + 1, node.width)])
@@ -85,7 +85,7 @@ class ReorderOutcomes(BaseOperation):
     def __str__(self) -> str:
         return f'Put the outcomes of "{self.node}" in the order {quoted(self.outcomes)}'
 
-    def apply(self, draft: Draft) -> None:
+    def apply(self, draft: WorkingCopy) -> None:
         node = draft.network[self.node]
         order = [node.index(outcome) for outcome in self.outcomes]
         if len(order) < node.width:
@@ -94,7 +94,7 @@ class ReorderOutcomes(BaseOperation):
         draft.put(reordered, *children_over(draft, node, order))
 
 
-def children_over(draft: Draft, node: Node, outcomes: Sequence[int]) -> list[Node]:
+def children_over(draft: WorkingCopy, node: Node, outcomes: Sequence[int]) -> list[Node]:
     """The node's children with tables, each with the rows for these outcomes of it, in this order."""
     return [
         _taken(child, child.parents.index(node.name), outcomes) for child in draft.children(node) if child.has_table

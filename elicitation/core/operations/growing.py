@@ -6,8 +6,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
-from elicitation.core.changes import Cause, Change
-from elicitation.core.draft import Draft
+from elicitation.core.open_tables import Cause, TableChange
 from elicitation.core.operations.base import (
     AS_WRITTEN,
     NODE,
@@ -22,6 +21,7 @@ from elicitation.core.operations.base import (
 )
 from elicitation.core.operations.editing import Appearance
 from elicitation.core.tables import with_outcomes
+from elicitation.core.working_copy import WorkingCopy
 from groundwork.errors import Error
 from groundwork.shapes import Name, Number
 from groundwork.wording import quoted
@@ -40,11 +40,11 @@ class AddOutcomes(OutcomeMaker):
     def new_names(self) -> list[str]:
         return self.outcomes
 
-    def apply(self, draft: Draft) -> None:
+    def apply(self, draft: WorkingCopy) -> None:
         node = draft.network[self.node]
         keys = draft.outcome_keys(node, self.first_names)
         grown = with_outcomes(node, [*range(len(node.outcomes)), *zip(self.outcomes, keys, strict=True)])
-        _change_outcomes(draft, grown, Change(Cause.NEW_OUTCOMES, draft.operation, node.key, keys))
+        _change_outcomes(draft, grown, TableChange(Cause.NEW_OUTCOMES, draft.operation, node.key, keys))
 
 
 class SplitOutcome(OutcomeMaker):
@@ -60,19 +60,19 @@ class SplitOutcome(OutcomeMaker):
     def new_names(self) -> list[str]:
         return self.into
 
-    def apply(self, draft: Draft) -> None:
+    def apply(self, draft: WorkingCopy) -> None:
         node = draft.network[self.node]
         at, whole = node.index(self.outcome), node.key_of(self.outcome)
         keys = draft.outcome_keys(node, self.first_names, [whole])
         grown = with_outcomes(node, [*range(at), *zip(self.into, keys, strict=True), *range(at + 1, node.width)])
-        _change_outcomes(draft, grown, Change(Cause.SPLIT, draft.operation, node.key, keys, whole))
+        _change_outcomes(draft, grown, TableChange(Cause.SPLIT, draft.operation, node.key, keys, whole))
 
-    def claims(self, draft: Draft) -> Iterable[Claim]:
+    def claims(self, draft: WorkingCopy) -> Iterable[Claim]:
         given = draft.keyed({self.node: self.outcome})
         return [ClaimedRows(child.key, given) for child in draft.children(draft.network[self.node])]
 
 
-def _change_outcomes(draft: Draft, node: Node, change: Change) -> None:
+def _change_outcomes(draft: WorkingCopy, node: Node, change: TableChange) -> None:
     draft.change([node], dict.fromkeys([node.name, *draft.network.children[node.name]], change))
 
 
@@ -95,17 +95,17 @@ class AddNode(OutcomeMaker, Appearance):
     def new_names(self) -> list[str]:
         return self.outcomes
 
-    def apply(self, draft: Draft) -> None:
+    def apply(self, draft: WorkingCopy) -> None:
         draft.require_unused(self.node)
         key, weights = draft.node_key(self.key or self.node), None if self.weights is None else tuple(self.weights)
         node = Node(self.node, tuple(self.outcomes), tuple(self.parents), kind=self.kind, key=key, weights=weights)
         node = replace(node, outcome_keys=draft.outcome_keys(Node(self.node, (), key=key), self.first_names))
         children = [_with_parent(draft.network[child], node, None) for child in self.children]
-        changes = {self.node: Change(Cause.NEW_TABLE, draft.operation, key)}
-        changes |= dict.fromkeys(self.children, Change(Cause.NEW_PARENT, draft.operation, key))
+        changes = {self.node: TableChange(Cause.NEW_TABLE, draft.operation, key)}
+        changes |= dict.fromkeys(self.children, TableChange(Cause.NEW_PARENT, draft.operation, key))
         draft.change([self.styled(node), *children], changes)
 
-    def claims(self, draft: Draft) -> Iterable[Claim]:
+    def claims(self, draft: WorkingCopy) -> Iterable[Claim]:
         return [ClaimedRows(draft.network[child].key) for child in self.children]
 
     def with_keys_of(self, earlier: BaseOperation) -> Self:
@@ -120,14 +120,14 @@ class AddArc(ArcOperation):
     def __str__(self) -> str:
         return f"Add {self.arc}"
 
-    def apply(self, draft: Draft) -> None:
+    def apply(self, draft: WorkingCopy) -> None:
         parent, child = draft.network[self.parent], draft.network[self.child]
         if self.parent in child.parents:
             raise Error("That arc is already there.")
-        change = Change(Cause.NEW_PARENT, draft.operation, parent.key)
+        change = TableChange(Cause.NEW_PARENT, draft.operation, parent.key)
         draft.change([_with_parent(child, parent, self.weight)], {child.name: change})
 
-    def claims(self, draft: Draft) -> Iterable[Claim]:
+    def claims(self, draft: WorkingCopy) -> Iterable[Claim]:
         return [ClaimedRows(draft.network[self.child].key)]
 
 

@@ -6,13 +6,13 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import AfterValidator
 
-from elicitation.core.draft import Draft
 from elicitation.core.operations.base import NODES, BaseOperation, Reference, distinct
+from elicitation.core.working_copy import WorkingCopy
 from groundwork.errors import Error
 from groundwork.shapes import Name
 from groundwork.wording import quoted
 from networks.core.diff import TableDiff
-from networks.core.formats.node_json import NodeShape, bare_node, read_node
+from networks.core.formats.bayeskeep_json.node import NodeShape, bare_node, read_node
 from networks.core.node import Node
 from networks.core.validation import check_structure, checked, repeated
 
@@ -34,7 +34,7 @@ class ReplaceNodes(BaseOperation):
         sentence = "; ".join(step for step in steps if isinstance(step, str)) or "change nothing"
         return sentence[0].upper() + sentence[1:]
 
-    def apply(self, draft: Draft) -> None:
+    def apply(self, draft: WorkingCopy) -> None:
         before, bare = draft.network, [bare_node(shape) for shape in self.nodes]
         keys = {node.key for node in bare}
         for node in map(before.__getitem__, self.remove):

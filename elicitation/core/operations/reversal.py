@@ -14,10 +14,10 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from elicitation.core.changes import Mask
-from elicitation.core.draft import Draft
+from elicitation.core.open_tables import Mask
 from elicitation.core.operations.base import NODE, ArcOperation, BaseOperation
 from elicitation.core.tables import derived, unassessed, without_parent
+from elicitation.core.working_copy import WorkingCopy
 from groundwork.errors import Error
 from groundwork.shapes import Name
 from groundwork.wording import quoted
@@ -32,7 +32,7 @@ class ReverseArc(ArcOperation):
     def __str__(self) -> str:
         return f"Reverse {self.arc}"
 
-    def apply(self, draft: Draft) -> None:
+    def apply(self, draft: WorkingCopy) -> None:
         parent, child = self.ends(draft)
         for node in (parent, child):
             if node.kind is not Kind.CHANCE:
@@ -54,7 +54,7 @@ class RemoveNode(BaseOperation):
     def __str__(self) -> str:
         return f'Remove the node "{self.node}"'
 
-    def apply(self, draft: Draft) -> None:
+    def apply(self, draft: WorkingCopy) -> None:
         node = draft.network[self.node]
         children = [draft.network[name] for name in draft.network.order if name in draft.network.children[node.name]]
         children.sort(key=lambda child: child.kind is Kind.UTILITY)
@@ -75,14 +75,14 @@ class RemoveNode(BaseOperation):
         draft.put(without=[node.name])
 
 
-def _require_known(draft: Draft, nodes: Sequence[Node]) -> None:
+def _require_known(draft: WorkingCopy, nodes: Sequence[Node]) -> None:
     draft.require_assessed(node.name for node in nodes)
     if names := [node.name for node in nodes if node.unassessed_rows.size]:
         reached = reachable_fillers(draft.network, names)
         refuse_rows(draft.network, {name: reached[name] for name in names if name in reached})
 
 
-def _sum_out(draft: Draft, x: Node, y: Node, reverse: bool) -> None:
+def _sum_out(draft: WorkingCopy, x: Node, y: Node, reverse: bool) -> None:
     """Take `x` out of the table of its child `y`, and if asked make it a child of `y` in turn."""
     z = tuple(dict.fromkeys(name for name in y.parents + x.parents if name != x.name))
     new_y = replace(y, parents=z)

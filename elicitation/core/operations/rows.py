@@ -7,11 +7,11 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field, StrictBool
 
-from elicitation.core.changes import Cause, Change
-from elicitation.core.draft import Draft
+from elicitation.core.open_tables import Cause, TableChange
 from elicitation.core.operations.base import NODE, ROW, BaseOperation, Claim, ClaimedRows, Reference
 from elicitation.core.operations.translation import Translation
 from elicitation.core.tables import filler_rows, fillers
+from elicitation.core.working_copy import WorkingCopy
 from groundwork.errors import Error
 from groundwork.shapes import Name, Number, Shape
 from groundwork.wording import counted, quoted, row_name
@@ -31,15 +31,15 @@ class Reassess(BaseOperation):
     def __str__(self) -> str:
         return f"{'Assess the missing rows of' if self.only_fillers else 'Reassess'} {row_name(self.node, self.given)}"
 
-    def apply(self, draft: Draft) -> None:
+    def apply(self, draft: WorkingCopy) -> None:
         node, rows = draft.with_table(self.node), None
         _positions(draft, node, self.given)
         if self.only_fillers and not (rows := filler_rows(draft.opened(node).old)).any():
             raise Error(f'No row of "{node.name}" holds a filler.')
-        change = Change(Cause.REASSESSED, draft.operation, node.key, given=draft.keyed(self.given), rows=rows)
+        change = TableChange(Cause.REASSESSED, draft.operation, node.key, given=draft.keyed(self.given), rows=rows)
         draft.change([], {node.name: change})
 
-    def claims(self, draft: Draft) -> Iterable[Claim]:
+    def claims(self, draft: WorkingCopy) -> Iterable[Claim]:
         return [] if self.only_fillers else [ClaimedRows(draft.network[self.node].key, draft.keyed(self.given))]
 
 
@@ -52,7 +52,7 @@ class AcceptFillers(BaseOperation):
             f"Accept the fillers in the rows {f'of {quoted([self.node])} ' if self.node else ''}that are not assessed"
         )
 
-    def apply(self, draft: Draft) -> None:
+    def apply(self, draft: WorkingCopy) -> None:
         for node in [draft.with_table(self.node)] if self.node else draft.network:
             table = draft.open.get(node.key)
             if not (table.old if table else node).unassessed_rows.size:
@@ -90,7 +90,7 @@ class SetRows(BaseOperation):
     def __str__(self) -> str:
         return f'Set {counted(len(self.rows), "row")} of "{self.node}"'
 
-    def apply(self, draft: Draft) -> None:
+    def apply(self, draft: WorkingCopy) -> None:
         node = draft.with_table(self.node)
         table, origins = node.table.copy(), node.origins.copy()
         replaceable = fillers(origins)
@@ -109,13 +109,13 @@ class SetRows(BaseOperation):
         if not edited.unassessed_rows.size:
             draft.open.pop(node.key, None)
 
-    def claims(self, draft: Draft) -> Iterable[Claim]:
+    def claims(self, draft: WorkingCopy) -> Iterable[Claim]:
         """Rows that it sets in an open table stand beside fillers, and are not compared with the old ones."""
         key = draft.network[self.node].key
         return [ClaimedRows(key, draft.keyed(row.given)) for row in self.rows if key in draft.open]
 
 
-def _positions(draft: Draft, node: Node, given: dict[str, str]) -> list[int | None]:
+def _positions(draft: WorkingCopy, node: Node, given: dict[str, str]) -> list[int | None]:
     """For each parent, the index of the outcome that is given for it, if any. A node that is no parent is refused."""
     if strangers := [name for name in given if name not in node.parents]:
         known = f"Its parents are {quoted(node.parents)}." if node.parents else "It has none."

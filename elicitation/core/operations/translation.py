@@ -10,12 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from elicitation.core.draft import Draft
+from elicitation.core.working_copy import WorkingCopy
 from groundwork.errors import Error
 from networks.core.carried_constraints import carried_constraint
 from networks.core.constraint_json import ConstraintShape, read_constraints, write_constraints
 from networks.core.diff import TableDiff
-from networks.core.formats.node_json import NodeShape, node_json
+from networks.core.formats.bayeskeep_json.node import NodeShape, node_json
 from networks.core.lineage import Lineage
 from networks.core.network import Network
 from networks.core.node import DETAILS, Node
@@ -26,7 +26,7 @@ from networks.core.origins import origins_of
 class Translation:
     before: Network
     """The network that the operation was written for."""
-    done: Draft
+    done: WorkingCopy
     """The same with the operation done."""
     target: Network
     lineage: Lineage

@@ -6,8 +6,9 @@ shortcut, write a module that has all of `Shortcut`, and list it in `SHORTCUTS`.
 
 from typing import Protocol
 
-from elicitation.core.cases import Case
-from elicitation.core.changes import Change
+from elicitation.core.open_tables import TableChange
+from elicitation.core.questions.confirmable import Confirmable
+from elicitation.core.questions.worksheet import Confirmed, ConfirmedCases, Worksheet
 from elicitation.core.shortcuts import (
     averaged_over,
     noisy_max,
@@ -17,10 +18,9 @@ from elicitation.core.shortcuts import (
     still_alike,
     still_impossible,
 )
-from elicitation.core.worksheet import Cases, Confirmed, Worksheet
 
 
-class Shortcut(Case, Protocol):
+class Shortcut(Confirmable, Protocol):
     """What a shortcut's module defines, besides the `parameters` and the `statement` of every case."""
 
     CHANCE: float
@@ -29,13 +29,13 @@ class Shortcut(Case, Protocol):
     It is a quarter for a pattern that the old table shows or that tables commonly have, and far less for a guess.
     """
 
-    def obstacle(self, sheet: Worksheet, change: Change, cases: Cases) -> str:
+    def obstacle(self, sheet: Worksheet, change: TableChange, cases: ConfirmedCases) -> str:
         """Why it cannot be confirmed together with `cases`, or "" if it can."""
 
-    def saves(self, sheet: Worksheet, change: Change) -> int:
+    def saves(self, sheet: Worksheet, change: TableChange) -> int:
         """The most numbers that it can save."""
 
-    def apply(self, sheet: Worksheet, change: Change, confirmed: Confirmed) -> None:
+    def apply(self, sheet: Worksheet, change: TableChange, confirmed: Confirmed) -> None:
         """Mark on the worksheet which rows are no longer asked, and how they are derived."""
 
 

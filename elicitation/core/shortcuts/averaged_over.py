@@ -11,11 +11,11 @@ from functools import partial
 
 import numpy as np
 
-from elicitation.core.answers import SLACK
-from elicitation.core.cases import Parameter, Terms
-from elicitation.core.changes import Cause, Change, Indices, Mask
+from elicitation.core.open_tables import Cause, Indices, Mask, TableChange
+from elicitation.core.questions.answers import SLACK
+from elicitation.core.questions.confirmable import Parameter, Terms
+from elicitation.core.questions.worksheet import Confirmed, ConfirmedCases, Formula, Worksheet
 from elicitation.core.shortcuts import conditions
-from elicitation.core.worksheet import Cases, Confirmed, Formula, Worksheet
 from groundwork.errors import Error
 from networks.core.inference import joint, refuse_fillers
 from networks.core.network import Network
@@ -34,7 +34,7 @@ def statement(terms: Terms) -> str:
     return f"{figures} are the average over all {terms.subject}, whatever their {terms.about}."
 
 
-def obstacle(sheet: Worksheet, change: Change, cases: Cases) -> str:
+def obstacle(sheet: Worksheet, change: TableChange, cases: ConfirmedCases) -> str:
     network = sheet.draft.network
     if change.cause not in (Cause.NEW_PARENT, Cause.SPLIT):
         return "it is for a new parent, or for the parts of a split"
@@ -46,21 +46,21 @@ def obstacle(sheet: Worksheet, change: Change, cases: Cases) -> str:
     return conditions.needs_parent(sheet, change) or split or conditions.needs_formula(sheet)
 
 
-def parameters(sheet: Worksheet, change: Change) -> list[Parameter]:
+def parameters(sheet: Worksheet, change: TableChange) -> list[Parameter]:
     """The outcome whose rows are not asked."""
     prompt = "One is then worked out for you. Choose the commonest."
     return [Parameter(prompt, sheet.about(change), _outcomes(sheet, change), defaults_to_last=True)]
 
 
-def saves(sheet: Worksheet, change: Change) -> int:
+def saves(sheet: Worksheet, change: TableChange) -> int:
     return sheet.saved_by_asking(change, int(_outcomes(sheet, change).sum()) - 1)
 
 
-def _outcomes(sheet: Worksheet, change: Change) -> Mask:
+def _outcomes(sheet: Worksheet, change: TableChange) -> Mask:
     return sheet.changed(change) if change.cause is Cause.SPLIT else np.ones(sheet.about(change).width, bool)
 
 
-def apply(sheet: Worksheet, change: Change, confirmed: Confirmed) -> None:
+def apply(sheet: Worksheet, change: TableChange, confirmed: Confirmed) -> None:
     outcomes = _outcomes(sheet, change)
     implied = confirmed.outcomes[sheet.about(change).name]
     grid = sheet.along(sheet.axis(change))[:, np.append(np.setdiff1d(np.flatnonzero(outcomes), implied), implied)]

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from elicitation.core.cases import Parameter
-from elicitation.core.changes import SPECIAL_CASES, Cause, Change, Indices, Mask
-from elicitation.core.worksheet import Cases, Worksheet
+from elicitation.core.open_tables import SPECIAL_CASES, Cause, Indices, Mask, TableChange
+from elicitation.core.questions.confirmable import Parameter
+from elicitation.core.questions.worksheet import ConfirmedCases, Worksheet
 from networks.core.node import Array
 
 
-def needs_special_case(sheet: Worksheet, change: Change, cases: Cases) -> str:
+def needs_special_case(sheet: Worksheet, change: TableChange, cases: ConfirmedCases) -> str:
     if sheet.table.is_new or change.cause not in SPECIAL_CASES:
         return "it builds on old numbers that are kept, and here there are none"
     if SPECIAL_CASES[change.cause] not in cases:
@@ -18,7 +18,7 @@ def needs_special_case(sheet: Worksheet, change: Change, cases: Cases) -> str:
     return ""
 
 
-def needs_own_question(sheet: Worksheet, change: Change) -> str:
+def needs_own_question(sheet: Worksheet, change: TableChange) -> str:
     """In a node's own table, one question covers all its new outcomes, and one all the parts of an old outcome."""
     if change.cause is Cause.SPLIT:
         shared = change.whole not in sheet.table.old.outcome_keys
@@ -27,7 +27,7 @@ def needs_own_question(sheet: Worksheet, change: Change) -> str:
     return "the same question also covers another operation's outcomes" if shared and sheet.is_own(change) else ""
 
 
-def needs_parent(sheet: Worksheet, change: Change) -> str:
+def needs_parent(sheet: Worksheet, change: TableChange) -> str:
     return "it is for a change to a parent, not to the table's own node" if sheet.is_own(change) else ""
 
 
@@ -43,7 +43,7 @@ def needs_formula(sheet: Worksheet) -> str:
     return needs_one_change(sheet) or needs_probabilities(sheet)
 
 
-def existing_outcome(sheet: Worksheet, change: Change, prompt: str, many: bool = False) -> list[Parameter]:
+def existing_outcome(sheet: Worksheet, change: TableChange, prompt: str, many: bool = False) -> list[Parameter]:
     """The choice of an untouched outcome to liken new ones to. A split needs none: its parts go by their whole."""
     if change.cause is not Cause.NEW_OUTCOMES:
         return []

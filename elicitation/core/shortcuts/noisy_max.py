@@ -9,11 +9,11 @@ from functools import partial
 
 import numpy as np
 
-from elicitation.core.answers import SLACK
-from elicitation.core.cases import Parameter, Terms
-from elicitation.core.changes import Cause, Change, Indices
+from elicitation.core.open_tables import Cause, Indices, TableChange
+from elicitation.core.questions.answers import SLACK
+from elicitation.core.questions.confirmable import Parameter, Terms
+from elicitation.core.questions.worksheet import Confirmed, ConfirmedCases, Formula, Worksheet
 from elicitation.core.shortcuts import conditions
-from elicitation.core.worksheet import Cases, Confirmed, Formula, Worksheet
 from groundwork.errors import Error
 from networks.core.network import Network
 from networks.core.node import Array
@@ -27,7 +27,7 @@ def statement(terms: Terms) -> str:
     return f"{alone} They neither help nor hinder each other: the strongest decides."
 
 
-def obstacle(sheet: Worksheet, change: Change, cases: Cases) -> str:
+def obstacle(sheet: Worksheet, change: TableChange, cases: ConfirmedCases) -> str:
     if change.cause is Cause.NEW_PARENT and not sheet.table.is_new:
         if not isinstance(sheet.table.old.generator, NoisyMax) or _is_reordered(sheet):
             return "the old table was not made from noisy-MAX parameters"
@@ -44,7 +44,7 @@ def _is_reordered(sheet: Worksheet) -> bool:
     return any(a.outcome_keys != b.outcome_keys for a, b in zip(then, (sheet.node, *sheet.parents), strict=False))
 
 
-def parameters(sheet: Worksheet, change: Change) -> list[Parameter]:
+def parameters(sheet: Worksheet, change: TableChange) -> list[Parameter]:
     """The node's absent outcome, which is at one end, and each parent's outcome that is off."""
     if change.cause is Cause.NEW_PARENT:
         return []
@@ -56,13 +56,13 @@ def parameters(sheet: Worksheet, change: Change) -> list[Parameter]:
     ]
 
 
-def saves(sheet: Worksheet, change: Change) -> int:
+def saves(sheet: Worksheet, change: TableChange) -> int:
     if change.cause is Cause.NEW_PARENT:
         return sheet.saved_by_asking(change, sheet.new_outcome_count(change))
     return sheet.saved_by_asking(change, 1 + sum(parent.width - 1 for parent in sheet.parents))
 
 
-def apply(sheet: Worksheet, change: Change, confirmed: Confirmed) -> None:
+def apply(sheet: Worksheet, change: TableChange, confirmed: Confirmed) -> None:
     known = sheet.table.old.generator if change.cause is Cause.NEW_PARENT else None
     if known:
         constant = int(sheet.kept[sheet.along(sheet.axis(change))[0]].argmax())

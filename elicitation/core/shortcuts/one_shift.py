@@ -8,10 +8,10 @@ from functools import partial
 
 import numpy as np
 
-from elicitation.core.cases import Parameter, Terms
-from elicitation.core.changes import Cause, Change, Indices
+from elicitation.core.open_tables import Cause, Indices, TableChange
+from elicitation.core.questions.confirmable import Parameter, Terms
+from elicitation.core.questions.worksheet import Confirmed, ConfirmedCases, Formula, Worksheet
 from elicitation.core.shortcuts import conditions
-from elicitation.core.worksheet import Cases, Confirmed, Formula, Worksheet
 from groundwork.errors import Error
 from networks.core.network import Network
 from networks.core.node import Array
@@ -24,7 +24,7 @@ def statement(terms: Terms) -> str:
     return f"Whatever the other circumstances, {what} makes the same difference to the odds for {terms.table}."
 
 
-def obstacle(sheet: Worksheet, change: Change, cases: Cases) -> str:
+def obstacle(sheet: Worksheet, change: TableChange, cases: ConfirmedCases) -> str:
     return (
         conditions.needs_parent(sheet, change)
         or conditions.needs_special_case(sheet, change, cases)
@@ -32,15 +32,15 @@ def obstacle(sheet: Worksheet, change: Change, cases: Cases) -> str:
     )
 
 
-def parameters(sheet: Worksheet, change: Change) -> list[Parameter]:
+def parameters(sheet: Worksheet, change: TableChange) -> list[Parameter]:
     return conditions.existing_outcome(sheet, change, "A difference compared with which?")
 
 
-def saves(sheet: Worksheet, change: Change) -> int:
+def saves(sheet: Worksheet, change: TableChange) -> int:
     return sheet.saved_by_asking(change, sheet.new_outcome_count(change))
 
 
-def apply(sheet: Worksheet, change: Change, confirmed: Confirmed) -> None:
+def apply(sheet: Worksheet, change: TableChange, confirmed: Confirmed) -> None:
     grid = sheet.along(sheet.axis(change))
     new = grid[:, sheet.regions[change][grid[0]]].T
     like = grid[:, confirmed.outcomes[sheet.about(change).name]] if change.cause is Cause.NEW_OUTCOMES else grid[:, 0]

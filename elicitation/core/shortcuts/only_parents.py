@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from elicitation.core.cases import Parameter, Terms
-from elicitation.core.changes import Cause, Change
+from elicitation.core.open_tables import Cause, TableChange
+from elicitation.core.questions.confirmable import Parameter, Terms
+from elicitation.core.questions.worksheet import Confirmed, ConfirmedCases, Worksheet
 from elicitation.core.shortcuts.conditions import needs_own_question, needs_special_case
-from elicitation.core.worksheet import Cases, Confirmed, Worksheet
 
 CHANCE = 1 / 20
 
@@ -18,20 +18,20 @@ def statement(terms: Terms) -> str:
     return f"How often {terms.about} is {terms.any_new} depends on only some of the circumstances, or on none."
 
 
-def obstacle(sheet: Worksheet, change: Change, cases: Cases) -> str:
+def obstacle(sheet: Worksheet, change: TableChange, cases: ConfirmedCases) -> str:
     return needs_special_case(sheet, change, cases) or needs_own_question(sheet, change)
 
 
-def parameters(sheet: Worksheet, change: Change) -> list[Parameter]:
+def parameters(sheet: Worksheet, change: TableChange) -> list[Parameter]:
     others = np.array([parent is not sheet.about(change) for parent in sheet.parents], bool)
     return [Parameter("Tick those that matter, if any", None, others, many=True)]
 
 
-def saves(sheet: Worksheet, change: Change) -> int:
+def saves(sheet: Worksheet, change: TableChange) -> int:
     return sheet.saved_by_asking(change, 1 if sheet.is_own(change) else sheet.new_outcome_count(change))
 
 
-def apply(sheet: Worksheet, change: Change, confirmed: Confirmed) -> None:
+def apply(sheet: Worksheet, change: TableChange, confirmed: Confirmed) -> None:
     matter = {*confirmed.parents, sheet.about(change).name}
     axes = tuple(axis for axis, name in enumerate(sheet.node.parents) if name in matter)
     if sheet.is_own(change):

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from elicitation.core.cases import Parameter, Terms
-from elicitation.core.changes import Cause, Change, Indices
+from elicitation.core.open_tables import Cause, Indices, TableChange
+from elicitation.core.questions.confirmable import Parameter, Terms
+from elicitation.core.questions.worksheet import Confirmed, ConfirmedCases, Copy, Worksheet
 from elicitation.core.shortcuts.conditions import existing_outcome, needs_parent, needs_special_case
-from elicitation.core.worksheet import Cases, Confirmed, Copy, Worksheet
 
 CHANCE = 1 / 20
 
@@ -17,21 +17,21 @@ def statement(terms: Terms) -> str:
     return f"For {terms.table}, {terms.any_new} acts just like another kind of {terms.about}."
 
 
-def obstacle(sheet: Worksheet, change: Change, cases: Cases) -> str:
+def obstacle(sheet: Worksheet, change: TableChange, cases: ConfirmedCases) -> str:
     if change.cause is Cause.NEW_PARENT:
         return "a new parent whose outcomes all act alike needs no arc"
     return needs_parent(sheet, change) or needs_special_case(sheet, change, cases)
 
 
-def parameters(sheet: Worksheet, change: Change) -> list[Parameter]:
+def parameters(sheet: Worksheet, change: TableChange) -> list[Parameter]:
     return existing_outcome(sheet, change, "Which one?")
 
 
-def saves(sheet: Worksheet, change: Change) -> int:
+def saves(sheet: Worksheet, change: TableChange) -> int:
     return sheet.saved_by_asking(change, 0)
 
 
-def apply(sheet: Worksheet, change: Change, confirmed: Confirmed) -> None:
+def apply(sheet: Worksheet, change: TableChange, confirmed: Confirmed) -> None:
     rows, axis = np.flatnonzero(sheet.regions[change]), sheet.axis(change)
     if change.cause is Cause.SPLIT:
         sources = sheet.moved(rows, axis, int(sheet.changed(change).argmax()))
@@ -43,7 +43,7 @@ def apply(sheet: Worksheet, change: Change, confirmed: Confirmed) -> None:
     sheet.copies.append(Copy(rows[copied], sources[copied]))
 
 
-def _inherit(sheet: Worksheet, change: Change, rows: Indices) -> None:
+def _inherit(sheet: Worksheet, change: TableChange, rows: Indices) -> None:
     """The first part takes the whole's old rows, where the table's other changes keep them."""
     lost = sheet.in_full | sheet.from_filler | (sheet.sources < 0)
     for other, new in sheet.new_rows.items():

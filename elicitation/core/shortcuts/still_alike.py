@@ -9,11 +9,11 @@ from contextlib import suppress
 
 import numpy as np
 
-from elicitation.core.cases import Parameter, Terms
-from elicitation.core.changes import Cause, Change, Indices
+from elicitation.core.open_tables import Cause, Indices, TableChange
+from elicitation.core.questions.confirmable import Parameter, Terms
+from elicitation.core.questions.stopping import reach
+from elicitation.core.questions.worksheet import Confirmed, ConfirmedCases, Worksheet
 from elicitation.core.shortcuts import conditions
-from elicitation.core.stopping import reach
-from elicitation.core.worksheet import Cases, Confirmed, Worksheet
 from groundwork.errors import TooLarge
 
 CHANCE = 1 / 4
@@ -29,20 +29,20 @@ def statement(terms: Terms) -> str:
     return f"{alike}, {terms.any_new} is as common in one as in the other."
 
 
-def obstacle(sheet: Worksheet, change: Change, cases: Cases) -> str:
+def obstacle(sheet: Worksheet, change: TableChange, cases: ConfirmedCases) -> str:
     return conditions.needs_special_case(sheet, change, cases) or conditions.needs_one_change(sheet)
 
 
-def parameters(sheet: Worksheet, change: Change) -> list[Parameter]:
+def parameters(sheet: Worksheet, change: TableChange) -> list[Parameter]:
     return []
 
 
-def saves(sheet: Worksheet, change: Change) -> int:
+def saves(sheet: Worksheet, change: TableChange) -> int:
     rows, _ = sheet.at_stake(change)
     return sheet.saved_by_asking(change, len(np.unique(_kinds(sheet, change)[rows])))
 
 
-def apply(sheet: Worksheet, change: Change, confirmed: Confirmed) -> None:
+def apply(sheet: Worksheet, change: TableChange, confirmed: Confirmed) -> None:
     kinds, cannot_occur = _kinds(sheet, change), np.zeros(len(sheet.rows), bool)
     with suppress(TooLarge):
         cannot_occur = reach(sheet.draft.network, [sheet.node.name])[sheet.node.name] == 0
@@ -53,7 +53,7 @@ def apply(sheet: Worksheet, change: Change, confirmed: Confirmed) -> None:
     sheet.stands_for[order] = order[first][kind]
 
 
-def _kinds(sheet: Worksheet, change: Change) -> Indices:
+def _kinds(sheet: Worksheet, change: TableChange) -> Indices:
     """For each row, the first row that is like it. Fillers are like nothing, since their being equal says nothing."""
     grid = sheet.rows[:, None] if sheet.is_own(change) else sheet.along(sheet.axis(change))
     known = grid[:, sheet.sources[grid[0]] >= 0]

@@ -7,11 +7,11 @@ for those outcomes allow. The parts of a split go by their whole, and a new pare
 
 import numpy as np
 
-from elicitation.core.cases import Parameter, Terms
-from elicitation.core.changes import Cause, Change, Mask
-from elicitation.core.questions import Block, Form
+from elicitation.core.open_tables import Cause, Mask, TableChange
+from elicitation.core.questions.blocks import Block, Form
+from elicitation.core.questions.confirmable import Parameter, Terms
+from elicitation.core.questions.worksheet import Confirmed, ConfirmedCases, Formula, Worksheet
 from elicitation.core.shortcuts import conditions
-from elicitation.core.worksheet import Cases, Confirmed, Formula, Worksheet
 
 CHANCE = 1 / 4
 
@@ -25,25 +25,25 @@ def statement(terms: Terms) -> str:
     return f"{terms.in_new_rows}, whatever is impossible for {terms.table} today stays impossible."
 
 
-def obstacle(sheet: Worksheet, change: Change, cases: Cases) -> str:
+def obstacle(sheet: Worksheet, change: TableChange, cases: ConfirmedCases) -> str:
     if sheet.is_own(change) and change.cause is Cause.SPLIT:
         return "splitting a zero costs no question anyway"
     return conditions.needs_special_case(sheet, change, cases) or conditions.needs_formula(sheet)
 
 
-def parameters(sheet: Worksheet, change: Change) -> list[Parameter]:
+def parameters(sheet: Worksheet, change: TableChange) -> list[Parameter]:
     prompt = "Tick the kinds of {node} that are nearest, such as the grades on either side"
     return conditions.existing_outcome(sheet, change, prompt, many=True)
 
 
-def saves(sheet: Worksheet, change: Change) -> int:
+def saves(sheet: Worksheet, change: TableChange) -> int:
     """The saving is greatest where the expert names a single nearest outcome."""
     alone = [[i] for nearest in parameters(sheet, change) for i in np.flatnonzero(nearest.allowed).tolist()] or [[]]
     zeros = max(int((~_possible(sheet, change, nearest)).sum()) for nearest in alone)
     return zeros * (len(change.outcomes) if sheet.is_own(change) else 1)
 
 
-def apply(sheet: Worksheet, change: Change, confirmed: Confirmed) -> None:
+def apply(sheet: Worksheet, change: TableChange, confirmed: Confirmed) -> None:
     possible = _possible(sheet, change, list(confirmed.nearest))
     if sheet.is_own(change):
         sheet.ruled_out = ~possible
@@ -60,7 +60,7 @@ def apply(sheet: Worksheet, change: Change, confirmed: Confirmed) -> None:
         sheet.add(Block(sheet.node, sheet.parents, Form.ROW, outcomes[:-1], outcomes[-1:], alike, sheet.all_axes))
 
 
-def _possible(sheet: Worksheet, change: Change, nearest: list[int]) -> Mask:
+def _possible(sheet: Worksheet, change: TableChange, nearest: list[int]) -> Mask:
     """In the own table, the rows that allow the new outcomes. In a child's, the outcomes that each new row allows."""
     if sheet.is_own(change):
         entries = sheet.table.old.rows[np.ix_(sheet.sources, sheet.columns[nearest])]

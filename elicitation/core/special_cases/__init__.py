@@ -4,10 +4,10 @@ Each module gives the paper's equations, and the statement by which an expert co
 `changes.SPECIAL_CASES` says which kind of change each is for.
 """
 
-from elicitation.core.cases import Case
+from elicitation.core.questions.confirmable import Confirmable
 from elicitation.core.special_cases import assumed_constant, ignored_outcome, split_outcome
 
-PAPERS_CASES: dict[str, Case] = {
+PAPERS_CASES: dict[str, Confirmable] = {
     "ignored_outcome": ignored_outcome,
     "split_outcome": split_outcome,
     "assumed_constant": assumed_constant,

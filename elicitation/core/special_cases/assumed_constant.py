@@ -11,9 +11,9 @@ parents, in place of k(p-1). A new node's own table has no old numbers, and is a
 
 import numpy as np
 
-from elicitation.core.cases import Parameter, Terms
-from elicitation.core.changes import Change, Mask
-from elicitation.core.worksheet import Worksheet
+from elicitation.core.open_tables import Mask, TableChange
+from elicitation.core.questions.confirmable import Parameter, Terms
+from elicitation.core.questions.worksheet import Worksheet
 
 
 def asked_of_child(outcomes: int, constant: int) -> Mask:
@@ -27,7 +27,7 @@ def statement(terms: Terms) -> str:
     return f"{ignored} They are right for {terms.subject} of one kind."
 
 
-def parameters(sheet: Worksheet, change: Change) -> list[Parameter]:
+def parameters(sheet: Worksheet, change: TableChange) -> list[Parameter]:
     """The outcome a0."""
     parent = sheet.about(change)
     return [Parameter("For those where {node} is…", parent, np.ones(parent.width, bool))]

@@ -8,9 +8,9 @@ what is left. In the table of a child with p outcomes the rows for the old outco
 asked for each combination of its other parents, in place of (m+k)(p-1).
 """
 
-from elicitation.core.cases import Parameter, Terms
-from elicitation.core.changes import Change, Indices, Mask
-from elicitation.core.worksheet import Worksheet
+from elicitation.core.open_tables import Indices, Mask, TableChange
+from elicitation.core.questions.confirmable import Parameter, Terms
+from elicitation.core.questions.worksheet import Worksheet
 from networks.core.node import Array
 
 
@@ -34,5 +34,5 @@ def statement(terms: Terms) -> str:
     return f"{aside}, the existing figures for {terms.table} are still right."
 
 
-def parameters(sheet: Worksheet, change: Change) -> list[Parameter]:
+def parameters(sheet: Worksheet, change: TableChange) -> list[Parameter]:
     return []

@@ -7,9 +7,9 @@ table of a child with p outcomes the rows for the unsplit outcomes stand, so k(p
 combination of its other parents, in place of (m+k-1)(p-1).
 """
 
-from elicitation.core.cases import Parameter, Terms
-from elicitation.core.changes import Change, Indices, Mask
-from elicitation.core.worksheet import Worksheet
+from elicitation.core.open_tables import Indices, Mask, TableChange
+from elicitation.core.questions.confirmable import Parameter, Terms
+from elicitation.core.questions.worksheet import Worksheet
 from networks.core.node import Array
 
 
@@ -38,5 +38,5 @@ def statement(terms: Terms) -> str:
     return f"In {terms.table}, {terms.all_new} are together as common as {terms.whole} was. Nothing else changes."
 
 
-def parameters(sheet: Worksheet, change: Change) -> list[Parameter]:
+def parameters(sheet: Worksheet, change: TableChange) -> list[Parameter]:
     return []

@@ -6,10 +6,10 @@ the names that were first given, in `key` and `outcome_keys`, and its keys go on
 
 from collections.abc import Sequence
 
-from elicitation.core.draft import Draft
+from elicitation.core.apply_operations import doing, in_order
 from elicitation.core.operations import read_operations
 from elicitation.core.operations.translation import Translation
-from elicitation.core.perform import doing, in_order
+from elicitation.core.working_copy import WorkingCopy
 from groundwork.errors import Error
 from groundwork.shapes import Json
 from networks.core.lineage import Lineage
@@ -25,7 +25,7 @@ def corrected(base: Network, operations: Sequence[Json], index: int, replacement
     read, stated = read_operations(operations), read_operations(replacement)
     if not stated or not 0 <= index < len(read):
         raise Error(f"There is no operation {index + 1} to correct." if stated else "Give the corrected operation.")
-    source, target, found = Draft(base), Draft(base), [[operation] for operation in operations]
+    source, target, found = WorkingCopy(base), WorkingCopy(base), [[operation] for operation in operations]
     for at, operation in in_order(read):
         translation = Translation(source.network, source, target.network, Lineage())
         if not operation.comes_last:

@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from elicitation.core.changes import Mask
-from elicitation.core.draft import Draft
+from elicitation.core.open_tables import Mask
 from elicitation.core.operations.base import Claim, ClaimedConstraint, ClaimedRows
+from elicitation.core.working_copy import WorkingCopy
 from groundwork.wording import counted, row_name
 from networks.core.diff import Diff, TableDiff
 from networks.core.network import Network
@@ -28,7 +28,7 @@ class Fact(NamedTuple):
     key: str = ""
 
 
-def overlaps(old: Network, new: Network, draft: Draft, claims: Sequence[Claim]) -> list[str]:
+def overlaps(old: Network, new: Network, draft: WorkingCopy, claims: Sequence[Claim]) -> list[str]:
     """A sentence for each overlap. `draft` is `new` with the request's operations done, and `claims` are theirs."""
     things = [
         *(thing for node in new.source for thing in _words(old.source, new.source, draft.network, node)),
@@ -71,7 +71,7 @@ def _facts(network: Network, key: str) -> dict[Fact, object]:
     return {fact: value for fact, value in facts.items() if value != ""}
 
 
-def _constraints(old: Network, new: Network, draft: Draft, claimed: set[str]) -> Iterator[str]:
+def _constraints(old: Network, new: Network, draft: WorkingCopy, claimed: set[str]) -> Iterator[str]:
     result = replace(draft.network, constraints=tuple(draft.constraints.values()))
     for diff in (Diff(old, new), Diff(new, result)):
         claimed = claimed & {found.name for pair in diff.constraints for found in pair if found}
@@ -80,7 +80,7 @@ def _constraints(old: Network, new: Network, draft: Draft, claimed: set[str]) ->
         yield "the method of fitting"
 
 
-def _tables(old: Network, draft: Draft, claims: Sequence[ClaimedRows]) -> Iterator[str]:
+def _tables(old: Network, draft: WorkingCopy, claims: Sequence[ClaimedRows]) -> Iterator[str]:
     claimed = defaultdict(list)
     for key, given in claims:
         claimed[key].append(given)
@@ -91,7 +91,7 @@ def _tables(old: Network, draft: Draft, claims: Sequence[ClaimedRows]) -> Iterat
             yield f"the table of {row_name(node.name, draft.base.given(node.name, rows[0]))}{more}"
 
 
-def _replaced(draft: Draft, node: Node, claimed: Sequence[Mapping[str, str]]) -> Mask:
+def _replaced(draft: WorkingCopy, node: Node, claimed: Sequence[Mapping[str, str]]) -> Mask:
     """Which rows of a table of the draft's base the request sets, computes afresh, removes or claims."""
     parents = [draft.base[name] for name in node.parents]
     if not (opened := draft.open.get(node.key)):

@@ -9,13 +9,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
-from elicitation.core.draft import Draft
+from elicitation.core.apply_operations import check_constraints, doing, in_order
 from elicitation.core.operations import read_operations
 from elicitation.core.operations.base import Claim, ClaimedRows
 from elicitation.core.operations.translation import Translation
-from elicitation.core.perform import check_constraints, doing, in_order
 from elicitation.core.plan import Plan
 from elicitation.core.versions.overlaps import overlaps
+from elicitation.core.working_copy import WorkingCopy
 from groundwork.errors import Error
 from groundwork.shapes import Json
 from networks.core.lineage import Lineage
@@ -44,7 +44,7 @@ def rebase(
     `answered` has the keys of the tables that experts are giving in full: see `tables_answered_in_full`.
     """
     lineage = _joined(new.source, _remembered(old.source, new.source) if lineages is None else lineages)
-    source, target = Draft(old, beside=new), Draft(new, beside=old)
+    source, target = WorkingCopy(old, beside=new), WorkingCopy(new, beside=old)
     claims: list[Claim] = [ClaimedRows(key) for key in answered]
     rebased, obstacles = list(operations), []
     for index, operation in in_order(read_operations(operations)):

@@ -6,16 +6,16 @@ format cannot hold, and whatever folding did, is the same on both sides and is n
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from math import dist
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from propcache import cached_property
 
 from elicitation.core.tables import fillers
-from elicitation.core.versions.between import operations_between
-from elicitation.core.versions.matching import keyed_like, placed_like
+from elicitation.core.versions.match_nodes import keyed_like, placed_like
+from elicitation.core.versions.operations_between import operations_between
 from groundwork.errors import Error
 from groundwork.shapes import Json
 from groundwork.wording import listed, quoted, row_name

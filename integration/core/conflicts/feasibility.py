@@ -23,10 +23,10 @@ import scipy
 
 from groundwork.errors import TooLarge
 from integration.core.solvers.product import Scope, ancestors_of
+from networks.core.indexed_constraint import IndexedConstraint, Indices
 from networks.core.inference import joint
 from networks.core.network import Network
 from networks.core.node import Array
-from networks.core.targets import Indices, Target
 
 BAG_ENTRIES = 200_000
 SOLVER_SECONDS = 60
@@ -46,7 +46,7 @@ class Solution:
 
 class Program:
     def __init__(
-        self, network: Network, constraints: Sequence[Target], bags: Sequence[Scope], zeros: bool = True
+        self, network: Network, constraints: Sequence[IndexedConstraint], bags: Sequence[Scope], zeros: bool = True
     ) -> None:
         self.network, self.constraints, self.bags = network, constraints, bags
         self.possible = [np.nonzero(joint(network, bag) if zeros else np.ones(network.sizes(bag))) for bag in bags]
@@ -114,7 +114,7 @@ class Program:
         parts = np.split(cells, np.cumsum([constraint.wanted.size for constraint in self.constraints])[:-1])
         return [part.reshape(constraint.wanted.shape) for part, constraint in zip(parts, self.constraints, strict=True)]
 
-    def _cells(self, constraint: Target) -> Any:
+    def _cells(self, constraint: IndexedConstraint) -> Any:
         bag = next(i for i, bag in enumerate(self.bags) if set(constraint.scope) <= set(bag))
         return _summing(constraint.cell_of, constraint.wanted.size + 1)[:-1] @ self._marginal(bag, constraint.scope)
 
@@ -132,7 +132,7 @@ class Program:
         return scipy.sparse.csr_array((np.ones(len(index)), (index, columns)), (prod(shape), self.starts[-1]))
 
 
-def programs(network: Network, constraints: Sequence[Target]) -> Iterator[Program]:
+def programs(network: Network, constraints: Sequence[IndexedConstraint]) -> Iterator[Program]:
     """From the cheapest to the one that is exact, as far as they are small enough."""
 
     def size(bags: list[Scope]) -> int:

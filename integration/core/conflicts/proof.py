@@ -14,16 +14,16 @@ from integration.core.conflicts.zeros import MOST_NAMED, refuse_zeros
 from integration.core.progress import Tracker
 from integration.core.result import measure
 from networks.core.folding import aligned
+from networks.core.indexed_constraint import TOLERANCE, IndexedConstraint, normalised
 from networks.core.network import Network
 from networks.core.node import Array
-from networks.core.targets import TOLERANCE, Target, normalised
 
 STAGE = "Looking for a conflict"
 
 RARE = 1e-3
 
 
-def refuse_conflict(network: Network, constraints: Sequence[Target], tracker: Tracker) -> None:
+def refuse_conflict(network: Network, constraints: Sequence[IndexedConstraint], tracker: Tracker) -> None:
     """Raise `Conflict` if the network's zeros or a linear program prove that the constraints cannot all hold."""
     refuse_zeros(network, constraints, tracker)
     if not (proof := _proof(network, constraints, tracker)):
@@ -40,7 +40,7 @@ def refuse_conflict(network: Network, constraints: Sequence[Target], tracker: Tr
 
 
 def refuse_starved_rows(
-    network: Network, constraints: Sequence[Target], after: Sequence[Array], tracker: Tracker
+    network: Network, constraints: Sequence[IndexedConstraint], after: Sequence[Array], tracker: Tracker
 ) -> None:
     """Raise `Conflict` if a fit met the constraints by making a stated row all but impossible, and had to."""
     reach = [constraint.masses(marginal).sum(axis=1) for constraint, marginal in zip(constraints, after, strict=True)]
@@ -51,7 +51,9 @@ def refuse_starved_rows(
                 return
 
 
-def _proof(network: Network, constraints: Sequence[Target], tracker: Tracker) -> tuple[Program, Solution] | None:
+def _proof(
+    network: Network, constraints: Sequence[IndexedConstraint], tracker: Tracker
+) -> tuple[Program, Solution] | None:
     for program in programs(network, constraints) if constraints else ():
         tracker.tick(STAGE)
         if solution := _refutation(program):
@@ -115,7 +117,7 @@ def _explained(program: Program, solution: Solution, tracker: Tracker) -> Confli
     )
 
 
-def _starved(opening: str, constraints: Sequence[Target], solution: Solution) -> Conflict:
+def _starved(opening: str, constraints: Sequence[IndexedConstraint], solution: Solution) -> Conflict:
     rows = [
         Row(constraint.name, constraint.row(i))
         for constraint, blame in zip(constraints, solution.row_blame, strict=True)
@@ -131,7 +133,7 @@ def _starved(opening: str, constraints: Sequence[Target], solution: Solution) ->
     )
 
 
-def _rounding(constraints: Sequence[Target]) -> float:
+def _rounding(constraints: Sequence[IndexedConstraint]) -> float:
     """Half a unit in the last decimal of the coarsest table: at least the second, as 0.5 may stand for 0.50."""
     decimals = [
         next(
@@ -144,7 +146,7 @@ def _rounding(constraints: Sequence[Target]) -> float:
     return 0.5 * 10.0 ** -min(filter(None, decimals), default=3)
 
 
-def _shared_marginal(constraints: Sequence[Target]) -> str:
+def _shared_marginal(constraints: Sequence[IndexedConstraint]) -> str:
     """A sentence on where two joint constraints differ most about the variables that they share, if any do."""
     worst, sentence = TOLERANCE, ""
     for a, b in combinations(sorted((t.original for t in constraints if t.is_joint), key=lambda c: c.name), 2):

@@ -13,13 +13,13 @@ from integration.core.conflicts.detail import Cell, Detail, Entry, Row, conflict
 from integration.core.progress import Tracker
 from integration.core.result import measure
 from integration.core.solvers.product import TreeProduct, ancestors_of
+from networks.core.indexed_constraint import TOLERANCE, IndexedConstraint
 from networks.core.network import Network
-from networks.core.targets import TOLERANCE, Target
 
 MOST_NAMED = 100
 
 
-def refuse_zeros(network: Network, constraints: Sequence[Target], tracker: Tracker) -> None:
+def refuse_zeros(network: Network, constraints: Sequence[IndexedConstraint], tracker: Tracker) -> None:
     for constraint, marginal in zip(constraints, measure(network, constraints), strict=True):
         masses = constraint.masses(marginal)
         if (rows := np.flatnonzero(masses.sum(axis=1) == 0)).size:
@@ -31,7 +31,9 @@ def refuse_zeros(network: Network, constraints: Sequence[Target], tracker: Track
             )
 
 
-def _impossible_cells(network: Network, constraint: Target, indices: list[int], tracker: Tracker) -> Conflict:
+def _impossible_cells(
+    network: Network, constraint: IndexedConstraint, indices: list[int], tracker: Tracker
+) -> Conflict:
     cells = [
         Cell(constraint.name, constraint.cell(i), float(constraint.wanted.flat[i]), 0.0) for i in indices[:MOST_NAMED]
     ]
@@ -45,7 +47,7 @@ def _impossible_cells(network: Network, constraint: Target, indices: list[int], 
     )
 
 
-def _impossible_rows(network: Network, constraint: Target, indices: list[int], tracker: Tracker) -> Conflict:
+def _impossible_rows(network: Network, constraint: IndexedConstraint, indices: list[int], tracker: Tracker) -> Conflict:
     rows = [Row(constraint.name, constraint.row(i)) for i in indices[:MOST_NAMED]]
     entries = _ruling_out(network, constraint, constraint.cell_of // constraint.wanted.shape[1] == indices[0], tracker)
     what = f"states a row for {assignments(rows[0].given)}" if rows[0].given else "holds only within its groups"
@@ -61,7 +63,7 @@ def _because(entries: Sequence[Entry]) -> str:
     return f"the network rules that out, since its tables have a zero for {places}"
 
 
-def _ruling_out(network: Network, constraint: Target, event: np.ndarray, tracker: Tracker) -> list[Entry]:
+def _ruling_out(network: Network, constraint: IndexedConstraint, event: np.ndarray, tracker: Tracker) -> list[Entry]:
     """Zeros that make the event impossible, and none of which can be spared.
 
     Each table in turn, the farthest first, gives up all its zeros but those that the event could otherwise use.

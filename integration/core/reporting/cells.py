@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from networks.core.constraint import Constraint
+from networks.core.indexed_constraint import TOLERANCE, IndexedConstraint
 from networks.core.network import Network
 from networks.core.node import Array
-from networks.core.targets import TOLERANCE, Target
 
 
 def cells(constraint: Constraint, **columns: Array) -> list[dict[str, Any]]:
@@ -20,7 +20,7 @@ def cells(constraint: Constraint, **columns: Array) -> list[dict[str, Any]]:
     ]
 
 
-def before_and_after(network: Network, indexed: Target, before: Array, after: Array) -> dict[str, Any]:
+def before_and_after(network: Network, indexed: IndexedConstraint, before: Array, after: Array) -> dict[str, Any]:
     """How a fit met one constraint, given the marginals over its nodes in the source and in the fitted network.
 
     A cell's "target" is the number that was fitted. If a compromise softened it, "stated" is the number before that.

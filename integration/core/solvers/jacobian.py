@@ -5,18 +5,18 @@ So it takes one pass over the tree for each cell, and the passes run as one batc
 """
 
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import combinations
 from math import prod
 
 import numpy as np
+from propcache import cached_property
 
 from integration.core.solvers.product import Scope, ancestors_of, batches, tree_over
 from integration.core.solvers.segments import Segments
 from integration.core.solvers.tables import Tables
+from networks.core.indexed_constraint import TINY, IndexedConstraint, normalised
 from networks.core.inference import Contraction
 from networks.core.node import Array
-from networks.core.targets import TINY, Target, normalised
 
 FINISHING = "Finishing tables"
 
@@ -92,7 +92,7 @@ class Jacobian:
             return [_Batch(self, slice(0, self.cells), tables.product.scopes, findings)]
         return list(map(self._batch_for, projection.constraints, projection.parts))
 
-    def _batch_for(self, constraint: Target, cells: slice) -> "_Batch":
+    def _batch_for(self, constraint: IndexedConstraint, cells: slice) -> "_Batch":
         """Most cells are a finding for each of their variables, and then no factor need join those."""
         tables, members = self.tables, np.vstack([constraint.members(), np.ones(len(constraint.cell_of))])
         shaped, axes = members.reshape(-1, *tables.network.sizes(constraint.scope)), range(1, len(constraint.scope) + 1)
@@ -161,7 +161,7 @@ class _Batch:
         return gradients[:, :-1], scale
 
 
-def _cells(contraction: Contraction, in_nodes: Sequence[Target]) -> tuple[Array, Array]:
+def _cells(contraction: Contraction, in_nodes: Sequence[IndexedConstraint]) -> tuple[Array, Array]:
     totals = contraction.log_total()
     given = np.hstack(
         [contraction.marginal(i).reshape(len(totals), -1) @ t.members().T for i, t in enumerate(in_nodes)]

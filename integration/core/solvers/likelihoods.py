@@ -12,9 +12,9 @@ from integration.core.progress import Tracker, has_stalled
 from integration.core.solvers.newton import can_finish, finish_likelihoods
 from integration.core.solvers.product import product_of
 from integration.core.solvers.projection import Projection
+from networks.core.indexed_constraint import TINY, IndexedConstraint
 from networks.core.network import Network
 from networks.core.node import Array
-from networks.core.targets import TINY, Target
 
 SWEEPING = "Fitting likelihoods"
 
@@ -25,7 +25,7 @@ LONGEST_STEP = 8.0
 
 
 def fit_likelihoods(
-    network: Network, constraints: Sequence[Target], aim: float, is_patient: bool, tracker: Tracker
+    network: Network, constraints: Sequence[IndexedConstraint], aim: float, is_patient: bool, tracker: Tracker
 ) -> Projection:
     """Bring the residual down to `aim`, or as near as can be."""
     projection = Projection(constraints, product_of(network, [constraint.scope for constraint in constraints]))

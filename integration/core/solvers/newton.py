@@ -22,9 +22,9 @@ from integration.core.solvers.damping import Damped, longest_within
 from integration.core.solvers.product import ancestors_of, product_of
 from integration.core.solvers.projection import Projection
 from integration.core.solvers.segments import Segments
+from networks.core.indexed_constraint import TINY, TOLERANCE, IndexedConstraint, Indices, normalised
 from networks.core.network import Network
 from networks.core.node import Array
-from networks.core.targets import TINY, TOLERANCE, Indices, Target, normalised
 
 FINISHING = "Finishing likelihoods"
 
@@ -37,7 +37,7 @@ FAINTEST = -300.0
 GIVE = 0.1
 
 
-def can_finish(constraints: Sequence[Target]) -> bool:
+def can_finish(constraints: Sequence[IndexedConstraint]) -> bool:
     return (
         sum(int(np.count_nonzero(constraint.spread(constraint.wanted.ravel()))) for constraint in constraints)
         <= NEWTON_ENTRIES
@@ -107,7 +107,7 @@ def _pairs(projection: Projection, tracker: Tracker) -> Array:
     return pairs if len(firsts) == len(cells) else np.add.reduceat(np.add.reduceat(pairs, firsts), firsts, axis=1)
 
 
-def _combinations(constraint: Target) -> Indices:
+def _combinations(constraint: IndexedConstraint) -> Indices:
     """The combinations of outcomes in the cells that are unknowns, cell by cell."""
     found = np.flatnonzero(constraint.spread(constraint.wanted.ravel()))
     return found[constraint.cell_of[found].argsort(kind="stable")]

@@ -13,10 +13,10 @@ import numpy as np
 from groundwork import limits
 from groundwork.errors import TooLarge
 from integration.core.solvers.segments import Segments
+from networks.core.indexed_constraint import TINY, Indices, totals
 from networks.core.inference import Contraction, Tree, tree_for
 from networks.core.network import Network
 from networks.core.node import Array, Node
-from networks.core.targets import TINY, Indices, totals
 
 Scope = tuple[str, ...]
 

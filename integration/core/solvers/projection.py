@@ -12,8 +12,8 @@ import numpy as np
 
 from integration.core.solvers.product import Product
 from integration.core.solvers.segments import Segments
+from networks.core.indexed_constraint import TINY, IndexedConstraint, normalised
 from networks.core.node import Array
-from networks.core.targets import TINY, Target, normalised
 
 SMOOTHING = 0.99
 SMOOTH_SWEEPS = 3_000
@@ -22,7 +22,7 @@ SMOOTH_SWEEPS = 3_000
 class Projection:
     """A product with a likelihood for each constraint. Vectors run over all their cells, end to end."""
 
-    def __init__(self, constraints: Sequence[Target], product: Product) -> None:
+    def __init__(self, constraints: Sequence[IndexedConstraint], product: Product) -> None:
         self.constraints = list(constraints)
         self.product = product
         self.parts = Segments([constraint.wanted.size for constraint in constraints]).slices
@@ -65,10 +65,10 @@ class Projection:
         return [self.product.marginal(i) for i in range(len(self.constraints))]
 
     def masses(self) -> list[Array]:
-        return list(map(Target.masses, self.constraints, self.marginals()))
+        return list(map(IndexedConstraint.masses, self.constraints, self.marginals()))
 
     def residuals(self) -> list[float]:
-        return list(map(Target.residual, self.constraints, self.marginals()))
+        return list(map(IndexedConstraint.residual, self.constraints, self.marginals()))
 
     def misses(self) -> tuple[list[Array], Array]:
         """The probabilities of each constraint's cells, and by how much each cell falls short within its row."""

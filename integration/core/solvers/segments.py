@@ -1,9 +1,8 @@
 """Sum over many small arrays that are laid end to end in one, with a single call to numpy."""
 
-from functools import cached_property
-
 import numpy as np
 from numpy.typing import ArrayLike
+from propcache import cached_property
 
 from networks.core.node import Array
 

@@ -14,10 +14,10 @@ from integration.core.progress import Tracker
 from integration.core.solvers.product import TreeProduct, ancestors_of
 from integration.core.solvers.projection import Projection
 from integration.core.solvers.segments import Segments
+from networks.core.indexed_constraint import TINY, IndexedConstraint
 from networks.core.inference import Contraction
 from networks.core.network import Network
 from networks.core.node import Array
-from networks.core.targets import TINY, Target
 
 SWEEPING = "Fitting tables"
 
@@ -31,7 +31,11 @@ class Tables:
     """The *unknowns* are the logarithms of the tables' entries, end to end, and then those of the likelihoods."""
 
     def __init__(
-        self, network: Network, in_nodes: Sequence[Target], in_tables: Sequence[Target], tracker: Tracker
+        self,
+        network: Network,
+        in_nodes: Sequence[IndexedConstraint],
+        in_tables: Sequence[IndexedConstraint],
+        tracker: Tracker,
     ) -> None:
         self.network, self.tracker = network, tracker
         scopes = [constraint.scope for constraint in (*in_nodes, *in_tables)]

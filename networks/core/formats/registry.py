@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from groundwork.errors import Error
 from groundwork.wording import listed
-from networks.core.formats.scanner import at_line
+from networks.core.formats.syntax.scanner import at_line
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,9 @@ class Format:
 
     def _module(self, part: str) -> ModuleType:
         """Import a reader or writer on first use: the libraries for JSON and XML take much memory."""
-        return import_module("networks.core.formats.native" if self is NATIVE else f"{__package__}.{self.name}.{part}")
+        return import_module(
+            "networks.core.formats.bayeskeep_json.network" if self is NATIVE else f"{__package__}.{self.name}.{part}"
+        )
 
 
 NATIVE = Format("json", "BayesKeep JSON", "application/json", r"[{\[]", holds_sums=True)

@@ -4,11 +4,12 @@
 and `contraction` computes it. `compiled` holds what serves every query of one network.
 """
 
-from networks.core.inference.comparing import PolicyChange, policy_changes
+from networks.core.inference.best_policy import Policy, Rule, Solution, solve
+from networks.core.inference.compare_policies import PolicyChange, policy_changes
 from networks.core.inference.contraction import Contraction
 from networks.core.inference.diagrams import OpenOrder, with_random_decisions
+from networks.core.inference.evidence import Evidence, Impossible
 from networks.core.inference.fillers import accept_fillers, reachable_fillers, refuse_fillers
-from networks.core.inference.findings import Evidence, Impossible
 from networks.core.inference.queries import (
     distributions,
     expected_utility,
@@ -20,7 +21,6 @@ from networks.core.inference.queries import (
     utilities,
 )
 from networks.core.inference.separation import d_separated
-from networks.core.inference.solving import Policy, Rule, Solution, solve
 from networks.core.inference.threads import one_thread
 from networks.core.inference.tree import Tree, tree_for
 

@@ -5,15 +5,15 @@ and is dropped with the network. Threads that race work out the same part twice,
 """
 
 import weakref
-from functools import cached_property
 from itertools import accumulate, pairwise, starmap
 
 import numpy as np
+from propcache import cached_property
 
 from groundwork.cache import CACHE
 from networks.core.inference.contraction import Contraction
+from networks.core.inference.evidence import Mask, Masks
 from networks.core.inference.factors import Factors, family
-from networks.core.inference.findings import Mask, Masks
 from networks.core.inference.logarithms import LogContraction
 from networks.core.inference.memory import ENTRY_BYTES
 from networks.core.inference.parts import is_costly, within_limit

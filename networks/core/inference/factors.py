@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from networks.core.inference.contraction import Contraction
-from networks.core.inference.findings import Masks, allowed
+from networks.core.inference.evidence import Masks, allowed
 from networks.core.inference.tree import tree_for
 from networks.core.network import Network
 from networks.core.node import Array, Node

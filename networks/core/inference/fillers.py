@@ -11,7 +11,7 @@ from groundwork.errors import Error
 from groundwork.wording import counted, row_name
 from networks.core.inference.compiled import compiled
 from networks.core.inference.diagrams import with_random_decisions
-from networks.core.inference.findings import Masks
+from networks.core.inference.evidence import Masks
 from networks.core.inference.posterior import joints
 from networks.core.network import Network
 from networks.core.node import Node

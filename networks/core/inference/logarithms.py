@@ -5,10 +5,10 @@ may yet favour. Such an entry matters only if the total is about as small, so th
 """
 
 from collections.abc import Collection, Iterable, Sequence
-from functools import cached_property
 from math import fsum, inf, log
 
 import numpy as np
+from propcache import cached_property
 
 from networks.core.inference.contraction import Contraction, turned
 from networks.core.inference.memory import check_entries

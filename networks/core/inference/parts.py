@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from math import inf
 
 from groundwork.errors import TooLarge
+from networks.core.inference.evidence import Masks
 from networks.core.inference.factors import Factors, Scope
-from networks.core.inference.findings import Masks
 from networks.core.network import Network
 
 Part = tuple[Sequence[Scope], Factors]

@@ -8,8 +8,8 @@ import numpy as np
 from groundwork.budget import BUDGET
 from networks.core.inference.compiled import compiled
 from networks.core.inference.contraction import Contraction
+from networks.core.inference.evidence import Masks, impossible
 from networks.core.inference.factors import Factors, Scope, family
-from networks.core.inference.findings import Masks, impossible
 from networks.core.inference.logarithms import LogContraction, is_rare, without_underflow
 from networks.core.inference.memory import check_entries, memory_for
 from networks.core.inference.parts import parts

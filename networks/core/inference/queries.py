@@ -13,13 +13,13 @@ from math import exp, inf
 
 from groundwork.errors import Error
 from groundwork.wording import quoted
+from networks.core.inference.best_policy import best_policies, refuse_policy_fillers, total_utility, utility_values
 from networks.core.inference.compiled import compiled
 from networks.core.inference.diagrams import decisions_of, with_random_decisions
+from networks.core.inference.evidence import Evidence, Impossible, Masks, impossible, masks_of
 from networks.core.inference.factors import Scope, family
 from networks.core.inference.fillers import fillers_reached, refuse_rows, unassessed
-from networks.core.inference.findings import Evidence, Impossible, Masks, findings_of, impossible
 from networks.core.inference.posterior import all_marginals, joints, log_probability
-from networks.core.inference.solving import best_policies, refuse_policy_fillers, total_utility, utility_values
 from networks.core.network import Network
 from networks.core.node import Array, Kind
 from networks.core.validation import repeated
@@ -49,7 +49,7 @@ def marginals(
     if nodes is not None:
         names = list(nodes)
         return dict(zip(names, _joints(network, [(name,) for name in names], evidence, order), strict=True))
-    findings, shown = findings_of(network, evidence), _shown(network)
+    findings, shown = masks_of(network, evidence), _shown(network)
     with _chance_network(network, shown, findings, order) as plain:
         numbers, places = all_marginals(plain, findings), compiled(plain).slices
     return {name: numbers[places[name]] for name in shown}
@@ -76,7 +76,7 @@ def families(
 
 def probability(network: Network, evidence: Evidence, order: Order = None) -> float:
     """The probability of the findings, given the decisions that are set."""
-    findings = findings_of(network, evidence)
+    findings = masks_of(network, evidence)
     settings = {name: mask for name, mask in findings.items() if network[name].kind is Kind.DECISION}
     with _chance_network(network, (), findings, order) as plain:
         if (given := log_probability(plain, settings)) == -inf:
@@ -86,7 +86,7 @@ def probability(network: Network, evidence: Evidence, order: Order = None) -> fl
 
 def utilities(network: Network, evidence: Evidence | None = None, order: Order = None) -> dict[str, float]:
     """The expected value of each utility node. It is refused if it depends on a filler."""
-    findings, names = findings_of(network, evidence), [node.name for node in network if node.kind is Kind.UTILITY]
+    findings, names = masks_of(network, evidence), [node.name for node in network if node.kind is Kind.UTILITY]
     with _chance_network(network, names, findings, order) as plain:
         _refuse_fillers(network, plain, names, findings)
         return utility_values(network, plain, findings)
@@ -99,7 +99,7 @@ def expected_utility(network: Network, evidence: Evidence | None = None, order: 
 
 def _answered(network: Network, evidence: Evidence | None, order: Order) -> tuple[Network, list[float]]:
     """The network of chance nodes that answers a query, and its marginals end to end."""
-    findings, shown = findings_of(network, evidence), _shown(network)
+    findings, shown = masks_of(network, evidence), _shown(network)
     with _chance_network(network, shown, findings, order) as plain:
         flat = all_marginals(plain, findings).tolist()
         _refuse_fillers(network, plain, shown, findings)
@@ -114,7 +114,7 @@ def _shown(network: Network) -> Collection[str]:
 
 
 def _joints(network: Network, scopes: list[Scope], evidence: Evidence | None, order: Order) -> list[Array]:
-    findings, names = findings_of(network, evidence), list(chain.from_iterable(scopes))
+    findings, names = masks_of(network, evidence), list(chain.from_iterable(scopes))
     for name in names:
         if network[name].kind is Kind.UTILITY:
             raise Error(f'"{name}" is a utility, which has no distribution.')

@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
 from itertools import islice
+
+from propcache import cached_property
 
 from networks.core.node import Node
 from networks.core.spreadsheets.typed import decimal_signs, read_number

@@ -1,7 +1,7 @@
 import json
 
-from integration.forms import GridForm
 from integration.pages.cross_table import CrossTable
+from integration.pages.forms import GridForm
 from tests.access.doors.door import (
     AUTHOR,
     ENGINEER,

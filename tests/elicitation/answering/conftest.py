@@ -1,10 +1,10 @@
 import pytest
 from rest_framework.test import APIClient
 
-from elicitation.answering.assignments import assign
-from elicitation.answering.confirming import set_confirmations
-from elicitation.answering.links import renew
-from elicitation.changes.editing import open_change
+from elicitation.assignments.services.confirmations import set_confirmations
+from elicitation.changes.services.open_change import open_change
+from elicitation.panels.services.assignments import assign
+from elicitation.panels.services.links import renew
 from tests.support.answering import afresh, special_cases
 
 HAIL = {"op": "add_outcomes", "node": "rain", "outcomes": ["hail"]}

@@ -3,14 +3,14 @@ from itertools import product
 
 import pytest
 
-from elicitation.answering.assignments import assign
-from elicitation.answering.confirming import own_plan, reply, set_confirmations, steps
-from elicitation.answering.statements import statement
-from elicitation.answering.wording import Words
-from elicitation.changes.editing import open_change
-from elicitation.core.cases import Terms
-from elicitation.core.changes import Cause
-from elicitation.core.confirmations import CASES
+from elicitation.assignments.services.confirmations import own_plan, reply, set_confirmations, steps
+from elicitation.assignments.services.statements import statement
+from elicitation.assignments.services.wording import Words
+from elicitation.changes.services.open_change import open_change
+from elicitation.core.open_tables import Cause
+from elicitation.core.questions.confirmable import Terms
+from elicitation.core.questions.confirmations import CASES
+from elicitation.panels.services.assignments import assign
 from groundwork.errors import Error
 from tests.elicitation.answering.conftest import HAIL
 from tests.support.answering import left_for, special_cases

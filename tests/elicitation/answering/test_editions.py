@@ -2,13 +2,13 @@
 
 import pytest
 
-from elicitation.answering.agreement import agreed
-from elicitation.answering.asking import own_answers
-from elicitation.answering.confirming import own_plan, set_confirmations, steps
-from elicitation.answering.entries import Entry
-from elicitation.answering.saving import save_answers
-from elicitation.changes.editing import edit_change
-from elicitation.drafting.rebasing import rebase_change
+from elicitation.assignments.services.confirmations import own_plan, set_confirmations, steps
+from elicitation.assignments.services.entries import Entry
+from elicitation.assignments.services.question_queue import own_answers
+from elicitation.changes.services.open_change import store_edit
+from elicitation.drafting.services.rebase_change import rebase_change
+from elicitation.experts.services.save_answers import save_answers
+from elicitation.panels.services.agreement import agreed
 from tests.elicitation.answering.conftest import HAIL
 from tests.support.answering import afresh, answer, left_for, special_cases
 from tests.support.review import in_review, merged, reread
@@ -16,7 +16,7 @@ from tests.support.review import in_review, merged, reread
 
 def edit(change, *operations):
     change = reread(change)
-    edit_change(change.author, change, change.revision, operations=list(operations))
+    store_edit(change.author, change, change.revision, operations=list(operations))
 
 
 def test_a_confirmation_can_be_changed_back_and_forth(expert, change):

@@ -1,7 +1,7 @@
 import pytest
 
-from elicitation.answering.entries import Entry, numbers_of
-from elicitation.answering.wording import frequency
+from elicitation.assignments.services.entries import Entry, numbers_of
+from elicitation.assignments.services.wording import frequency
 from elicitation.core.plan import plan
 from groundwork.errors import Error
 from networks.core.network import Network

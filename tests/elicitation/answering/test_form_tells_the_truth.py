@@ -6,14 +6,14 @@ import pytest
 from django.utils import timezone
 from django.utils.html import escape
 
-from elicitation.answering import links
-from elicitation.answering.assignments import assign
-from elicitation.answering.deciding import decide
-from elicitation.answering.models import Assignment, Link
-from elicitation.answering.saving import submit
-from elicitation.answering.stopping import stop_early
-from elicitation.changes.editing import edit_change, open_change
-from elicitation.drafting.rebasing import rebase_change
+from elicitation.assignments.models import Assignment, Link
+from elicitation.changes.services.open_change import open_change, store_edit
+from elicitation.drafting.services.rebase_change import rebase_change
+from elicitation.experts.services.save_answers import submit
+from elicitation.panels.services import links
+from elicitation.panels.services.assignments import assign
+from elicitation.panels.services.follow_expert import decide
+from elicitation.panels.services.stop_early import stop_early
 from networks.core.network import Network
 from tests.elicitation.answering.conftest import HAIL
 from tests.support.answering import afresh, answer, answer_all, special_cases
@@ -29,7 +29,7 @@ def home_of(expert):
 
 def edit(change, *operations):
     change = reread(change)
-    edit_change(change.author, change, change.revision, operations=list(operations))
+    store_edit(change.author, change, change.revision, operations=list(operations))
 
 
 def drawn_reply(client, home):

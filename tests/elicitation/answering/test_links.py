@@ -5,11 +5,11 @@ import pytest
 from django.utils import timezone
 
 from accounts.models import AuditEntry
-from elicitation.answering import links
-from elicitation.answering.assignments import assign, assign_self
-from elicitation.answering.models import Assignment, Link
-from elicitation.answering.pages.seats import PAGES
-from elicitation.answering.saving import submit
+from elicitation.assignments.models import Assignment, Link
+from elicitation.experts.pages.visits import PAGES
+from elicitation.experts.services.save_answers import submit
+from elicitation.panels.services import links
+from elicitation.panels.services.assignments import assign, assign_self
 from groundwork.errors import Error
 from tests.support.answering import afresh, answer
 from tests.support.review import merged, proposed, reread

@@ -6,13 +6,13 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from rest_framework.test import APIClient
 
-from elicitation.answering import overview
-from elicitation.answering.asking import open_questions
-from elicitation.answering.assignments import assign
-from elicitation.answering.entries import Entry
-from elicitation.answering.links import renew
-from elicitation.answering.saving import save_answers
-from elicitation.changes.editing import open_change
+from elicitation.assignments.services.entries import Entry
+from elicitation.assignments.services.question_queue import open_questions
+from elicitation.changes.services.open_change import open_change
+from elicitation.experts.services.save_answers import save_answers
+from elicitation.panels.services import overview
+from elicitation.panels.services.assignments import assign
+from elicitation.panels.services.links import renew
 from jobs.models import Job
 from networks.core.network import Network
 from tests.support.answering import afresh, left_for

@@ -2,11 +2,11 @@ import re
 
 import pytest
 
-from elicitation.answering.agreement import agreed
-from elicitation.answering.assignments import assign, assign_self
-from elicitation.answering.links import renew
-from elicitation.answering.tasks import AT_ONCE_QUESTIONS
-from elicitation.changes.editing import open_change
+from elicitation.changes.services.open_change import open_change
+from elicitation.panels.services.agreement import agreed
+from elicitation.panels.services.assignments import assign, assign_self
+from elicitation.panels.services.links import renew
+from elicitation.panels.tasks import AT_ONCE_QUESTIONS
 from tests.elicitation.answering.test_order import wide
 from tests.support.answering import answer, left_for, special_cases
 from tests.support.review import merged, proposed
@@ -133,7 +133,7 @@ def test_a_large_requests_overview_is_made_by_a_job(signed_in, keep, engineer, r
 
 
 def test_an_expert_who_refuses_too_much_can_think_again(client, invite, engineer, monkeypatch):
-    monkeypatch.setattr("elicitation.answering.pages.form.QUESTIONS", 5)
+    monkeypatch.setattr("elicitation.experts.pages.form.QUESTIONS", 5)
     home = f"/answer/{renew(engineer, invite(confirmations=[])).secret}/"
     page = client.get(home + "questions/").text
     assert "too many questions" in page

@@ -1,20 +1,20 @@
 import pytest
 from django.core.exceptions import PermissionDenied
 
-from elicitation.answering.agreement import agreed
-from elicitation.answering.asking import open_questions, with_answers
-from elicitation.answering.assignments import assign, assign_self, edit_assignment
-from elicitation.answering.deciding import decide
-from elicitation.answering.links import revoke
-from elicitation.answering.models import Answer
-from elicitation.answering.overview import summarise
-from elicitation.answering.provenance import who_answered
-from elicitation.answering.rounds import close_round, second_round, send_back
-from elicitation.answering.saving import submit
-from elicitation.answering.status import waiting_for
-from elicitation.changes.editing import edit_change
+from elicitation.assignments.models import Answer
+from elicitation.assignments.services.question_queue import open_questions, with_answers
+from elicitation.changes.services.open_change import store_edit
+from elicitation.experts.services.save_answers import submit
+from elicitation.panels.services.agreement import agreed
+from elicitation.panels.services.assignments import assign, assign_self, edit_assignment
+from elicitation.panels.services.expert_status import waiting_for
+from elicitation.panels.services.follow_expert import decide
+from elicitation.panels.services.links import revoke
+from elicitation.panels.services.overview import summarise
+from elicitation.panels.services.provenance import who_answered
+from elicitation.panels.services.rounds import close_round, second_round, send_back
 from groundwork.errors import Error, Stale
-from networks.services.details import delete_network
+from networks.services.network_details import delete_network
 from tests.elicitation.answering.conftest import HAIL
 from tests.support.answering import afresh, answer, left_for, special_cases
 from tests.support.review import proposed, reread
@@ -76,7 +76,7 @@ def test_the_engineer_decides_a_confirmation_and_the_others_are_asked_what_they_
 
 def test_a_decision_lapses_when_the_table_changes_otherwise(expert, change, engineer):
     decide(engineer, change, "wet", expert.pk)
-    edit_change(engineer, change, change.revision, operations=[{**HAIL, "outcomes": ["snow"]}])
+    store_edit(engineer, change, change.revision, operations=[{**HAIL, "outcomes": ["snow"]}])
     assert not any(table.is_decided for table in summarise(reread(change)).confirmations)
 
 

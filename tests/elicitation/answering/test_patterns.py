@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from elicitation.answering.assignments import assign
-from elicitation.answering.links import renew
-from elicitation.changes.editing import open_change
+from elicitation.changes.services.open_change import open_change
+from elicitation.panels.services.assignments import assign
+from elicitation.panels.services.links import renew
 from networks.core.network import Network
-from networks.services.loading import load
+from networks.services.load_version import load
 from tests.support.answering import answer
 from tests.support.networks import node
 from tests.support.review import merged, proposed

@@ -3,13 +3,13 @@
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from elicitation.answering import asking, editions
-from elicitation.answering.assignments import assign, edit_assignment
-from elicitation.answering.entries import Entry
-from elicitation.answering.models import Question
-from elicitation.answering.saving import save_answers
-from elicitation.changes.editing import open_change
-from elicitation.drafting.rebasing import rebase_change
+from elicitation.assignments.models import Question
+from elicitation.assignments.services import editions, question_queue
+from elicitation.assignments.services.entries import Entry
+from elicitation.changes.services.open_change import open_change
+from elicitation.drafting.services.rebase_change import rebase_change
+from elicitation.experts.services.save_answers import save_answers
+from elicitation.panels.services.assignments import assign, edit_assignment
 from tests.support.answering import afresh, answer, left_for
 from tests.support.review import edited, in_review, merged, reread
 
@@ -24,7 +24,7 @@ def test_a_rebase_that_changes_no_question_stores_none(expert, change, network, 
     rebase_change(engineer, reread(change))
     assert [list(question.given) for question in left_for(expert)] == [["rain", "hose"]] * 2
     assert set(Question.objects.values_list("pk", flat=True)) == stored
-    assert len(asking.own_answers(afresh(expert))) == 2
+    assert len(question_queue.own_answers(afresh(expert))) == 2
 
 
 def test_a_further_operation_stores_only_its_own_questions(expert, change):
@@ -51,14 +51,14 @@ def test_questions_are_written_a_batch_to_a_transaction(network, engineer, monke
     monkeypatch.setattr(editions, "BATCH", 4)
     expert = assign(engineer, open_change(engineer, network, "Add hail", [HAIL]), "First expert")
     with CaptureQueriesContext(connection) as queries:
-        publish = asking.prepare(expert)
+        publish = question_queue.prepare(expert)
     steps = [
         query["sql"].split()[0]
         for query in queries
         if "RELEASE" in query["sql"] or 'INTO "elicitation_question"' in query["sql"]
     ]
     assert steps[-6:] == ["INSERT", "RELEASE"] * 3
-    assert not asking.questions_of(reread(expert.change).assignments.get()).exists()
+    assert not question_queue.questions_of(reread(expert.change).assignments.get()).exists()
     assert publish()
     assert len(left_for(expert)) == 10
 
@@ -66,7 +66,7 @@ def test_questions_are_written_a_batch_to_a_transaction(network, engineer, monke
 def test_an_answer_that_arrives_during_preparation_is_not_written_over(expert, change):
     asked = left_for(expert)[0]
     edited(change, HAIL, {"op": "reassess", "node": "season"})
-    publish = asking.prepare(reread(change).assignments.get())
+    publish = question_queue.prepare(reread(change).assignments.get())
     save_answers(reread(change).assignments.get(), [Entry(asked.id, [0.1])], expert.edition_id)
     assert not publish()
-    assert asking.own_answers(afresh(expert)) == {asked.id: [0.1]}
+    assert question_queue.own_answers(afresh(expert)) == {asked.id: [0.1]}

@@ -1,6 +1,6 @@
 import pytest
 
-from elicitation.answering.agreement import agreed
+from elicitation.panels.services.agreement import agreed
 from tests.support.answering import answer, left_for, special_cases
 
 

@@ -6,11 +6,11 @@ from itertools import permutations
 import pytest
 from django.utils import timezone
 
-from elicitation.answering.agreement import agreed
-from elicitation.answering.asking import own_answers
-from elicitation.answering.models import Answer, Assignment
-from elicitation.changes.editing import edit_change
+from elicitation.assignments.models import Answer, Assignment
+from elicitation.assignments.services.question_queue import own_answers
 from elicitation.changes.models import Status
+from elicitation.changes.services.open_change import store_edit
+from elicitation.panels.services.agreement import agreed
 from tests.elicitation.answering.conftest import HAIL
 from tests.support.answering import afresh, answer, left_for
 from tests.support.review import proposed, reread
@@ -42,7 +42,7 @@ def counting(expert):
 
 def edit(change, *operations):
     change = reread(change)
-    edit_change(change.author, change, change.revision, operations=list(operations))
+    store_edit(change.author, change, change.revision, operations=list(operations))
 
 
 def test_a_retry_from_a_fast_clock_does_not_undo_the_revision(send, expert):

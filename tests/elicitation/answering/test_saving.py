@@ -3,11 +3,11 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from elicitation.answering.agreement import agreed
-from elicitation.answering.entries import Entry
-from elicitation.answering.models import Answer
-from elicitation.answering.saving import save_answers, submit
+from elicitation.assignments.models import Answer
+from elicitation.assignments.services.entries import Entry
 from elicitation.changes.models import Status
+from elicitation.experts.services.save_answers import save_answers, submit
+from elicitation.panels.services.agreement import agreed
 from groundwork.errors import Error, Stale
 from tests.support.answering import afresh, answer, left_for
 from tests.support.review import merged, proposed, reread

@@ -1,15 +1,15 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from elicitation.answering.agreement import agreed
-from elicitation.answering.assignments import assign
-from elicitation.answering.confirming import own_plan
-from elicitation.answering.grids import grids
-from elicitation.answering.links import renew
-from elicitation.answering.models import Answer
-from elicitation.answering.spreadsheets import empty_sheet, read_sheet
-from elicitation.answering.wording import Words, set_wording
-from elicitation.changes.editing import open_change
+from elicitation.assignments.models import Answer
+from elicitation.assignments.services.confirmations import own_plan
+from elicitation.assignments.services.wording import Words, set_wording
+from elicitation.changes.services.open_change import open_change
+from elicitation.experts.services.grids import grids
+from elicitation.experts.services.spreadsheets import empty_sheet, read_sheet
+from elicitation.panels.services.agreement import agreed
+from elicitation.panels.services.assignments import assign
+from elicitation.panels.services.links import renew
 from groundwork.errors import Error
 from networks.core.spreadsheets import Unit, write_xlsx
 from tests.support.answering import afresh, answer, left_for

@@ -2,19 +2,19 @@
 
 import pytest
 
-from elicitation.answering import links
-from elicitation.answering.agreement import agreed
-from elicitation.answering.assignments import assign, assign_self, edit_assignment
-from elicitation.answering.confirming import set_confirmations, steps
-from elicitation.answering.deciding import decide
-from elicitation.answering.entries import Entry
-from elicitation.answering.losses import losses
-from elicitation.answering.rounds import close_round, second_round
-from elicitation.answering.saving import save_answers, submit
-from elicitation.answering.status import State, status_of
-from elicitation.answering.stopping import stop_early
-from elicitation.changes.editing import open_change
-from elicitation.drafting.rebasing import rebase_change
+from elicitation.assignments.services.confirmations import set_confirmations, steps
+from elicitation.assignments.services.entries import Entry
+from elicitation.assignments.services.losses import losses
+from elicitation.changes.services.open_change import open_change
+from elicitation.drafting.services.rebase_change import rebase_change
+from elicitation.experts.services.save_answers import save_answers, submit
+from elicitation.panels.services import links
+from elicitation.panels.services.agreement import agreed
+from elicitation.panels.services.assignments import assign, assign_self, edit_assignment
+from elicitation.panels.services.expert_status import State, status_of
+from elicitation.panels.services.follow_expert import decide
+from elicitation.panels.services.rounds import close_round, second_round
+from elicitation.panels.services.stop_early import stop_early
 from groundwork.errors import Error
 from tests.support.answering import afresh, answer, answer_all, left_for, special_cases
 from tests.support.review import edited, in_review, merged, proposed, reread

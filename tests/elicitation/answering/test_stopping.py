@@ -1,16 +1,16 @@
 import pytest
 
-from elicitation.answering.agreement import agreed
-from elicitation.answering.assignments import assign
-from elicitation.answering.entries import Entry
-from elicitation.answering.saving import save_answers
-from elicitation.answering.stopping import accept_fillers, resume, stop_early
-from elicitation.changes.editing import open_change
+from elicitation.assignments.services.entries import Entry
+from elicitation.changes.services.open_change import open_change
+from elicitation.experts.services.save_answers import save_answers
+from elicitation.panels.services.agreement import agreed
+from elicitation.panels.services.assignments import assign
+from elicitation.panels.services.stop_early import accept_fillers, resume, stop_early
 from groundwork.errors import Error
-from networks.core.cases import Case
 from networks.core.origins import Origin, origins_of
-from networks.services.cases import save_case
-from networks.services.loading import load
+from networks.core.saved_cases import Case
+from networks.services.load_version import load
+from networks.services.saved_cases import save_case
 from tests.support.answering import afresh, answer, left_for
 from tests.support.review import proposed, reread
 

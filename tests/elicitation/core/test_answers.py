@@ -6,10 +6,10 @@ from dataclasses import asdict
 import numpy as np
 import pytest
 
-from elicitation.core.answers import check_answer
-from elicitation.core.carried_answers import carry
 from elicitation.core.plan import plan
-from elicitation.core.questions import Question
+from elicitation.core.questions.answers import check_answer
+from elicitation.core.questions.blocks import Question
+from elicitation.core.questions.carried_answers import carry
 from groundwork.errors import Error
 from tests.elicitation.core.support import answers_from, done, op, random_answers, with_special_cases
 from tests.support.networks import garden

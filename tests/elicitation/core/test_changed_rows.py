@@ -1,4 +1,4 @@
-from elicitation.core.changed_rows import ChangedRows
+from elicitation.core.comparison.changed_rows import ChangedRows
 from networks.core.diff import Diff
 from tests.elicitation.core.proposals import MERGE, after, set_row
 from tests.support.networks import garden

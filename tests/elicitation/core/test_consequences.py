@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from elicitation.core.consequences import Consequences, consequences
+from elicitation.core.comparison.consequences import Consequences, consequences
 from elicitation.core.plan import plan
 from groundwork import limits
 from networks.core.inference import accept_fillers

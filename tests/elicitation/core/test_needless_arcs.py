@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from elicitation.core.needless_arcs import needless_arcs
+from analysis.core.needless_arcs import needless_arcs
 from elicitation.core.plan import plan
 from networks.core.node import Kind, Node
 from tests.support import oracle

@@ -1,4 +1,4 @@
-from elicitation.core.neighbourhood import MOST_NEIGHBOURS, neighbourhood
+from elicitation.core.comparison.neighbourhood import MOST_NEIGHBOURS, neighbourhood
 from networks.core.diff import Diff
 from networks.core.network import Network
 from tests.elicitation.core.proposals import after, set_row

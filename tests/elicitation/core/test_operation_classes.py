@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 import bayeskeep as bk
 from elicitation.core.operations import SHAPES
 from elicitation.core.operations.base import Reference
-from networks.core.formats.node_json import node_json
+from networks.core.formats.bayeskeep_json.node import node_json
 from tests.elicitation.core.support import op
 from tests.elicitation.core.versions.changes import changed, set_row
 from tests.support.networks import garden

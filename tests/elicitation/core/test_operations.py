@@ -10,7 +10,7 @@ from elicitation.core.operations import SHAPES, read_operations
 from elicitation.core.plan import plan
 from groundwork import limits
 from groundwork.errors import Error, TooLarge
-from networks.core.formats.node_json import node_json
+from networks.core.formats.bayeskeep_json.node import node_json
 from networks.core.inference import query, reachable_fillers, solve
 from networks.core.network import Network
 from networks.core.origins import numbered, versions_of

@@ -1,7 +1,7 @@
 import pytest
 
-from elicitation.core.pooling import pool
-from elicitation.core.questions import Form
+from elicitation.core.questions.blocks import Form
+from elicitation.core.questions.pooling import pool
 from groundwork.errors import Error
 
 ANSWERS = {"first": {"q": [0.1, 0.2], "r": [0.3]}, "second": {"q": [0.5, 0.2]}, "third": {"q": [0.1, 0.2], "s": [1]}}

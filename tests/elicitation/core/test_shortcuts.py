@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from elicitation.core.carried_answers import carry
 from elicitation.core.plan import plan
+from elicitation.core.questions.carried_answers import carry
 from groundwork.errors import Error
 from networks.core.network import Network
 from networks.core.noisy_max import NoisyMax

@@ -1,6 +1,6 @@
 import pytest
 
-from elicitation.core.summary import summary
+from elicitation.core.comparison.summary import summary
 from networks.core.diff import Diff
 from tests.elicitation.core.proposals import MERGE, SPLIT, after, integrate, set_row
 from tests.support.networks import garden

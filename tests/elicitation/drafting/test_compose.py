@@ -3,8 +3,8 @@ import json
 import pytest
 from django.urls import reverse
 
-from elicitation.changes.editing import open_change
-from elicitation.drafting.operation_forms import FORMS
+from elicitation.changes.services.open_change import open_change
+from elicitation.drafting.pages.operation_forms import FORMS
 from networks.services.creation import create_example
 from tests.elicitation.core.support import op
 from tests.elicitation.core.versions.changes import changed

@@ -3,9 +3,9 @@
 import pytest
 from django.urls import reverse
 
-from elicitation.answering.agreement import agreed
-from elicitation.changes.editing import open_change
-from networks.services.loading import load
+from elicitation.changes.services.open_change import open_change
+from elicitation.panels.services.agreement import agreed
+from networks.services.load_version import load
 from tests.elicitation.core.support import op
 from tests.support.answering import answer_all
 from tests.support.html_forms import form_in

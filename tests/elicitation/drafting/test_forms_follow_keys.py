@@ -3,7 +3,7 @@
 import pytest
 from django.urls import reverse
 
-from elicitation.changes.editing import open_change
+from elicitation.changes.services.open_change import open_change
 from tests.elicitation.core.support import op
 from tests.support.html_forms import form_in
 from tests.support.review import edited, in_review, merged, reread

@@ -2,13 +2,13 @@ import pytest
 from django.urls import reverse
 from django.utils.html import escape
 
-from elicitation.answering.agreement import agreed
-from elicitation.answering.confirming import set_confirmations
-from elicitation.changes.editing import open_change
+from elicitation.assignments.services.confirmations import set_confirmations
+from elicitation.changes.services.open_change import open_change
 from elicitation.core.versions.correction import corrected
+from elicitation.panels.services.agreement import agreed
 from elicitation.review.models import Act
 from networks.core.inference import query
-from networks.services.loading import load
+from networks.services.load_version import load
 from tests.elicitation.core.support import op
 from tests.elicitation.core.versions.changes import set_row
 from tests.support.answering import afresh, answer_all, left_for, special_cases

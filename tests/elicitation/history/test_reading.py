@@ -3,8 +3,8 @@ import re
 import pytest
 from django.urls import reverse
 
-from elicitation.answering.models import Answer
-from elicitation.changes.editing import open_change
+from elicitation.assignments.models import Answer
+from elicitation.changes.services.open_change import open_change
 from jobs.models import Job
 from tests.elicitation.core.support import op
 from tests.elicitation.core.versions.changes import set_row
@@ -76,7 +76,7 @@ def test_a_large_network_gets_one_job_and_then_the_same_page(page, network, land
         return re.sub(r"\w{64}", "a CSRF token", page.get(reverse(name, args=[network.pk]) + asked).text)
 
     at_once, jobs = shown(), Job.objects.count()
-    monkeypatch.setattr("networks.services.analyses.QUICK_NODES", 0)
+    monkeypatch.setattr("analysis.runner.QUICK_NODES", 0)
     assert all("/progress/" in shown() for _ in range(2))
     run_jobs()
     assert shown() == at_once
@@ -86,7 +86,7 @@ def test_a_large_network_gets_one_job_and_then_the_same_page(page, network, land
 @pytest.mark.parametrize("path", ["needless-arcs/", "compare/1/2/"])
 def test_rest_gets_a_job_if_it_prefers_and_then_the_same_answer(api, viewer, root, land, run_jobs, monkeypatch, path):
     land(op("remove_node", node="slippery"), set_row("season", [0.5, 0.5]))
-    monkeypatch.setattr("networks.services.analyses.QUICK_NODES", 0)
+    monkeypatch.setattr("analysis.runner.QUICK_NODES", 0)
     client, prefer = api(viewer), {"Prefer": "respond-async"}
     waited, started = client.get(root + path), client.get(root + path, headers=prefer)
     assert (waited.status_code, started.status_code) == (200, 202)

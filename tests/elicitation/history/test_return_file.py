@@ -3,7 +3,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from networks.core.formats import read_bytes, write_bytes
-from networks.services.loading import load
+from networks.services.load_version import load
 from networks.services.version_tags import tag_of
 from tests.elicitation.core.support import op
 from tests.elicitation.core.versions.changes import set_row

@@ -1,7 +1,7 @@
 from django.urls import reverse
 
-from elicitation.changes.editing import open_change
-from networks.services.loading import load
+from elicitation.changes.services.open_change import open_change
+from networks.services.load_version import load
 from tests.elicitation.core.support import op
 from tests.elicitation.core.versions.changes import set_row
 from tests.support.answering import answer_all

@@ -4,7 +4,7 @@ import pytest
 from django.apps import apps
 from django.urls import reverse
 
-from elicitation.changes.editing import open_change
+from elicitation.changes.services.open_change import open_change
 from tests.elicitation.core.support import op
 from tests.support.answering import answer_all
 from tests.support.review import merged, proposed

@@ -2,10 +2,10 @@
 
 import pytest
 
-from elicitation.history.returning import return_file
-from elicitation.history.reverting import revert
+from elicitation.history.services.return_file import return_file
+from elicitation.history.services.revert_version import revert
 from networks.core.formats import read_bytes, write_bytes
-from networks.services.loading import load
+from networks.services.load_version import load
 from networks.services.version_tags import tag_of
 from tests.elicitation.core.support import op
 from tests.elicitation.core.versions.changes import changed, set_row

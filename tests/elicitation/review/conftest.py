@@ -1,7 +1,7 @@
 import pytest
 
-from networks.core.cases import Case
-from networks.services.cases import save_case
+from networks.core.saved_cases import Case
+from networks.services.saved_cases import save_case
 from tests.elicitation.core.proposals import integrate, set_row
 from tests.support.review import in_review
 

@@ -2,16 +2,16 @@
 
 import pytest
 
-from elicitation.answering.agreement import agreed
-from elicitation.answering.assignments import assign
-from elicitation.answering.saving import submit
-from elicitation.answering.stopping import accept_fillers, stop_early
-from elicitation.changes.editing import open_change
 from elicitation.changes.models import Status
-from elicitation.review.decisions import request_changes
-from elicitation.review.status import RequestStatus
-from networks.services.cases import results_on
-from networks.services.loading import load
+from elicitation.changes.services.open_change import open_change
+from elicitation.experts.services.save_answers import submit
+from elicitation.panels.services.agreement import agreed
+from elicitation.panels.services.assignments import assign
+from elicitation.panels.services.stop_early import accept_fillers, stop_early
+from elicitation.review.services.decisions import request_changes
+from elicitation.review.services.request_status import RequestStatus
+from networks.services.load_version import load
+from networks.services.saved_cases import results_on
 from tests.elicitation.core.proposals import SPLIT
 from tests.support.answering import afresh, answer, answer_all, left_for, special_cases
 from tests.support.review import address, blockers, merged, proposed, reread

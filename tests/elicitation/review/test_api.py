@@ -1,6 +1,6 @@
 import pytest
 
-from elicitation.changes.editing import open_change
+from elicitation.changes.services.open_change import open_change
 from tests.elicitation.core.proposals import MERGE, set_row
 from tests.elicitation.review.conftest import OVERRULED, SLICKER
 from tests.support.review import in_review, merged

@@ -1,8 +1,8 @@
 import pytest
 from django.core.exceptions import PermissionDenied
 
-from elicitation.drafting.inbox import inbox
-from elicitation.review.decisions import approve
+from elicitation.drafting.services.inbox import inbox
+from elicitation.review.services.decisions import approve
 from groundwork.errors import Error, Stale
 from networks.models import Role
 from tests.elicitation.core.proposals import set_row

@@ -1,9 +1,9 @@
 import pytest
 from django.core.exceptions import PermissionDenied
 
-from accounts import audit
+from accounts.services import audit
 from elicitation.changes.models import Status
-from elicitation.review.decisions import add_comment, approve, reject, request_changes
+from elicitation.review.services.decisions import add_comment, approve, reject, request_changes
 from groundwork import limits
 from groundwork.errors import Error, Stale
 from tests.support.review import blockers, proposed, reread

@@ -2,11 +2,11 @@ import pytest
 from django.core.exceptions import PermissionDenied
 
 from elicitation.changes.models import Status
-from elicitation.review import merging
-from elicitation.review.decisions import approve
-from elicitation.review.merging import Blocked, merge
+from elicitation.review.services import merge_change
+from elicitation.review.services.decisions import approve
+from elicitation.review.services.merge_change import Blocked, merge
 from groundwork.errors import Stale
-from networks.services.loading import load
+from networks.services.load_version import load
 from tests.elicitation.core.proposals import set_row
 from tests.elicitation.review.conftest import OVERRULED, SLICKER
 from tests.support.review import blockers, in_review, merged, reread
@@ -66,7 +66,7 @@ def test_merging_twice_makes_one_version(alone, owner):
 
 def test_a_merge_that_fails_midway_leaves_nothing(alone, owner, monkeypatch):
     change = in_review(owner, alone, SLICKER)
-    monkeypatch.setattr(merging, "close", lambda *_: 1 / 0)
+    monkeypatch.setattr(merge_change, "close", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         merged(change)
     change = reread(change)

@@ -3,11 +3,11 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from elicitation.changes.editing import open_change
-from elicitation.review.presenting import told_apart
-from elicitation.review.proposing import propose
-from networks.core.figures import probability_text
+from elicitation.changes.services.open_change import open_change
+from elicitation.review.pages.changed_tables import distinguishable_texts
+from elicitation.review.services.propose_change import propose
 from networks.core.network import Network
+from networks.core.number_text import probability_text
 from tests.elicitation.core.proposals import integrate, set_row, umbrella
 from tests.elicitation.review.conftest import OVERRULED, SLICKER
 from tests.support.networks import node, random_network
@@ -126,5 +126,5 @@ def test_queries_do_not_grow_with_the_network(client, keep, engineer, owner):
 
 
 def test_numbers_that_differ_never_look_the_same():
-    assert told_apart(0.1, 0.10004, probability_text) == ("0.1", "0.10004")
-    assert told_apart(0.1, 0.1 + 1e-15, probability_text) == ("0.1", "0.1")
+    assert distinguishable_texts(0.1, 0.10004, probability_text) == ("0.1", "0.10004")
+    assert distinguishable_texts(0.1, 0.1 + 1e-15, probability_text) == ("0.1", "0.1")

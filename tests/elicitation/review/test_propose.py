@@ -1,14 +1,14 @@
 import pytest
 from django.core.exceptions import PermissionDenied
 
-from elicitation.changes.editing import open_change
 from elicitation.changes.models import Status
-from elicitation.review import proposing
-from elicitation.review.proposing import NotReady, propose
-from elicitation.review.status import RequestStatus
+from elicitation.changes.services.open_change import open_change
+from elicitation.review.services import propose_change
+from elicitation.review.services.propose_change import NotReady, propose
+from elicitation.review.services.request_status import RequestStatus
 from jobs.services import allowed
 from networks.models import Constraint
-from networks.services.loading import load
+from networks.services.load_version import load
 from tests.elicitation.core.proposals import integrate, set_row
 from tests.elicitation.review.conftest import SLICKER
 from tests.support.review import blockers, edited, in_review, proposed, reread
@@ -68,7 +68,7 @@ def test_an_edit_during_the_job_keeps_its_result_out(network, engineer, run_jobs
         edited(change, set_row("season", {}, [0.5, 0.5]))
         return value
 
-    monkeypatch.setattr(proposing, "made_ready", edit_meanwhile)
+    monkeypatch.setattr(propose_change, "made_ready", edit_meanwhile)
     propose(engineer, change)
     (job,) = run_jobs()
     assert job.error["code"] == "stale"

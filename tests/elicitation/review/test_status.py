@@ -5,8 +5,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from elicitation.changes.editing import open_change, withdraw
-from elicitation.review.decisions import approve, request_changes
+from elicitation.changes.services.open_change import open_change, withdraw
+from elicitation.review.services.decisions import approve, request_changes
 from networks.models import Role
 from tests.elicitation.core.proposals import set_row
 from tests.elicitation.review.conftest import SLICKER

@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import pytest
 
-from elicitation.review.decisions import approve, waive
-from elicitation.review.merging import Blocked, merge
-from elicitation.review.status import RequestStatus
+from elicitation.review.services.decisions import approve, waive
+from elicitation.review.services.merge_change import Blocked, merge
+from elicitation.review.services.request_status import RequestStatus
 from groundwork.errors import Error
-from networks.services.cases import delete_case, results_on, save_case
+from networks.services.saved_cases import delete_case, results_on, save_case
 from tests.elicitation.core.proposals import set_row
 from tests.support.review import blockers, edited, in_review, merged, proposed, reread
 

@@ -6,22 +6,22 @@ Each action returns what its actor was told or did knowingly, as a `Notice`, for
 from dataclasses import dataclass, field
 from random import Random
 
-from elicitation.answering import links
-from elicitation.answering.agreement import agreed
-from elicitation.answering.assignments import assign, assign_self, edit_assignment
-from elicitation.answering.confirming import set_confirmations
-from elicitation.answering.deciding import decide
-from elicitation.answering.entries import Entry
-from elicitation.answering.plans import plan_for
-from elicitation.answering.saving import save_answers, submit
-from elicitation.changes.editing import open_change, withdraw
-from elicitation.changes.go_ahead import NeedsGoAhead
+from elicitation.assignments.services.confirmations import set_confirmations
+from elicitation.assignments.services.entries import Entry
+from elicitation.assignments.services.plans import plan_for
 from elicitation.changes.models import OPEN
-from elicitation.drafting.rebasing import RebaseConflict, rebase_change
-from elicitation.drafting.revising import revise_change
-from elicitation.history.reverting import revert
-from elicitation.review.proposing import propose
-from networks.services.loading import load
+from elicitation.changes.services.go_ahead import NeedsGoAhead
+from elicitation.changes.services.open_change import open_change, withdraw
+from elicitation.drafting.services.rebase_change import RebaseConflict, rebase_change
+from elicitation.drafting.services.revise_change import revise_change
+from elicitation.experts.services.save_answers import save_answers, submit
+from elicitation.history.services.revert_version import revert
+from elicitation.panels.services import links
+from elicitation.panels.services.agreement import agreed
+from elicitation.panels.services.assignments import assign, assign_self, edit_assignment
+from elicitation.panels.services.follow_expert import decide
+from elicitation.review.services.propose_change import propose
+from networks.services.load_version import load
 from tests.support.answering import afresh, left_for, special_cases
 from tests.support.jobs import run_pending
 from tests.support.review import merged, reread

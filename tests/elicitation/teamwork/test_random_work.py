@@ -7,15 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 
-from elicitation.answering.agreement import agreed
-from elicitation.answering.confirming import own_plan
-from elicitation.answering.gathering import gather
-from elicitation.answering.models import Answer
-from elicitation.core.questions import Form
+from elicitation.assignments.models import Answer
+from elicitation.assignments.services.confirmations import own_plan
+from elicitation.assignments.services.gather_answers import gather
+from elicitation.core.questions.blocks import Form
+from elicitation.panels.services.agreement import agreed
 from groundwork.errors import Error
 from networks.core.diff import Diff, TableDiff
 from networks.core.origins import Origin, origins_of
-from networks.services.loading import load
+from networks.services.load_version import load
 from tests.elicitation.teamwork.team import Team
 from tests.support.review import reread
 

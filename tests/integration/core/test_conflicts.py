@@ -8,8 +8,8 @@ import scipy
 
 import bayeskeep as bk
 from groundwork.errors import Conflict
-from integration.core.compromise import compromise
 from integration.core.conflicts import feasibility
+from integration.core.conflicts.compromise import compromise
 from integration.core.fit import check, fit
 from integration.core.solvers import likelihoods
 from networks.core.constraint_json import read_constraints, write_constraints

@@ -13,7 +13,7 @@ from integration.core.solvers.jacobian import Jacobian
 from integration.core.solvers.projection import Projection
 from integration.core.solvers.tables import Tables
 from networks.core.constraint_json import read_constraints, write_constraints
-from networks.core.targets import indexed
+from networks.core.indexed_constraint import indexed
 from networks.core.validation import checked
 from tests.integration.core.cases import bits, feasible, ipfp, read_off, residual
 from tests.support import oracle

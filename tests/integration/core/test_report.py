@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import bayeskeep as bk
-from integration.core.report import compare, report
+from integration.core.reporting.report import compare, report
 from networks.core.constraint_json import read_constraints
 from tests.integration.core.cases import apart, diagnosis, on
 from tests.support import oracle

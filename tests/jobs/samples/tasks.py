@@ -9,7 +9,7 @@ from pathlib import Path
 
 from django.db import transaction
 
-from accounts import audit
+from accounts.services import audit
 from groundwork.errors import Conflict, Error
 from jobs.kinds import Done, Kind, register
 

@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 
 from groundwork.errors import Error
-from networks.core.cases import Case, check_case, run
-from networks.core.figures import percent_text, probability_text
+from networks.core.number_text import percent_text, probability_text
 from networks.core.origins import Origin, stamps
+from networks.core.saved_cases import Case, check_case, run
 from tests.networks.core.inference.diagrams import umbrella
 from tests.support import oracle
 from tests.support.networks import garden

@@ -3,9 +3,9 @@ from itertools import combinations
 
 import pytest
 
-from networks.core import layers
-from networks.core.drawing import Arc, Box, Drawing
-from networks.core.layout import arranged, box, laid_out
+from networks.core.drawing import layers
+from networks.core.drawing.positions import arranged, box, laid_out
+from networks.core.drawing.small_graph import Arc, Box, Drawing
 from networks.core.network import Network
 from tests.support.constraints import weighted
 from tests.support.networks import garden, node, random_network

@@ -17,7 +17,7 @@ from groundwork.wording import counted
 from networks.core.formats.bif.properties import read_property
 from networks.core.formats.bif.tables import LabelledTable, place_tables
 from networks.core.formats.parsing.parsed_file import ParsedFile, ParsedNode
-from networks.core.formats.scanner import C_COMMENT, Scanner, at_line
+from networks.core.formats.syntax.scanner import C_COMMENT, Scanner, at_line
 
 
 def _up_to(signs: str) -> str:

@@ -10,7 +10,7 @@ from groundwork.errors import Error
 from groundwork.wording import counted, quoted, row_name
 from networks.core.formats.parsing.parsed_file import ParsedFile, ParsedNode
 from networks.core.formats.report import Note, Topic
-from networks.core.formats.scanner import numbers, words
+from networks.core.formats.syntax.scanner import numbers, words
 from networks.core.node import Array
 from networks.core.validation import ROUNDING
 

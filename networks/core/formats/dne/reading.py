@@ -15,9 +15,9 @@ from groundwork.names import name_fault
 from networks.core.formats.parsing.outcomes import named_outcomes, told_apart
 from networks.core.formats.parsing.parsed_file import ParsedFile, ParsedNode, position_in
 from networks.core.formats.report import Note, Topic
-from networks.core.formats.scanner import C_COMMENT, Scanner, at_line, is_number, numbers, on_line, words
 from networks.core.formats.spelling import NETWORK, PROPERTY
 from networks.core.formats.syntax.braces import STRING, Block, items, read_blocks, unquoted
+from networks.core.formats.syntax.scanner import C_COMMENT, Scanner, at_line, is_number, numbers, on_line, words
 from networks.core.node import Kind
 
 _KINDS = {"NATURE": Kind.CHANCE, "DISCONNECTED": Kind.CHANCE, "DECISION": Kind.DECISION, "UTILITY": Kind.UTILITY}

@@ -9,9 +9,9 @@ import re
 from groundwork.errors import Error
 from networks.core.formats.parsing.outcomes import named_outcomes, told_apart
 from networks.core.formats.parsing.parsed_file import ParsedFile, position_in
-from networks.core.formats.scanner import Scanner, at_line, on_line
 from networks.core.formats.spelling import NETWORK, PROPERTY
 from networks.core.formats.syntax.braces import STRING, Block, items, read_blocks, unquoted
+from networks.core.formats.syntax.scanner import Scanner, at_line, on_line
 from networks.core.node import Kind
 
 ORIGIN = "bayeskeep_origin"

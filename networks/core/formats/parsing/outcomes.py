@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from groundwork import limits
 from groundwork.errors import TooLarge
-from networks.core.formats.scanner import numbers, words
+from networks.core.formats.syntax.scanner import numbers, words
 
 
 def named_outcomes(labels: list[str], values: str, are_bounds: bool, count: int = 0) -> list[str]:

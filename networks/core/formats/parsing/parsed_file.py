@@ -16,7 +16,7 @@ from groundwork.names import UNPRINTABLE
 from groundwork.wording import quoted, suggestion
 from networks.core.formats.parsing.rows import Mask, RowRules
 from networks.core.formats.report import Note, Topic
-from networks.core.formats.scanner import at_line, is_number, numbers, on_line, words
+from networks.core.formats.syntax.scanner import at_line, is_number, numbers, on_line, words
 from networks.core.generators import Generator
 from networks.core.network import Network
 from networks.core.node import Array, Kind, Node

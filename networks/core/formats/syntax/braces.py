@@ -6,7 +6,7 @@ from itertools import islice
 
 from groundwork import limits
 from groundwork.errors import TooLarge
-from networks.core.formats.scanner import PARTS, Scanner, at_line
+from networks.core.formats.syntax.scanner import MOST_STATEMENTS, Scanner, at_line
 
 STRING = r'"(?:[^"\\]++|\\.)*+"'
 
@@ -80,7 +80,7 @@ def unquoted(value: str) -> str:
     """The text of a string, or of strings that follow one another. A bare word is its own text."""
     if not value.startswith('"'):
         return value
-    content = "".join(found[0][1:-1] for found in islice(re.finditer(STRING, value, re.DOTALL), PARTS))
+    content = "".join(found[0][1:-1] for found in islice(re.finditer(STRING, value, re.DOTALL), MOST_STATEMENTS))
     return _ESCAPE.sub(lambda found: _ESCAPED.get(found[1], ""), content)
 
 

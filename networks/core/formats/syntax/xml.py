@@ -16,7 +16,7 @@ from defusedxml.ElementTree import DefusedXMLParser
 
 from groundwork import limits
 from groundwork.errors import TooLarge
-from networks.core.formats.scanner import PARTS, at_line
+from networks.core.formats.syntax.scanner import MOST_STATEMENTS, at_line
 
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
 
@@ -74,8 +74,8 @@ class _Builder:
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         self.count += 1
-        if len(self.nest) > limits.NESTING or self.count > PARTS:
-            limit = f"The limit is {PARTS:,} elements, nested at most {limits.NESTING} deep."
+        if len(self.nest) > limits.NESTING or self.count > MOST_STATEMENTS:
+            limit = f"The limit is {MOST_STATEMENTS:,} elements, nested at most {limits.NESTING} deep."
             raise at_line(self.line, TooLarge(f"There are too many elements here. {limit}"))
         element = Element(tag.rpartition("}")[2].lower(), {k.lower(): v for k, v in attributes.items()}, self.line)
         self.nest[-1].children.append(element)
@@ -94,7 +94,7 @@ class _Builder:
 def read_elements(text: str) -> Element:
     if declared := _DECLARED.match(text):
         text = "\n" * declared[0].count("\n") + text[declared.end() :]
-    text = _STRAY.sub(lambda found: escape(found[1]) if found[1] else found[0], text, PARTS)
+    text = _STRAY.sub(lambda found: escape(found[1]) if found[1] else found[0], text, MOST_STATEMENTS)
     builder = _Builder()
     expat = builder.parser.parser
     try:

@@ -13,8 +13,8 @@ from networks.core.formats.parsing.outcomes import named_outcomes
 from networks.core.formats.parsing.parsed_file import ParsedFile, ParsedNode, position_in
 from networks.core.formats.parsing.rows import BELOW_ZERO
 from networks.core.formats.report import Note, Topic
-from networks.core.formats.scanner import at_line, numbers, on_line, words
 from networks.core.formats.spelling import NETWORK, PROPERTY
+from networks.core.formats.syntax.scanner import at_line, numbers, on_line, words
 from networks.core.formats.syntax.xml import Element, read_elements
 from networks.core.node import Kind
 from networks.core.noisy_max import NoisyMax

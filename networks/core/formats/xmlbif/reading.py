@@ -6,7 +6,7 @@ from groundwork.wording import quoted
 from networks.core.formats.bif.properties import read_property
 from networks.core.formats.bif.tables import LabelledTable, place_tables
 from networks.core.formats.parsing.parsed_file import ParsedFile, ParsedNode
-from networks.core.formats.scanner import at_line, on_line
+from networks.core.formats.syntax.scanner import at_line, on_line
 from networks.core.formats.syntax.xml import Element, read_elements
 from networks.core.node import Kind
 

@@ -1,7 +1,7 @@
 import pytest
 
 from elicitation.core.plan import plan
-from elicitation.core.versions.between import operations_between
+from elicitation.core.versions.operations_between import operations_between
 from tests.elicitation.core.support import op
 from tests.elicitation.core.versions.changes import changed, content, set_row
 from tests.support.networks import garden

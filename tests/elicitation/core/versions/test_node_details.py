@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import pytest
 
-from elicitation.core.versions.between import operations_between
+from elicitation.core.versions.operations_between import operations_between
 from elicitation.core.versions.rebase import rebase
 from elicitation.core.versions.returned_file import operations_in
 from networks.core.formats import FORMATS, read_bytes, write_bytes
-from networks.core.formats.node_json import FiledNode
+from networks.core.formats.bayeskeep_json.node import NodeInFile
 from networks.core.node import DETAILS
-from networks.services.loading import load
-from networks.services.storage import store
+from networks.services.load_version import load
+from networks.services.store_version import store
 from tests.elicitation.core.support import op
 from tests.elicitation.core.versions.changes import changed, content, set_row
 from tests.support.networks import garden
@@ -22,7 +22,7 @@ def ordered(network):
 
 
 def test_each_detail_has_a_key_in_json():
-    assert DETAILS.keys() <= FiledNode.model_fields.keys()
+    assert DETAILS.keys() <= NodeInFile.model_fields.keys()
 
 
 def test_a_detail_is_stored_and_changes_the_digest_only_while_it_is_set(network, owner):

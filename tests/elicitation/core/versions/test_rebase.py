@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from elicitation.core.versions.between import operations_between
+from elicitation.core.versions.operations_between import operations_between
 from elicitation.core.versions.rebase import rebase
 from tests.elicitation.core.support import op
 from tests.elicitation.core.versions.changes import changed, content, set_row

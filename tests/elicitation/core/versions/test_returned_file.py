@@ -7,8 +7,8 @@ import pytest
 
 from elicitation.core.versions.returned_file import further_operations, operations_in
 from groundwork.errors import Error
+from networks.core.drawing.positions import laid_out
 from networks.core.formats import FORMATS, read_bytes, write_bytes
-from networks.core.layout import laid_out
 from networks.core.network import Network
 from networks.core.node import Kind, Node
 from tests.elicitation.core.support import op

@@ -8,8 +8,8 @@ from groundwork.errors import Error
 from integration.core.fit import fit
 from networks.core.constraint_json import read_constraints
 from networks.core.formats import read_bytes, write_bytes
-from networks.core.formats.native import network_json, read_json
-from networks.core.formats.node_json import NodeShape, node_json, read_node
+from networks.core.formats.bayeskeep_json.network import network_json, read_json
+from networks.core.formats.bayeskeep_json.node import NodeShape, node_json, read_node
 from networks.core.origins import Origin, numbered
 from tests.networks.core.formats.samples import annotated, read, umbrella
 from tests.support import oracle

@@ -8,7 +8,7 @@ import pytest
 from groundwork.cache import CACHE
 from networks.core.inference import marginals, pairing, parts
 from networks.core.inference.compiled import compiled
-from networks.core.inference.plans import plan_of, with_plan
+from networks.core.inference.stored_plan import inference_plan_of, with_plan
 from tests.networks.core.inference.diagrams import umbrella
 from tests.support import oracle
 from tests.support.grids import grid
@@ -35,14 +35,14 @@ def test_a_plan_that_the_first_release_stored_is_followed(monkeypatch):
 
 
 def test_a_plan_for_another_structure_is_ignored():
-    other = replace(random_network(2), inference_plan=plan_of(garden()))
+    other = replace(random_network(2), inference_plan=inference_plan_of(garden()))
     CACHE.clear()
-    assert plan_of(other) != plan_of(garden())
+    assert inference_plan_of(other) != inference_plan_of(garden())
     assert marginals(other)["n4"] == pytest.approx(oracle.marginal(other, ["n4"]))
 
 
 def test_a_diagram_has_no_plan():
-    assert plan_of(umbrella()) == b""
+    assert inference_plan_of(umbrella()) == b""
 
 
 @pytest.mark.parametrize("evidence", [{}, {"n11_11": "a"}, {"n3_4": "b"}])

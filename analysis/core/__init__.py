@@ -1,0 +1,1 @@
+"""The mathematics of the analyses, on network values."""

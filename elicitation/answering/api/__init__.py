@@ -1,1 +1,0 @@
-"""REST for assignments: `expert` is what one expert can do, and `panel` what the engineer can."""

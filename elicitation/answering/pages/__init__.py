@@ -1,1 +1,0 @@
-"""The expert's form, and the engineer's page about the answers."""

@@ -1,0 +1,1 @@
+"""Storing an expert's confirmations and questions, and finding which of their answers still apply."""

@@ -1,0 +1,118 @@
+"""Whose confirmations count, table by table.
+
+A *confirmation set* is all that one expert confirms for one table. Answers given under different sets are answers to
+different questions, and cannot be pooled. So where the sets differ the engineer decides for one, which then holds for
+every assignment, and the others are asked the rows that they lack.
+"""
+
+import json
+from collections import defaultdict
+from dataclasses import dataclass, field
+from zlib import crc32
+
+from django.db.models import QuerySet
+
+from elicitation.assignments.models import Answer, Assignment, Confirmation, Panel
+from elicitation.assignments.services.changed_figures import figures_changed
+from elicitation.assignments.services.plans import Chosen, plan_for
+from elicitation.changes.models import ChangeRequest
+from elicitation.changes.services.lifecycle import drop_proposal, update
+from elicitation.core.plan import Plan
+
+Decisions = dict[str, Chosen]
+"""For a table's key, the confirmations that the engineer has made hold for every expert."""
+
+
+@dataclass
+class ConfirmationSet:
+    chosen: Chosen
+    plan: Plan
+    """The plan of its first holder."""
+    holders: list[int] = field(default_factory=list)
+    """The ids of the assignments that hold it."""
+
+    @property
+    def digest(self) -> str:
+        """Identifies what is confirmed, so that a form can name the set that it showed."""
+        return f"{crc32(json.dumps(self.chosen, sort_keys=True).encode()):x}"
+
+
+def panel_of(change: ChangeRequest) -> Panel:
+    return Panel.objects.defer("overview").filter(change=change).first() or Panel(change=change)
+
+
+def counted_assignments(change: ChangeRequest) -> QuerySet[Assignment]:
+    return change.assignments.filter(set_aside=False)
+
+
+def expert_spoke(assignment: Assignment) -> None:
+    """Call first in a transaction that stores what an expert said. The proposal lapses, unless they are set aside."""
+    update(assignment.change)
+    if counted_assignments(assignment.change).filter(pk=assignment.pk).exists():
+        drop_proposal(assignment.change)
+
+
+def decisions(change: ChangeRequest) -> Decisions:
+    """Those that still hold. One lapses when the table's figures change, or what can be confirmed about it."""
+    return {
+        table: decision["chosen"]
+        for table, decision in panel_of(change).decisions.items()
+        if decision["among"] == offered_in(change, table) and not figures_changed(table, decision["base"], change.base)
+    }
+
+
+def offered_in(change: ChangeRequest, table: str) -> list[str]:
+    return sorted(offer.id for offer in plan_for(change, {}).offers if offer.table.key == table)
+
+
+def has_lapsed(confirmation: Confirmation, change: ChangeRequest) -> bool:
+    return confirmation.holds and figures_changed(confirmation.table, confirmation.base_id, change.base)
+
+
+def confirmed_by(assignment: Assignment) -> list[Confirmation]:
+    """What the expert has confirmed about the tables of their assignment, as those tables are now."""
+    return [
+        reply
+        for reply in Confirmation.objects.filter(assignment=assignment, holds=True)
+        if assignment.covers(reply.table) and not has_lapsed(reply, assignment.change)
+    ]
+
+
+def chosen_by(assignment: Assignment, decided: Decisions | None = None) -> Chosen:
+    """The confirmations that the assignment's questions follow, under `decided` or else the engineer's decisions."""
+    change = assignment.change
+    decided = decisions(change) if decided is None else decided
+    if assignment.only:
+        return agreed_choices(confirmation_sets(change), decided)
+    # Supposing the special cases in the others' tables keeps their old numbers, by which its own rows are ranked.
+    elsewhere = [offer for offer in plan_for(change, {}).offers if not assignment.covers(offer.table.key)]
+    supposed: Chosen = {o.id: [] for o in elsewhere if not (o.is_shortcut or o.choices or o.table.key in decided)}
+    own = {reply.offer: reply.choices for reply in confirmed_by(assignment) if reply.table not in decided}
+    return {**supposed, **own, **_together(decided)}
+
+
+def confirmation_sets(change: ChangeRequest) -> dict[str, list[ConfirmationSet]]:
+    """For each table's key its sets, the commonest first. To answer without confirming anything is a set too."""
+    experts = counted_assignments(change).filter(only=[])
+    answers = Answer.objects.filter(question__edition__assignment__in=experts)
+    spoken = set(answers.values_list("question__edition__assignment", "question__table").distinct())
+    spoken.update(Confirmation.objects.filter(assignment__in=experts).values_list("assignment", "table"))
+
+    found: dict[str, dict[str, ConfirmationSet]] = defaultdict(dict)
+    for expert in experts:
+        plan = plan_for(change, {reply.offer: reply.choices for reply in confirmed_by(expert)})
+        for table in (sheet.node.key for sheet in plan.sheets.values()):
+            if (expert.pk, table) in spoken and expert.covers(table):
+                chosen = {o.id: sorted(o.chosen) for o in plan.offers if o.table.key == table and o.chosen is not None}
+                held_set = found[table].setdefault(json.dumps(chosen, sort_keys=True), ConfirmationSet(chosen, plan))
+                held_set.holders.append(expert.pk)
+    return {table: sorted(own.values(), key=lambda held_set: -len(held_set.holders)) for table, own in found.items()}
+
+
+def agreed_choices(by_table: dict[str, list[ConfirmationSet]], decided: Decisions) -> Chosen:
+    """The engineer's decisions, and for the other tables the commonest set."""
+    return _together({table: found[0].chosen for table, found in by_table.items()} | decided)
+
+
+def _together(by_table: Decisions) -> Chosen:
+    return {offer: values for chosen in by_table.values() for offer, values in chosen.items()}

@@ -1,0 +1,117 @@
+"""One expert's confirmations. The form takes them a step at a time, and a program states them all at once."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import transaction
+
+from elicitation.assignments.models import Assignment, Confirmation
+from elicitation.assignments.services.confirmation_sets import chosen_by, decisions, expert_spoke
+from elicitation.assignments.services.plans import plan_for
+from elicitation.core.plan import Plan
+from elicitation.core.questions.offers import Offer
+from groundwork.errors import Error
+
+
+@dataclass(frozen=True)
+class Step:
+    """A special case, or the shortcuts for one change to one table, of which at most one holds."""
+
+    offers: list[Offer]
+    asked: list[Offer]
+    """Those that are put to the expert. The others are there for one who looks for a way to be asked less."""
+    replies: Mapping[str, Confirmation]
+
+    @property
+    def id(self) -> str:
+        return self.offers[0].id
+
+    @property
+    def held(self) -> Confirmation | None:
+        return next((reply for reply in self.replies.values() if reply.holds), None)
+
+    @property
+    def is_done(self) -> bool:
+        return bool(self.held) or all(offer.id in self.replies for offer in self.asked)
+
+
+def own_plan(assignment: Assignment) -> Plan:
+    return plan_for(assignment.change, chosen_by(assignment))
+
+
+def steps(assignment: Assignment) -> list[Step]:
+    """Table by table. Which shortcuts are offered depends on the replies about the special cases."""
+    if assignment.only:
+        return []
+    change, decided = assignment.change, decisions(assignment.change)
+    chosen = chosen_by(assignment, decided)
+    special = {o.id: chosen[o.id] for o in plan_for(change, {}).offers if o.id in chosen and not o.is_shortcut}
+    confirmed = {offer.id: offer for offer in plan_for(change, chosen).offers if offer.chosen is not None}
+    plan = plan_for(change, special)
+    order = {name: place for place, name in enumerate(plan.sheets)}
+    groups: dict[tuple[int, bool, int], list[Offer]] = defaultdict(list)
+    for offer in (confirmed | {offer.id: offer for offer in on_offer(plan)}).values():
+        if assignment.covers(offer.table.key) and offer.table.key not in decided:
+            groups[order[offer.table.name], offer.is_shortcut, offer.change.operation].append(offer)
+    replies = {reply.offer: reply for reply in assignment.confirmations.all()}
+    asked = {offer.id for offer in plan.offers} | confirmed.keys() | {r.offer for r in replies.values() if r.holds}
+    found = []
+    for _, group in sorted(groups.items()):
+        offers = sorted(group, key=lambda offer: (-offer.saves, offer.case))
+        fitting = {offer.id: replies[offer.id] for offer in offers if _fits(offer, replies, confirmed)}
+        found.append(Step(offers, [offer for offer in offers if offer.id in asked], fitting))
+    return found
+
+
+def on_offer(plan: Plan) -> list[Offer]:
+    """What is confirmed, and whatever could save more than it costs to ask, also if the plan would not ask it."""
+    return [offer for offer in plan.confirmable if offer.chosen is not None or offer.is_worth_asking]
+
+
+def _fits(offer: Offer, replies: Mapping[str, Confirmation], confirmed: Mapping[str, Offer]) -> bool:
+    """A confirmation whose figures have changed, or whose chosen outcome or parent has gone, is asked again."""
+    return offer.id in replies and (offer.id in confirmed or not replies[offer.id].holds)
+
+
+def reply(assignment: Assignment, step: Step, offer_id: str, choices: Sequence[str] = ()) -> None:
+    """Confirm one of the step's offers, and refuse the others. With no id, refuse them all."""
+    offer = next((offer for offer in step.offers if offer.id == offer_id), None)
+    if offer_id and offer is None:
+        raise Error("That is no longer one of the choices. Look at them again.")
+    if offer:
+        offer.confirmation(choices)
+    _store(assignment, step.offers, {offer.id: sorted(set(choices))} if offer else {})
+
+
+def set_confirmations(assignment: Assignment, confirmations: Any) -> None:
+    """Confirm these, in the JSON shape of `plan`, and refuse everything else that is on offer."""
+    plan = plan_for(assignment.change, {}).confirming(confirmations)
+    chosen = {offer.id: sorted(offer.chosen) for offer in plan.offers if offer.chosen is not None}
+    decided, standing = decisions(assignment.change), chosen_by(assignment)
+    own = []
+    for offer in plan.offers:
+        is_covered, is_settled = assignment.covers(offer.table.key), assignment.only or offer.table.key in decided
+        if is_covered and not is_settled:
+            own.append(offer)
+        elif offer.id in chosen and (not is_covered or chosen[offer.id] != standing.get(offer.id)):
+            reason = "is settled by the engineer" if is_covered else "is not part of this assignment"
+            raise Error(f'The table of "{offer.table.name}" {reason}. Leave its confirmations out.')
+    with transaction.atomic():
+        _store(assignment, own, chosen)
+        tables = {offer.table.key for offer in own}
+        assignment.confirmations.filter(table__in=tables).exclude(offer__in=chosen).update(holds=False)
+
+
+@transaction.atomic
+def _store(assignment: Assignment, offers: Iterable[Offer], chosen: Mapping[str, list[str]]) -> None:
+    expert_spoke(assignment)
+    seen = {"assignment": assignment, "base": assignment.change.base}
+    rows = [
+        Confirmation(**seen, offer=o.id, table=o.table.key, holds=o.id in chosen, choices=chosen.get(o.id, []))
+        for o in offers
+    ]
+    Confirmation.objects.bulk_create(
+        rows, update_conflicts=True, unique_fields=["assignment", "offer"], update_fields=["base", "holds", "choices"]
+    )

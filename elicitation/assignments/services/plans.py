@@ -1,0 +1,36 @@
+"""The plans behind a request's assignments."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from elicitation.assignments.models import Edition
+from elicitation.changes.models import ChangeRequest
+from elicitation.changes.services.cached_plan import plan_on
+from elicitation.core.plan import Plan
+from groundwork.cache import cached
+from networks.core.saved_cases import Case
+from networks.services.saved_cases import cases_after
+
+Chosen = Mapping[str, list[str]]
+"""The offers that hold, each with the values that were chosen."""
+
+
+def plan_for(change: ChangeRequest, chosen: Chosen) -> Plan:
+    return plan_on(change.base, change.operations, _confirmations(change, chosen))
+
+
+@cached(key=lambda change, chosen: (change.base_id, json.dumps([change.operations, chosen], sort_keys=True)))
+def _confirmations(change: ChangeRequest, chosen: Chosen) -> list[Any]:
+    return plan_on(change.base, change.operations).choosing(chosen).confirmations if chosen else []
+
+
+def plan_of(edition: Edition) -> Plan:
+    return plan_on(edition.base, edition.operations, edition.confirmations)
+
+
+def with_saved_cases(change: ChangeRequest, plan: Plan) -> tuple[Plan, list[Case]]:
+    """The same plan, ordering and bounding by the network's saved cases too."""
+    cases = [case for case in cases_after(change.base, plan.draft.network, plan.draft.lineage) if case.evidence]
+    evidence = [{node: list(outcomes) for node, outcomes in case.evidence.items()} for case in cases]
+    return plan_on(change.base, change.operations, plan.confirmations, evidence), cases

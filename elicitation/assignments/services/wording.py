@@ -1,0 +1,165 @@
+"""Questions in plain words: titles for names, and natural frequencies for probabilities.
+
+    Of 100 patients  who have pneumonia  and where Season is winter,  in how many is Fever…  none / mild / high
+
+That much is grammatical whatever the titles are. The engineer can do better, with a phrase for each outcome.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from math import ceil, log10
+from typing import NamedTuple
+
+from django.db import transaction
+
+from accounts.models import User
+from accounts.services import audit
+from elicitation.assignments.models import Panel, Wording
+from elicitation.assignments.services.entries import to_parts
+from elicitation.assignments.services.plans import plan_for
+from elicitation.changes.models import ChangeRequest
+from elicitation.changes.services.lifecycle import update
+from elicitation.core.plan import Plan
+from elicitation.core.questions.blocks import Form, Question
+from groundwork.wording import listed
+from networks.core.node import Node
+from networks.core.number_text import utility_text
+from networks.models import Role
+from networks.services.access import require
+
+_PRONOUN = re.compile(r"^(who|that|which) ")
+
+
+class Phrase(NamedTuple):
+    """Words around the ones to be stressed."""
+
+    before: str
+    stressed: str
+    after: str = ""
+
+    def __str__(self) -> str:
+        return "".join(self)
+
+
+def frequency(p: float, decimals: int = 1) -> str:
+    """A probability as `20 in 100`, `3.5 in 1,000` or `9,999 in 10,000`, so that the rarer side is at least one."""
+    rarer = min(p, 1 - p)
+    digits = min(max(2, ceil(round(-log10(rarer), 9))), 12) if rarer > 1e-14 else 2
+    return f"{round(p * 10**digits, decimals) + 0.0:,.13g} in {10**digits:,}"
+
+
+class Words:
+    """Puts one request's nodes, questions and answers into words, using what the engineer has edited."""
+
+    def __init__(self, change: ChangeRequest, plan: Plan) -> None:
+        self.subject, self.network = change.network.subject, plan.draft.network
+        self._edited = {row.node: row for row in Wording.objects.filter(network=change.network_id)}
+
+    def edited(self, node: Node) -> Wording:
+        return self._edited.get(node.key) or Wording()
+
+    def title(self, node: Node) -> str:
+        return self.edited(node).title or node.label
+
+    def condition(self, node: Node, outcome: str) -> Phrase:
+        if phrase := self.edited(node).phrases.get(node.key_of(outcome)):
+            return Phrase("", phrase)
+        return Phrase(f"where {self.title(node)} is ", node.label_of(outcome))
+
+    def claim(self, node: Node, outcome: str, p: float) -> str:
+        """`12 in 100 have pneumonia`, or without a phrase, `Illness is “pneumonia” for 12 in 100`."""
+        before, words, _ = self.condition(node, outcome)
+        count = frequency(p)
+        return f"{self.title(node)} is “{words}” for {count}" if before else f"{count} {_PRONOUN.sub('', words)}"
+
+    def given(self, given: Mapping[str, str]) -> list[Phrase]:
+        return [self.condition(self.network[parent], outcome) for parent, outcome in given.items()]
+
+    def conditions(self, question: Question) -> list[Phrase]:
+        """Whom the question is about. Shares are asked of those who have the outcome that was split."""
+        node = self.network[question.node]
+        if question.form is not Form.SHARES:
+            return self.given(question.given)
+        either = listed(question.outcome_labels + question.remainder_labels, "or")
+        return [*self.given(question.given), Phrase(f"where {self.title(node)} is ", either)]
+
+    def ask(self, question: Question) -> Phrase:
+        node = self.network[question.node]
+        if text := self.edited(node).question:
+            return Phrase("", text)
+        if question.form is Form.UTILITY:
+            return Phrase("what is ", self.title(node), "?")
+        return (
+            Phrase("", "how many…") if self._has_phrases(question) else Phrase("in how many is ", self.title(node), "…")
+        )
+
+    def parts(self, question: Question) -> list[str]:
+        node = self.network[question.node]
+        if question.form is Form.UTILITY:
+            return [self.title(node)]
+        labels, rest = [*question.outcome_labels, *question.remainder_labels], "anything else"
+        if self._has_phrases(question):
+            keys, rest = question.outcome_keys + question.remainder_keys, "all the others"
+            labels = [_PRONOUN.sub("", self.edited(node).phrases.get(key, "")) for key in keys]
+        return [*labels[: len(question.outcomes)], rest] if question.form is Form.NEW_OUTCOMES else labels
+
+    def _has_phrases(self, question: Question) -> bool:
+        shown = question.outcome_keys + (() if question.form is Form.NEW_OUTCOMES else question.remainder_keys)
+        return self.edited(self.network[question.node]).phrases.keys() >= set(shown)
+
+    def sentence(self, question: Question) -> str:
+        conditions = " and ".join(map(str, self.conditions(question)))
+        opening = "In" if question.form is Form.UTILITY else "Of 100"
+        return f"{opening} {self.subject} {conditions}".strip() + f", {self.ask(question)}"
+
+    def heading(self, question: Question) -> str:
+        return self.about(self.network[question.node], self.conditions(question))
+
+    def about(self, node: Node, conditions: Sequence[Phrase]) -> str:
+        """`Fever, in patients where Illness is pneumonia`."""
+        among = f", in {self.subject} {' and '.join(map(str, conditions))}" if conditions else ""
+        return self.title(node) + among
+
+    def answer(self, question: Question, numbers: Sequence[float] | None) -> str:
+        if numbers is None:
+            return "I don't know"
+        if question.form is Form.UTILITY:
+            return utility_text(numbers[0])
+        return _distribution(self.parts(question), to_parts(question, numbers), decimals=2)
+
+    def row(self, node: Node, numbers: Sequence[float], most: int | None = None) -> str:
+        """A row of the node's table. With `most`, only that many of its commonest outcomes."""
+        return _distribution(node.outcome_labels, numbers, most) if node.outcomes else utility_text(numbers[0])
+
+
+def _distribution(labels: Sequence[str], numbers: Sequence[float], most: int | None = None, decimals: int = 1) -> str:
+    shown = sorted(sorted(range(len(numbers)), key=lambda i: -numbers[i])[:most])
+    text = "; ".join(f"{labels[i]}: {frequency(numbers[i], decimals)}" for i in shown)
+    return f"{text}; and {len(numbers) - len(shown)} more" if len(shown) < len(numbers) else text
+
+
+def worded_nodes(change: ChangeRequest) -> list[Node]:
+    """The nodes that the request's questions speak of: its tables, and then their parents."""
+    sheets = plan_for(change, {}).sheets.values()
+    return list(dict.fromkeys([sheet.node for sheet in sheets] + [node for sheet in sheets for node in sheet.parents]))
+
+
+def examples(plan: Plan, node: Node) -> list[Question]:
+    """A few questions that speak of the node, as they are asked once the special cases are confirmed."""
+    sheets = [sheet for name, sheet in plan.special_sheets.items() if node.name in (name, *sheet.node.parents)]
+    return [block.questions([0])[0] for sheet in sheets[:3] for block in sheet.blocks[:1]]
+
+
+def set_wording(
+    user: User, change: ChangeRequest, name: str, title: str = "", question: str = "", phrases: Mapping[str, str] = {}
+) -> None:
+    """Set how experts read about the named node. `phrases` are by outcome. What is left empty gets its default."""
+    require(user, change.network_id, Role.ENGINEER)
+    node = plan_for(change, {}).draft.network[name]
+    keyed = {node.key_of(outcome): phrase for outcome, phrase in phrases.items() if phrase}
+    with transaction.atomic():
+        update(change)
+        fields = {"title": title, "question": question, "phrases": keyed}
+        Wording.objects.update_or_create(fields, network=change.network, node=node.key)
+        Panel.objects.filter(change=change).update(overview=None)
+        audit.record(user, "edited the wording for experts", name, network=change.network_id)

@@ -1,0 +1,1 @@
+"""Opening, finding, updating and closing change requests."""

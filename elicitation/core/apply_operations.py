@@ -1,0 +1,53 @@
+"""Doing a change request's operations to a network, in order."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from elicitation.core.operations import Operation
+from elicitation.core.working_copy import WorkingCopy
+from groundwork import limits
+from groundwork.errors import Error, TooLarge
+from networks.core.constraint_json import check_constrainable
+from networks.core.network import Network
+
+
+def perform(base: Network, operations: Sequence[Operation]) -> WorkingCopy:
+    """The draft after all the operations. The first that cannot be done raises an `Error` that names it."""
+    draft = WorkingCopy(base)
+    for index, operation in in_order(operations):
+        with doing(draft, index, operation):
+            operation.apply(draft)
+    check_constraints(draft)
+    if draft.lineage.made:
+        draft.network = replace(draft.network, lineages=(*draft.base.lineages, draft.lineage))
+    return draft
+
+
+def in_order(operations: Sequence[Operation]) -> list[tuple[int, Operation]]:
+    """The operations with their indices, in the order in which they are done."""
+    return sorted(enumerate(operations), key=lambda item: item[1].comes_last)
+
+
+@contextmanager
+def doing(draft: WorkingCopy, index: int, operation: Operation) -> Iterator[None]:
+    """Tell the draft which operation is being done, and name that operation in any refusal."""
+    draft.operation = index
+    try:
+        yield
+    except Error as error:
+        raise type(error)(f"Operation {index + 1} cannot be done ({operation}). {error}") from None
+
+
+def check_constraints(draft: WorkingCopy) -> None:
+    """Refuse a draft with a constraint that could not follow the operations, and was neither restated nor retired."""
+    if (count := len(draft.constraints)) > limits.CONSTRAINTS:
+        raise TooLarge(f"The network would have {count} constraints, and the limit is {limits.CONSTRAINTS}.")
+    for name, constraint in draft.constraints.items():
+        try:
+            if name in draft.broken:
+                raise Error(draft.broken[name])
+            check_constrainable(draft.network, constraint.axes)
+        except Error as error:
+            advice = "In this request, restate or retire it."
+            raise Error(f'The constraint "{name}" cannot be carried over. {error} {advice}') from None

@@ -1,0 +1,146 @@
+"""What going from one network to another does: the part of a review that needs inference.
+
+It is worked out once and kept as JSON. Whatever cannot be worked out, because a network is too large or rests on
+rows that nobody has assessed, is said in `notes`, and the rest can still be reviewed.
+"""
+
+from collections.abc import Callable
+
+from elicitation.core.comparison.moved_answers import MovedAnswer, moved_answers
+from elicitation.core.comparison.moved_marginals import Movements, known_marginals, movements
+from elicitation.core.comparison.summary import summary
+from elicitation.core.tables import filler_rows
+from groundwork.errors import Error
+from groundwork.shapes import Shape
+from integration.core.reuse import needs_fit
+from networks.core.diff import Diff
+from networks.core.inference import PolicyChange, Solution, policy_changes, solve
+from networks.core.network import Network
+from networks.core.node import Node
+
+MOST_SITUATIONS = 200
+
+
+class GraphChange(Shape):
+    """The nodes and arcs that are added or removed, by name. An arc is its parent and its child."""
+
+    new_nodes: list[str]
+    removed_nodes: list[str]
+    new_arcs: list[tuple[str, str]]
+    removed_arcs: list[tuple[str, str]]
+
+
+class FillerCount(Shape):
+    """The rows of one table that hold fillers."""
+
+    node: str
+    label: str
+    not_assessed: int
+    accepted: int
+    before: int
+    """How many there were, of both kinds."""
+
+
+class ChangedChoice(Shape):
+    decision: str
+    given: dict[str, str]
+    before: list[str]
+    """Empty if the situation is new. Several if the choice turned on a node that is gone."""
+    after: str
+    probability: float
+    """The probability of the situation under the new policy."""
+    labels: tuple[str, str, str, str]
+    """The decision, the situation and the two choices, as people read them."""
+
+
+class BestPolicy(Shape):
+    utility_before: float | None
+    utility_after: float | None
+    changed: int | None
+    """In how many situations the old choice is no longer a best one. Nothing unless both diagrams were solved."""
+    choices: list[ChangedChoice]
+
+
+class Consequences(Shape):
+    summary: list[str]
+    graph: GraphChange
+    marginals: Movements
+    refit: Movements | None
+    """From the new source to the new fitted network, unless the old fit still stands."""
+    moved_answers: list[MovedAnswer]
+    fillers: list[FillerCount]
+    policy: BestPolicy | None
+    notes: list[str]
+
+
+def consequences(before: Network, after: Network, progress: Callable[[str], object] = str) -> Consequences:
+    progress("Comparing the tables")
+    diff = Diff(before, after)
+    sentences = summary(diff)
+    progress("Comparing the marginals")
+    (then, why_not_then), (now, why_not_now) = known_marginals(before), known_marginals(after)
+    refit = None
+    if after.constraints and needs_fit(before, after.source, after.constraints, after.method):
+        progress("Measuring what the fit moves")
+        refit = movements(after.source, known_marginals(after.source)[0], after, now)
+    progress("Comparing the best policies")
+    (old, unsolved_then), (new, unsolved_now) = _solved(before), _solved(after)
+    return Consequences(
+        summary=sentences,
+        graph=_graph(diff),
+        marginals=movements(before, then, after, now),
+        refit=refit,
+        moved_answers=moved_answers(before, after),
+        fillers=[count for node in after.source if (count := _fillers(before.source.by_key.get(node.key), node))],
+        policy=_policy(old, new, before, after) if old or new else None,
+        notes=[*_notes("Marginals", why_not_then, why_not_now), *_notes("Policies", unsolved_then, unsolved_now)],
+    )
+
+
+def _graph(diff: Diff) -> GraphChange:
+    then, now = diff.before.by_key, diff.after.by_key
+    return GraphChange(
+        new_nodes=[node.name for node in diff.new_nodes],
+        removed_nodes=[node.name for node in diff.removed_nodes],
+        new_arcs=[(now[parent].name, now[child].name) for parent, child in diff.new_arcs],
+        removed_arcs=[(then[parent].name, then[child].name) for parent, child in diff.removed_arcs],
+    )
+
+
+def _notes(subject: str, then: str, now: str) -> list[str]:
+    reasons = {"before and after": now} if then == now else {"before": then, "after": now}
+    return [f"{subject} {when} the change are left out. {why}" for when, why in reasons.items() if why]
+
+
+def _fillers(old: Node | None, node: Node) -> FillerCount | None:
+    if not (rows := int(filler_rows(node).sum())):
+        return None
+    open_rows, before = len(node.unassessed_rows), int(filler_rows(old).sum()) if old else 0
+    return FillerCount(
+        node=node.name, label=node.label, not_assessed=open_rows, accepted=rows - open_rows, before=before
+    )
+
+
+def _solved(network: Network) -> tuple[Solution | None, str]:
+    try:
+        return solve(network) if network.is_influence_diagram else None, ""
+    except Error as error:
+        return None, str(error)
+
+
+def _policy(old: Solution | None, new: Solution | None, before: Network, after: Network) -> BestPolicy:
+    changes = policy_changes(old, new) if old and new else []
+    return BestPolicy(
+        utility_before=old.expected_utility if old else None,
+        utility_after=new.expected_utility if new else None,
+        changed=len(changes) if old and new else None,
+        choices=[_choice(change, before, after) for change in changes[:MOST_SITUATIONS]],
+    )
+
+
+def _choice(change: PolicyChange, before: Network, after: Network) -> ChangedChoice:
+    decision = after[change.decision]
+    old = before.by_key.get(decision.key, decision)
+    given = ", ".join(f"{after[name].label} = {after[name].label_of(seen)}" for name, seen in change.given.items())
+    was = " or ".join(old.label_of(outcome) for outcome in change.before)
+    return ChangedChoice(**change._asdict(), labels=(decision.label, given, was, decision.label_of(change.after)))

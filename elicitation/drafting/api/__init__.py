@@ -1,0 +1,1 @@
+"""REST for opening, editing and rebasing change requests."""

@@ -1,0 +1,1 @@
+"""The pages on which a change request is listed, written, edited and rebased."""

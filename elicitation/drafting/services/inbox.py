@@ -1,0 +1,63 @@
+"""The inbox: the change requests that wait for one person, in all their networks."""
+
+from dataclasses import dataclass
+
+from django.db.models import Q, TextChoices
+
+from accounts.models import User
+from elicitation.changes.models import OPEN, Status
+from elicitation.changes.services.lifecycle import listed_changes
+from elicitation.panels.services.expert_status import waiting_for
+from elicitation.review.services.request_status import RequestStatus, Stage, statuses_of
+from networks.models import Role
+from networks.services.access import at_least
+
+
+class Task(TextChoices):
+    """What a request asks of the person, with its heading. Whatever others are waiting for comes first."""
+
+    REVIEW = "review", "Waiting for your review"
+    ANSWER = "answer", "Waiting for your answers"
+    REVISE = "revise", "Changes were requested"
+    REBASE = "rebase", "Behind the latest version"
+    UNBLOCK = "unblock", "Blocked from merging"
+    MERGE = "merge", "Ready to merge"
+    FINISH = "finish", "Your drafts"
+    WAIT = "wait", "Yours, in review"
+
+
+AUTHORS_TASKS = {
+    Stage.CHANGES_REQUESTED: Task.REVISE,
+    Stage.BEHIND: Task.REBASE,
+    Stage.BLOCKED: Task.UNBLOCK,
+    Stage.READY: Task.MERGE,
+    Stage.DRAFT: Task.FINISH,
+    Stage.PREPARING: Task.WAIT,
+    Stage.IN_REVIEW: Task.WAIT,
+}
+
+
+@dataclass(frozen=True)
+class InboxItem:
+    task: Task
+    status: RequestStatus
+    link: str
+
+
+def inbox(user: User) -> list[InboxItem]:
+    to_answer = {assignment.change_id: assignment for assignment in waiting_for(user)}
+    changes = listed_changes().filter(
+        Q(author=user) | Q(status=Status.IN_REVIEW) | Q(pk__in=to_answer),
+        status__in=OPEN,
+        network__memberships__user=user,
+        network__memberships__role__in=at_least(Role.ENGINEER),
+    )
+    items = []
+    for status in statuses_of(changes.order_by("-updated_at")):
+        if assignment := to_answer.get(status.change.pk):
+            items.append(InboxItem(Task.ANSWER, status, assignment.get_absolute_url()))
+        if status.change.author_id == user.pk:
+            items.append(InboxItem(AUTHORS_TASKS[status.stage], status, status.address))
+        elif status.awaits_review_by(user):
+            items.append(InboxItem(Task.REVIEW, status, status.address))
+    return sorted(items, key=lambda item: list(Task).index(item.task))

@@ -1,0 +1,1 @@
+"""REST for one expert, by their link or as a member."""

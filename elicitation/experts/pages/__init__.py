@@ -1,0 +1,1 @@
+"""The expert's form, and the engineer's page for its wording."""

@@ -1,0 +1,122 @@
+"""Cards: questions as the expert's form shows them. Boxes are empty unless they hold the expert's earlier answer."""
+
+from dataclasses import dataclass
+from itertools import islice, product
+from typing import NamedTuple
+
+import numpy as np
+
+from elicitation.assignments.models import Answer, Question, SendBack
+from elicitation.assignments.services.entries import to_parts
+from elicitation.assignments.services.wording import Phrase, Words
+from elicitation.core.questions.blocks import Form
+from elicitation.core.tables import fillers
+from networks.core.network import Network
+from networks.core.node import Array, Node
+
+NEIGHBOURS = 6
+COMMONEST = 12
+"""The most outcomes that are shown of a row of the old table."""
+
+
+class Part(NamedTuple):
+    label: str
+    typed: str
+
+
+class KnownRow(NamedTuple):
+    given: list[Phrase]
+    figures: str
+
+
+@dataclass(frozen=True)
+class Card:
+    question: Question
+    title: str
+    description: str
+    conditions: list[Phrase]
+    ask: Phrase
+    is_utility: bool
+    parts: list[Part]
+    remainder: int | None
+    """The part that is worked out from the others."""
+    out_of: int
+    known: list[KnownRow]
+    answer: Answer | None
+    sent_back: SendBack | None
+
+
+def card(words: Words, base: Network, question: Question, out_of: int | None = None) -> Card:
+    """`out_of` is the unit in which the expert types, if they have said: 100, or 1 for probabilities."""
+    asked, answer = question.value, question.answer
+    node, labels = words.network[asked.node], words.parts(asked)
+    is_utility, out_of = asked.form is Form.UTILITY, out_of or 100
+    old = base.source.by_key.get(node.key)
+    rows = neighbours(base, node, asked.given_keys)
+
+    typed: list[str] = [""] * len(labels)
+    remainder = None if is_utility else len(labels) - 1
+    if old and rows and asked.form is Form.ROW:
+        remainder = _commonest(node, old, old.rows[rows])
+    if answer and answer.typed and answer.question_id == question.pk:
+        typed, out_of = answer.typed, answer.out_of
+        remainder = next((i for i, text in enumerate(typed) if not text.strip()), None)
+    elif question.numbers:
+        typed = [_plain(part if is_utility else part * out_of) for part in to_parts(asked, question.numbers)]
+    return Card(
+        question,
+        words.title(node),
+        node.description,
+        words.conditions(asked),
+        words.ask(asked),
+        is_utility,
+        [
+            Part(label, "" if i == remainder else text)
+            for i, (label, text) in enumerate(zip(labels, typed, strict=True))
+        ],
+        remainder,
+        out_of,
+        known_rows(words, base, node, rows),
+        answer,
+        getattr(answer, "sent_back", None),
+    )
+
+
+def neighbours(base: Network, node: Node, given: dict[str, str]) -> list[int]:
+    """A few rows of the node's old table to show beside a question: those that match `given`, then similar ones."""
+    old = base.source.by_key.get(node.key)
+    if old is None or not old.has_table:
+        return []
+    parents = [base.source[name] for name in old.parents]
+    every = [range(parent.width) for parent in parents]
+    near = [
+        [parent.outcome_keys.index(given[parent.key])] if given.get(parent.key) in parent.outcome_keys else outcomes
+        for parent, outcomes in zip(parents, every, strict=True)
+    ]
+    ways = [near, *([*near[:axis], every[axis], *near[axis + 1 :]] for axis in range(len(parents)))]
+    places = dict.fromkeys(place for way in ways for place in islice(product(*way), NEIGHBOURS))
+    known = [place for place in places if not fillers(old.origins[place]).any()][:NEIGHBOURS]
+    return [int(np.ravel_multi_index(place, old.table.shape[:-1])) if place else 0 for place in known]
+
+
+def known_rows(words: Words, base: Network, node: Node, rows: list[int]) -> list[KnownRow]:
+    """These rows of the node's old table, in words."""
+    if not rows:
+        return []
+    source, old = base.source, base.source.by_key[node.key]
+    return [
+        KnownRow(
+            [words.condition(source[parent], outcome) for parent, outcome in source.given(old.name, row).items()],
+            words.row(old, old.rows[row].tolist(), COMMONEST),
+        )
+        for row in rows
+    ]
+
+
+def _commonest(node: Node, old: Node, rows: Array) -> int:
+    shares = dict(zip(old.outcome_keys, rows.mean(axis=0).tolist(), strict=True))
+    return max(reversed(range(node.width)), key=lambda index: shares.get(node.outcome_keys[index], 0))
+
+
+def _plain(number: float) -> str:
+    return np.format_float_positional(number, precision=12, fractional=False, trim="-")

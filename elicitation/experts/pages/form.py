@@ -1,0 +1,167 @@
+"""The pages of an expert's form, in order: what is changing, the confirmations, the questions, and a last look."""
+
+from functools import wraps
+from math import ceil
+
+from django.contrib import messages
+from django.db.models import QuerySet
+from django.http import HttpResponse, HttpResponseBase
+from django.shortcuts import redirect
+
+from elicitation.assignments.models import Confidence, Question
+from elicitation.assignments.services import confirmations, question_queue
+from elicitation.assignments.services.statements import fingerprint, statement, what_changes
+from elicitation.experts.pages.cards import Card, card, known_rows, neighbours
+from elicitation.experts.pages.visits import ANSWERS_A_PAGE, FormVisit, Page
+from elicitation.experts.services import save_answers
+from elicitation.experts.services.implications import implications
+from elicitation.panels.tasks import prepared
+from groundwork.errors import Error
+from groundwork.limits import COMMENT_LENGTH, QUESTIONS
+from groundwork.paging import requested_page
+
+DECK = 12
+"""The questions that the browser holds, and so the most that can be answered in a row without a connection."""
+SECONDS_A_NUMBER, SECONDS_A_STEP = 12, 15
+OUT_OF = (100, 1_000, 10_000, 100_000, 1_000_000)
+CHOICES = {"confidences": Confidence.choices, "units": OUT_OF, "comment_length": COMMENT_LENGTH}
+
+
+def start(visit: FormVisit) -> HttpResponse:
+    """Say what is changing and why, and about how long answering will take."""
+    assignment, plan = visit.assignment, visit.plan
+    to_confirm = visit.status.confirmations
+    sheets = [sheet for sheet in plan.sheets.values() if assignment.covers(sheet.node.key)]
+    tables = {sheet.node.name for sheet in sheets}
+    costs = [cost for cost in plan.costs if cost.table in tables]
+    numbers = sum(min(cost.special, cost.asked) if to_confirm else cost.asked for cost in costs)
+    count = sum(len(block) for sheet in sheets for block in sheet.blocks)
+    progress = _progress(visit) if not (to_confirm or plan.count > QUESTIONS or prepared(assignment)) else None
+    share = progress["left"] / count if progress and count else 1
+    return visit.render(
+        "start",
+        changes=what_changes(visit.words, sheets),
+        minutes=ceil((to_confirm * SECONDS_A_STEP + numbers * share * SECONDS_A_NUMBER) / 60),
+        to_confirm=to_confirm,
+        progress=progress,
+        has_begun=visit.status.has_begun,
+        sent_back=visit.status.sent_back,
+    )
+
+
+def confirm(visit: FormVisit) -> HttpResponse:
+    """Put the next statement to the expert, or with `step`, that one. A POST replies to it."""
+    request, steps = visit.request, visit.steps
+    wanted, is_reply = request.GET.get("step"), request.method == "POST"
+    first = wanted or next((step.id for step in visit.status.to_confirm), None)
+    step = next((step for step in steps if any(offer.id == first for offer in step.offers)), None)
+    if step is None:
+        if is_reply:
+            messages.warning(request, "Your reply was not used, because that statement is no longer asked.")
+        return redirect(visit.urls["confirm" if wanted else "questions"])
+    refusal, shown = "", fingerprint(visit.words, visit.plan, step.offers)
+    if is_reply and request.POST.get("shown") != shown:
+        refusal = "This has changed since you opened it, so your reply was not used. Please read it again."
+    elif is_reply:
+        choices = [value for name, values in request.POST.lists() if name.startswith("choice") for value in values]
+        try:
+            confirmations.reply(visit.assignment, step, request.POST.get("offer", ""), choices)
+            return redirect(visit.urls["confirm"])
+        except Error as error:
+            refusal = str(error)
+    base, table = visit.plan.base, step.offers[0].table
+    earlier = [other for other in steps[: steps.index(step)] if other.asked]
+    tables = list(dict.fromkeys(other.offers[0].table.key for other in steps if other.asked or other is step))
+    return visit.render(
+        "confirm",
+        step=step,
+        shown=shown,
+        title=visit.words.title(table),
+        topic=tables.index(table.key) + 1,
+        topics=len(tables),
+        statements=[statement(visit.words, offer) for offer in (step.offers if wanted else step.asked)],
+        known=known_rows(visit.words, base, table, neighbours(base, table, {})),
+        previous=earlier[-1] if earlier else None,
+        refusal=refusal,
+    )
+
+
+def once_prepared(page: Page) -> Page:
+    """Show a page only once the confirmations are done and the questions that follow from them are stored."""
+
+    @wraps(page)
+    def view(visit: FormVisit) -> HttpResponseBase:
+        if not all(step.is_done for step in visit.steps) and visit.status.to_confirm:
+            return redirect(visit.urls["confirm"])
+        if visit.plan.count > QUESTIONS:
+            return visit.render("too_many", count=visit.plan.count, steps=visit.replies)
+        job = prepared(visit.assignment)
+        return visit.render("preparing", job=job) if job else page(visit)
+
+    return view
+
+
+@once_prepared
+def questions(visit: FormVisit) -> HttpResponse:
+    """The next open questions, or with `id`, the one to be revised."""
+    assignment, revised = visit.assignment, visit.request.GET.get("id")
+    queue = (
+        question_queue.questions_of(assignment).filter(key=revised)
+        if revised
+        else question_queue.open_questions(assignment)
+    )
+    if not (deck := _cards(visit, queue)):
+        return redirect(visit.urls["summary"])
+    return visit.render("questions", cards=deck, is_revision=bool(revised), **_progress(visit), **CHOICES)
+
+
+def cards(visit: FormVisit) -> HttpResponse:
+    """Fresh cards for an open page, in their latest order. There are none if its questions are out of date."""
+    assignment, edition = visit.assignment, visit.request.GET.get("edition")
+    is_current = question_queue.is_prepared(assignment, visit.plan) and edition == str(assignment.edition_id)
+    return visit.render(
+        "cards", cards=_cards(visit, question_queue.open_questions(assignment)) if is_current else [], **CHOICES
+    )
+
+
+@once_prepared
+def summary(visit: FormVisit) -> HttpResponse:
+    """The last look: the expert's answers and what they imply. A POST submits them."""
+    assignment, words, refusal = visit.assignment, visit.words, ""
+    if visit.request.method == "POST":
+        try:
+            save_answers.submit(assignment)
+            return redirect(visit.urls["summary"])
+        except Error as error:
+            refusal = str(error)
+    answered = question_queue.with_answers(
+        question_queue.questions_of(assignment).filter(answer__isnull=False)
+    ).order_by("place")
+    page = requested_page(visit.request, answered, ANSWERS_A_PAGE)
+    return visit.render(
+        "summary",
+        implied=implications(assignment, words, visit.plan, question_queue.own_answers(assignment)),
+        page=page,
+        answers=[(row, words.heading(row.value), words.answer(row.value, row.numbers)) for row in page],
+        steps=visit.replies,
+        may_submit=not visit.status.owes,
+        refusal=refusal,
+        **_progress(visit),
+    )
+
+
+def _cards(visit: FormVisit, queue: QuerySet[Question]) -> list[tuple[Card, str]]:
+    """The first cards of the queue, each with the step that offers shortcuts for its table, if none is confirmed."""
+    untaken = [step for step in visit.steps if step.offers[0].is_shortcut and not step.held]
+    shortcuts = {step.offers[0].table.key: step.id for step in untaken}
+    questions = question_queue.with_answers(queue)[:DECK]
+    return [
+        (card(visit.words, visit.plan.base, question, visit.assignment.out_of), shortcuts.get(question.table, ""))
+        for question in questions
+    ]
+
+
+def _progress(visit: FormVisit) -> dict[str, int]:
+    edition = visit.assignment.edition
+    count, left = edition.count if edition else 0, question_queue.open_questions(visit.assignment).count()
+    return {"count": count, "left": left, "done": count - left}

@@ -1,0 +1,106 @@
+"""What one expert's answers imply, in sentences, so that a slip shows before they are submitted.
+
+Nothing is said that rests on a row which this expert has not answered.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from elicitation.assignments.models import Assignment
+from elicitation.assignments.services.statements import statement
+from elicitation.assignments.services.wording import Words, frequency
+from elicitation.core.plan import Plan
+from groundwork.errors import TooLarge
+from networks.core.inference import joint, reachable_fillers
+from networks.core.network import Network
+from networks.core.node import Kind, Node
+
+TABLES, NEW_OUTCOMES = 5, 3
+"""The most that are spoken of, so that the sentences fit on a phone."""
+
+
+@dataclass(frozen=True)
+class DerivedRow:
+    """A row that a shortcut works out from the answers."""
+
+    offer: str
+    heading: str
+    figures: str
+    statement: str
+    is_own: bool
+    """Whether this expert confirmed the shortcut. Otherwise it is another's, which holds for everyone."""
+
+
+@dataclass(frozen=True)
+class Implications:
+    sentences: list[str]
+    derived: list[DerivedRow]
+    """For each confirmed shortcut, one row that it works out."""
+    faults: list[str]
+    """Where the answers contradict a shortcut."""
+
+
+def implications(
+    assignment: Assignment, words: Words, plan: Plan, answers: Mapping[str, Sequence[float]]
+) -> Implications:
+    network = plan.filled(answers)
+    tables = (network[name] for name, sheet in plan.sheets.items() if assignment.covers(sheet.node.key))
+    sentences: list[str] = []
+    with suppress(TooLarge):
+        settled = [node for node in islice(tables, TABLES) if _is_settled(network, node)]
+        sentences += (_overall(words, plan.base.source, network, node) for node in settled)
+        sentences += islice(_telling(words, network, plan.new_outcomes, settled), NEW_OUTCOMES)
+
+    derived, own = [], dict(assignment.confirmations.filter(holds=True).values_list("offer", "choices"))
+    for offer in plan.offers:
+        holds = offer.is_shortcut and offer.chosen is not None and assignment.covers(offer.table.key)
+        if holds and (row := plan.derived_row(offer, answers)):
+            heading = words.about(offer.table, words.given(row.given))
+            figures, said = words.row(offer.table, row.numbers), statement(words, offer).confirmed()
+            derived.append(
+                DerivedRow(offer.id, heading, figures, said, own.get(offer.id) == sorted(offer.chosen or ()))
+            )
+    return Implications(sentences, derived, plan.faults(answers))
+
+
+def _is_settled(network: Network, node: Node) -> bool:
+    """Whether the node's probabilities rest on no decision and on no unanswered row."""
+    is_chance = all(network[name].kind is Kind.CHANCE for name in network.ancestors([node.name]))
+    return is_chance and not reachable_fillers(network, [node.name])
+
+
+def _overall(words: Words, before: Network, after: Network, node: Node) -> str:
+    """How common the node's commonest new outcome comes out, or with none, the outcome that gains the most."""
+    now, old = joint(after, [node.name]), before.by_key.get(node.key)
+    then = (
+        dict(zip(old.outcome_keys, joint(before, [old.name]).tolist(), strict=True))
+        if old and _is_settled(before, old)
+        else {}
+    )
+    index = max(
+        range(node.width), key=lambda i: (node.outcome_keys[i] not in then, now[i] - then.get(node.outcome_keys[i], 0))
+    )
+    chance, earlier = float(now[index]), then.get(node.outcome_keys[index])
+    sentence = f"Among all {words.subject}, {words.claim(node, node.outcomes[index], chance)}"
+    if earlier is None:
+        return f"{sentence}."
+    was = frequency(earlier)
+    return f"{sentence}, as before." if was == frequency(chance) else f"{sentence}. Before, it was {was}."
+
+
+def _telling(words: Words, network: Network, new: list[tuple[str, str]], settled: list[Node]) -> Iterator[str]:
+    """How common each new outcome is given its most telling effect, which checks answers given cause to effect."""
+    for name, outcome in new:
+        cause = network[name]
+        signs = []
+        for effect in (node for node in settled if name in node.parents):
+            both = joint(network, [name, effect.name])
+            chances = both[cause.index(outcome)] / np.where(both.sum(axis=0) > 0, both.sum(axis=0), 1)
+            signs.append((float(chances.max()), words.condition(effect, effect.outcomes[int(chances.argmax())])))
+        if signs:
+            chance, sign = max(signs)
+            yield f"Among {words.subject} {sign}, {words.claim(cause, outcome, chance)}."

@@ -1,0 +1,1 @@
+"""REST for versions: comparing, tracing, reverting and bringing a file back."""

@@ -1,0 +1,1 @@
+"""The pages for versions: comparing, tracing, reverting and bringing a file back."""

@@ -1,0 +1,94 @@
+"""The page and the REST endpoint for bringing an edited file back."""
+
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods
+from django_htmx.http import HttpResponseClientRedirect
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, views
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.services.access import signed_in_user
+from elicitation.drafting.api.views import ChangeSerializer
+from elicitation.history.services.return_file import RETURN, return_file
+from groundwork.api.fields import Integer
+from groundwork.forms import refusals_in
+from jobs.api import PREFER, JobSerializer, accepted, prefers_job
+from jobs.models import Job
+from networks.api.networks import UploadedFile
+from networks.models import Network, Role
+from networks.pages.encoding_field import EncodingField
+from networks.pages.files import requested_job
+from networks.services.access import network_for
+
+
+class ReturnForm(forms.Form):
+    file = forms.FileField(label="The edited file", help_text="In any supported format, gzipped or not.")
+    number = forms.TypedChoiceField(label="The version that it came from", coerce=int, empty_value=None, required=False)
+    encoding = EncodingField()
+
+    def __init__(self, network: Network, *data: Any, **options: Any) -> None:
+        super().__init__(*data, **options)
+        versions = network.versions.filter(number__isnull=False).order_by("-number").values_list("number", "message")
+        choices = [("", "As the file records"), *((number, f"{number}: {message}") for number, message in versions)]
+        self.fields["number"].choices = choices  # type: ignore[attr-defined]
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def upload(request: HttpRequest, network_id: UUID) -> HttpResponse:
+    """The form posts by htmx and only the outcome is swapped, so the file stays chosen if a question comes back.
+
+    A job is watched at an address of its own, where its refusal is still shown after a reload.
+    """
+    user = signed_in_user(request)
+    network = network_for(user, network_id, Role.ENGINEER)
+    if request.method != "POST":
+        job = requested_job(request, network, RETURN, user=user)
+        if job and job.link:
+            return redirect(job.link)
+        form = ReturnForm(network, initial=job.arguments if job else {})
+        context = {"network": network, "form": form, "job": job, "untouched": "untouched" in request.GET}
+        return render(request, "history/upload.html", context)
+    if (form := ReturnForm(network, request.POST, request.FILES)).is_valid():
+        file = form.cleaned_data.pop("file")
+        with refusals_in(form):
+            if found := return_file(user, network, file.read(), file.name, **form.cleaned_data):
+                is_job = isinstance(found, Job)
+                return HttpResponseClientRedirect(
+                    f"{request.path}?job={found.pk}" if is_job else found.get_absolute_url()
+                )
+    return render(request, "history/uploaded.html", {"form": form, "untouched": True})
+
+
+class ReturnedFile(UploadedFile):
+    version = Integer(min_value=1, max_value=2**31 - 1, required=False, help_text="Where the file has lost its record.")
+
+
+class ReturnedSerializer(serializers.Serializer):
+    change = ChangeSerializer(allow_null=True, help_text="Null if the file has no new edits.")
+
+
+class Returning(views.APIView):
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(
+        tags=["history"],
+        request=ReturnedFile,
+        parameters=[PREFER],
+        responses={200: ReturnedSerializer, 201: ReturnedSerializer, 202: JobSerializer},
+    )
+    def post(self, request: Request, network_id: UUID) -> Response:
+        """Opens a change request with the edits that were made to an export."""
+        user = signed_in_user(request)
+        network, sent = network_for(user, network_id, Role.ENGINEER), ReturnedFile.read(request.data)
+        file, number = sent.pop("file"), sent.pop("version", None)
+        found = return_file(user, network, file.read(), file.name, number, **sent, wait=not prefers_job(request))
+        if isinstance(found, Job):
+            return accepted(found)
+        return Response(ReturnedSerializer({"change": found}).data, 201 if found else 200)

@@ -1,0 +1,1 @@
+"""The engineer's pages about a panel and its answers."""

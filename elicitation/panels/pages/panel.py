@@ -1,0 +1,285 @@
+"""The engineer's page about the answers. Each of its buttons posts to a view of its own, which calls one service."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+from uuid import UUID
+from zlib import crc32
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from accounts.services.access import signed_in_user
+from elicitation.assignments.models import Assignment
+from elicitation.assignments.services.confirmations import own_plan
+from elicitation.assignments.services.losses import answers_in_use
+from elicitation.assignments.services.plans import plan_for
+from elicitation.changes.models import ChangeRequest
+from elicitation.changes.services.go_ahead import NeedsGoAhead
+from elicitation.changes.services.lifecycle import change_for
+from elicitation.panels.services import assignments, follow_expert, links, opinions, rounds, stop_early
+from elicitation.panels.services.agreement import agreed
+from elicitation.panels.services.expert_status import statuses
+from elicitation.panels.services.overview import Overview
+from elicitation.panels.tasks import current_overview
+from groundwork import limits, mail
+from groundwork.errors import Error
+from groundwork.forms import Serial, cleaned, posted, refusals_in
+from groundwork.paging import requested_page
+from groundwork.shown_once import show_once
+from groundwork.times import moment
+from groundwork.wording import counted
+from networks.core.number_text import percent_text
+from networks.models import Role
+from networks.services.access import has_role
+
+TOLERANCES = (0.001, stop_early.DEFAULT_TOLERANCE, 0.02, 0.05, 0.1)
+
+
+class ShareForm(forms.Form):
+    tables = forms.MultipleChoiceField(
+        label="Only these tables",
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="Tick none to ask about all.",
+    )
+    weight = forms.FloatField(initial=1, help_text="Answers are averaged with these weights.")
+
+    def __init__(self, change: ChangeRequest, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        tables = [(name, sheet.node.label) for name, sheet in plan_for(change, {}).sheets.items()]
+        self.fields["tables"].choices = tables  # type: ignore[attr-defined]
+
+
+class ExpertForm(ShareForm):
+    name = forms.CharField(label="Expert's name", max_length=limits.NAME_LENGTH)
+    email = forms.EmailField(
+        max_length=254, required=False, help_text="The link is mailed here, and a reminder after a week and after two."
+    )
+    field_order = ["name", "email"]
+
+
+class InviteForm(ExpertForm):
+    gaps = forms.BooleanField(label="Ask only what the others did not know", required=False)
+
+
+class EditForm(ExpertForm):
+    set_aside = forms.BooleanField(label="Set these answers aside: keep them, but do not use them", required=False)
+    revision = Serial(widget=forms.HiddenInput)
+
+    def __init__(self, assignment: Assignment, data: Any) -> None:
+        initial = vars(assignment) | {"tables": assignments.table_names(assignment)}
+        super().__init__(assignment.change, data, initial=initial)
+        if assignment.user_id:
+            del self.fields["name"]
+        if assignment.user_id or not mail.configured():
+            del self.fields["email"]
+        in_use, sheets = answers_in_use(assignment, own_plan(assignment)), plan_for(assignment.change, {}).sheets
+        self.fields["tables"].help_text += " Answers about a table that you leave out are kept, but not used."
+        self.fields["tables"].choices = [  # type: ignore[attr-defined]
+            (name, f"{sheet.node.label} ({counted(len(in_use.get(sheet.node.key, ())), 'answer')})")
+            for name, sheet in sheets.items()
+        ]
+
+
+class StopForm(forms.Form):
+    tolerance = forms.TypedChoiceField(
+        label="Every bound must be within",
+        choices=[(tolerance, percent_text(tolerance)) for tolerance in TOLERANCES],
+        coerce=float,
+        initial=stop_early.DEFAULT_TOLERANCE,
+    )
+
+
+class DecisionForm(forms.Form):
+    table = forms.CharField(strip=False)
+    follow = forms.IntegerField(required=False)
+    seen = forms.CharField(required=False)
+
+
+class RoundForm(forms.Form):
+    comment = forms.CharField(label="A note to the experts", required=False, max_length=limits.COMMENT_LENGTH)
+
+
+@require_safe
+def panel(request: HttpRequest, network_id: UUID, number: int) -> HttpResponse:
+    change = change_for(signed_in_user(request), network_id, number)
+    return _page(request, change, "panels/progress.html" if "shown" in request.GET else "panels/panel.html")
+
+
+@require_safe
+def given_answers(request: HttpRequest, network_id: UUID, number: int) -> HttpResponse:
+    """Every answer so far, a page at a time, or only those that `?only=` selects."""
+    change = change_for(signed_in_user(request), network_id, number)
+    agreement, only = agreed(change), request.GET.get("only", opinions.Selection.ALL)
+    page = requested_page(request, opinions.selected(agreement, only), 20)
+    may_act = change.is_open and has_role(signed_in_user(request), network_id, Role.ENGINEER)
+    context = {
+        "network": change.network,
+        "change": change,
+        "page": page,
+        "items": opinions.items(agreement, list(page)),
+    }
+    context |= {"selections": opinions.Selection, "only": only, "round": RoundForm()}
+    context["editable"] = may_act and only == opinions.Selection.DIFFERING
+    return render(request, "panels/given.html", context)
+
+
+def _page(
+    request: HttpRequest, change: ChangeRequest, template: str = "panels/panel.html", **shown: Any
+) -> HttpResponse:
+    user = signed_in_user(request)
+    overview, job = current_overview(change)
+    experts, nodes = statuses(change), plan_for(change, {}).draft.network.by_key
+    sections = _sections(overview)
+    context = {
+        "network": change.network,
+        "change": change,
+        "sections": request.GET.get("shown", sections),
+        "is_outdated": request.GET.get("shown", sections) != sections,
+        "fewest": 0 if experts else sum(cost.special for cost in plan_for(change, {}).costs),
+        "overview": overview,
+        "job": job,
+        "experts": [
+            (status, links.valid_until(expert), [nodes[key].label for key in expert.tables if key in nodes])
+            for status in experts
+            for expert in [status.assignment]
+        ],
+        "own": any(status.assignment.user_id == user.pk for status in experts),
+        "awaited": [status for status in experts if status.is_awaited],
+        "may_act": change.is_open and has_role(user, change.network_id, Role.ENGINEER),
+        "has_mail": mail.configured(),
+        "invite": InviteForm(change, initial={"gaps": "gaps" in request.GET}),
+        "stop": StopForm(),
+        "round": RoundForm(),
+    }
+    return render(request, template, context | shown)
+
+
+def _sections(overview: Overview | None) -> str:
+    """Changes with the part of the page that holds forms, which is not refreshed under the engineer's hands."""
+    shown = overview.model_dump_json(include={"confirmations", "disagreements", "unknown"}) if overview else ""
+    return str(crc32(shown.encode()))
+
+
+def action(act: Callable[..., HttpResponse | None]) -> Callable[..., HttpResponse]:
+    """A button for the request, or for one assignment. It leads back to the page, which shows any refusal."""
+
+    @require_POST
+    @wraps(act)
+    def view(request: HttpRequest, network_id: UUID, number: int, assignment_id: int | None = None) -> HttpResponse:
+        change = change_for(signed_in_user(request), network_id, number, Role.ENGINEER)
+        try:
+            response = act(
+                request, change if assignment_id is None else assignments.assignment_in(change, assignment_id)
+            )
+        except Error as error:
+            messages.error(request, str(error))
+            response = None
+        return response or redirect("panels:panel", network_id, number)
+
+    return view
+
+
+@action
+def invite(request: HttpRequest, change: ChangeRequest) -> HttpResponse:
+    if (form := InviteForm(change, request.POST)).is_valid():
+        with refusals_in(form):
+            assignment = assignments.assign(signed_in_user(request), change, **form.cleaned_data)
+            return _with_link(request, assignment, links.renew(signed_in_user(request), assignment, request, send=True))
+    return _page(request, change, invite=form)
+
+
+def _with_link(request: HttpRequest, assignment: Assignment, link: links.NewLink) -> HttpResponse:
+    if links.can_mail(assignment):
+        mail.report(request, assignment.email, link.mailed)
+    panel = reverse("panels:panel", args=[assignment.change.network_id, assignment.change.number])
+    help = f"It needs no account, and works until {moment(link.expires_at, autoescape=False)}."
+    return show_once(panel, link.url, f"The link for {assignment}", help)
+
+
+@action
+def answer_myself(request: HttpRequest, change: ChangeRequest) -> HttpResponse:
+    return redirect(assignments.assign_self(signed_in_user(request), change))
+
+
+@action
+def renew(request: HttpRequest, assignment: Assignment) -> HttpResponse:
+    return _with_link(request, assignment, links.renew(signed_in_user(request), assignment, request, send=True))
+
+
+@action
+def remind(request: HttpRequest, assignment: Assignment) -> HttpResponse:
+    return _with_link(request, assignment, links.remind(signed_in_user(request), assignment, request))
+
+
+@action
+def revoke(request: HttpRequest, assignment: Assignment) -> None:
+    links.revoke(signed_in_user(request), assignment)
+    messages.success(request, f"The link for {assignment} no longer works. The answers so far still count.")
+
+
+@action
+def decide(request: HttpRequest, change: ChangeRequest) -> HttpResponse | None:
+    decision = cleaned(DecisionForm(request.POST))
+    try:
+        follow_expert.decide(
+            signed_in_user(request), change, **decision, accept_losses=request.POST.getlist("accept_losses")
+        )
+    except NeedsGoAhead as refusal:
+        context = {"network": change.network, "change": change, "decision": decision, "losses": refusal.losses}
+        return render(request, "panels/decide.html", context)
+    return None
+
+
+@action
+def stop(request: HttpRequest, change: ChangeRequest) -> None:
+    stop_early.stop_early(signed_in_user(request), change, **cleaned(StopForm(request.POST)))
+
+
+@action
+def resume(request: HttpRequest, change: ChangeRequest) -> None:
+    stop_early.resume(signed_in_user(request), change)
+
+
+@action
+def accept_fillers(request: HttpRequest, change: ChangeRequest) -> None:
+    stop_early.accept_fillers(signed_in_user(request), change, request.POST.get("questions", "").split())
+
+
+@action
+def second_round(request: HttpRequest, change: ChangeRequest) -> HttpResponse | None:
+    questions = request.POST.get("disputed", "").split() or request.POST.getlist("question")
+    if (form := RoundForm(request.POST)).is_valid():
+        with refusals_in(form):
+            rounds.second_round(signed_in_user(request), change, questions, **form.cleaned_data)
+            asked = counted(len(set(questions)), "question")
+            messages.success(
+                request, f"The experts are asked {asked} again when they next open their links. Tell them."
+            )
+            return None
+    return _page(request, change, round=form)
+
+
+@action
+def close_round(request: HttpRequest, change: ChangeRequest) -> None:
+    rounds.close_round(signed_in_user(request), change)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def edit(request: HttpRequest, network_id: UUID, number: int, assignment_id: int) -> HttpResponse:
+    change = change_for(signed_in_user(request), network_id, number, Role.ENGINEER)
+    assignment = assignments.assignment_in(change, assignment_id)
+    form = EditForm(assignment, posted(request))
+    if form.is_valid():
+        with refusals_in(form):
+            assignments.edit_assignment(signed_in_user(request), assignment, **form.cleaned_data)
+            if "email" in form.changed_data and assignment.mailed_at:
+                messages.info(request, "The links that went to the old address no longer work. Make a new link.")
+            return redirect("panels:panel", network_id, number)
+    context = {"network": change.network, "change": change, "assignment": assignment, "form": form}
+    return render(request, "panels/assignment.html", context | {"valid_until": links.valid_until(assignment)})

@@ -1,0 +1,1 @@
+"""Assigning experts, following what they owe, and pooling their answers."""

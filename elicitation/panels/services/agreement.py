@@ -1,0 +1,194 @@
+"""What a panel has come to: one plan, one pooled answer for each question, and whatever still stands in the way."""
+
+import json
+from dataclasses import dataclass
+
+from propcache import cached_property
+
+from elicitation.assignments.models import Panel
+from elicitation.assignments.services.confirmation_sets import (
+    ConfirmationSet,
+    Decisions,
+    agreed_choices,
+    confirmation_sets,
+    counted_assignments,
+    decisions,
+    panel_of,
+)
+from elicitation.assignments.services.gather_answers import GivenAnswers, by_table, gather, numbers_in
+from elicitation.assignments.services.plans import plan_for, with_saved_cases
+from elicitation.changes.models import ChangeRequest
+from elicitation.core.plan import Plan
+from elicitation.core.questions.pooling import Pooled, pool
+from groundwork import limits
+from groundwork.cache import cached
+from groundwork.shapes import Shape
+from groundwork.wording import counted, quoted
+from networks.core.number_text import percent_text
+
+
+class Bound(Shape):
+    """The most by which the missing answers could move any probability."""
+
+    given: str
+    bound: float
+
+
+@dataclass(frozen=True)
+class Pool:
+    """The part of an agreement that follows from the request's inputs alone."""
+
+    plan: Plan
+    confirmation_sets: dict[str, list[ConfirmationSet]]
+    gathered: dict[int, GivenAnswers]
+    pooled: dict[str, Pooled]
+
+
+def agreed(change: ChangeRequest) -> "Agreement":
+    inputs = ChangeRequest.objects.values_list("inputs", flat=True).get(pk=change.pk)
+    return Agreement(change, panel_of(change), _pool(change, inputs))
+
+
+def has_enough(change: ChangeRequest) -> bool:
+    """`Agreement.has_enough`, which reads no answer unless the asking was stopped."""
+    return panel_of(change).tolerance is not None and agreed(change).has_enough
+
+
+@cached(key=lambda change, inputs: (change.base_id, change.pk, inputs, json.dumps(change.operations)))
+def _pool(change: ChangeRequest, inputs: int) -> Pool:
+    held, experts = confirmation_sets(change), list(counted_assignments(change))
+    plan = plan_for(change, agreed_choices(held, decisions(change)))
+    gathered = gather(experts, plan)
+    for expert in (expert for expert in experts if expert.tables):
+        tables = by_table(plan, gathered[expert.pk])
+        gathered[expert.pk] = {key: given for table in expert.tables for key, given in tables[table].items()}
+    pooled = pool({pk: numbers_in(own) for pk, own in gathered.items()}, {e.pk: e.weight for e in experts})
+    return Pool(plan, held, gathered, pooled)
+
+
+class Agreement:
+    def __init__(self, change: ChangeRequest, panel: Panel, pool: Pool) -> None:
+        self.change, self.panel, self.pool, self.plan = change, panel, pool, pool.plan
+        self.answers = {key: pooled.numbers for key, pooled in pool.pooled.items()}
+
+    @property
+    def fill(self) -> bool:
+        """Whether the proposal needs fillers. While anything is `missing`, there can be no proposal."""
+        return len(self.answers) < self.plan.count
+
+    @cached_property
+    def names(self) -> dict[int, str]:
+        """Each assignment's expert, by the assignment's id."""
+        return dict(self.change.assignments.values_list("pk", "name"))
+
+    @cached_property
+    def decided(self) -> Decisions:
+        return decisions(self.change)
+
+    @cached_property
+    def undecided(self) -> list[str]:
+        """The keys of the tables on whose confirmations experts differ."""
+        return [
+            table for table, held in self.pool.confirmation_sets.items() if len(held) > 1 and table not in self.decided
+        ]
+
+    @cached_property
+    def overruled(self) -> list[str]:
+        """Sentences about the experts who lost answers to the engineer's decision, and have yet to give new ones."""
+        found = []
+        for table in self.decided if not self.has_enough else ():
+            blocks = [block for block in self.plan.questionnaire.blocks if block.node.key == table]
+            for expert in counted_assignments(self.change).filter(pk__in=self.panel.decisions[table]["awaits"]):
+                own = self.pool.gathered.get(expert.pk, {})
+                left = sum(key not in own for block in blocks for key in block.ids)
+                if left and expert.covers(table) and not expert.only:
+                    asked = f"{counted(left, 'question')} about {blocks[0].node.label}"
+                    found.append(f"Since you chose whom to follow, {expert.name} is asked {asked}.")
+        return found
+
+    @cached_property
+    def disagreements(self) -> dict[str, float]:
+        """For each question on which experts differ, how far apart they are. The greatest comes first."""
+        distances = {
+            key: pooled.disagreement(self.plan.questionnaire.place(key)[0].form)
+            for key, pooled in self.pool.pooled.items()
+            if len(pooled.answers) > 1
+        }
+        return {key: distances[key] for key in sorted(distances, key=lambda key: -distances[key]) if distances[key]}
+
+    @cached_property
+    def unknown(self) -> list[str]:
+        """The questions to which the only answer is "I don't know"."""
+        return sorted({key for own in self.pool.gathered.values() for key in own} - self.answers.keys())
+
+    @cached_property
+    def fillers(self) -> set[str]:
+        return set(self.panel.fillers).intersection(self.unknown)
+
+    @cached_property
+    def sent_back(self) -> set[str]:
+        return {key for own in self.pool.gathered.values() for key, given in own.items() if given.is_sent_back}
+
+    @property
+    def unanswered(self) -> int:
+        """The questions with neither an answer nor an accepted filler."""
+        return self.plan.count - len(self.answers) - len(self.fillers)
+
+    @cached_property
+    def _stopping(self) -> tuple[list[Bound], str]:
+        if self.plan.count > limits.QUESTIONS:
+            return [], "Nothing can be bounded until the special cases are confirmed."
+        plan, cases = with_saved_cases(self.change, self.plan)
+        found, network = plan.bounds(self.answers), plan.draft.network
+        bounds = [Bound(given="With no evidence", bound=found.prior)]
+        for (name, outcome), bound in found.new_outcomes.items():
+            label = network[name].label_of(outcome)
+            bounds.append(Bound(given=f"Given that {network[name].label} is {label}", bound=bound))
+        bounds += [
+            Bound(given=f'In the saved case "{c.name}"', bound=b) for c, b in zip(cases, found.cases, strict=True)
+        ]
+        return [] if found.refusal else bounds, found.refusal
+
+    @property
+    def bounds(self) -> list[Bound]:
+        return self._stopping[0]
+
+    @property
+    def no_stopping(self) -> str:
+        """Why no answer may be left out, if none may."""
+        return self._stopping[1]
+
+    def why_not_within(self, tolerance: float) -> str:
+        if self.no_stopping:
+            return self.no_stopping
+        worst = max(self.bounds, key=lambda bound: bound.bound)
+        if worst.bound <= tolerance:
+            return ""
+        return (
+            f"{worst.given}, the missing answers could move a probability by {percent_text(worst.bound)}, "
+            f"which is more than {percent_text(tolerance)}. Get more answers first."
+        )
+
+    @property
+    def has_enough(self) -> bool:
+        """Whether the asking was stopped early, and every bound is still within the tolerance."""
+        return self.panel.tolerance is not None and not self.why_not_within(self.panel.tolerance)
+
+    @cached_property
+    def missing(self) -> list[str]:
+        """Sentences that say what keeps the request from review. It is ready when there are none."""
+        if self.undecided:
+            tables = quoted(self.plan.draft.network.by_key[table].label for table in self.undecided)
+            return [f"The experts differ on what can be kept in {tables}. Decide whom to follow."]
+        found = self.plan.faults(self.answers) if self.answers else []
+        found += self.overruled
+        if self.sent_back:
+            found.append(f"A second answer is awaited for {counted(len(self.sent_back), 'question')}.")
+        tolerance = self.panel.tolerance if self.unanswered else 1
+        if tolerance is None:
+            found.append(f"There is no answer yet to {self.unanswered:,} of {counted(self.plan.count, 'question')}.")
+            if gaps := len(self.unknown) - len(self.fillers):
+                found.append(f"To {gaps:,} of those, the only reply is “I don't know”.")
+        elif self.fill:
+            found.append(self.why_not_within(tolerance))
+        return [sentence for sentence in found if sentence]

@@ -1,0 +1,130 @@
+"""Who is asked, about which tables, and how much their word counts."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import Http404
+
+from accounts.models import User
+from accounts.services import audit
+from elicitation.assignments.models import Assignment, LinkEnding, Panel
+from elicitation.assignments.services.plans import plan_for
+from elicitation.changes.models import ChangeRequest
+from elicitation.changes.services.lifecycle import drop_proposal, update
+from elicitation.panels.services.agreement import agreed
+from groundwork import limits, revisions
+from groundwork.errors import Error, TooLarge
+from groundwork.wording import listed, quoted
+from networks.models import Role
+from networks.services.access import require
+
+LIGHTEST, HEAVIEST = 0.01, 100
+
+
+def assignments_of(change: ChangeRequest) -> QuerySet[Assignment]:
+    return change.assignments.select_related("edition").prefetch_related("links")
+
+
+def assignment_in(change: ChangeRequest, pk: int) -> Assignment:
+    assignment = assignments_of(change).filter(pk=pk).first()
+    if assignment is None:
+        raise Http404("There is no such assignment.")
+    return assignment
+
+
+def require_own(user: User, assignment: Assignment) -> None:
+    """An answer is on record as its expert's, so no member can give one for somebody else."""
+    require(user, assignment.change.network_id, Role.ENGINEER)
+    if assignment.user_id != user.pk:
+        raise PermissionDenied(f"This assignment is for {assignment.name}. To answer yourself, make your own.")
+
+
+def assign(
+    user: User,
+    change: ChangeRequest,
+    name: str,
+    email: str = "",
+    tables: Sequence[str] = (),
+    weight: float = 1,
+    gaps: bool = False,
+) -> Assignment:
+    """For an expert. With `gaps`, it asks only what the others did not know, under the panel's confirmations."""
+    require(user, change.network_id, Role.ENGINEER)
+    only = agreed(change).unknown if gaps else []
+    if gaps and not only:
+        raise Error("No question is left at “I don't know”, so there is no gap to fill.")
+    fields = {"tables": _keys(change, tables), "weight": _weight(weight), "only": only}
+    with transaction.atomic():
+        update(change)
+        return _create(user, change, name=name, email=email, **fields)
+
+
+@transaction.atomic
+def assign_self(user: User, change: ChangeRequest) -> Assignment:
+    require(user, change.network_id, Role.ENGINEER)
+    update(change)
+    return change.assignments.filter(user=user).first() or _create(user, change, name=str(user), user=user)
+
+
+def _create(creator: User, change: ChangeRequest, **fields: Any) -> Assignment:
+    if change.assignments.count() >= limits.ASSIGNMENTS:
+        raise TooLarge(f"A change request has at most {limits.ASSIGNMENTS} assignments.")
+    assignment = change.assignments.create(created_by=creator, **fields)
+    audit.record(creator, "made an assignment", f"{change}: {assignment}", network=change.network_id)
+    return assignment
+
+
+def edit_assignment(user: User, assignment: Assignment, revision: int | None = None, **fields: Any) -> None:
+    """Set any of `name`, `email`, `tables`, `weight` and `set_aside`, if the assignment is still at `revision`.
+
+    A link that was mailed to an address stops working when the address is corrected.
+    """
+    change = assignment.change
+    require(user, change.network_id, Role.ENGINEER)
+    if assignment.user_id and fields.keys() & {"name", "email"}:
+        raise Error(f"{assignment.name} answers while signed in, so the name is that of their account.")
+    if "tables" in fields:
+        fields["tables"] = _keys(change, fields["tables"])
+    if "weight" in fields:
+        _weight(fields["weight"])
+    with transaction.atomic():
+        update(change)
+        revisions.advance(assignment, revision)
+        assignment.refresh_from_db(fields=[*fields, "saves", "mailed_at"])
+        changed = {field: value for field, value in fields.items() if value != getattr(assignment, field)}
+        has_spoken = assignment.saves or assignment.confirmations.exists()
+        if changed.keys() & {"weight", "set_aside"} or ("tables" in changed and has_spoken):
+            drop_proposal(change)
+        if "name" in changed:
+            Panel.objects.filter(change=change).update(overview=None)
+        if "email" in changed and assignment.mailed_at:
+            assignment.links.filter(ended="").update(ended=LinkEnding.REVOKED)
+            change.assignments.filter(pk=assignment.pk).update(mailed_at=None)
+        if changed:
+            vars(assignment).update(changed)
+            assignment.save(update_fields=list(changed))
+            what = listed(f"{field.replace('_', ' ')} {value}" for field, value in changed.items())
+            audit.record(user, "edited an assignment", f"{change}: {assignment}, {what}", network=change.network_id)
+
+
+def table_names(assignment: Assignment) -> list[str]:
+    nodes = plan_for(assignment.change, {}).draft.network.by_key
+    return [nodes[key].name for key in assignment.tables if key in nodes]
+
+
+def _keys(change: ChangeRequest, tables: Sequence[str]) -> list[str]:
+    sheets = plan_for(change, {}).sheets
+    if strangers := [name for name in tables if name not in sheets]:
+        raise Error(f"The request asks nothing about {quoted(strangers)}. Its tables are {quoted(sheets) or 'none'}.")
+    return sorted({sheets[name].node.key for name in tables})
+
+
+def _weight(weight: float) -> float:
+    if not LIGHTEST <= weight <= HEAVIEST:
+        raise Error(
+            f"A weight lies between {LIGHTEST} and {HEAVIEST}. To leave an expert out, set their answers aside."
+        )
+    return weight

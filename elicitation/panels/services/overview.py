@@ -1,0 +1,144 @@
+"""The state of the answers as the engineer sees it. It is kept, so that the page need not read every answer."""
+
+from django.db.models import F
+
+from elicitation.assignments.models import Panel
+from elicitation.assignments.services.confirmation_sets import ConfirmationSet
+from elicitation.assignments.services.statements import statement
+from elicitation.assignments.services.wording import Words
+from elicitation.changes.models import ChangeRequest
+from elicitation.panels.services.agreement import Agreement, Bound, agreed
+from elicitation.panels.services.opinions import DISPUTED, AnsweredQuestion, disputed, items
+from groundwork.shapes import Shape
+from networks.core.node import Node
+
+LISTED = 20
+
+
+class ShownConfirmationSet(Shape):
+    follow: int
+    """An assignment that holds it."""
+    digest: str
+    """Changes with what is confirmed."""
+    names: list[str]
+    confirmed: list[str]
+    numbers: int
+    """How many the table then needs."""
+    is_decided: bool
+
+
+class TableConfirmations(Shape):
+    table: str
+    title: str
+    stances: list[ShownConfirmationSet]
+    is_decided: bool
+
+
+class Overview(Shape):
+    stamp: str
+    """Changes whenever anything that the overview is made from does."""
+    questions: int
+    numbers: int
+    answered: int
+    unanswered: int
+    """Those with neither an answer nor an accepted filler."""
+    sent_back: int
+    missing: list[str]
+    """What keeps the request from review. It is ready when this is empty."""
+    bounds: list[Bound]
+    no_stopping: str
+    """Why no answer may be left out, if none may."""
+    tolerance: float | None
+    """The bound at which the asking was stopped early."""
+    has_enough: bool
+    """Whether every bound is still within that tolerance."""
+    is_waiting: bool
+    """Whether experts are asked again, and the request waits for them until the round is closed."""
+    confirmations: list[TableConfirmations]
+    disputed: int
+    for_second_round: list[str]
+    """The disputed questions that are not being asked again already."""
+    differing: int
+    disagreements: list[AnsweredQuestion]
+    """The twenty greatest. `panel/answers/` lists them all."""
+    unknown: list[str]
+    """The questions to which the only answer is "I don't know"."""
+    fillers: list[str]
+    """Those of them for which a filler is accepted."""
+    gaps: list[AnsweredQuestion]
+    """The first twenty of them."""
+
+
+def _stamp(change: ChangeRequest) -> str:
+    """The request's inputs, and then what it takes from its network, which no longer matters once it is closed."""
+    cases = list(change.network.cases.order_by("pk").values_list("pk", "revision"))
+    return f"{change.inputs}:{change.network.revision}:{cases}"
+
+
+def is_current(overview: Overview, change: ChangeRequest) -> bool:
+    return overview.stamp == _stamp(change) if change.is_open else overview.stamp.startswith(f"{change.inputs}:")
+
+
+def stored(change: ChangeRequest) -> Overview | None:
+    kept = Panel.objects.filter(change=change).values_list("overview", flat=True).first()
+    return Overview.model_validate(kept) if kept else None
+
+
+def store(change: ChangeRequest, overview: Overview) -> None:
+    ChangeRequest.objects.filter(pk=change.pk).update(inputs=F("inputs"))
+    Panel.objects.update_or_create({"overview": overview}, change=change)
+
+
+def summarise(change: ChangeRequest) -> Overview:
+    stamp, agreement = _stamp(change), agreed(change)
+    plan, words = agreement.plan, Words(change, agreement.plan)
+    return Overview(
+        stamp=stamp,
+        questions=plan.count,
+        numbers=plan.numbers,
+        answered=len(agreement.answers),
+        unanswered=agreement.unanswered,
+        sent_back=len(agreement.sent_back),
+        missing=agreement.missing,
+        bounds=agreement.bounds,
+        no_stopping=agreement.no_stopping,
+        tolerance=agreement.panel.tolerance,
+        has_enough=agreement.has_enough,
+        is_waiting=bool(agreement.sent_back or agreement.overruled),
+        confirmations=_confirmations(agreement, words),
+        disputed=sum(distance >= DISPUTED for distance in agreement.disagreements.values()),
+        for_second_round=disputed(agreement),
+        differing=len(agreement.disagreements),
+        disagreements=items(agreement, list(agreement.disagreements)[:LISTED]),
+        unknown=agreement.unknown,
+        fillers=sorted(agreement.fillers),
+        gaps=items(agreement, agreement.unknown[:LISTED]),
+    )
+
+
+def _confirmations(agreement: Agreement, words: Words) -> list[TableConfirmations]:
+    """Those on which the experts differ come first."""
+    nodes = agreement.plan.draft.network.by_key
+    found = [
+        TableConfirmations(
+            table=nodes[table].name,
+            title=words.title(nodes[table]),
+            stances=[_shown(agreement, words, nodes[table], held_set) for held_set in held],
+            is_decided=table in agreement.decided,
+        )
+        for table, held in agreement.pool.confirmation_sets.items()
+    ]
+    return sorted(found, key=lambda table: len(table.stances) == 1)
+
+
+def _shown(agreement: Agreement, words: Words, table: Node, held_set: ConfirmationSet) -> ShownConfirmationSet:
+    return ShownConfirmationSet(
+        follow=held_set.holders[0],
+        digest=held_set.digest,
+        names=[agreement.names[expert] for expert in held_set.holders],
+        confirmed=[
+            statement(words, offer).confirmed() for offer in held_set.plan.offers if offer.id in held_set.chosen
+        ],
+        numbers=held_set.plan.sheets[table.name].numbers,
+        is_decided=agreement.decided.get(table.key) == held_set.chosen,
+    )

@@ -1,0 +1,1 @@
+"""REST for proposing, deciding and merging, and for the tables that differ."""

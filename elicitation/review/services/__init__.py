@@ -1,0 +1,1 @@
+"""Making a request's proposal, deciding on it, and merging it."""

@@ -1,0 +1,22 @@
+"""The consequences of a proposal as they are stored for reviewers, so that no page has to work them out."""
+
+from elicitation.core.comparison.consequences import Consequences
+from elicitation.panels.services.agreement import Bound
+from groundwork.shapes import Shape
+
+
+class OperationLoss(Shape):
+    """What an inexact operation, such as removing an arc, loses."""
+
+    operation: int
+    bits: float | None
+    """The I-divergence, or nothing where it depends on a policy or on numbers that were not assessed."""
+    words: str
+
+
+class ProposalConsequences(Consequences):
+    losses: list[OperationLoss]
+    bounds: list[Bound]
+    """The most by which the fillers for unanswered questions could move a probability. Empty if there are none."""
+    stopped_early: bool = False
+    """Whether questions were left unasked. A filler that is accepted for "I don't know" is no early stop."""

@@ -1,0 +1,140 @@
+"""Sending a request for review: a job makes the proposed version from the agreed answers, and its consequences.
+
+The job computes from what it reads, and stores only if the request's `inputs` have not moved meanwhile. A request
+keeps one proposed version at most: each one that is stored deletes the one before.
+"""
+
+from contextlib import suppress
+from dataclasses import asdict
+from typing import Any
+
+from django.db import transaction
+from django.dispatch import receiver
+from django.urls import reverse
+
+from accounts.models import User
+from elicitation.changes.models import ChangeRequest, Status
+from elicitation.changes.services.lifecycle import update
+from elicitation.core.comparison.consequences import consequences
+from elicitation.experts.signals import answers_submitted
+from elicitation.panels.services.agreement import Agreement, agreed
+from elicitation.panels.services.expert_status import statuses
+from elicitation.review.models import Act, Review
+from elicitation.review.services.consequences import OperationLoss, ProposalConsequences
+from elicitation.review.services.request_status import RequestStatus
+from elicitation.review.services.saved_cases import compare_cases
+from groundwork.errors import Error, Stale
+from integration.core.reporting.report import report
+from integration.tasks import fit_progress
+from jobs import lifecycle
+from jobs.kinds import Done, Kind, Progress, Save, register, step
+from jobs.models import Job
+from jobs.services import ensure, submit
+from networks.models import Constraint, Role, Version
+from networks.services.access import require
+from networks.services.creation import laid_out_and_planned
+from networks.services.job_access import cancelled_by_engineers
+from networks.services.load_version import load
+from networks.services.store_version import store
+
+
+class NotReady(Error):
+    def __init__(self, missing: list[str]) -> None:
+        super().__init__(" ".join(["This change request is not ready for review.", *missing]))
+        self.detail = {"missing": missing}
+
+
+def propose(user: User, change: ChangeRequest) -> Job:
+    """Start the job that builds the proposal. A request that is on its way, or in review, gets its earlier job."""
+    require(user, change.network_id, Role.ENGINEER)
+    if missing := RequestStatus(change).missing:
+        raise NotReady(missing)
+    return _start(change, user)
+
+
+@receiver(answers_submitted)
+def propose_when_answered(change: ChangeRequest, **_: Any) -> None:
+    change = _read(change.pk)
+    if change.proposal or not change.is_open or any(expert.is_awaited for expert in statuses(change)):
+        return
+    if not agreed(change).missing:
+        with suppress(Stale):  # It was closed meanwhile, which is nothing to the expert who submitted.
+            _start(change, None)
+
+
+@transaction.atomic
+def _start(change: ChangeRequest, user: User | None) -> Job:
+    update(change)
+    change.refresh_from_db(fields=["inputs"])
+    review, _ = Review.objects.get_or_create(change=change)
+    arguments = {"change": change.pk, "inputs": change.inputs}
+    if (job := review.job) and job.arguments == arguments and (job.is_active or change.status == Status.IN_REVIEW):
+        return job
+    # An expert's submission must not count against anybody's limit of jobs.
+    review.job = (
+        submit(PROPOSE, user, arguments, change.network_id)
+        if user
+        else ensure(PROPOSE, str(change.pk), arguments, change.network_id)
+    )
+    review.save(update_fields=["job"])
+    if job and job != review.job:
+        # A job that is saving locks its own row and then the request's, so cancelling it at once could deadlock.
+        transaction.on_commit(lambda: lifecycle.cancel(Job.objects.filter(pk=job.pk)))
+    return review.job
+
+
+def _run(job: Job, progress: Progress) -> Save:
+    gathering, building, comparing, checking = (step(progress, number, 4) for number in (1, 2, 3, 4))
+    gathering("Gathering the answers")
+    change = _read(job.arguments["change"])
+    agreement = agreed(change)
+    if agreement.missing:
+        raise NotReady(agreement.missing)
+    proposal = agreement.plan.proposal(agreement.answers, agreement.fill, fit_progress(building))
+    proposed = laid_out_and_planned(proposal.network)
+    stored: dict[str, Any] = {"report": report(proposal.fit, fit_progress(building)) if proposal.fit else None}
+    stored["findings"] = ProposalConsequences(
+        **dict(consequences(load(change.base), proposed, comparing)), **_caveats(agreement)
+    )
+    checking("Running the saved cases")
+    stored["cases"] = compare_cases(change, proposed)
+
+    def save() -> Done:
+        # The lock comes first, so that a merge cannot be passing while its version is deleted.
+        try:
+            update(change, {"inputs": job.arguments["inputs"]})
+        except Stale:
+            raise Stale("The change request was edited, answered or closed meanwhile, so nothing was kept.") from None
+        superseded = Review.objects.get(change=change).version
+        version = store(change.network, proposed, change.base, change.author, change.title)
+        update(change, proposal=version, status=Status.IN_REVIEW)
+        Review.objects.filter(change=change).update(version=version, **stored)
+        if superseded:
+            _discard(superseded)
+        change.events.create(actor=job.user, act=Act.PROPOSED, digest=version.digest)
+        link = reverse("review:detail", args=[change.network_id, change.number])
+        return Done({"digest": version.digest}, link, f"Review of #{change.number}")
+
+    return save
+
+
+def _read(pk: int) -> ChangeRequest:
+    change = ChangeRequest.objects.select_related("network", "base__network", "author").filter(pk=pk).first()
+    if change is None:
+        raise Error("The network has been deleted.")
+    return change
+
+
+def _caveats(agreement: Agreement) -> dict[str, Any]:
+    losses = [OperationLoss(**asdict(loss)) for loss in agreement.plan.losses]
+    bounds = agreement.bounds if agreement.fill else []
+    return {"losses": losses, "bounds": bounds, "stopped_early": agreement.unanswered > 0}
+
+
+def _discard(version: Version) -> None:
+    constraints = list(version.constraints.values_list("pk", flat=True))
+    version.delete()
+    Constraint.objects.filter(pk__in=constraints, versions=None).delete()
+
+
+PROPOSE = register(Kind("propose", "Preparing the review", _run, cancelled_by_engineers))

@@ -1,0 +1,57 @@
+"""The network's saved cases, before and after a change request.
+
+Cases belong to the network and may be edited during a review, so the results that are kept are used only while
+they are for the very cases that the network has. Once the request is closed they are its record.
+"""
+
+from elicitation.changes.models import ChangeRequest
+from elicitation.changes.services.cached_plan import plan_on
+from elicitation.review.models import Review
+from groundwork.shapes import Shape
+from networks.core.network import Network as NetworkValue
+from networks.services.load_version import load
+from networks.services.saved_cases import results_after, results_on
+
+
+class CaseVerdict(Shape):
+    probability: float | None
+    passed: bool
+    reason: str
+
+
+class CaseComparison(Shape):
+    id: int
+    revision: int
+    name: str
+    findings: list[str]
+    expectation: str
+    """With `findings`, the case in words."""
+    before: CaseVerdict
+    after: CaseVerdict
+
+
+def compare_cases(change: ChangeRequest, proposed: NetworkValue) -> list[CaseComparison]:
+    before = {result.saved.pk: result for result in results_on(change.base)}
+    return [
+        CaseComparison(
+            id=result.saved.pk,
+            revision=result.saved.revision,
+            name=result.saved.name,
+            findings=list(result.findings),
+            expectation=result.expectation,
+            before=CaseVerdict.model_validate(before.get(result.saved.pk, result).verdict, from_attributes=True),
+            after=CaseVerdict.model_validate(result.verdict, from_attributes=True),
+        )
+        for result in results_after(change.base, proposed, plan_on(change.base, change.operations).draft.lineage)
+    ]
+
+
+def current_cases(change: ChangeRequest, review: Review, revisions: set[tuple[int, int]]) -> list[CaseComparison]:
+    """The stored results if they are for these ids and revisions of cases, and otherwise fresh ones."""
+    assert change.proposal
+    kept = [CaseComparison.model_validate(case) for case in review.cases]
+    if not change.is_open or {(case.id, case.revision) for case in kept} == revisions:
+        return kept
+    cases = compare_cases(change, load(change.proposal))
+    Review.objects.filter(pk=review.pk, version=change.proposal, version__number=None).update(cases=cases)
+    return cases

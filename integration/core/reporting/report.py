@@ -1,0 +1,97 @@
+"""A fit's report, INCIDENT's findings and the comparison of methods, as JSON.
+
+Reviews and jobs store these, so keys may be added but never renamed, and a page must do without the later ones.
+"""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from itertools import groupby, islice
+from time import perf_counter
+from typing import Any
+
+from groundwork.errors import Error
+from integration.core.fit import fit
+from integration.core.incident import Incident, incident
+from integration.core.methods import METHODS
+from integration.core.progress import Progress, Tracker
+from integration.core.reporting.cells import before_and_after
+from integration.core.reporting.largest_changes import largest_changes
+from integration.core.result import Result
+from networks.core.constraint import Constraint
+from networks.core.indexed_constraint import TOLERANCE
+from networks.core.inference import one_thread
+from networks.core.network import Network
+
+DEPENDENCIES_SHOWN = 50
+"""For each constraint. One over many variables can have thousands."""
+
+
+@one_thread
+def report(result: Result, progress: Progress | None = None) -> dict[str, Any]:
+    """All that review shows of a fit."""
+    network = result.network
+    marginals = sorted(zip(result.constraints, result.before, result.after, strict=True), key=lambda each: each[0].name)
+    return {
+        **_scores(result),
+        "warning": result.warning,
+        "above_minimum": None if result.minimum is None else result.i_divergence - result.minimum,
+        "largest_changes": largest_changes(network),
+        "incident": findings(incident(network, network.constraints, progress)),
+        "added_nodes": [
+            {"name": added.name, "parents": list(network[added.name].parents), "reasons": dict(added.reasons)}
+            for added in result.additions
+        ],
+        "changed_tables": sorted(node.name for node in network.source if network.nodes.get(node.name) is not node),
+        "notes": list(result.notes),
+        "history": [iteration._asdict() for iteration in result.history],
+        "constraints": [before_and_after(network, *each) for each in marginals],
+    }
+
+
+def findings(found: Incident) -> dict[str, Any]:
+    return {
+        "consistent": found.consistent,
+        "inconsistent": found.inconsistent,
+        "dependency_count": len(found.dependencies),
+        "dependencies": [
+            asdict(dependency) | {"given": list(dependency.given), "sentence": dependency.sentence}
+            for _, some in groupby(found.dependencies, key=lambda dependency: dependency.constraint)
+            for dependency in islice(some, DEPENDENCIES_SHOWN)
+        ],
+    }
+
+
+@one_thread
+def compare(
+    source: Network, constraints: Iterable[Constraint], progress: Progress | None = None
+) -> list[dict[str, Any]]:
+    """The poster's table: a row for each method. One that fails has only its reason, in "failure"."""
+    constraints = list(constraints)
+    rows: list[dict[str, Any]] = []
+    for method in METHODS.values():
+        Tracker(progress).tick(method.title)
+        start = perf_counter()
+        try:
+            result = fit(source, constraints, method.name, progress)
+        except Error as error:
+            rows.append({"method": method.name, "title": method.title, "failure": str(error)})
+        else:
+            seconds = perf_counter() - start
+            scores = _scores(result) | {"method": method.name, "title": method.title}
+            rows.append(scores | {"added_nodes": len(result.additions), "seconds": seconds, "failure": None})
+    return rows
+
+
+def _scores(result: Result) -> dict[str, Any]:
+    return {
+        "method": result.network.method,
+        "title": METHODS[result.network.method].title,
+        "met": result.residual <= TOLERANCE,
+        "iterations": result.iterations,
+        "residual": result.residual,
+        "i_aggregate": result.i_aggregate,
+        "i_divergence": result.i_divergence,
+        "minimum": result.minimum,
+        "limit": result.limit,
+        "beyond_limit": result.beyond_limit,
+    }

@@ -1,0 +1,1 @@
+"""Where a network's nodes are placed, and the data from which pages draw it."""

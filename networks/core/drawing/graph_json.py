@@ -1,0 +1,57 @@
+"""What a network's page draws, as JSON: the structure, which is fixed, and the beliefs, which follow the findings."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from networks.core.drawing.layers import Point
+from networks.core.drawing.positions import MOST_BARS, arranged, box, wraps
+from networks.core.inference import Evidence, distributions, expected_utility, marginals, utilities
+from networks.core.inference.diagrams import decisions_of
+from networks.core.network import Network
+from networks.core.node import Kind, Node
+from networks.core.rows import unassessed_rows
+
+
+def structure(network: Network) -> dict[str, Any]:
+    """The source's nodes and arcs. Added nodes are machinery, so the nodes that they constrain are marked instead."""
+    source = network.source
+    drawn = arranged(source)
+    constrained = {name for constraint in network.constraints for name in constraint.axes}
+    missing = unassessed_rows(network)
+    nodes = [
+        _drawn(node, drawn.centres[node.name], node.name in constrained, node.name in missing.chosen) for node in source
+    ]
+    arcs = [
+        {"parent": parent, "child": node.name, "dashed": node.kind is Kind.DECISION}
+        for node in source
+        for parent in node.parents
+    ]
+    return {"nodes": nodes, "arcs": arcs, "scale": drawn.scale, "mostBars": MOST_BARS, "unassessed": len(missing)}
+
+
+def _drawn(node: Node, centre: Point, is_constrained: bool, is_unassessed: bool) -> dict[str, Any]:
+    width, height = box(node)
+    return {
+        "name": node.name,
+        "label": node.label,
+        "wraps": wraps(node),
+        "kind": node.kind,
+        "outcomes": node.outcomes,
+        "outcomeLabels": node.outcome_labels if any(node.outcome_titles) else None,
+        "constrained": is_constrained,
+        "unassessed": is_unassessed,
+        "x": centre[0],
+        "y": centre[1],
+        "width": width,
+        "height": height,
+    }
+
+
+def beliefs(network: Network, evidence: Evidence, order: Sequence[str] | None) -> dict[str, Any]:
+    """Each node's probabilities or expected utility. It is refused whenever `query` is."""
+    found = distributions(network, evidence, order)
+    if not network.is_influence_diagram:
+        return {"probabilities": found, "utilities": {}, "expectedUtility": None}
+    total = expected_utility(network, evidence, order)
+    found |= {name: p.tolist() for name, p in marginals(network, evidence, decisions_of(network), order).items()}
+    return {"probabilities": found, "utilities": utilities(network, evidence, order), "expectedUtility": total}

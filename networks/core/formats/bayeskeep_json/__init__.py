@@ -1,0 +1,1 @@
+"""BayesKeep's own JSON format, `bayeskeep/1`, which loses nothing."""

@@ -1,0 +1,157 @@
+"""The best policy of an influence diagram, by backward induction.
+
+A decision forgets nothing, so the last one can be solved first, whatever the earlier ones do: let them be random.
+Its policy then makes it a chance node, and the one before it is the last. A policy looks only at the *requisite*
+observations: those that are not d-separated, given the others, from the utilities that the decision influences.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from math import fsum
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from groundwork.errors import Error
+from groundwork.wording import quoted
+from networks.core.inference.diagrams import (
+    as_chance,
+    decision_order,
+    knowledge,
+    utility_weights,
+    with_random_decisions,
+)
+from networks.core.inference.evidence import Masks
+from networks.core.inference.fillers import refuse_fillers
+from networks.core.inference.posterior import joints
+from networks.core.inference.separation import reached
+from networks.core.network import Network
+from networks.core.node import Array, Kind
+
+TIE = 1e-12
+"""Outcomes whose expected utilities differ by less than this share of their size are equally good."""
+
+
+@dataclass(frozen=True, eq=False)
+class Policy:
+    """What one decision should choose in each situation."""
+
+    observations: tuple[str, ...]
+    """The requisite ones. Both arrays have an axis for each, and then one for the decision's outcomes."""
+    utilities: Array
+    """The expected sum of the utilities that the decision influences."""
+    best: NDArray[np.bool_]
+    """Which outcomes are best. None is, in a situation that cannot arise whatever was decided before."""
+
+    @property
+    def choices(self) -> NDArray[np.intp]:
+        """The first best outcome in each situation."""
+        return self.best.argmax(axis=-1)
+
+
+class Rule(NamedTuple):
+    """What to choose in one situation, how often that arises, and what each outcome of the decision is worth there."""
+
+    given: dict[str, str]
+    choice: str
+    probability: float
+    utilities: dict[str, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    expected_utility: float
+    policies: Mapping[str, Policy]
+    """In the order in which the decisions are made."""
+    network: Network
+    """The diagram without its utilities, and with each decision a chance node that follows its policy."""
+
+    def rules(self, decision: str) -> list[Rule]:
+        """A decision's rule for each situation that can arise, with probability zero if the best policy avoids it."""
+        if decision not in self.policies:
+            raise Error(f'"{decision}" is not a decision. The decisions are {quoted(self.policies) or "none"}.')
+        policy, outcomes = self.policies[decision], self.network[decision].outcomes
+        reach = joints(self.network, [policy.observations], {})[0].ravel()
+        choices, utilities = policy.choices.ravel(), policy.utilities.reshape(-1, len(outcomes))
+        return [
+            Rule(
+                self.network.given(decision, row),
+                outcomes[choices[row]],
+                float(reach[row]),
+                dict(zip(outcomes, utilities[row].tolist(), strict=True)),
+            )
+            for row in np.flatnonzero(policy.best.any(axis=-1)).tolist()
+        ]
+
+
+def solve(network: Network, order: Sequence[str] | None = None) -> Solution:
+    """The best policy and its expected utility. `order` lists the decisions, where the arcs leave their order open."""
+    if not network.is_influence_diagram:
+        raise Error(f'"{network.name}" has no decisions and no utilities, so there is nothing to solve.')
+    refuse_policy_fillers(network)
+    plain, policies = best_policies(network, order)
+    return Solution(total_utility(network, utility_values(network, plain, {})), policies, plain)
+
+
+def refuse_policy_fillers(network: Network) -> None:
+    """Refuses a diagram with a filler that any policy can reach, since that may decide which policy is best."""
+    refuse_fillers(network, [*network.observed, *(node.name for node in network if node.kind is not Kind.CHANCE)])
+
+
+def best_policies(network: Network, order: Sequence[str] | None) -> tuple[Network, dict[str, Policy]]:
+    """A network of chance nodes in which each decision follows its best policy, and those policies."""
+    order = decision_order(network, order)
+    if influenced := network.descendants(order).intersection(network.observed):
+        raise Error(f"A decision influences {quoted(sorted(influenced))}, so that cannot be observed in advance.")
+    known, weights = knowledge(network, order), utility_weights(network)
+    plain = with_random_decisions(network)
+    policies = {}
+    for decision in reversed(order):
+        below = plain.descendants([decision])
+        at_stake = {name: weight for name, weight in weights.items() if below.intersection(network[name].parents)}
+        graph = plain.with_nodes(network[name] for name in at_stake)
+        requisite = reached(graph, at_stake, [*known[decision], decision, *network.observed])
+        observations = tuple(name for name in known[decision] if name in requisite)
+        policy = policies[decision] = _policy(network, plain, at_stake, (*observations, decision))
+        table = np.eye(network[decision].width)[policy.choices]
+        plain = plain.with_nodes([as_chance(network[decision], observations, table)])
+    return plain, dict(reversed(policies.items()))
+
+
+def utility_values(network: Network, plain: Network, findings: Masks) -> dict[str, float]:
+    """The expected value of each utility node, where `plain` gives the distribution of the other nodes."""
+    nodes = [network[name] for name in network.order if network[name].kind is Kind.UTILITY]
+    tables = [node for node in nodes if node.has_table]
+    reach = joints(plain, [node.parents for node in tables], findings)
+    values = {node.name: float((p * node.table[..., 0]).sum()) for node, p in zip(tables, reach, strict=True)}
+    for node in nodes:
+        if node.weights is not None:
+            values[node.name] = fsum(w * values[parent] for parent, w in zip(node.parents, node.weights, strict=True))
+    return values
+
+
+def total_utility(network: Network, values: Mapping[str, float]) -> float:
+    return fsum(weight * values[name] for name, weight in utility_weights(network).items())
+
+
+def _policy(network: Network, plain: Network, weights: Mapping[str, float], scope: tuple[str, ...]) -> Policy:
+    """The best policy of one decision. `scope` is its observations and then itself, which is random in `plain`."""
+    scopes = [tuple(dict.fromkeys(scope + network[name].parents)) for name in weights]
+    reach, *found = joints(plain, [scope, *scopes], {})
+    total, magnitude = np.zeros(reach.shape), np.zeros(reach.shape)
+    for (name, weight), variables, joint in zip(weights.items(), scopes, found, strict=True):
+        table = _spread(network[name].table[..., 0], network[name].parents, variables)
+        terms = (weight * table * joint).reshape(*reach.shape, -1)
+        total += terms.sum(axis=-1)
+        magnitude += abs(terms).sum(axis=-1)
+    # The decision is uniform, so the sums compare as the expectations do. Each is only as exact as its terms are small.
+    rounding = TIE * magnitude
+    best = (total + rounding >= (total - rounding).max(axis=-1, keepdims=True)) & (reach > 0)
+    return Policy(scope[:-1], total / np.where(reach, reach, 1), best)
+
+
+def _spread(table: Array, axes: Sequence[str], variables: Sequence[str]) -> Array:
+    """The table with an axis for each of the variables, of length one where it had none."""
+    padded = table.reshape(table.shape + (1,) * (len(variables) - len(axes)))
+    return np.moveaxis(padded, range(len(axes)), [variables.index(name) for name in axes])

@@ -1,0 +1,74 @@
+"""Stored references to some outcomes of a node, which stay right while the network changes. Saved cases use them.
+
+Such a *pin* names them by their keys, so a rename does not touch it. A split or a merge changes the node's set of keys,
+and the pin then gains a meaning for the new set. It keeps its earlier meanings, so it also holds after a revert.
+"""
+
+from collections.abc import Iterable
+from itertools import compress
+
+import numpy as np
+
+from groundwork.errors import Error
+from groundwork.shapes import Shape
+from groundwork.wording import quoted
+from networks.core.lineage import Lineage
+from networks.core.network import Network
+from networks.core.node import Node
+
+
+class Meaning(Shape):
+    """Which outcomes a pin means while its node has one particular set of outcomes."""
+
+    among: tuple[str, ...]
+    """The keys of all the node's outcomes."""
+    chosen: dict[str, str]
+    """The keys of those that are meant, each with its name at the time."""
+    lost: str = ""
+    """Why none of them can be meant."""
+
+
+class OutcomeReference(Shape):
+    key: str
+    name: str
+    """The node's name at the time, for saying that it is gone."""
+    meanings: tuple[Meaning, ...]
+    """The latest first."""
+
+    def on(self, network: Network) -> tuple[str, tuple[str, ...]]:
+        """The names of the node and of the outcomes in `network`."""
+        node = network.source.by_key.get(self.key)
+        if node is None:
+            raise Error(f'The node "{self.name}" is gone.')
+        names = dict(zip(node.outcome_keys, node.outcomes, strict=True))
+        meaning = next((m for m in self.meanings if set(m.among) == set(names)), self.meanings[0])
+        if meaning.lost:
+            raise Error(meaning.lost)
+        if gone := [name for key, name in meaning.chosen.items() if key not in names]:
+            raise Error(f'"{node.name}" no longer has {quoted(gone)} among its outcomes.')
+        return node.name, tuple(name for key, name in names.items() if key in meaning.chosen)
+
+
+def reference_to(node: Node, outcomes: Iterable[str]) -> OutcomeReference:
+    return OutcomeReference(key=node.key, name=node.name, meanings=(_meaning(node, outcomes),))
+
+
+def carried(pin: OutcomeReference, before: Network, after: Network, lineage: Lineage) -> OutcomeReference:
+    """The pin for `after`, which a change with this lineage made from `before`. A split outcome means all its parts."""
+    node = after.source.by_key.get(pin.key)
+    if node is None or lineage.sources(node.key, node.outcome_keys) == set(node.outcome_keys):
+        return pin
+    try:
+        name, outcomes = pin.on(before)
+    except Error:
+        return pin
+    try:
+        (chosen,) = lineage.carry(before[name], node, np.isin([before[name].outcomes], outcomes))
+        meaning = _meaning(node, compress(node.outcomes, chosen))
+    except Error as error:
+        meaning = Meaning(among=node.outcome_keys, chosen={}, lost=str(error))
+    return OutcomeReference(key=pin.key, name=node.name, meanings=(meaning, *pin.meanings))
+
+
+def _meaning(node: Node, outcomes: Iterable[str]) -> Meaning:
+    return Meaning(among=node.outcome_keys, chosen={node.key_of(o): o for o in sorted(outcomes)})

@@ -1,0 +1,20 @@
+"""The JSON that a network's page fetches. It follows from a version alone, so it is cached."""
+
+from collections.abc import Mapping, Sequence
+
+import orjson
+
+from groundwork.cache import cached
+from networks.core.drawing import graph_json
+from networks.models import Version
+from networks.services.load_version import load, load_for_display
+
+
+@cached(key=lambda version: version.pk)
+def structure_json(version: Version) -> bytes:
+    return orjson.dumps(graph_json.structure(load_for_display(version)))
+
+
+@cached(key=lambda version, *asked: (version.pk, repr(asked)))
+def beliefs_json(version: Version, evidence: Mapping[str, Sequence[str]], order: Sequence[str] | None) -> bytes:
+    return orjson.dumps(graph_json.beliefs(load(version), evidence, order), option=orjson.OPT_SERIALIZE_NUMPY)

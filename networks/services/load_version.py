@@ -1,0 +1,136 @@
+"""Reading a stored version as a network value. Versions never change, so each process caches them."""
+
+from collections import defaultdict
+from dataclasses import replace
+from threading import Lock
+from typing import Any, NamedTuple
+
+import numpy as np
+import orjson
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
+
+from groundwork.cache import CACHE, cached
+from groundwork.shapes import parse
+from networks import models
+from networks.core.formats.bayeskeep_json.node import read_details
+from networks.core.generators import GENERATORS
+from networks.core.labels import distinctly_labelled
+from networks.core.network import Network
+from networks.core.node import Kind, Node
+from networks.core.origins import unpacked
+from networks.services.constraint_rows import constraint_of
+from networks.services.store_version import ENTRY, STAMP, node_rows, stored_plan
+
+_NODE_FIELDS = (
+    *("pk", "rank", "fitted", "key", "name", "title", "description", "kind", "weights", "details", "observed"),
+    *("position_json", "parents_json", "cpt__entries", "cpt__origins", "cpt__generator", "cpt__version__number"),
+)
+# Every row has these two, and Django's decoding of them would take longer than the query.
+_AS_TEXT = {f"{name}_json": Cast(name, TextField()) for name in ("position", "parents")}
+
+
+class _Stored(NamedTuple):
+    """A node, with what else its row says."""
+
+    rank: int
+    pk: int
+    fitted: bool
+    observed: str
+    parent_keys: list[str]
+    node: Node
+
+
+class _Loaded(NamedTuple):
+    value: Network
+    rows: list[_Stored]
+
+
+_reading = [Lock() for _ in range(64)]
+"""A page fetches its parts at once, and these make them wait for one reading of the version."""
+
+
+def load(version: models.Version) -> Network:
+    """The version as an immutable value. It is read from the database only if it is not in the cache."""
+    key = _key(version.pk, bool(version.number), version.network)
+    if loaded := CACHE.get(key):
+        return loaded.value
+    with _reading[hash(key) % len(_reading)]:
+        if not (loaded := CACHE.get(key)):
+            CACHE.put(key, loaded := _loaded(version))
+    return loaded.value
+
+
+@cached(key=lambda version: _key(version.pk, bool(version.number), version.network))
+def load_for_display(version: models.Version) -> Network:
+    """The version for pages to show, in which no two nodes have the same label. Never store or export it."""
+    return distinctly_labelled(load(version))
+
+
+def _key(version_id: object, is_merged: bool, network: models.Network) -> tuple[object, ...]:
+    return load, version_id, is_merged, network.name, network.description
+
+
+def _loaded(version: models.Version) -> _Loaded:
+    stored, network = _stored(version), version.network
+    value = source = Network.of(network.name, (row.node for row in stored if not row.fitted), network.description)
+    if constraints := tuple(constraint_of(row, source) for row in version.constraints.order_by("pk")):
+        value = replace(
+            source.with_nodes(row.node for row in stored if row.fitted),
+            observed={row.node.name: row.observed for row in stored if row.observed},
+            constraints=constraints,
+            method=version.method,
+            fitted_from=source,
+        )
+    return _Loaded(replace(value, inference_plan=stored_plan(version)), stored)
+
+
+def _stored(version: models.Version) -> list[_Stored]:
+    """The version's nodes. If its parent is cached, they share the unchanged ones, and only the rest are read."""
+    if not (parent := CACHE.get(_key(version.parent_id, True, version.network))):
+        return _read(node_rows(version), [])
+    replaced = set(version.replaces.values_list("pk", flat=True))
+    return _read(version.own_nodes.all(), [row for row in parent.rows if row.pk not in replaced])
+
+
+def _read(wanted: QuerySet[models.Node], shared: list[_Stored]) -> list[_Stored]:
+    rows = list(wanted.annotate(**_AS_TEXT).values_list(*_NODE_FIELDS, named=True))
+    outcomes: dict[int, list[tuple[str, ...]]] = defaultdict(list)
+    fields = ("node_id", "key", "name", "title")
+    for outcome in models.Outcome.objects.filter(node__in=wanted).order_by("rank").values_list(*fields):
+        outcomes[outcome[0]].append(outcome[1:])
+
+    names = {row.node.key: row.node.name for row in shared} | {row.key: row.name for row in rows}
+    sizes = {row.node.key: row.node.width for row in shared} | {row.key: len(outcomes[row.pk]) or 1 for row in rows}
+    read = (_from_row(row, outcomes[row.pk], names, sizes) for row in rows)
+    return sorted([*(_with_parents_named(row, names) for row in shared), *read])
+
+
+def _with_parents_named(row: _Stored, names: dict[str, str]) -> _Stored:
+    parents = tuple(map(names.__getitem__, row.parent_keys))
+    return row if parents == row.node.parents else row._replace(node=replace(row.node, parents=parents))
+
+
+def _from_row(row: Any, outcomes: list[tuple[str, ...]], names: dict[str, str], sizes: dict[str, int]) -> _Stored:
+    keys, outcome_names, titles = zip(*outcomes, strict=True) if outcomes else ((), (), ())
+    parents = orjson.loads(row.parents_json)
+    shape = [-1] if row.cpt__entries is None else [sizes[key] for key in (*parents, row.key)]
+    node = Node(
+        name=row.name,
+        outcomes=outcome_names,
+        parents=tuple(map(names.__getitem__, parents)),
+        table=np.frombuffer(row.cpt__entries or b"", ENTRY).reshape(shape),
+        origins=unpacked(np.frombuffer(row.cpt__origins or b"", STAMP), row.cpt__version__number or 0).reshape(shape),
+        kind=Kind(row.kind),
+        key=row.key,
+        outcome_keys=keys,
+        title=row.title,
+        outcome_titles=titles,
+        description=row.description,
+        position=row.position_json and tuple(orjson.loads(row.position_json)),
+        weights=None if row.weights is None else tuple(row.weights),
+        # A row that names no kind holds noisy-MAX parameters.
+        generator=(made := row.cpt__generator) and parse(GENERATORS[made.get("kind", "noisy_max")], made, "A table"),
+        **read_details(row.details or {}),
+    )
+    return _Stored(row.rank, row.pk, row.fitted, row.observed, parents, node)

@@ -1,0 +1,181 @@
+"""Keeping saved cases, and running them on versions and on proposals."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import IntegrityError, transaction
+from django.http import Http404
+
+from accounts.models import User
+from accounts.services import audit
+from groundwork import revisions
+from groundwork.cache import cached
+from groundwork.errors import Error, Stale
+from groundwork.shapes import Name, parse
+from networks.core.inference.diagrams import is_order_open
+from networks.core.labels import distinctly_labelled
+from networks.core.lineage import Lineage
+from networks.core.network import Network as NetworkValue
+from networks.core.outcome_references import OutcomeReference, carried, reference_to
+from networks.core.saved_cases import Case, Verdict, check_case, described, run
+from networks.models import Network, Role, SavedCase, Version
+from networks.services.access import require
+from networks.services.load_version import load, load_for_display
+
+
+@dataclass(frozen=True)
+class CaseResult:
+    saved: SavedCase
+    case: Case | None
+    """In the names of the version that it ran on, unless it could not be carried there."""
+    verdict: Verdict
+    findings: Sequence[str] = ()
+    expectation: str = ""
+    """With `findings`, the case in words."""
+
+
+def case_in(network: Network, case_id: int) -> SavedCase:
+    saved = network.cases.filter(pk=case_id).first()
+    if saved is None:
+        raise Http404("There is no such saved case.")
+    return saved
+
+
+def cases_after(base: Version, proposed: NetworkValue, lineage: Lineage) -> list[Case]:
+    """The cases that can be carried from `base` to `proposed` by this `lineage`, in the names of `proposed`."""
+    found = (_resolved(saved, _carried(saved, base, proposed, lineage), proposed) for saved in base.network.cases.all())
+    return [case for case in found if isinstance(case, Case)]
+
+
+def remains_of(version: Version, saved: SavedCase) -> Case:
+    """The case without whatever `version` no longer has, as a start for mending it."""
+    found = []
+    for pin in _pins(saved):
+        try:
+            found.append(pin.on(load(version)))
+        except Error:
+            found.append(("", ()))
+    (target, outcomes), *evidence = found
+    findings = {name: held for name, held in evidence if held}
+    return Case(saved.name, findings, target, outcomes, saved.range, _order(saved, load(version)))
+
+
+def result_on(version: Version, saved: SavedCase) -> CaseResult:
+    return _result(saved, _pins(saved), load_for_display(version), lambda case: _verdict(version, case))
+
+
+def results_on(version: Version) -> list[CaseResult]:
+    return [result_on(version, saved) for saved in version.network.cases.all()]
+
+
+def results_after(base: Version, proposed: NetworkValue, lineage: Lineage) -> list[CaseResult]:
+    """Every case, carried through the change with this `lineage` that made `proposed` from `base`, and run there."""
+    shown = distinctly_labelled(proposed)
+    return [
+        _result(saved, _carried(saved, base, proposed, lineage), shown, lambda case: run(case, shown))
+        for saved in base.network.cases.all()
+    ]
+
+
+def carry_cases(base: Version, merged: Version, lineage: Lineage) -> None:
+    """Updates the stored cases for a merge. Call it in that transaction, after `advance` has locked `save_case` out."""
+    for saved in base.network.cases.all():
+        pins = _carried(saved, base, load(merged), lineage)
+        if pins != _pins(saved):
+            SavedCase.objects.filter(pk=saved.pk).update(**_stored(pins))
+
+
+def save_case(
+    user: User, network: Network, case: Case, saved: SavedCase | None = None, revision: int | None = None
+) -> SavedCase:
+    """Add a case, or replace `saved`. It may fail today: that is how one states what a coming change must achieve."""
+    require(user, network.pk, Role.ENGINEER)
+    value = load(network.latest)
+    parse(Name, case.name, "The name")
+    check_case(case, value)
+    pins = [
+        reference_to(value[name], outcomes) for name, outcomes in [(case.target, case.outcomes), *case.evidence.items()]
+    ]
+    low, high = case.range or (None, None)
+    fields = {
+        "name": case.name,
+        "low": low,
+        "high": high,
+        "order": [value[name].key for name in case.order],
+        **_stored(pins),
+    }
+    with _unique(case.name), transaction.atomic():
+        _keep_merges_out(network)
+        audit.record(user, "edited a saved case" if saved else "saved a case", case.name, network=network.pk)
+        if saved is None:
+            return network.cases.create(**fields)
+        revisions.advance(saved, revision)
+        network.cases.filter(pk=saved.pk).update(**fields)
+        return network.cases.get(pk=saved.pk)
+
+
+@transaction.atomic
+def delete_case(user: User, saved: SavedCase, revision: int | None = None) -> None:
+    require(user, saved.network_id, Role.ENGINEER)
+    _keep_merges_out(saved.network)
+    revisions.advance(saved, revision)
+    audit.record(user, "deleted a saved case", saved.name, network=saved.network_id)
+    saved.delete()
+
+
+def _keep_merges_out(network: Network) -> None:
+    """Locks the network until the transaction ends, since a merge meanwhile would neither run nor carry a new case."""
+    if not Network.objects.filter(pk=network.pk, head=network.head).update(head=network.head):
+        raise Stale("The network has just got a new version. Check the case against it, and then retry.")
+
+
+@contextmanager
+def _unique(name: str) -> Iterator[None]:
+    try:
+        yield
+    except IntegrityError:
+        raise Error(f'This network already has a saved case called "{name}". Choose another name.') from None
+
+
+def _pins(saved: SavedCase) -> list[OutcomeReference]:
+    """The pin of the target, and then those of the findings."""
+    return [OutcomeReference.model_validate(pin) for pin in (saved.target, *saved.evidence)]
+
+
+def _stored(pins: Sequence[OutcomeReference]) -> dict[str, Any]:
+    target, *evidence = (pin.model_dump(mode="json") for pin in pins)
+    return {"target": target, "evidence": evidence}
+
+
+def _carried(saved: SavedCase, base: Version, after: NetworkValue, lineage: Lineage) -> list[OutcomeReference]:
+    return [carried(pin, load(base), after, lineage) for pin in _pins(saved)]
+
+
+def _resolved(saved: SavedCase, pins: Sequence[OutcomeReference], network: NetworkValue) -> Case | Error:
+    try:
+        (target, outcomes), *evidence = (pin.on(network) for pin in pins)
+    except Error as error:
+        return error
+    return Case(saved.name, dict(evidence), target, outcomes, saved.range, _order(saved, network))
+
+
+def _order(saved: SavedCase, network: NetworkValue) -> tuple[str, ...]:
+    """The names of the case's decisions that are still there. An order that the arcs have since settled prevails."""
+    keys = saved.order if saved.order and is_order_open(network) else ()
+    return tuple(network.by_key[key].name for key in keys if key in network.by_key)
+
+
+def _result(
+    saved: SavedCase, pins: Sequence[OutcomeReference], network: NetworkValue, judge: Callable[[Case], Verdict]
+) -> CaseResult:
+    case = _resolved(saved, pins, network)
+    if isinstance(case, Error):
+        return CaseResult(saved, None, Verdict(None, str(case)))
+    return CaseResult(saved, case, judge(case), *described(case, network))
+
+
+@cached(key=lambda version, case: (version.pk, repr(case)))
+def _verdict(version: Version, case: Case) -> Verdict:
+    return run(case, load_for_display(version))
