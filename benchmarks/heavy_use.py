@@ -25,7 +25,7 @@ from benchmarks.tours import assign, open_change, open_questions, propose
 from groundwork.limits import CACHE_BYTES, MIB
 from networks.core.example import CONSTRAINTS
 from networks.core.formats.bayeskeep_json.network import network_json
-from tests.support.grids import grid
+from tests.support.grid_networks import grid
 
 capped = partial(serving, {resource.RLIMIT_DATA: 3072 * MIB, resource.RLIMIT_CPU: 150})
 

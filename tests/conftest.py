@@ -12,7 +12,7 @@ for name in ("REDIS_URL", "EMAIL_URL", "BAYESURL"):
     os.environ.pop(name, None)
 django.setup()
 
-FIXTURES = ("people", "jobs", "programs", "servers", "chromium", "fixtures", "smtp")
+FIXTURES = ("people", "jobs", "programs", "servers", "chromium", "stored_networks", "smtp")
 pytest_plugins = [f"tests.support.{name}" for name in FIXTURES]
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.networks import shared
-from tests.support.scripts import answer_through_rest, checked, review_of
+from tests.support.rest_steps import answer_through_rest, checked, review_of
 
 CONSTRAINTS = [
     {"name": "Together", "variables": ["HYPOVOLEMIA", "LVFAILURE"], "table": [0.04, 0.16, 0.02, 0.78]},

@@ -27,7 +27,7 @@ from networks.services import downloads, members, uploads
 from networks.services.load_version import load
 from networks.services.network_details import edit_details
 from networks.services.saved_cases import save_case
-from tests.support.answering import afresh, answer, left_for, special_cases
+from tests.support.experts import afresh, answer, left_for, special_cases
 from tests.support.jobs import run_pending
 from tests.support.people import make_user
 from tests.support.review import in_review, merged, proposed

@@ -5,9 +5,9 @@ import pytest
 from playwright.sync_api import expect
 from redis import Redis
 
-from tests.browser.walking import button, enter_in_grid, merge, start_from_node, tab, type_lines, upload
+from tests.browser.steps import button, enter_in_grid, merge, start_from_node, tab, type_lines, upload
 from tests.support.accessibility import serious_findings
-from tests.support.scripts import answer_through_rest
+from tests.support.rest_steps import answer_through_rest
 
 
 def integrate_into_alarm(page, server):

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.walking import button, tab
+from tests.browser.steps import button, tab
 from tests.networks.core.formats.samples import ORDINARY
 from tests.support.accessibility import serious_findings
 

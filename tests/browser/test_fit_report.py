@@ -2,9 +2,9 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.walking import upload
+from tests.browser.steps import upload
 from tests.support.accessibility import serious_findings
-from tests.support.scripts import checked, review_of
+from tests.support.rest_steps import checked, review_of
 
 ADDRESS = "https://example.org/" + "a_very_long_path_without_a_break" * 6
 CONSTRAINTS = [

@@ -6,10 +6,10 @@ from playwright.sync_api import expect
 
 from networks.core.formats.bayeskeep_json.network import network_json
 from networks.core.network import Network
-from tests.browser.walking import button
-from tests.networks.core.inference.diagrams import umbrella
+from tests.browser.steps import button
 from tests.networks.samples import with_filler
 from tests.support.accessibility import serious_findings
+from tests.support.diagrams import umbrella
 from tests.support.networks import garden, node
 
 PHONE = {"width": 360, "height": 740}

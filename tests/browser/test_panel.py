@@ -5,9 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.walking import button
+from tests.browser.steps import button
 from tests.support.accessibility import serious_findings
-from tests.support.scripts import checked
+from tests.support.rest_steps import checked
 
 HAIL = {"op": "add_outcomes", "node": "rain", "outcomes": ["hail"]}
 NODES = [

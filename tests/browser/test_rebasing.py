@@ -2,10 +2,10 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.walking import button, upload
+from tests.browser.steps import button, upload
 from tests.support.accessibility import serious_findings
 from tests.support.programs import wait_for
-from tests.support.scripts import checked
+from tests.support.rest_steps import checked
 
 
 def answer_in_full(api, change):

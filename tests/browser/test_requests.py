@@ -6,11 +6,11 @@ from accounts.models import User
 from elicitation.changes.services.open_change import open_change
 from networks.core.network import Network
 from networks.services.creation import create_network
-from tests.browser.walking import button, merge, tab
+from tests.browser.steps import button, merge, tab
 from tests.support.accessibility import serious_findings
-from tests.support.answering import answer_all
+from tests.support.experts import answer_all
 from tests.support.networks import garden, node
-from tests.support.scripts import checked
+from tests.support.rest_steps import checked
 
 LONG = "Concentration_of_carbon_dioxide_in_the_expired_air"
 

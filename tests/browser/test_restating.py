@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from networks.core.formats.bayeskeep_json.network import network_json
 from networks.core.spreadsheets import write_xlsx
-from tests.browser.walking import button, enter_in_grid, merge, tab, type_lines
+from tests.browser.steps import button, enter_in_grid, merge, tab, type_lines
 from tests.support.accessibility import serious_findings
 from tests.support.networks import garden
 

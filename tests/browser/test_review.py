@@ -8,10 +8,10 @@ from networks.core.saved_cases import Case
 from networks.models import Role
 from networks.services.creation import create_network
 from networks.services.saved_cases import save_case
-from tests.elicitation.core.proposals import integrate, set_row
 from tests.support.accessibility import serious_findings
-from tests.support.answering import answer_all
+from tests.support.experts import answer_all
 from tests.support.networks import garden, node
+from tests.support.operations import integrate, set_row
 
 
 def opened(usernames, value, operations, case=None, answered=False):
@@ -42,7 +42,7 @@ def sent_for_review(server, page):
 
 def test_a_case_is_waived_and_a_fit_acknowledged_before_the_merge(server, page, new_page, sent_for_review):
     author, reviewer = server.user("engineer"), server.user("owner")
-    operations = [set_row("season", {}, [0.9, 0.1]), integrate(["season"], [0.5, 0.5])]
+    operations = [set_row("season", [0.9, 0.1]), integrate(["season"], [0.5, 0.5])]
     sent_for_review([author, reviewer], garden(), operations, Case("Mostly dry", {}, "season", ("dry",), (0.55, 1)))
     expect(page.locator("#summary .graph-node")).to_have_count(2)
     expect(page.get_by_role("button", name="Merge")).to_have_count(0)

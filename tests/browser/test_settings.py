@@ -5,7 +5,7 @@ from django.conf import settings
 from playwright.sync_api import expect
 
 import bayeskeep as bk
-from tests.browser.walking import button
+from tests.browser.steps import button
 from tests.support.accessibility import serious_findings
 from tests.support.people import PASSWORD
 

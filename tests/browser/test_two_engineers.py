@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.walking import button, merge, start_from_node, tab, type_lines, upload
+from tests.browser.steps import button, merge, start_from_node, tab, type_lines, upload
 from tests.support.accessibility import serious_findings
-from tests.support.scripts import answer_through_rest, checked
+from tests.support.rest_steps import answer_through_rest, checked
 
 
 def approve_from_the_inbox(page, title):

@@ -9,9 +9,9 @@ from networks.core.formats.bayeskeep_json.network import network_json
 from networks.core.inference import accept_fillers, marginals, pairing
 from networks.services.load_version import load
 from networks.services.store_version import advance, store
-from tests.elicitation.core.support import random_answers
-from tests.elicitation.core.test_sequences import ASKING, COMPUTING, PLAIN, random_plan
 from tests.support import oracle
+from tests.support.operations import random_answers
+from tests.support.random_plans import ASKING, COMPUTING, PLAIN, random_plan
 
 
 def whole(value):

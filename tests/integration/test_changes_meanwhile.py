@@ -6,9 +6,9 @@ import pytest
 
 from elicitation.changes.services.open_change import open_change
 from elicitation.panels.services.assignments import assign_self
-from tests.elicitation.core.support import op
-from tests.integration.forms import press, shown
-from tests.support.answering import answer
+from tests.integration.page_forms import press, shown
+from tests.support.experts import answer
+from tests.support.operations import op
 from tests.support.review import merged, proposed
 
 ENTER = "Enter and check"

@@ -6,8 +6,8 @@ from integration import tasks
 from integration.core.methods import METHODS
 from networks.core.inference import query
 from networks.services.load_version import load
-from tests.elicitation.core.support import op
-from tests.integration.forms import press, shown
+from tests.integration.page_forms import press, shown
+from tests.support.operations import op
 from tests.support.review import in_review, merged, reread
 
 LINKED = {"name": "Linked", "variables": ["season", "sprinkler"], "table": [0.3, 0.3, 0.05, 0.35]}

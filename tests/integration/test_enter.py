@@ -5,8 +5,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from integration.services.entered_constraints import stated_by
 from networks.services.creation import create_example
-from tests.elicitation.core.support import op
-from tests.integration.forms import press, shown
+from tests.integration.page_forms import press, shown
+from tests.support.operations import op
 
 WET = {"name": "W", "variables": ["wet"], "table": [0.6, 0.4]}
 ENTER = "Enter and check"

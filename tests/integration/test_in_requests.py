@@ -10,8 +10,8 @@ from elicitation.changes.services.lifecycle import close
 from elicitation.changes.services.open_change import open_change
 from networks.core.inference import query
 from networks.services.load_version import load
-from tests.elicitation.core.support import op
-from tests.integration.forms import press, shown
+from tests.integration.page_forms import press, shown
+from tests.support.operations import op
 from tests.support.review import reread
 
 WET = {"name": "W", "variables": ["wet"], "table": [0.6, 0.4]}

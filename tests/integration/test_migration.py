@@ -4,8 +4,8 @@ from importlib import import_module
 from django.apps import apps
 
 from integration.models import EnteredConstraint
-from tests.elicitation.core.support import op
-from tests.integration.forms import shown
+from tests.integration.page_forms import shown
+from tests.support.operations import op
 
 
 def test_a_constraint_entered_before_the_upgrade_gets_the_last_names_of_its_keys(site, url, meanwhile):

@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from networks.core.network import Network
 from networks.core.spreadsheets import write_xlsx
-from tests.integration.forms import hidden, shown
+from tests.integration.page_forms import hidden, shown
 from tests.support.networks import node
 from tests.support.spreadsheets import workbook_of_ones
 

@@ -8,7 +8,7 @@ from integration.core.fit import integrate
 from networks.core.constraint_json import read_constraints
 from networks.core.network import Network
 from networks.core.origins import Origin, stamps
-from tests.networks.core.inference.diagrams import decision, utility
+from tests.support.diagrams import decision, utility
 from tests.support.networks import garden
 
 

@@ -11,8 +11,8 @@ from networks.core.saved_cases import Case
 from networks.services import saved_cases
 from networks.services.load_version import load
 from networks.services.store_version import advance, store
-from tests.networks.core.inference.diagrams import decision, utility
 from tests.networks.samples import url
+from tests.support.diagrams import decision, utility
 from tests.support.networks import node
 
 FORM = {"name": "Wet", "evidence.wet": "yes", "target": "rain", "outcomes": "light", "expect": "range", "low": "30"}

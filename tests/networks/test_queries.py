@@ -1,8 +1,8 @@
 import pytest
 
-from tests.networks.core.inference.diagrams import umbrella
 from tests.networks.samples import fitted, open_order, url, with_filler
 from tests.support import oracle
+from tests.support.diagrams import umbrella
 from tests.support.networks import garden
 from tests.support.review import in_review, merged
 

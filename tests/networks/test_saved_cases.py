@@ -2,12 +2,14 @@ import pytest
 
 from elicitation.core.plan import plan
 from groundwork.errors import Stale
+from networks.core.network import Network as NetworkValue
 from networks.core.saved_cases import Case
 from networks.models import Network
 from networks.services import saved_cases
 from networks.services.load_version import load
 from networks.services.store_version import advance, store
 from tests.networks.samples import url
+from tests.support.networks import node
 
 WET = {"name": "Wet", "evidence": {"wet": "yes"}, "target": "rain", "outcomes": ["light"], "range": [0.3, 0.5]}
 FORM = {"name": "Wet", "evidence.wet": "yes", "target": "rain", "outcomes": "light", "expect": "range"}
@@ -123,3 +125,13 @@ def test_a_page_cannot_delete_a_case_that_was_edited_since_it_was_drawn(client, 
     assert client.post(saved.get_absolute_url(), {"delete": "", "revision": 1}).status_code == 409
     assert client.post(saved.get_absolute_url(), {"delete": "", "revision": 2}).status_code == 302
     assert not network.cases.exists()
+
+
+def test_the_case_form_states_the_rule_by_which_a_tie_passes(client, api, keep, engineer):
+    network = keep(NetworkValue.of("coin", [node("toss", "heads tails", [0.5, 0.5])]))
+    cases = f"/networks/{network.pk}/cases/"
+    client.force_login(engineer)
+    assert "at least as high as any other" in client.get(cases + "new/", {"target": "toss"}).text
+    case = {"name": "A tie", "target": "toss", "outcomes": ["heads"], "expect": "likeliest"}
+    assert "at least as likely as any other" in client.post(cases + "new/", case, follow=True).text
+    assert api(engineer).get("/api/v1" + cases).json()["results"][0]["passed"]

@@ -4,8 +4,8 @@ import pytest
 
 from accounts.models import User
 from networks.services.creation import create_network
-from tests.elicitation.core.proposals import set_row
 from tests.support.networks import garden
+from tests.support.operations import set_row
 from tests.support.review import in_review
 from tests.support.servers import Api
 
@@ -16,7 +16,7 @@ def rivals(username):
     """A network, and the numbers and digests of ten requests on its first version."""
     owner = User.objects.get(username=username)
     network = create_network(owner, garden(), "Imported")
-    changes = [in_review(owner, network, set_row("season", {}, [i / 20, 1 - i / 20])) for i in range(1, 11)]
+    changes = [in_review(owner, network, set_row("season", [i / 20, 1 - i / 20])) for i in range(1, 11)]
     return network.pk, [(change.number, change.proposal.digest) for change in changes]
 
 

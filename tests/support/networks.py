@@ -55,3 +55,10 @@ def random_network(seed, nodes=5, max_parents=3, max_outcomes=3, zeros=0.0):
         table /= table.sum(axis=-1, keepdims=True)
         made.append(Node(f"n{i}", tuple(f"o{k}" for k in range(size)), tuple(f"n{p}" for p in parents), table))
     return Network.of(f"random {seed}", [made[i] for i in rng.permutation(nodes)])
+
+
+def wide(parents):
+    """A node with 10 ** `parents` rows."""
+    causes = [node(f"cause{i}", " ".join("abcdefghij"), np.full(10, 0.1)) for i in range(parents)]
+    effect = node("effect", "yes no", np.full((*[10] * parents, 2), 0.5), [cause.name for cause in causes])
+    return Network.of("wide", [*causes, effect])

@@ -3,13 +3,14 @@
 A new URL or method needs a line in this package, or `test_roles` fails. Every other test of access then covers it too.
 """
 
-from tests.access.doors import accounts, answering, constraints, drafting, history, jobs, networks, review
+from tests.access.doors import accounts, constraints, drafting, experts, history, jobs, networks, panels, review
 from tests.access.world import private
 
 
 def doors(world, t=private, secret=None):
     """`t` is what the world was populated with. `secret` takes the place of that of the expert's link."""
     network = f"/networks/{world.network}/"
+    asking = f"{network}changes/{world.changes['asking']}/"
     return [
         *accounts.doors(world),
         *jobs.doors(world),
@@ -18,5 +19,6 @@ def doors(world, t=private, secret=None):
         *history.doors(t, network, "/api/v1" + network),
         *drafting.doors(world, t, network + "changes/", f"/api/v1{network}changes/"),
         *review.doors(world, t, network + "changes/", f"/api/v1{network}changes/"),
-        *answering.doors(world, t, f"{network}changes/{world.changes['asking']}/", secret or world.expert.secret),
+        *experts.doors(world, t, asking, secret or world.expert.secret),
+        *panels.doors(world, t, asking),
     ]

@@ -10,7 +10,9 @@ from elicitation.core.questions.carried_answers import carry
 from groundwork.errors import Error
 from networks.core.network import Network
 from networks.core.noisy_max import NoisyMax
-from tests.elicitation.core.support import (
+from tests.support import oracle
+from tests.support.networks import garden, node
+from tests.support.operations import (
     answers_from,
     done,
     numbers_asked,
@@ -21,8 +23,6 @@ from tests.elicitation.core.support import (
     umbrella,
     with_special_cases,
 )
-from tests.support import oracle
-from tests.support.networks import garden, node
 
 SEEDS = range(15)
 NEW = op("add_outcomes", node="a", outcomes=["new", "newer"])

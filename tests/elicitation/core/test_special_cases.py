@@ -8,7 +8,8 @@ import pytest
 from elicitation.core.plan import plan
 from groundwork.errors import Error
 from networks.core.network import Network
-from tests.elicitation.core.support import (
+from tests.support.networks import garden, node, random_network
+from tests.support.operations import (
     numbers_asked,
     op,
     origins,
@@ -17,7 +18,6 @@ from tests.elicitation.core.support import (
     umbrella,
     with_special_cases,
 )
-from tests.support.networks import garden, node, random_network
 
 SEEDS = range(25)
 

@@ -6,10 +6,9 @@ from django.urls import reverse
 from elicitation.changes.services.open_change import open_change
 from elicitation.drafting.pages.operation_forms import FORMS
 from networks.services.creation import create_example
-from tests.elicitation.core.support import op
-from tests.elicitation.core.versions.changes import changed
 from tests.support.html_forms import form_in
 from tests.support.networks import garden, random_network
+from tests.support.operations import changed, op
 from tests.support.review import in_review, merged, reread
 
 WET = {"name": "W", "variables": ["wet"], "table": [0.6, 0.4]}

@@ -6,9 +6,9 @@ from django.urls import reverse
 from elicitation.changes.services.open_change import open_change
 from elicitation.panels.services.agreement import agreed
 from networks.services.load_version import load
-from tests.elicitation.core.support import op
-from tests.support.answering import answer_all
+from tests.support.experts import answer_all
 from tests.support.html_forms import form_in
+from tests.support.operations import op
 from tests.support.review import address, merged, proposed, reread
 
 MISSPELT, HAIL = (op("add_outcomes", node="rain", outcomes=[name]) for name in ("hial", "hail"))

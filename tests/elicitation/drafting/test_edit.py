@@ -2,8 +2,7 @@ import pytest
 from django.urls import reverse
 
 from elicitation.changes.services.open_change import open_change
-from tests.elicitation.core.support import op
-from tests.elicitation.core.versions.changes import set_row
+from tests.support.operations import op, set_row
 from tests.support.review import in_review, merged, reread
 
 HAIL = op("add_outcomes", node="rain", outcomes=["hail"])

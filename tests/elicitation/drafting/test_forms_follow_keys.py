@@ -4,8 +4,8 @@ import pytest
 from django.urls import reverse
 
 from elicitation.changes.services.open_change import open_change
-from tests.elicitation.core.support import op
 from tests.support.html_forms import form_in
+from tests.support.operations import op
 from tests.support.review import edited, in_review, merged, reread
 
 REORDER = op("reorder_outcomes", node="rain", outcomes=["heavy", "light", "none"])

@@ -9,9 +9,8 @@ from elicitation.panels.services.agreement import agreed
 from elicitation.review.models import Act
 from networks.core.inference import query
 from networks.services.load_version import load
-from tests.elicitation.core.support import op
-from tests.elicitation.core.versions.changes import set_row
-from tests.support.answering import afresh, answer_all, left_for, special_cases
+from tests.support.experts import afresh, answer_all, left_for, special_cases
+from tests.support.operations import op, set_row
 from tests.support.review import edited, in_review, merged, proposed, reread
 
 

@@ -9,9 +9,8 @@ from pgmpy import readwrite
 from networks.core.inference import marginals
 from networks.models import Network
 from networks.services.load_version import load
-from tests.elicitation.core.support import op
-from tests.elicitation.core.versions.changes import set_row
 from tests.support.networks import garden
+from tests.support.operations import op, set_row
 from tests.support.review import proposed
 
 ROW = {"rain": "light", "sprinkler": "off"}

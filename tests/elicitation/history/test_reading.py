@@ -6,9 +6,8 @@ from django.urls import reverse
 from elicitation.assignments.models import Answer
 from elicitation.changes.services.open_change import open_change
 from jobs.models import Job
-from tests.elicitation.core.support import op
-from tests.elicitation.core.versions.changes import set_row
-from tests.support.answering import answer_all
+from tests.support.experts import answer_all
+from tests.support.operations import op, set_row
 from tests.support.review import merged, proposed
 
 

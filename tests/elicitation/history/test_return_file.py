@@ -5,8 +5,7 @@ from django.urls import reverse
 from networks.core.formats import read_bytes, write_bytes
 from networks.services.load_version import load
 from networks.services.version_tags import tag_of
-from tests.elicitation.core.support import op
-from tests.elicitation.core.versions.changes import set_row
+from tests.support.operations import op, set_row
 from tests.support.review import proposed
 
 HTMX = {"HX-Request": "true"}

@@ -2,9 +2,8 @@ from django.urls import reverse
 
 from elicitation.changes.services.open_change import open_change
 from networks.services.load_version import load
-from tests.elicitation.core.support import op
-from tests.elicitation.core.versions.changes import set_row
-from tests.support.answering import answer_all
+from tests.support.experts import answer_all
+from tests.support.operations import op, set_row
 from tests.support.review import merged, proposed
 
 LINKED = {"name": "R", "variables": ["season", "sprinkler"], "table": [0.3, 0.3, 0.05, 0.35]}

@@ -5,8 +5,8 @@ from django.apps import apps
 from django.urls import reverse
 
 from elicitation.changes.services.open_change import open_change
-from tests.elicitation.core.support import op
-from tests.support.answering import answer_all
+from tests.support.experts import answer_all
+from tests.support.operations import op
 from tests.support.review import merged, proposed
 
 

@@ -7,8 +7,7 @@ from elicitation.history.services.revert_version import revert
 from networks.core.formats import read_bytes, write_bytes
 from networks.services.load_version import load
 from networks.services.version_tags import tag_of
-from tests.elicitation.core.support import op
-from tests.elicitation.core.versions.changes import changed, set_row
+from tests.support.operations import changed, op, set_row
 from tests.support.review import merged, proposed, reread
 
 FIRST = [

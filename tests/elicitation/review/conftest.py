@@ -2,11 +2,8 @@ import pytest
 
 from networks.core.saved_cases import Case
 from networks.services.saved_cases import save_case
-from tests.elicitation.core.proposals import integrate, set_row
+from tests.support.operations import SLICKER
 from tests.support.review import in_review
-
-SLICKER = set_row("slippery", {"wet": "yes"}, [0.8, 0.2])
-OVERRULED = [set_row("season", {}, [0.9, 0.1]), integrate(["season"], [0.5, 0.5])]
 
 
 @pytest.fixture

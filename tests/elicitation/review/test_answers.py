@@ -12,8 +12,8 @@ from elicitation.review.services.decisions import request_changes
 from elicitation.review.services.request_status import RequestStatus
 from networks.services.load_version import load
 from networks.services.saved_cases import results_on
-from tests.elicitation.core.proposals import SPLIT
-from tests.support.answering import afresh, answer, answer_all, left_for, special_cases
+from tests.support.experts import afresh, answer, answer_all, left_for, special_cases
+from tests.support.operations import SPLIT
 from tests.support.review import address, blockers, merged, proposed, reread
 
 

@@ -1,8 +1,7 @@
 import pytest
 
 from elicitation.changes.services.open_change import open_change
-from tests.elicitation.core.proposals import MERGE, set_row
-from tests.elicitation.review.conftest import OVERRULED, SLICKER
+from tests.support.operations import MERGE, OVERRULED, SLICKER, set_row
 from tests.support.review import in_review, merged
 
 DECISIONS = ["propose", "approve", "request-changes", "waive", "reject", "merge", "timeline"]
@@ -72,7 +71,7 @@ def test_tables_and_rows_come_in_pages_for_a_request_and_for_two_versions(api, n
 
 
 def test_a_request_on_an_old_base_gets_409(api, alone, owner):
-    first, second = in_review(owner, alone, SLICKER), in_review(owner, alone, set_row("season", {}, [0.5, 0.5]))
+    first, second = in_review(owner, alone, SLICKER), in_review(owner, alone, set_row("season", [0.5, 0.5]))
     merged(first)
     refused = api(owner).post(at(second, "merge/"), {"digest": second.proposal.digest})
     assert (refused.status_code, refused.json()["error"]["detail"]["blockers"][0]["code"]) == (409, "behind")

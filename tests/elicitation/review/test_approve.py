@@ -5,8 +5,7 @@ from elicitation.drafting.services.inbox import inbox
 from elicitation.review.services.decisions import approve
 from groundwork.errors import Error, Stale
 from networks.models import Role
-from tests.elicitation.core.proposals import set_row
-from tests.elicitation.review.conftest import OVERRULED
+from tests.support.operations import OVERRULED, set_row
 from tests.support.review import blockers, edited, in_review, proposed
 
 
@@ -30,14 +29,14 @@ def test_neither_the_author_nor_a_viewer_approves(change, engineer, viewer):
 def test_an_approval_lapses_when_the_proposal_changes(change, owner):
     seen = change.proposal.digest
     approve(owner, change, seen)
-    change = proposed(edited(change, set_row("season", {}, [0.5, 0.5])))
+    change = proposed(edited(change, set_row("season", [0.5, 0.5])))
     assert (blockers(change), awaiting_review(owner)) == (["approval"], [change])
     with pytest.raises(Stale, match="no longer the one that you saw"):
         approve(owner, change, seen)
 
 
 def test_an_approval_cannot_land_on_a_request_edited_since_it_was_read(change, owner):
-    edited(proposed(change), set_row("season", {}, [0.5, 0.5]))
+    edited(proposed(change), set_row("season", [0.5, 0.5]))
     with pytest.raises(Stale):
         approve(owner, change, change.proposal.digest)
 

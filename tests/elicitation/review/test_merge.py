@@ -7,8 +7,7 @@ from elicitation.review.services.decisions import approve
 from elicitation.review.services.merge_change import Blocked, merge
 from groundwork.errors import Stale
 from networks.services.load_version import load
-from tests.elicitation.core.proposals import set_row
-from tests.elicitation.review.conftest import OVERRULED, SLICKER
+from tests.support.operations import OVERRULED, SLICKER, set_row
 from tests.support.review import blockers, in_review, merged, reread
 
 
@@ -50,7 +49,7 @@ def test_a_merge_names_the_digest_that_was_seen(alone, owner):
 
 
 def test_a_request_read_before_another_merged_cannot_overwrite_it(alone, owner):
-    first, second = in_review(owner, alone, SLICKER), in_review(owner, alone, set_row("season", {}, [0.5, 0.5]))
+    first, second = in_review(owner, alone, SLICKER), in_review(owner, alone, set_row("season", [0.5, 0.5]))
     merged(first)
     with pytest.raises(Stale, match="made for version 1, and the network is at version 2"):
         merge(owner, second, second.proposal.digest)

@@ -2,14 +2,14 @@
 
 import re
 
-from tests.elicitation.core.proposals import set_row
+from tests.support.operations import set_row
 from tests.support.review import address, in_review
 
 MOVES = [
-    set_row("season", {}, [0.61, 0.39]),
-    set_row("wet", {"rain": "none", "sprinkler": "on"}, [0.85, 0.15]),
-    set_row("wet", {"rain": "heavy", "sprinkler": "off"}, [0.27, 0.73]),
-    set_row("slippery", {"wet": "no"}, [0.22, 0.78]),
+    set_row("season", [0.61, 0.39]),
+    set_row("wet", [0.85, 0.15], rain="none", sprinkler="on"),
+    set_row("wet", [0.27, 0.73], rain="heavy", sprinkler="off"),
+    set_row("slippery", [0.22, 0.78], wet="no"),
 ]
 
 

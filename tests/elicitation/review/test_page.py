@@ -8,9 +8,8 @@ from elicitation.review.pages.changed_tables import distinguishable_texts
 from elicitation.review.services.propose_change import propose
 from networks.core.network import Network
 from networks.core.number_text import probability_text
-from tests.elicitation.core.proposals import integrate, set_row, umbrella
-from tests.elicitation.review.conftest import OVERRULED, SLICKER
 from tests.support.networks import node, random_network
+from tests.support.operations import OVERRULED, SLICKER, blind_umbrella, integrate, set_row
 from tests.support.review import address, in_review, merged, reread
 
 
@@ -80,7 +79,7 @@ def test_moved_answers_show_both_numbers_and_need_a_tick(page, client, alone, ow
 
 
 def test_a_request_that_is_behind_is_offered_the_rebase(page, alone, owner):
-    first, second = in_review(owner, alone, SLICKER), in_review(owner, alone, set_row("season", {}, [0.5, 0.5]))
+    first, second = in_review(owner, alone, SLICKER), in_review(owner, alone, set_row("season", [0.5, 0.5]))
     merged(first)
     text = page(owner, second)
     assert reverse("changes:rebase", args=[alone.pk, second.number]) in text
@@ -93,7 +92,7 @@ def test_a_saved_case_is_shown_in_words_before_and_after(page, guard, change, vi
 
 
 def test_a_changed_policy_is_shown(page, keep, engineer):
-    change = in_review(engineer, keep(umbrella(0.1)), set_row("weather", {}, [0.5, 0.5]))
+    change = in_review(engineer, keep(blind_umbrella(0.1)), set_row("weather", [0.5, 0.5]))
     assert "The best choice changes in 1 situation." in page(engineer, change)
 
 
@@ -101,7 +100,7 @@ def test_many_tables_and_rows_come_in_pages(page, client, keep, engineer, owner)
     outcomes = " ".join(f"o{i}" for i in range(30))
     children = [node(f"c {i}&", "a b", [[0.5, 0.5]] * 30, ["hub"]) for i in range(7)]
     network = keep(Network.of("star", [node("hub", outcomes, [1 / 30] * 30), *children]))
-    change = in_review(engineer, network, *(set_row(child.name, {"hub": "o29"}, [0.1, 0.9]) for child in children))
+    change = in_review(engineer, network, *(set_row(child.name, [0.1, 0.9], hub="o29") for child in children))
     text = page(engineer, change)
     assert (text.count('changed-table">'), "?node=c+0%26&amp;fitted=False&amp;rows=2" in text) == (5, True)
     merged(change, owner)

@@ -9,8 +9,7 @@ from elicitation.review.services.request_status import RequestStatus
 from jobs.services import allowed
 from networks.models import Constraint
 from networks.services.load_version import load
-from tests.elicitation.core.proposals import integrate, set_row
-from tests.elicitation.review.conftest import SLICKER
+from tests.support.operations import SLICKER, integrate, set_row
 from tests.support.review import blockers, edited, in_review, proposed, reread
 
 
@@ -56,7 +55,7 @@ def test_sending_an_edited_request_cancels_the_job_for_the_old_one(
     change = open_change(engineer, network, "Slicker", [SLICKER])
     old = propose(engineer, change)
     with django_capture_on_commit_callbacks(execute=True):
-        new = propose(engineer, edited(change, set_row("season", {}, [0.5, 0.5])))
+        new = propose(engineer, edited(change, set_row("season", [0.5, 0.5])))
     old.refresh_from_db()
     assert (old.status, RequestStatus(reread(change)).job) == ("cancelled", new)
 
@@ -65,7 +64,7 @@ def test_an_edit_during_the_job_keeps_its_result_out(network, engineer, run_jobs
     change = open_change(engineer, network, "Slicker", [SLICKER])
 
     def edit_meanwhile(value):
-        edited(change, set_row("season", {}, [0.5, 0.5]))
+        edited(change, set_row("season", [0.5, 0.5]))
         return value
 
     monkeypatch.setattr(propose_change, "made_ready", edit_meanwhile)
@@ -112,7 +111,7 @@ def test_a_request_that_changes_nothing_cannot_merge(network, engineer):
 
 
 def test_a_job_that_ends_while_a_page_is_being_made_shows_its_proposal(network, engineer, run_jobs):
-    change = open_change(engineer, network, "Even", [set_row("season", {}, [0.5, 0.5])])
+    change = open_change(engineer, network, "Even", [set_row("season", [0.5, 0.5])])
     propose(engineer, change)
     run_jobs()
     assert change.proposal is None

@@ -8,9 +8,8 @@ from django.urls import reverse
 from elicitation.changes.services.open_change import open_change, withdraw
 from elicitation.review.services.decisions import approve, request_changes
 from networks.models import Role
-from tests.elicitation.core.proposals import set_row
-from tests.elicitation.review.conftest import SLICKER
 from tests.support.html_forms import form_in
+from tests.support.operations import SLICKER, set_row
 from tests.support.review import address, blockers, edited, in_review, merged, proposed, reread
 
 
@@ -88,7 +87,7 @@ def test_an_objection_holds_against_the_same_proposal_until_its_maker_approves(c
 def test_an_objection_lapses_for_another_proposal_and_returns_with_its_own(change, owner, third):
     approve(third, change, change.proposal.digest)
     request_changes(owner, change, change.proposal.digest, "Too slick")
-    assert blockers(proposed(edited(change, set_row("slippery", {"wet": "yes"}, [0.5, 0.5])))) == ["approval"]
+    assert blockers(proposed(edited(change, set_row("slippery", [0.5, 0.5], wet="yes")))) == ["approval"]
     assert blockers(proposed(edited(change, SLICKER))) == ["objection"]
 
 
@@ -99,7 +98,7 @@ def test_an_author_who_asks_for_changes_does_not_block_themselves(alone, owner):
 
 
 def test_an_overruling_rebase_is_marked_in_the_discussion(api, client, change, network, owner, engineer):
-    merged(in_review(owner, network, set_row("slippery", {"wet": "yes"}, [0.5, 0.5])), engineer)
+    merged(in_review(owner, network, set_row("slippery", [0.5, 0.5], wet="yes")), engineer)
     api(engineer).post(f"/api/v1{change.get_absolute_url()}rebase/", {"overrule": True})
     client.force_login(owner)
     assert "engineer</strong> rebased this, and overruled a newer version" in client.get(address(change)).text

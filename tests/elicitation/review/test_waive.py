@@ -7,7 +7,7 @@ from elicitation.review.services.merge_change import Blocked, merge
 from elicitation.review.services.request_status import RequestStatus
 from groundwork.errors import Error
 from networks.services.saved_cases import delete_case, results_on, save_case
-from tests.elicitation.core.proposals import set_row
+from tests.support.operations import set_row
 from tests.support.review import blockers, edited, in_review, merged, proposed, reread
 
 
@@ -41,7 +41,7 @@ def test_a_case_saved_after_the_approval_still_blocks(change, owner, request):
 
 def test_a_waiver_is_for_one_proposal(guard, change, owner):
     waive(owner, change, change.proposal.digest, guard.pk, "The paths were relaid")
-    assert "failing_case" in blockers(proposed(edited(change, set_row("slippery", {"wet": "yes"}, [0.99, 0.01]))))
+    assert "failing_case" in blockers(proposed(edited(change, set_row("slippery", [0.99, 0.01], wet="yes"))))
 
 
 def test_a_waiver_is_for_the_case_as_it_was(guard, change, network, owner):

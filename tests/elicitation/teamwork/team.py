@@ -22,7 +22,7 @@ from elicitation.panels.services.assignments import assign, assign_self, edit_as
 from elicitation.panels.services.follow_expert import decide
 from elicitation.review.services.propose_change import propose
 from networks.services.load_version import load
-from tests.support.answering import afresh, left_for, special_cases
+from tests.support.experts import afresh, left_for, special_cases
 from tests.support.jobs import run_pending
 from tests.support.review import merged, reread
 

@@ -4,9 +4,8 @@ import bayeskeep as bk
 from elicitation.core.plan import plan
 from elicitation.core.versions.correction import corrected, corrected_list
 from groundwork.errors import Error
-from tests.elicitation.core.support import op, random_answers, with_special_cases
-from tests.elicitation.core.versions.changes import changed
 from tests.support.networks import garden
+from tests.support.operations import changed, op, random_answers, with_special_cases
 
 HALE = op("add_outcomes", node="rain", outcomes=["hale", "snow"])
 FORST = op("add_node", node="forst", outcomes=["yse", "no"], children=["slippery"])

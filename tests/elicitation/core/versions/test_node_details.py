@@ -12,9 +12,8 @@ from networks.core.formats.bayeskeep_json.node import NodeInFile
 from networks.core.node import DETAILS
 from networks.services.load_version import load
 from networks.services.store_version import store
-from tests.elicitation.core.support import op
-from tests.elicitation.core.versions.changes import changed, content, set_row
 from tests.support.networks import garden
+from tests.support.operations import changed, content, op, set_row
 
 
 def ordered(network):

@@ -9,9 +9,8 @@ import pytest
 import bayeskeep as bk
 from elicitation.core.plan import plan
 from groundwork.errors import Error
-from tests.elicitation.core.support import op, random_answers, umbrella, with_special_cases
-from tests.elicitation.core.versions.changes import changed, content, set_row
 from tests.support.networks import garden, random_network
+from tests.support.operations import changed, content, op, random_answers, set_row, umbrella, with_special_cases
 
 REASSESSED = set_row("slippery", [0.5, 0.5], wet="yes")
 SPLIT = op("split_outcome", node="wet", outcome="yes", into=["damp", "soaked"])

@@ -3,10 +3,9 @@ import pytest
 
 from elicitation.core.versions.operations_between import operations_between
 from elicitation.core.versions.rebase import rebase
-from tests.elicitation.core.support import op
-from tests.elicitation.core.versions.changes import changed, content, set_row
 from tests.support import oracle
 from tests.support.networks import garden
+from tests.support.operations import changed, content, op, set_row
 
 RENAMED = [op("rename_node", node="wet", to="damp"), op("rename_outcome", node="damp", outcome="yes", to="very")]
 SPLIT = op("split_outcome", node="wet", outcome="yes", into=["damp", "soaked"])

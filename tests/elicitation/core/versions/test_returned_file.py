@@ -11,9 +11,8 @@ from networks.core.drawing.positions import laid_out
 from networks.core.formats import FORMATS, read_bytes, write_bytes
 from networks.core.network import Network
 from networks.core.node import Kind, Node
-from tests.elicitation.core.support import op
-from tests.elicitation.core.versions.changes import changed, set_row
 from tests.support.networks import garden, random_network, shared
+from tests.support.operations import changed, op, set_row
 
 LINKED = {"name": "R", "variables": ["season", "sprinkler"], "table": [0.3, 0.3, 0.05, 0.35]}
 

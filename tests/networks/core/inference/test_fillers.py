@@ -15,7 +15,7 @@ from networks.core.inference import (
 )
 from networks.core.node import filler
 from networks.core.origins import Origin, origins_of
-from tests.networks.core.inference.diagrams import umbrella
+from tests.support.diagrams import umbrella
 from tests.support.networks import garden, node
 
 

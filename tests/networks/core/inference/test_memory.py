@@ -9,7 +9,7 @@ from groundwork.budget import BUDGET
 from groundwork.cache import CACHE
 from groundwork.errors import Busy
 from networks.core.inference import joint, memory, probability, query
-from tests.support.grids import grid
+from tests.support.grid_networks import grid
 
 
 def test_the_cache_is_charged_what_a_compiled_network_takes_until_the_network_is_gone():

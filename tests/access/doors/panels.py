@@ -1,0 +1,52 @@
+from tests.access.doors.door import (
+    ENGINEER,
+    VIEWER,
+    delete,
+    get,
+    patch,
+    post,
+    put,
+)
+
+
+def doors(world, t, page):
+    api, panel, cough, question = "/api/v1" + page, page + "answers/", t("cough"), world.question
+    expert = f"assignments/{world.expert.id}/"
+    return [
+        get(ENGINEER, page + expert + "edit/"),
+        post(ENGINEER, page + expert + "edit/", name=t("newcomer"), weight=2, tables=[cough], revision=1),
+        post(ENGINEER, page + expert + "renew/"),
+        post(ENGINEER, page + expert + "remind/"),
+        post(ENGINEER, page + expert + "revoke/"),
+        get(VIEWER, panel),
+        get(VIEWER, panel + "given/"),
+        get(VIEWER, panel + "given/", only="differing"),
+        post(ENGINEER, panel + "invite/", name=t("newcomer"), email="new@example.org", weight=1),
+        post(ENGINEER, panel + "myself/"),
+        post(ENGINEER, panel + "decide/", table=cough, follow=world.expert.id),
+        post(ENGINEER, panel + "stop/", tolerance=0.01),
+        post(ENGINEER, panel + "resume/"),
+        post(ENGINEER, panel + "fillers/"),
+        post(ENGINEER, panel + "second-round/", question=question, comment=t("note")),
+        post(ENGINEER, panel + "close-round/"),
+        get(ENGINEER, panel + "wording/", node=t("pollen")),
+        post(ENGINEER, panel + "wording/", {"node": cough}, subject="cases", title=t("retitled")),
+        get(VIEWER, api + "assignments/"),
+        post(ENGINEER, api + "assignments/", name=t("newcomer"), email="new@example.org", tables=[cough]),
+        post(ENGINEER, api + "assignments/mine/"),
+        get(VIEWER, api + expert),
+        patch(ENGINEER, api + expert, weight=2),
+        post(ENGINEER, api + expert + "link/"),
+        delete(ENGINEER, api + expert + "link/"),
+        post(ENGINEER, api + expert + "reminders/"),
+        get(VIEWER, api + "panel/"),
+        get(VIEWER, api + "panel/answers/"),
+        post(ENGINEER, api + "panel/decisions/", table=cough, follow=world.expert.id),
+        put(ENGINEER, api + "panel/stop/"),
+        delete(ENGINEER, api + "panel/stop/"),
+        put(ENGINEER, api + "panel/fillers/", questions=[]),
+        post(ENGINEER, api + "panel/round/", questions=[question]),
+        delete(ENGINEER, api + "panel/round/"),
+        get(VIEWER, api + "wording/"),
+        post(ENGINEER, api + "wording/", node=cough, phrases={t("mild"): t("phrase")}),
+    ]
