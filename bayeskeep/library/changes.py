@@ -19,24 +19,86 @@ def plan(
     confirmations: Sequence[Json] = (),
     evidence: Sequence[Evidence] = (),
 ) -> Plan:
-    """What is left to assess after the operations, given the special cases and shortcuts that are confirmed."""
+    """Work out what an expert must be asked after some operations on a network.
+
+    Parameters
+    ----------
+    operations
+        The changes to make, in order, each as JSON with an `op`. docs/changes.md lists them.
+    confirmations
+        The special cases and shortcuts that the expert says are true. Each keeps or derives some numbers, and a
+        changed table without one is asked in full. The plan's `offers` lists those that are worth asking about.
+    evidence
+        Sets of findings, besides the prior, under which to rank the questions and to bound an early stop.
+
+    Returns
+    -------
+    A `Plan`. Answer its `questions`, and its `apply` gives the new network.
+
+    Examples
+    --------
+    >>> import bayeskeep as bk
+    >>> operations = [{"op": "add_outcomes", "node": "illness", "outcomes": ["pneumonia"]}]
+    >>> bk.plan(bk.example(), operations).numbers
+    28
+    >>> old_rows_hold = {"table": "fever", "about": "illness", "case": "ignored_outcome"}
+    >>> bk.plan(bk.example(), operations, [old_rows_hold]).numbers
+    22
+    """
     return elicitation.core.plan.plan(as_network(network), operations, confirmations or (), evidence or ())
 
 
 def carry_answers(before: Plan, answers: Answers, after: Plan) -> dict[str, list[float]]:
-    """The answers that still apply after other confirmations, other operations or a rebase."""
+    """Turn the answers to one plan into answers to another, as far as they still mean the same.
+
+    Use it after changing the operations or the confirmations, or after a rebase, so that nothing is asked twice.
+    The result maps the ids of `after`'s questions to numbers, and leaves out the answers that no longer apply.
+
+    Examples
+    --------
+    >>> import bayeskeep as bk
+    >>> reassess = {"op": "reassess", "node": "season"}
+    >>> reorder = {"op": "reorder_outcomes", "node": "season", "outcomes": ["summer", "winter"]}
+    >>> before, after = bk.plan(bk.example(), [reassess]), bk.plan(bk.example(), [reorder, reassess])
+    >>> carried = bk.carry_answers(before, {before.questions[0].id: [0.25]}, after)
+    >>> after.questions[0].outcomes, carried[after.questions[0].id]
+    (['summer'], [0.75])
+    """
     return {id: carried.numbers for id, carried in carry(before, answers, after).items()}
 
 
 def pool(
     plan: Plan, answers: Mapping[str, Answers], weights: Mapping[str, float] | None = None
 ) -> dict[str, list[float]]:
-    """The weighted mean of several experts' answers, each under the expert's name."""
+    """Combine several experts' answers into one set, by taking the weighted mean for each question.
+
+    `answers` and `weights` are both keyed by the experts' names, and the default weight is 1. A question is pooled
+    over the experts who answered it.
+
+    Examples
+    --------
+    >>> import bayeskeep as bk
+    >>> plan = bk.plan(bk.example(), [{"op": "reassess", "node": "season"}])
+    >>> id = plan.questions[0].id
+    >>> bk.pool(plan, {"first": {id: [0.25]}, "second": {id: [0.75]}}, weights={"first": 3})[id]
+    [0.375]
+    """
     for own in answers.values():
         plan.questionnaire.read(own)
     return {id: pooled.numbers for id, pooled in elicitation.core.questions.pooling.pool(answers, weights).items()}
 
 
 def needless_arcs(network: AnyNetwork) -> list[ArcWorth]:
-    """Rank the arcs by the I-divergence that removing one would cause, for each number that it would save."""
+    """Rank a network's arcs by how little would be lost in removing them, the most dispensable first.
+
+    The measure is the I-divergence that the removal would cause, divided by the count of numbers that it would save.
+    Each item has `parent`, `child`, `numbers_saved`, `i_divergence` in bits, and the `largest_change` of any entry.
+
+    Examples
+    --------
+    >>> import bayeskeep as bk
+    >>> arc = bk.needless_arcs(bk.example())[0]
+    >>> arc.parent, arc.child, arc.numbers_saved
+    ('vaccinated', 'illness', 4)
+    """
     return analysis.core.needless_arcs.needless_arcs(as_network(network))

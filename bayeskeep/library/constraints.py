@@ -19,7 +19,20 @@ from networks.core.network import DEFAULT_METHOD, Network
 
 
 def incident(network: AnyNetwork, constraints: Sequence[Json]) -> Incident:
-    """Which constraints state a dependency that the network's arcs rule out."""
+    """Find the constraints that state a dependency which the network's arcs rule out.
+
+    This is the INCIDENT algorithm of Sun and Peng. No change to the tables can meet such a constraint, so `integrate`
+    adds a node for it. The result names those constraints in `inconsistent` and the others in `consistent`, and
+    lists the missing `dependencies`.
+
+    Examples
+    --------
+    >>> import bayeskeep as bk
+    >>> survey = {"name": "Survey", "variables": ["season", "vaccinated"], "table": [0.22, 0.18, 0.18, 0.42]}
+    >>> found = bk.incident(bk.example(), [survey])
+    >>> found.inconsistent, found.dependencies[0].a, found.dependencies[0].b
+    (['Survey'], 'season', 'vaccinated')
+    """
     network = as_network(network)
     return integration.core.incident.incident(network, read_constraints(network, constraints))
 
@@ -27,10 +40,40 @@ def incident(network: AnyNetwork, constraints: Sequence[Json]) -> Incident:
 def integrate(
     network: AnyNetwork, constraints: Sequence[Json], method: str = DEFAULT_METHOD, progress: Progress | None = None
 ) -> Result:
-    """Fit the network to these constraints and its earlier ones, of which any with the same name is restated.
+    """Change a network as little as possible so that it meets some constraints, and those that it already has.
 
-    Raises `Conflict` if nothing can meet them. Warns if a method that adds no nodes changed the network far more
-    than the constraints need.
+    Parameters
+    ----------
+    constraints
+        Small tables of probabilities as JSON, which docs/integration.md describes. One with the name of an earlier
+        constraint replaces it.
+    method
+        One of the methods in docs/methods-integration.md. The default changes tables where that disturbs the network
+        little, and adds a node for each other constraint.
+    progress
+        Is called often, as `progress(stage, iteration, residual)`. Raising from it ends the fit.
+
+    Returns
+    -------
+    A `Result`, with the fitted `network` and measures of the fit.
+
+    Raises
+    ------
+    Conflict
+        If it is proved that no network can meet all the constraints.
+
+    Warns
+    -----
+    UserWarning
+        If a method that adds no nodes changed the network far more than the constraints need.
+
+    Examples
+    --------
+    >>> import bayeskeep as bk
+    >>> absence = {"name": "Absence", "variables": ["off_work"], "table": [0.3, 0.7]}
+    >>> fitted = bk.integrate(bk.example(), [absence]).network
+    >>> round(bk.query(fitted)["off_work"]["yes"], 4)
+    0.3
     """
     network = as_network(network)
     result = integration.core.fit.integrate(network, read_constraints(network, constraints), method, progress)
@@ -40,17 +83,55 @@ def integrate(
 
 
 def report(result: Result) -> dict[str, Any]:
-    """All that review shows of a fit, as JSON."""
+    """Describe a fit as JSON, with everything that the review page shows about it.
+
+    That includes the largest changes of entries, the reason for each added node, and each constraint's cells before
+    and after the fit.
+
+    Examples
+    --------
+    >>> import bayeskeep as bk
+    >>> absence = {"name": "Absence", "variables": ["off_work"], "table": [0.3, 0.7]}
+    >>> report = bk.report(bk.integrate(bk.example(), [absence]))
+    >>> report["met"], report["beyond_limit"]
+    (True, False)
+    """
     return integration.core.reporting.report.report(result)
 
 
 def compare_methods(network: AnyNetwork, constraints: Sequence[Json]) -> list[dict[str, Any]]:
-    """A row of scores for each method, or the reason for its `failure`."""
+    """Fit the constraints, and the network's earlier ones, by every method, and return a row of scores for each.
+
+    A method that cannot meet them does not raise. Its row gives the reason under `failure`.
+
+    Examples
+    --------
+    >>> import bayeskeep as bk
+    >>> survey = {"name": "Survey", "variables": ["season", "vaccinated"], "table": [0.22, 0.18, 0.18, 0.42]}
+    >>> [row["method"] for row in bk.compare_methods(bk.example(), [survey]) if row["failure"]]
+    ['eipfp']
+    """
     return integration.core.reporting.report.compare(*_with_earlier(as_network(network), constraints))
 
 
 def compromise(network: AnyNetwork, constraints: Sequence[Json]) -> dict[str, Any]:
-    """For constraints that conflict: the `softened` tables, and all the `constraints` to integrate into the source."""
+    """Soften constraints that conflict, with each other or with the network's earlier ones, until all can be met.
+
+    Returns
+    -------
+    JSON with three keys. `constraints` is the whole new set, which you accept by integrating it into
+    `network.source`. `softened` shows each changed table beside the stated one. `dropped` names the constraints in
+    which nothing can occur.
+
+    Examples
+    --------
+    >>> import bayeskeep as bk
+    >>> survey = {"name": "Survey", "variables": ["season"], "table": [0.4, 0.6]}
+    >>> visits = {"name": "Visits", "variables": ["season"], "table": [0.6, 0.4]}
+    >>> softened = bk.compromise(bk.example(), [survey, visits])["constraints"]
+    >>> round(bk.query(bk.integrate(bk.example(), softened).network)["season"]["winter"], 2)
+    0.5
+    """
     return integration.core.conflicts.compromise.compromise(*_with_earlier(as_network(network), constraints)).as_json()
 
 

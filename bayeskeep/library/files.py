@@ -15,15 +15,35 @@ AnyPath = str | PathLike[str]
 
 
 def read(path: AnyPath, encoding: str | None = None) -> Network:
-    """The network in a file of any supported format, gzipped or not.
+    """Read a network from a BIF, XMLBIF, XDSL, NET, DNE or JSON file, which may be gzipped.
 
-    Give an `encoding`, such as `"gbk"`, if the file is neither Unicode nor Windows-1252 and does not declare its own.
+    The file's content decides its format. Give an `encoding`, such as `"gbk"`, if the file is neither Unicode nor
+    Windows-1252 and does not declare its own. To learn what had to be normalised or left out, use `read_with_report`.
+
+    Examples
+    --------
+    >>> import bayeskeep as bk
+    >>> bk.write(bk.example(), "clinic.bif.gz")
+    >>> bk.read("clinic.bif.gz")["fever"].outcomes
+    ('none', 'mild', 'high')
     """
     return read_with_report(path, encoding).network
 
 
 def read_with_report(path: AnyPath, encoding: str | None = None) -> Reading:
-    """The `.network`, and a `.report` of what was normalised, not assessed or not kept."""
+    """Read a network as `read` does, and also report what was normalised, interpreted, not assessed or not kept.
+
+    The result has the `network`, and the `report` as a tuple of notes.
+
+    Examples
+    --------
+    >>> import bayeskeep as bk
+    >>> from pathlib import Path
+    >>> text = "variable rain { type discrete [2] { yes, no }; } probability (rain) { table 20, 80; }"
+    >>> _ = Path("rain.bif").write_text(text)
+    >>> bk.read_with_report("rain.bif").report[0].message
+    '"rain" has 1 row in percent.'
+    """
     with _reaching(path) as file:
         if file.stat().st_size > limits.UNPACKED_BYTES:
             raise TooLarge(f"{path}: A file has at most {limits.UNPACKED_BYTES // limits.MIB} MiB.")
@@ -31,7 +51,19 @@ def read_with_report(path: AnyPath, encoding: str | None = None) -> Reading:
 
 
 def write(network: AnyNetwork, path: AnyPath, unfolded: bool = False) -> None:
-    """Write the format that the path's extension names. `unfolded` keeps added nodes in other tools' formats."""
+    """Write a network to a file, in the format that the path's extension names.
+
+    The extensions are `.json`, `.bif`, `.xmlbif`, `.xdsl`, `.net` and `.dne`, each with or without `.gz`. Only JSON
+    keeps constraints and origins. For the other formats, the nodes that a fit added are folded into ordinary tables,
+    so that other tools show the same probabilities. With `unfolded` they stay, and must be observed in that tool.
+
+    Examples
+    --------
+    >>> import bayeskeep as bk
+    >>> bk.write(bk.example(), "clinic.xdsl")
+    >>> bk.query(bk.read("clinic.xdsl")) == bk.query(bk.example())
+    True
+    """
     chunks = write_chunks(as_network(network), Path(path).name, unfolded=unfolded)
     with _reaching(path) as file, file.open("wb") as opened:
         opened.writelines(chunks)

@@ -17,17 +17,51 @@ Operations = list[dict[str, Any]]
 
 
 def compare(before: AnyNetwork, after: AnyNetwork) -> Consequences:
-    """What differs, in sentences, and what that does to the marginals and to the best policy."""
+    """Describe how two networks differ and what follows from that, as the review page does.
+
+    The result has a `summary` in sentences, the `marginals` that move most, the `moved_answers` that a fit has taken
+    away from what an expert said, and for an influence diagram the changes to the best `policy`.
+
+    Examples
+    --------
+    >>> import bayeskeep as bk
+    >>> renamed = bk.plan(bk.example(), [{"op": "rename_node", "node": "fever", "to": "temperature"}]).apply({})
+    >>> bk.compare(bk.example(), renamed).summary
+    ['Renames "fever" to "temperature".']
+    """
     return consequences(as_network(before), as_network(after))
 
 
 def operations_between(before: AnyNetwork, after: AnyNetwork) -> Operations:
-    """The operations that make `after` of `before`, and ask nothing. A revert is these, the other way round."""
+    """Find operations that turn `before` into `after`, and that need no answers from an expert.
+
+    To revert a change, take the operations from the newer network to the older.
+
+    Examples
+    --------
+    >>> import bayeskeep as bk
+    >>> renamed = bk.plan(bk.example(), [{"op": "rename_node", "node": "fever", "to": "temperature"}]).apply({})
+    >>> bk.operations_between(renamed, bk.example())
+    [{'op': 'rename_node', 'node': 'temperature', 'to': 'fever'}]
+    """
     return elicitation.core.versions.operations_between.operations_between(as_network(before), as_network(after))
 
 
 def edits_in(path: AnyPath, network: AnyNetwork, encoding: str | None = None) -> Operations:
-    """The operations that do to `network` what somebody has done to its export."""
+    """Find what somebody has edited in an exported file, as operations on the network that it was exported from.
+
+    What other tools do by themselves when they save, such as rounding numbers or reordering parents, is no edit.
+    `encoding` is as in `read`.
+
+    Examples
+    --------
+    >>> import bayeskeep as bk
+    >>> from pathlib import Path
+    >>> bk.write(bk.example(), path := Path("clinic.net"))
+    >>> _ = path.write_text(path.read_text().replace("0.35 0.65", "0.5 0.5"))
+    >>> [(edit["op"], edit["node"]) for edit in bk.edits_in(path, bk.example())]
+    [('set_rows', 'vaccinated')]
+    """
     return operations_in(read_with_report(path, encoding), as_network(network))
 
 
@@ -38,9 +72,24 @@ def rebase(
     confirmations: Sequence[Any] = (),
     answers: Answers | None = None,
 ) -> Rebased:
-    """Operations that were written for `old`, said for `new`, with any `.obstacles` and `.overlaps`.
+    """Rewrite operations that were written for the network `old`, so that they do the same to the network `new`.
 
     Give the request's `confirmations` and `answers` too, so that a table that was answered in full counts as replaced.
+
+    Returns
+    -------
+    The rewritten `operations`, and two lists of sentences. `obstacles` says which operations cannot be done to `new`,
+    and if there are any, the operations are of no use. `overlaps` says what the operations would replace although
+    `new` has changed it.
+
+    Examples
+    --------
+    >>> import bayeskeep as bk
+    >>> old = bk.example()
+    >>> new = bk.plan(old, [{"op": "rename_node", "node": "fever", "to": "temperature"}]).apply({})
+    >>> rebased = bk.rebase([{"op": "reassess", "node": "fever"}], old, new)
+    >>> rebased.operations, rebased.obstacles, rebased.overlaps
+    ([{'op': 'reassess', 'node': 'temperature'}], [], [])
     """
     old, new = as_network(old), as_network(new)
     answered = tables_answered_in_full(plan(old, operations, confirmations), answers) if answers else ()

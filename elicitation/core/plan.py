@@ -72,7 +72,20 @@ def plan(network: Network, operations: object, confirmations: object = (), evide
 
 
 class Plan:
-    """A change request's questions, and the network that answers to them make. Get one from `plan`."""
+    """The questions that some operations leave for an expert, and the network that the answers make.
+
+    Get one from `plan`. Wherever a method takes `answers`, they map a question's `id` to a list with one number for
+    each of its `outcomes`. The outcomes that a question does not list take the rest.
+
+    Examples
+    --------
+    >>> import bayeskeep as bk
+    >>> plan = bk.plan(bk.example(), [{"op": "reassess", "node": "fever", "given": {"illness": "flu"}}])
+    >>> plan
+    <Plan: 1 questions, 2 numbers>
+    >>> [(question.node, question.given, question.outcomes) for question in plan.questions]
+    [('fever', {'illness': 'flu'}, ['none', 'mild'])]
+    """
 
     def __init__(
         self,
@@ -156,7 +169,15 @@ class Plan:
         return offered(self.confirmable)
 
     def confirming(self, confirmations: object) -> "Plan":
-        """The same request with other confirmations."""
+        """Return the plan for the same operations, with these confirmations in place of the present ones.
+
+        Examples
+        --------
+        >>> import bayeskeep as bk
+        >>> plan = bk.plan(bk.example(), [{"op": "add_outcomes", "node": "illness", "outcomes": ["pneumonia"]}])
+        >>> plan.numbers, plan.confirming([offer.confirmation() for offer in plan.offers]).numbers
+        (28, 8)
+        """
         return Plan(self.base, self.operations, self.draft, confirmations, self.evidence)
 
     def choosing(self, chosen: Mapping[str, Collection[str]]) -> "Plan":
@@ -185,14 +206,33 @@ class Plan:
         return self.questionnaire.question(id)
 
     def ranked(self, answers: Answers, limit: int | None = None, given_new_outcomes: bool = True) -> list[Question]:
-        """The questions that have no answer yet, the most important first."""
+        """Return the questions that have no answer yet, the most important first, and at most `limit` of them.
+
+        A question is important if its row is often reached, for each number that it costs. That is judged under the
+        prior, under the plan's evidence and, with `given_new_outcomes`, given each new outcome.
+
+        Examples
+        --------
+        >>> import bayeskeep as bk
+        >>> plan = bk.plan(bk.example(), [{"op": "reassess", "node": "fever"}])
+        >>> [question.given["illness"] for question in plan.ranked({})]
+        ['cold', 'allergy', 'flu']
+        """
         numbers, new = self.questionnaire.read(answers), self.new_outcomes if given_new_outcomes else []
         network = self._as_queried(self._fill(numbers).network)
         order = stopping.ranked(network, self.sheets, self.questionnaire.missing(numbers), self.evidence, new)
         return self.questionnaire.questions(order[:limit])
 
     def filled(self, answers: Answers) -> Network:
-        """The source so far, unfitted. What is not answered yet holds fillers, marked as not assessed."""
+        """Return the new source as far as it is answered, before any fit. Other rows hold fillers, not assessed.
+
+        Examples
+        --------
+        >>> import bayeskeep as bk
+        >>> plan = bk.plan(bk.example(), [{"op": "reassess", "node": "season"}])
+        >>> plan.filled({})["season"].rows.tolist()
+        [[0.5, 0.5]]
+        """
         return fill(self.draft.network, self.sheets, self.questionnaire.read(answers), Origin.NOT_ASSESSED).network
 
     def row(self, id: str, answers: Answers) -> Row:
@@ -218,14 +258,35 @@ class Plan:
     # Stopping early
 
     def bound(self, answers: Answers) -> float:
-        """The most that the missing answers could move any probability, before or given any of the plan's evidence."""
+        """Return the most that the missing answers could move any probability, under the prior or the plan's evidence.
+
+        Raises `Error` where no bound can be proved, as in an influence diagram or if constraints must be refitted.
+
+        Examples
+        --------
+        >>> import bayeskeep as bk
+        >>> plan = bk.plan(bk.example(), [{"op": "reassess", "node": "fever", "given": {"illness": "flu"}}])
+        >>> round(plan.bound({}), 2)  # the probability of flu
+        0.13
+        """
         filled = self._fill(self.questionnaire.read(answers))
         if refusal := self._why_not_stop(filled):
             raise Error(refusal)
         return stopping.plain_bound(self._as_queried(filled.network), filled, self.evidence) if filled.open else 0.0
 
     def bounds(self, answers: Answers) -> stopping.Bounds:
-        """The sharper bounds by which an early stop is judged. Each is at most `bound` for the same evidence."""
+        """Return the sharper bounds by which an early stop is judged. Each is at most `bound` for the same evidence.
+
+        There is one for the `prior`, one for each of the plan's evidence `cases`, and one given each of the
+        `new_outcomes`. `worst` is the largest. Where no bound can be proved, all are 1 and `refusal` says why.
+
+        Examples
+        --------
+        >>> import bayeskeep as bk
+        >>> plan = bk.plan(bk.example(), [{"op": "reassess", "node": "fever", "given": {"illness": "flu"}}])
+        >>> round(plan.bounds({}).worst, 2)
+        0.09
+        """
         filled = self._fill(self.questionnaire.read(answers))
         refusal = self._why_not_stop(filled)
         if refusal or not filled.open:
@@ -264,7 +325,18 @@ class Plan:
         return Proposal(refit(self.base, source, self.constraints, self.method), None)
 
     def apply(self, answers: Answers, fill: bool = False, progress: Progress | None = None) -> Network:
-        """The new network, refitted. `answers` maps each question's id to its numbers."""
+        """Return the new network that the answers make, fitted again to its constraints.
+
+        Every question needs an answer, unless you stop early with `fill`. The rows that are left then get fillers,
+        which are accepted and stay marked. `progress` is as in `integrate`.
+
+        Examples
+        --------
+        >>> import bayeskeep as bk
+        >>> plan = bk.plan(bk.example(), [{"op": "reassess", "node": "season"}])
+        >>> plan.apply({plan.questions[0].id: [0.25]})["season"].rows.tolist()
+        [[0.25, 0.75]]
+        """
         return self.proposal(answers, fill, progress).network
 
     def _fill(self, numbers: Numbers) -> Filled:

@@ -52,6 +52,20 @@ class AddedNode:
 
 @dataclass(frozen=True, eq=False)
 class Result:
+    """A fitted `network`, with measures of how well it meets its constraints and how far it had to move.
+
+    `residual` and `i_aggregate` measure the distance from the constraints, and `i_divergence` that from the source.
+    `minimum` and `limit` are what the I-divergence is judged against.
+
+    Examples
+    --------
+    >>> import bayeskeep as bk
+    >>> survey = {"name": "Survey", "variables": ["season", "vaccinated"], "table": [0.22, 0.18, 0.18, 0.42]}
+    >>> result = bk.integrate(bk.example(), [survey])
+    >>> result.added_nodes, result.residual <= 1e-6, result.i_divergence <= result.limit
+    (['constraint_Survey'], True, True)
+    """
+
     network: Network
     additions: Sequence[AddedNode] = ()
     history: Sequence[Iteration] = field(default=(), repr=False)

@@ -25,6 +25,14 @@ CONSTRAINTS: list[dict[str, Any]] = [
 
 
 def example() -> Network:
+    """Return a made-up network of seven nodes, about why a patient with a cough came to a clinic.
+
+    Examples
+    --------
+    >>> import bayeskeep as bk
+    >>> bk.example()["illness"].outcomes
+    ('cold', 'flu', 'allergy')
+    """
     return Network.of(
         "Cough clinic",
         [

@@ -19,9 +19,22 @@ DEFAULT_METHOD = "addnode-eipfp"
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Network:
-    """The fitted network, which queries and exports see, with the source and constraints that it came from.
+    """A Bayesian network or an influence diagram, as an immutable value.
 
-    Building one checks nothing: whatever comes from outside goes through `validation.checked`.
+    Index it by a node's name, or iterate over it for its nodes. If it has `constraints`, its nodes are the fitted
+    ones, which queries and exports see, and `source` is the network from before the fit.
+
+    Get one from `read` or `from_json`. The constructor checks nothing, so whatever comes from outside has to go
+    through `validation.checked`.
+
+    Examples
+    --------
+    >>> import bayeskeep as bk
+    >>> network = bk.example()
+    >>> network["fever"].parents, network.children["fever"]
+    (('illness',), ('off_work',))
+    >>> network["off_work"].rows.tolist()
+    [[0.1, 0.9], [0.45, 0.55], [0.9, 0.1]]
     """
 
     name: str
@@ -35,7 +48,7 @@ class Network:
     lineages: tuple[Lineage, ...] = ()
     """How each change that was applied in this process split and merged outcomes, for a rebase. Never stored."""
     inference_plan: bytes = b""
-    """How to multiply the tables, from `inference.plans`. It affects only speed, and is ignored if it does not fit."""
+    """How to multiply the tables: see `inference.stored_plan`. It affects only speed, and is ignored if outdated."""
 
     @classmethod
     def of(cls, name: str, nodes: Iterable[Node], description: str = "") -> Self:
@@ -93,7 +106,14 @@ class Network:
         return node.name in self.observed or not node.has_table_of(self.source[node.name])
 
     def ancestors(self, names: Iterable[str]) -> set[str]:
-        """The named nodes and all their ancestors."""
+        """Return the given names, with those of all their ancestors.
+
+        Examples
+        --------
+        >>> import bayeskeep as bk
+        >>> sorted(bk.example().ancestors(["illness"]))
+        ['illness', 'season', 'vaccinated']
+        """
         found = set(names)
         frontier = list(found)
         while frontier:
@@ -103,7 +123,14 @@ class Network:
         return found
 
     def descendants(self, names: Iterable[str]) -> set[str]:
-        """The named nodes and all their descendants."""
+        """Return the given names, with those of all their descendants.
+
+        Examples
+        --------
+        >>> import bayeskeep as bk
+        >>> sorted(bk.example().descendants(["fever"]))
+        ['fever', 'off_work']
+        """
         found = set(names)
         for name in self.order:
             if not found.isdisjoint(self.nodes[name].parents):
@@ -114,13 +141,27 @@ class Network:
         return tuple(self[name].width for name in names)
 
     def given(self, name: str, row: int) -> dict[str, str]:
-        """The parents' outcomes in one row of a node's table."""
+        """Return the parents' outcomes in one row of a node's table. Rows count from 0.
+
+        Examples
+        --------
+        >>> import bayeskeep as bk
+        >>> bk.example().given("illness", 1)
+        {'season': 'winter', 'vaccinated': 'no'}
+        """
         parents = self[name].parents
         indices = np.unravel_index(row, self.sizes(parents)) if parents else ()
         return {parent: self[parent].outcomes[i] for parent, i in zip(parents, indices, strict=True)}
 
     def row_of(self, name: str, given: Mapping[str, str]) -> int:
-        """The inverse of `given`."""
+        """Return the number of the row of a node's table in which its parents have the `given` outcomes.
+
+        Examples
+        --------
+        >>> import bayeskeep as bk
+        >>> bk.example().row_of("illness", {"season": "winter", "vaccinated": "no"})
+        1
+        """
         parents, row = self[name].parents, 0
         if set(given) != set(parents):
             each = quoted(parents) or "no parents"

@@ -83,7 +83,15 @@ class Offer:
         return SHORTCUTS[self.case].CHANCE * (self.saves - len(self.choices))
 
     def confirmation(self, values: Collection[str] = ()) -> dict[str, Any]:
-        """The confirmation as JSON, from the values of the options that the expert chose."""
+        """Return the JSON that confirms this offer, given the `value` of each option that was picked in its `choices`.
+
+        Examples
+        --------
+        >>> import bayeskeep as bk
+        >>> plan = bk.plan(bk.example(), [{"op": "add_outcomes", "node": "off_work", "outcomes": ["part time"]}])
+        >>> plan.offers[0].confirmation()
+        {'table': 'off_work', 'about': 'off_work', 'case': 'ignored_outcome'}
+        """
         said: dict[str, Any] = {"table": self.table.name, "about": self.about.name, "case": self.case}
         if self.is_ambiguous:
             said["operation"] = self.change.operation

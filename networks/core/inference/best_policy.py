@@ -68,7 +68,24 @@ class Solution:
     """The diagram without its utilities, and with each decision a chance node that follows its policy."""
 
     def rules(self, decision: str) -> list[Rule]:
-        """A decision's rule for each situation that can arise, with probability zero if the best policy avoids it."""
+        """Return what to choose for a decision in each situation that can arise.
+
+        A situation that the best policy avoids is listed too, with probability zero.
+
+        Examples
+        --------
+        >>> import bayeskeep as bk
+        >>> joy = {"name": "joy", "kind": "utility", "parents": ["rain", "coat"], "table": [60, 0, 50, 100]}
+        >>> nodes = [
+        ...     {"name": "rain", "outcomes": ["yes", "no"], "table": [0.3, 0.7]},
+        ...     {"name": "coat", "kind": "decision", "outcomes": ["take", "leave"]},
+        ...     joy,
+        ... ]
+        >>> nodes[1]["parents"] = ["rain"]  # look out of the window first
+        >>> solution = bk.solve(bk.from_json({"format": "bayeskeep/1", "name": "walk", "nodes": nodes}))
+        >>> [(rule.given, rule.choice) for rule in solution.rules("coat")]
+        [({'rain': 'yes'}, 'take'), ({'rain': 'no'}, 'leave')]
+        """
         if decision not in self.policies:
             raise Error(f'"{decision}" is not a decision. The decisions are {quoted(self.policies) or "none"}.')
         policy, outcomes = self.policies[decision], self.network[decision].outcomes
