@@ -1,1 +1,1 @@
-"""What every other package stands on: errors, limits, and the plumbing of pages and REST."""
+"""The code that every other package shares: errors, limits, the cache, and helpers for pages and REST."""

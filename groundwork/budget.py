@@ -1,4 +1,4 @@
-"""The budget that the threads of a process share for heavy work, such as inference on a densely connected network.
+"""Limits the memory and the number of threads that a process spends at once on heavy work, such as dense inference.
 
     with BUDGET.reserved(nbytes):
         ...
@@ -19,6 +19,8 @@ BUSY = "The server is busy with other heavy work. Try again in a few seconds."
 
 
 class Budget:
+    """A first-come, first-served queue for heavy work, which admits a thread once its memory is free."""
+
     def __init__(self, most_running: float = inf, most_waiting: float = inf, wait_seconds: float | None = None) -> None:
         self.most_running, self.most_waiting, self.wait_seconds = most_running, most_waiting, wait_seconds
         self.waiting: list[int] = []

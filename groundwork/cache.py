@@ -1,4 +1,4 @@
-"""The one cache of a process. It is bounded in bytes, and drops the values that were used longest ago.
+"""The process's one in-memory cache, which is bounded in bytes and drops the least recently used values.
 
     @cached(key=lambda version: version.pk)
     def ranked_arcs(version): ...
@@ -42,7 +42,10 @@ class _Entry:
 
 
 class Cache:
-    """Safe to use from any thread, and from a finalizer."""
+    """A least-recently-used cache of at most `capacity` bytes.
+
+    It is safe to use from any thread, and from a finalizer.
+    """
 
     def __init__(self, capacity: int) -> None:
         self.capacity = capacity

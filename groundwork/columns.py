@@ -1,4 +1,4 @@
-"""A column for JSON that reads back as it was written, on either database."""
+"""A model field for JSON that keeps the order of keys, on SQLite and PostgreSQL alike."""
 
 import json
 from typing import TYPE_CHECKING, Any
@@ -14,7 +14,10 @@ else:
 
 
 class JSONText(_TextField):
-    """Django's JSONField is `jsonb` on PostgreSQL, which sorts keys and refuses infinities. Outcomes have an order."""
+    """JSON in a text column.
+
+    Django's JSONField is `jsonb` on PostgreSQL, which sorts keys and refuses infinities. Outcomes have an order.
+    """
 
     def from_db_value(self, value: str | None, *_: object) -> Any:
         return None if value is None else json.loads(value)

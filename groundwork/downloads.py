@@ -1,4 +1,4 @@
-"""Responses that carry a file, which may be too large to hold in memory."""
+"""HTTP responses for downloading a file, which are streamed if it is too large to hold in memory."""
 
 import re
 from collections.abc import Iterator

@@ -19,11 +19,13 @@ from groundwork.errors import Error
 
 
 class Renderer(TemplatesSetting):
+    """Draws every form field with the project's own template."""
+
     field_template_name = "forms/field.html"
 
 
 class Serial(forms.IntegerField):
-    """A revision, or the number of a version or a change request. Nothing larger fits its column."""
+    """An integer field for a revision or for the number of a version or a request, bounded to fit its column."""
 
     def __init__(self, min_value: int = 1, **options: Any) -> None:
         super().__init__(min_value=min_value, max_value=2**31 - 1, **options)
@@ -45,7 +47,10 @@ class TextOrFile(forms.Form):
 
 
 def cleaned(form: forms.BaseForm) -> dict[str, Any]:
-    """The data of a form that is not shown again, such as a button's hidden fields. Its faults are an `Error`."""
+    """Validate a form that is never shown again, such as a button's hidden fields.
+
+    Returns its data or raises `Error`.
+    """
     if not form.is_valid():
         faults = [f"{field.label}: {error}" for field in form for error in field.errors]
         raise Error(" ".join([*map(str, form.non_field_errors()), *faults]))

@@ -1,7 +1,7 @@
 """Sends links by mail. Mail is optional and can fail, so whoever makes a link is also shown it, to pass on.
 
-link = absolute_url(reverse("answer:start", args=[secret]), request)
-sent = send(address, "Questions about Asia", "elicitation/mail/invitation.txt", {"link": link})
+link = absolute_url(reverse("experts:link:start", args=[secret]), request)
+sent = send(address, "Questions about Asia", "panels/invitation.txt", {"url": link})
 report(request, address, sent)
 """
 

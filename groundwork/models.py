@@ -1,3 +1,5 @@
+"""The table that lets a REST client repeat a POST safely, by recording the response to each Idempotency-Key."""
+
 from django.db import models
 from django.db.models.functions import Now
 

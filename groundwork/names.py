@@ -1,4 +1,4 @@
-"""What may be a name, and what may be in a text."""
+"""Checks which characters may be in names and texts, and reduces a name to ASCII for file formats."""
 
 import re
 import unicodedata
@@ -10,7 +10,7 @@ UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 
 
 def name_fault(name: str) -> str:
-    """Why `name` cannot name a node, an outcome or a constraint, or nothing if it can."""
+    """Why `name` cannot name a node, an outcome or a constraint, or "" if it can."""
     if not name.strip():
         return "a name cannot be empty"
     if len(name) > limits.NAME_LENGTH:

@@ -1,4 +1,4 @@
-"""Long lists in pages. `pagination.html` draws the links."""
+"""Splits a long list into pages. `pagination.html` draws the links between them."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Setting up a process as it starts: its limits on heavy work, its imports, and how it reuses memory."""
+"""Sets up a web or worker process as it starts: its limits on heavy work, its imports, and how it reuses memory."""
 
 import ctypes
 import gc

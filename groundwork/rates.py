@@ -1,4 +1,7 @@
-"""A limit on requests in a minute, for each user, or each address without one. Every web process counts for itself."""
+"""Middleware that limits the requests a minute from each user, or from each address if nobody is signed in.
+
+Every web process counts for itself.
+"""
 
 import math
 from threading import Lock

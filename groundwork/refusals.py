@@ -1,4 +1,4 @@
-"""What a person or a program is told when something cannot be done. Pages, REST and jobs all say the same.
+"""Turns an exception into the status, code and message that the user gets, alike for pages, REST and jobs.
 
 Views raise (`Error`, `PermissionDenied("why")`, `Http404`) and never build an error response. Under /api/ the answer is
 
@@ -25,6 +25,8 @@ from groundwork.errors import Busy, Conflict, Error, Stale, TooLarge
 
 @dataclass(frozen=True)
 class Refusal:
+    """What a user is told about a failure: an HTTP status, a code for programs, and a message for people."""
+
     status: int
     code: str
     message: str

@@ -1,4 +1,4 @@
-"""Secrets in links and API tokens: shown once, stored as a digest, and never logged.
+"""Makes and hashes the secrets in links and API tokens, which are shown once, stored as a digest and never logged.
 
     secret = new_secret()
     Assignment.objects.create(digest=digest(secret))        # a CharField(max_length=64, unique=True)
@@ -27,5 +27,7 @@ def digest(secret: str) -> str:
 
 
 class RedactingFormatter(logging.Formatter):
+    """A log formatter that blanks out every secret."""
+
     def format(self, record: logging.LogRecord) -> str:
         return SECRET.sub("[secret]", super().format(record))

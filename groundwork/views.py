@@ -1,3 +1,5 @@
+"""The public views that belong to no app: the health check, the OpenAPI schema and the API's documentation."""
+
 from functools import cache
 
 from django.conf import settings
@@ -13,7 +15,7 @@ from drf_spectacular.renderers import OpenApiJsonRenderer
 @login_not_required
 @require_safe
 def health(request: HttpRequest) -> HttpResponse:
-    """Answers 503, like any other view, while the database is away. Redis may be: jobs wait for it."""
+    """Answer 200 if the database responds, and otherwise 503. Redis is not checked, since jobs wait for it."""
     with connection.cursor() as cursor:
         cursor.execute("SELECT 1")
     return JsonResponse({"status": "ok"})
@@ -27,7 +29,7 @@ def api_schema(request: HttpRequest) -> HttpResponse:
 
 @cache
 def _schema(urls: str) -> bytes:
-    """Made once, since it takes a while and anybody may ask for it."""
+    """The OpenAPI schema as JSON. It is made once, since that takes a while and anybody may ask for it."""
     return OpenApiJsonRenderer().render(SchemaGenerator(urlconf=urls).get_schema(public=True), renderer_context={})
 
 

@@ -1,4 +1,4 @@
-"""Small pieces of English that messages share."""
+"""Helpers for writing messages in English: lists, plurals, the names of rows, and "Did you mean…?"."""
 
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches

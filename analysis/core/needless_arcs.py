@@ -1,4 +1,4 @@
-"""Ranking a network's arcs by how little would be lost in removing each, for the numbers that it would save.
+"""Ranks a network's arcs by how little would be lost in removing each, for the numbers that it would save.
 
 Reid, Parnell and Morlan end by saying that needless arcs cost more than any special case saves: each parent
 multiplies the rows of a table, and so the questions of every later change to it. Removing an arc averages the
@@ -20,6 +20,8 @@ NEGLIGIBLE_BITS = 1e-12
 
 @dataclass(frozen=True)
 class ArcWorth:
+    """What removing one arc would save, and what it would lose."""
+
     parent: str
     child: str
     numbers_saved: int

@@ -1,8 +1,8 @@
-"""What experts were asked, and what they said.
+"""Models for what each expert was asked and what they said: assignments, confirmations, questions and answers.
 
 When an edit, a rebase or a confirmation changes what is asked, the assignment gets a new *edition* of its questions. An
-answer stays with the edition in which it was given, and is never changed or deleted. `gathering` works out which
-answers apply to any other plan.
+answer stays with the edition in which it was given, and is never changed or deleted. `services.gather_answers` works
+out which answers apply to any other plan.
 """
 
 from django.conf import settings
@@ -34,6 +34,8 @@ class Panel(models.Model):
 
 
 class Assignment(models.Model):
+    """One expert's share of a change request: who they are, which tables they are asked about, and their weight."""
+
     change = models.ForeignKey(ChangeRequest, models.CASCADE, related_name="assignments")
     name = models.CharField(max_length=NAME_LENGTH)
     email = models.EmailField(blank=True)
@@ -82,7 +84,10 @@ class LinkEnding(models.TextChoices):
 
 
 class Link(models.Model):
-    """An assignment may have several, so that a reminder does not break the link in an open tab."""
+    """A secret link by which an expert opens their assignment without an account.
+
+    An assignment may have several, so that a reminder does not break the link in an open tab.
+    """
 
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="links")
     digest = models.CharField(max_length=64, unique=True)
@@ -94,7 +99,10 @@ class Link(models.Model):
 
 
 class Confirmation(models.Model):
-    """A reply to one offer. It is kept while the offer is not made, and counts again if that comes back."""
+    """An expert's yes or no to one offered special case or shortcut.
+
+    It stays stored if an edit removes the offer, and counts again if the offer comes back.
+    """
 
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="confirmations")
     offer = models.CharField(max_length=32)
@@ -111,7 +119,7 @@ class Confirmation(models.Model):
 
 
 class Edition(models.Model):
-    """What a set of questions was planned from."""
+    """One version of an assignment's questions, with the base, operations and confirmations that they follow from."""
 
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="editions")
     digest = models.CharField(max_length=64)
@@ -128,6 +136,8 @@ class Edition(models.Model):
 
 
 class Question(models.Model):
+    """A question as it was put to one expert, with its rank in their queue and its latest answer."""
+
     edition = models.ForeignKey(Edition, models.CASCADE, related_name="questions")
     key = models.CharField(max_length=32, help_text="The plan's id for it.")
     asked = JSONText(help_text="The question as it was asked, by names and by keys.")
@@ -162,6 +172,8 @@ class Confidence(models.TextChoices):
 
 
 class Answer(models.Model):
+    """One reply to a question. A revision is a new row, and the latest counts."""
+
     question = models.ForeignKey(Question, models.CASCADE, related_name="answers")
     numbers = JSONText(null=True, help_text="Empty for “I don't know”.")
     typed = JSONText(null=True, help_text="What was typed for each part, if the numbers were read from text.")
@@ -189,7 +201,10 @@ class SendBack(models.Model):
 
 
 class Wording(models.Model):
-    """How experts read about one node. It outlives the request, and changes no number, so it needs no review."""
+    """The engineer's wording of one node for experts: its title, its question and a phrase for each outcome.
+
+    It outlives the request, and changes no number, so it needs no review.
+    """
 
     network = models.ForeignKey(Network, models.CASCADE, related_name="+")
     node = models.TextField(help_text="A node's key.")

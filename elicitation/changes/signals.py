@@ -1,4 +1,4 @@
-"""What a change request announces to the parts of the app that import it, and that it cannot call."""
+"""The signal that a change request was closed without merging, for the parts of the app that this one cannot import."""
 
 from django.dispatch import Signal
 

@@ -1,4 +1,4 @@
-"""Doing a change request's operations to a network, in order."""
+"""Applies a change request's operations, in order, to a working copy of a network."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -13,7 +13,10 @@ from networks.core.network import Network
 
 
 def perform(base: Network, operations: Sequence[Operation]) -> WorkingCopy:
-    """The draft after all the operations. The first that cannot be done raises an `Error` that names it."""
+    """Apply all the operations to a working copy of `base`, and return it.
+
+    The first that cannot be done raises an `Error` that names it.
+    """
     draft = WorkingCopy(base)
     for index, operation in in_order(operations):
         with doing(draft, index, operation):
@@ -31,7 +34,7 @@ def in_order(operations: Sequence[Operation]) -> list[tuple[int, Operation]]:
 
 @contextmanager
 def doing(draft: WorkingCopy, index: int, operation: Operation) -> Iterator[None]:
-    """Tell the draft which operation is being done, and name that operation in any refusal."""
+    """Tell the working copy which operation is being applied, and name that operation in any refusal."""
     draft.operation = index
     try:
         yield
@@ -40,7 +43,7 @@ def doing(draft: WorkingCopy, index: int, operation: Operation) -> Iterator[None
 
 
 def check_constraints(draft: WorkingCopy) -> None:
-    """Refuse a draft with a constraint that could not follow the operations, and was neither restated nor retired."""
+    """Refuse a constraint that could not follow the operations, and was neither restated nor retired."""
     if (count := len(draft.constraints)) > limits.CONSTRAINTS:
         raise TooLarge(f"The network would have {count} constraints, and the limit is {limits.CONSTRAINTS}.")
     for name, constraint in draft.constraints.items():

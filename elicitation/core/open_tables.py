@@ -1,4 +1,4 @@
-"""The record of an open table: one that a request has changed so that only an expert can complete it."""
+"""Records an open table: one that operations have changed so that only an expert can complete it."""
 
 from dataclasses import dataclass, field
 from enum import Enum, auto

@@ -43,8 +43,13 @@ class FirstIdentity(NamedTuple):
 
 
 class WorkingCopy:
+    """A network part of the way through a request's operations, with the tables that they have left open."""
+
     def __init__(self, base: Network, beside: Network | None = None) -> None:
-        """New keys also avoid those of `beside`, so that two drafts of a rebase give a new thing the same key."""
+        """Start from `base`.
+
+        New keys also avoid those of `beside`, so that both sides of a rebase choose the same ones.
+        """
         self._bases = [base.source, *([beside.source] if beside else [])]
         self.base = base.source
         self.network = base.source
@@ -111,7 +116,10 @@ class WorkingCopy:
         self._become(replace(self.network, nodes={node.name: node for node in nodes}), set(names))
 
     def _become(self, network: Network, touched: set[str]) -> None:
-        """A constraint that cannot follow is only marked, since a later operation may restate or retire it."""
+        """Take `network` as the current one, and carry the constraints over to it.
+
+        A constraint that cannot follow is only marked, since a later operation may restate or retire it.
+        """
         for name, constraint in self.constraints.items():
             if name not in self.broken and not touched.isdisjoint(constraint.axes):
                 try:
@@ -162,7 +170,7 @@ class WorkingCopy:
 
     def node_key(self, name: str) -> str:
         """Make the key of a new node from the name that it was first given."""
-        born = {node: birth.name for (node, outcome), birth in self.born.items() if not outcome}
+        born = {node: first.name for (node, outcome), first in self.born.items() if not outcome}
         (key,) = fresh_keys([name], {*born, *(key for base in (*self._bases, self.network) for key in base.by_key)})
         self.born[key, ""] = FirstIdentity(fresh_keys([name], born.values())[0])
         return key

@@ -1,1 +1,1 @@
-"""The expert's side of an assignment: the form, its REST twin, and saving what they enter."""
+"""The expert's side of an assignment: the form, the same steps in REST, and saving what they enter."""

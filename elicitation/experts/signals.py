@@ -1,3 +1,5 @@
+"""The signal that an expert has submitted their answers, on which review may make a proposal."""
+
 from django.dispatch import Signal
 
 answers_submitted = Signal()

@@ -1,3 +1,5 @@
+"""The record of an edited export that was brought back as a change request."""
+
 from django.db import models
 
 from elicitation.changes.models import ChangeRequest

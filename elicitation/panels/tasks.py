@@ -1,4 +1,7 @@
-"""What grows with the request is done in jobs, so that a large one opens and saves as quickly as a small one."""
+"""The jobs that prepare an expert's questions and update the panel's overview after new answers.
+
+A small request is dealt with at once. A large one uses the jobs, so that its pages open and save just as quickly.
+"""
 
 from django.db.models import F
 
@@ -26,7 +29,7 @@ def _is_small(plan: Plan) -> bool:
 
 
 def prepared(assignment: Assignment) -> Job | None:
-    """Bring the assignment's questions up to date, or give the job that is doing so."""
+    """Bring the assignment's questions up to date. Returns None once they are, or else the job that is doing so."""
     while not question_queue.is_prepared(assignment, plan := own_plan(assignment)):
         plan.questionnaire.check_size()
         if not _is_small(plan):
@@ -39,12 +42,12 @@ def prepared(assignment: Assignment) -> Job | None:
 
 
 def follow_answers(change: ChangeRequest) -> Job:
-    """Rank again and bring the overview up to date, once for however many answers arrive meanwhile."""
+    """Queue the job that ranks the questions again and updates the overview. One job serves many answers."""
     return ensure(FOLLOW, str(change.pk), {"id": change.pk}, change.network_id)
 
 
 def current_overview(change: ChangeRequest) -> tuple[overview.Overview | None, Job | None]:
-    """The overview, or the last one that was made together with the job that makes the next."""
+    """The panel's overview and None, or if a job must update it, the last stored overview and that job."""
     stored = overview.stored(change)
     if stored and overview.is_current(stored, change):
         return stored, None

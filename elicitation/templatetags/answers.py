@@ -1,4 +1,4 @@
-"""`{% load answers %}`, then `item|strips` for the plot of a disagreement, and `time|milliseconds` for scripts."""
+"""Template filters for experts' answers: `item|strips` plots a disagreement, and `time|milliseconds` serves scripts."""
 
 from datetime import datetime
 from math import ceil, log10
@@ -16,7 +16,7 @@ PARTS_PLOTTED = 3
 
 
 class Strip(NamedTuple):
-    """One part of a question. Places are percentages of the way from `low` to `high`."""
+    """The dot plot of the experts' answers to one part of a question. Places are percentages from `low` to `high`."""
 
     label: str
     low: str
@@ -28,7 +28,7 @@ class Strip(NamedTuple):
 
 @register.filter
 def strips(item: AnsweredQuestion) -> list[Strip]:
-    """For the parts on which the experts differ most. Of two parts, the second says nothing new."""
+    """A dot plot for each of the parts on which the experts differ most. Of two parts, only one is plotted."""
     stated = {n: opinion.parts for n, opinion in enumerate(item.opinions, 1) if opinion.parts}
     columns = list(zip(*stated.values(), strict=True))
     widest = sorted(range(len(columns)), key=lambda part: round(min(columns[part]) - max(columns[part]), 9))

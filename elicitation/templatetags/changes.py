@@ -1,3 +1,5 @@
+"""Template tags that give a change request's status, and a user's open requests."""
+
 from django import template
 from django.db.models import QuerySet
 

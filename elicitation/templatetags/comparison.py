@@ -1,4 +1,4 @@
-"""`{% load comparison %}`: lets the includes under review/ work from a comparison and its consequences alone."""
+"""Template tags and filters with which the includes under review/ show the difference between two versions."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -1,4 +1,4 @@
-"""Carrying a constraint over a change to its nodes, so that it goes on saying the same thing.
+"""Rewrites a constraint after its nodes or their outcomes have changed, so that it goes on saying the same thing.
 
 It follows renames and new orders. A split outcome's parts together take over its cells, and a merge adds cells. New
 outcomes are in none of its groups, so it goes on speaking of the old ones.
@@ -18,7 +18,7 @@ from networks.core.node import Node
 
 
 def carried_constraint(constraint: Constraint, before: Network, after: Network, lineage: Lineage) -> Constraint:
-    """A constraint on `before` as one on `after`: the very same object if none of its nodes has changed."""
+    """Rewrite a constraint on `before` for `after`. It is the very same object if none of its nodes has changed."""
     names = {}
     for old in map(before.source.__getitem__, constraint.axes):
         if not (new := after.source.by_key.get(old.key)):

@@ -14,6 +14,8 @@ Groups = tuple[tuple[str, ...], ...]
 
 @dataclass(frozen=True, eq=False)
 class Constraint:
+    """Stated probabilities for the nodes `variables`, conditional on the nodes `given` if there are any."""
+
     name: str
     variables: tuple[str, ...]
     given: tuple[str, ...]

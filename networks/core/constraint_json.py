@@ -1,4 +1,4 @@
-"""Constraints to and from their JSON shape. Every constraint from outside is checked here."""
+"""Reads constraints from JSON and writes them to it. Every constraint from outside is checked here."""
 
 from collections.abc import Iterable
 from math import prod
@@ -108,7 +108,7 @@ def _constraint(network: Network, shape: ConstraintShape) -> Constraint:
 
 
 def check_constrainable(network: Network, names: Iterable[str]) -> None:
-    """Only chance nodes that no decision influences have probabilities that a constraint could fix."""
+    """Refuse any node but a chance node that no decision influences, since only those have probabilities to fix."""
     for name in names:
         if network[name].kind is not Kind.CHANCE:
             raise Error(f'"{name}" is a {network[name].kind} node, and only chance nodes have probabilities.')

@@ -1,4 +1,4 @@
-"""A constraint's nodes and outcomes by their keys, which stay the same through a rename or a reorder."""
+"""Converts a constraint's node and outcome names to keys and back. Keys survive a rename or a reorder."""
 
 from typing import TypedDict
 

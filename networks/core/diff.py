@@ -1,4 +1,4 @@
-"""The difference between any two networks.
+"""Compares any two networks: their nodes, arcs, constraints and table entries.
 
 Nodes and outcomes are matched by their keys, so a rename or a new order changes no number. An entry is compared
 with the one that stood for the same outcomes before. Under a new parent every outcome meets the same old entry,
@@ -35,6 +35,7 @@ class TableDiff:
 
     @cached_property
     def old(self) -> Node | None:
+        """The node as it was in `before`, or None if it had no table there."""
         old = self.before.by_key.get(self.node.key)
         return old if old and old.has_table else None
 
@@ -92,20 +93,25 @@ class TableDiff:
         return bool(self.changed_rows.size or self.removed_rows.size or self.removed_outcomes)
 
     def aligned(self, array: NDArray, columns: tuple[str, ...] = ()) -> tuple[Array, Array]:
-        """An array in the old table's shape, as its range behind each new row, for the outcome keys `columns`."""
+        """Rearrange an array in the old table's shape to match the new table's rows.
+
+        Returns the least and the greatest old value behind each new entry. `columns` selects outcomes by their keys.
+        """
         assert self.old
         then, now = axes_of(self.before, self.old), axes_of(self.after, self.node)
         if columns:
             now[self.node.key] = columns
         gone = tuple(axis for axis, key in enumerate(then) if key not in now)
-        kept = {key: outcomes for key, outcomes in then.items() if key in now}
+        shared = {key: outcomes for key, outcomes in then.items() if key in now}
         if not gone:
-            return (_rearranged(array, kept, now),) * 2
-        return _rearranged(array.min(gone), kept, now), _rearranged(array.max(gone), kept, now)
+            return (_rearranged(array, shared, now),) * 2
+        return _rearranged(array.min(gone), shared, now), _rearranged(array.max(gone), shared, now)
 
 
 @dataclass(frozen=True, eq=False)
 class Diff:
+    """What differs between two networks. Each part is worked out when it is first used."""
+
     before: Network
     after: Network
 
@@ -146,7 +152,7 @@ class Diff:
 
     @cached_property
     def tables_by_shift(self) -> list[TableDiff]:
-        """`tables`, the one with the largest change of an entry first."""
+        """The tables that differ, ordered by the largest change of any entry, greatest first."""
         return sorted(self.tables, key=lambda table: -table.row_shifts.max())
 
     @cached_property
@@ -163,7 +169,10 @@ class Diff:
 
 
 def axes_of(network: Network, node: Node) -> Axes:
-    """A utility's own axis has the one key `""`."""
+    """The axes of a node's table, each as a node's key with its outcomes' keys.
+
+    A utility's own has the one key `""`.
+    """
     return {member.key: member.outcome_keys or ("",) for member in (*(network[name] for name in node.parents), node)}
 
 

@@ -1,4 +1,4 @@
-"""Fold added nodes into ordinary tables, so that a tool that observes nothing shows the same numbers.
+"""Folds the observed nodes that a fit added into ordinary tables, so that other tools show the same probabilities.
 
 An observed node is a likelihood over its parents. Take an ancestor X that has no child left to fold. Its table
 times the likelihoods that mention it, normalised over X, is its new table, and the normaliser is a new likelihood
@@ -64,8 +64,8 @@ def _absorb(node: Node, family: Scope, likelihoods: list[tuple[Scope, Array]]) -
     origins = aligned(node.origins, own, family)
     fillers = np.zeros(len(node.rows), bool)
     fillers[node.unassessed_rows] = True
-    kept = (totals == 0) | fillers.reshape(*old.shape[:-1], 1)
-    table = np.where(kept, old, weighted / np.where(totals, totals, 1))
+    unchanged = (totals == 0) | fillers.reshape(*old.shape[:-1], 1)
+    table = np.where(unchanged, old, weighted / np.where(totals, totals, 1))
     scope, table = _without_idle_axes(family, table, keep=own)
     old, origins = (aligned(array, own, scope) for array in (node.table, node.origins))
     same = np.isclose(table, old, rtol=NOISE, atol=0)
@@ -112,7 +112,7 @@ def _check_size(name: str, parents: int, size: int, entries: int) -> None:
             )
 
 
-class _Start(NamedTuple):
+class _PartialOrder(NamedTuple):
     """The beginning of an order, with what it costs and what it leaves to do."""
 
     order: Scope
@@ -134,23 +134,25 @@ def _cheapest_order(network: Network, scopes: Sequence[Scope]) -> Scope:
     What is left to do depends only on which nodes are done, so the search keeps one order for each such set.
     """
     ancestors = frozenset(network.ancestors(name for scope in scopes for name in scope))
-    beam = [_Start((), 0, 0, 0, frozenset(frozenset(scope) for scope in scopes if scope), ancestors)]
+    beam = [_PartialOrder((), 0, 0, 0, frozenset(frozenset(scope) for scope in scopes if scope), ancestors)]
     for _ in ancestors:
-        longer = sorted((new for start in beam for new in _continued(network, start)), key=_Start.rank, reverse=True)
-        beam = nsmallest(BEAM_WIDTH, {start.remaining: start for start in longer}.values(), key=_Start.rank)
+        longer = sorted(
+            (new for start in beam for new in _continued(network, start)), key=_PartialOrder.rank, reverse=True
+        )
+        beam = nsmallest(BEAM_WIDTH, {start.remaining: start for start in longer}.values(), key=_PartialOrder.rank)
         if beam[0].excess:  # Only numbers that cancel can still save it, so a wide search would be wasted.
             del beam[1:]
     return beam[0].order
 
 
-def _continued(network: Network, start: _Start) -> Iterator[_Start]:
+def _continued(network: Network, start: _PartialOrder) -> Iterator[_PartialOrder]:
     for name in frozenset().union(*start.scopes):
         if start.remaining.isdisjoint(network.children[name]):
             node = network[name]
             mine = {scope for scope in start.scopes if name in scope}
             parents = frozenset(node.parents).union(*mine) - {name}
             size = prod(network.sizes(parents)) * node.width
-            yield _Start(
+            yield _PartialOrder(
                 (*start.order, name),
                 start.excess + max(size - limits.TABLE_ENTRIES, 0),
                 start.arcs + len(parents) - len(node.parents),

@@ -1,4 +1,4 @@
-"""The kinds of generator: a few parameters from which a node's whole table follows.
+"""The registry of generators, such as noisy-MAX: a few parameters from which a node's whole table follows.
 
 A generator is a frozen dataclass that refers to parents and outcomes by position, so no rename affects it. It has
 

@@ -30,7 +30,10 @@ totals = cast(Callable[..., Array], np.bincount)
 
 @dataclass(frozen=True, eq=False)
 class IndexedConstraint:
-    """Arrays over the outcomes of `scope` are flat and row-major."""
+    """A constraint with the index arrays that map a marginal over its nodes to its cells.
+
+    Arrays over the outcomes of `scope` are flat and row-major.
+    """
 
     original: Constraint
     stated_rows: Indices
@@ -84,6 +87,7 @@ class IndexedConstraint:
         return masses if self.is_plain and len(masses) == 1 else normalised(masses)
 
     def residual(self, marginal: Array) -> float:
+        """The largest difference between a stated number and the one that this marginal gives."""
         return abs(self.shares(marginal) - self.wanted).max()
 
     def row_totals(self, marginal: Array) -> Self:
@@ -96,7 +100,7 @@ class IndexedConstraint:
         return (np.arange(self.wanted.size)[:, None] == self.cell_of).astype(float)
 
     def spread(self, cells: Array, elsewhere: float = 0.0) -> Array:
-        """One number for each cell, flat, as one for each combination of outcomes."""
+        """Expand one number for each cell to one for each combination of outcomes."""
         return cells if self.is_plain else np.concatenate((cells, [elsewhere]))[self.cell_of]
 
     def cell(self, index: int) -> dict[str, str]:

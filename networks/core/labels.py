@@ -1,4 +1,4 @@
-"""Telling apart the nodes that share a title. Only names have to be unique."""
+"""Makes nodes that share a title distinguishable on pages, by adding their names."""
 
 from collections import Counter
 from dataclasses import replace

@@ -20,6 +20,8 @@ Mask = NDArray[np.bool_]
 
 @dataclass(frozen=True)
 class Lineage:
+    """For each outcome that a split or a merge made, the older outcomes that it stands for."""
+
     made: Mapping[tuple[str, str], frozenset[str]] = field(default_factory=dict)
     """For the keys of a node and of a new outcome, the keys of all the outcomes that it stands for, wholly or in part.
 

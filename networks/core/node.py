@@ -26,7 +26,10 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class Node:
-    """Make a changed copy with `dataclasses.replace`. What is left out gets its default from the rest."""
+    """A chance, decision or utility node, with its outcomes, parents and table.
+
+    Make a changed copy with `dataclasses.replace`. What is left out gets its default from the rest.
+    """
 
     name: str
     outcomes: tuple[str, ...]
@@ -50,7 +53,7 @@ class Node:
     """The parameters that the table was made from. Dropped as soon as the table departs from them."""
 
     # Every field from here on is a *detail*: it is stored, compared, reverted and rebased with no code of its own.
-    # Give it an immutable default, a type that pydantic can read from JSON, and a key of the same name in `FiledNode`.
+    # Give it an immutable default, a type that pydantic can read from JSON, and a key of the same name in `NodeInFile`.
     ordered: bool = field(default=False, metadata={"noun": "ordering"})
     """Whether the outcomes are the steps of a scale, in the order in which they are listed."""
 
@@ -67,7 +70,7 @@ class Node:
 
     @property
     def label(self) -> str:
-        """What a person reads."""
+        """The node's title, or its name if it has none."""
         return self.title or self.name
 
     @property
@@ -113,7 +116,7 @@ class Node:
         return content.hexdigest()
 
     def has_table_of(self, other: "Node") -> bool:
-        """Whether the digests agree. Versions share most of their nodes, which then need no hashing."""
+        """Whether the two nodes have the same entries and origins. Nodes that versions share need no hashing."""
         return self is other or self.table_digest == other.table_digest
 
     def index(self, outcome: str) -> int:

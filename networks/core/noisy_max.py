@@ -14,6 +14,8 @@ Distribution = tuple[float, ...]
 
 @dataclass(frozen=True)
 class NoisyMax:
+    """The parameters of a noisy-MAX table."""
+
     tag = "noisy_max"
 
     strengths: tuple[tuple[int, ...], ...]

@@ -1,4 +1,4 @@
-"""Probabilities as people read them. Rounding never makes a rare event look impossible, or a likely one certain."""
+"""Formats probabilities and utilities for display. Rounding never makes an event look impossible or certain."""
 
 from math import floor, isnan, log10
 

@@ -1,4 +1,4 @@
-"""Where each entry of a table came from.
+"""Records where each entry of a table came from (imported, assessed, derived, fitted), and in which version.
 
 A table has a parallel array of stamps. A stamp holds an `Origin` in its low byte, and above that the
 number of the version that set the entry, or 0 while that version has no number yet. So a bare `Origin` is
@@ -49,12 +49,15 @@ def numbered(stamped: Stamps, version: int) -> Stamps:
 
 
 def packed(stamped: Stamps) -> Stamps:
-    """The stamps as the database holds them: from the top, the origin's high five bits, the version, its low three."""
+    """Rearrange the stamps' bits for the database: from the top, the origin's high five, the version, its low three."""
     return np.asarray((stamped & 0xF8) << 24 | versions_of(stamped) << 3 | stamped & 7, np.uint32)
 
 
 def unpacked(stored: Stamps, version: int) -> Stamps:
-    """The inverse of `packed`, and then `numbered`. Most tables hold only small origins, and take the short way."""
+    """Read stamps from the database, giving `version` to those that have none.
+
+    Most tables hold only small origins, which need no rearranging.
+    """
     if stored.max(initial=0) < 8:
         return stored | np.uint32(version << _BITS)
     return numbered(np.asarray(stored >> 3 << _BITS | stored >> 24 & 0xF8 | stored & 7, np.uint32), version)

@@ -1,7 +1,8 @@
 """Stored references to some outcomes of a node, which stay right while the network changes. Saved cases use them.
 
-Such a *pin* names them by their keys, so a rename does not touch it. A split or a merge changes the node's set of keys,
-and the pin then gains a meaning for the new set. It keeps its earlier meanings, so it also holds after a revert.
+A reference names the outcomes by their keys, so a rename does not touch it. A split or a merge changes the node's set
+of keys, and the reference then gains a meaning for the new set. It keeps its earlier meanings, so it also holds after a
+revert.
 """
 
 from collections.abc import Iterable
@@ -18,7 +19,7 @@ from networks.core.node import Node
 
 
 class Meaning(Shape):
-    """Which outcomes a pin means while its node has one particular set of outcomes."""
+    """Which outcomes a reference means while its node has one particular set of outcomes."""
 
     among: tuple[str, ...]
     """The keys of all the node's outcomes."""
@@ -53,21 +54,24 @@ def reference_to(node: Node, outcomes: Iterable[str]) -> OutcomeReference:
     return OutcomeReference(key=node.key, name=node.name, meanings=(_meaning(node, outcomes),))
 
 
-def carried(pin: OutcomeReference, before: Network, after: Network, lineage: Lineage) -> OutcomeReference:
-    """The pin for `after`, which a change with this lineage made from `before`. A split outcome means all its parts."""
-    node = after.source.by_key.get(pin.key)
+def carried(reference: OutcomeReference, before: Network, after: Network, lineage: Lineage) -> OutcomeReference:
+    """Update a reference for `after`, which a change with this lineage made from `before`.
+
+    A reference to an outcome that was split comes to mean all its parts.
+    """
+    node = after.source.by_key.get(reference.key)
     if node is None or lineage.sources(node.key, node.outcome_keys) == set(node.outcome_keys):
-        return pin
+        return reference
     try:
-        name, outcomes = pin.on(before)
+        name, outcomes = reference.on(before)
     except Error:
-        return pin
+        return reference
     try:
         (chosen,) = lineage.carry(before[name], node, np.isin([before[name].outcomes], outcomes))
         meaning = _meaning(node, compress(node.outcomes, chosen))
     except Error as error:
         meaning = Meaning(among=node.outcome_keys, chosen={}, lost=str(error))
-    return OutcomeReference(key=pin.key, name=node.name, meanings=(meaning, *pin.meanings))
+    return OutcomeReference(key=reference.key, name=node.name, meanings=(meaning, *reference.meanings))
 
 
 def _meaning(node: Node, outcomes: Iterable[str]) -> Meaning:

@@ -1,4 +1,4 @@
-"""Looking at tables a few rows at a time. Only the rows that are asked for are spelt out."""
+"""Lazy sequences of table rows, for pages and REST to show a few at a time, each entry with its origin."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -26,6 +26,8 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True)
 class Row:
+    """One row of a node's table: the numbers for one combination of its parents' outcomes."""
+
     network: Network
     node: Node
     index: int
@@ -87,6 +89,7 @@ class Rows(Sequence[Row]):
 
 
 def table_of(network: Network, name: str) -> Node:
+    """The named node, which is refused if it has no table."""
     if not network[name].has_table:
         raise Error(f'"{name}" is a decision or a weighted sum, so it has no table.')
     return network[name]
@@ -102,4 +105,5 @@ def matching_rows(network: Network, name: str, given: Mapping[str, str]) -> Rows
 
 
 def unassessed_rows(network: Network) -> Rows:
+    """The rows of the network's source that hold fillers which nobody has accepted."""
     return Rows(network.source, {node.name: node.unassessed_rows for node in unassessed(network.source)})

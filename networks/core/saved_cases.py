@@ -1,4 +1,4 @@
-"""Saved cases, a network's regression tests: given some findings, what a target node should come to."""
+"""Runs saved cases, a network's regression tests: given some evidence, what a target node's probability should be."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -34,6 +34,8 @@ class Case:
 
 @dataclass(frozen=True)
 class Verdict:
+    """Whether a saved case passes, with the probability that was found."""
+
     probability: float | None
     """The total for the case's outcomes, unless the case could not be run."""
     reason: str = ""

@@ -1,4 +1,4 @@
-"""What makes a network valid. Every network that is read or proposed passes through `checked`."""
+"""Checks that a network is valid: its names, arcs, sizes and tables. Whatever is read or proposed is checked here."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -20,6 +20,7 @@ ROUNDING = 0.02 + EXACT
 
 
 def checked(network: Network) -> Network:
+    """Return the network if it is valid, and otherwise raise an `Error` that names the first fault."""
     check_structure(network)
     for node in network:
         if node.has_table:
@@ -28,7 +29,7 @@ def checked(network: Network) -> Network:
 
 
 def check_structure(network: Network) -> None:
-    """All that can be checked without the numbers, so call it before allocating tables."""
+    """Check everything but the numbers. Call it before allocating tables, since it also checks their sizes."""
     if len(network.nodes) > limits.NODES:
         raise TooLarge(f"The network has {len(network.nodes):,} nodes, and the limit is {limits.NODES:,}.")
     entries = sum(check_node(network, node) for node in network)
@@ -60,6 +61,7 @@ def table_size(name: str, shape: tuple[int, ...]) -> int:
 
 
 def repeated(names: Iterable[str]) -> list[str]:
+    """The names that occur more than once."""
     names = list(names)
     return [] if len(set(names)) == len(names) else [name for name, n in Counter(names).items() if n > 1]
 

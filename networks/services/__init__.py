@@ -1,1 +1,1 @@
-"""What can be done to a network. Each function checks its own permissions."""
+"""The actions on stored networks that pages and REST share. Each function checks its own permissions."""

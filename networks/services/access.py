@@ -1,4 +1,4 @@
-"""Who may do what with a network."""
+"""Finds the networks and versions that a user may see, and checks their role in a network."""
 
 from uuid import UUID
 
@@ -15,6 +15,7 @@ def networks_of(user: User) -> QuerySet[Network]:
 
 
 def network_for(user: User, network_id: UUID, role: Role = Role.VIEWER) -> Network:
+    """The network with this id, if the user has at least `role` in it. See `require`."""
     require(user, network_id, role)
     return Network.objects.select_related("head").get(pk=network_id)
 
@@ -30,7 +31,10 @@ def version_of(network: Network, number: int | None) -> Version:
 
 
 def require(user: User, network_id: UUID, role: Role) -> None:
-    """An outsider is told that the network does not exist, since its existence is private too."""
+    """Raise `PermissionDenied` unless the user has at least `role` in the network.
+
+    An outsider gets `Http404` instead, since the network's existence is private too.
+    """
     held = role_of(user, network_id)
     if held is None:
         raise Http404("There is no such network, or you are not one of its members.")
@@ -48,5 +52,6 @@ def role_of(user: User, network_id: UUID) -> Role | None:
 
 
 def at_least(role: Role) -> list[Role]:
+    """This role and all higher ones."""
     roles = list(Role)
     return roles[roles.index(role) :]

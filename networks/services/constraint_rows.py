@@ -1,4 +1,4 @@
-"""Turning a constraint into its database row, and back."""
+"""Converts a constraint to its database row, and back."""
 
 import json
 from hashlib import sha256
@@ -15,7 +15,7 @@ _ENTRY = "<f8"
 
 
 def constraint_row(network: models.Network, value: Network, constraint: Constraint) -> models.Constraint:
-    """An unsaved row. `value` is the network in whose names the constraint is written."""
+    """The constraint as an unsaved database row. `value` is the network in whose names it is written."""
     fields: dict[str, Any] = {"name": constraint.name, **keys_of(value, constraint), "source": constraint.source}
     tables = {"entries": constraint.table, "stated": constraint.stated}
     packed = {name: table.astype(_ENTRY).tobytes() for name, table in tables.items() if table is not None}

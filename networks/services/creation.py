@@ -1,4 +1,4 @@
-"""Starting a network, with its creator as the owner."""
+"""Creates a network from a file's contents, from nothing or from the example, with its creator as the owner."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -21,7 +21,10 @@ from networks.signals import example_created
 def create_network(
     user: User, value: NetworkValue, message: str, import_report: Sequence[Any] = (), **details: str
 ) -> Network:
-    """`details` may set the subject, and a name and description other than the value's."""
+    """Store `value` as version 1 of a new network.
+
+    `details` may set the subject, and a name and description other than the value's.
+    """
     check_details(details)
     value = laid_out_and_planned(value)
     # A file may call its network anything, and a name is one short line.
@@ -38,7 +41,10 @@ def create_network(
 
 
 def laid_out_and_planned(value: NetworkValue) -> NetworkValue:
-    """The network laid out and with its inference plan: the slow part of storing, to be done before a transaction."""
+    """Give the nodes positions and the network an inference plan.
+
+    This is the slow part of storing a network, so do it before opening a transaction.
+    """
     return with_plan(laid_out(value))
 
 

@@ -1,4 +1,4 @@
-"""The JSON that a network's page fetches. It follows from a version alone, so it is cached."""
+"""Caches the JSON from which the browser draws a version's graph and its marginals."""
 
 from collections.abc import Mapping, Sequence
 

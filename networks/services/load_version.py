@@ -1,4 +1,4 @@
-"""Reading a stored version as a network value. Versions never change, so each process caches them."""
+"""Loads a stored version from the database as an immutable `Network`. Versions never change, so they are cached."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -31,7 +31,7 @@ _AS_TEXT = {f"{name}_json": Cast(name, TextField()) for name in ("position", "pa
 
 
 class _Stored(NamedTuple):
-    """A node, with what else its row says."""
+    """A node, with the other columns of its database row."""
 
     rank: int
     pk: int
@@ -47,7 +47,7 @@ class _Loaded(NamedTuple):
 
 
 _reading = [Lock() for _ in range(64)]
-"""A page fetches its parts at once, and these make them wait for one reading of the version."""
+"""Locks by which concurrent requests for one version wait for a single reading of it from the database."""
 
 
 def load(version: models.Version) -> Network:

@@ -1,4 +1,8 @@
-"""Taking turns on a network."""
+"""A database lock on one network, held until the transaction ends.
+
+It stops two transactions from acting on the same stale read: two merges, two requests taking one number, or two owners
+each leaving the network to the other.
+"""
 
 from uuid import UUID
 
@@ -8,5 +12,5 @@ from networks.models import Network
 
 
 def lock(network_id: UUID) -> None:
-    """Until the transaction ends. It is a write that changes nothing, since SQLite has no SELECT FOR UPDATE."""
+    """Wait for the network's lock, and take it. This is a write that changes nothing, as SQLite has no FOR UPDATE."""
     Network.objects.filter(pk=network_id).update(revision=F("revision"))

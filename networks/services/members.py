@@ -88,7 +88,10 @@ def withdraw_invitation(user: User, network: Network, invitation_id: UUID) -> No
 
 @receiver(invitation_opened)
 def _obstacle_for_a_member(invitation: Invitation, user: User, **_: Any) -> str:
-    """A member can use only an invitation to their own address and to a higher role. Others are left for others."""
+    """Why this user cannot accept the invitation, or "" if they can.
+
+    A member can use only an invitation to their own address and to a higher role.
+    """
     assert invitation.network
     held = role_of(user, invitation.network)
     if held is None or (invitation.is_addressed_to(user) and held not in at_least(Role(invitation.role))):

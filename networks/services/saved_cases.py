@@ -1,4 +1,4 @@
-"""Keeping saved cases, and running them on versions and on proposals."""
+"""Stores a network's saved cases, carries them through changes, and runs them on versions and on proposals."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -27,6 +27,8 @@ from networks.services.load_version import load, load_for_display
 
 @dataclass(frozen=True)
 class CaseResult:
+    """The result of running one saved case on one network."""
+
     saved: SavedCase
     case: Case | None
     """In the names of the version that it ran on, unless it could not be carried there."""
@@ -52,9 +54,9 @@ def cases_after(base: Version, proposed: NetworkValue, lineage: Lineage) -> list
 def remains_of(version: Version, saved: SavedCase) -> Case:
     """The case without whatever `version` no longer has, as a start for mending it."""
     found = []
-    for pin in _pins(saved):
+    for reference in _references(saved):
         try:
-            found.append(pin.on(load(version)))
+            found.append(reference.on(load(version)))
         except Error:
             found.append(("", ()))
     (target, outcomes), *evidence = found
@@ -63,7 +65,7 @@ def remains_of(version: Version, saved: SavedCase) -> Case:
 
 
 def result_on(version: Version, saved: SavedCase) -> CaseResult:
-    return _result(saved, _pins(saved), load_for_display(version), lambda case: _verdict(version, case))
+    return _result(saved, _references(saved), load_for_display(version), lambda case: _verdict(version, case))
 
 
 def results_on(version: Version) -> list[CaseResult]:
@@ -82,9 +84,9 @@ def results_after(base: Version, proposed: NetworkValue, lineage: Lineage) -> li
 def carry_cases(base: Version, merged: Version, lineage: Lineage) -> None:
     """Updates the stored cases for a merge. Call it in that transaction, after `advance` has locked `save_case` out."""
     for saved in base.network.cases.all():
-        pins = _carried(saved, base, load(merged), lineage)
-        if pins != _pins(saved):
-            SavedCase.objects.filter(pk=saved.pk).update(**_stored(pins))
+        references = _carried(saved, base, load(merged), lineage)
+        if references != _references(saved):
+            SavedCase.objects.filter(pk=saved.pk).update(**_stored(references))
 
 
 def save_case(
@@ -95,7 +97,7 @@ def save_case(
     value = load(network.latest)
     parse(Name, case.name, "The name")
     check_case(case, value)
-    pins = [
+    references = [
         reference_to(value[name], outcomes) for name, outcomes in [(case.target, case.outcomes), *case.evidence.items()]
     ]
     low, high = case.range or (None, None)
@@ -104,7 +106,7 @@ def save_case(
         "low": low,
         "high": high,
         "order": [value[name].key for name in case.order],
-        **_stored(pins),
+        **_stored(references),
     }
     with _unique(case.name), transaction.atomic():
         _keep_merges_out(network)
@@ -139,23 +141,23 @@ def _unique(name: str) -> Iterator[None]:
         raise Error(f'This network already has a saved case called "{name}". Choose another name.') from None
 
 
-def _pins(saved: SavedCase) -> list[OutcomeReference]:
-    """The pin of the target, and then those of the findings."""
-    return [OutcomeReference.model_validate(pin) for pin in (saved.target, *saved.evidence)]
+def _references(saved: SavedCase) -> list[OutcomeReference]:
+    """The stored references to the case's target, and then to its findings."""
+    return [OutcomeReference.model_validate(reference) for reference in (saved.target, *saved.evidence)]
 
 
-def _stored(pins: Sequence[OutcomeReference]) -> dict[str, Any]:
-    target, *evidence = (pin.model_dump(mode="json") for pin in pins)
+def _stored(references: Sequence[OutcomeReference]) -> dict[str, Any]:
+    target, *evidence = (reference.model_dump(mode="json") for reference in references)
     return {"target": target, "evidence": evidence}
 
 
 def _carried(saved: SavedCase, base: Version, after: NetworkValue, lineage: Lineage) -> list[OutcomeReference]:
-    return [carried(pin, load(base), after, lineage) for pin in _pins(saved)]
+    return [carried(reference, load(base), after, lineage) for reference in _references(saved)]
 
 
-def _resolved(saved: SavedCase, pins: Sequence[OutcomeReference], network: NetworkValue) -> Case | Error:
+def _resolved(saved: SavedCase, references: Sequence[OutcomeReference], network: NetworkValue) -> Case | Error:
     try:
-        (target, outcomes), *evidence = (pin.on(network) for pin in pins)
+        (target, outcomes), *evidence = (reference.on(network) for reference in references)
     except Error as error:
         return error
     return Case(saved.name, dict(evidence), target, outcomes, saved.range, _order(saved, network))
@@ -168,9 +170,9 @@ def _order(saved: SavedCase, network: NetworkValue) -> tuple[str, ...]:
 
 
 def _result(
-    saved: SavedCase, pins: Sequence[OutcomeReference], network: NetworkValue, judge: Callable[[Case], Verdict]
+    saved: SavedCase, references: Sequence[OutcomeReference], network: NetworkValue, judge: Callable[[Case], Verdict]
 ) -> CaseResult:
-    case = _resolved(saved, pins, network)
+    case = _resolved(saved, references, network)
     if isinstance(case, Error):
         return CaseResult(saved, None, Verdict(None, str(case)))
     return CaseResult(saved, case, judge(case), *described(case, network))

@@ -1,4 +1,4 @@
-"""Searching the list of one's networks."""
+"""Searches a user's networks by name and description."""
 
 import re
 

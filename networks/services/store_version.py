@@ -1,4 +1,4 @@
-"""Writing a network value as a version, at the cost of only what differs from its parent."""
+"""Writes a `Network` to the database as a new version, storing only the nodes that differ from its parent version."""
 
 import json
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The tag in an exported file that names its version, so that the file can come back with only its real edits."""
+"""Makes and reads the tag by which an exported file names its version, so that its later edits can be found."""
 
 from uuid import UUID
 

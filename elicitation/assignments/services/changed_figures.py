@@ -1,4 +1,4 @@
-"""Whether a table's numbers have changed since an expert looked at them.
+"""Detects whether a table's numbers have changed since an expert looked at them.
 
 A confirmation says that a table's existing figures are still right. After a rebase those may be other figures, which
 the expert has never seen, so the confirmation lapses and is asked again.
@@ -23,7 +23,7 @@ def figures_changed(table: str, seen: UUID | str, now: Version) -> bool:
 
 @cached(key=lambda table, seen, now: (table, seen, now.pk))
 def _differs(table: str, seen: str, now: Version) -> bool:
-    """Names, titles and the order of parents and outcomes make no difference."""
+    """Compare the table in the two versions, ignoring names, titles and the order of parents and outcomes."""
     before, after = load(Version.objects.select_related("network").get(pk=seen)).source, load(now).source
     old, new = before.by_key.get(table), after.by_key.get(table)
     if not (old and new and new.has_table):

@@ -1,4 +1,4 @@
-"""Whose confirmations count, table by table.
+"""Groups a panel's experts by what they confirm about each table, and decides whose confirmations count.
 
 A *confirmation set* is all that one expert confirms for one table. Answers given under different sets are answers to
 different questions, and cannot be pooled. So where the sets differ the engineer decides for one, which then holds for
@@ -25,6 +25,8 @@ Decisions = dict[str, Chosen]
 
 @dataclass
 class ConfirmationSet:
+    """The special cases and shortcuts that some experts all confirm for one table."""
+
     chosen: Chosen
     plan: Plan
     """The plan of its first holder."""
@@ -38,22 +40,30 @@ class ConfirmationSet:
 
 
 def panel_of(change: ChangeRequest) -> Panel:
+    """The request's `Panel`, which is unsaved if the engineer has settled nothing yet."""
     return Panel.objects.defer("overview").filter(change=change).first() or Panel(change=change)
 
 
 def counted_assignments(change: ChangeRequest) -> QuerySet[Assignment]:
+    """The request's assignments, without those that are set aside."""
     return change.assignments.filter(set_aside=False)
 
 
 def expert_spoke(assignment: Assignment) -> None:
-    """Call first in a transaction that stores what an expert said. The proposal lapses, unless they are set aside."""
+    """Lock the request and drop its proposal, because an expert's answers or confirmations are about to change.
+
+    Call it first in the transaction that stores them. The proposal stays if the expert is set aside.
+    """
     update(assignment.change)
     if counted_assignments(assignment.change).filter(pk=assignment.pk).exists():
         drop_proposal(assignment.change)
 
 
 def decisions(change: ChangeRequest) -> Decisions:
-    """Those that still hold. One lapses when the table's figures change, or what can be confirmed about it."""
+    """The engineer's decisions about whose confirmations to follow, without those that have lapsed.
+
+    A decision lapses when the table's numbers change, or when something else can be confirmed about it.
+    """
     return {
         table: decision["chosen"]
         for table, decision in panel_of(change).decisions.items()
@@ -62,10 +72,12 @@ def decisions(change: ChangeRequest) -> Decisions:
 
 
 def offered_in(change: ChangeRequest, table: str) -> list[str]:
+    """The ids of the special cases and shortcuts that the request offers for the table with this key."""
     return sorted(offer.id for offer in plan_for(change, {}).offers if offer.table.key == table)
 
 
 def has_lapsed(confirmation: Confirmation, change: ChangeRequest) -> bool:
+    """Whether the expert said yes to numbers that a rebase has since changed."""
     return confirmation.holds and figures_changed(confirmation.table, confirmation.base_id, change.base)
 
 
@@ -92,7 +104,10 @@ def chosen_by(assignment: Assignment, decided: Decisions | None = None) -> Chose
 
 
 def confirmation_sets(change: ChangeRequest) -> dict[str, list[ConfirmationSet]]:
-    """For each table's key its sets, the commonest first. To answer without confirming anything is a set too."""
+    """For each table's key, the different sets that experts confirm, the commonest first.
+
+    An expert who answers without confirming anything holds the empty set.
+    """
     experts = counted_assignments(change).filter(only=[])
     answers = Answer.objects.filter(question__edition__assignment__in=experts)
     spoken = set(answers.values_list("question__edition__assignment", "question__table").distinct())
@@ -110,7 +125,7 @@ def confirmation_sets(change: ChangeRequest) -> dict[str, list[ConfirmationSet]]
 
 
 def agreed_choices(by_table: dict[str, list[ConfirmationSet]], decided: Decisions) -> Chosen:
-    """The engineer's decisions, and for the other tables the commonest set."""
+    """The confirmations that the pooled answers follow: the engineer's decisions, or else the commonest sets."""
     return _together({table: found[0].chosen for table, found in by_table.items()} | decided)
 
 

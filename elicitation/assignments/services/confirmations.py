@@ -1,4 +1,7 @@
-"""One expert's confirmations. The form takes them a step at a time, and a program states them all at once."""
+"""Lists what one expert is asked to confirm, and stores their replies.
+
+The form takes the replies one step at a time, and a program states them all at once.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -17,7 +20,10 @@ from groundwork.errors import Error
 
 @dataclass(frozen=True)
 class Step:
-    """A special case, or the shortcuts for one change to one table, of which at most one holds."""
+    """One page of confirming: a special case, or the shortcuts for one change to one table.
+
+    At most one of a step's offers can hold.
+    """
 
     offers: list[Offer]
     asked: list[Offer]
@@ -30,6 +36,7 @@ class Step:
 
     @property
     def held(self) -> Confirmation | None:
+        """The reply that confirms one of the offers, if there is one."""
         return next((reply for reply in self.replies.values() if reply.holds), None)
 
     @property
@@ -38,11 +45,15 @@ class Step:
 
 
 def own_plan(assignment: Assignment) -> Plan:
+    """The plan that this expert's questions come from, given their confirmations and the engineer's decisions."""
     return plan_for(assignment.change, chosen_by(assignment))
 
 
 def steps(assignment: Assignment) -> list[Step]:
-    """Table by table. Which shortcuts are offered depends on the replies about the special cases."""
+    """The steps of confirming for this expert, table by table.
+
+    Which shortcuts are offered depends on the replies about the special cases.
+    """
     if assignment.only:
         return []
     change, decided = assignment.change, decisions(assignment.change)
@@ -60,18 +71,24 @@ def steps(assignment: Assignment) -> list[Step]:
     found = []
     for _, group in sorted(groups.items()):
         offers = sorted(group, key=lambda offer: (-offer.saves, offer.case))
-        fitting = {offer.id: replies[offer.id] for offer in offers if _fits(offer, replies, confirmed)}
+        fitting = {offer.id: replies[offer.id] for offer in offers if _has_valid_reply(offer, replies, confirmed)}
         found.append(Step(offers, [offer for offer in offers if offer.id in asked], fitting))
     return found
 
 
 def on_offer(plan: Plan) -> list[Offer]:
-    """What is confirmed, and whatever could save more than it costs to ask, also if the plan would not ask it."""
+    """The offers that an expert may choose from: those that are confirmed, or could save more than they cost.
+
+    These include some that the plan would not put to the expert unasked.
+    """
     return [offer for offer in plan.confirmable if offer.chosen is not None or offer.is_worth_asking]
 
 
-def _fits(offer: Offer, replies: Mapping[str, Confirmation], confirmed: Mapping[str, Offer]) -> bool:
-    """A confirmation whose figures have changed, or whose chosen outcome or parent has gone, is asked again."""
+def _has_valid_reply(offer: Offer, replies: Mapping[str, Confirmation], confirmed: Mapping[str, Offer]) -> bool:
+    """Whether the offer has a reply that still applies.
+
+    A confirmation whose numbers have changed, or whose chosen outcome or parent has gone, is asked again.
+    """
     return offer.id in replies and (offer.id in confirmed or not replies[offer.id].holds)
 
 
@@ -89,13 +106,13 @@ def set_confirmations(assignment: Assignment, confirmations: Any) -> None:
     """Confirm these, in the JSON shape of `plan`, and refuse everything else that is on offer."""
     plan = plan_for(assignment.change, {}).confirming(confirmations)
     chosen = {offer.id: sorted(offer.chosen) for offer in plan.offers if offer.chosen is not None}
-    decided, standing = decisions(assignment.change), chosen_by(assignment)
+    decided, in_force = decisions(assignment.change), chosen_by(assignment)
     own = []
     for offer in plan.offers:
         is_covered, is_settled = assignment.covers(offer.table.key), assignment.only or offer.table.key in decided
         if is_covered and not is_settled:
             own.append(offer)
-        elif offer.id in chosen and (not is_covered or chosen[offer.id] != standing.get(offer.id)):
+        elif offer.id in chosen and (not is_covered or chosen[offer.id] != in_force.get(offer.id)):
             reason = "is settled by the engineer" if is_covered else "is not part of this assignment"
             raise Error(f'The table of "{offer.table.name}" {reason}. Leave its confirmations out.')
     with transaction.atomic():

@@ -1,4 +1,7 @@
-"""Storing an edition of an assignment's questions: only what has changed, and in short transactions."""
+"""Stores a new edition of an assignment's questions after an edit, a rebase or a confirmation has changed them.
+
+Only the questions that differ are written, in short transactions.
+"""
 
 from collections.abc import Sequence
 
@@ -64,7 +67,10 @@ def write_questions(
 
 
 def if_unchanged(assignment: Assignment, edition: Edition) -> QuerySet[Assignment]:
-    """The assignment's row, unless an answer has arrived or another process has taken the edition for a newer plan."""
+    """A query set that matches the assignment only if nothing has happened since it was read, for a conditional update.
+
+    It is empty if an answer has arrived, or another process has taken the edition for a newer plan.
+    """
     is_same = Exists(Edition.objects.filter(pk=edition.pk, digest=edition.digest))
     return Assignment.objects.filter(is_same, pk=assignment.pk, saves=assignment.saves)
 

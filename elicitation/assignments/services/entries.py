@@ -1,4 +1,4 @@
-"""Turning what an expert enters into the numbers that answer a question.
+"""Turns what an expert types into the checked numbers that answer a question.
 
 A question has *parts*: its outcomes, and then its remainder. The expert may leave any one of them to be worked out.
 """
@@ -18,7 +18,7 @@ from networks.core.spreadsheets.typed import read_number
 
 @dataclass(frozen=True)
 class Entry:
-    """An answer on its way in, with one of `numbers`, `typed` and `unknown`."""
+    """An answer as it was sent, before it is checked. It has exactly one of `numbers`, `typed` and `unknown`."""
 
     question: str
     numbers: object = None
@@ -53,12 +53,12 @@ def numbers_of(entry: Entry, question: Question) -> list[float] | None:
 
 
 def read_part(text: str, out_of: int) -> float:
-    """The number in one box. Out of 10,000 or more, the text `1,900` is a count and not a decimal."""
+    """Read the number that was typed in one box. Out of 10,000 or more, `1,900` is a count and not a decimal."""
     return read_number(text, out_of, "." if out_of > 1_000 and "." not in text else "").value
 
 
 def from_parts(question: Question, parts: Sequence[float | None]) -> list[float]:
-    """The answer that the parts make. A part that is None gets what the others leave."""
+    """Check a number for each part, and return the answer that they make. A part that is None gets the rest."""
     if len(parts) != _part_count(question):
         raise Error(f"The answer for {question} has {counted(len(parts), 'part')}, and needs {_part_count(question)}.")
     stated = [part for part in parts if part is not None]

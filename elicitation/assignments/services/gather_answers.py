@@ -1,4 +1,7 @@
-"""Which answers apply to a plan: from each edition, those that still mean the same, and of those the latest."""
+"""Collects the stored answers that apply to a given plan, whichever edition of the questions they were given to.
+
+An answer applies if its question still means the same. Of several that apply, the latest counts.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -14,6 +17,8 @@ from elicitation.core.questions.carried_answers import carry
 
 
 class GivenAnswer(NamedTuple):
+    """An expert's answer to one question of a plan."""
+
     given_at: datetime
     answer: int
     numbers: list[float] | None
@@ -69,4 +74,5 @@ def by_table(plan: Plan, gathered: GivenAnswers) -> dict[str, GivenAnswers]:
 
 
 def numbers_in(gathered: GivenAnswers) -> dict[str, list[float]]:
+    """The answers' numbers by question id, without the answers "I don't know"."""
     return {key: given.numbers for key, given in gathered.items() if given.numbers is not None}

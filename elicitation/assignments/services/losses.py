@@ -1,4 +1,7 @@
-"""What an edit, a rebase or a decision would put out of use, so that the engineer is told before it happens."""
+"""Says which answers and confirmations an edit, a rebase or a decision would put out of use.
+
+The engineer is shown these sentences before the action is carried out.
+"""
 
 from collections.abc import Iterator, Sequence
 from copy import copy
@@ -45,8 +48,10 @@ def out_of_use(assignment: Assignment, before: Plan, after: Plan) -> dict[str, i
     """For each table's key, how many of the expert's answers apply to the plan `before` and not to `after`."""
     if before is after:
         return {}
-    kept = set().union(*(ids for table, ids in answers_in_use(assignment, after).items() if assignment.covers(table)))
-    lost = {table: len(ids - kept) for table, ids in answers_in_use(assignment, before).items()}
+    still_used = set().union(
+        *(ids for table, ids in answers_in_use(assignment, after).items() if assignment.covers(table))
+    )
+    lost = {table: len(ids - still_used) for table, ids in answers_in_use(assignment, before).items()}
     return {table: count for table, count in lost.items() if count and assignment.covers(table)}
 
 

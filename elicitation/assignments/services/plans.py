@@ -1,4 +1,4 @@
-"""The plans behind a request's assignments."""
+"""Gets the plan of a stored change request, which says what must be asked, for a given set of confirmations."""
 
 import json
 from collections.abc import Mapping
@@ -17,6 +17,7 @@ Chosen = Mapping[str, list[str]]
 
 
 def plan_for(change: ChangeRequest, chosen: Chosen) -> Plan:
+    """The request's plan with the `chosen` offers confirmed. Pass `{}` for the plan with nothing confirmed."""
     return plan_on(change.base, change.operations, _confirmations(change, chosen))
 
 
@@ -26,11 +27,15 @@ def _confirmations(change: ChangeRequest, chosen: Chosen) -> list[Any]:
 
 
 def plan_of(edition: Edition) -> Plan:
+    """The plan from which this edition's questions were made."""
     return plan_on(edition.base, edition.operations, edition.confirmations)
 
 
 def with_saved_cases(change: ChangeRequest, plan: Plan) -> tuple[Plan, list[Case]]:
-    """The same plan, ordering and bounding by the network's saved cases too."""
+    """The same plan with the saved cases as its evidence, for ranking questions and bounding an early stop.
+
+    It is returned with the saved cases that it uses.
+    """
     cases = [case for case in cases_after(change.base, plan.draft.network, plan.draft.lineage) if case.evidence]
     evidence = [{node: list(outcomes) for node, outcomes in case.evidence.items()} for case in cases]
     return plan_on(change.base, change.operations, plan.confirmations, evidence), cases

@@ -1,4 +1,4 @@
-"""An assignment's questions, stored with their rank, so that finding the next one is a single indexed query.
+"""Stores an assignment's questions in order of importance, so that finding the next one is a single indexed query.
 
 `prepare` and `rank_again` have the shape of a job: they do the long work, and return the short step that completes it.
 """
@@ -35,10 +35,12 @@ def with_answers(questions: QuerySet[Question]) -> QuerySet[Question]:
 
 
 def own_answers(assignment: Assignment) -> dict[str, list[float]]:
+    """The numbers that this expert has given, by question id."""
     return dict(questions_of(assignment).filter(numbers__isnull=False).values_list("key", "numbers"))
 
 
 def is_prepared(assignment: Assignment, plan: Plan) -> bool:
+    """Whether the assignment's stored questions are those of this plan."""
     return assignment.edition is not None and assignment.edition.digest == _digest(assignment, plan)
 
 
@@ -92,7 +94,7 @@ def rank_again(assignment: Assignment, edition: Edition) -> Callable[[], None]:
 
 
 def _queue(assignment: Assignment, plan: Plan, gathered: GivenAnswers) -> list[QuestionValue]:
-    """What is left to ask, the most important first, going by this expert's answers alone."""
+    """The questions that are left to ask, the most important first, going by this expert's answers alone."""
     settled = {key: given for key, given in gathered.items() if not given.is_sent_back}
     ranked = with_saved_cases(assignment.change, plan)[0].ranked(numbers_in(settled))
     return _own(assignment, [asked for asked in ranked if asked.id not in settled])

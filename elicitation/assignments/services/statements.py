@@ -15,6 +15,8 @@ from groundwork.wording import listed
 
 @dataclass(frozen=True)
 class Statement:
+    """The sentence that an expert is asked to confirm for one offer."""
+
     offer: Offer
     text: str
     prompts: list[tuple[str, Choice]]
@@ -72,7 +74,10 @@ def statement(words: Words, offer: Offer) -> Statement:
 
 
 def fingerprint(words: Words, plan: Plan, offers: list[Offer]) -> str:
-    """A digest of one table's statements, options and existing figures, by which a reply names what it was given to."""
+    """A digest of the statements, options and existing numbers that an expert is shown for one table.
+
+    A reply carries it, and is refused if any of those has changed since the page was drawn.
+    """
     said = sorted((o.id, statement(words, o).text, [choice.options for choice in o.choices]) for o in offers)
     old = plan.sheets[offers[0].table.name].table.old
     return sha256(repr(said).encode() + old.table.tobytes()).hexdigest()

@@ -1,4 +1,4 @@
-"""Questions in plain words: titles for names, and natural frequencies for probabilities.
+"""Puts questions and answers into plain words, with titles for names and natural frequencies for probabilities.
 
     Of 100 patients  who have pneumonia  and where Season is winter,  in how many is Fever…  none / mild / high
 
@@ -31,7 +31,7 @@ _PRONOUN = re.compile(r"^(who|that|which) ")
 
 
 class Phrase(NamedTuple):
-    """Words around the ones to be stressed."""
+    """A piece of a sentence, split so that a page can stress its middle."""
 
     before: str
     stressed: str
@@ -56,6 +56,7 @@ class Words:
         self._edited = {row.node: row for row in Wording.objects.filter(network=change.network_id)}
 
     def edited(self, node: Node) -> Wording:
+        """The engineer's wording for the node, or an empty one."""
         return self._edited.get(node.key) or Wording()
 
     def title(self, node: Node) -> str:
@@ -76,7 +77,10 @@ class Words:
         return [self.condition(self.network[parent], outcome) for parent, outcome in given.items()]
 
     def conditions(self, question: Question) -> list[Phrase]:
-        """Whom the question is about. Shares are asked of those who have the outcome that was split."""
+        """The phrases that say whom a question is about.
+
+        Shares are asked of those who have the outcome that was split.
+        """
         node = self.network[question.node]
         if question.form is not Form.SHARES:
             return self.given(question.given)
@@ -84,6 +88,7 @@ class Words:
         return [*self.given(question.given), Phrase(f"where {self.title(node)} is ", either)]
 
     def ask(self, question: Question) -> Phrase:
+        """The end of the question, such as "in how many is Fever…"."""
         node = self.network[question.node]
         if text := self.edited(node).question:
             return Phrase("", text)
@@ -94,6 +99,7 @@ class Words:
         )
 
     def parts(self, question: Question) -> list[str]:
+        """The label of each box in which the answer is typed."""
         node = self.network[question.node]
         if question.form is Form.UTILITY:
             return [self.title(node)]

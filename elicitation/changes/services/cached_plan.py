@@ -1,4 +1,4 @@
-"""The plan for some operations on a stored version. It follows from its arguments alone, so it is cached."""
+"""Caches the plan (what must be asked) for a list of operations on a stored version."""
 
 import json
 from collections.abc import Sequence

@@ -14,6 +14,8 @@ GoAhead = bool | Collection[str]
 
 
 class NeedsGoAhead(Stale):
+    """The action would put answers or confirmations out of use, and the user has not accepted that."""
+
     def __init__(self, losses: list[str]) -> None:
         super().__init__(" ".join([*losses, "To go on, accept these losses."]))
         self.losses = losses

@@ -20,6 +20,7 @@ _CLOSING = {Status.MERGED: "merged", Status.REJECTED: "rejected", Status.WITHDRA
 
 
 def change_for(user: User, network_id: UUID, number: int, role: Role = Role.VIEWER) -> ChangeRequest:
+    """The change request with this number, if the user has at least `role` in its network."""
     require(user, network_id, role)
     changes = ChangeRequest.objects.select_related("network__head", "base__network", "author", "proposal__network")
     change = changes.filter(network_id=network_id, number=number).first()

@@ -56,7 +56,7 @@ def store_edit(
 ) -> None:
     """Store any of `title`, `reason` and `operations`, if the request is still at `revision` and at `inputs`.
 
-    This asks nobody about answers that the edit puts out of use. Views call `drafting.revising`, which does.
+    This asks nobody about answers that the edit puts out of use. Views call `revise_change`, which does.
     """
     require_author(user, change)
     write = update
@@ -74,7 +74,7 @@ def withdraw(user: User, change: ChangeRequest) -> None:
 
 
 def require_author(user: User, change: ChangeRequest) -> None:
-    """Refuse anyone but the request's author. An approval would mean little if its maker could edit the request."""
+    """Refuse anyone but the request's author. An approval would mean little if a reviewer could edit the request."""
     require(user, change.network_id, Role.ENGINEER)
     if user.pk != change.author_id:
         raise PermissionDenied(f"Only {change.author}, who opened this change request, can edit it.")

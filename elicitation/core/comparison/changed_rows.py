@@ -32,7 +32,7 @@ class ChangedRow(Shape):
 
 
 class ChangedRows(Sequence[ChangedRow]):
-    """Each row is put together when it is asked for, so a page of a large table is quick."""
+    """The rows of a changed table, as a lazy sequence, so that a page of a large table is quick."""
 
     def __init__(self, table: TableDiff) -> None:
         self.table = table

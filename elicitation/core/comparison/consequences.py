@@ -1,6 +1,6 @@
-"""What going from one network to another does: the part of a review that needs inference.
+"""Works out the consequences of a change for review: moved marginals, moved answers, fillers and best policies.
 
-It is worked out once and kept as JSON. Whatever cannot be worked out, because a network is too large or rests on
+It is worked out once and stored as JSON. Whatever cannot be worked out, because a network is too large or rests on
 rows that nobody has assessed, is said in `notes`, and the rest can still be reviewed.
 """
 
@@ -42,6 +42,8 @@ class FillerCount(Shape):
 
 
 class ChangedChoice(Shape):
+    """A situation in which the best choice for a decision has changed."""
+
     decision: str
     given: dict[str, str]
     before: list[str]
@@ -62,6 +64,8 @@ class BestPolicy(Shape):
 
 
 class Consequences(Shape):
+    """What going from one network to another changes, as a reviewer is shown it."""
+
     summary: list[str]
     graph: GraphChange
     marginals: Movements

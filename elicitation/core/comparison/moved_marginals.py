@@ -1,4 +1,4 @@
-"""How far each node's marginal moves between two networks.
+"""Measures how far each node's marginal distribution moves between two networks.
 
 The distance is the total variation over the outcomes that both networks have, with all the others pooled as one.
 So a split or a merge that keeps the total moves nothing, and a new outcome moves by the probability that it takes.
@@ -14,7 +14,7 @@ from networks.core.network import Network
 from networks.core.node import Array, Kind, Node
 
 ROUNDING = 1e-9
-MOST_KEPT = 100
+MOST_LISTED = 100
 
 Marginals = Mapping[str, Array]
 """By the nodes' keys."""
@@ -44,11 +44,12 @@ class Movements(Shape):
 
 
 def movements(before: Network, then: Marginals, after: Network, now: Marginals) -> Movements:
+    """Compare the marginals `then` of the network `before` with the marginals `now` of `after`."""
     found = [_movement(before.by_key.get(key), then.get(key), after.by_key[key], p) for key, p in now.items()]
     distances = [movement.distance for movement in found if movement.distance is not None]
     shown = [m for m in found if _is_reshaped(m) or (m.distance or 0) > ROUNDING]
     shown.sort(key=lambda m: (not _is_reshaped(m), -(m.distance or 0)))
-    return Movements(moved=sum(d > ROUNDING for d in distances), compared=len(distances), nodes=shown[:MOST_KEPT])
+    return Movements(moved=sum(d > ROUNDING for d in distances), compared=len(distances), nodes=shown[:MOST_LISTED])
 
 
 def known_marginals(network: Network) -> tuple[Marginals, str]:

@@ -50,20 +50,20 @@ def neighbourhood(diff: Diff) -> Neighbourhood:
 
 def _marks(diff: Diff) -> dict[str, Mark]:
     """What happened to each node, by key. The weightiest things come first, and a node gets only one."""
-    kept, source = diff.kept_nodes, diff.after.source
+    pairs, source = diff.kept_nodes, diff.after.source
     constrained = [diff.after[name] for _, new in diff.constraints if new for name in new.axes]
     marks: dict[str, Mark] = {}
     for mark, nodes in [
         (Mark("success", "new"), [node for node in diff.new_nodes if node.name in source]),
         (Mark("error", "removed"), diff.removed_nodes),
-        (Mark("warning", "outcomes changed"), [b for a, b in kept if set(a.outcome_keys) != set(b.outcome_keys)]),
+        (Mark("warning", "outcomes changed"), [b for a, b in pairs if set(a.outcome_keys) != set(b.outcome_keys)]),
         (Mark("info", "table changed"), [table.node for table in diff.tables if not table.fitted]),
-        (Mark("info", "weights changed"), [b for a, b in kept if a.weights != b.weights]),
+        (Mark("info", "weights changed"), [b for a, b in pairs if a.weights != b.weights]),
         (Mark("violet", "added by the fit"), diff.new_nodes),
         (Mark("violet", "constrained"), constrained),
         (Mark("violet", "refitted"), [table.node for table in diff.tables]),
-        (Mark("accent", "renamed"), [b for a, b in kept if (a.name, a.title) != (b.name, b.title)]),
-        (Mark("accent", "outcomes edited"), [b for a, b in kept if a.outcome_labels != b.outcome_labels]),
+        (Mark("accent", "renamed"), [b for a, b in pairs if (a.name, a.title) != (b.name, b.title)]),
+        (Mark("accent", "outcomes edited"), [b for a, b in pairs if a.outcome_labels != b.outcome_labels]),
     ]:
         for node in nodes:
             marks.setdefault(node.key, mark)

@@ -15,6 +15,7 @@ NODES_DESCRIBED = 20
 
 
 def summary(diff: Diff) -> list[str]:
+    """The difference in sentences: nodes, arcs, outcomes, constraints, entries, the fit, and last of all appearance."""
     source = replace(diff, before=diff.before.source, after=diff.after.source)
     return [
         *_nodes(source),

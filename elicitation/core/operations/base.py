@@ -1,4 +1,4 @@
-"""What every operation is made of: fields that say what they refer to, a step, claims and a wording."""
+"""The base class of every operation, and the markers that say which of its fields name nodes and outcomes."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping
@@ -72,10 +72,10 @@ class BaseOperation(Shape):
 
     @abstractmethod
     def apply(self, draft: WorkingCopy) -> None:
-        """Do the operation to the draft, or raise `Error` with the reason why it cannot be done."""
+        """Do the operation to the working copy, or raise `Error` with the reason why it cannot be done."""
 
     def claims(self, draft: WorkingCopy) -> Iterable[Claim]:
-        """What it will replace that does not show in the draft, such as rows that it has an expert give again.
+        """What it will replace that does not show in the working copy, such as rows that an expert will give again.
 
         A rebase finds overlaps from these, and from whatever `apply` changes. It is called just before `apply`.
         """

@@ -16,7 +16,7 @@ CONSTRAINTS = Reference(lambda to, op, shapes: list(map(to.constraint, shapes)))
 
 
 class Integrate(BaseOperation):
-    """Each constraint restates any of the same name. The method, if given, holds for all the network's constraints."""
+    """Add constraints, each restating any of the same name. The method, if given, holds for all the constraints."""
 
     comes_last = True
 

@@ -1,4 +1,4 @@
-"""The operations that grow a network. They change its structure, and leave the tables that they touch to an expert."""
+"""The operations that add an outcome, a node or an arc, or split an outcome. Their tables are left to an expert."""
 
 from collections.abc import Iterable
 from dataclasses import replace

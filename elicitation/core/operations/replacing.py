@@ -1,4 +1,4 @@
-"""Putting and removing whole nodes, which is how a revert and an edited file say what they change."""
+"""The operation that replaces or removes whole nodes, by which a revert or an edited file says what it changes."""
 
 from dataclasses import replace
 from typing import Annotated, Literal
@@ -20,7 +20,7 @@ WHOLE_NODES = Reference(lambda to, op, shapes: to.whole_nodes(shapes))
 
 
 class ReplaceNodes(BaseOperation):
-    """Each node takes the place of the one with its key, or is new."""
+    """Put each node in the place of the one with its key, or add it if there is none, and remove the named nodes."""
 
     op: Literal["replace_nodes"]
     nodes: Annotated[list[NodeShape], WHOLE_NODES] = []

@@ -1,4 +1,4 @@
-"""Saying what an operation refers to in the names of another network, for a rebase or after a correction.
+"""Translates the node and outcome names in an operation to those of another network, for a rebase or a correction.
 
 A name is looked up on the network that the operation was written for, and the other network is asked what it calls
 the node or outcome with that key. Both have had the request's earlier operations done to them.

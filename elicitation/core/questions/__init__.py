@@ -1,1 +1,1 @@
-"""From the tables that a request leaves open to the questions about them, and from answers back to tables."""
+"""Works out the questions about the tables that a request leaves open, and fills those tables in from the answers."""

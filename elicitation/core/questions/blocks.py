@@ -1,4 +1,4 @@
-"""Questions, and the blocks in which a table holds those of one form.
+"""A question for an expert, and the block in which all of a table's questions of one form are held as arrays.
 
 A block is a few arrays however many questions it has, so counting, ranking and applying never build a `Question`.
 """
@@ -17,6 +17,8 @@ from networks.core.node import Array, Node
 
 
 class Form(StrEnum):
+    """What a question asks for: a whole row, the new outcomes' probabilities, the shares of a split, or a utility."""
+
     ROW = "row"
     NEW_OUTCOMES = "new_outcomes"
     SHARES = "shares"
@@ -25,7 +27,10 @@ class Form(StrEnum):
 
 @dataclass(frozen=True)
 class Question:
-    """An answer lists a number for each of `outcomes`. Whatever those leave goes to `remainder`."""
+    """One question about a row of a table.
+
+    An answer lists a number for each of `outcomes`. Whatever those leave goes to `remainder`.
+    """
 
     id: str
     node: str
@@ -55,6 +60,8 @@ def digest(*keys: str) -> int:
 
 @dataclass(frozen=True, eq=False)
 class Block:
+    """All the questions of one form about one table."""
+
     node: Node
     parents: tuple[Node, ...]
     form: Form
@@ -123,7 +130,10 @@ class Block:
 
     @cached_property
     def ids(self) -> list[str]:
-        """Each is a sum of hashes of keys, so the parents' order plays no part, and a block's are found at once."""
+        """The id of each question.
+
+        An id is a sum of hashes of keys, so the parents' order plays no part, and a block's are found at once.
+        """
         asked = [self.node.outcome_keys[i] for i in self.columns] if self.node.outcomes else []
         if self.form is Form.ROW and len(self.outcomes) < self.node.width:
             asked += ["", self.node.outcome_keys[self.remainder[0]]]  # which then need not be the last outcome

@@ -25,7 +25,10 @@ class Carried(NamedTuple):
 
 
 def carry(before: Plan, answers: Answers, after: Plan) -> dict[str, Carried]:
-    """By the ids of the questions in `after`. Answers to questions that `before` does not ask are left behind."""
+    """Convert answers to the plan `before` into answers to `after`, keyed by the ids of the questions in `after`.
+
+    Answers to questions that `before` does not ask are left behind.
+    """
     places = before.questionnaire.places
     numbers = before.questionnaire.read({id: answer for id, answer in answers.items() if id in places})
     answered: dict[Hashable, list[tuple[Block, int]]] = defaultdict(list)

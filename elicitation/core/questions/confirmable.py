@@ -1,4 +1,4 @@
-"""What the paper's special cases and the shortcuts have in common: a statement to confirm, and choices to make."""
+"""The interface that special cases and shortcuts share: a statement for the expert to confirm, and choices to make."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

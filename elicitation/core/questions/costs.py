@@ -1,4 +1,4 @@
-"""What each table costs, in numbers asked, with and without the paper's special cases."""
+"""Counts the numbers that an expert must give for each table, with and without the paper's special cases."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -32,7 +32,10 @@ def costs(order: Iterable[str], general: Sheets, special: Sheets, asked: Sheets)
 
 
 def all_special_cases(draft: WorkingCopy, confirmations: Confirmations) -> Confirmations:
-    """Every special case, and no shortcut. A constant that nobody has named is taken to be the first outcome."""
+    """Confirmations of every special case and no shortcut.
+
+    An assumed constant that nobody has named is taken to be the first outcome.
+    """
     special = {}
     for key, table in draft.open.items():
         for change in table.changes:

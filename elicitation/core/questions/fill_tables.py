@@ -34,7 +34,7 @@ class Filled:
 
 
 def fill(network: Network, sheets: Mapping[str, Worksheet], numbers: Numbers, mark: Origin) -> Filled:
-    """The network with the sheets' tables. Fillers are stamped with `mark`."""
+    """The network with each worksheet's table filled in from the answers. Fillers are stamped with `mark`."""
     nodes, slack, faults = dict(network.nodes), {}, []
     for name in filter(sheets.__contains__, network.order):
         table = _Table(sheets[name], mark)
@@ -83,7 +83,7 @@ class _Table:
             self._stamp(np.ix_(kept, np.flatnonzero(parts)), Origin.DERIVED)
 
     def _stamp(self, place: tuple[np.ndarray, ...], origins: np.ndarray | Origin) -> None:
-        """A share of a filler is still a filler."""
+        """Set the origins of some entries, except of fillers, since a share of a filler is still a filler."""
         self.origins[place] = np.where(fillers(self.origins[place]), self.origins[place], origins)
 
     def answer(self, block: Block, numbers: Array) -> None:

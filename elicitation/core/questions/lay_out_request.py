@@ -1,4 +1,4 @@
-"""Laying out a worksheet for each table that a request asks about: its open ones, and those with reachable fillers."""
+"""Makes a worksheet for each table that a request must ask about: its open tables, and any with fillers now in use."""
 
 import numpy as np
 

@@ -1,4 +1,7 @@
-"""Laying out a table's worksheet: first the paper's special cases, then the shortcuts, then the questions."""
+"""Decides which rows of one table keep their old numbers, which are derived and which are asked.
+
+The paper's special cases are applied first, then the shortcuts, and what is left becomes questions.
+"""
 
 from collections.abc import Mapping
 

@@ -1,4 +1,4 @@
-"""A panel's answers as one: the linear pool, which is the weighted mean of those who answered each question."""
+"""Pools several experts' answers by the linear opinion pool: the weighted mean of those who answered each question."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
@@ -19,7 +19,7 @@ class Pooled(NamedTuple):
     """Of the experts who answered, and whose weight is above zero."""
 
     def disagreement(self, form: Form) -> float:
-        """From 0 to 1, between the two answers that are furthest apart.
+        """The distance between the two answers that are furthest apart, from 0 to 1.
 
         For probabilities it is their total variation distance: the most that they differ on any event. For a utility,
         which has no scale of its own, it is their difference over the sum of their sizes.
@@ -29,7 +29,10 @@ class Pooled(NamedTuple):
 
 
 def pool(answers: Mapping[Expert, Answers], weights: Mapping[Expert, float] | None = None) -> dict[str, Pooled]:
-    """By question. The answers are valid ones to the same plan, and an expert with no stated weight has 1."""
+    """The pooled answer for each question's id.
+
+    The answers must be valid ones to the same plan. An expert with no stated weight has 1.
+    """
     given: dict[str, list[tuple[float, Sequence[float]]]] = defaultdict(list)
     for expert, own in answers.items():
         weight = (weights or {}).get(expert, 1.0)

@@ -1,4 +1,4 @@
-"""The order of the questions, and the bound that lets an engineer stop before the last.
+"""Ranks the questions by importance, and bounds how far the missing answers could move any probability.
 
 Draw a case from the network with fillers in its open rows, and one from the fully answered network, with the same
 random numbers. The two agree until one reaches an open row. So the total variation distance between the networks is
@@ -125,7 +125,7 @@ def refusal(filled: Filled, sheets: Mapping[str, Worksheet], needs_fit: bool) ->
 
 
 def plain_bound(network: Network, filled: Filled, cases: Sequence[Evidence]) -> float:
-    """b itself, over the least probability of any of the cases."""
+    """The simplest bound: b, as the module defines it, over the least probability of any of the evidence cases."""
     total = _total(network, filled.open)
     least = min([1.0, *(probability(network, evidence) for evidence in cases)])
     return total / least if total < least else float(total > 0)
@@ -137,7 +137,10 @@ def _total(network: Network, weights: Mapping[str, np.ndarray]) -> float:
 
 
 def _reach_of_any(network: Network, open_rows: Mapping[str, Mask]) -> float:
-    """Each table gets a witness: a node with the same parents, which says whether the row is open."""
+    """The probability of reaching any open row.
+
+    It is found by giving each table a witness: a node with the same parents, which says whether the row is open.
+    """
     witnesses = []
     for name, rows in open_rows.items():
         table = np.eye(2)[rows.astype(int)].reshape(*network[name].table.shape[:-1], 2)
@@ -146,7 +149,7 @@ def _reach_of_any(network: Network, open_rows: Mapping[str, Mask]) -> float:
 
 
 def bounds(network: Network, filled: Filled, cases: Sequence[Evidence], new: Sequence[tuple[str, str]]) -> Bounds:
-    """By the lesser of the two sharper forms of b."""
+    """The bounds with no evidence, for each case and for each new outcome, by the sharper forms of b."""
     total = _total(network, filled.slack)
     if len(filled.slack) > 1:
         total = min(total, _reach_of_any(network, filled.open))

@@ -2,7 +2,7 @@
 
 A row is *kept* if every change to the table keeps it, and may then have questions about the node's own new outcomes
 and parts. Otherwise it is *asked* whole, unless a shortcut copies it from another row or derives it by a formula.
-`layout` decides all this, and `filling` turns a worksheet and answers into a table.
+`lay_out_table` decides all this, and `fill_tables` turns a worksheet and answers into a table.
 """
 
 from collections.abc import Callable

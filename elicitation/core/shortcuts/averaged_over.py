@@ -1,4 +1,4 @@
-"""Averaged over: the old rows were averages over a new parent, or over the parts of a split.
+"""The shortcut "averaged over": the old rows were averages over a new parent, or over the parts of a split.
 
     old(y | u) = Σa P(a | u) new(y | a, u)
 

@@ -1,4 +1,4 @@
-"""Conditions that several shortcuts share. Each `needs_` function says why its condition fails, or returns ""."""
+"""Preconditions that several shortcuts share. Each `needs_` function says why its condition fails, or returns ""."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Noisy-MAX: each parent pushes the node to some grade on its own, and the highest grade wins.
+"""The noisy-MAX shortcut: each parent pushes the node to some grade on its own, and the highest grade wins.
 
 The rows asked are the leak, with every parent off, and those with exactly one parent on. With F for the probability
 of at most a grade, a parent's own effect is F(its row) / F(the leak's row). A table that was made from such

@@ -1,4 +1,4 @@
-"""One shift: whatever the other parents are, the change multiplies the odds alike.
+"""The shortcut "one shift": the change multiplies the odds by the same ratios, whatever the other parents are.
 
 For each new outcome (or part, or other outcome of a new parent) one reference row is asked. Its ratios to the old
 row that it is likened to, r(y) = answer(y) / old(y), give the rest: new(y) ∝ r(y) old(y).

@@ -1,4 +1,6 @@
-"""Only parents: the new numbers ignore the other parents, so rows that differ in those alone share a question."""
+"""The shortcut "only parents": the new numbers depend on only some parents, so rows that agree on those share one
+question.
+"""
 
 import numpy as np
 

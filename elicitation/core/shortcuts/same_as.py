@@ -1,4 +1,4 @@
-"""Same as: a new outcome's rows are copied from a chosen old one, and a part's from the outcome that was split."""
+"""The shortcut "same as": a new outcome's rows are copied from an old outcome's, and a part's from its whole."""
 
 import numpy as np
 

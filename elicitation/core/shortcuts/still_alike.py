@@ -1,4 +1,4 @@
-"""Still alike: circumstances that had the same old numbers have the same new ones, so one is asked for all.
+"""The shortcut "still alike": rows that had the same old numbers get the same new ones, so one is asked for all.
 
 Whoever made a large table seldom judged every row. Its equal rows record which distinctions did not matter, and a
 change is unlikely to make them matter. In a node's own table the circumstances are its rows. In a child's table they

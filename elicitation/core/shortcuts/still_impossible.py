@@ -1,4 +1,4 @@
-"""Still impossible: what the old table ruled out stays ruled out, so those entries are zero and are not asked.
+"""The shortcut "still impossible": what the old table ruled out stays at zero, and is not asked.
 
 New outcomes are likened to the old ones that are nearest to them, such as the grades on either side. In the node's
 own table they then occur only in rows where one of those can. In a child's table a new row allows only what the rows

@@ -1,7 +1,7 @@
 """The three special cases of Reid, Parnell and Morlan, under which a changed table keeps its old numbers.
 
 Each module gives the paper's equations, and the statement by which an expert confirms that they hold.
-`changes.SPECIAL_CASES` says which kind of change each is for.
+`open_tables.SPECIAL_CASES` says which kind of change each is for.
 """
 
 from elicitation.core.questions.confirmable import Confirmable

@@ -35,7 +35,7 @@ def operations_between(before: Network, after: Network) -> list[Json]:
     edits: list[Json] = []
     for old, new in diff.kept_nodes:
         rows = _rows(diff, old, new)
-        if rows is None or _names_clash(diff.before, old, new):
+        if rows is None or _new_name_is_taken(diff.before, old, new):
             whole.append(new)
         else:
             renames += _renames(old, new)
@@ -55,7 +55,7 @@ def _reorders(diff: Diff) -> Iterator[Json]:
             yield {"op": "reorder_outcomes", "node": old.name, "outcomes": outcomes}
 
 
-def _names_clash(before: Network, old: Node, new: Node) -> bool:
+def _new_name_is_taken(before: Network, old: Node, new: Node) -> bool:
     """Whether a new name is still in use, as in a swap, so that the renames cannot be done one by one."""
     taken = [now for then, now in zip(old.outcomes, new.outcomes, strict=True) if then != now and now in old.outcomes]
     return bool(taken) or (old.name != new.name and new.name in before)

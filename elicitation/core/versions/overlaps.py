@@ -1,8 +1,8 @@
 """Finding where a rebased request would overwrite something that a newer version has set.
 
 There is one rule. Something overlaps if it differs between the old base and the newer version, and the request does
-not leave it as the newer version has it. That is read from the draft itself, so it holds for every operation. Only
-what the draft cannot show, such as rows that an expert will give, comes from the operations' claims.
+not leave it as the newer version has it. That is read from the working copy, so it holds for every operation. Only
+what that cannot show, such as rows that an expert will give, comes from the operations' claims.
 """
 
 from collections import defaultdict
@@ -92,7 +92,7 @@ def _tables(old: Network, draft: WorkingCopy, claims: Sequence[ClaimedRows]) -> 
 
 
 def _replaced(draft: WorkingCopy, node: Node, claimed: Sequence[Mapping[str, str]]) -> Mask:
-    """Which rows of a table of the draft's base the request sets, computes afresh, removes or claims."""
+    """Which rows of a table of the working copy's base the request sets, computes afresh, removes or claims."""
     parents = [draft.base[name] for name in node.parents]
     if not (opened := draft.open.get(node.key)):
         rows = TableDiff(draft.network, draft.base, node).changed.any(axis=1)

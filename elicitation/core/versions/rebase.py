@@ -1,4 +1,4 @@
-"""Rebasing: saying a change request's operations for a newer version than the one that they were written for.
+"""Rebases a change request: rewrites its operations for a newer version than the one that they were written for.
 
 Most pairs of changes simply compose. Two kinds do not. An operation may need something that is gone: that is an
 *obstacle*, and the operation cannot go along. Or both sides set the same thing: that is an *overlap*, and the

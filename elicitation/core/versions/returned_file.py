@@ -35,7 +35,7 @@ small that this is more than the share `RARE` of it."""
 
 
 def operations_in(reading: Reading, version: Network) -> list[Json]:
-    """The operations that do to `version` what was done to its export. None if the file is untouched."""
+    """The operations that do to `version` what was done to its export. The list is empty if the file is untouched."""
     return _operations(reading, version, _edited(reading, version, version))
 
 
@@ -54,7 +54,7 @@ def further_operations(reading: Reading, version: Network, earlier: Network, hea
 
 
 def _operations(reading: Reading, before: Network, after: Network) -> list[Json]:
-    """Only our own format states constraints, so only there is a missing one retired."""
+    """The operations from `before` to `after`. Only our own format states constraints, so only it can retire one."""
     return operations_between(before if reading.format == "json" else before.source, after)
 
 
@@ -79,7 +79,10 @@ def _edited(reading: Reading, version: Network, last_seen: Network) -> Network:
 
 
 def _refuse_wrong_sums(reading: Reading) -> None:
-    """An import would leave such a row open, or in Hugin NET rescale it. Here that would replace an assessed row."""
+    """Refuse a row that does not sum to one.
+
+    An import would leave such a row open, or in Hugin NET rescale it. Here that would replace an assessed row.
+    """
     wrong = [
         f"{row_name(note.nodes[0], row.given)} sums to {sum(row.numbers):.6g}"
         for note in reading.report
@@ -162,42 +165,44 @@ class _Edit:
         return checked(Network.of(self.source.name, nodes + sums))
 
     def _merged(self, node: Node) -> Node:
-        kept, exported = self.source.by_key[node.key], self.export.by_key[node.key]
-        merged = replace(node, **self._looks(kept, exported, node))
+        original, exported = self.source.by_key[node.key], self.export.by_key[node.key]
+        merged = replace(node, **self._looks(original, exported, node))
         if node.key in self.computed or _same_table(self.export, self.file, node):
-            parents = tuple(map(self._name, kept.parents))
-            return replace(merged, parents=parents, table=kept.table, origins=kept.origins, generator=kept.generator)
-        return self._with_edited_rows(merged, kept) if node.has_table and kept.has_table else merged
+            parents = tuple(map(self._name, original.parents))
+            return replace(
+                merged, parents=parents, table=original.table, origins=original.origins, generator=original.generator
+            )
+        return self._with_edited_rows(merged, original) if node.has_table and original.has_table else merged
 
-    def _with_edited_rows(self, node: Node, kept: Node) -> Node:
+    def _with_edited_rows(self, node: Node, original: Node) -> Node:
         """Rows that were not edited keep every bit, and entries that were not keep their origins."""
         old = TableDiff(self.source, self.file, node)
         same = _same_rows(self.export, self.file, node)[:, None]
-        rows = np.where(same, old.earlier[0], node.rows / self._weight(kept))
-        stamps = np.nan_to_num(old.aligned(kept.origins)[0]).astype(np.uint32)
+        rows = np.where(same, old.earlier[0], node.rows / self._weight(original))
+        stamps = np.nan_to_num(old.aligned(original.origins)[0]).astype(np.uint32)
         missing = np.isin(np.arange(len(rows)), node.unassessed_rows)[:, None]
         stays = same | ((rows == old.earlier[0]) & ~fillers(stamps) & ~missing)
         origins = np.where(stays, stamps, np.where(missing, Origin.NOT_ASSESSED, Origin.IMPORTED))
         return replace(node, table=rows.reshape(node.table.shape), origins=origins.reshape(node.table.shape))
 
-    def _looks(self, kept: Node, exported: Node, node: Node) -> dict[str, Any]:
+    def _looks(self, original: Node, exported: Node, node: Node) -> dict[str, Any]:
         """The texts, position and details to keep. Dropping all titles, joining lines or rounding is no edit."""
         looks: dict[str, Any] = {
             field: getattr(
-                node if field in self._saved and getattr(node, field) != getattr(exported, field) else kept, field
+                node if field in self._saved and getattr(node, field) != getattr(exported, field) else original, field
             )
             for field in DETAILS
         }
         for field in ("title", "description"):
             is_edited = field in self._saved and getattr(node, field).split() != getattr(exported, field).split()
-            looks[field] = getattr(node if is_edited else kept, field)
+            looks[field] = getattr(node if is_edited else original, field)
         moved = node.position and exported.position and dist(node.position, exported.position) > 2
-        then, true = (dict(zip(n.outcome_keys, n.outcome_titles, strict=True)) for n in (exported, kept))
+        then, true = (dict(zip(n.outcome_keys, n.outcome_titles, strict=True)) for n in (exported, original))
         titles = tuple(
             title if "outcome_titles" in self._saved and title != then.get(key) else true.get(key, title)
             for key, title in zip(node.outcome_keys, node.outcome_titles, strict=True)
         )
-        return looks | {"position": node.position if moved else kept.position, "outcome_titles": titles}
+        return looks | {"position": node.position if moved else original.position, "outcome_titles": titles}
 
     @cached_property
     def _saved(self) -> set[str]:

@@ -1,4 +1,4 @@
-"""What the forms for operations share: they name nodes and outcomes by key, and never by position or by name.
+"""The base classes of the operations' forms, which name nodes and outcomes by key and never by position or name.
 
 A form may be sent to another network than the one that it was drawn from, such as a newer version, or one of the
 user's open requests. Keys mean the same in both. Whatever the other network lacks is refused, and never skipped.
@@ -56,8 +56,8 @@ class OperationForm(forms.Form):
         return {key: value for key, value in self.cleaned_data.items() if value not in (None, "", [])}
 
     def operations(self) -> list[Json]:
-        kept = {key: self.given[key] for key in self.unasked if key in self.given}
-        return [{"op": self.op, **kept, **self.stated()}]
+        unasked = {key: self.given[key] for key in self.unasked if key in self.given}
+        return [{"op": self.op, **unasked, **self.stated()}]
 
     def carry_over(self, data: QueryDict, shown: Network) -> None:
         """Rewrite what was sent so that it means in `network` what it meant in `shown`."""

@@ -60,7 +60,7 @@ class DrawnFrom(forms.Form):
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def add_operation(request: HttpRequest, network_id: UUID, number: int | None = None) -> HttpResponse:
-    """Asks for the kind of operation, then for its node, and then for the rest, unless the link says."""
+    """Ask for the kind of operation, then for its node, and then for the rest, skipping what the address states."""
     place = _place(request, network_id, number)
     if not (kind := FORMS.get(request.GET.get("op", ""))):
         kinds = [_about(kind) for op, kind in FORMS.items() if _is_offered(op, place.structure)]
@@ -101,7 +101,7 @@ def form_for(operation: Json) -> type[OperationForm] | None:
 
 @require_POST
 def open_in_one_click(request: HttpRequest, network_id: UUID) -> HttpResponse:
-    """For other pages' buttons, which state their operations in full, in the names of the `version` that they show."""
+    """Open a request from another page's button, which posts whole operations for the `version` that it shows."""
     network = network_for(signed_in_user(request), network_id, Role.ENGINEER)
     stated = cleaned(OneClickForm(request.POST))
     if not isinstance(stated["operations"], list):
@@ -112,7 +112,7 @@ def open_in_one_click(request: HttpRequest, network_id: UUID) -> HttpResponse:
 
 
 def _place(request: HttpRequest, network_id: UUID, number: int | None, edited: int | None = None) -> Place:
-    """A new operation goes before the one whose index is in `?at=`, or else last."""
+    """Where the operation goes: in place of the one `edited`, before the one whose index is in `?at=`, or else last."""
     if not number:
         return Place(network_for(signed_in_user(request), network_id, Role.ENGINEER))
     change = change_for(signed_in_user(request), network_id, number)
@@ -145,7 +145,7 @@ def _form_page(request: HttpRequest, place: Place, kind: type[OperationForm], gi
 
 
 def _not_sent(request: HttpRequest, place: Place, why: str) -> HttpResponse:
-    """For a form that cannot be drawn again. The page gives back what was typed into it."""
+    """Refuse a form that cannot be drawn again, on a page that gives back what was typed into it."""
     if "HX-Request" in request.headers:
         return render(request, "drafting/preview.html", {"refusal": why})
     hidden = ("csrf", "drawn-", "initial-", "accept_losses")
@@ -182,5 +182,5 @@ def _is_offered(op: str, network: NetworkValue) -> bool:
 
 
 def _about(kind: type[OperationForm]) -> dict[str, str]:
-    """A template would call the class, so it gets the class's words."""
+    """The form class's texts for a template, which would call the class if it were given that."""
     return {"op": kind.op, "heading": kind.heading, "explanation": kind.explanation}

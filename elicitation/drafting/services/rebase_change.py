@@ -39,6 +39,8 @@ class Preview(Rebased):
 
 
 class RebaseConflict(Stale):
+    """The rebase meets an obstacle, or would overwrite something that a newer version has set."""
+
     def __init__(self, found: Preview) -> None:
         advice = "Edit that operation, or take it out." if found.obstacles else "To go on, overrule the newer version."
         super().__init__(" ".join([*found.obstacles, *found.overlaps, *found.losses, advice]))
@@ -93,9 +95,9 @@ def open_from(
 
 
 def _lineages(change: ChangeRequest) -> list[Lineage]:
-    """How the requests that were merged since the base split and merged outcomes. Planning them again is the cost."""
-    kept = Diff(load(change.base).source, load(change.network.latest).source).kept_nodes
-    if all(old.outcome_keys == new.outcome_keys for old, new in kept):
+    """How the requests that were merged since the base split and merged outcomes, found by planning them again."""
+    pairs = Diff(load(change.base).source, load(change.network.latest).source).kept_nodes
+    if all(old.outcome_keys == new.outcome_keys for old, new in pairs):
         return []
     since = change.network.changes.filter(proposal__number__gt=change.base.number).order_by("proposal__number")
     return [
@@ -106,7 +108,7 @@ def _lineages(change: ChangeRequest) -> list[Lineage]:
 
 
 def _answered_in_full(change: ChangeRequest) -> set[str]:
-    """By any expert who counts, since the engineer may yet decide to follow that one."""
+    """The keys of the tables that any expert is giving in full, since the engineer may yet follow that expert."""
     tables: set[str] = set()
     for expert in counted_assignments(change):
         plan = plan_for(change, chosen_by(expert))

@@ -1,4 +1,4 @@
-"""Cards: questions as the expert's form shows them. Boxes are empty unless they hold the expert's earlier answer."""
+"""Builds the card that shows one question in the expert's form, with their earlier answer and some old rows."""
 
 from dataclasses import dataclass
 from itertools import islice, product
@@ -47,7 +47,7 @@ class Card:
 
 
 def card(words: Words, base: Network, question: Question, out_of: int | None = None) -> Card:
-    """`out_of` is the unit in which the expert types, if they have said: 100, or 1 for probabilities."""
+    """The card for a question. `out_of` is the unit that the expert types in, if known: 100, or 1 for probabilities."""
     asked, answer = question.value, question.answer
     node, labels = words.network[asked.node], words.parts(asked)
     is_utility, out_of = asked.form is Form.UTILITY, out_of or 100

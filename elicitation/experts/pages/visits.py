@@ -1,4 +1,4 @@
-"""The two ways into an expert's form: by a link, and as a member who is signed in. Both lead to the same pages."""
+"""Admits a visitor to an expert's form, by a secret link or as a signed-in member, and gathers what its pages need."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -91,6 +91,8 @@ Page = Callable[[FormVisit], HttpResponseBase]
 
 
 def by_link(page: Page) -> Callable[..., Any]:
+    """Make a view of a page of the form, for whoever holds the assignment's link."""
+
     # No other site knows the address, so a CSRF token would add only a need for cookies.
     @csrf_exempt
     @login_not_required
@@ -105,6 +107,8 @@ def by_link(page: Page) -> Callable[..., Any]:
 
 
 def as_member(page: Page) -> Callable[..., Any]:
+    """Make a view of a page of the form, for the signed-in member whose own assignment it is."""
+
     @never_cache
     @wraps(page)
     def view(request: HttpRequest, network_id: UUID, number: int, assignment_id: int) -> HttpResponseBase:

@@ -1,4 +1,4 @@
-"""Grids: an assignment's questions of one form about one table, to be answered together, row by row."""
+"""Groups an assignment's questions into grids, so that an expert can answer a whole table row by row."""
 
 from dataclasses import dataclass, replace
 
@@ -17,6 +17,8 @@ REST = "anything else"
 
 @dataclass(frozen=True)
 class Grid:
+    """An assignment's questions of one form about one table."""
+
     block: Block
     first: QuestionValue
     questions: QuerySet[Question]

@@ -74,7 +74,7 @@ def _is_settled(network: Network, node: Node) -> bool:
 
 
 def _overall(words: Words, before: Network, after: Network, node: Node) -> str:
-    """How common the node's commonest new outcome comes out, or with none, the outcome that gains the most."""
+    """A sentence on how common the node's commonest new outcome is, or with none, the outcome that gains the most."""
     now, old = joint(after, [node.name]), before.by_key.get(node.key)
     then = (
         dict(zip(old.outcome_keys, joint(before, [old.name]).tolist(), strict=True))
@@ -93,7 +93,10 @@ def _overall(words: Words, before: Network, after: Network, node: Node) -> str:
 
 
 def _telling(words: Words, network: Network, new: list[tuple[str, str]], settled: list[Node]) -> Iterator[str]:
-    """How common each new outcome is given its most telling effect, which checks answers given cause to effect."""
+    """Sentences on how common each new outcome is given its most telling effect.
+
+    The answers run from cause to effect, so this checks them from the other side.
+    """
     for name, outcome in new:
         cause = network[name]
         signs = []

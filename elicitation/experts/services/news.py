@@ -1,4 +1,4 @@
-"""What has happened to an assignment since its expert last answered, in the expert's words."""
+"""Tells an expert what has changed in their assignment since they last answered."""
 
 from collections.abc import Iterable, Iterator
 

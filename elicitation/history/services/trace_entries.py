@@ -55,6 +55,8 @@ class Setting:
 
 @dataclass(frozen=True)
 class Trace:
+    """Where the entries of one row came from."""
+
     node: str
     given: dict[str, str]
     entries: list[TracedEntry]

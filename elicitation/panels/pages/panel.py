@@ -1,4 +1,7 @@
-"""The engineer's page about the answers. Each of its buttons posts to a view of its own, which calls one service."""
+"""The pages on which an engineer invites experts, follows their progress and pools their answers.
+
+Each button posts to a view of its own, which calls one service.
+"""
 
 from collections.abc import Callable
 from functools import wraps
@@ -161,13 +164,19 @@ def _page(
 
 
 def _sections(overview: Overview | None) -> str:
-    """Changes with the part of the page that holds forms, which is not refreshed under the engineer's hands."""
+    """A checksum of the part of the page that holds forms.
+
+    That part is not refreshed while the engineer may be typing, so the page uses this to say that it is out of date.
+    """
     shown = overview.model_dump_json(include={"confirmations", "disagreements", "unknown"}) if overview else ""
     return str(crc32(shown.encode()))
 
 
 def action(act: Callable[..., HttpResponse | None]) -> Callable[..., HttpResponse]:
-    """A button for the request, or for one assignment. It leads back to the page, which shows any refusal."""
+    """Make a POST view of a function that acts on the request, or on one of its assignments.
+
+    The view redirects to the panel's page, which shows any refusal.
+    """
 
     @require_POST
     @wraps(act)

@@ -1,4 +1,4 @@
-"""What a panel has come to: one plan, one pooled answer for each question, and whatever still stands in the way."""
+"""Pools a panel's answers into one for each question, and says what still keeps the request from review."""
 
 import json
 from dataclasses import dataclass
@@ -36,7 +36,10 @@ class Bound(Shape):
 
 @dataclass(frozen=True)
 class Pool:
-    """The part of an agreement that follows from the request's inputs alone."""
+    """The pooled answers, with the plan that they answer.
+
+    It changes only with the request's `inputs`, so it is cached.
+    """
 
     plan: Plan
     confirmation_sets: dict[str, list[ConfirmationSet]]
@@ -45,12 +48,16 @@ class Pool:
 
 
 def agreed(change: ChangeRequest) -> "Agreement":
+    """The state of the request's panel as it is now."""
     inputs = ChangeRequest.objects.values_list("inputs", flat=True).get(pk=change.pk)
     return Agreement(change, panel_of(change), _pool(change, inputs))
 
 
 def has_enough(change: ChangeRequest) -> bool:
-    """`Agreement.has_enough`, which reads no answer unless the asking was stopped."""
+    """Whether the asking was stopped early and the bounds still allow that.
+
+    It reads no answer unless it was stopped.
+    """
     return panel_of(change).tolerance is not None and agreed(change).has_enough
 
 
@@ -67,6 +74,8 @@ def _pool(change: ChangeRequest, inputs: int) -> Pool:
 
 
 class Agreement:
+    """The state of a panel: its pooled answers, its disagreements, its gaps, and the bounds on stopping early."""
+
     def __init__(self, change: ChangeRequest, panel: Panel, pool: Pool) -> None:
         self.change, self.panel, self.pool, self.plan = change, panel, pool, pool.plan
         self.answers = {key: pooled.numbers for key, pooled in pool.pooled.items()}
@@ -123,6 +132,7 @@ class Agreement:
 
     @cached_property
     def fillers(self) -> set[str]:
+        """The ids of the questions that nobody could answer, and for which the engineer has accepted a filler."""
         return set(self.panel.fillers).intersection(self.unknown)
 
     @cached_property
@@ -155,10 +165,11 @@ class Agreement:
 
     @property
     def no_stopping(self) -> str:
-        """Why no answer may be left out, if none may."""
+        """Why stopping early is ruled out for this request, or "" if it is not."""
         return self._stopping[1]
 
     def why_not_within(self, tolerance: float) -> str:
+        """Why the asking cannot be stopped at this tolerance, or "" if it can."""
         if self.no_stopping:
             return self.no_stopping
         worst = max(self.bounds, key=lambda bound: bound.bound)

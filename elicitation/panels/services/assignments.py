@@ -1,4 +1,4 @@
-"""Who is asked, about which tables, and how much their word counts."""
+"""Creates and edits assignments: which expert is asked, about which tables, and with what weight."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -36,7 +36,7 @@ def assignment_in(change: ChangeRequest, pk: int) -> Assignment:
 
 
 def require_own(user: User, assignment: Assignment) -> None:
-    """An answer is on record as its expert's, so no member can give one for somebody else."""
+    """Refuse a user who would answer another's assignment, since an answer is on record as its expert's."""
     require(user, assignment.change.network_id, Role.ENGINEER)
     if assignment.user_id != user.pk:
         raise PermissionDenied(f"This assignment is for {assignment.name}. To answer yourself, make your own.")
@@ -51,7 +51,10 @@ def assign(
     weight: float = 1,
     gaps: bool = False,
 ) -> Assignment:
-    """For an expert. With `gaps`, it asks only what the others did not know, under the panel's confirmations."""
+    """Create an assignment for an expert.
+
+    With `gaps`, it asks only what the others did not know, under the panel's confirmations.
+    """
     require(user, change.network_id, Role.ENGINEER)
     only = agreed(change).unknown if gaps else []
     if gaps and not only:
@@ -64,6 +67,7 @@ def assign(
 
 @transaction.atomic
 def assign_self(user: User, change: ChangeRequest) -> Assignment:
+    """The user's own assignment in this request, which is created if they have none."""
     require(user, change.network_id, Role.ENGINEER)
     update(change)
     return change.assignments.filter(user=user).first() or _create(user, change, name=str(user), user=user)

@@ -1,4 +1,4 @@
-"""What each expert still owes, derived from what they have said and from the request as it now is.
+"""Works out each expert's status: the confirmations and answers that they still owe, and whether they have submitted.
 
 The inbox, the panel, the expert's own pages, reminders and review all ask here. None of them reads `submitted_at`,
 which only records that the expert once finished: an edit, a rebase or a decision may have brought new questions since.
@@ -65,7 +65,10 @@ class ExpertStatus:
 
     @property
     def debt(self) -> str:
-        """`2 confirmations and up to 6 answers`: what is confirmed decides how many answers are needed."""
+        """What the expert owes, in words such as `2 confirmations and up to 6 answers`.
+
+        It is "up to" because what is confirmed decides how many answers are needed.
+        """
         answers = "up to " * bool(self.confirmations) + counted(self.questions, "answer")
         owed = {counted(self.confirmations, "confirmation"): self.confirmations, answers: self.questions}
         return listed(words for words, count in owed.items() if count)

@@ -1,4 +1,4 @@
-"""The engineer's decision for one expert's confirmations, where experts differ about a table."""
+"""Lets the engineer decide whose confirmations hold for everyone, where experts differ about a table."""
 
 from django.db import transaction
 

@@ -1,4 +1,7 @@
-"""An expert's link lets its holder see and answer one assignment. Only its digest is kept, so it is shown once."""
+"""Issues, mails and revokes the secret links by which experts open their assignments, and sends reminders.
+
+Only a link's digest is stored, so the link is shown once.
+"""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -34,6 +37,7 @@ class NewLink:
 
 
 def holder_of(secret: str) -> Assignment | None:
+    """The assignment that a link opens, or None if the link is unknown, expired or ended."""
     return (
         Assignment.objects.select_related("change__base__network", "change__network", "edition", "created_by")
         .filter(links__digest=digest(secret), links__expires_at__gt=timezone.now(), links__ended="")
@@ -42,7 +46,7 @@ def holder_of(secret: str) -> Assignment | None:
 
 
 def why_dead(secret: str) -> str:
-    """A sentence about a link for which `holder_of` finds nobody."""
+    """A sentence that says why a link does not work."""
     link = Link.objects.filter(digest=digest(secret)).first()
     if link is None:
         return "This link is not known here. It may have been cut short in copying."
@@ -50,12 +54,13 @@ def why_dead(secret: str) -> str:
 
 
 def valid_until(assignment: Assignment) -> datetime | None:
+    """When the last of the assignment's working links expires, or None if none works."""
     ends = (link.expires_at for link in assignment.links.all() if not link.ended)
     return max((end for end in ends if end > timezone.now()), default=None)
 
 
 def renew(user: User, assignment: Assignment, request: HttpRequest | None = None, send: bool = False) -> NewLink:
-    """A link that replaces any earlier ones."""
+    """Issue a link that replaces any earlier ones, and with `send`, mail it."""
     return _issue(user, assignment, request, send, is_reminder=False)
 
 
@@ -65,7 +70,7 @@ def remind(user: User, assignment: Assignment, request: HttpRequest | None = Non
 
 
 def send_reminders() -> None:
-    """To those who were mailed a while ago and have not finished, while their answers are still wanted."""
+    """Remind the experts who were mailed a while ago and have not finished, while their answers are still wanted."""
     if not mail.configured():
         return
     now = timezone.now()
@@ -88,7 +93,7 @@ def send_reminders() -> None:
 
 @transaction.atomic
 def revoke(user: User, assignment: Assignment) -> None:
-    """The answers so far go on counting, unless they are set aside."""
+    """End the assignment's links. The answers so far go on counting, unless they are set aside."""
     require(user, assignment.change.network_id, Role.ENGINEER)
     assignment.links.filter(ended="").update(ended=LinkEnding.REVOKED)
     _record(user, "revoked an expert's link", assignment)

@@ -1,4 +1,4 @@
-"""The questions that have answers, each with what every expert said, for the engineer to read."""
+"""Lists the answered questions for the engineer, each with what every expert said and how far they disagree."""
 
 from collections.abc import Sequence
 
@@ -60,6 +60,7 @@ def disputed(agreement: Agreement) -> list[str]:
 
 
 def items(agreement: Agreement, questions: Sequence[str]) -> list[AnsweredQuestion]:
+    """Each of the questions with these ids in words, with every expert's answer."""
     words = Words(agreement.change, agreement.plan)
     return [_item(agreement, words, key) for key in questions]
 

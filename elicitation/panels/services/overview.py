@@ -1,4 +1,7 @@
-"""The state of the answers as the engineer sees it. It is kept, so that the page need not read every answer."""
+"""Summarises a panel's progress for the engineer's page: counts, bounds, disagreements and gaps.
+
+The summary is stored, so that the page need not read every answer.
+"""
 
 from django.db.models import F
 
@@ -70,7 +73,10 @@ class Overview(Shape):
 
 
 def _stamp(change: ChangeRequest) -> str:
-    """The request's inputs, and then what it takes from its network, which no longer matters once it is closed."""
+    """A text that changes whenever the overview would.
+
+    It has the request's inputs, and then what it takes from its network, which no longer matters once it is closed.
+    """
     cases = list(change.network.cases.order_by("pk").values_list("pk", "revision"))
     return f"{change.inputs}:{change.network.revision}:{cases}"
 
@@ -80,8 +86,8 @@ def is_current(overview: Overview, change: ChangeRequest) -> bool:
 
 
 def stored(change: ChangeRequest) -> Overview | None:
-    kept = Panel.objects.filter(change=change).values_list("overview", flat=True).first()
-    return Overview.model_validate(kept) if kept else None
+    saved = Panel.objects.filter(change=change).values_list("overview", flat=True).first()
+    return Overview.model_validate(saved) if saved else None
 
 
 def store(change: ChangeRequest, overview: Overview) -> None:
@@ -117,7 +123,7 @@ def summarise(change: ChangeRequest) -> Overview:
 
 
 def _confirmations(agreement: Agreement, words: Words) -> list[TableConfirmations]:
-    """Those on which the experts differ come first."""
+    """What the experts confirm about each table. The tables on which they differ come first."""
     nodes = agreement.plan.draft.network.by_key
     found = [
         TableConfirmations(

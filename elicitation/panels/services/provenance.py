@@ -1,4 +1,4 @@
-"""From a row of the proposed network back to the people who answered for it."""
+"""Traces a row of the proposed network back to the experts' answers that it was made from."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -12,6 +12,8 @@ from elicitation.panels.services.agreement import agreed
 
 
 class Said(NamedTuple):
+    """One expert's answer to one question, with their name."""
+
     name: str
     question: Question
     numbers: list[float] | None

@@ -1,4 +1,4 @@
-"""Asking again: rows that review sends back, and a second round on the questions that the experts dispute."""
+"""Asks experts again: for rows that a reviewer sends back, or in a second round on questions that they dispute."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -22,7 +22,10 @@ from networks.services.access import require
 
 
 def send_back(user: User, change: ChangeRequest, rows: Iterable[tuple[str, Mapping[str, str]]], comment: str) -> None:
-    """Each row, a node's name and its parents' outcomes, goes back to those whose answers it was made from."""
+    """Ask the experts again for the answers that these rows were made from.
+
+    A row is given as a node's name and its parents' outcomes.
+    """
     require(user, change.network_id, Role.ENGINEER)
     agreement = agreed(change)
     plan, questions = agreement.plan, []
@@ -39,7 +42,7 @@ def send_back(user: User, change: ChangeRequest, rows: Iterable[tuple[str, Mappi
 
 
 def second_round(user: User, change: ChangeRequest, questions: Sequence[str], comment: str = "") -> None:
-    """Each expert who answered one of these is asked it again, and sees the others' answers and reasons, unnamed."""
+    """Ask these questions again of each expert who answered them, showing the others' answers without names."""
     require(user, change.network_id, Role.ENGINEER)
     agreement = agreed(change)
     if not questions:

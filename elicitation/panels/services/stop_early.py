@@ -1,4 +1,7 @@
-"""Going on without every answer. It is always the engineer's explicit choice, and the fillers stay marked."""
+"""Lets the engineer go on to review without every answer, by stopping early or by accepting fillers.
+
+This is always an explicit choice, and the fillers stay marked in the tables.
+"""
 
 from collections.abc import Sequence
 
@@ -21,7 +24,10 @@ WIDEST_TOLERANCE = 0.25
 
 
 def stop_early(user: User, change: ChangeRequest, tolerance: float = DEFAULT_TOLERANCE) -> None:
-    """Every bound must be within `tolerance`, now and again whenever a proposal is made."""
+    """Stop asking, provided that the missing answers could move no probability by more than `tolerance`.
+
+    That is checked now, and again whenever a proposal is made.
+    """
     require(user, change.network_id, Role.ENGINEER)
     if not 0 <= tolerance <= WIDEST_TOLERANCE:
         raise Error(f"The tolerance lies between 0 and {WIDEST_TOLERANCE}.")
@@ -31,6 +37,7 @@ def stop_early(user: User, change: ChangeRequest, tolerance: float = DEFAULT_TOL
 
 
 def resume(user: User, change: ChangeRequest) -> None:
+    """Undo `stop_early`, so that every answer is wanted again."""
     require(user, change.network_id, Role.ENGINEER)
     _settle(user, change, "resumed the asking", "every answer is wanted", tolerance=None)
 

@@ -94,12 +94,12 @@ class TablePage:
     def columns(self) -> list[tuple[str, str]]:
         """Each outcome's title, and whether it is new or removed."""
         node, old = self.table.node, self.table.old
-        kept = [
+        present = [
             (label, "new" if old and key not in old.outcome_keys else "")
             for key, label in zip(node.outcome_keys, node.outcome_labels, strict=True)
         ]
         removed = [(old.outcome_labels[i], "removed") for i in self.table.removed_outcomes] if old else []
-        return (kept or [("Utility", "")]) + removed
+        return (present or [("Utility", "")]) + removed
 
     @property
     def width(self) -> int:
@@ -142,7 +142,7 @@ class TablePage:
 
 
 def _in_columns(words: list[str]) -> list[str]:
-    """Many parents share one column, or they would push the numbers out of view."""
+    """One column for each parent, or one for all if so many would push the numbers out of view."""
     return words if len(words) <= PARENT_COLUMNS else [" · ".join(words)]
 
 

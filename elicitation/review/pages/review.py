@@ -61,7 +61,7 @@ def _refused(error: Error, typed: dict[str, Any], page: dict[str, Any]) -> dict[
 
 
 def _decide(request: HttpRequest, change: ChangeRequest, act: str, digest: str, comment: str, **rest: Any) -> str:
-    """Returns the place on the page to come back to."""
+    """Do what the pressed button asks, and return the anchor on the page to come back to."""
     user = signed_in_user(request)
     match act:
         case "comment":

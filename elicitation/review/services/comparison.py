@@ -54,7 +54,7 @@ def proposed_by(change: ChangeRequest) -> Comparison:
 
 
 def change_if_assigned(change: ChangeRequest) -> ChangeRequest | None:
-    """Finding who answered takes the plan, which a request without assignments is spared."""
+    """The request if it has assignments, and otherwise None, so that no plan is made to look for who answered."""
     return change if change.assignments.exists() else None
 
 

@@ -62,7 +62,7 @@ def approve(user: User, change: ChangeRequest, digest: str, acknowledged: bool =
 
 @transaction.atomic
 def request_changes(user: User, change: ChangeRequest, digest: str, comment: str, rows: object = ()) -> Event:
-    """`rows`, a list of `RowReference`, go back to the experts who answered them."""
+    """Ask the author for changes. `rows`, a list of `RowReference`, go back to the experts who answered them."""
     require(user, change.network_id, Role.ENGINEER)
     _check(comment, "Say what should change.")
     sent: list[RowReference] = parse(list[RowReference], rows, "The rows to send back")

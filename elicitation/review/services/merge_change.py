@@ -1,4 +1,4 @@
-"""Merging: the proposed version becomes the network's head, in one transaction or not at all."""
+"""Merges a change request: its proposed version becomes the network's latest, in one transaction or not at all."""
 
 from django.db import transaction
 
@@ -19,17 +19,22 @@ from networks.services.store_version import advance
 
 
 class Blocked(Error):
+    """The request cannot be merged yet, for the reasons in `detail`."""
+
     def __init__(self, blockers: list[Blocker]) -> None:
         super().__init__(" ".join(["This change request cannot be merged.", *(b.message for b in blockers)]))
         self.detail = {"blockers": [blocker.model_dump() for blocker in blockers]}
 
 
 class Behind(Blocked, Stale):
-    """Among the blockers is a newer version."""
+    """The request cannot be merged, and one reason is that the network has a newer version."""
 
 
 def merge(user: User, change: ChangeRequest, digest: str, acknowledged: bool = False) -> Version:
-    """`digest` names the proposed network that `user` saw, and `acknowledged` accepts what its fit does to answers."""
+    """Merge the request, and return the new version.
+
+    `digest` names the proposed network that `user` saw, and `acknowledged` accepts what its fit does to answers.
+    """
     require(user, change.network_id, Role.ENGINEER)
     _ = RequestStatus(change).cases  # Cases that were edited meanwhile are run now, and not under the locks.
     with transaction.atomic():

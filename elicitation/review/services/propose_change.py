@@ -54,6 +54,7 @@ def propose(user: User, change: ChangeRequest) -> Job:
 
 @receiver(answers_submitted)
 def propose_when_answered(change: ChangeRequest, **_: Any) -> None:
+    """Send the request for review by itself once the last expert has submitted and nothing is missing."""
     change = _read(change.pk)
     if change.proposal or not change.is_open or any(expert.is_awaited for expert in statuses(change)):
         return

@@ -76,7 +76,7 @@ class RequestStatus:
 
     @cached_property
     def review(self) -> Review | None:
-        """The attempt, if it made the request's proposal."""
+        """The stored review of the request's current proposal, if it has one."""
         made = self.attempt and self.change.proposal_id and self.attempt.version_id == self.change.proposal_id
         return self.attempt if made else None
 
@@ -193,7 +193,7 @@ class RequestStatus:
 
     @cached_property
     def stage(self) -> Stage:
-        """The saved cases are looked at last, since they may have to be run again."""
+        """The status in one word. The saved cases are looked at last, since they may have to be run again."""
         change = self.change
         if not change.is_open:
             return Stage(change.status)

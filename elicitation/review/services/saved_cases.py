@@ -1,6 +1,6 @@
-"""The network's saved cases, before and after a change request.
+"""Runs the network's saved cases before and after a change request, for its review.
 
-Cases belong to the network and may be edited during a review, so the results that are kept are used only while
+Cases belong to the network and may be edited during a review, so the stored results are used only while
 they are for the very cases that the network has. Once the request is closed they are its record.
 """
 
@@ -49,9 +49,9 @@ def compare_cases(change: ChangeRequest, proposed: NetworkValue) -> list[CaseCom
 def current_cases(change: ChangeRequest, review: Review, revisions: set[tuple[int, int]]) -> list[CaseComparison]:
     """The stored results if they are for these ids and revisions of cases, and otherwise fresh ones."""
     assert change.proposal
-    kept = [CaseComparison.model_validate(case) for case in review.cases]
-    if not change.is_open or {(case.id, case.revision) for case in kept} == revisions:
-        return kept
+    stored = [CaseComparison.model_validate(case) for case in review.cases]
+    if not change.is_open or {(case.id, case.revision) for case in stored} == revisions:
+        return stored
     cases = compare_cases(change, load(change.proposal))
     Review.objects.filter(pk=review.pk, version=change.proposal, version__number=None).update(cases=cases)
     return cases
