@@ -6,6 +6,7 @@ import pytest
 from django.utils import timezone
 
 from elicitation.assignments.models import Link
+from elicitation.changes.models import ChangeRequest
 from tests.access.callers import assert_none
 from tests.access.doors import doors
 from tests.access.doors.door import EXPERT
@@ -63,4 +64,5 @@ def test_a_dead_link_shows_nothing(world, callers, by_link, end):
 
 def test_a_link_changes_nothing_once_its_request_is_closed(world, callers, by_link):
     assert callers["engineer"].send(door_to(world, "POST", f"changes/{world.changes['asking']}/withdraw/")).got_through
+    assert not ChangeRequest.objects.get(network=world.network, number=world.changes["asking"]).is_open
     assert_none([str(door) for door in by_link if callers["expert"].knock(door).changed])

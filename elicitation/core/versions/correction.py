@@ -7,7 +7,7 @@ the names that were first given, in `key` and `outcome_keys`, and its keys go on
 from collections.abc import Sequence
 
 from elicitation.core.apply_operations import doing, in_order
-from elicitation.core.operations import read_operations
+from elicitation.core.operations import Operation, read_operations
 from elicitation.core.operations.translation import Translation
 from elicitation.core.working_copy import WorkingCopy
 from groundwork.errors import Error
@@ -25,22 +25,41 @@ def corrected(base: Network, operations: Sequence[Json], index: int, replacement
     read, stated = read_operations(operations), read_operations(replacement)
     if not stated or not 0 <= index < len(read):
         raise Error(f"There is no operation {index + 1} to correct." if stated else "Give the corrected operation.")
-    source, target, found = WorkingCopy(base), WorkingCopy(base), [[operation] for operation in operations]
-    for at, operation in in_order(read):
-        translation = Translation(source.network, source, target.network, Lineage())
-        if not operation.comes_last:
-            operation.apply(source)
-        with doing(target, at, stated[0] if at == index else operation):
-            if at == index:
-                steps = [stated[0].with_keys_of(operation), *stated[1:]]
-            else:
-                steps = [operation.translated(translation)]
-            for step in steps:
+    first = stated[0].with_keys_of(read[index])
+    steps = [operations[index] if first == read[index] else first.as_json(), *replacement[1:]]
+    return spliced(base, operations, index, index + 1, steps)
+
+
+def spliced(base: Network, operations: Sequence[Json], start: int, stop: int, new: Sequence[Json]) -> list[Json]:
+    """The operations with `new` in place of `operations[start:stop]`, and all the others meaning what they did.
+
+    An operation's names, and the order of its numbers, are those that the operations done before it leave. So each
+    that is done after the edited place is translated. That includes every `integrate`, wherever it stands.
+    """
+    read, found = read_operations(operations), list(operations)
+    if later := [(at, op) for at, op in in_order(read) if at >= stop or (at < start and op.comes_last)]:
+        source, target = _after(base, read[:stop]), _after(base, [*read[:start], *read_operations(new)])
+        for at, operation in later:
+            made = {key: old for key, old in target.lineage.made.items() if key not in source.lineage.made}
+            translation = Translation(source.network, source, target.network, Lineage(made))
+            if not operation.comes_last:
+                operation.apply(source)
+            with doing(target, at, operation):
+                step = operation.translated(translation)
                 if not step.comes_last:
                     step.apply(target)
-        if steps != [operation]:
-            found[at] = [step.as_json() for step in steps]
-    return [operation for steps in found for operation in steps]
+            found[at] = found[at] if step == operation else step.as_json()
+    return [*found[:start], *new, *found[stop:]]
+
+
+def _after(base: Network, operations: Sequence[Operation]) -> WorkingCopy:
+    """The working copy once these operations are done, leaving out those that come last."""
+    draft = WorkingCopy(base)
+    for index, operation in enumerate(operations):
+        if not operation.comes_last:
+            with doing(draft, index, operation):
+                operation.apply(draft)
+    return draft
 
 
 def corrected_list(old: Sequence[Json], new: Sequence[Json]) -> list[Json]:

@@ -10,6 +10,7 @@ from elicitation.changes.services.cached_plan import plan_on
 from elicitation.changes.services.go_ahead import GoAhead
 from elicitation.changes.services.open_change import open_change
 from elicitation.core.plan import Plan
+from elicitation.core.versions.correction import spliced
 from elicitation.drafting.services.revise_change import revise_change, with_correction
 from groundwork.errors import Error, TooLarge
 from groundwork.limits import COMMENT_LENGTH
@@ -70,4 +71,4 @@ class Place:
     def _all_with(self, operations: list[Json]) -> list[Json]:
         if self.change and self.is_edit:
             return with_correction(self.change, self.index, operations)
-        return [*self.present[: self.index], *operations, *self.present[self.index :]]
+        return spliced(load(self.base), self.present, self.index, self.index, operations)

@@ -19,6 +19,7 @@ from elicitation.changes.services.cached_plan import plan_on
 from elicitation.changes.services.go_ahead import NeedsGoAhead, require_go_ahead
 from elicitation.changes.services.lifecycle import change_for, listed_changes
 from elicitation.changes.services.open_change import require_author, withdraw
+from elicitation.core.versions.correction import spliced
 from elicitation.drafting.pages.operations import WordingForm, form_for
 from elicitation.drafting.services.cost import cost_of
 from elicitation.drafting.services.inbox import inbox
@@ -31,6 +32,7 @@ from groundwork.paging import requested_page
 from groundwork.shapes import Json
 from networks.models import Role
 from networks.services.access import has_role, network_for
+from networks.services.load_version import load
 
 
 class RevisionForm(forms.Form):
@@ -83,11 +85,12 @@ def remove_operation(request: HttpRequest, network_id: UUID, number: int, index:
     change = _own_change(request, network_id, number)
     if not (form := RevisionForm(request.POST or request.GET)).is_valid():
         return redirect(change)
-    revision, rest = form.cleaned_data["revision"], change.operations[:index] + change.operations[index + 1 :]
+    revision = form.cleaned_data["revision"]
     with refusal_as_message(request, "That operation was not taken out."):
         require_revision(change, revision)
         if index >= len(change.operations):
             raise Http404
+        rest = spliced(load(change.base), change.operations, index, index + 1, [])
         if request.method != "POST":
             operation = plan_on(change.base, change.operations).operations[index]
             return _confirmation(request, change, rest, operation=operation, edit_link=_edit_link(change, index))
