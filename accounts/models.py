@@ -11,7 +11,7 @@ from django.utils import timezone
 
 
 def folded(name: str) -> str:
-    """`name` without its case, in any alphabet. It is done here, since SQLite folds only ASCII."""
+    """`name` in a form that ignores letter case, in any alphabet. SQLite would fold only ASCII."""
     return normalize("NFKC", normalize("NFKC", name).casefold())
 
 
@@ -33,7 +33,7 @@ class UserManager(BaseUserManager["User"]):
 
 
 class User(AbstractBaseUser):
-    """An administrator manages people, and sees no more of any network than its members allow."""
+    """An account. An administrator manages people, and sees no more of any network than its members allow."""
 
     username = models.CharField(max_length=150, unique=True, validators=[UnicodeUsernameValidator()])
     # Null for an account whose name differs from an older one's only in case. It signs in by its exact name.
@@ -62,12 +62,12 @@ class User(AbstractBaseUser):
         super().save(**options)
 
     def get_session_auth_hash(self) -> str:
-        """A session works for as long as this stays as it was at signing in."""
+        """The hash that a session must match, which changes with the password and with `session_epoch`."""
         return super().get_session_auth_hash() + str(self.session_epoch or "")
 
 
 class Token(models.Model):
-    """Lets a program act as `user`. Revoking a token deletes it."""
+    """An API token, which lets a program act as `user`. Revoking a token deletes it."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")

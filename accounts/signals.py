@@ -1,4 +1,4 @@
-"""How accounts reach the `networks` app, which lies above this one and so cannot be imported."""
+"""Signals about invitations and deactivated accounts, for the `networks` app, which this one cannot import."""
 
 from django.dispatch import Signal
 

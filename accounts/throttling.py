@@ -1,4 +1,4 @@
-"""What django-axes needs to know to slow down guesses at a password."""
+"""The hooks by which django-axes slows down guesses at a password."""
 
 from typing import Any
 

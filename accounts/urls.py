@@ -1,3 +1,5 @@
+"""The addresses of the pages for signing in, for one's own account and for administering people."""
+
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 

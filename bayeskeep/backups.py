@@ -41,16 +41,16 @@ def back_up(path: Path) -> None:
         raise Error(f"{path} exists already. Choose another name, since a backup never overwrites.")
     if not _has_accounts():
         raise Error("This instance is empty. Are BAYESHOME and DATABASE_URL as the server has them?")
-    with NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as draft:
+    with NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as partial:
         try:
-            with _snapshot(), ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+            with _snapshot(), ZipFile(partial, "w", ZIP_DEFLATED, compresslevel=1) as archive:
                 _write(archive)
-            draft.flush()
-            os.fsync(draft.fileno())
-            draft.close()
-            Path(draft.name).replace(path)
+            partial.flush()
+            os.fsync(partial.fileno())
+            partial.close()
+            Path(partial.name).replace(path)
         finally:
-            Path(draft.name).unlink(missing_ok=True)
+            Path(partial.name).unlink(missing_ok=True)
 
 
 def restore(file: IO[bytes]) -> None:

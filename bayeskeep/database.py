@@ -1,4 +1,4 @@
-"""The instance's database, as the commands meet it."""
+"""Migrates the database for the commands, and words its failures for whoever runs them."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -41,9 +41,9 @@ def secret_key() -> str:
     path = directory() / "secret-key"
     if not path.exists():
         # A link appears whole or not at all, so processes that start together agree on one key.
-        with NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
-            draft.write(secrets.token_urlsafe(50))
-            draft.flush()
-            os.fsync(draft.fileno())
-            os.link(draft.name, path)
+        with NamedTemporaryFile("w", dir=path.parent) as partial, suppress(FileExistsError):
+            partial.write(secrets.token_urlsafe(50))
+            partial.flush()
+            os.fsync(partial.fileno())
+            os.link(partial.name, path)
     return path.read_text().strip()

@@ -1,4 +1,7 @@
-"""For another WSGI server. It runs no jobs, so it needs REDIS_URL, `bayeskeep worker` and `bayeskeep sweep`."""
+"""The WSGI application, for serving BayesKeep with a server other than `bayeskeep serve`.
+
+It runs no jobs, so it needs REDIS_URL, `bayeskeep worker` and `bayeskeep sweep`.
+"""
 
 import os
 

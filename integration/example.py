@@ -1,4 +1,4 @@
-"""The example network comes with constraints that are ready to check and fit."""
+"""Enters the example constraints whenever somebody creates the example network, ready to check and fit."""
 
 from typing import Any
 

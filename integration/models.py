@@ -1,3 +1,5 @@
+"""The model for a constraint that an engineer has entered and not yet proposed."""
+
 from django.conf import settings
 from django.db import models
 

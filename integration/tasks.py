@@ -1,4 +1,6 @@
-"""Jobs that try constraints on a version, and change nothing. A fit is kept only through a change request.
+"""The jobs that check constraints, try a fit and compare the methods, without changing the network.
+
+A fit becomes part of a network only through a change request.
 
 Each sees the version's accepted constraints together with the stated ones, which restate any of the same name.
 """
@@ -52,7 +54,7 @@ def fit_progress(progress: Progress, fraction: float | None = None) -> Fitting:
     """The callback through which a fit reports its progress to a job."""
 
     def tell(stage: str, iteration: int, residual: float) -> None:
-        figures = f": iteration {iteration:,}, {residual:.1e} from the targets" if iteration else ""
+        figures = f": iteration {iteration:,}, {residual:.1e} from the constraints" if iteration else ""
         progress(stage + figures, fraction, {"stage": stage, "iteration": iteration, "residual": residual})
 
     return tell

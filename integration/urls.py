@@ -1,3 +1,5 @@
+"""The addresses of the Constraints tab and of the pages that enter a constraint."""
+
 from django.urls import path
 
 from integration.pages import overview

@@ -1,1 +1,1 @@
-"""Work that takes too long for a request: one record and one life cycle, whichever process runs it."""
+"""Background jobs, for work that takes too long for a request, run in the web process or on Celery workers."""

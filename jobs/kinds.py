@@ -61,7 +61,7 @@ Save = Callable[[], Done]
 
 @dataclass(frozen=True)
 class Kind:
-    """`name` is stored with each job, `title` is shown, and `allows` says who may see or cancel one."""
+    """A kind of job. `name` is stored with each job, `title` is shown, and `allows` says who may see or cancel one."""
 
     name: str
     title: str

@@ -1,4 +1,4 @@
-"""The row that records a job."""
+"""The model that records a job: its arguments, status, progress and result."""
 
 import uuid
 

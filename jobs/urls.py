@@ -1,3 +1,5 @@
+"""The addresses of the pages that list, follow and cancel jobs."""
+
 from django.urls import path
 
 from jobs import pages

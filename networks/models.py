@@ -1,4 +1,6 @@
-"""How networks are stored. `networks.services.store_version` turns these rows into values and back.
+"""The models that store networks, their members, versions and saved cases.
+
+`services.store_version` writes a network value as these rows, and `services.load_version` reads it back.
 
 A version holds only the nodes that it changed, and names the rows that it replaces. No row of a version is
 ever updated, except that a proposed version gets its number when it is merged.
@@ -86,7 +88,10 @@ class Version(models.Model):
 
 
 class InferencePlan(models.Model):
-    """How to query a version, and its descendants up to the next that has a plan. Only speed depends on it."""
+    """The stored order of multiplications for querying a version. Only speed depends on it.
+
+    It also serves the version's descendants, up to the next that has a plan.
+    """
 
     version = models.OneToOneField(Version, models.CASCADE, related_name="+")
     steps = models.BinaryField(help_text="As `core.inference.plans` writes them.")
@@ -161,7 +166,7 @@ class Constraint(models.Model):
 
 
 class SavedCase(models.Model):
-    """A regression test of the network. It belongs to no version, and names nodes and outcomes by `core.pins`."""
+    """A regression test of the network. It belongs to no version, and names outcomes by `core.outcome_references`."""
 
     network = models.ForeignKey(Network, models.CASCADE, related_name="cases")
     name = models.CharField(max_length=NAME_LENGTH)

@@ -1,3 +1,5 @@
+"""The addresses of a network's pages."""
+
 from django.urls import include, path
 
 from networks.pages import cases, create_network, files, graph, policy, settings, tables

@@ -1,4 +1,4 @@
-"""The administrator's page of people."""
+"""The page on which an administrator invites people, deactivates accounts and makes links to reset passwords."""
 
 from uuid import UUID
 

@@ -1,4 +1,4 @@
-"""The pages about one's own account."""
+"""The pages for a user's own profile, password, API tokens and audit log."""
 
 from uuid import UUID
 

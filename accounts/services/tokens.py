@@ -1,4 +1,4 @@
-"""API tokens: shown once, stored as digests, and sent as `Authorization: Bearer <token>`."""
+"""Creates, revokes and checks API tokens, which are shown once and sent as `Authorization: Bearer <token>`."""
 
 from contextlib import suppress
 from datetime import timedelta

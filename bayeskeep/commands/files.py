@@ -1,4 +1,4 @@
-"""The commands that work on files, with no database and no server."""
+"""The commands `convert` and `integrate`, which work on files with no database and no server."""
 
 from pathlib import Path
 from typing import Any

@@ -1,4 +1,4 @@
-"""The processes of an instance. Without Redis, `serve` is all of them."""
+"""The commands that run an instance: `serve`, `worker`, `sweep` and `health`. Without Redis, `serve` is enough."""
 
 import signal
 import socket

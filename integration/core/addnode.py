@@ -53,7 +53,7 @@ class LeastChange:
 
 
 def addnode(problem: Problem) -> LeastChange:
-    """Raises `Stalled` if the likelihoods do not meet the constraints."""
+    """Fit a likelihood for every constraint by IPFP. Raises `Stalled` if they do not meet the constraints."""
     anchored = anchors(problem.source, problem.constraints)
     constraints = with_anchors(problem.constraints, anchored)
     projection = fit_likelihoods(problem.source, constraints, problem.aim, problem.is_patient, problem.tracker)

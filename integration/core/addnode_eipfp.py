@@ -15,6 +15,7 @@ from networks.core.indexed_constraint import IndexedConstraint
 
 
 def addnode_eipfp(least: LeastChange) -> Result:
+    """Meet the constraints in the tables where that stays within the limit, and by added nodes elsewhere."""
     problem = least.problem
     # Step 1: INCIDENT finds R-, the constraints that need a node, each with its reason. The others are R+.
     reasons = first_missing_dependencies(problem.source, problem.constraints, problem.tracker)

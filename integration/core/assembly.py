@@ -1,4 +1,4 @@
-"""The poster's last step: build the new network from the fitted tables and likelihoods, and measure it."""
+"""Builds and measures the new network from a fit's tables and likelihoods: the last step of Sun and Peng's method."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -31,7 +31,10 @@ Likelihood = tuple[IndexedConstraint, Array]
 
 
 def assemble(problem: Problem, fitted: Tables | Projection, reasons: Mapping[IndexedConstraint, str]) -> Result:
-    """A `Projection` has likelihoods alone. `reasons` says why each constraint that has a node got it."""
+    """Build the result of a fit. `reasons` says why each constraint that has an added node got it.
+
+    `fitted` is a `Projection` if the fit changed no table.
+    """
     source, notes = problem.source, list(problem.notes)
     projection, tables, in_nodes = (
         (fitted.projection, fitted.by_node(), fitted.node_count) if isinstance(fitted, Tables) else (fitted, {}, None)
@@ -113,7 +116,7 @@ def _fits(network: Network, likelihoods: Sequence[Likelihood]) -> bool:
 
 
 def _fresh_name(carried: list[str], source: Network, earlier: list[Node]) -> str:
-    """It is the node's key too, and an identifier in every file format."""
+    """An unused name for an added node. It is the node's key too, and an identifier in every file format."""
     words = ascii_words(carried[0])[:40]
     stem = f"constraint_{words}".rstrip("_") if len(carried) == 1 else "constraints"
     taken = {node.name for node in earlier}

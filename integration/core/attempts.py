@@ -1,4 +1,8 @@
-"""What is tried next when a fit stalls. `attempts` is the whole list, and each entry starts from the source."""
+"""The forms in which a fitting problem is tried, in order, until one meets the constraints.
+
+A quick fit comes first, then a search for a conflict, a patient fit, and easier constraints that imply the stated ones.
+Each attempt starts again from the source.
+"""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace

@@ -18,6 +18,7 @@ from integration.core.solvers.tables import Tables
 
 
 def eipfp(least: LeastChange) -> Result:
+    """Meet the constraints by changing tables alone, or raise an `Error` that says why they cannot be."""
     problem = least.problem
     tables = Tables(problem.source, [], least.anchored(problem.constraints), problem.tracker)
     solver = TableSolver(tables, THOROUGH, problem.aim, least.bits)
@@ -30,7 +31,7 @@ def eipfp(least: LeastChange) -> Result:
 
 
 def eipfp_smooth(problem: Problem) -> Result:
-    """The constraints give way a little at every projection, until the tables meet what is left of them."""
+    """Fit the tables while the constraints give way a little at every projection, until the two agree."""
     constraints = with_anchors(problem.constraints, anchors(problem.source, problem.constraints))
     tables = Tables(problem.source, [], constraints, problem.tracker)
     for _ in range(SMOOTH_SWEEPS):

@@ -1,4 +1,4 @@
-"""AddNode + Factorization: split each constraint in R- along its own independences, for a smaller added node.
+"""AddNode + Factorization: splits each constraint that needs a node into independent parts, for a smaller node.
 
 By the chain rule, R is the product of each variable given the earlier ones. Each factor keeps only the earlier
 variables that matter to it, and is stated as R's marginal over what it keeps. Meeting the parts need not meet
@@ -38,16 +38,16 @@ def addnode_factorization(least: LeastChange) -> Result:
 
 
 def _factors_of(network: Network, constraint: Constraint) -> list[Constraint]:
-    """The parts keep the constraint's name and its conditions."""
+    """Split a constraint along its own independences. The parts keep its name and its conditions."""
     stated = Independences(np.nan_to_num(constraint.table), constraint.axes)
     order = sorted(constraint.variables, key=lambda name: (len(network.ancestors([name])), network[name].key))
     families = []
     for position, name in enumerate(order):
-        kept = set(order[:position])
+        relevant = set(order[:position])
         for earlier in order[:position]:
-            if stated.holds(name, earlier, [*constraint.given, *kept - {earlier}]):
-                kept.remove(earlier)
-        families.append(kept | {name})
+            if stated.holds(name, earlier, [*constraint.given, *relevant - {earlier}]):
+                relevant.remove(earlier)
+        families.append(relevant | {name})
     return [_marginal(constraint, family) for family in families if not any(family < other for other in families)]
 
 

@@ -1,4 +1,4 @@
-"""The six methods. They share one fitting core, and differ in which constraints get an added node."""
+"""The list of the six fitting methods, which share one core and differ in which constraints get an added node."""
 
 from dataclasses import dataclass
 from enum import Enum, auto

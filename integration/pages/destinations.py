@@ -27,7 +27,10 @@ from networks.services.load_version import load
 
 
 class Destination(ABC):
-    """One is made for each request to such a page. Making it checks that the user may enter constraints there."""
+    """Where a page puts the constraint that is entered on it.
+
+    One is made for each request to such a page. Making it checks that the user may enter constraints there.
+    """
 
     button: ClassVar[str]
     sheet_job: ClassVar[Kind]

@@ -1,1 +1,1 @@
-"""What the pages and REST do with constraints."""
+"""The actions on entered constraints that pages and REST share."""

@@ -1,4 +1,4 @@
-"""Accepting the compromise that a check has offered."""
+"""Accepts a compromise: replaces conflicting constraints with the softened ones that a check has offered."""
 
 from accounts.models import User
 from groundwork.errors import Stale

@@ -1,4 +1,4 @@
-"""`{% load fits %}`: the plots and drawings of a check and of a fit's report."""
+"""Template tags that plot and draw the result of a check and the report of a fit."""
 
 from collections.abc import Callable, Iterator
 from itertools import pairwise
@@ -20,7 +20,7 @@ PAIRS_DRAWN, NODES_DRAWN, CELLS_PLOTTED = 12, 30, 24
 
 @register.simple_tag
 def missing_dependencies(findings: Json, network: Network) -> Drawing:
-    """Each pair with a dashed line, on the shortest way that the arcs do join them by."""
+    """A drawing of the dependencies that the arcs rule out, as dashed lines beside the paths that do join the nodes."""
     source = network.source
     pairs = list(dict.fromkeys((found["a"], found["b"]) for found in findings["dependencies"]))[:PAIRS_DRAWN]
     graph = nx.Graph((parent, node.name) for node in source for parent in node.parents)

@@ -1,3 +1,5 @@
+"""The template filter that says whether a user may cancel a job."""
+
 from django import template
 
 from accounts.models import User

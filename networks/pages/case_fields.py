@@ -20,7 +20,7 @@ from networks.pages.visits import EVIDENCE, prefixed
 
 
 class CaseForm(forms.Form):
-    """The findings and the outcomes depend on the network, so the template draws those, and the service checks them."""
+    """The fixed fields of a saved case. The template draws the findings and outcomes, which depend on the network."""
 
     name = forms.CharField(max_length=NAME_LENGTH, help_text="Reviewers see this when the case fails.")
     target = forms.CharField(strip=False, error_messages={"required": "Choose the node that the case is about."})

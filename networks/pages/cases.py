@@ -36,7 +36,10 @@ def index(request: HttpRequest, network_id: UUID) -> HttpResponse:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def edit(request: HttpRequest, network_id: UUID, case_id: int | None = None) -> HttpResponse:
-    """A GET with fields in its query string draws the form again, for another target or one more finding."""
+    """Create, edit or delete a saved case.
+
+    A GET with fields in its query string draws the form again, for another target or one more finding.
+    """
     visit = visit_to(request, network_id, Role.ENGINEER)
     network = visit.network
     saved = None if case_id is None else saved_cases.case_in(network, case_id)

@@ -1,4 +1,7 @@
-"""A network's own page. It is only a frame: static/js/graph/page.js fetches the rest from the views below it."""
+"""The page that shows a network's graph and marginals, and the views that feed it.
+
+The page is only a frame, which static/js/graph/page.js fills from those views.
+"""
 
 from uuid import UUID
 

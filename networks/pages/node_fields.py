@@ -25,6 +25,8 @@ def suggestions(network: Network) -> str:
 
 
 class NodeField(forms.CharField):
+    """A field in which a node is typed by its name or title, with suggestions."""
+
     def __init__(self, network: Network, **options: Any) -> None:
         super().__init__(widget=forms.TextInput({"list": "nodes", "autocomplete": "off"}), **options)
         self.network = network
@@ -39,7 +41,10 @@ class NodeField(forms.CharField):
 
 
 class Lines(forms.Widget):
-    """One input for each name, and an empty one for the next. Names may hold commas, so no sign separates them."""
+    """A widget with one input for each name, and an empty one for the next.
+
+    Names may hold commas, so none separates.
+    """
 
     template_name = "forms/lines.html"
     use_fieldset = True
@@ -53,6 +58,8 @@ class Lines(forms.Widget):
 
 
 class Several(forms.Field):
+    """A field for a list of values, each typed in its own input and cleaned by the field `each`."""
+
     def __init__(self, each: forms.Field, noun: str, least: int = 1, **options: Any) -> None:
         attrs = each.widget.attrs | {"noun": noun, "least": least}
         super().__init__(widget=Lines(attrs), **options)

@@ -1,4 +1,4 @@
-"""An influence diagram's best policy. Where the order of its decisions is open, the page asks for it."""
+"""The page that shows an influence diagram's best policy, and asks for the order of its decisions if that is open."""
 
 from uuid import UUID
 

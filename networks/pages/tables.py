@@ -1,4 +1,4 @@
-"""A node's table, and the rows of all tables that are not assessed."""
+"""The pages that show a node's table, and the rows of all tables that are not assessed."""
 
 import json
 from typing import Any

@@ -5,6 +5,7 @@ from uuid import UUID
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404
+from django.shortcuts import get_object_or_404
 
 from accounts.models import User
 from networks.models import Membership, Network, Role, Version
@@ -22,12 +23,7 @@ def network_for(user: User, network_id: UUID, role: Role = Role.VIEWER) -> Netwo
 
 def version_of(network: Network, number: int | None) -> Version:
     """A merged version by its number, or the latest."""
-    if number is None:
-        return network.latest
-    version = network.versions.filter(number=number).first()
-    if version is None:
-        raise Http404(f"{network} has no version {number}.")
-    return version
+    return network.latest if number is None else get_object_or_404(network.versions, number=number)
 
 
 def require(user: User, network_id: UUID, role: Role) -> None:

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.db.models.functions import Lower
 from django.dispatch import receiver
-from django.http import Http404, HttpRequest
+from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
 from accounts.models import Invitation, User
@@ -32,10 +32,7 @@ def members_of(network: Network) -> QuerySet[Membership]:
 
 
 def member_of(network: Network, username: str) -> Membership:
-    member = members_of(network).filter(user=User.objects.named(username)).first()
-    if member is None:
-        raise Http404("There is no such member.")
-    return member
+    return get_object_or_404(members_of(network), user=User.objects.named(username))
 
 
 def add_member(user: User, network: Network, username: str, role: Role) -> Membership:

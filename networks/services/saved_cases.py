@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db import IntegrityError, transaction
-from django.http import Http404
+from django.shortcuts import get_object_or_404
 
 from accounts.models import User
 from accounts.services import audit
@@ -39,10 +39,7 @@ class CaseResult:
 
 
 def case_in(network: Network, case_id: int) -> SavedCase:
-    saved = network.cases.filter(pk=case_id).first()
-    if saved is None:
-        raise Http404("There is no such saved case.")
-    return saved
+    return get_object_or_404(network.cases, pk=case_id)
 
 
 def cases_after(base: Version, proposed: NetworkValue, lineage: Lineage) -> list[Case]:

@@ -1,4 +1,4 @@
-"""Finds the networks that jobs belong to. The `jobs` app lies below this one, and knows only their ids."""
+"""The template filter that finds each job's network, since the `jobs` app knows only the networks' ids."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""Markup that a page repeats a thousand times, where a template's own loop would be most of the page's time."""
+"""Template filters that draw table cells and lists of nodes, which a template's own loop would do too slowly."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""`{% load probabilities %}`, then `{{ p|probability }}`, `{{ p|percent }}` or `{{ u|utility }}`."""
+"""Template filters that format numbers: `{{ p|probability }}`, `{{ p|percent }}` and `{{ u|utility }}`."""
 
 from django import template
 

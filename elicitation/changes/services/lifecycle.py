@@ -5,7 +5,7 @@ from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Case, F, QuerySet, Value, When
-from django.http import Http404
+from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from accounts.models import User
@@ -23,10 +23,7 @@ def change_for(user: User, network_id: UUID, number: int, role: Role = Role.VIEW
     """The change request with this number, if the user has at least `role` in its network."""
     require(user, network_id, role)
     changes = ChangeRequest.objects.select_related("network__head", "base__network", "author", "proposal__network")
-    change = changes.filter(network_id=network_id, number=number).first()
-    if change is None:
-        raise Http404(f"There is no change request #{number} in this network.")
-    return change
+    return get_object_or_404(changes, network_id=network_id, number=number)
 
 
 def listed_changes() -> QuerySet[ChangeRequest]:

@@ -43,7 +43,11 @@ from networks.services.access import has_role
 TOLERANCES = (0.001, stop_early.DEFAULT_TOLERANCE, 0.02, 0.05, 0.1)
 
 
-class ShareForm(forms.Form):
+class ExpertForm(forms.Form):
+    name = forms.CharField(label="Expert's name", max_length=limits.NAME_LENGTH)
+    email = forms.EmailField(
+        max_length=254, required=False, help_text="The link is mailed here, and a reminder after a week and after two."
+    )
     tables = forms.MultipleChoiceField(
         label="Only these tables",
         required=False,
@@ -56,14 +60,6 @@ class ShareForm(forms.Form):
         super().__init__(*args, **kwargs)
         tables = [(name, sheet.node.label) for name, sheet in plan_for(change, {}).sheets.items()]
         self.fields["tables"].choices = tables  # type: ignore[attr-defined]
-
-
-class ExpertForm(ShareForm):
-    name = forms.CharField(label="Expert's name", max_length=limits.NAME_LENGTH)
-    email = forms.EmailField(
-        max_length=254, required=False, help_text="The link is mailed here, and a reminder after a week and after two."
-    )
-    field_order = ["name", "email"]
 
 
 class InviteForm(ExpertForm):

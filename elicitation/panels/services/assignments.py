@@ -6,7 +6,7 @@ from typing import Any
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import QuerySet
-from django.http import Http404
+from django.shortcuts import get_object_or_404
 
 from accounts.models import User
 from accounts.services import audit
@@ -29,10 +29,7 @@ def assignments_of(change: ChangeRequest) -> QuerySet[Assignment]:
 
 
 def assignment_in(change: ChangeRequest, pk: int) -> Assignment:
-    assignment = assignments_of(change).filter(pk=pk).first()
-    if assignment is None:
-        raise Http404("There is no such assignment.")
-    return assignment
+    return get_object_or_404(assignments_of(change), pk=pk)
 
 
 def require_own(user: User, assignment: Assignment) -> None:

@@ -4,6 +4,7 @@ from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
+from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -18,9 +19,9 @@ from elicitation.changes.services.go_ahead import NeedsGoAhead, require_go_ahead
 from elicitation.changes.services.lifecycle import change_for
 from elicitation.panels.tasks import current_overview
 from elicitation.review.pages.changed_tables import TablePage
-from elicitation.review.pages.forms import DecisionForm
 from elicitation.review.services import decisions, propose_change
 from elicitation.review.services.comparison import Comparison, change_if_assigned, compare, proposed_by
+from elicitation.review.services.decisions import RowReference
 from elicitation.review.services.merge_change import merge
 from elicitation.review.services.request_status import RequestStatus, Stage
 from groundwork import limits
@@ -29,6 +30,29 @@ from groundwork.forms import cleaned
 from groundwork.refusals import refusal_for
 from networks.models import Role
 from networks.services.access import network_for, version_of
+
+
+class RowsField(forms.Field):
+    widget = forms.MultipleHiddenInput
+
+    def to_python(self, value: list[str] | None) -> list[RowReference]:
+        try:
+            return [RowReference.model_validate_json(row) for row in value or ()]
+        except ValueError:
+            raise forms.ValidationError("A row to send back cannot be read.") from None
+
+
+class DecisionForm(forms.Form):
+    """Every form on the review page. `act` is the button that was pressed."""
+
+    act = forms.ChoiceField(
+        choices=[(a, a) for a in ("comment", "approve", "request_changes", "waive", "reject", "merge")]
+    )
+    digest = forms.CharField(required=False)
+    comment = forms.CharField(required=False)
+    acknowledged = forms.BooleanField(required=False)
+    case = forms.IntegerField(required=False)
+    rows = RowsField(required=False)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

@@ -1,4 +1,4 @@
-"""The way out of a conflict: soften the constraints that clash until they can be met. It is offered, never taken.
+"""Softens conflicting constraints until they can all be met. The result is offered to the user, and never imposed.
 
 Before each projection a constraint gives way by a hundredth towards the distribution, as in E-IPFP-SMOOTH but with
 added nodes. The softened tables are read off the distribution that this ends with, so they agree exactly.
@@ -76,7 +76,11 @@ def compromise(source: Network, constraints: Iterable[Constraint], progress: Pro
 def _soften(
     network: Network, constraints: Sequence[IndexedConstraint], warm: bool, tracker: Tracker
 ) -> dict[str, Constraint | None]:
-    """A warm start keeps the source's own numbers out of a compromise between tables that all but agree."""
+    """Run the smoothing sweeps, and return each constraint's softened form by name.
+
+    With `warm`, a few plain sweeps come first. That keeps the source's own numbers out of a compromise between tables
+    that all but agree.
+    """
     projection = Projection(constraints, product_of(network, [constraint.scope for constraint in constraints]))
     projection.constraints = list(map(_possible, constraints, projection.marginals()))
     for sweep in range(SMOOTH_SWEEPS):
@@ -90,10 +94,10 @@ def _soften(
 
 
 def _possible(constraint: IndexedConstraint, prior: Array) -> IndexedConstraint:
-    """Without the cells that the network rules out, which smoothing would take long to wear away."""
+    """The constraint without the cells that the network rules out, which smoothing would take long to wear away."""
     masses = constraint.masses(prior)
-    kept = np.where(masses > 0, constraint.wanted, 0)
-    return replace(constraint, wanted=normalised(np.where(kept.any(axis=1, keepdims=True), kept, masses)))
+    possible = np.where(masses > 0, constraint.wanted, 0)
+    return replace(constraint, wanted=normalised(np.where(possible.any(axis=1, keepdims=True), possible, masses)))
 
 
 def _read_off(constraint: IndexedConstraint, marginal: Array) -> Constraint | None:

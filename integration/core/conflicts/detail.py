@@ -1,4 +1,4 @@
-"""What a `Conflict` says about itself: the cells, rows and zeros behind it, and how far the numbers are apart."""
+"""The details that a `Conflict` carries: the cells, rows and zeros behind it, and how far the numbers are apart."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
@@ -13,7 +13,7 @@ class Cell:
     outcomes: Mapping[str, str]
     stated: float
     nearest: float
-    """What the cell is in a distribution that comes as near as any to all the clashing constraints."""
+    """What the cell is in a distribution that comes as near as any to all the conflicting constraints."""
 
 
 @dataclass(frozen=True)

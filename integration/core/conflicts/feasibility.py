@@ -1,6 +1,6 @@
-"""Is there any distribution, on the combinations that the network allows, that meets the constraints?
+"""Decides by a linear program whether any distribution that the network's zeros allow meets the constraints.
 
-It is a linear program. The unknowns are a table for each *bag* of variables, and bags must agree where they
+The unknowns are a table for each *bag* of variables, and bags must agree where they
 overlap. Every distribution gives such tables, so whatever the bags are, a program with no solution is a proof.
 The converse holds too when the bags form a junction tree of the constraints and of the tables that have zeros.
 
@@ -45,6 +45,8 @@ class Solution:
 
 
 class Program:
+    """The linear program for some constraints over some bags of variables."""
+
     def __init__(
         self, network: Network, constraints: Sequence[IndexedConstraint], bags: Sequence[Scope], zeros: bool = True
     ) -> None:
@@ -67,7 +69,10 @@ class Program:
         )
 
     def solve(self, tolerance: float, evenly: bool = False) -> Solution | None:
-        """None if the solver gives up. `evenly` allows no slack, and makes the least stated row as likely as can be."""
+        """Solve the program, or return None if the solver gives up.
+
+        `evenly` allows no slack, and makes the least likely stated row as likely as it can be.
+        """
         sparse, entries, cells = scipy.sparse, self.starts[-1], len(self.wanted)
         unused, slack = sparse.csr_array((cells, entries)), sparse.csr_array(np.ones((cells, 1)))
         bands: Any = sparse.block_array(
@@ -133,7 +138,7 @@ class Program:
 
 
 def programs(network: Network, constraints: Sequence[IndexedConstraint]) -> Iterator[Program]:
-    """From the cheapest to the one that is exact, as far as they are small enough."""
+    """The programs to try, from the cheapest to the one that is exact, leaving out those that are too large."""
 
     def size(bags: list[Scope]) -> int:
         return sum(prod(network.sizes(bag)) for bag in bags)

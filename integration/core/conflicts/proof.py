@@ -62,7 +62,10 @@ def _proof(
 
 
 def _refutation(program: Program) -> Solution | None:
-    """No distribution is within the tolerance, or else only ones in which a stated row is all but impossible."""
+    """A solution that proves a conflict, if there is one.
+
+    It shows that no distribution is within the tolerance, or only ones in which a stated row is all but impossible.
+    """
     exact = program.solve(0)
     if exact and exact.slack > TOLERANCE * max(masses.sum() for masses in exact.masses):
         return exact

@@ -1,1 +1,1 @@
-"""What an engineer reads about a fit, as JSON."""
+"""The reports of fits and checks that an engineer reads, as JSON."""

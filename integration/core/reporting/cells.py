@@ -1,4 +1,4 @@
-"""Each constraint's cells as JSON. A number that does not exist, such as that of a free cell, is null."""
+"""Lists a constraint's cells as JSON for reports: stated, before and after a fit. A missing number is null."""
 
 from math import isnan
 from typing import Any

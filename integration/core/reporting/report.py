@@ -1,4 +1,4 @@
-"""A fit's report, INCIDENT's findings and the comparison of methods, as JSON.
+"""A fit's report, INCIDENT's result and the comparison of methods, as JSON.
 
 Reviews and jobs store these, so keys may be added but never renamed, and a page must do without the later ones.
 """
@@ -9,19 +9,22 @@ from itertools import groupby, islice
 from time import perf_counter
 from typing import Any
 
+import numpy as np
+
 from groundwork.errors import Error
 from integration.core.fit import fit
 from integration.core.incident import Incident, incident
 from integration.core.methods import METHODS
 from integration.core.progress import Progress, Tracker
 from integration.core.reporting.cells import before_and_after
-from integration.core.reporting.largest_changes import largest_changes
 from integration.core.result import Result
 from networks.core.constraint import Constraint
+from networks.core.folding import fold
 from networks.core.indexed_constraint import TOLERANCE
 from networks.core.inference import one_thread
 from networks.core.network import Network
 
+CHANGES_SHOWN = 10
 DEPENDENCIES_SHOWN = 50
 """For each constraint. One over many variables can have thousands."""
 
@@ -59,6 +62,27 @@ def findings(found: Incident) -> dict[str, Any]:
             for dependency in islice(some, DEPENDENCIES_SHOWN)
         ],
     }
+
+
+def largest_changes(network: Network) -> list[dict[str, Any]]:
+    """The rows that differ most from the source, largest first, each by the entry that moved furthest."""
+    found = []
+    for old in fold(network.source):
+        if (new := network[old.name]) is not old:
+            changes = abs(new.rows - old.rows).round(12)
+            rows = np.argsort(-changes.max(axis=1), kind="stable")[:CHANGES_SHOWN].tolist()
+            found += [(-changes[row].max(), old.name, row, changes[row].argmax(), old, new) for row in rows]
+    return [
+        {
+            "node": name,
+            "given": network.given(name, row),
+            "outcome": old.outcomes[column],
+            "before": old.rows.item(row, column),
+            "after": new.rows.item(row, column),
+        }
+        for change, name, row, column, old, new in sorted(found)[:CHANGES_SHOWN]
+        if change
+    ]
 
 
 @one_thread

@@ -1,1 +1,1 @@
-"""The numerical work of a fit: projections, sweeps, and the steps that finish what sweeps would crawl through."""
+"""The numerical solvers of a fit: IPFP's sweeps, and the Newton steps that finish where sweeps converge slowly."""

@@ -1,4 +1,4 @@
-"""How every cell's probability moves with the tables' entries and the added nodes' likelihoods.
+"""The Jacobian for Gauss-Newton steps: how each constrained cell moves with the tables and the likelihoods.
 
 The derivative of Q(y given z) by the logarithm of a factor's entry e is (Q(e, y, z) - Q(y given z) Q(e, z)) / Q(z).
 So it takes one pass over the tree for each cell, and the passes run as one batch.

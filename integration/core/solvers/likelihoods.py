@@ -27,7 +27,10 @@ LONGEST_STEP = 8.0
 def fit_likelihoods(
     network: Network, constraints: Sequence[IndexedConstraint], aim: float, is_patient: bool, tracker: Tracker
 ) -> Projection:
-    """Bring the residual down to `aim`, or as near as can be."""
+    """Fit a likelihood for each constraint until the residual is down to `aim`, or stalls.
+
+    With `is_patient`, Newton's method gets ten times as many steps without progress before it gives up.
+    """
     projection = Projection(constraints, product_of(network, [constraint.scope for constraint in constraints]))
     entries = sum(len(constraint.cell_of) for constraint in constraints)
     if not can_finish(constraints):

@@ -111,7 +111,10 @@ class DenseProduct:
         self.prior = np.log(self.current)
 
     def weigh(self, i: int, logs: Array, ratios: Array | None = None) -> None:
-        """The `ratios` of the new weights to the old ones spare making the joint afresh."""
+        """Set the weights over scope i.
+
+        Given their `ratios` to the old ones, the joint is updated and not made afresh.
+        """
         self.logs[i] = logs.copy()
         if ratios is None:
             self.current = None

@@ -1,4 +1,4 @@
-"""The step that every method is made of: multiply the distribution by R/Q, so that it meets one constraint.
+"""IPFP's projection, which every method uses: multiply the distribution by R/Q so that it meets one constraint.
 
 Each row is scaled within itself, so a step for R(Y given Z) leaves Q(Z) alone. The ratios multiply *into* the
 constraint's likelihood: replacing the likelihood by the latest ratio would undo the steps before it.

@@ -1,4 +1,4 @@
-"""What a network's page draws, as JSON: the structure, which is fixed, and the beliefs, which follow the findings."""
+"""The JSON from which a network's page draws its graph: the nodes and arcs, and the marginals given some evidence."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -1,4 +1,4 @@
-"""A small graph with toned nodes and arcs, for `{% include "networks/drawing.html" %}`.
+"""A small drawing of some nodes and arcs in colours, for reviews and checks. `networks/drawing.html` shows it.
 
 It is laid out afresh, so a few nodes from all over a large network come out side by side.
 """

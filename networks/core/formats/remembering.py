@@ -1,4 +1,4 @@
-"""Arcs for what the decisions of an influence diagram remember.
+"""Adds arcs for what the decisions of an influence diagram remember, for tools that do not assume perfect recall.
 
 Here a decision knows the earlier decisions and all that those knew. Hugin and pyAgrum let it know only its parents,
 and can then find a lower expected utility. So an export draws these arcs, and an import reports the missing ones.

@@ -138,9 +138,9 @@ def restored(network: Network, spelling: Spelling) -> Network:
 
 def _restored_names(ids: Collection[str], names: Mapping[str, str]) -> dict[str, str]:
     found = {id: names.get(id, id) for id in ids}
-    clashing = set(repeated(found.values()))
+    ambiguous = set(repeated(found.values()))
     # No export has a name that is also another id, so a file that does has been given that id since.
-    return {id: id if name in clashing or name in found or name_fault(name) else name for id, name in found.items()}
+    return {id: id if name in ambiguous or name in found or name_fault(name) else name for id, name in found.items()}
 
 
 class _Outcomes(NamedTuple):

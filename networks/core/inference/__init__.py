@@ -1,7 +1,7 @@
 """Exact inference in Bayesian networks and influence diagrams.
 
-`queries` and `solving` are the ways in. `factors` chooses the tables that a question needs, `tree` plans their product,
-and `contraction` computes it. `compiled` holds what serves every query of one network.
+`queries` and `best_policy` are the ways in. `factors` chooses the tables that a query needs, `tree` plans their
+product, and `contraction` computes it. `compiled` holds what serves every query of one network.
 """
 
 from networks.core.inference.best_policy import Policy, Rule, Solution, solve

@@ -32,7 +32,7 @@ def compiled(network: Network) -> "CompiledNetwork":
 
 
 class CompiledNetwork:
-    """Each part is made when it is first needed. Get one from `compiled`."""
+    """What inference has worked out about one network. Each part is made when first needed. Get one from `compiled`."""
 
     def __init__(self, network: Network) -> None:
         key = self._key = compiled, id(network)
@@ -73,7 +73,7 @@ class CompiledNetwork:
         return self._whole
 
     def whole_if_cheap(self) -> Factors | None:
-        """Nothing for a costly network, which is better planned for the findings at hand and answered in parts."""
+        """The factors of all the nodes, or None for a costly network, which is better answered in parts."""
         return whole if (whole := self.whole()) and not is_costly(whole) else None
 
     def contraction(self, whole: Factors, findings: Masks) -> Contraction:

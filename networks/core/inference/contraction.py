@@ -1,4 +1,4 @@
-"""The sum of a product of factors, and its derivatives, computed along a tree.
+"""Computes the sum of a product of factors, and the marginals, along a contraction tree: the core of inference.
 
 Each place in the tree has two arrays over the same variables: *inside*, the product of the factors below it,
 and *outside*, the product of all the others, each summed over the remaining variables. Their product is the

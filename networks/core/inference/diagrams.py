@@ -1,4 +1,4 @@
-"""The structure of an influence diagram: when each decision is made, what is known by then, and what counts."""
+"""Reads an influence diagram's structure: the order of its decisions, what each knows, and its utilities' weights."""
 
 from collections.abc import Sequence
 from dataclasses import replace

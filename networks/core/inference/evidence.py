@@ -1,4 +1,4 @@
-"""Evidence as callers give it, checked and turned into the outcomes that each finding allows."""
+"""Checks the evidence of a query, turns it into masks over outcomes, and explains evidence that is impossible."""
 
 from collections.abc import Callable, Mapping, Sequence
 
@@ -17,7 +17,7 @@ Masks = dict[str, Mask]
 
 
 class Impossible(Error):
-    """The evidence has probability zero. `nodes` names findings that clash, of which none can be dropped."""
+    """The evidence has probability zero. `nodes` names conflicting findings, of which none can be dropped."""
 
     def __init__(self, message: str, nodes: Sequence[str] = ()) -> None:
         super().__init__(message)
@@ -57,20 +57,23 @@ def allowed(node: Node, found: object) -> Mask:
 
 
 def impossible(network: Network, findings: Masks, is_possible: Callable[[Masks], bool]) -> Impossible:
-    """The refusal of findings that have probability zero. Each member of the clash is found by bisection."""
-    clash: Masks = {}
+    """The error for evidence of probability zero.
+
+    It names a minimal set of conflicting findings, found by bisection.
+    """
+    culprits: Masks = {}
     rest = list(findings.items())
-    while is_possible(clash) and rest:
+    while is_possible(culprits) and rest:
         low, high = 0, len(rest)
         while high - low > 1:
             middle = (low + high) // 2
-            low, high = (middle, high) if is_possible(clash | dict(rest[:middle])) else (low, middle)
-        clash, rest = dict([rest[low]]) | clash, rest[:low]
-    if not clash:
+            low, high = (middle, high) if is_possible(culprits | dict(rest[:middle])) else (low, middle)
+        culprits, rest = dict([rest[low]]) | culprits, rest[:low]
+    if not culprits:
         return Impossible(f"The network's observed nodes, {listed(network.observed)}, have probability zero.")
-    words = listed((_described(network[name], mask) for name, mask in clash.items()), most=30)
-    fault = f"the findings {words} cannot hold together" if len(clash) > 1 else f"the finding {words} cannot hold"
-    return Impossible(f"The evidence has probability zero: {fault}.", list(clash))
+    words = listed((_described(network[name], mask) for name, mask in culprits.items()), most=30)
+    fault = f"the findings {words} cannot hold together" if len(culprits) > 1 else f"the finding {words} cannot hold"
+    return Impossible(f"The evidence has probability zero: {fault}.", list(culprits))
 
 
 def _described(node: Node, mask: Mask) -> str:

@@ -1,4 +1,4 @@
-"""The part of a network that a question needs, as the factors of a contraction.
+"""Selects the tables that a query needs, and cuts them down to the possible outcomes, as factors for a contraction.
 
 Two things are left out, and neither changes a result. A node that is no ancestor of anything asked or found is
 barren: its rows sum to one. And an outcome is dropped if a finding rules it out, or if no row that is left gives

@@ -1,4 +1,4 @@
-"""Rows that nobody has assessed hold fillers, on which no answer may silently depend."""
+"""Finds the rows that nobody has assessed, which hold fillers, and refuses a query that would depend on one."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace

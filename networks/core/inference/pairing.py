@@ -1,4 +1,4 @@
-"""Which arrays to multiply with which: the shape of a contraction tree.
+"""Chooses the order in which a contraction multiplies its arrays, by elimination and then simulated annealing.
 
 A first tree follows the elimination order, multiplying the holders of each variable, the smallest first. Where
 that tree is costly, simulated annealing improves it by rotations: (a b) x becomes (a x) b or (b x) a. A rotation

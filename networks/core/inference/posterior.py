@@ -1,4 +1,4 @@
-"""Distributions given findings, in a network of chance nodes. Each contraction first reserves its memory."""
+"""Computes posterior distributions given findings, in a network of chance nodes, reserving the memory first."""
 
 from collections.abc import Iterator, Sequence
 from math import inf, prod

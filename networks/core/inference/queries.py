@@ -1,4 +1,6 @@
-"""The questions that a network answers. All of them observe its added nodes.
+"""The queries of a network: marginals, joints, the probability of evidence and expected utilities.
+
+All of them observe the network's added nodes.
 
 In an influence diagram the decisions follow the best policy, for which `order` is as in `solve`. Findings are what an
 onlooker learns: they do not change the policy. A decision that is set as evidence is forced, whatever it knew, so it

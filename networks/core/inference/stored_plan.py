@@ -1,4 +1,4 @@
-"""A network's inference plan as bytes, so that one process can anneal a tree and the others need not.
+"""Saves a network's contraction order as bytes, its inference plan, so that only one process has to search for it.
 
 A plan is a hash of the factors' shapes, followed by the two operands of each step. A network carries it as
 `inference_plan`. It is used wherever the hash matches, and is otherwise ignored. Any pairing of the factors gives the

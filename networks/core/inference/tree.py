@@ -1,4 +1,4 @@
-"""The plan for summing a product of factors: a binary tree, made from the factors' scopes alone.
+"""The contraction tree, which says how to sum a product of factors. It is made from the factors' scopes alone.
 
 The leaves are the factors. Each step multiplies two arrays and sums out the variables that nothing else
 holds. Its variables fall into four groups: kept and in both operands (K), in the left one only (L), in the

@@ -1,4 +1,4 @@
-"""Labels such as `light or heavy`, which stand for a group of a node's outcomes, as they do in a constraint's grid.
+"""Reads spreadsheet labels such as `light or heavy`, which stand for a group of a node's outcomes.
 
 Each such label is first added to its node as if it were an outcome. Once the layout is known, the node is narrowed to
 the positions that the table has.

@@ -1,4 +1,4 @@
-"""What a heading such as `P(lung = yes | smoke)` says about which nodes are given.
+"""Reads a spreadsheet heading such as `P(lung = yes | smoke)`, to learn which nodes are given.
 
 Sums alone can mislead: 95% and 5% under that heading sum to one down the column, as if smoke were given lung. So a
 heading decides the direction, and one that does not match its table is refused.

@@ -1,4 +1,4 @@
-"""Reading a table's numbers into an array over its nodes, and testing what their sums say about their unit."""
+"""Reads a spreadsheet's numbers into an array over its nodes, and tells counts, percentages and probabilities apart."""
 
 import re
 from collections.abc import Sequence

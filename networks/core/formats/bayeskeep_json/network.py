@@ -1,4 +1,4 @@
-"""BayesKeep's own format, `bayeskeep/1`: JSON that holds everything about a network but its history.
+"""Reads and writes BayesKeep's own format, `bayeskeep/1`: JSON that holds all of a network but its history.
 
 `nodes` and `observed` are the fitted network. `source` lists only the nodes that the fit has changed.
 Files in this format are kept for good, so keys may be added here but never renamed or removed.

@@ -50,11 +50,11 @@ def read(text: str) -> ParsedFile:
     (net,) = blocks
     parsed = ParsedFile(net.head.partition(" ")[2], unquoted(net.pop("title")), unquoted(net.pop("comment")))
     declared: dict[str, Block] = {}
-    others, room = [], limits.UPLOAD_BYTES
+    others, bytes_left = [], limits.UPLOAD_BYTES
     for block in net.blocks:
         if found := _DECLARATION.fullmatch(block.head):
             with on_line(block.line):
-                room -= _inherit(block, items(found[3] or ""), declared, room)
+                bytes_left -= _inherit(block, items(found[3] or ""), declared, bytes_left)
                 declared[found[2]] = block
                 if not found[1]:
                     _declare(parsed, found[2], block)
@@ -72,14 +72,14 @@ def read(text: str) -> ParsedFile:
     return parsed
 
 
-def _inherit(block: Block, classes: list[str], declared: dict[str, Block], room: int) -> int:
-    """A node takes the fields that it does not state from the classes after its name. Gives the size of those."""
+def _inherit(block: Block, classes: list[str], declared: dict[str, Block], bytes_left: int) -> int:
+    """Give a node the fields that it does not state from the classes after its name, and return their size."""
     size, own = 0, set(block.fields)
     for name in classes:
         if name not in declared:
             raise Error(f'"{block.head[:80]}" inherits from "{name[:80]}", which is not defined before it.')
         size += sum(len(key) + len(value) for key, value in declared[name].fields.items())
-        if size > room:
+        if size > bytes_left:
             raise TooLarge(f"The nodes inherit more than the limit of {limits.UPLOAD_BYTES // limits.MIB} MiB in all.")
         for key, value in declared[name].fields.items():
             if key not in own and block.fields.setdefault(key, value) != value:

@@ -1,4 +1,4 @@
-"""From the numbers that a file states to a node's table, by the same rules in every format.
+"""Turns the numbers that a file states into a node's table, normalising or marking rows alike for every format.
 
 A row that is a distribution is left untouched. One that is plainly a distribution in disguise (rounded,
 in percent, or weights) is normalised. Rescaling any other row could bury a slip of the keyboard, so it

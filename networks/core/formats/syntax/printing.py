@@ -62,7 +62,7 @@ def _bracketed(table: Array, separator: str, before: str, after: str) -> Iterato
 
 
 def _nested(table: Array) -> str:
-    """With the fewest digits that read back as the same numbers. JSON's spelling of them suits every format."""
+    """The array as nested lists, with the fewest digits that read back as the same numbers."""
     return orjson.dumps(np.ascontiguousarray(table), option=orjson.OPT_SERIALIZE_NUMPY).decode()
 
 

@@ -69,7 +69,7 @@ def _definition(node: Node) -> tuple[str, dict[str, Array]]:
 
 
 def _box(x: float, y: float) -> str:
-    """Its corners are whole numbers, so its centre is right to half a unit."""
+    """The position element for a centre. Its corners are whole numbers, so the centre is right to half a unit."""
     left, top = round(x) - 40, round(y) - 20
     return element("position", f"{left} {top} {round(2 * x) - left} {round(2 * y) - top}")
 
