@@ -15,7 +15,7 @@ from groundwork.errors import Error
 from integration.core.fit import fit
 from integration.core.incident import Incident, incident
 from integration.core.methods import METHODS
-from integration.core.progress import Progress, Tracker
+from integration.core.progress import Progress
 from integration.core.reporting.cells import before_and_after
 from integration.core.result import Result
 from networks.core.constraint import Constraint
@@ -92,11 +92,11 @@ def compare(
     """The poster's table: a row for each method. One that fails has only its reason, in "failure"."""
     constraints = list(constraints)
     rows: list[dict[str, Any]] = []
-    for method in METHODS.values():
-        Tracker(progress).tick(method.title)
+    for number, method in enumerate(METHODS.values(), 1):
+        heading = f"{method.title}, {number} of {len(METHODS)}"
         start = perf_counter()
         try:
-            result = fit(source, constraints, method.name, progress)
+            result = fit(source, constraints, method.name, _headed(progress, heading))
         except Error as error:
             rows.append({"method": method.name, "title": method.title, "failure": str(error)})
         else:
@@ -104,6 +104,11 @@ def compare(
             scores = _scores(result) | {"method": method.name, "title": method.title}
             rows.append(scores | {"added_nodes": len(result.additions), "seconds": seconds, "failure": None})
     return rows
+
+
+def _headed(progress: Progress | None, heading: str) -> Progress | None:
+    """A callback that reports to `progress`, with `heading` before the name of each stage."""
+    return progress and (lambda stage, iterations, residual: progress(f"{heading}. {stage}", iterations, residual))
 
 
 def _scores(result: Result) -> dict[str, Any]:
