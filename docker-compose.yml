@@ -1,4 +1,4 @@
-# A team's instance. It needs BAYESSECRET_KEY, POSTGRES_PASSWORD and REDIS_PASSWORD in .env: see docs/deployment.md.
+# A team's instance. It needs BAYESKEEP_SECRET_KEY, POSTGRES_PASSWORD and REDIS_PASSWORD in .env: see docs/deployment.md.
 name: bayeskeep
 
 x-bayeskeep: &bayeskeep
@@ -7,10 +7,10 @@ x-bayeskeep: &bayeskeep
   restart: unless-stopped
   cap_drop: [ALL]
   environment:
-    BAYESSECRET_KEY: ${BAYESSECRET_KEY:?set it in .env}
+    BAYESKEEP_SECRET_KEY: ${BAYESKEEP_SECRET_KEY:?set it in .env}
     DATABASE_URL: postgres://bayeskeep:${POSTGRES_PASSWORD:?set it in .env}@postgres:5432/bayeskeep
     REDIS_URL: redis://:${REDIS_PASSWORD:?set it in .env}@redis:6379/0
-    BAYESURL: ${BAYESURL:-http://localhost:${PORT:-8000}}
+    BAYESKEEP_URL: ${BAYESKEEP_URL:-http://localhost:${PORT:-8000}}
     PORT: "8000"
   env_file:
     - {path: .env, required: false}

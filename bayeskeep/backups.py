@@ -40,7 +40,7 @@ def back_up(path: Path) -> None:
     if path.exists():
         raise Error(f"{path} exists already. Choose another name, since a backup never overwrites.")
     if not _has_accounts():
-        raise Error("This instance is empty. Are BAYESHOME and DATABASE_URL as the server has them?")
+        raise Error("This instance is empty. Are BAYESKEEP_HOME and DATABASE_URL as the server has them?")
     with NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as partial:
         try:
             with _snapshot(), ZipFile(partial, "w", ZIP_DEFLATED, compresslevel=1) as archive:
@@ -56,7 +56,7 @@ def back_up(path: Path) -> None:
 def restore(file: IO[bytes]) -> None:
     """Fills an instance that has no accounts, and migrates it to this release."""
     if _has_accounts():
-        raise Error("This instance has accounts already. Restore into a new BAYESHOME or an empty database.")
+        raise Error("This instance has accounts already. Restore into a new BAYESKEEP_HOME or an empty database.")
     try:
         with ZipFile(file) as archive:
             _read(archive)

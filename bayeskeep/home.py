@@ -10,7 +10,7 @@ from platformdirs import user_data_dir
 
 
 def directory() -> Path:
-    home = Path(os.environ.get("BAYESHOME") or user_data_dir("bayeskeep")).expanduser().resolve()
+    home = Path(os.environ.get("BAYESKEEP_HOME") or user_data_dir("bayeskeep")).expanduser().resolve()
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     return home
 

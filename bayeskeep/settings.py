@@ -13,10 +13,10 @@ from groundwork.errors import Error
 PACKAGE = Path(__file__).resolve().parent
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
-DEBUG = text("BAYESDEBUG").lower() in ("1", "on", "true", "yes")
-SECRET_KEY = text("BAYESSECRET_KEY") or home.secret_key()
+DEBUG = text("BAYESKEEP_DEBUG").lower() in ("1", "on", "true", "yes")
+SECRET_KEY = text("BAYESKEEP_SECRET_KEY") or home.secret_key()
 ROOT_URLCONF = "bayeskeep.urls"
-TIME_ZONE = parsed("BAYESTIME_ZONE", time_zone, "UTC", "the name of a time zone, such as Europe/Berlin")
+TIME_ZONE = parsed("BAYESKEEP_TIME_ZONE", time_zone, "UTC", "the name of a time zone, such as Europe/Berlin")
 USE_I18N = False
 
 INSTALLED_APPS = [
@@ -64,15 +64,15 @@ MIDDLEWARE = [
 # The address
 
 PORT = number("PORT", 8000, least=0)
-PUBLIC_URL = text("BAYESURL").rstrip("/")
+PUBLIC_URL = text("BAYESKEEP_URL").rstrip("/")
 _public = urlsplit(PUBLIC_URL)
 if PUBLIC_URL and (_public.scheme not in ("http", "https") or not _public.hostname or _public.path):
-    raise Error(f'BAYESURL should be an address with no path, such as https://example.org, not "{PUBLIC_URL}".')
+    raise Error(f'BAYESKEEP_URL should be an address with no path, such as https://example.org, not "{PUBLIC_URL}".')
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *([_public.hostname] if PUBLIC_URL else [])]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 
 _is_secure = _public.scheme == "https"
-PROXIES = number("BAYESPROXIES", 1 if _is_secure else 0, least=0)
+PROXIES = number("BAYESKEEP_PROXIES", 1 if _is_secure else 0, least=0)
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _is_secure
 SECURE_SSL_HOST = _public.netloc or None
 SECURE_REDIRECT_EXEMPT = ["^healthz$"]
@@ -109,11 +109,11 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # Jobs and limits
 
 REDIS_URL = text("REDIS_URL")
-JOBS_AT_ONCE = number("BAYESJOBS_AT_ONCE", 4)
-JOBS_PER_USER = number("BAYESJOBS_PER_USER", 20)
-JOB_SECONDS = number("BAYESJOB_SECONDS", 1800)
-JOB_LEASE_SECONDS = parsed("BAYESJOB_LEASE_SECONDS", float, 15, "a number")
-REQUESTS_PER_MINUTE = number("BAYESREQUESTS_PER_MINUTE", 6000)
+JOBS_AT_ONCE = number("BAYESKEEP_JOBS_AT_ONCE", 4)
+JOBS_PER_USER = number("BAYESKEEP_JOBS_PER_USER", 20)
+JOB_SECONDS = number("BAYESKEEP_JOB_SECONDS", 1800)
+JOB_LEASE_SECONDS = parsed("BAYESKEEP_JOB_LEASE_SECONDS", float, 15, "a number")
+REQUESTS_PER_MINUTE = number("BAYESKEEP_REQUESTS_PER_MINUTE", 6000)
 DATA_UPLOAD_MAX_MEMORY_SIZE = limits.UPLOAD_BYTES + limits.MIB
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 2 * limits.CONSTRAINT_CELLS
 
@@ -144,7 +144,7 @@ AXES_LOCKOUT_CALLABLE = "accounts.throttling.paused"
 EMAIL_URL = text("EMAIL_URL")
 globals().update(parsed("EMAIL_URL", mail_settings, {}, "an address such as smtp+tls://user:password@host:587"))
 EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = text("BAYESMAIL_FROM") or f"BayesKeep <bayeskeep@{_public.hostname or 'localhost'}>"
+DEFAULT_FROM_EMAIL = text("BAYESKEEP_MAIL_FROM") or f"BayesKeep <bayeskeep@{_public.hostname or 'localhost'}>"
 
 # Pages
 

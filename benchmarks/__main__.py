@@ -17,7 +17,7 @@ from tests.support.networks import SHARED
 @click.option("--networks", default=",".join(NETWORKS), help="Published networks, separated by commas.")
 def main(names: tuple[str, ...], networks: str) -> None:
     if not SHARED.is_dir():
-        click.echo(f"Skipped. The published networks are absent: set BAYESSHARED (now {SHARED}).")
+        click.echo(f"Skipped. The published networks are absent: set BAYESKEEP_SHARED (now {SHARED}).")
         return
     known = [module.name for module in iter_modules(benchmarks.__path__) if not module.name.startswith("_")]
     modules = [import_module(f"benchmarks.{name}") for name in names or known if name in known]

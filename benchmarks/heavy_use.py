@@ -162,7 +162,7 @@ def large_exports() -> Iterator[Figure]:
 
 
 def short_jobs() -> Iterator[Figure]:
-    with capped(celery=True, BAYESJOBS_PER_USER="24") as server:
+    with capped(celery=True, BAYESKEEP_JOBS_PER_USER="24") as server:
         path = _example(server) + "constraints/check/"
 
         def run(count: int) -> list[dict[str, Any]]:

@@ -104,7 +104,7 @@ def serving(limits: Mapping[int, int] = {}, celery: bool = False, **environment:
 
     with ExitStack() as stack:
         home, port = Path(stack.enter_context(TemporaryDirectory())), free_port()
-        own = {"BAYESHOME": str(home), "PORT": str(port), "BAYESURL": "", "DATABASE_URL": "", "REDIS_URL": ""}
+        own = {"BAYESKEEP_HOME": str(home), "PORT": str(port), "BAYESKEEP_URL": "", "DATABASE_URL": "", "REDIS_URL": ""}
         own |= environment
         if celery:
             stack.callback((redis := Redis(home)).stop)

@@ -25,5 +25,5 @@ ANSWERS_AT_ONCE = 20_000
 COMMENT_LENGTH = 5_000
 
 # These two hold for each process, and in Python too, so they do not come from Django's settings.
-INFERENCE_BYTES = int(os.environ.get("BAYESINFERENCE_MIB") or 4096) * MIB
-CACHE_BYTES = int(os.environ.get("BAYESCACHE_MIB") or 512) * MIB
+INFERENCE_BYTES = int(os.environ.get("BAYESKEEP_INFERENCE_MIB") or 4096) * MIB
+CACHE_BYTES = int(os.environ.get("BAYESKEEP_CACHE_MIB") or 512) * MIB

@@ -73,7 +73,7 @@ def refusal_for(error: BaseException | None) -> Refusal:
         case exceptions.TooManyFieldsSent() | exceptions.TooManyFilesSent():
             return Refusal(413, "too_large", "This form has too many fields or files. Send it in parts.")
         case exceptions.DisallowedHost():
-            return Refusal(400, "malformed", "This is not the server's address. To make it so, set BAYESURL.")
+            return Refusal(400, "malformed", "This is not the server's address. To make it so, set BAYESKEEP_URL.")
         case exceptions.SuspiciousOperation() | exceptions.BadRequest() | MultiPartParserError():
             return Refusal(400, "malformed", "The request is malformed.")
         case MemoryError():

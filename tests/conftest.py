@@ -7,8 +7,8 @@ import django
 import pytest
 
 HOME = TemporaryDirectory(prefix="bayeskeep-tests-")
-os.environ |= {"BAYESHOME": HOME.name, "DJANGO_SETTINGS_MODULE": "tests.settings"}
-for name in ("REDIS_URL", "EMAIL_URL", "BAYESURL"):
+os.environ |= {"BAYESKEEP_HOME": HOME.name, "DJANGO_SETTINGS_MODULE": "tests.settings"}
+for name in ("REDIS_URL", "EMAIL_URL", "BAYESKEEP_URL"):
     os.environ.pop(name, None)
 django.setup()
 
@@ -26,9 +26,9 @@ def pytest_unconfigure():
 
 
 def _forbid_skip(report):
-    if report.skipped and not hasattr(report, "wasxfail") and os.environ.get("BAYESNO_SKIPS") == "1":
+    if report.skipped and not hasattr(report, "wasxfail") and os.environ.get("BAYESKEEP_NO_SKIPS") == "1":
         report.outcome = "failed"
-        report.longrepr = f"BAYESNO_SKIPS allows no skip. {report.longrepr[-1]}"
+        report.longrepr = f"BAYESKEEP_NO_SKIPS allows no skip. {report.longrepr[-1]}"
     return report
 
 

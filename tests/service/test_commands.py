@@ -63,7 +63,7 @@ def test_serve_says_what_stops_it(server, new_server):
 
 
 def test_behind_a_tls_proxy(new_server):
-    server = new_server(BAYESURL="https://bayeskeep.example", DJANGO_SETTINGS_MODULE="bayeskeep.settings").start()
+    server = new_server(BAYESKEEP_URL="https://bayeskeep.example", DJANGO_SETTINGS_MODULE="bayeskeep.settings").start()
     check = [sys.executable, ROOT / "manage.py", "check", "--deploy", "--fail-level", "WARNING"]
     subprocess.run(check, env=server.environment, check=True, timeout=120)
     assert server.first_account_link.startswith("https://bayeskeep.example/join/")

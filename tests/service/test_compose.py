@@ -15,7 +15,7 @@ from tests.service.sample_jobs import SampleJob, has_ended
 from tests.support.programs import Redis, program, wait_for
 from tests.support.servers import ROOT, Server
 
-SECRETS = {"BAYESSECRET_KEY": "for-this-test-" * 4, "POSTGRES_PASSWORD": "postgres1", "REDIS_PASSWORD": "redis1"}
+SECRETS = {"BAYESKEEP_SECRET_KEY": "for-this-test-" * 4, "POSTGRES_PASSWORD": "postgres1", "REDIS_PASSWORD": "redis1"}
 
 
 def compose_config(environment):
@@ -39,7 +39,7 @@ def stack(services, postgres, tmp_path_factory):
     with psycopg.connect(postgres.new_database(), autocommit=True) as connection:
         connection.execute("CREATE ROLE bayeskeep LOGIN")
         connection.execute("CREATE DATABASE bayeskeep OWNER bayeskeep")
-    server = Server(home, BAYESJOB_LEASE_SECONDS=3)
+    server = Server(home, BAYESKEEP_JOB_LEASE_SECONDS=3)
     addresses = {
         "@postgres:5432": f"@127.0.0.1:{postgres.port}",
         "@redis:6379": f"@127.0.0.1:{redis.port}",

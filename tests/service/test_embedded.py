@@ -55,14 +55,14 @@ def test_posts_that_race_with_one_key_make_one_thing(server):
 
 
 def test_a_silent_job_keeps_its_lease_until_the_time_limit(start_server):
-    server = start_server(BAYESJOB_LEASE_SECONDS=3, BAYESJOB_SECONDS=5)
+    server = start_server(BAYESKEEP_JOB_LEASE_SECONDS=3, BAYESKEEP_JOB_SECONDS=5)
     job = SampleJob(server, server.user("owner"), then="hang")
     assert job.ending() == ("failed", 1, 0)
     assert job.read()["error"]["code"] == "timed_out"
 
 
 def test_jobs_outlive_kills_and_a_full_disk(start_server, tmp_path):
-    server = start_server(BAYESJOB_LEASE_SECONDS=3)
+    server = start_server(BAYESKEEP_JOB_LEASE_SECONDS=3)
     owner, web, gate = server.user("owner"), server.processes["serve"], tmp_path / "gate"
 
     job = SampleJob(server, owner, wait_for=str(gate))

@@ -45,7 +45,7 @@ class Container(Server):
         self.environment = {
             "PATH": os.environ["PATH"],
             "PYTHONPATH": f"{ROOT}:{libraries}",
-            "BAYESHOME": "/data",
+            "BAYESKEEP_HOME": "/data",
             "PORT": str(self.port),
         }
 

@@ -54,7 +54,7 @@ def command(request, repository, tmp_path):
 
 def test_it_serves_and_integrates(command, tmp_path):
     server = Server(tmp_path / "home")
-    environment = {name: server.environment[name] for name in ("BAYESHOME", "PATH")}
+    environment = {name: server.environment[name] for name in ("BAYESKEEP_HOME", "PATH")}
     bk.write(bk.example(), tmp_path / "network.bif")
     (tmp_path / "constraints.json").write_text(json.dumps(CONSTRAINTS))
     run(command, "integrate", "network.bif", "constraints.json", "-o", "fitted.json", cwd=tmp_path, env=environment)

@@ -34,7 +34,7 @@ EXPERTS, MOST_REQUESTS = 8, 1_000
 @pytest.fixture(params=["sqlite", "postgres"])
 def instance(request, new_server):
     """A server that has yet to be started."""
-    environment = {"DJANGO_SETTINGS_MODULE": "tests.service.fatal_settings", "BAYESJOB_LEASE_SECONDS": 3}
+    environment = {"DJANGO_SETTINGS_MODULE": "tests.service.fatal_settings", "BAYESKEEP_JOB_LEASE_SECONDS": 3}
     if request.param == "postgres":
         environment["DATABASE_URL"] = request.getfixturevalue("postgres").new_database()
     return new_server(**environment)

@@ -21,7 +21,7 @@ JOBS, RATE = 2, 60
 
 @pytest.fixture(scope="module")
 def capped(tmp_path_factory):
-    server = Server(tmp_path_factory.mktemp("capped"), BAYESJOBS_PER_USER=JOBS, BAYESREQUESTS_PER_MINUTE=RATE)
+    server = Server(tmp_path_factory.mktemp("capped"), BAYESKEEP_JOBS_PER_USER=JOBS, BAYESKEEP_REQUESTS_PER_MINUTE=RATE)
     try:
         resource.prlimit(server.start().processes["serve"].popen.pid, resource.RLIMIT_DATA, (MEMORY, MEMORY))
         yield server

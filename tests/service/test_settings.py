@@ -17,15 +17,15 @@ def setting(home, name, **environment):
 
 @pytest.mark.parametrize("key", ["$PATH", "$ecret-" * 8])
 def test_a_secret_key_may_begin_with_a_dollar(tmp_path, key):
-    assert setting(tmp_path, "SECRET_KEY", BAYESSECRET_KEY=key).stdout.strip() == key
+    assert setting(tmp_path, "SECRET_KEY", BAYESKEEP_SECRET_KEY=key).stdout.strip() == key
 
 
 @pytest.mark.parametrize(
     "wrong",
     [
-        {"BAYESJOBS_AT_ONCE": "0"},
+        {"BAYESKEEP_JOBS_AT_ONCE": "0"},
         {"PORT": "eighty"},
-        {"BAYESTIME_ZONE": "Europe/Nowhere"},
+        {"BAYESKEEP_TIME_ZONE": "Europe/Nowhere"},
         {"EMAIL_URL": "imap://user:hidden@127.0.0.1"},
         {"DATABASE_URL": "mysql://user:hidden@127.0.0.1/name"},
     ],

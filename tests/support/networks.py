@@ -9,13 +9,13 @@ import pytest
 from networks.core.network import Network
 from networks.core.node import Node
 
-SHARED = Path(os.environ.get("BAYESSHARED", Path(__file__).parents[3] / "shared"))
+SHARED = Path(os.environ.get("BAYESKEEP_SHARED", Path(__file__).parents[3] / "shared"))
 
 
 def shared(path):
     """A path among the reference files, which belong to others and are not part of the project."""
     if not SHARED.is_dir():
-        pytest.skip(f"The reference files are absent: set BAYESSHARED (now {SHARED}).")
+        pytest.skip(f"The reference files are absent: set BAYESKEEP_SHARED (now {SHARED}).")
     return SHARED / path
 
 

@@ -76,7 +76,7 @@ class Server:
         self.home, self.port, self.processes = home, free_port(), {}
         self.url = f"http://127.0.0.1:{self.port}"
         inherited = {name: value for name, value in os.environ.items() if name != "DATABASE_URL"}
-        own = {"BAYESHOME": home, "PORT": self.port, "PYTHONPATH": ROOT, "OPENBLAS_NUM_THREADS": 1}
+        own = {"BAYESKEEP_HOME": home, "PORT": self.port, "PYTHONPATH": ROOT, "OPENBLAS_NUM_THREADS": 1}
         self.environment = inherited | {name: str(value) for name, value in (own | environment).items()}
 
     def start(self):
