@@ -1,7 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test check bench pins
+export DENO_NO_UPDATE_CHECK := 1
+
+.PHONY: run test check format bench pins
 
 run: .venv/installed
 	@exec $(BIN)/bayeskeep serve
@@ -12,8 +14,18 @@ test: .venv/installed-dev
 check: .venv/installed-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
+	$(BIN)/djlint templates --lint --check
+	@! grep -rnE --include='*.html' '.{161}' templates || { echo 'These lines pass 160 characters.'; exit 1; }
+	$(BIN)/deno lint
+	$(BIN)/deno fmt --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+format: .venv/installed-dev
+	$(BIN)/ruff check --fix-only
+	$(BIN)/ruff format
+	$(BIN)/deno fmt
+	$(BIN)/djlint templates --reformat --quiet --warn
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -25,7 +25,9 @@ addEventListener("pageshow", () => {
 if ("answersPost" in document.body.dataset && !document.querySelector("[data-unsent]")) {
   const address = new URL(sessionStorage.getItem("form-page") ?? location.href);
   if (address.pathname !== location.pathname) {
-    for (const form of document.forms) form.setAttribute("action", new URL(form.getAttribute("action") ?? "", location));
+    for (const form of document.forms) {
+      form.setAttribute("action", new URL(form.getAttribute("action") ?? "", location));
+    }
     history.replaceState(null, "", address);
   }
 }

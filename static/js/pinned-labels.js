@@ -18,7 +18,9 @@ customElements.define(
     }
 
     #pin() {
-      const widths = [...this.querySelectorAll("tbody tr:first-child th")].map((cell) => cell.getBoundingClientRect().width);
+      const widths = [...this.querySelectorAll("tbody tr:first-child th")].map((cell) =>
+        cell.getBoundingClientRect().width
+      );
       const rows = this.querySelectorAll("tr");
       let left = Math.min(0, WIDEST * this.clientWidth - widths.reduce((sum, width) => sum + width, 0));
       for (const [column, width] of widths.entries()) {

@@ -8,7 +8,10 @@ document.addEventListener("change", ({ target: box }) => {
   kept(box)?.parentElement.remove();
   if (!box.checked) return;
   const item = list.appendChild(document.createElement("li"));
-  item.append(box.dataset.sendBack, Object.assign(document.createElement("input"), { type: "hidden", name: "rows", value: box.value }));
+  item.append(
+    box.dataset.sendBack,
+    Object.assign(document.createElement("input"), { type: "hidden", name: "rows", value: box.value }),
+  );
   list.closest("details").open = true;
 });
 

@@ -31,7 +31,7 @@ export class Deck {
     const before = this.seen[this.place];
     const [card] = this.unseen();
     if (place === this.seen.length && card) this.seen.push(this.bind(card, before));
-    const entry = this.seen[(this.place = place)];
+    const entry = this.seen[this.place = place];
     for (const { root } of this.seen) root.hidden = root !== entry?.root;
     this.end.hidden = Boolean(entry);
     const shown = entry?.root ?? this.end;
@@ -119,9 +119,11 @@ const endGuard = (element) => element.classList.remove("fresh");
 
 /** Highlight the conditions that differ from the previous question's, since one changed word is easy to miss. */
 function markDifferences(before, card) {
-  const text = (line) => line.textContent.replace(/^and |,$/g, "");
+  const text = (line) => line.textContent.trim().replace(/^and\s+|,$/g, "");
   const earlier = [...before.querySelectorAll(".condition")].map(text);
   const lines = [...card.querySelectorAll(".condition")];
   const differing = lines.filter((line) => !earlier.includes(text(line)));
-  if (differing.length < lines.length) for (const line of differing) line.classList.add("differs");
+  if (differing.length < lines.length) {
+    for (const line of differing) line.classList.add("differs");
+  }
 }

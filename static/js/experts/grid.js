@@ -47,6 +47,8 @@ function pinLabels(grid) {
   const widths = [...grid.querySelectorAll("thead .circumstance")].map((cell) => cell.getBoundingClientRect().width);
   const before = (column) => widths.slice(0, column).reduce((sum, width) => sum + width, 0);
   const fit = before(widths.length) < card.clientWidth / 2;
-  for (const cell of grid.querySelectorAll(".circumstance")) cell.style.left = fit ? `${before(cell.cellIndex)}px` : "auto";
+  for (const cell of grid.querySelectorAll(".circumstance")) {
+    cell.style.left = fit ? `${before(cell.cellIndex)}px` : "auto";
+  }
   card.style.scrollPaddingLeft = `${fit ? before(widths.length) : 0}px`;
 }

@@ -11,7 +11,7 @@ export const chosenUnit = () => unit;
 
 /** Sends "unit" on the document, so that the questions which are still empty can follow. */
 export function chooseUnit(outOf) {
-  preferences.set("bare_out_of", (unit = outOf));
+  preferences.set("bare_out_of", unit = outOf);
   document.dispatchEvent(new Event("unit"));
 }
 

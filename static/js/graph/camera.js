@@ -16,11 +16,19 @@ export class Camera {
     Object.assign(this, { element, changed, grab, width: element.clientWidth, height: element.clientHeight });
     element.addEventListener("pointerdown", (event) => this.#down(event));
     element.addEventListener("pointermove", (event) => this.#move(event));
-    for (const type of ["pointerup", "pointercancel", "pointerleave"]) element.addEventListener(type, (event) => this.#up(event));
-    element.addEventListener("click", (event) => event.detail && this.#drag?.moved && (event.stopImmediatePropagation(), event.preventDefault()), true);
+    for (const type of ["pointerup", "pointercancel", "pointerleave"]) {
+      element.addEventListener(type, (event) => this.#up(event));
+    }
+    element.addEventListener(
+      "click",
+      (event) => event.detail && this.#drag?.moved && (event.stopImmediatePropagation(), event.preventDefault()),
+      true,
+    );
     element.addEventListener("dragstart", (event) => event.preventDefault());
     element.addEventListener("keydown", (event) => this.#key(event));
-    element.addEventListener("wheel", (event) => (wheelZooms || event.ctrlKey) && this.#wheel(event), { passive: false });
+    element.addEventListener("wheel", (event) => (wheelZooms || event.ctrlKey) && this.#wheel(event), {
+      passive: false,
+    });
   }
 
   get bounds() {

@@ -42,7 +42,9 @@ export function shownOutcomes(node, most) {
 
 // Bars are reused, so that they slide to their new lengths and the one that was pressed keeps the focus.
 export function showBars(holder, node, most = Infinity) {
-  if (node.kind === "utility") return holder.replaceChildren(element("span", "expected", node.utility === undefined ? "–" : amount(node.utility)));
+  if (node.kind === "utility") {
+    return holder.replaceChildren(element("span", "expected", node.utility === undefined ? "–" : amount(node.utility)));
+  }
   const shown = shownOutcomes(node, most);
   const rest = node.outcomes.length - shown.length;
   const focused = holder.contains(document.activeElement) && document.activeElement.dataset.outcome;

@@ -12,12 +12,18 @@ export function finder(input, list, nodes, choose) {
 
   // Whole names first, then beginnings, then the rest.
   function search(typed) {
-    const ranks = [(text) => text === typed, (text) => text.startsWith(typed), (text) => typed.split(/\s+/).every((word) => text.includes(word))];
+    const ranks = [
+      (text) => text === typed,
+      (text) => text.startsWith(typed),
+      (text) => typed.split(/\s+/).every((word) => text.includes(word)),
+    ];
     return [...new Set(ranks.flatMap((matches) => nodes.filter((_, i) => texts[i].some(matches))))];
   }
 
   function show(open) {
-    const options = found.map((node, i) => Object.assign(element("li", "", node.label), { id: `found-${i}`, role: "option", ariaSelected: i === active }));
+    const options = found.map((node, i) =>
+      Object.assign(element("li", "", node.label), { id: `found-${i}`, role: "option", ariaSelected: i === active })
+    );
     const remark = more ? `And ${more.toLocaleString("en")} more. Type more of the name.` : "No node has such a name";
     const last = Object.assign(element("li", "muted remark", remark), { role: "option", ariaDisabled: true });
     list.replaceChildren(...options, ...(more || !found.length ? [last] : []));

@@ -11,7 +11,11 @@ export function setAddress(params, how = "pushState") {
 // A map from each node's name to the outcomes that it may have.
 export function findings() {
   const params = address();
-  return new Map([...params.keys()].filter((key) => key.startsWith(PREFIX)).map((key) => [key.slice(PREFIX.length), params.getAll(key)]));
+  return new Map(
+    [...params.keys()].filter((key) => key.startsWith(PREFIX)).map((
+      key,
+    ) => [key.slice(PREFIX.length), params.getAll(key)]),
+  );
 }
 
 // Sets the outcome, or clears it if it is set. With `also`, the node's other set outcomes stay.
@@ -34,5 +38,8 @@ export function clear(nodes) {
 
 // The findings and the order of the decisions, with the version whose names they use.
 export function question(version) {
-  return new URLSearchParams([...[...address()].filter(([key]) => key.startsWith(PREFIX) || key === "order"), ["version", version]]);
+  return new URLSearchParams([...[...address()].filter(([key]) => key.startsWith(PREFIX) || key === "order"), [
+    "version",
+    version,
+  ]]);
 }

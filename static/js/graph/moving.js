@@ -10,7 +10,9 @@ export function moving(form, view, scale) {
     if (!homes.has(node)) homes.set(node, [node.x, node.y]);
     view.move(node, node.x + dx, node.y + dy);
     const position = ({ x, y }) => [x, y].map((coordinate) => Number((Math.round(coordinate) / scale).toFixed(3)));
-    form.elements.operations.value = JSON.stringify([...homes.keys()].map((moved) => ({ op: "edit_node", node: moved.name, position: position(moved) })));
+    form.elements.operations.value = JSON.stringify(
+      [...homes.keys()].map((moved) => ({ op: "edit_node", node: moved.name, position: position(moved) })),
+    );
     form.querySelector("output").value = `${homes.size} ${homes.size === 1 ? "node" : "nodes"} moved`;
     form.hidden = false;
   }
@@ -23,5 +25,6 @@ export function moving(form, view, scale) {
   view.cards.addEventListener("keydown", (event) => {
     if (event.shiftKey && event.key in STEPS) shift(view.nodeOf(event.target), ...STEPS[event.key]);
   });
-  return ({ target, pointerType }) => pointerType !== "touch" && target.closest(".heading") && ((dx, dy) => shift(view.nodeOf(target), dx, dy));
+  return ({ target, pointerType }) =>
+    pointerType !== "touch" && target.closest(".heading") && ((dx, dy) => shift(view.nodeOf(target), dx, dy));
 }

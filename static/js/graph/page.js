@@ -17,13 +17,15 @@ const fetchBeliefs = latestOnly();
 function refuse({ refusal = "", needsOrder = false }) {
   const notice = byId("refusal");
   notice.hidden = !refusal;
-  notice.firstChild.textContent = refusal;
-  notice.lastChild.hidden = !needsOrder;
+  notice.firstElementChild.textContent = refusal;
+  notice.lastElementChild.hidden = !needsOrder;
 }
 
 async function currentBeliefs() {
   frame.ariaBusy = true;
-  const text = await fetchBeliefs(frame.dataset.beliefs, question(version)).catch((error) => JSON.stringify({ refusal: error.message }));
+  const text = await fetchBeliefs(frame.dataset.beliefs, question(version)).catch((error) =>
+    JSON.stringify({ refusal: error.message })
+  );
   return text && JSON.parse(text);
 }
 
@@ -75,7 +77,11 @@ function show({ probabilities = {}, utilities = {}, expectedUtility = null, clas
   const found = findings();
   const own = (values, name) => (Object.hasOwn(values, name) ? values[name] : undefined);
   for (const node of nodes) {
-    Object.assign(node, { probabilities: own(probabilities, node.name), utility: own(utilities, node.name), found: found.get(node.name) });
+    Object.assign(node, {
+      probabilities: own(probabilities, node.name),
+      utility: own(utilities, node.name),
+      found: found.get(node.name),
+    });
     node.tone = clashing.includes(node.name) ? "error" : node.found ? "accent" : "";
     node.bars = node.probabilities && shownOutcomes(node, mostBars).map((i) => node.probabilities[i]);
   }
@@ -85,12 +91,18 @@ function show({ probabilities = {}, utilities = {}, expectedUtility = null, clas
   byId("chips").replaceChildren(...[...found].map((finding) => chip(finding, clashing)));
   byId("hint").hidden = found.size > 0;
   byId("clear").hidden = found.size === 0;
-  if (byId("save-case")) Object.assign(byId("save-case"), { search: question(version), hidden: !found.size || Boolean(refused.refusal) });
+  if (byId("save-case")) {
+    Object.assign(byId("save-case"), { search: question(version), hidden: !found.size || Boolean(refused.refusal) });
+  }
   linkToPolicy();
   byId("policy").hidden = nodes.every((node) => node.kind === "chance");
   byId("worth").hidden = expectedUtility === null;
-  if (expectedUtility !== null) byId("worth").textContent = `Expected utility${assumptions(found)}: ${amount(expectedUtility)}`;
-  byId("announcement").textContent = refused.refusal ? "" : `Showing probabilities with ${counted(found.size, "finding")}.`;
+  if (expectedUtility !== null) {
+    byId("worth").textContent = `Expected utility${assumptions(found)}: ${amount(expectedUtility)}`;
+  }
+  byId("announcement").textContent = refused.refusal
+    ? ""
+    : `Showing probabilities with ${counted(found.size, "finding")}.`;
   frame.ariaBusy = false;
 }
 
@@ -133,7 +145,10 @@ view.surface.addEventListener("click", (event) => {
   choose(view.at(event) ?? null);
   if (!event.detail) panel.aside.focus(); // by keyboard
 });
-view.surface.addEventListener("pointermove", (event) => event.buttons || view.surface.classList.toggle("pointing", Boolean(view.at(event))));
+view.surface.addEventListener(
+  "pointermove",
+  (event) => event.buttons || view.surface.classList.toggle("pointing", Boolean(view.at(event))),
+);
 panel.aside.addEventListener("click", (event) => {
   const { open, parent, child, close: closes } = event.target.dataset;
   if (open !== undefined) choose(view.byName.get(open));
@@ -141,8 +156,14 @@ panel.aside.addEventListener("click", (event) => {
   else if (closes !== undefined) close();
   else onOutcome(event);
 });
-document.addEventListener("keydown", ({ key, target }) => key === "Escape" && view.chosen && !target.matches("input, select") && close());
-byId("clear").addEventListener("click", () => (clear(findings().keys()), view.surface.focus({ preventScroll: true }), update()));
+document.addEventListener(
+  "keydown",
+  ({ key, target }) => key === "Escape" && view.chosen && !target.matches("input, select") && close(),
+);
+byId("clear").addEventListener(
+  "click",
+  () => (clear(findings().keys()), view.surface.focus({ preventScroll: true }), update()),
+);
 addEventListener("popstate", () => update());
 finder(byId("find"), byId("found"), nodes, (node) => {
   choose(node);
@@ -152,6 +173,9 @@ finder(byId("find"), byId("found"), nodes, (node) => {
 
 byId("size").textContent = `${counted(nodes.length, "node")}, ${counted(structure.arcs.length, "arc")}`;
 for (const mark of ["constrained", "unassessed"]) byId(`key-${mark}`).hidden = !nodes.some((node) => node[mark]);
-Object.assign(byId("unassessed"), { hidden: !structure.unassessed, textContent: `${counted(structure.unassessed, "row")} not assessed` });
+Object.assign(byId("unassessed"), {
+  hidden: !structure.unassessed,
+  textContent: `${counted(structure.unassessed, "row")} not assessed`,
+});
 if (view.byName.has(address().get("node"))) choose(view.byName.get(address().get("node")));
 update(firstBeliefs);

@@ -19,7 +19,9 @@ export class Painter {
   begin({ x, y, zoom, width, height }) {
     const { context } = this;
     const [across, down] = [Math.round(width * devicePixelRatio), Math.round(height * devicePixelRatio)];
-    if (context.canvas.width !== across || context.canvas.height !== down) Object.assign(context.canvas, { width: across, height: down });
+    if (context.canvas.width !== across || context.canvas.height !== down) {
+      Object.assign(context.canvas, { width: across, height: down });
+    }
     context.reset();
     context.scale(devicePixelRatio, devicePixelRatio);
     context.transform(zoom, 0, 0, zoom, x, y);
@@ -87,7 +89,10 @@ export class Painter {
     const { context } = this;
     context.beginPath();
     if (kind !== "utility") return context.roundRect(left, top, width, height, kind === "decision" ? 0 : 12);
-    const corners = [[SLANT, 0], [width - SLANT, 0], [width, height / 2], [width - SLANT, height], [SLANT, height], [0, height / 2]];
+    const corners = [[SLANT, 0], [width - SLANT, 0], [width, height / 2], [width - SLANT, height], [SLANT, height], [
+      0,
+      height / 2,
+    ]];
     for (const [x, y] of corners) context.lineTo(left + x, top + y);
     context.closePath();
   }
@@ -103,6 +108,10 @@ export class Painter {
     }
     const step = (node.height - heading - 8) / (node.bars?.length ?? 1);
     context.fillStyle = this.colours.bar;
-    if (step > 0) node.bars?.forEach((p, i) => context.fillRect(left + 12, top + heading + i * step, (node.width - 24) * p, step * 0.7));
+    if (step > 0) {
+      node.bars?.forEach((p, i) =>
+        context.fillRect(left + 12, top + heading + i * step, (node.width - 24) * p, step * 0.7)
+      );
+    }
   }
 }

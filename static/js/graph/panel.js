@@ -18,13 +18,18 @@ export class Panel {
       this.#turn(new URLSearchParams(link.search), `.pagination [rel="${link.rel}"]`);
     });
     aside.addEventListener("submit", (event) => event.preventDefault());
-    aside.addEventListener("change", ({ target }) => this.#turn(new URLSearchParams(new FormData(target.form)), `[name="${CSS.escape(target.name)}"]`));
+    aside.addEventListener(
+      "change",
+      ({ target }) => this.#turn(new URLSearchParams(new FormData(target.form)), `[name="${CSS.escape(target.name)}"]`),
+    );
   }
 
   async open(thing) {
     this.aside.hidden = false;
     this.#node = thing.curve ? null : thing;
-    const params = new URLSearchParams(this.#node ? { node: thing.name } : { parent: thing.parent, child: thing.child });
+    const params = new URLSearchParams(
+      this.#node ? { node: thing.name } : { parent: thing.parent, child: thing.child },
+    );
     for (const decision of this.#node ? address().getAll("order") : []) params.append("order", decision);
     const content = await this.#load(this.#node ? this.nodePanel : this.arcPanel, params);
     if (!content) return;
@@ -45,7 +50,9 @@ export class Panel {
   // A card leaves out some of many outcomes, so here are all of them.
   showBars() {
     const holder = this.aside.querySelector("[data-bars]");
-    if (holder && holder.dataset.node === this.#node?.name && this.#node.outcomes.length > this.mostBars) showBars(holder, this.#node);
+    if (holder && holder.dataset.node === this.#node?.name && this.#node.outcomes.length > this.mostBars) {
+      showBars(holder, this.#node);
+    }
   }
 
   // Shows other rows of the table, and leaves the rest of the panel where it is.

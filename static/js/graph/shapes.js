@@ -34,7 +34,9 @@ export function route(arc, obstacles) {
   for (const bend of arc.twinned ? BENDS.filter((bend) => bend > 0) : BENDS) {
     const tried = curve(arc, bend);
     const along = obstacles.length ? points(tried, 24) : [];
-    const hidden = obstacles.filter((node) => node !== arc.from && node !== arc.to && along.some(([x, y]) => inside(node, x, y, 6)));
+    const hidden = obstacles.filter((node) =>
+      node !== arc.from && node !== arc.to && along.some(([x, y]) => inside(node, x, y, 6))
+    );
     const cost = hidden.length + Math.abs(bend) * 2;
     if (cost < fewest) [fewest, arc.curve] = [cost, tried];
     if (!hidden.length) break;

@@ -31,11 +31,20 @@ export class GraphView {
     for (const node of nodes) node.bounds = boundsOf(node);
     this.#route(this.arcs);
 
-    this.camera = new Camera(this.surface, { changed: () => ((this.#fitted = false), this.redraw()), grab, wheelZooms });
+    this.camera = new Camera(this.surface, {
+      changed: () => ((this.#fitted = false), this.redraw()),
+      grab,
+      wheelZooms,
+    });
     new ResizeObserver(() => (this.#measure(), this.draw())).observe(this.surface);
     const actions = { in: () => this.camera.scale(1.4), out: () => this.camera.scale(1 / 1.4), fit: () => this.fit() };
-    for (const button of frame.querySelectorAll("[data-zoom]")) button.addEventListener("click", actions[button.dataset.zoom]);
-    this.cards.addEventListener("focusin", ({ target }) => target.matches(":focus-visible") && this.reveal(this.nodeOf(target)));
+    for (const button of frame.querySelectorAll("[data-zoom]")) {
+      button.addEventListener("click", actions[button.dataset.zoom]);
+    }
+    this.cards.addEventListener(
+      "focusin",
+      ({ target }) => target.matches(":focus-visible") && this.reveal(this.nodeOf(target)),
+    );
     this.fit();
   }
 
@@ -94,7 +103,8 @@ export class GraphView {
     const node = this.nodeOf(event.target) ?? this.nodes.find((node) => inside(node, x, y, reach / 3));
     if (node || this.camera.zoom < NEAR / 2) return node;
     const near = this.arcs.filter((arc) => overlaps(arc.bounds, [x - reach, y - reach, x + reach, y + reach]));
-    return near.map((arc) => [distance(arc, x, y), arc]).filter(([away]) => away < reach).sort((a, b) => a[0] - b[0])[0]?.[1];
+    return near.map((arc) => [distance(arc, x, y), arc]).filter(([away]) => away < reach).sort((a, b) => a[0] - b[0])[0]
+      ?.[1];
   }
 
   redraw() {
@@ -139,7 +149,12 @@ export class GraphView {
 
   #place(node) {
     const [left, top] = node.bounds;
-    Object.assign(node.card.style, { left: `${left}px`, top: `${top}px`, width: `${node.width}px`, height: `${node.height}px` });
+    Object.assign(node.card.style, {
+      left: `${left}px`,
+      top: `${top}px`,
+      width: `${node.width}px`,
+      height: `${node.height}px`,
+    });
   }
 
   #arcsOf(node) {
