@@ -1,15 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 
 export DENO_NO_UPDATE_CHECK := 1
 
-.PHONY: run test check format bench pins
+.PHONY: run test test-all check format bench pins
 
 run: .venv/installed
 	@exec $(BIN)/bayeskeep serve
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
+
+test-all: .venv/installed-dev
+	$(PYTEST) $(ARGS)
 
 check: .venv/installed-dev
 	$(BIN)/ruff check
