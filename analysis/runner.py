@@ -39,6 +39,7 @@ RESULT_LIFETIME = timedelta(days=1)
 
 
 def are_small(*networks: Network, **arguments: Any) -> bool:
+    """Whether the networks are small enough to analyse at once, without a job."""
     return all(
         len(network.source.nodes) <= QUICK_NODES and sum(node.table.size for node in network) <= QUICK_ENTRIES
         for network in networks

@@ -1,3 +1,5 @@
+"""The root of all addresses: the apps' pages, REST under /api/v1/, and the health check."""
+
 from django.urls import include, path
 
 from groundwork import refusals, views

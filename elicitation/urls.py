@@ -1,3 +1,5 @@
+"""Joins the page addresses of the app's parts, each under its own namespace."""
+
 from django.urls import include, path
 
 from elicitation.drafting import urls as drafting

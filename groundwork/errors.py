@@ -1,4 +1,4 @@
-"""Refusals. Each message is written for the user, and names the cause and the place."""
+"""The exceptions with which BayesKeep refuses something. Each message is for the user, and names the cause."""
 
 from collections.abc import Iterable
 from typing import Any

@@ -1,4 +1,6 @@
-"""Refusing stale updates. A model that people edit has `revision = PositiveIntegerField(default=1)`.
+"""Optimistic locking: refuses an update that was made from an out-of-date copy of a row.
+
+A model that people edit has `revision = PositiveIntegerField(default=1)`.
 
     def rename(user, network, name, revision=None):           # the service
         with transaction.atomic():
@@ -31,6 +33,7 @@ IF_MATCH = OpenApiParameter(
 
 
 def if_match(request: Request) -> int | None:
+    """The revision in the request's If-Match header, or None if any will do."""
     # Proxies that compress a response mark its ETag as weak.
     match = re.match(IF_MATCH.pattern or "", request.headers.get("If-Match", "*"))
     if not match:

@@ -1,3 +1,5 @@
+"""The addresses of the pages and REST endpoints for listing, writing and rebasing change requests."""
+
 from django.urls import path
 
 from elicitation.drafting.api import views as rest

@@ -1,3 +1,5 @@
+"""The addresses of the expert's form and REST endpoints, each reached by a link or as a signed-in member."""
+
 from collections.abc import Callable
 from typing import Any
 

@@ -1,3 +1,5 @@
+"""The addresses of the pages and REST endpoints for a network's history."""
+
 from django.urls import path
 
 from elicitation.history.api import views as rest

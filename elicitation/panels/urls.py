@@ -1,3 +1,5 @@
+"""The addresses of the panel's pages and REST endpoints."""
+
 from django.urls import path
 
 from elicitation.panels.api import views as rest

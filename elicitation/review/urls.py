@@ -1,3 +1,5 @@
+"""The addresses of the pages and REST endpoints for reviewing and merging."""
+
 from django.urls import path
 
 from elicitation.review.api import tables

@@ -65,7 +65,7 @@ def incident(network: Network, constraints: Iterable[Constraint], progress: Prog
 def first_missing_dependencies(
     network: Network, constraints: Sequence[IndexedConstraint], tracker: Tracker
 ) -> dict[IndexedConstraint, str]:
-    """R- without the whole list: each constraint with the first dependency that puts it there, in a sentence."""
+    """The constraints that the arcs rule out (R-), each with a sentence about the first dependency that shows it."""
     first = {each: next(missing_dependencies(network, each.original, tracker), None) for each in constraints}
     return {constraint: dependency.sentence for constraint, dependency in first.items() if dependency}
 
@@ -82,7 +82,7 @@ def missing_dependencies(network: Network, constraint: Constraint, tracker: Trac
 
 
 class Independences:
-    """The independence test on a joint table. Its marginals are kept, since many tests share each."""
+    """The independence test on a joint table. Its marginals are cached, since many tests share each."""
 
     def __init__(self, table: Array, names: Sequence[str]) -> None:
         self._names = names
@@ -97,11 +97,11 @@ class Independences:
             return False
         return bool(abs(abz - az * bz / (z + TINY)).max() <= TOLERANCE)
 
-    def _marginal(self, kept: frozenset[str]) -> Array:
-        if kept not in self._marginals:
-            axis, name = next((axis, name) for axis, name in enumerate(self._names) if name not in kept)
-            self._marginals[kept] = self._marginal(kept | {name}).sum(axis, keepdims=True)
-        return self._marginals[kept]
+    def _marginal(self, names: frozenset[str]) -> Array:
+        if names not in self._marginals:
+            axis, name = next((axis, name) for axis, name in enumerate(self._names) if name not in names)
+            self._marginals[names] = self._marginal(names | {name}).sum(axis, keepdims=True)
+        return self._marginals[names]
 
 
 def _as_joint(network: Network, constraint: Constraint) -> tuple[Array, bool]:

@@ -106,7 +106,7 @@ class Result:
         return float(max(map(IndexedConstraint.residual, self.constraints, self.after), default=0))
 
     def within(self, tolerance: float) -> Self:
-        """That the iterations ended is not success. Only a measurement of the returned network is."""
+        """Return the result if its measured residual is within `tolerance`, and otherwise raise `Stalled`."""
         if not self.residual <= tolerance:
             raise Stalled(self.residual)
         return self

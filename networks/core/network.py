@@ -154,7 +154,7 @@ class Network:
         return {parent: self[parent].outcomes[i] for parent, i in zip(parents, indices, strict=True)}
 
     def row_of(self, name: str, given: Mapping[str, str]) -> int:
-        """Return the number of the row of a node's table in which its parents have the `given` outcomes.
+        """The index of the row of a node's table in which its parents have the `given` outcomes.
 
         Examples
         --------
@@ -171,12 +171,12 @@ class Network:
         return row
 
     def given_labels(self, name: str, row: int) -> list[tuple[str, str]]:
-        """`given` for people to read. Titles need not be unique, so these are pairs."""
+        """The titles of the parents and of their outcomes in one row. Titles need not be unique, so these are pairs."""
         given = [(self[parent], outcome) for parent, outcome in self.given(name, row).items()]
         return [(parent.label, parent.label_of(outcome)) for parent, outcome in given]
 
     def with_nodes(self, nodes: Iterable[Node], without: Iterable[str] = ()) -> Self:
         """A copy in which `nodes` replace their namesakes or come last, and the nodes `without` are gone."""
         dropped = set(without)
-        kept = {name: node for name, node in self.nodes.items() if name not in dropped}
-        return replace(self, nodes=kept | {node.name: node for node in nodes})
+        remaining = {name: node for name, node in self.nodes.items() if name not in dropped}
+        return replace(self, nodes=remaining | {node.name: node for node in nodes})

@@ -1,4 +1,4 @@
-"""What can be downloaded of a version: the network in any format, or its tables as a spreadsheet.
+"""Writes a version for download: the network in any file format, or its tables as a spreadsheet.
 
 A file is sent while it is being written, so its size costs no memory. Only a workbook and a network with added nodes
 to fold need long work before their first byte, and for those a job writes the file.
@@ -74,7 +74,7 @@ def version_file(version: Version, wanted: Wanted, wait: bool = False) -> File |
 
 
 def prepare(version: Version, wanted: Wanted) -> Job:
-    """The job that writes the file. One that is under way, or whose file is still kept, serves every member."""
+    """Start or find the job that writes the file. One that is under way, or whose file is still stored, is shared."""
     key = digest(f"{version.pk} {version.network.revision} {wanted}")
     job = latest(EXPORT, key)
     if job and (job.is_active or has_file(job)):

@@ -1,4 +1,7 @@
-"""Files on their way into or out of a job. They are in the database, since a worker may be on another machine."""
+"""Stores the uploaded file that a job reads, or the exported file that it writes.
+
+The files are in the database, since a worker may be on another machine.
+"""
 
 from collections.abc import Iterator
 from datetime import timedelta

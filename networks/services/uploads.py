@@ -1,4 +1,4 @@
-"""Importing an uploaded file as a new network. A job imports a large one."""
+"""Imports an uploaded file as a new network: at once if it is small, and otherwise in a job."""
 
 import re
 from collections.abc import Iterator

@@ -22,6 +22,8 @@ from networks.services.load_version import load
 
 @dataclass(frozen=True)
 class Place:
+    """The position in a new or open change request at which a form's operations go."""
+
     network: Network
     change: ChangeRequest | None = None
     """Nothing for a new request."""

@@ -31,7 +31,7 @@ class RebaseForm(forms.Form):
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def rebase(request: HttpRequest, network_id: UUID, number: int) -> HttpResponse:
-    """A POST rebases if nothing needs the user's word. Otherwise it leads back here, where a GET shows what does."""
+    """Rebase on a POST, unless the user must first accept overlaps or losses. A GET shows those."""
     change = change_for(signed_in_user(request), network_id, number, Role.ENGINEER)
     step = "review:detail" if change.status == Status.IN_REVIEW else "changes:detail"
     if not change.is_behind:

@@ -34,7 +34,7 @@ def revise_change(
 
 
 def require_revision(change: ChangeRequest, revision: int | None) -> None:
-    """An operation's index means something only at the revision at which it was read."""
+    """Refuse if the request has been edited since `revision`, as an operation's index may then mean another one."""
     if revision not in (None, change.revision):
         raise Stale("This change request has changed since you read it. Look at it again, then retry.")
 

@@ -103,7 +103,7 @@ def _further_edits(
         if operations is not None:
             base = network.versions.get(change=returned.change_id)
             found = rebase(operations, earlier, load(base))
-            # An edit that clashes with what others merged before `base` can be named only from the export's version.
+            # A conflict with what others merged before `base` can be named only from the export's version.
             return None if found.obstacles or found.overlaps else (base, found.operations)
     return None
 

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from groundwork.errors import Error
 from groundwork.wording import quoted
+from networks.core.folding import aligned
 from networks.core.inference.diagrams import (
     as_chance,
     decision_order,
@@ -61,6 +62,8 @@ class Rule(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Solution:
+    """A solved influence diagram: the best policy of each decision, and their expected utility."""
+
     expected_utility: float
     policies: Mapping[str, Policy]
     """In the order in which the decisions are made."""
@@ -158,7 +161,7 @@ def _policy(network: Network, plain: Network, weights: Mapping[str, float], scop
     reach, *found = joints(plain, [scope, *scopes], {})
     total, magnitude = np.zeros(reach.shape), np.zeros(reach.shape)
     for (name, weight), variables, joint in zip(weights.items(), scopes, found, strict=True):
-        table = _spread(network[name].table[..., 0], network[name].parents, variables)
+        table = aligned(network[name].table[..., 0], network[name].parents, variables)
         terms = (weight * table * joint).reshape(*reach.shape, -1)
         total += terms.sum(axis=-1)
         magnitude += abs(terms).sum(axis=-1)
@@ -166,9 +169,3 @@ def _policy(network: Network, plain: Network, weights: Mapping[str, float], scop
     rounding = TIE * magnitude
     best = (total + rounding >= (total - rounding).max(axis=-1, keepdims=True)) & (reach > 0)
     return Policy(scope[:-1], total / np.where(reach, reach, 1), best)
-
-
-def _spread(table: Array, axes: Sequence[str], variables: Sequence[str]) -> Array:
-    """The table with an axis for each of the variables, of length one where it had none."""
-    padded = table.reshape(table.shape + (1,) * (len(variables) - len(axes)))
-    return np.moveaxis(padded, range(len(axes)), [variables.index(name) for name in axes])
