@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.forms.renderers import TemplatesSetting
 from django.http import HttpRequest, QueryDict
 
@@ -69,3 +70,15 @@ def refusals_in(form: forms.BaseForm, field: str | None = None) -> Iterator[None
         yield
     except Error as error:
         form.add_error(field, str(error))
+
+
+@contextmanager
+def refusal_as_message(request: HttpRequest, opening: str = "") -> Iterator[None]:
+    """Shows an `Error` from the block on the next page, and carries on after the block.
+
+    A button's view then always redirects, so an address that takes only POST never stays in the address bar.
+    """
+    try:
+        yield
+    except Error as error:
+        messages.error(request, f"{opening} {error}".strip())

@@ -1,19 +1,18 @@
 """Where the pages that enter a constraint put it: among the user's entered ones, or into a change request."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, ClassVar
 from urllib.parse import urlencode
 from uuid import UUID
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
 from accounts.services.access import signed_in_user
-from groundwork.errors import Error, Stale, TooLarge
+from groundwork.errors import Stale, TooLarge
 from groundwork.wording import quoted
 from integration import tasks
 from integration.pages.forms import GRID_CELLS
@@ -106,12 +105,3 @@ class EnteredByUser(Destination):
         if stated := stated_by(self.user, self.network):
             with suppress(TooLarge):  # The user has too many jobs running, and the page has a button for later.
                 tasks.start(tasks.CHECK, self.user, self.network, stated)
-
-
-@contextmanager
-def refusals_as_messages(request: HttpRequest) -> Iterator[None]:
-    """For a button, which has no form to show again: an `Error` is shown on the page that the view redirects to."""
-    try:
-        yield
-    except Error as error:
-        messages.error(request, str(error))

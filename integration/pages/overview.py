@@ -10,12 +10,13 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.services.access import signed_in_user
+from groundwork.forms import refusal_as_message
 from groundwork.paging import requested_page
 from groundwork.wording import quoted
 from integration import tasks
 from integration.core.methods import METHODS
 from integration.pages.cross_table import CrossTable
-from integration.pages.destinations import EnteredByUser, refusals_as_messages
+from integration.pages.destinations import EnteredByUser
 from integration.pages.entry import named_job
 from integration.services.compromises import accept_compromise
 from integration.services.entered_constraints import as_stated, discard, entered_by, fingerprint
@@ -58,7 +59,7 @@ def show_constraints(request: HttpRequest, network_id: UUID) -> HttpResponse:
 @require_POST
 def start_job(request: HttpRequest, network_id: UUID, kind: str) -> HttpResponse:
     to = EnteredByUser(request, network_id)
-    with refusals_as_messages(request):
+    with refusal_as_message(request):
         tasks.start(KINDS[kind], to.user, to.network, as_stated(to.network, to.own))
         return redirect(f"{to.home}#{kind}")
     return redirect(to.home)
@@ -68,7 +69,7 @@ def start_job(request: HttpRequest, network_id: UUID, kind: str) -> HttpResponse
 def discard_entered(request: HttpRequest, network_id: UUID, id: int) -> HttpResponse:
     to = EnteredByUser(request, network_id)
     if id in (found.id for found in to.own):
-        with refusals_as_messages(request):
+        with refusal_as_message(request):
             discard(to.user, to.network, [id])
             to.start_check()
     elif Constraint.objects.filter(pk=id).exists():  # It is somebody else's.
@@ -82,7 +83,7 @@ def discard_entered(request: HttpRequest, network_id: UUID, id: int) -> HttpResp
 def accept(request: HttpRequest, network_id: UUID) -> HttpResponse:
     """Accept the compromise that the page showed, and say what became of each table."""
     to = EnteredByUser(request, network_id)
-    with refusals_as_messages(request):
+    with refusal_as_message(request):
         changed = accept_compromise(to.user, to.network, named_job(to))
         if softened := [found["name"] for found in changed if not found["dropped"]]:
             messages.success(request, f"Softened: {quoted(softened)}. Review will show the stated numbers too.")

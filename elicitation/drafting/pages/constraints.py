@@ -29,11 +29,11 @@ from elicitation.drafting.services.request_constraints import (
 from elicitation.drafting.services.revise_change import revise_change
 from elicitation.review.services.propose_change import NotReady, propose
 from groundwork.errors import TooLarge
-from groundwork.forms import Serial, cleaned
+from groundwork.forms import Serial, cleaned, refusal_as_message
 from groundwork.paging import requested_page
 from integration.core.methods import METHODS
 from integration.pages.cross_table import CrossTable
-from integration.pages.destinations import Destination, refusals_as_messages
+from integration.pages.destinations import Destination
 from integration.pages.entry import entry_pages
 from integration.services.entered_constraints import Entered
 from networks.core.constraint import Constraint
@@ -85,7 +85,7 @@ class InRequest(Destination):
 def integrate(request: HttpRequest, network_id: UUID) -> HttpResponse:
     """Move the user's entered constraints into a request. A new one goes to review at once."""
     network = network_for(user := signed_in_user(request), network_id, Role.ENGINEER)
-    with refusals_as_messages(request):
+    with refusal_as_message(request):
         sent = cleaned(IntegrationForm(request.POST))
         into = change_for(user, network_id, sent["into"]) if sent["into"] else None
         change = integrate_entered(user, network, sent["method"], into, sent["shown"])
@@ -98,7 +98,7 @@ def show_constraints(request: HttpRequest, network_id: UUID, number: int) -> Htt
     """List the constraints that the request would leave the network with, its own first."""
     to = InRequest(request, network_id, number)
     if request.method == "POST":
-        with refusals_as_messages(request):
+        with refusal_as_message(request):
             return _act(to, **cleaned(ButtonsForm(request.POST)))
         return redirect(to.home)
     own = {found.name for found in to.own}

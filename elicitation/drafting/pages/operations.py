@@ -9,7 +9,6 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts.services.access import signed_in_user
-from elicitation.changes.pages import refusal_as_message
 from elicitation.changes.services.cached_plan import plan_on
 from elicitation.changes.services.go_ahead import NeedsGoAhead
 from elicitation.changes.services.lifecycle import change_for
@@ -20,7 +19,7 @@ from elicitation.drafting.pages.operation_forms import FORMS
 from elicitation.drafting.services.cost import cost_of
 from elicitation.drafting.services.rebase_change import open_from
 from groundwork.errors import Error
-from groundwork.forms import Serial, cleaned, posted
+from groundwork.forms import Serial, cleaned, posted, refusal_as_message
 from groundwork.limits import COMMENT_LENGTH, NAME_LENGTH
 from groundwork.shapes import Json
 from networks.core.network import Network as NetworkValue

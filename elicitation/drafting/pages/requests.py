@@ -14,7 +14,6 @@ from django.views.decorators.http import require_http_methods, require_safe
 from accounts.services.access import signed_in_user
 from elicitation.assignments.services.losses import losses
 from elicitation.changes.models import OPEN, ChangeRequest
-from elicitation.changes.pages import refusal_as_message
 from elicitation.changes.services.cached_plan import plan_on
 from elicitation.changes.services.go_ahead import NeedsGoAhead, require_go_ahead
 from elicitation.changes.services.lifecycle import change_for, listed_changes
@@ -26,7 +25,7 @@ from elicitation.drafting.services.inbox import inbox
 from elicitation.drafting.services.request_constraints import give_back, stated_in
 from elicitation.drafting.services.revise_change import require_revision, revise_change
 from elicitation.review.services.request_status import RequestStatus, statuses_of
-from groundwork.forms import Serial, refusals_in
+from groundwork.forms import Serial, refusal_as_message, refusals_in
 from groundwork.limits import NAME_LENGTH
 from groundwork.paging import requested_page
 from groundwork.shapes import Json

@@ -10,13 +10,12 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.services.access import signed_in_user
-from elicitation.changes.pages import refusal_as_message
 from elicitation.history.services import revert_version
 from elicitation.history.services.analyses import CONSEQUENCES, NEEDLESS_ARCS
 from elicitation.history.services.trace_entries import trace
 from elicitation.review.services.comparison import compare
 from groundwork.errors import Error
-from groundwork.forms import Serial
+from groundwork.forms import Serial, refusal_as_message
 from groundwork.paging import requested_page
 from jobs.models import Job
 from networks.models import Role

@@ -30,8 +30,7 @@ from elicitation.panels.services.expert_status import statuses
 from elicitation.panels.services.overview import Overview
 from elicitation.panels.tasks import current_overview
 from groundwork import limits, mail
-from groundwork.errors import Error
-from groundwork.forms import Serial, cleaned, posted, refusals_in
+from groundwork.forms import Serial, cleaned, posted, refusal_as_message, refusals_in
 from groundwork.paging import requested_page
 from groundwork.shown_once import show_once
 from groundwork.times import moment
@@ -178,13 +177,11 @@ def action(act: Callable[..., HttpResponse | None]) -> Callable[..., HttpRespons
     @wraps(act)
     def view(request: HttpRequest, network_id: UUID, number: int, assignment_id: int | None = None) -> HttpResponse:
         change = change_for(signed_in_user(request), network_id, number, Role.ENGINEER)
-        try:
+        response = None
+        with refusal_as_message(request):
             response = act(
                 request, change if assignment_id is None else assignments.assignment_in(change, assignment_id)
             )
-        except Error as error:
-            messages.error(request, str(error))
-            response = None
         return response or redirect("panels:panel", network_id, number)
 
     return view

@@ -14,7 +14,6 @@ from accounts.models import User
 from accounts.services.access import signed_in_user
 from elicitation.assignments.services.losses import losses
 from elicitation.changes.models import ChangeRequest
-from elicitation.changes.pages import refusal_as_message
 from elicitation.changes.services.go_ahead import NeedsGoAhead, require_go_ahead
 from elicitation.changes.services.lifecycle import change_for
 from elicitation.panels.tasks import current_overview
@@ -26,7 +25,7 @@ from elicitation.review.services.merge_change import merge
 from elicitation.review.services.request_status import RequestStatus, Stage
 from groundwork import limits
 from groundwork.errors import Error
-from groundwork.forms import cleaned
+from groundwork.forms import cleaned, refusal_as_message
 from groundwork.refusals import refusal_for
 from networks.models import Role
 from networks.services.access import network_for, version_of
