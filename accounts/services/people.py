@@ -28,7 +28,8 @@ def find(administrator: User, user_id: int) -> User:
 @transaction.atomic
 def set_profile(user: User, **profile: str) -> None:
     """Sets `display_name`, `email`, or both."""
-    vars(user).update(profile)
+    for field, value in profile.items():
+        setattr(user, field, value)
     user.save(update_fields=list(profile))
     # They may have gone to an address that is no longer the user's.
     user.resets.all().delete()

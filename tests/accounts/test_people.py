@@ -30,3 +30,10 @@ def test_the_audit_log_shows_ones_own_account_and_no_network(administrator, owne
     assert log(owner) == own
     assert log(administrator) == own | {("administrator", "created an API token")}
     assert "Signed in" in client.get("/account/audit/").text
+
+
+def test_the_profile_page_saves_the_name_and_the_address(client, owner):
+    client.force_login(owner)
+    client.post("/account/", {"display_name": "A new name", "email": "moved@example.org"})
+    owner.refresh_from_db()
+    assert (owner.display_name, owner.email) == ("A new name", "moved@example.org")
