@@ -22,6 +22,7 @@ def integrate_into_alarm(page, server):
 
     button(page, "Fit and review").click()
     expect(page.locator("#fit")).to_contain_text("Every constraint is met")
+    expect(page.locator(".verdict li.warning")).to_have_count(0)
     assert float(page.locator("#fit-residual").text_content()) <= 1e-6
     assert serious_findings(page) == []
     merge(page, 2)

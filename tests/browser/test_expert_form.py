@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from elicitation.assignments.services.entries import read_part
 from groundwork.errors import Error
 from networks.core.spreadsheets.cells import QUICK_TEXT_BYTES
+from tests.browser.steps import button
 from tests.support.accessibility import serious_findings
 from tests.support.networks import shared
 
@@ -51,10 +52,6 @@ class Request:
         expect(page.get_by_role("link", name="See the network")).to_be_visible()
         nodes = self.api.get(self.network + "versions/2/network/").json()["nodes"]
         return {node["name"]: node["table"] for node in nodes}
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name).first
 
 
 def boxes(page):
@@ -147,6 +144,27 @@ def test_a_new_outcome_of_intubation_asks_75_numbers_or_299(server, page, new_pa
     assert sum(answer_next(phone, "10") for _ in range(questions_left(phone))) == 75
     button(phone, "Submit my answers").click()
     assert request.merge_in(page)["INTUBATION"] == pytest.approx([0.828, 0.027, 0.045, 0.1])
+
+
+def test_one_of_several_shortcuts_is_confirmed_and_its_rows_are_merged(server, page, new_page):
+    request, phone = (
+        Request(server, {"op": "add_outcomes", "node": "season", "outcomes": ["spring"]}),
+        new_page(**PHONE),
+    )
+    request.owner.sign_in(page)
+    phone.goto(request.link())
+    confirm(phone)
+    answer_next(phone, "20")
+    expect(phone.locator("#save-state")).to_have_text("✓ Saved")
+    phone.locator("form.question:visible a[href*='confirm/?step=']").click()
+    same_as = phone.locator("form", has_text="acts just like another kind")
+    same_as.get_by_text("This one is true").click()
+    same_as.get_by_label("summer").check()
+    check(phone)
+    button(same_as, "Yes, that is true").click()
+    button(phone, "Submit my answers").click()
+    illness = request.merge_in(page)["illness"]
+    assert illness[12:] == illness[6:12] == [0.48, 0.02, 0.5, 0.46, 0.06, 0.48]
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ STICKING_OUT = """[...document.querySelectorAll("#fit table, #fit .badge")].filt
     part.getBoundingClientRect().right > part.closest("div, section").getBoundingClientRect().right + 1).length"""
 
 
-def test_long_names_and_sources_stay_in_their_columns(server, page):
+def test_a_forced_fit_is_flagged_beside_the_merge_and_long_names_stay_in_their_columns(server, page):
     owner = server.user("owner")
     network = upload(page, server, owner, "networks/alarm.bif.gz")
     operation = {"op": "integrate", "constraints": [c | {"source": ADDRESS} for c in CONSTRAINTS], "method": "eipfp"}
@@ -23,6 +23,9 @@ def test_long_names_and_sources_stay_in_their_columns(server, page):
     review_of(owner.api, network + "changes/1/")
     page.goto(f"{server.url}/{network}changes/1/review/")
     expect(page.locator("#fit h2")).to_contain_text("Changes too much")
+    warning = page.locator(".verdict li.warning", has_text="much further than its constraints need")
+    warning.get_by_role("link", name="The fit").click()
+    expect(page.locator("#fit h2")).to_be_in_viewport()
     expect(page.locator("#fit-residual")).to_be_hidden()
     page.get_by_text("The figures, and how the fit went").click()
     expect(page.locator("#fit-residual")).to_be_visible()

@@ -129,3 +129,15 @@ def test_rows_that_are_not_assessed_become_a_request_that_asks_for_them(page, vi
     expect(page.locator("h1")).to_contain_text("Assess the missing rows")
     [operation] = account.api.get(root + "changes/1/").json()["operations"]
     assert (operation["op"], operation["node"], operation["only_fillers"]) == ("reassess", "slippery", True)
+
+
+@pytest.mark.parametrize(("words", "op"), [("Ask an expert", "reassess"), ("Accept", "accept_fillers")])
+def test_one_tables_rows_that_are_not_assessed_become_a_request(page, server, account, words, op):
+    nodes = [{"name": name, "outcomes": ["yes", "no"]} for name in ("rain", "frost")]
+    made = account.api.post("networks/", json={"format": "bayeskeep/1", "name": "weather", "nodes": nodes}).json()
+    account.sign_in(page)
+    page.goto(f"{server.url}/networks/{made['id']}/unassessed/")
+    button(page.locator("section.card", has_text="frost"), words).click()
+    expect(page.locator("h1")).to_contain_text("of frost")
+    [operation] = account.api.get(f"networks/{made['id']}/changes/1/").json()["operations"]
+    assert (operation["op"], operation["node"]) == (op, "frost")

@@ -120,6 +120,21 @@ def test_gaps_fillers_and_stopping_early(server, page, request_on):
     expect(page.get_by_text("Every question has an answer")).to_be_visible()
     button(page, "Answer it myself").click()
     expect(page.get_by_text("Your own answers")).to_be_visible()
+    own = page.url
+    page.goto(own.partition("assignments/")[0] + "answers/")
+    button(page, "Open my own answers").click()
+    expect(page).to_have_url(own)
+
+
+def test_more_disputed_questions_than_a_page_shows_are_all_asked_again(server, page, request_on):
+    causes = [{"op": "add_node", "node": name, "outcomes": ["a", "b", "c"]} for name in ("soil", "slope")]
+    mud = {"op": "add_node", "node": "mud", "outcomes": ["yes", "no"], "parents": ["soil", "slope", "rain", "wet"]}
+    api = request_on(server, *causes, mud)
+    for name, number in (("First expert", 0.05), ("Second expert", 0.45)):
+        invite(page, api, name).answer(number)
+    page.reload()
+    button(page, "Ask all 38 disputed questions again").click()
+    expect(page.get_by_text("A second answer is awaited for 38 questions")).to_be_visible()
 
 
 def test_links_are_mailed_reminded_replaced_and_revoked(start_server, smtp, page, new_page, request_on):

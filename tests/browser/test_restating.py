@@ -8,6 +8,8 @@ from networks.core.spreadsheets import write_xlsx
 from tests.browser.steps import button, enter_in_grid, merge, tab, type_lines
 from tests.support.accessibility import serious_findings
 from tests.support.networks import garden
+from tests.support.operations import SLICKER
+from tests.support.rest_steps import checked, review_of
 
 
 class Garden:
@@ -71,6 +73,11 @@ def test_a_conflict_in_a_request_is_restated_there_and_fitted_by_another_method(
     assert serious_findings(page) == []
     button(page, "Fit and review").click()
     expect(page.get_by_text("Restate or retire one of these constraints")).to_be_visible()
+    with page.expect_navigation():
+        button(page, "Try again").click()
+    expect(page.get_by_text("Restate or retire one of these constraints")).to_be_visible()
+    jobs = checked(site.owner.api.get("jobs/"))["results"]
+    assert [(job["kind"], job["status"]) for job in jobs[:2]] == [("propose", "failed")] * 2
     site.follow("Edit the constraints")
     site.follow("Restate")
     type_lines(page, "cell", ["0.2", "0.8"])
@@ -128,3 +135,42 @@ def test_corrections_to_a_previewed_sheet_count_and_a_long_one_is_awaited(site, 
 
     button(page, "Discard").click()
     expect(page.get_by_role("heading", name="Entered by you")).to_be_hidden()
+
+
+def test_json_and_a_regrouped_grid_are_checked_again_after_a_merge_and_edited_in_their_request(site, page):
+    site.follow("Enter a constraint")
+    site.follow("As JSON")
+    page.locator("[name=text]").fill('{"name": "Wet", "variables": ["wet"], "table": [0.6, 0.4]}')
+    button(page, "Enter and check").click()
+    site.follow("Enter a constraint")
+    type_lines(page, "variables", ["rain"])
+    button(page, "Show the grid").click()
+    page.get_by_text("The table has coarser outcomes").click()
+    type_lines(page, '"groups:rain"', ["1", "2", "2"])
+    button(page, "Regroup").click()
+    expect(page.locator("[name=cell]")).to_have_count(2)
+    type_lines(page, "cell", ["0.45", "0.55"])
+    page.get_by_label("Name").fill("Any rain")
+    button(page, "Enter and check").click()
+    expect(page.get_by_text("The constraints can all be met")).to_be_visible()
+
+    api, change = site.owner.api, site.path + "changes/2/"
+    checked(api.post(site.path + "changes/", json={"operations": [SLICKER]}))
+    checked(api.post(change + "merge/", json={"digest": review_of(api, change)["digest"]}))
+    page.reload()
+    button(page, "Check the constraints").click()
+    expect(page.get_by_text("The constraints can all be met")).to_be_visible()
+    button(page, "Fit and review").click()
+    site.follow("Edit the constraints")
+    button(page.get_by_role("listitem").filter(has_text="Wet"), "Take out").click()
+    expect(page.get_by_text('"Wet" is out of the request')).to_be_visible()
+    button(page, "Retire").click()
+    expect(page.get_by_text("Seasons")).to_have_count(0)
+    button(page, "Fit and review").click()
+    merge(page, 4)
+    ((name, found),) = site.accepted().items()
+    assert (name, found["table"], found["groups"]) == (
+        "Any rain",
+        [0.45, 0.55],
+        {"rain": [["none"], ["light", "heavy"]]},
+    )

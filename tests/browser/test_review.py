@@ -8,10 +8,12 @@ from networks.core.saved_cases import Case
 from networks.models import Role
 from networks.services.creation import create_network
 from networks.services.saved_cases import save_case
+from tests.browser.steps import button, merge, tab
 from tests.support.accessibility import serious_findings
 from tests.support.experts import answer_all
 from tests.support.networks import garden, node
 from tests.support.operations import integrate, set_row
+from tests.support.rest_steps import checked, review_of
 
 
 def opened(usernames, value, operations, case=None, answered=False):
@@ -78,3 +80,28 @@ def test_rows_ticked_on_two_pages_of_a_table_are_both_sent_back(server, page, se
     page.get_by_role("button", name="Request changes").click()
     expect(page.get_by_text("A second answer is awaited for 2 questions.")).to_be_visible()
     expect(page.locator("#discussion")).to_contain_text('Sent back: "b" given a = o0 and "b" given a = o13')
+
+
+def test_tables_are_paged_a_review_is_rebased_and_an_older_versions_files_are_shown(server, page, sent_for_review):
+    owner, value = server.user("owner"), Network.of("coins", [node(f"n{i}", "a b", [0.5, 0.5]) for i in range(7)])
+    sent_for_review([owner], value, [set_row(f"n{i}", [i / 16, 1 - i / 16]) for i in range(6)])
+    button(page, "Next tables").click()
+    expect(page.locator("#tables")).to_contain_text("Tables 6–6 of 6")
+    expect(page.locator("#tables")).to_contain_text("n5")
+    button(page, "Previous tables").click()
+    expect(page.locator("#tables")).to_contain_text("Tables 1–5 of 6")
+
+    network = page.url.removeprefix(server.url + "/").partition("changes/")[0]
+    checked(owner.api.post(network + "changes/", json={"operations": [set_row("n6", [0.25, 0.75])]}))
+    digest = review_of(owner.api, network + "changes/2/")["digest"]
+    checked(owner.api.post(network + "changes/2/merge/", json={"digest": digest}))
+    page.reload()
+    button(page, "Rebase onto version 2").click()
+    merge(page, 3)
+    found = checked(owner.api.post(network + "query/", json={}))["probabilities"]
+    assert (found["n1"]["a"], found["n6"]["a"]) == (0.0625, 0.25)
+
+    tab(page, "Files")
+    page.get_by_label("Version", exact=True).fill("1")
+    button(page, "Show").click()
+    expect(page.get_by_role("heading", name="Files of version 1")).to_be_visible()

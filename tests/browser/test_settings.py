@@ -46,6 +46,15 @@ def test_typed_text_outlives_the_session(page, owner, network_url, lost):
     expect(page).to_have_url(network_url + "settings/")
 
 
+def test_a_form_whose_token_has_expired_is_sent_again(server, page, owner):
+    page.goto(server.url + "/account/")
+    page.get_by_label("Name").fill("A new name")
+    page.context.clear_cookies(name=settings.CSRF_COOKIE_NAME)
+    button(page, "Save").click()
+    button(page, "Send it again").click()
+    expect(page.get_by_role("navigation", name="Account")).to_contain_text("A new name")
+
+
 def test_an_upload_is_asked_for_again(server, page, owner, network_url, tmp_path):
     page.goto(server.url + "/networks/upload/")
     page.locator("[type=file]").set_input_files(tmp_path / "network.bif")

@@ -1,8 +1,12 @@
+import re
+
 from playwright.sync_api import expect
 
+from tests.browser.steps import button
 from tests.service.sample_jobs import SampleJob
 from tests.support.accessibility import serious_findings
 from tests.support.people import PASSWORD
+from tests.support.programs import wait_for
 
 
 def create_account(page, link, username):
@@ -21,6 +25,9 @@ def test_from_the_first_account_to_a_colleague_and_a_token(start_server, page, n
     page.get_by_role("button", name="Create invitation").click()
     create_account(new_page(), page.get_by_label("Invitation link").input_value(), "engineer")
     assert not serious_findings(page)
+    button(page, "Create invitation").click()
+    page.get_by_role("button", name="Withdraw").last.click()
+    expect(page.get_by_text("The invitation is withdrawn.")).to_be_visible()
 
     page.get_by_role("link", name="API tokens").click()
     page.get_by_label("What is it for?").fill("<b>script</b>")
@@ -33,6 +40,34 @@ def test_from_the_first_account_to_a_colleague_and_a_token(start_server, page, n
     page.get_by_label("Password").fill(PASSWORD)
     page.get_by_role("button", name="Sign in").click()
     expect(page.get_by_role("navigation", name="Account")).to_contain_text("engineer")
+
+
+def test_a_password_is_changed_forgotten_and_reset_by_mail(start_server, smtp, page):
+    def set_password(*typed):
+        expect(fields := page.locator("[type=password]")).to_have_count(len(typed))
+        for field, text in zip(fields.all(), typed, strict=True):
+            field.fill(text)
+        button(page, "Set password").click()
+        expect(page.get_by_text("Your new password is set")).to_be_visible()
+
+    mail = smtp()
+    server = start_server(**mail.environment)
+    server.user("owner").sign_in(page)
+    page.goto(server.url + "/account/")
+    page.get_by_label("Email").fill("moved@example.org")
+    button(page, "Save").click()
+    expect(page.get_by_text("Saved.")).to_be_visible()
+    page.get_by_role("link", name="Password").click()
+    set_password(PASSWORD, *["a second long password"] * 2)
+
+    button(page, "Sign out").click()
+    page.get_by_role("link", name="Forgotten your password?").click()
+    page.get_by_label("Email").fill("moved@example.org")
+    button(page, "Mail me a link").click()
+    (message,) = wait_for(lambda: mail.messages)
+    page.goto(re.search(r"http\S+", message.get_content())[0])
+    set_password(*["a third long password"] * 2)
+    expect(page.get_by_role("navigation", name="Account")).to_contain_text("owner")
 
 
 def test_a_job_shows_progress_and_leads_on_or_is_cancelled(server, page, tmp_path):
@@ -49,6 +84,21 @@ def test_a_job_shows_progress_and_leads_on_or_is_cancelled(server, page, tmp_pat
     expect(page.get_by_role("progressbar")).to_have_attribute("value", "0.500")
     (tmp_path / "gate").touch()
     expect(page).to_have_url(f"{server.url}/account/")
+
+
+def test_a_slow_page_is_loaded_once_when_its_job_ends(server, page, tmp_path):
+    """A poll that went on meanwhile would start loading the page again and again, and it would never come."""
+    owner, held = server.user("owner"), []
+    owner.sign_in(page)
+    job = SampleJob(server, owner, wait_for=str(tmp_path / "gate"))
+    page.goto(address := f"{server.url}/jobs/{job.id}/")
+    page.route(address, lambda route: held.append(route))
+    with page.expect_request(address):
+        (tmp_path / "gate").touch()
+    page.wait_for_timeout(4000)
+    (route,) = held
+    route.continue_()
+    expect(page.get_by_role("progressbar")).to_have_count(0)
 
 
 def test_the_api_docs_work_under_the_content_security_policy(server, page):
