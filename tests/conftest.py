@@ -1,6 +1,7 @@
 """Gives every test process a home directory of its own, and loads the shared fixtures."""
 
 import os
+import sys
 from tempfile import TemporaryDirectory
 
 import django
@@ -10,6 +11,9 @@ HOME = TemporaryDirectory(prefix="bayeskeep-tests-")
 os.environ |= {"BAYESKEEP_HOME": HOME.name, "DJANGO_SETTINGS_MODULE": "tests.settings"}
 for name in ("REDIS_URL", "EMAIL_URL", "BAYESKEEP_URL"):
     os.environ.pop(name, None)
+# The tests start many processes. None should compile the project again, or have BLAS compete for the cores.
+os.environ |= {"PYTHONDONTWRITEBYTECODE": "", "OPENBLAS_NUM_THREADS": "1"}
+sys.dont_write_bytecode = False
 django.setup()
 
 FIXTURES = ("people", "jobs", "programs", "servers", "chromium", "stored_networks", "smtp")
@@ -18,7 +22,15 @@ pytest_plugins = [f"tests.support.{name}" for name in FIXTURES]
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "service: starts servers of its own, whichever database the suite runs on")
-    config.addinivalue_line("markers", "slow: a long seeded sweep or a fault drill")
+    config.addinivalue_line("markers", "slow: a long sweep, fault drill or browser walk, which `make test` leaves out")
+    config.addinivalue_line("markers", "database: uses the suite's database (set for each test that does)")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"db", "transactional_db"} & set(item.fixturenames) or item.get_closest_marker("django_db"):
+            item.add_marker(pytest.mark.database)
 
 
 def pytest_unconfigure():
