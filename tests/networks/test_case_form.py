@@ -14,6 +14,7 @@ from networks.services.store_version import advance, store
 from tests.networks.samples import url
 from tests.support.diagrams import decision, utility
 from tests.support.networks import node
+from tests.support.page_text import on_one_line
 
 FORM = {"name": "Wet", "evidence.wet": "yes", "target": "rain", "outcomes": "light", "expect": "range", "low": "30"}
 
@@ -59,7 +60,7 @@ def test_names_that_were_swapped_meanwhile_still_mean_the_same_nodes(client, net
     outcome = {"op": "rename_outcome", "node": "wet", "outcome": "yes", "to": "damp"}
     merge(network, outcome, rename("wet", "grass"), rename("slippery", "wet"), rename("rain", "weather"))
     drawn = client.get(url("case-new", network), {"evidence.wet": "yes", "version": 1})
-    assert ('name="evidence.grass" value="damp" checked' in drawn.text, hidden(drawn, "version")) == (True, "2")
+    assert ('name="evidence.grass" value="damp" checked' in on_one_line(drawn), hidden(drawn, "version")) == (True, "2")
     client.post(url("case-new", network), FORM | {"version": 1})
     assert the_case(network) == Case("Wet", {"grass": ("damp",)}, "weather", ("light",), (0.3, 1))
 

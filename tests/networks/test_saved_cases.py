@@ -10,6 +10,7 @@ from networks.services.load_version import load
 from networks.services.store_version import advance, store
 from tests.networks.samples import url
 from tests.support.networks import node
+from tests.support.page_text import on_one_line
 
 WET = {"name": "Wet", "evidence": {"wet": "yes"}, "target": "rain", "outcomes": ["light"], "range": [0.3, 0.5]}
 FORM = {"name": "Wet", "evidence.wet": "yes", "target": "rain", "outcomes": "light", "expect": "range"}
@@ -59,9 +60,9 @@ def test_the_form_saves_percentages_and_keeps_what_was_typed(client, engineer, n
     client.force_login(engineer)
     refused = client.post(url("case-new", network), FORM | {"low": "60", "high": "40"})
     assert "lower end first" in refused.text
-    assert 'name="evidence.wet" value="yes" checked' in refused.text
+    assert 'name="evidence.wet" value="yes" checked' in on_one_line(refused)
     listed = client.post(url("case-new", network), FORM | {"low": "0.7"}, follow=True)
-    assert "Given wet = yes: rain = light should be between 0.7% and 100%" in listed.text
+    assert "Given wet = yes: rain = light should be between 0.7% and 100%" in on_one_line(listed)
     saved = network.cases.get()
     assert saved.range == (0.007, 1)
     assert 'value="0.7"' in client.get(saved.get_absolute_url()).text

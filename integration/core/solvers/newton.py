@@ -63,7 +63,7 @@ def _descend(projection: Projection, effective: Callable[[Array], Array], radius
     alive = np.flatnonzero(projection.wanted)
     row_of = np.repeat(np.arange(len(widths)), widths)[alive]
     rows = projection.wanted[alive] * (np.arange(len(widths))[:, None] == row_of)
-    pairs = _pairs(projection, tracker)
+    pairs = cell_pairs(projection, tracker)
     masses = pairs.diagonal()
     if (reach := np.bincount(row_of, masses)).min() < TINY:
         return 0
@@ -88,7 +88,7 @@ def _descend(projection: Projection, effective: Callable[[Array], Array], radius
     return 0
 
 
-def _pairs(projection: Projection, tracker: Tracker) -> Array:
+def cell_pairs(projection: Projection, tracker: Tracker) -> Array:
     """The probability of every two cells together."""
     constraints, marginals = projection.constraints, np.concatenate(projection.marginals())
     combinations = list(map(_combinations, constraints))
@@ -123,7 +123,7 @@ def _effective(network: Network, projection: Projection, tracker: Tracker) -> Ca
     level = network.with_nodes(replace(n, table=normalised(np.sign(n.table))) for n in ancestors_of(network, scopes))
     flat = Projection(projection.constraints, product_of(level, scopes))
     flat.weigh_all(np.where(np.isfinite(projection.logs), 0, -np.inf))
-    pairs = _pairs(flat, tracker)
+    pairs = cell_pairs(flat, tracker)
     scale = np.sqrt(np.where(pairs.diagonal(), pairs.diagonal(), 1))[:, None]
     values, vectors = np.linalg.eigh(pairs / scale / scale.T)
     vectors = vectors[:, values > 1e-12]

@@ -36,14 +36,14 @@ def parts(network: Network, scopes: Sequence[Scope], findings: Masks) -> list[Pa
     spent, settled = _planning_cost(deepest), []
     pending: list[tuple[Sequence[Scope], Factors | None]] = [(deepest_first, whole)]
     while pending:
-        pending.sort(key=lambda part: _cost(part[1]))
-        to_save = sum(_cost(factors) for _, factors in pending) - _cost(deepest)
+        pending.sort(key=lambda part: tree_entries(part[1]))
+        to_save = sum(tree_entries(factors) for _, factors in pending) - tree_entries(deepest)
         group, factors = pending.pop()
         if len(group) > 1 and (not factors or (is_costly(factors, PART_ENTRIES) and spent < to_save)):
             middle = len(group) // 2
             halves = [(half, within_limit(network, half, findings)) for half in (group[:middle], group[middle:])]
             spent += sum(_planning_cost(its_factors) for _, its_factors in halves if its_factors)
-            if not factors or sum(_cost(its_factors) for _, its_factors in halves) < _cost(factors):
+            if not factors or sum(tree_entries(its_factors) for _, its_factors in halves) < tree_entries(factors):
                 pending += halves
                 continue
         settled.append((group, factors or Factors(network, group, findings)))
@@ -60,10 +60,11 @@ def within_limit(network: Network, scopes: Sequence[Scope], findings: Masks) -> 
 
 def is_costly(factors: Factors, entries: int = COSTLY_ENTRIES) -> bool:
     """Whether the tree holds more than `entries`, beyond what it would cost to plan for its nodes again."""
-    return _cost(factors) > entries + NODE_ENTRIES * len(factors.numbers)
+    return tree_entries(factors) > entries + NODE_ENTRIES * len(factors.numbers)
 
 
-def _cost(factors: Factors | None) -> float:
+def tree_entries(factors: Factors | None) -> float:
+    """How many numbers the factors' tree holds, which is what summing them costs. Past the limit, it is infinite."""
     return factors.contraction.tree.entries if factors else inf
 
 

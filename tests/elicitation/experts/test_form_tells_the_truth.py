@@ -18,6 +18,7 @@ from networks.core.network import Network
 from tests.support.experts import afresh, answer, answer_all, special_cases
 from tests.support.networks import node
 from tests.support.operations import HAIL
+from tests.support.page_text import on_one_line
 from tests.support.review import merged, proposed, reread
 
 SEASON = {"op": "reassess", "node": "season"}
@@ -34,7 +35,7 @@ def edit(change, *operations):
 
 def drawn_reply(client, home):
     """Draws the next confirmation, and gives a function that says yes on that page."""
-    page = client.get(home + "confirm/").text
+    page = on_one_line(client.get(home + "confirm/"))
     action, form = re.search(r'<form method="post" action="(.*?)"(.*?)</form>', page, re.DOTALL).groups()
     fields = dict(re.findall(r'type="hidden" name="(\w+)" value="(.*?)"', form))
     return lambda: client.post(f"{home}confirm/{action}", fields, follow=True).text

@@ -7,6 +7,7 @@ from django.urls import reverse
 from elicitation.changes.services.open_change import open_change
 from tests.support.experts import answer_all
 from tests.support.operations import op
+from tests.support.page_text import on_one_line
 from tests.support.review import merged, proposed
 
 
@@ -47,7 +48,7 @@ def test_a_revert_leads_on_to_the_expert(page, network, assess, land, go_back, t
     land(undone, op("edit_node", node="wet", title="Wet"))
     go_back("revert", 3)
     assert traced(4) == [(4, 2, []), (2, None, ["Ann"])]
-    text = page.get(reverse("history:entry", args=[network.pk]), {"node": "slippery", "row": 0}).text
+    text = on_one_line(page.get(reverse("history:entry", args=[network.pk]), {"node": "slippery", "row": 0}))
     assert "<strong>Ann</strong> answered" in text
 
 

@@ -9,6 +9,7 @@ from elicitation.panels.services.agreement import agreed
 from elicitation.panels.tasks import AT_ONCE_QUESTIONS
 from tests.support.experts import answer, left_for, special_cases
 from tests.support.networks import wide
+from tests.support.page_text import on_one_line
 from tests.support.review import merged, proposed
 
 
@@ -19,7 +20,7 @@ def signed_in(client, engineer):
 
 
 def test_the_engineers_page_shows_the_cost_then_the_link_then_the_next_step(signed_in, path, change):
-    assert "needs 14 numbers, or 4 if" in signed_in.get(path + "answers/").text
+    assert "needs 14 numbers, or 4 if" in on_one_line(signed_in.get(path + "answers/"))
     page = signed_in.post(path + "answers/invite/", {"name": "<b>First</b> expert", "weight": 1}, follow=True).text
     assert re.search(r'value="http://testserver/answer/\w+/"', page)
     assert "<b>First" not in page
@@ -53,7 +54,7 @@ def test_the_engineers_buttons(signed_in, invite, change, path):
         "second-round", question=[q.id for q in agreed(change).plan.questions if q.node == "rain"]
     )
     assert "Ready for review" in press("close-round")
-    signed_in.post(f"{path}assignments/{second.pk}/edit/", {"weight": 3, "revision": 1})
+    signed_in.post(f"{path}assignments/{second.pk}/edit/", {"name": second.name, "weight": 3, "revision": 1})
     assert [0.4] in agreed(change).answers.values()
 
 
@@ -62,7 +63,7 @@ def test_the_wording_page_sets_the_subject_and_previews(signed_in, path):
         field.name for field in signed_in.get(path + "answers/wording/").context["form"] if "“hail”" in field.label
     )
     fields = {"subject": "gardens", "title": "Weather", "question": "how many had…", hail: "that had hail"}
-    page = signed_in.post(path + "answers/wording/", fields, follow=True).text
+    page = on_one_line(signed_in.post(path + "answers/wording/", fields, follow=True))
     assert all(words in page for words in ("</span> gardens", "<strong>that had hail</strong>", "how many had…"))
 
 
@@ -83,4 +84,4 @@ def test_a_large_requests_overview_is_made_by_a_job(signed_in, keep, engineer, r
     assert agreed(change).plan.count > AT_ONCE_QUESTIONS
     assert "Taking in the latest answers" in signed_in.get(url).text
     run_jobs()
-    assert "needs 10,000 numbers" in signed_in.get(url).text
+    assert "needs 10,000 numbers" in on_one_line(signed_in.get(url))

@@ -17,7 +17,7 @@ def test_tables_and_their_rows_come_largest_first_in_the_page_and_in_rest(api, c
     change = in_review(engineer, network, *MOVES)
     client.force_login(engineer)
     tables = client.get(address(change)).text.partition('id="tables"')[2]
-    assert re.findall(r"<h3>(\w+)", tables) == ["wet", "slippery", "season"]
+    assert re.findall(r"<h3>\s*(\w+)", tables) == ["wet", "slippery", "season"]
     assert tables.index("was 0.97") < tables.index("was 0.9<")
     rest = f"/api/v1{address(change)}"
     assert [table["node"] for table in api(engineer).get(rest + "tables/").data["results"]] == [

@@ -10,6 +10,7 @@ from networks.core.network import Network
 from networks.core.number_text import probability_text
 from tests.support.networks import node, random_network
 from tests.support.operations import OVERRULED, SLICKER, blind_umbrella, integrate, set_row
+from tests.support.page_text import on_one_line
 from tests.support.review import address, in_review, merged, reread
 
 
@@ -19,7 +20,7 @@ def page(client):
         client.force_login(user)
         response = client.get(address(change))
         assert response.status_code == 200
-        return response.text
+        return on_one_line(response)
 
     return read
 
@@ -72,7 +73,7 @@ def test_a_malformed_form_is_refused(client, change, owner, fields):
 
 def test_moved_answers_show_both_numbers_and_need_a_tick(page, client, alone, owner):
     change = in_review(owner, alone, *OVERRULED)
-    assert 'origin-assessed">0.9</td><td class="number origin-fitted">0.5<' in page(owner, change)
+    assert 'origin-assessed">0.9</td> <td class="number origin-fitted">0.5<' in page(owner, change)
     form = {"act": "merge", "digest": change.proposal.digest}
     assert client.post(address(change), form).status_code == 400
     assert "Merged as version 2" in client.post(address(change), form | {"acknowledged": "on"}, follow=True).text
@@ -105,7 +106,7 @@ def test_many_tables_and_rows_come_in_pages(page, client, keep, engineer, owner)
     assert (text.count('changed-table">'), "?node=c+0%26&amp;fitted=False&amp;rows=2" in text) == (5, True)
     merged(change, owner)
     for place in (address(change, "tables"), reverse("review:compared-tables", args=[network.pk, 1, 2])):
-        assert "Tables 6–7 of 7" in client.get(place, {"tables": 2}).text
+        assert "Tables 6–7 of 7" in on_one_line(client.get(place, {"tables": 2}))
         assert "Rows 25–30 of 30" in client.get(place, {"node": "c 0&", "rows": 3}).text
 
 

@@ -10,6 +10,7 @@ from elicitation.review.services.decisions import approve, request_changes
 from networks.models import Role
 from tests.support.html_forms import form_in
 from tests.support.operations import SLICKER, set_row
+from tests.support.page_text import on_one_line
 from tests.support.review import address, blockers, edited, in_review, merged, proposed, reread
 
 
@@ -101,7 +102,7 @@ def test_an_overruling_rebase_is_marked_in_the_discussion(api, client, change, n
     merged(in_review(owner, network, set_row("slippery", [0.5, 0.5], wet="yes")), engineer)
     api(engineer).post(f"/api/v1{change.get_absolute_url()}rebase/", {"overrule": True})
     client.force_login(owner)
-    assert "engineer</strong> rebased this, and overruled a newer version" in client.get(address(change)).text
+    assert "engineer</strong> rebased this, and overruled a newer version" in on_one_line(client.get(address(change)))
     assert "slippery" in change.events.get(act="overruled").comment
 
 

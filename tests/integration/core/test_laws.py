@@ -113,7 +113,9 @@ def test_newtons_matrix_has_the_probability_of_every_two_cells_that_are_stated_a
         ]
         events = np.vstack([np.flatnonzero(t.wanted)[:, None] == c for t, c in zip(targets, cells, strict=True)])
         projection = Projection(targets, product.product_of(network, [target.scope for target in targets]))
-        np.testing.assert_allclose(newton._pairs(projection, Tracker()), events * joint.ravel() @ events.T, atol=1e-14)
+        np.testing.assert_allclose(
+            newton.cell_pairs(projection, Tracker()), events * joint.ravel() @ events.T, atol=1e-14
+        )
 
 
 @pytest.mark.parametrize("is_cheap", [True, False])
