@@ -67,6 +67,14 @@ document.addEventListener("htmx:beforeOnLoad", (event) => {
   toast("Your session has ended. ", link, ", and then carry on here.");
 });
 
+// A poll that went on while the next page loads would start that load again and again, so a slow page would never come.
+let isLeaving = false;
+addEventListener("pageshow", () => (isLeaving = false));
+document.addEventListener("htmx:beforeOnLoad", ({ defaultPrevented, detail: { xhr } }) => {
+  isLeaving ||= !defaultPrevented && ["HX-Refresh", "HX-Redirect"].some((name) => xhr.getResponseHeader(name));
+});
+document.addEventListener("htmx:beforeRequest", (event) => isLeaving && event.preventDefault());
+
 // Signing in changes the CSRF token, so a page that has stayed open takes the current one from its cookie.
 function renewTokens() {
   const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
