@@ -10,21 +10,19 @@ A result follows from the versions and the arguments alone. So it is cached, and
 
 import json
 from collections.abc import Callable
-from contextlib import nullcontext
 from datetime import timedelta
 from typing import Any, Generic, TypeVar
 
 from django.utils import timezone
 from pydantic import TypeAdapter
 
-from groundwork.budget import BUDGET
 from groundwork.cache import CACHE
 from groundwork.errors import Error
 from groundwork.secrets import digest
 from jobs.chores import chore
 from jobs.kinds import Done, Kind, Progress, Save, register
 from jobs.models import Job, Status
-from jobs.services import ensure_unless_recent, latest
+from jobs.services import ensure_unless_recent, latest, now_or_later
 from networks.core.network import Network
 from networks.models import Version
 from networks.services.job_access import never_cancelled
@@ -70,15 +68,20 @@ class Analysis(Generic[Result]):
         ids = [str(version.pk) for version in versions]
         key = " ".join([*ids, digest(json.dumps(arguments, sort_keys=True))] if arguments else ids)
         networks = [load(version) for version in versions]
-        if (is_quick := self._is_quick(*networks, **arguments)) or wait:
-            if (result := CACHE.get((self, key))) is None:
-                with nullcontext() if is_quick else BUDGET.reserved():
-                    result = self._compute(*networks, progress=lambda *_: None, **arguments)
-                CACHE.put((self, key), result)
+        is_quick = self._is_quick(*networks, **arguments)
+        if (is_quick or wait) and (known := CACHE.get((self, key))) is not None:
+            return known
+
+        def now() -> Result:
+            CACHE.put((self, key), result := self._compute(*networks, progress=lambda *_: None, **arguments))
             return result
-        if (job := latest(self.kind, key)) and job.status == Status.SUCCEEDED:
-            return self._shape.validate_python(job.result, strict=False)
-        return ensure_unless_recent(self.kind, key, {"versions": ids, **arguments}, versions[0].network_id)
+
+        def later() -> Result | Job:
+            if (job := latest(self.kind, key)) and job.status == Status.SUCCEEDED:
+                return self._shape.validate_python(job.result, strict=False)
+            return ensure_unless_recent(self.kind, key, {"versions": ids, **arguments}, versions[0].network_id)
+
+        return now_or_later(is_quick, wait, now, later)
 
     def _run_job(self, job: Job, progress: Progress) -> Save:
         arguments = dict(job.arguments)

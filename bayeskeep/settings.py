@@ -180,7 +180,6 @@ REST_FRAMEWORK = {
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_PARSER_CLASSES": ["groundwork.api.bodies.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["groundwork.api.bodies.JSONRenderer"],
-    "DEFAULT_PAGINATION_CLASS": "groundwork.api.pagination.Pagination",
     "DEFAULT_SCHEMA_CLASS": "groundwork.api.schema.AutoSchema",
     "DEFAULT_METADATA_CLASS": None,
     "EXCEPTION_HANDLER": "groundwork.api.errors.exception_handler",
@@ -195,9 +194,8 @@ SPECTACULAR_SETTINGS = {
     "VERSION": "1",
     "OAS_VERSION": "3.1.0",
     "SCHEMA_PATH_PREFIX": "/api/v1",
-    "COMPONENT_SPLIT_REQUEST": True,
     # Choices stay in their fields. Naming them as components makes every "status" collide.
-    "POSTPROCESSING_HOOKS": ["drf_spectacular.hooks.postprocess_schema_enum_id_removal"],
+    "POSTPROCESSING_HOOKS": [],
 }
 
 LOGGING = {

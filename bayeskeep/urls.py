@@ -6,7 +6,7 @@ from groundwork import refusals, views
 
 api = [
     path("", include("accounts.api.urls")),
-    path("", include("jobs.api")),
+    path("", include("jobs.api.urls")),
     path("", include("networks.api.urls")),
     path("", include("integration.api.urls")),
     path("", include("elicitation.api.urls")),

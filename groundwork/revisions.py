@@ -7,38 +7,17 @@ A model that people edit has `revision = PositiveIntegerField(default=1)`.
             advance(network, revision)
             ...
 
-    @extend_schema(parameters=[IF_MATCH])                     # REST
-    def patch(self, request, pk):
-        rename(request.user, network, name, if_match(request))
+    def patch(self, body: NewName, revision: int | None):     # REST, where it comes from If-Match
+        rename(self.user, self.network, body.name, revision)
 
 A form carries the revision in a hidden field. A REST response that has a "revision" gets it as its ETag.
 """
 
-import re
 from typing import Any
 
 from django.db.models import F
-from drf_spectacular.utils import OpenApiParameter
-from rest_framework.request import Request
 
-from groundwork.errors import Error, Stale
-
-IF_MATCH = OpenApiParameter(
-    "If-Match",
-    str,
-    OpenApiParameter.HEADER,
-    pattern=r'^(\*|(W/)?"?([0-9]{1,9})"?)$',
-    description="The ETag, or `revision`, that you last read. If it has changed since, the answer is 409.",
-)
-
-
-def if_match(request: Request) -> int | None:
-    """The revision in the request's If-Match header, or None if any will do."""
-    # Proxies that compress a response mark its ETag as weak.
-    match = re.match(IF_MATCH.pattern or "", request.headers.get("If-Match", "*"))
-    if not match:
-        raise Error('If-Match should be the ETag that you last read, such as "3".')
-    return int(match[3]) if match[3] else None
+from groundwork.errors import Stale
 
 
 def advance(row: Any, expected: int | None) -> None:

@@ -37,14 +37,15 @@ class Shape(BaseModel):
 
 
 @cache
-def _adapter(shape: Any) -> TypeAdapter[Any]:
+def adapter(shape: Any) -> TypeAdapter[Any]:
+    """What validates and describes a shape. It is kept, since making one takes milliseconds."""
     return TypeAdapter(shape)
 
 
 def parse(shape: Any, data: object, what: str) -> Any:
     """`data` as an instance of `shape`, or an error that begins with `what` and names the place."""
     try:
-        return _adapter(shape).validate_python(data)
+        return adapter(shape).validate_python(data)
     except ValidationError as error:
         first = error.errors()[0]
         parts = (part for part in first["loc"] if not _NAMES_A_TYPE.fullmatch(str(part)))
@@ -52,16 +53,16 @@ def parse(shape: Any, data: object, what: str) -> Any:
         if first["type"] == "too_long" and first["ctx"]["field_type"] == "List":
             most = first["ctx"]["max_length"]
             raise TooLarge(f"{what}{place}: there are more items than the limit of {most:,}.") from None
-        raise Error(f"{what}{place}: {_cause(first)}.") from None
+        raise Error(f"{what}{place}: {cause_of(first)}.") from None
 
 
-def _cause(fault: ErrorDetails) -> str:
+def cause_of(fault: ErrorDetails) -> str:
     """The fault in our own words. pydantic's speak of Python's types and of its own workings."""
     kind, context = fault["type"], fault.get("ctx", {})
     if kind in _SIZES:
-        bound, noun = _SIZES[kind]
-        limit = context["min_length" if bound == "least" else "max_length"]
-        return f"this should have at {bound} {counted(limit, noun)}"
+        limit = context["min_length" if _SIZES[kind] == "least" else "max_length"]
+        noun = "character" if isinstance(fault["input"], str) else "item"
+        return f"this should have at {_SIZES[kind]} {counted(limit, noun)}"
     if kind in _CAUSES:
         # Limits on floats arrive as floats, and choices in Python's quotes.
         values = {key: f"{v:,g}" if isinstance(v, float) else str(v) for key, v in context.items()}
@@ -73,12 +74,7 @@ def _cause(fault: ErrorDetails) -> str:
 # Where a value may be of several types, pydantic adds the one that it tried to the place.
 _NAMES_A_TYPE = re.compile(r"(constrained-)?(str|int|float|bool)|(list|tuple|dict|literal|union|function-\w+)?\[.*\]")
 
-_SIZES = {
-    "too_short": ("least", "item"),
-    "too_long": ("most", "item"),
-    "string_too_short": ("least", "character"),
-    "string_too_long": ("most", "character"),
-}
+_SIZES = {"too_short": "least", "too_long": "most", "string_too_short": "least", "string_too_long": "most"}
 _CAUSES = {
     "value_error": "{error}",
     "string_pattern_mismatch": "this text is not of the form that is expected",

@@ -3,11 +3,13 @@
     job = submit(CHECK, user, {"version": 3}, network=network.pk)           # a person asked for it
     job = ensure(RANK, f"{assignment.pk}", {...}, network=network.pk)       # the system needs it
 
-The caller has checked that the user may do the work. REST answers `jobs.api.accepted(job)`.
+The caller has checked that the user may do the work. REST answers `jobs.api.jobs.accepted(job)`.
 """
 
+from collections.abc import Callable
+from contextlib import nullcontext
 from datetime import timedelta
-from typing import Any
+from typing import Any, TypeVar
 from uuid import UUID
 
 from django.conf import settings
@@ -19,13 +21,28 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from accounts.models import User
+from groundwork.budget import BUDGET
 from groundwork.errors import Stale, TooLarge
 from jobs import lifecycle
 from jobs.kinds import KINDS, Action, Kind
 from jobs.models import ACTIVE, Job, Status
 from jobs.workers import broker, embedded
 
+Now = TypeVar("Now")
+Later = TypeVar("Later")
+
 RETRY_AFTER = timedelta(minutes=1)
+
+
+def now_or_later(is_quick: bool, wait: bool, now: Callable[[], Now], later: Callable[[], Later]) -> Now | Later:
+    """Does work `now` if it is quick or the caller will `wait`, and otherwise calls `later`, which starts a job.
+
+    Long work that is waited for takes its turn in the budget, so that it cannot hold all of the server's threads.
+    """
+    if not (is_quick or wait):
+        return later()
+    with nullcontext() if is_quick else BUDGET.reserved():
+        return now()
 
 
 @transaction.atomic

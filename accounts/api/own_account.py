@@ -1,96 +1,112 @@
 """The endpoints for signing in, and for a user's own profile, password, tokens and audit log."""
 
+from typing import Annotated
 from uuid import UUID
 
 from django.contrib.auth import authenticate
-from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
-from rest_framework import generics, views
+from pydantic import Field
 from rest_framework.exceptions import AuthenticationFailed, ValidationError
-from rest_framework.request import Request
-from rest_framework.response import Response
 
-from accounts.api import serializers
 from accounts.api.authentication import TokenAuthentication
-from accounts.models import AuditEntry, Token, User
+from accounts.api.shapes import Account, AuditEntry, Username
+from accounts.models import User
 from accounts.pages.forms import PasswordForm
 from accounts.services import audit, passwords, people, tokens
-from accounts.services.access import signed_in_user
+from groundwork.api import Created, Email, Exact, Filled, Input, Page, Reply, Time, Trimmed, optional
+from groundwork.api.endpoint import Endpoint
 
 
-def _issued(user: User, name: str) -> Response:
+class Profile(Input):
+    display_name: Annotated[Trimmed, Field(max_length=150)] = optional()
+    email: Email = optional()
+
+
+class NewPassword(Input):
+    old_password: Exact
+    new_password: Exact
+
+
+class NewToken(Input):
+    name: Annotated[Filled, Field(max_length=100)]
+    """What the token is for."""
+
+
+class Credentials(NewToken):
+    username: Username
+    password: Exact
+
+
+class Token(Reply):
+    id: UUID
+    name: str
+    created: Time
+    last_used: Time | None
+
+
+class IssuedToken(Reply):
+    id: UUID
+    token: str
+    """Shown only now. Send it as `Authorization: Bearer <token>`."""
+
+
+def _issued(user: User, name: str) -> IssuedToken:
     token, secret = tokens.create(user, name)
-    return Response({"id": token.pk, "token": secret}, 201)
+    return IssuedToken(id=token.pk, token=secret)
 
 
-class SignIn(views.APIView):
+class SignIn(Endpoint):
     authentication_classes = [TokenAuthentication]
     permission_classes = []
 
-    @extend_schema(request=serializers.SignIn, responses={201: serializers.IssuedTokenSerializer}, auth=[])
-    def post(self, request: Request) -> Response:
+    @extend_schema(auth=[])
+    def post(self, body: Credentials) -> Created[IssuedToken]:
         """Exchanges a username and password for a new token. Wrong passwords are throttled as on the sign-in page."""
-        given = serializers.SignIn.read(request.data)
         # django-axes marks a pause on Django's own request, where its middleware looks.
-        user = authenticate(request._request, username=given["username"], password=given["password"])
+        user = authenticate(self.request._request, username=body.username, password=body.password)
         if not user:
             raise AuthenticationFailed("The username or password is wrong.")
-        return _issued(user, given["name"])
+        return _issued(user, body.name)
 
 
-class Account(views.APIView):
-    @extend_schema(responses=serializers.AccountSerializer)
-    def get(self, request: Request) -> Response:
+class OwnAccount(Endpoint):
+    def get(self) -> Account:
         """Your account."""
-        return Response(serializers.AccountSerializer(signed_in_user(request)).data)
+        return Account.of(self.user)
 
-    @extend_schema(request=serializers.Profile, responses=serializers.AccountSerializer)
-    def patch(self, request: Request) -> Response:
+    def patch(self, body: Profile) -> Account:
         """Changes your name or address."""
-        people.set_profile(signed_in_user(request), **serializers.Profile.read(request.data))
-        return self.get(request)
+        people.set_profile(self.user, **body.sent())
+        return self.get()
 
 
-class Password(views.APIView):
-    @extend_schema(request=serializers.NewPassword, responses={204: None})
-    def post(self, request: Request) -> Response:
+class Password(Endpoint):
+    def post(self, body: NewPassword) -> None:
         """Changes your password, and signs you out of every browser. Tokens go on working."""
-        old, new = serializers.NewPassword.read(request.data).values()
-        form = PasswordForm(signed_in_user(request), {"old_password": old, "new_password1": new, "new_password2": new})
+        old, new = body.old_password, body.new_password
+        form = PasswordForm(self.user, {"old_password": old, "new_password1": new, "new_password2": new})
         if not form.is_valid():
-            raise ValidationError({name.rstrip("12"): list(map(str, errors)) for name, errors in form.errors.items()})
-        passwords.change(signed_in_user(request), new)
-        return Response(status=204)
+            raise ValidationError({name.rstrip("12"): " ".join(map(str, said)) for name, said in form.errors.items()})
+        passwords.change(self.user, new)
 
 
-class Tokens(generics.ListAPIView):
-    """Your tokens, without their secrets."""
+class Tokens(Endpoint):
+    def get(self) -> Page[Token]:
+        """Your tokens, without their secrets."""
+        return self.page(self.user.tokens.all(), Token.of)
 
-    serializer_class = serializers.TokenSerializer
-    queryset = Token.objects.none()
-
-    def get_queryset(self) -> QuerySet[Token]:
-        return Token.objects.filter(user=signed_in_user(self.request))
-
-    @extend_schema(request=serializers.NewToken, responses={201: serializers.IssuedTokenSerializer})
-    def post(self, request: Request) -> Response:
+    def post(self, body: NewToken) -> Created[IssuedToken]:
         """Creates a token."""
-        return _issued(signed_in_user(request), serializers.NewToken.read(request.data)["name"])
+        return _issued(self.user, body.name)
 
 
-class OneToken(views.APIView):
-    @extend_schema(responses={204: None})
-    def delete(self, request: Request, id: UUID) -> Response:
+class OneToken(Endpoint):
+    def delete(self, id: UUID) -> None:
         """Revokes a token."""
-        tokens.revoke(signed_in_user(request), id)
-        return Response(status=204)
+        tokens.revoke(self.user, id)
 
 
-class AuditLog(generics.ListAPIView):
-    """Sign-ins and changes to your account, newest first. An administrator sees everybody's."""
-
-    serializer_class = serializers.AuditEntrySerializer
-    queryset = AuditEntry.objects.none()
-
-    def get_queryset(self) -> QuerySet[AuditEntry]:
-        return audit.of_accounts(signed_in_user(self.request))
+class AuditLog(Endpoint):
+    def get(self) -> Page[AuditEntry]:
+        """Sign-ins and changes to your account, newest first. An administrator sees everybody's."""
+        return self.page(audit.of_accounts(self.user), AuditEntry.of)

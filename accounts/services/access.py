@@ -4,12 +4,11 @@ from typing import cast
 
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
-from rest_framework.request import Request
 
 from accounts.models import User
 
 
-def signed_in_user(request: HttpRequest | Request) -> User:
+def signed_in_user(request: HttpRequest) -> User:
     """The signed-in user. Every view has one unless it is marked `@login_not_required`."""
     return cast(User, request.user)
 

@@ -1,7 +1,11 @@
-from elicitation.drafting import urls as drafting
-from elicitation.experts import urls as experts
-from elicitation.history import urls as history
-from elicitation.panels import urls as panels
-from elicitation.review import urls as review
+"""The REST addresses of change requests, gathered from this app's parts."""
 
-urlpatterns = [*drafting.api, *experts.api, *panels.api, *review.api, *history.api]
+from django.urls import include, path
+
+urlpatterns = [
+    path("", include("elicitation.drafting.api.urls")),
+    path("", include("elicitation.experts.api.urls")),
+    path("", include("elicitation.panels.api.urls")),
+    path("", include("elicitation.review.api.urls")),
+    path("", include("elicitation.history.api.urls")),
+]

@@ -1,34 +1,24 @@
-"""The addresses of the pages and REST endpoints for listing, writing and rebasing change requests."""
+"""The addresses of the pages for opening and editing change requests."""
 
 from django.urls import path
 
-from elicitation.drafting.api import views as rest
-from elicitation.drafting.pages import constraints, operations, rebase
-from elicitation.drafting.pages import requests as views
+from elicitation.changes.paths import CHANGE, CHANGES
+from elicitation.drafting.pages import constraints, operations, rebase, requests
+from integration.pages.entry import entry_pages
 
-CHANGES = "networks/<uuid:network_id>/changes/"
-CHANGE = CHANGES + "<int:number>/"
-
-pages = [
-    path("inbox/", views.show_inbox, name="inbox"),
-    path(CHANGES, views.list_changes, name="list"),
+app_name = "changes"
+urlpatterns = [
+    path("inbox/", requests.show_inbox, name="inbox"),
+    path(CHANGES, requests.list_changes, name="list"),
     path(CHANGES + "new/", operations.add_operation, name="new"),
     path(CHANGES + "open/", operations.open_in_one_click, name="open"),
-    *constraints.pages,
-    path(CHANGE, views.show_change, name="detail"),
+    path(CHANGES + "integrate/", constraints.integrate, name="integrate"),
+    path(CHANGE, requests.show_change, name="detail"),
+    path(CHANGE + "constraints/", constraints.show_constraints, name="constraints"),
+    *entry_pages(CHANGE + "constraints/", constraints.InRequest, "constraint_"),
     path(CHANGE + "operations/new/", operations.add_operation, name="add"),
     path(CHANGE + "operations/<int:index>/edit/", operations.edit_operation, name="edit"),
-    path(CHANGE + "operations/<int:index>/remove/", views.remove_operation, name="remove"),
+    path(CHANGE + "operations/<int:index>/remove/", requests.remove_operation, name="remove"),
     path(CHANGE + "rebase/", rebase.rebase, name="rebase"),
-    path(CHANGE + "withdraw/", views.withdraw_change, name="withdraw"),
-]
-
-api = [
-    path("inbox/", rest.Inbox.as_view()),
-    path("networks/<uuid:network_id>/cost/", rest.Cost.as_view()),
-    path(CHANGES, rest.Changes.as_view()),
-    path(CHANGE, rest.OneChange.as_view()),
-    path(CHANGE + "operations/<int:index>/", rest.OneOperation.as_view()),
-    path(CHANGE + "rebase/", rebase.Rebase.as_view()),
-    path(CHANGE + "withdraw/", rest.Withdrawal.as_view()),
+    path(CHANGE + "withdraw/", requests.withdraw_change, name="withdraw"),
 ]

@@ -1,17 +1,14 @@
-"""The addresses of the expert's form and REST endpoints, each reached by a link or as a signed-in member."""
+"""The addresses of an expert's form, by a link or as a member."""
 
 from collections.abc import Callable
 from typing import Any
 
-from django.urls import URLPattern, URLResolver, include, path
+from django.urls import URLPattern, include, path
 from django.views.decorators.http import require_http_methods, require_safe
 
-from elicitation.experts.api import views as expert
-from elicitation.experts.api import wording as wording_api
-from elicitation.experts.api.access import BY_LINK
+from elicitation.changes.paths import ASSIGNMENT, CHANGE
 from elicitation.experts.pages import form, grid, visits
 from elicitation.experts.pages.wording import wording
-from elicitation.panels.urls import ASSIGNMENT, CHANGE
 
 form_page = require_http_methods(["GET", "HEAD", "POST"])
 
@@ -29,27 +26,9 @@ def _form(way_in: Callable[[visits.Page], Any]) -> list[URLPattern]:
     ]
 
 
-def _expert(prefix: str, way: str, **options: Any) -> list[URLPattern]:
-    views = {
-        "confirmations": expert.Confirmations,
-        "questions": expert.Questions,
-        "answers": expert.Answers,
-        "sheet": expert.Sheet,
-        "implications": expert.Implied,
-        "submit": expert.Submission,
-    }
-    return [path(f"{prefix}{name}/", view.as_view(**options), name=f"api-{way}-{name}") for name, view in views.items()]
-
-
-pages: list[URLPattern | URLResolver] = [
+app_name = "experts"
+urlpatterns = [
     path("answer/<str:token>/", include((_form(visits.by_link), "link"))),
     path(ASSIGNMENT, include((_form(visits.as_member), "own"))),
     path(CHANGE + "answers/wording/", form_page(wording), name="wording"),
-]
-
-api = [
-    path("assignment/", expert.Brief.as_view(**BY_LINK), name="api-link-assignment"),
-    *_expert("assignment/", "link", **BY_LINK),
-    *_expert(ASSIGNMENT, "own"),
-    path(CHANGE + "wording/", wording_api.Wordings.as_view(), name="api-wording"),
 ]

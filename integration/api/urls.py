@@ -1,13 +1,14 @@
+"""The REST addresses of constraints."""
+
 from django.urls import path
 
-from integration.api import views
-
-CONSTRAINTS = "networks/<uuid:network_id>/constraints/"
+from integration.api import constraints, sheets
+from integration.urls import CONSTRAINTS
 
 urlpatterns = [
-    path(CONSTRAINTS, views.Accepted.as_view()),
-    path(CONSTRAINTS + "check/", views.Checking.as_view()),
-    path(CONSTRAINTS + "compare/", views.Comparing.as_view()),
-    path(CONSTRAINTS + "fit/", views.Fitting.as_view()),
-    path(CONSTRAINTS + "sheet/", views.ReadingSheet.as_view()),
+    path(CONSTRAINTS, constraints.Listing.as_view()),
+    path(CONSTRAINTS + "check/", constraints.Checking.as_view()),
+    path(CONSTRAINTS + "compare/", constraints.Comparing.as_view()),
+    path(CONSTRAINTS + "fit/", constraints.Fitting.as_view()),
+    path(CONSTRAINTS + "sheet/", sheets.ReadingSheet.as_view()),
 ]

@@ -18,11 +18,10 @@ from groundwork.shapes import Json
 from integration.pages.cross_table import CrossTable
 from integration.pages.destinations import Destination
 from integration.pages.forms import AxesForm, GridForm, JsonForm, SheetForm
-from integration.services.sheets import read_sheet, start_reading
+from integration.services.sheets import read_now_or_later
 from jobs.models import Job
 from jobs.services import find
 from networks.core.constraint_json import read_constraints, write_constraints
-from networks.core.spreadsheets import is_quick
 from networks.pages.node_fields import suggestions
 
 
@@ -108,10 +107,11 @@ def _from_sheet(to: Destination) -> HttpResponse:
             return _awaited(to, named_job(to))
         if not (form := SheetForm(source, request.POST, request.FILES)).is_valid():
             return to.render("sheet_preview", form=form)
-        if is_quick(data := form.data_sent()):
-            return _previewed(to, read_sheet(source, data, **form.options()))
-        job = start_reading(to.sheet_job, to.user, to.network, data, form.options(), **to.sheet_arguments)
-        return to.render("sheet_preview", job=job, enter="enter" in request.POST)
+        data, options = form.data_sent(), form.options()
+        found = read_now_or_later(to.sheet_job, to.user, to.network, source, data, options, **to.sheet_arguments)
+        if isinstance(found, Job):
+            return to.render("sheet_preview", job=found, enter="enter" in request.POST)
+        return _previewed(to, found)
     except Error as error:
         return to.render("sheet_preview", refusal=error)
 

@@ -1,24 +1,22 @@
-"""Reading a spreadsheet as a constraint: at once if `is_quick` says so, and otherwise in a job. Nothing is stored."""
+"""Reading a spreadsheet as a constraint: at once, or in a job if it is long. Nothing is stored."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
-
-from django.db import transaction
 
 from accounts.models import User
 from groundwork.errors import Error
 from groundwork.shapes import Json
 from jobs.kinds import Done, Kind, Progress, Save, register
 from jobs.models import Job
-from jobs.services import submit
+from jobs.services import now_or_later
 from networks.core.constraint_json import read_constraints, write_constraints
 from networks.core.formats.text import decode
 from networks.core.network import Network as NetworkValue
-from networks.core.spreadsheets import Unit, read_cells, read_constraint
+from networks.core.spreadsheets import Unit, is_quick, read_cells, read_constraint
 from networks.core.spreadsheets.workbooks import is_workbook
-from networks.models import JobFile, Network
+from networks.models import Network
 from networks.services.job_access import for_its_starter
-from networks.services.job_files import keep_file
+from networks.services.job_files import submit_with_file, whole_file
 
 
 def read_sheet(
@@ -42,12 +40,26 @@ def read_sheet(
     return {"constraint": write_constraints(value, constraints, all_groups)[0], "notes": list(filter(None, notes))}
 
 
-@transaction.atomic
-def start_reading(kind: Kind, user: User, network: Network, data: bytes, options: Json, **arguments: Any) -> Job:
-    """Start a job of a `reading_kind`. `options` are the keywords of `read_sheet`, whose result it gives."""
-    job = submit(kind, user, {"options": options, **arguments}, network.pk)
-    keep_file(job, data)
-    return job
+def read_now_or_later(
+    kind: Kind,
+    user: User,
+    network: Network,
+    value: NetworkValue,
+    data: bytes,
+    options: Json,
+    wait: bool = False,
+    **arguments: Any,
+) -> Json | Job:
+    """What `read_sheet` gives with these `options`, or for a long sheet a job, unless the caller will `wait`.
+
+    `kind` is a `reading_kind`, which finds `value` again from the job's `arguments`.
+    """
+    return now_or_later(
+        is_quick(data),
+        wait,
+        lambda: read_sheet(value, data, **options),
+        lambda: submit_with_file(kind, user, {"options": options, **arguments}, data, network.pk),
+    )
 
 
 def reading_kind(name: str, network_of: Callable[[Job], NetworkValue]) -> Kind:
@@ -55,9 +67,9 @@ def reading_kind(name: str, network_of: Callable[[Job], NetworkValue]) -> Kind:
 
     def run(job: Job, progress: Progress) -> Save:
         progress("Reading the cells")
-        if (upload := JobFile.objects.filter(job=job).first()) is None:
+        if not (data := whole_file(job)):
             raise Error("The spreadsheet is no longer here. Upload it again.")
-        reading = read_sheet(network_of(job), bytes(upload.data), **job.arguments["options"])
+        reading = read_sheet(network_of(job), data, **job.arguments["options"])
         return lambda: Done(reading)
 
     return register(Kind(name, "Reading a spreadsheet", run, for_its_starter))

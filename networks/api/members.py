@@ -1,98 +1,81 @@
-"""A network's members, and the invitations that would make more."""
+"""The endpoints for a network's members, and for the invitations that would make more."""
 
+from typing import Annotated
 from uuid import UUID
 
 from django.urls import reverse
-from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
-from rest_framework.request import Request
-from rest_framework.response import Response
 
-from accounts.api.serializers import InvitationSerializer, IssuedSerializer, NewInvitation
-from groundwork.api.fields import Input, Text
+from accounts.api.shapes import Invitation, IssuedInvitation, NewInvitation, Username
+from groundwork.api import Created, From, Input, Page, Reply
 from networks.api.base import NetworkView
 from networks.models import Role
 from networks.services import members
 
 
-class MemberSerializer(serializers.Serializer):
-    username = serializers.CharField(source="user.username")
-    name = serializers.CharField(source="user")
-    role = serializers.ChoiceField(Role.choices)
+class Member(Reply):
+    username: Annotated[str, From("user.username")]
+    name: Annotated[str, From(lambda member: str(member.user))]
+    role: Role
 
 
 class MemberRole(Input):
-    role = serializers.ChoiceField(Role.choices)
+    role: Role
 
 
 class NewMember(MemberRole):
-    username = Text(max_length=150)
+    username: Username
 
 
 class NetworkInvitation(MemberRole, NewInvitation):
-    pass
+    """An invitation to take a role in the network."""
 
 
 class Members(NetworkView):
     roles = {"POST": Role.OWNER}
-    serializer_class = MemberSerializer
 
-    @extend_schema(responses=MemberSerializer(many=True))
-    def get(self, request: Request, network_id: UUID) -> Response:
+    def get(self) -> Page[Member]:
         """The members, with their roles."""
-        return self.paged(self.page_of(members.members_of(self.network)))
+        return self.page(members.members_of(self.network), Member.of)
 
-    @extend_schema(request=NewMember, responses={201: MemberSerializer})
-    def post(self, request: Request, network_id: UUID) -> Response:
+    def post(self, body: NewMember) -> Created[Member]:
         """Adds someone who has an account."""
-        sent = NewMember.read(request.data)
-        member = members.add_member(self.user, self.network, sent["username"], Role(sent["role"]))
-        location = reverse("api-member", args=[network_id, member.user.username])
-        return Response(MemberSerializer(member).data, 201, headers={"Location": location})
+        member = members.add_member(self.user, self.network, body.username, body.role)
+        self.headers["Location"] = reverse("api-member", args=[self.network.pk, member.user.username])
+        return Member.of(member)
 
 
 class OneMember(NetworkView):
-    roles = {"PUT": Role.OWNER}
-    serializer_class = MemberSerializer
+    roles = {"PUT": Role.OWNER, "DELETE": Role.VIEWER}
 
-    def get(self, request: Request, network_id: UUID, username: str) -> Response:
+    def get(self, username: str) -> Member:
         """One member's role."""
-        return Response(MemberSerializer(members.member_of(self.network, username)).data)
+        return Member.of(members.member_of(self.network, username))
 
-    @extend_schema(request=MemberRole)
-    def put(self, request: Request, network_id: UUID, username: str) -> Response:
+    def put(self, username: str, body: MemberRole) -> Member:
         """Changes the member's role. A network keeps at least one owner."""
-        role = Role(MemberRole.read(request.data)["role"])
-        return Response(MemberSerializer(members.change_role(self.user, self.network, username, role)).data)
+        return Member.of(members.change_role(self.user, self.network, username, body.role))
 
-    def delete(self, request: Request, network_id: UUID, username: str) -> Response:
+    def delete(self, username: str) -> None:
         """Any member may leave, and an owner may remove anyone but the last owner."""
         members.remove_member(self.user, self.network, username)
-        return Response(status=204)
 
 
 class Invitations(NetworkView):
     roles = {"GET": Role.OWNER, "POST": Role.OWNER}
-    serializer_class = InvitationSerializer
 
-    @extend_schema(responses=InvitationSerializer(many=True))
-    def get(self, request: Request, network_id: UUID) -> Response:
+    def get(self) -> Page[Invitation]:
         """Those that are not yet accepted."""
-        return self.paged(self.page_of(members.invitations_to(self.user, self.network)))
+        return self.page(members.invitations_to(self.user, self.network), Invitation.of)
 
-    @extend_schema(request=NetworkInvitation, responses={201: IssuedSerializer})
-    def post(self, request: Request, network_id: UUID) -> Response:
+    def post(self, body: NetworkInvitation) -> Created[IssuedInvitation]:
         """Makes a link that adds one person, with or without an account. It is mailed where mail is configured."""
-        sent = NetworkInvitation.read(request.data)
-        issued = members.invite(self.user, self.network, Role(sent["role"]), sent["email"], request._request)
-        return Response(IssuedSerializer(issued).data, 201)
+        issued = members.invite(self.user, self.network, body.role, body.email, self.request._request)
+        return IssuedInvitation.of(issued)
 
 
 class OneInvitation(NetworkView):
     roles = {"DELETE": Role.OWNER}
 
-    @extend_schema(responses={204: None})
-    def delete(self, request: Request, network_id: UUID, invitation_id: UUID) -> Response:
+    def delete(self, invitation_id: UUID) -> None:
         """Withdraws the invitation."""
         members.withdraw_invitation(self.user, self.network, invitation_id)
-        return Response(status=204)

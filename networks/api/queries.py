@@ -1,73 +1,67 @@
-"""Asking a version questions. These are POSTs because evidence is JSON; they change nothing."""
+"""The endpoints that query a version or solve it. They are POSTs because evidence is JSON, and they change nothing."""
 
-from uuid import UUID
+from typing import Annotated, Any
 
-from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
-from rest_framework.request import Request
-from rest_framework.response import Response
-
-from groundwork.api.fields import Shaped
+from groundwork.api import Exact, Reply, as_is, optional
 from groundwork.errors import Error
-from networks.api.base import NetworkView, VersionChoice, name_field
+from networks.api.base import NetworkView, VersionChoice
 from networks.api.shapes import Evidence
 from networks.core.inference import query, solve
+from networks.models import Role
 from networks.services.load_version import load
 
 
-class Solving(VersionChoice):
-    order = serializers.ListField(
-        child=name_field(), required=False, help_text="The decisions, where the arcs leave their order open."
-    )
+class DecisionOrder(VersionChoice):
+    order: list[Exact] = optional()
+    """The decisions, where the arcs leave their order open."""
 
 
-class Query(Solving):
-    evidence = Shaped(Evidence, required=False, help_text="For each node, its outcome or a list of those it may have.")
-    nodes = serializers.ListField(child=name_field(), required=False, help_text="By default, all chance nodes.")
+class Query(DecisionOrder):
+    evidence: Annotated[Any, as_is(Evidence)] = optional()
+    """For each node, its outcome or a list of those it may have."""
+    nodes: list[Exact] = optional()
+    """By default, all chance nodes."""
 
 
-class QueryResultSerializer(serializers.Serializer):
-    version = serializers.IntegerField()
-    probabilities = Shaped(dict[str, dict[str, float]])
+class QueryResult(Reply):
+    version: int
+    probabilities: dict[str, dict[str, float]]
 
 
-class RuleSerializer(serializers.Serializer):
-    given = Shaped(dict[str, str], help_text="Only the observations that can alter the choice.")
-    choice = serializers.CharField()
-    probability = serializers.FloatField(help_text="How often this situation arises under the policy.")
-    utilities = Shaped(dict[str, float], help_text="For each outcome, the expected sum of the utilities at stake.")
+class PolicyRule(Reply):
+    given: dict[str, str]
+    """Only the observations that can alter the choice."""
+    choice: str
+    probability: float
+    """How often this situation arises under the policy."""
+    utilities: dict[str, float]
+    """For each outcome, the expected sum of the utilities at stake."""
 
 
-class SolutionSerializer(serializers.Serializer):
-    version = serializers.IntegerField()
-    expected_utility = serializers.FloatField()
-    policies = serializers.DictField(child=RuleSerializer(many=True), help_text="In the order of the decisions.")
+class Solution(Reply):
+    version: int
+    expected_utility: float
+    policies: dict[str, list[PolicyRule]]
+    """In the order of the decisions."""
 
 
 class Querying(NetworkView):
-    @extend_schema(request=Query, responses=QueryResultSerializer)
-    def post(self, request: Request, network_id: UUID) -> Response:
+    roles = {"POST": Role.VIEWER}
+
+    def post(self, body: Query) -> QueryResult:
         """Each chance node's probabilities given the evidence. Decisions that are not set follow the best policy."""
-        asked = Query.read(request.data)
-        version = self.version_in(asked)
-        value = load(version)
-        found = query(value, asked.get("evidence"), asked.get("order"))
-        for name in asked.get("nodes", ()):
+        value = load(version := self.version_in(body))
+        found = query(value, body.evidence, body.order)
+        for name in (names := body.sent().get("nodes", found)):
             if value[name].name not in found:
                 raise Error(f'"{name}" is not an ordinary chance node, so a query says nothing about it.')
-        return Response(
-            {"version": version.number, "probabilities": {name: found[name] for name in asked.get("nodes", found)}}
-        )
+        return QueryResult.of(version, version=version.number, probabilities={name: found[name] for name in names})
 
 
-class Solution(NetworkView):
-    @extend_schema(request=Solving, responses=SolutionSerializer)
-    def post(self, request: Request, network_id: UUID) -> Response:
+class Solving(NetworkView):
+    roles = {"POST": Role.VIEWER}
+
+    def post(self, body: DecisionOrder) -> Solution:
         """An influence diagram's best policy, and its expected utility."""
-        asked = Solving.read(request.data)
-        version = self.version_in(asked)
-        solution = solve(load(version), asked.get("order"))
-        policies = {name: [rule._asdict() for rule in solution.rules(name)] for name in solution.policies}
-        return Response(
-            {"version": version.number, "expected_utility": solution.expected_utility, "policies": policies}
-        )
+        best = solve(load(version := self.version_in(body)), body.order)
+        return Solution.of(best, version=version.number, policies={name: best.rules(name) for name in best.policies})

@@ -1,3 +1,5 @@
+"""The REST addresses of networks."""
+
 from django.urls import include, path
 
 from networks.api import cases, members, networks, queries, versions
@@ -10,9 +12,9 @@ of_a_network = [
     path("nodes/", versions.Nodes.as_view(), name="api-nodes"),
     path("rows/", versions.TableRows.as_view(), name="api-rows"),
     path("unassessed/", versions.UnassessedRows.as_view(), name="api-unassessed"),
-    path("download/", versions.Download.as_view(), name="api-download"),
+    path("download/", versions.VersionFile.as_view(), name="api-download"),
     path("query/", queries.Querying.as_view(), name="api-query"),
-    path("solve/", queries.Solution.as_view(), name="api-solve"),
+    path("solve/", queries.Solving.as_view(), name="api-solve"),
     path("cases/", cases.Cases.as_view(), name="api-cases"),
     path("cases/<int:case_id>/", cases.OneCase.as_view(), name="api-case"),
     path("members/", members.Members.as_view(), name="api-members"),

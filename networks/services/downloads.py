@@ -16,7 +16,7 @@ from groundwork.secrets import digest
 from groundwork.wording import listed
 from jobs.kinds import Done, Kind, Progress, Save, register
 from jobs.models import Job
-from jobs.services import ensure, latest
+from jobs.services import ensure, latest, now_or_later
 from networks.core.formats import FORMATS, write_chunks
 from networks.core.formats.syntax.printing import in_chunks
 from networks.core.network import Network as NetworkValue
@@ -67,10 +67,12 @@ def version_file(version: Version, wanted: Wanted, wait: bool = False) -> File |
     """The file, or the job that is writing it unless the caller will `wait`."""
     if wanted.format == "xlsx":
         _check_fits_a_sheet(_nodes(version, wanted))
-    if wait or _starts_at_once(version, wanted):
-        return _named(_chunks(version, wanted, lambda *_: None), version, wanted)
-    job = prepare(version, wanted)
-    return written_file(job) if has_file(job) else job
+    return now_or_later(
+        _starts_at_once(version, wanted),
+        wait,
+        lambda: _named(_chunks(version, wanted, lambda *_: None), version, wanted),
+        lambda: written_file(job) if has_file(job := prepare(version, wanted)) else job,
+    )
 
 
 def prepare(version: Version, wanted: Wanted) -> Job:

@@ -5,12 +5,18 @@ The files are in the database, since a worker may be on another machine.
 
 from collections.abc import Iterator
 from datetime import timedelta
+from uuid import UUID
 
+from django.db import transaction
 from django.utils import timezone
 
+from accounts.models import User
 from groundwork.limits import MIB
+from groundwork.shapes import Json
 from jobs.chores import chore
+from jobs.kinds import Kind
 from jobs.models import Job
+from jobs.services import submit
 from networks.models import JobFile
 
 LIFETIME = timedelta(hours=1)
@@ -23,6 +29,13 @@ def keep_file(job: Job, data: bytes) -> None:
         JobFile.objects.create(job=job, data=data[start : start + PART_BYTES])
 
 
+@transaction.atomic
+def submit_with_file(kind: Kind, user: User, arguments: Json, data: bytes, network: UUID | None = None) -> Job:
+    """Queue a job that a user asked for, together with the file that it will read."""
+    keep_file(job := submit(kind, user, arguments, network), data)
+    return job
+
+
 def has_file(job: Job) -> bool:
     return JobFile.objects.filter(job=job).exists()
 
@@ -30,6 +43,11 @@ def has_file(job: Job) -> bool:
 def file_parts(job: Job) -> Iterator[bytes]:
     for pk in JobFile.objects.filter(job=job).order_by("pk").values_list("pk", flat=True):
         yield bytes(JobFile.objects.get(pk=pk).data)
+
+
+def whole_file(job: Job) -> bytes:
+    """The job's file, which is empty once it has been discarded."""
+    return b"".join(file_parts(job))
 
 
 def discard_file(job: Job) -> None:

@@ -7,19 +7,18 @@ from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
 
-from django.db import transaction
 from django.urls import reverse
 
 from accounts.models import User
 from groundwork.errors import Error
 from jobs.kinds import Action, Done, Kind, Progress, Save, register
 from jobs.models import Job
-from jobs.services import submit
+from jobs.services import now_or_later
 from networks.core.formats import Reading, read_bytes
 from networks.core.formats.text import unpacked
 from networks.models import Network
 from networks.services.creation import create_network, laid_out_and_planned
-from networks.services.job_files import discard_file, file_parts, has_file, keep_file
+from networks.services.job_files import discard_file, has_file, submit_with_file, whole_file
 
 QUICK_BYTES = 100_000
 """Unpacked. A file of this size holds at most some hundreds of nodes, which take about 300 ms."""
@@ -35,9 +34,12 @@ def import_file(
     user: User, data: bytes, filename: str, name: str = "", encoding: str = "", wait: bool = False
 ) -> Network | Job:
     """The new network, or for a large file the job that imports it, unless the caller will `wait`."""
-    if wait or is_small(data):
-        return import_reading(user, _read(data, filename, encoding), filename, name)
-    return start_import(user, data, filename, name, encoding)
+    return now_or_later(
+        is_small(data),
+        wait,
+        lambda: import_reading(user, _read(data, filename, encoding), filename, name),
+        lambda: start_import(user, data, filename, name, encoding),
+    )
 
 
 def import_reading(user: User, reading: Reading, filename: str = "", name: str = "") -> Network:
@@ -51,11 +53,8 @@ def is_small(data: bytes) -> bool:
     return len(data) <= QUICK_BYTES and len(unpacked(data)) <= QUICK_BYTES
 
 
-@transaction.atomic
 def start_import(user: User, data: bytes, filename: str, name: str = "", encoding: str = "") -> Job:
-    job = submit(IMPORT, user, {"filename": filename, "name": name, "encoding": encoding})
-    keep_file(job, data)
-    return job
+    return submit_with_file(IMPORT, user, {"filename": filename, "name": name, "encoding": encoding}, data)
 
 
 @contextmanager
@@ -64,7 +63,7 @@ def upload_of(job: Job) -> Iterator[bytes]:
     if not has_file(job):
         raise Error(f"{job.arguments['filename']} could not be read. Upload it again.")
     try:
-        yield b"".join(file_parts(job))
+        yield whole_file(job)
     except Error:
         discard_file(job)
         raise

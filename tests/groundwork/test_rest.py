@@ -2,7 +2,7 @@ import pytest
 from drf_spectacular.generators import SchemaGenerator
 
 from groundwork import limits
-from tests.groundwork.urls import echo
+from tests.groundwork.urls import echo, halves
 
 pytestmark = pytest.mark.urls("tests.groundwork.urls")
 
@@ -32,8 +32,9 @@ def refusal(response):
         ("bug", (500, "server_error")),
     ],
 )
-def test_whatever_a_view_raises_has_one_shape(rest, fault, expected):
-    response = rest.get(f"/api/fail/{fault}/")
+@pytest.mark.parametrize("view", ["fail", "fail-late"])
+def test_whatever_a_view_raises_has_one_shape(rest, view, fault, expected):
+    response = rest.get(f"/api/{view}/{fault}/")
     assert refusal(response) == expected
     assert "private" not in response.text
 
@@ -68,6 +69,32 @@ def test_fields_are_strict_and_name_the_place(rest, pair):
     assert list(response.json()["error"]["detail"]["fields"]) == [pair.split('"')[1]]
 
 
+def test_every_fault_is_named_in_plain_words(rest):
+    def fields(body):
+        return rest.post("/api/echo/", body).json()["error"]["detail"]["fields"]
+
+    assert fields({"numbr": 1}) == {"numbr": 'There is no such key. Did you mean "number"?'}
+    assert fields({"count": None, "text": " ", "points": None}) == {
+        "count": "This should be a whole number.",
+        "text": "This should have at least 1 character.",
+        "points": "This cannot be null.",
+    }
+
+
+def test_a_query_string_is_converted_and_a_list_is_paged_as_the_schema_says(rest):
+    page = rest.get("/api/halves/?end=5&limit=2&offset=1").json()
+    assert (page["count"], page["results"]) == (5, [{"half": 0.5}, {"half": 1}])
+    assert rest.get("/api/halves/?end=").json()["count"] == 3
+    assert refusal(rest.get("/api/halves/?end=many")) == (400, "invalid")
+    schema = SchemaGenerator(patterns=[halves]).get_schema(public=True)
+    assert [found["name"] for found in schema["paths"]["/api/halves/"]["get"]["parameters"]] == [
+        "end",
+        "limit",
+        "offset",
+    ]
+    assert schema["components"]["schemas"]["Page_Halves_"]["required"] == list(page)
+
+
 def test_good_values_pass(rest):
     body = {"number": 1, "count": 2, "flag": False, "text": r"\u0000", "points": [{"x": 1}]}
     assert rest.post("/api/echo/", body).json() == body
@@ -94,7 +121,7 @@ def test_one_user_past_the_rate_does_not_hold_up_another(api, owner, engineer, s
 def test_the_schema_knows_shapes_errors_and_retries():
     schema = SchemaGenerator(patterns=[echo]).get_schema(public=True)
     operation, components = schema["paths"]["/api/echo/"]["post"], schema["components"]["schemas"]
-    assert components["ThingsRequest"]["properties"]["points"]["items"] == {"$ref": "#/components/schemas/Point"}
-    assert components["ThingsRequest"]["additionalProperties"] is components["Point"]["additionalProperties"] is False
+    assert components["Things"]["properties"]["points"]["items"] == {"$ref": "#/components/schemas/Point"}
+    assert components["Things"]["additionalProperties"] is components["Point"]["additionalProperties"] is False
     assert {"400", "401", "429"} < set(operation["responses"])
     assert [parameter["name"] for parameter in operation["parameters"]] == ["Idempotency-Key"]

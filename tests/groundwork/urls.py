@@ -1,8 +1,9 @@
 """The product's URLs, and views that do nothing but exercise the plumbing."""
 
+from typing import Annotated, Any
+
 from django.db import OperationalError, transaction
 from django.urls import path
-from drf_spectacular.utils import extend_schema
 from rest_framework.parsers import MultiPartParser
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -10,10 +11,12 @@ from rest_framework.views import APIView
 from accounts.services import audit
 from bayeskeep.urls import handler400, handler403, handler404, handler500  # noqa: F401
 from bayeskeep.urls import urlpatterns as product
-from groundwork.api.fields import Flag, Input, Integer, Number, Shaped, Text
+from groundwork.api import Filled, Flag, From, Input, Integer, Page, Reply, as_is, optional
+from groundwork.api.endpoint import Endpoint
+from groundwork.api.headers import if_match
 from groundwork.errors import Conflict, Error, Stale, TooLarge
-from groundwork.revisions import advance, if_match
-from groundwork.shapes import Shape
+from groundwork.revisions import advance
+from groundwork.shapes import Number, Shape
 from networks.models import Network
 
 FAULTS = {
@@ -32,17 +35,42 @@ class Point(Shape):
 
 
 class Things(Input):
-    number = Number(required=False)
-    count = Integer(required=False)
-    flag = Flag(required=False)
-    text = Text(required=False)
-    points = Shaped(list[Point], required=False)
+    number: Number = optional()
+    count: Integer = optional()
+    flag: Flag = optional()
+    text: Filled = optional()
+    points: Annotated[Any, as_is(list[Point])] = optional()
 
 
-class Echo(APIView):
-    @extend_schema(request=Things, responses=Things)
-    def post(self, request):
-        return Response(Things.read(request.data))
+class Echo(Endpoint):
+    def post(self, body: Things) -> Things:
+        return body
+
+
+class Halves(Reply):
+    half: Annotated[float, From(lambda number: number / 2)]
+
+
+class Range(Input):
+    end: Integer = 3
+
+
+class Halving(Endpoint):
+    def get(self, query: Range) -> Page[Halves]:
+        return self.page(range(query.end), Halves.of)
+
+
+class Inner(Reply):
+    value: Annotated[int, From(lambda fault: fail(None, fault))]
+
+
+class Outer(Reply):
+    inner: Inner
+
+
+class FailWhileReplying(Endpoint):
+    def get(self, fault: str) -> Outer:
+        return Outer(inner=fault)
 
 
 class Upload(APIView):
@@ -71,8 +99,11 @@ class Fail(APIView):
 
 
 echo = path("api/echo/", Echo.as_view())
+halves = path("api/halves/", Halving.as_view())
 urlpatterns = [
     echo,
+    halves,
+    path("api/fail-late/<fault>/", FailWhileReplying.as_view()),
     path("api/upload/", Upload.as_view()),
     path("api/edit/", Edit.as_view()),
     path("api/fail/<fault>/", Fail.as_view()),

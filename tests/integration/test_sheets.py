@@ -74,10 +74,25 @@ def test_a_long_sheet_that_is_refused_says_why_in_the_preview(site, url, run_job
     assert "sums to 120" in shown(site.post(url("sheet"), waiting))
 
 
-def test_programs_get_a_job_for_a_long_sheet_and_a_refusal_past_the_limit(api, engineer, network, run_jobs):
+def test_programs_wait_for_a_long_sheet_under_the_budget(api, engineer, network, monkeypatch):
+    def send():
+        path = f"/api/v1/networks/{network.pk}/constraints/sheet/"
+        return api(engineer).post(path, {"file": long_workbook(), "name": "Survey"}, format="multipart")
+
+    assert send().data["constraint"] == SURVEY
+    monkeypatch.setattr("groundwork.budget.BUDGET.most_running", 0)
+    monkeypatch.setattr("groundwork.budget.BUDGET.most_waiting", 0)
+    assert send().json()["error"]["code"] == "busy"
+
+
+def test_programs_may_prefer_a_job_which_reads_every_part_of_the_sheet(api, engineer, network, run_jobs, monkeypatch):
+    monkeypatch.setattr("networks.services.job_files.PART_BYTES", 1000)
+
     def send(file):
         path = f"/api/v1/networks/{network.pk}/constraints/sheet/"
-        return api(engineer).post(path, {"file": file, "name": "Survey"}, format="multipart")
+        return api(engineer).post(
+            path, {"file": file, "name": "Survey"}, "multipart", headers={"Prefer": "respond-async"}
+        )
 
     assert "1,000,000 cells" in send(SimpleUploadedFile("a", workbook_of_ones(1000, 1002))).data["error"]["message"]
     assert run_jobs() == []

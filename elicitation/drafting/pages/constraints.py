@@ -10,7 +10,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import path, reverse
+from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts.models import User
@@ -34,7 +34,6 @@ from groundwork.paging import requested_page
 from integration.core.methods import METHODS
 from integration.pages.cross_table import CrossTable
 from integration.pages.destinations import Destination
-from integration.pages.entry import entry_pages
 from integration.services.entered_constraints import Entered
 from networks.core.constraint import Constraint
 from networks.models import Role
@@ -126,13 +125,3 @@ def _to_review(user: User, change: ChangeRequest) -> HttpResponse:
     with suppress(NotReady, TooLarge):  # The review page says what is missing, or offers to send it again.
         propose(user, change)
     return redirect("review:detail", change.network_id, change.number)
-
-
-CHANGES = "networks/<uuid:network_id>/changes/"
-CONSTRAINTS = CHANGES + "<int:number>/constraints/"
-
-pages = [
-    path(CHANGES + "integrate/", integrate, name="integrate"),
-    path(CONSTRAINTS, show_constraints, name="constraints"),
-    *entry_pages(CONSTRAINTS, InRequest, "constraint_"),
-]

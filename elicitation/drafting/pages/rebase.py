@@ -1,4 +1,4 @@
-"""The page and the REST call that rebase a change request."""
+"""The page that rebases a change request."""
 
 from uuid import UUID
 
@@ -7,18 +7,12 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
-from drf_spectacular.utils import extend_schema
-from rest_framework import views
-from rest_framework.request import Request
-from rest_framework.response import Response
 
 from accounts.services.access import signed_in_user
 from elicitation.changes.models import Status
 from elicitation.changes.services.go_ahead import NeedsGoAhead
 from elicitation.changes.services.lifecycle import change_for
-from elicitation.drafting.api.views import TAGS, ChangeSerializer
 from elicitation.drafting.services.rebase_change import RebaseConflict, preview_rebase, rebase_change
-from groundwork.api.fields import Flag, Input, Integer
 from groundwork.errors import Error
 from groundwork.forms import cleaned
 from networks.models import Role
@@ -49,20 +43,3 @@ def rebase(request: HttpRequest, network_id: UUID, number: int) -> HttpResponse:
     kept = "The other answers are kept." if accepted else "No answer has gone out of use."
     messages.success(request, f"Rebased onto version {change.base.number}. {kept}")
     return redirect(step, network_id, number)
-
-
-class RebaseOptions(Input):
-    overrule = Flag(default=False, help_text="Go on in spite of any overlaps and losses.")
-    accept_losses = Flag(default=False, help_text="Go on although answers or confirmations would go out of use.")
-    onto = Integer(required=False, help_text="Refuse unless this is still the number of the latest version.")
-
-
-class Rebase(views.APIView):
-    @extend_schema(tags=TAGS, request=RebaseOptions, responses=ChangeSerializer)
-    def post(self, request: Request, network_id: UUID, number: int) -> Response:
-        """Moves it onto the latest version. A 409 lists `obstacles`, `overlaps` and `losses` in its `detail`."""
-        change = change_for(signed_in_user(request), network_id, number, Role.ENGINEER)
-        options = RebaseOptions.read(request.data)
-        options["accept_losses"] |= options["overrule"]
-        rebase_change(signed_in_user(request), change, **options)
-        return Response(ChangeSerializer(change).data)

@@ -9,9 +9,8 @@ from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 
-from accounts.services.access import signed_in_user
 from elicitation.assignments.models import Assignment
-from elicitation.panels.api.base import PanelView
+from elicitation.panels.api.base import AssignmentView
 from elicitation.panels.services.assignments import require_own
 from elicitation.panels.services.links import holder_of, why_dead
 
@@ -40,15 +39,16 @@ class LinkScheme(OpenApiAuthenticationExtension):
         return {"type": "apiKey", "in": "header", "name": "Authorization", "description": description}
 
 
-class ExpertView(PanelView):
-    def assignment(self) -> Assignment:
-        """Any member may read an assignment, and only its own expert may write to it."""
+class ExpertView(AssignmentView):
+    """Any member may read an assignment, and only its expert may write to it. A link sets only `self.assignment`."""
+
+    def find(self) -> None:
         if isinstance(self.request.auth, Assignment):
-            return self.request.auth
-        assignment = super().assignment()
-        if self.request.method not in ("GET", "HEAD"):
-            require_own(signed_in_user(self.request), assignment)
-        return assignment
+            self.assignment = self.request.auth
+        else:
+            super().find()
+            if self.request.method not in ("GET", "HEAD"):
+                require_own(self.user, self.assignment)
 
 
 BY_LINK: dict[str, Any] = {"authentication_classes": [LinkAuthentication], "permission_classes": [AllowAny]}

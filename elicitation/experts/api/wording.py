@@ -1,74 +1,61 @@
-"""The words that experts read."""
+"""The endpoint with which an engineer sets the words that experts read about a node."""
 
-from typing import Any
+from typing import Annotated
 
-from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
-from rest_framework.request import Request
-from rest_framework.response import Response
+from pydantic import Field
 
-from accounts.services.access import signed_in_user
 from elicitation.assignments.services.plans import plan_for
 from elicitation.assignments.services.wording import Words, examples, set_wording, worded_nodes
-from elicitation.changes.models import ChangeRequest
 from elicitation.panels.api.base import PanelView
-from groundwork.api.fields import Input, Shaped, Text
+from groundwork.api import Exact, Input, Page, Reply, Trimmed
 from groundwork.limits import NAME_LENGTH
 from networks.core.node import Node
 
+Phrase = Annotated[Trimmed, Field(max_length=NAME_LENGTH)]
 
-class NodeWording(Input):
+
+class NewWording(Input):
     """What is left out or empty gets its default."""
 
-    node = Text(trim_whitespace=False)
-    title = Text(required=False, allow_blank=True, max_length=NAME_LENGTH)
-    question = Text(required=False, allow_blank=True, max_length=NAME_LENGTH, help_text="Ends the node's questions.")
-    phrases = serializers.DictField(
-        child=Text(allow_blank=True, max_length=NAME_LENGTH), required=False, help_text="By outcome: “who have flu”."
-    )
+    node: Exact
+    title: Phrase = ""
+    question: Phrase = ""
+    """Ends the node's questions."""
+    phrases: dict[str, Phrase] = {}
+    """By outcome: “who have flu”."""
 
 
-class WordedSerializer(serializers.Serializer):
-    node = serializers.CharField()
-    title = serializers.CharField()
-    question = serializers.CharField()
-    phrases = Shaped(dict[str, str])
-    examples = Shaped(list[str], help_text="Questions that speak of the node, as experts read them.")
-
-
-def _worded(change: ChangeRequest, nodes: list[Node]) -> list[dict[str, Any]]:
-    plan = plan_for(change, {})
-    words = Words(change, plan)
-    return [
-        {
-            "node": node.name,
-            "title": (edited := words.edited(node)).title,
-            "question": edited.question,
-            "phrases": {
-                o: edited.phrases[k]
-                for o, k in zip(node.outcomes, node.outcome_keys, strict=True)
-                if k in edited.phrases
-            },
-            "examples": [words.sentence(question) for question in examples(plan, node)],
-        }
-        for node in nodes
-    ]
+class Wording(Reply):
+    node: str
+    title: str
+    question: str
+    phrases: dict[str, str]
+    examples: list[str]
+    """Questions that speak of the node, as experts read them."""
 
 
 class Wordings(PanelView):
-    serializer_class = WordedSerializer
-
-    @extend_schema(responses=WordedSerializer(many=True))
-    def get(self, request: Request, **path: Any) -> Response:
+    def get(self) -> Page[Wording]:
         """The wording of each node that the request's questions speak of. The subject noun is the network's."""
-        change = self.change()
-        return self.get_paginated_response(_worded(change, list(self.paginate_queryset(worded_nodes(change)) or ())))
+        return self.page(worded_nodes(self.change), together=self._wordings)
 
-    @extend_schema(request=NodeWording, responses=WordedSerializer)
-    def post(self, request: Request, **path: Any) -> Response:
+    def post(self, body: NewWording) -> Wording:
         """Sets one node's wording, for this request and later ones."""
-        change = self.change()
-        body = NodeWording.read(request.data)
-        name = body.pop("node")
-        set_wording(signed_in_user(request), change, name, **body)
-        return Response(_worded(change, [plan_for(change, {}).draft.network[name]])[0])
+        set_wording(self.user, self.change, body.node, body.title, body.question, body.phrases)
+        return self._wordings([plan_for(self.change, {}).draft.network[body.node]])[0]
+
+    def _wordings(self, nodes: list[Node]) -> list[Wording]:
+        words = Words(self.change, plan := plan_for(self.change, {}))
+        return [
+            Wording.of(
+                edited := words.edited(node),
+                node=node.name,
+                phrases={
+                    outcome: edited.phrases[key]
+                    for outcome, key in zip(node.outcomes, node.outcome_keys, strict=True)
+                    if key in edited.phrases
+                },
+                examples=[words.sentence(question) for question in examples(plan, node)],
+            )
+            for node in nodes
+        ]

@@ -19,10 +19,11 @@ from groundwork.errors import Error, TooLarge
 from groundwork.wording import counted
 from jobs.kinds import Done, Kind, Progress, Save, register
 from jobs.models import ACTIVE, Job
-from jobs.services import ensure_unless_recent, latest
+from jobs.services import ensure_unless_recent, latest, now_or_later
 from networks.core.spreadsheets import UTILITY, Unit, is_quick, read_cells, read_rows, write_csv
 from networks.models import JobFile
 from networks.services.job_access import never_cancelled
+from networks.services.job_files import whole_file
 
 JOBS_AT_ONCE = 2
 """The most long spreadsheets that are read for one assignment at a time. A link has no user whose limit would apply."""
@@ -73,10 +74,16 @@ def _shown_as(grid: Grid, words: Words) -> dict[str, dict[str, str]]:
     return titles
 
 
-def read_now_or_later(assignment: Assignment, grid: Grid, words: Words, data: bytes | str, unit: Unit) -> Reading | Job:
-    """The reading of a short spreadsheet, or the job that reads a long one. The same call again finds the same job."""
-    if is_quick(data):
-        return read_sheet(grid, words, data, unit)
+def read_now_or_later(
+    assignment: Assignment, grid: Grid, words: Words, data: bytes | str, unit: Unit, wait: bool = False
+) -> Reading | Job:
+    """The reading of a spreadsheet, or for a long one the job that reads it, unless the caller will `wait`."""
+    sheet = grid, words, data, unit
+    return now_or_later(is_quick(data), wait, lambda: read_sheet(*sheet), lambda: _job_for(assignment, *sheet))
+
+
+def _job_for(assignment: Assignment, grid: Grid, words: Words, data: bytes | str, unit: Unit) -> Job:
+    """Start the job that reads a spreadsheet. The same call again finds the same job."""
     content = data.encode() if isinstance(data, str) else data
     arguments = {"id": assignment.pk, "question": grid.first.id, "unit": unit.value, "is_text": isinstance(data, str)}
     inputs = json.dumps([arguments, assignment.edition_id, assignment.saves, _shown_as(grid, words)])
@@ -101,7 +108,7 @@ def reading_job(assignment: Assignment, job_id: UUID, grid: Grid) -> Job:
 
 def content_of(job: Job) -> bytes | str:
     """The spreadsheet that a job was given. It is kept for an hour after the job ends, and is then empty."""
-    data = b"".join(map(bytes, JobFile.objects.filter(job=job).values_list("data", flat=True)))
+    data = whole_file(job)
     return data.decode() if job.arguments["is_text"] else data
 
 

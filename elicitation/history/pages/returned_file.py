@@ -1,4 +1,4 @@
-"""The page and the REST endpoint for bringing an edited file back."""
+"""The page for bringing an edited file back."""
 
 from typing import Any
 from uuid import UUID
@@ -8,20 +8,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRedirect
-from drf_spectacular.utils import extend_schema
-from rest_framework import serializers, views
-from rest_framework.parsers import MultiPartParser
-from rest_framework.request import Request
-from rest_framework.response import Response
 
 from accounts.services.access import signed_in_user
-from elicitation.drafting.api.views import ChangeSerializer
 from elicitation.history.services.return_file import RETURN, return_file
-from groundwork.api.fields import Integer
 from groundwork.forms import refusals_in
-from jobs.api import PREFER, JobSerializer, accepted, prefers_job
 from jobs.models import Job
-from networks.api.networks import UploadedFile
 from networks.models import Network, Role
 from networks.pages.encoding_field import EncodingField
 from networks.pages.files import requested_job
@@ -64,31 +55,3 @@ def upload(request: HttpRequest, network_id: UUID) -> HttpResponse:
                     f"{request.path}?job={found.pk}" if is_job else found.get_absolute_url()
                 )
     return render(request, "history/uploaded.html", {"form": form, "untouched": True})
-
-
-class ReturnedFile(UploadedFile):
-    version = Integer(min_value=1, max_value=2**31 - 1, required=False, help_text="Where the file has lost its record.")
-
-
-class ReturnedSerializer(serializers.Serializer):
-    change = ChangeSerializer(allow_null=True, help_text="Null if the file has no new edits.")
-
-
-class Returning(views.APIView):
-    parser_classes = [MultiPartParser]
-
-    @extend_schema(
-        tags=["history"],
-        request=ReturnedFile,
-        parameters=[PREFER],
-        responses={200: ReturnedSerializer, 201: ReturnedSerializer, 202: JobSerializer},
-    )
-    def post(self, request: Request, network_id: UUID) -> Response:
-        """Opens a change request with the edits that were made to an export."""
-        user = signed_in_user(request)
-        network, sent = network_for(user, network_id, Role.ENGINEER), ReturnedFile.read(request.data)
-        file, number = sent.pop("file"), sent.pop("version", None)
-        found = return_file(user, network, file.read(), file.name, number, **sent, wait=not prefers_job(request))
-        if isinstance(found, Job):
-            return accepted(found)
-        return Response(ReturnedSerializer({"change": found}).data, 201 if found else 200)

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from django.db import transaction
 from django.urls import reverse
 
 from accounts.models import User
@@ -16,12 +15,12 @@ from groundwork.errors import Error
 from groundwork.shapes import Json
 from jobs.kinds import Done, Kind, Progress, Save, register
 from jobs.models import Job
-from jobs.services import submit
+from jobs.services import now_or_later
 from networks.core.formats import Reading, Topic, read_bytes
 from networks.models import Network, Role, Version
 from networks.services.access import network_for, require, version_of
 from networks.services.job_access import for_its_starter
-from networks.services.job_files import discard_file, keep_file
+from networks.services.job_files import discard_file, submit_with_file
 from networks.services.load_version import load
 from networks.services.uploads import is_small, upload_of
 from networks.services.version_tags import tagged_version
@@ -68,12 +67,13 @@ def return_file(
     needed only where the file no longer says it.
     """
     require(user, network.pk, Role.ENGINEER)
-    if wait or is_small(data):
-        return _edits_in(user, network, data, filename, number, encoding).open_request(user)
-    with transaction.atomic():
-        job = submit(RETURN, user, {"filename": filename, "number": number, "encoding": encoding}, network.pk)
-        keep_file(job, data)
-    return job
+    arguments = {"filename": filename, "number": number, "encoding": encoding}
+    return now_or_later(
+        is_small(data),
+        wait,
+        lambda: _edits_in(user, network, data, filename, number, encoding).open_request(user),
+        lambda: submit_with_file(RETURN, user, arguments, data, network.pk),
+    )
 
 
 def _edits_in(

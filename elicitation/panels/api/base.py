@@ -1,14 +1,23 @@
-"""The base class of the REST views about a request's panel and its assignments."""
+"""What the endpoints about a request's panel and its assignments share."""
 
-from drf_spectacular.utils import extend_schema
-from rest_framework import generics
+from typing import Annotated
 
-from elicitation.assignments.models import Assignment
-from elicitation.changes.api import ChangeView
+from pydantic import Field
+
+from elicitation.changes.api.base import ChangeView
 from elicitation.panels.services.assignments import assignment_in
+from groundwork.api import Filled
+
+QuestionId = Annotated[Filled, Field(max_length=32)]
 
 
-@extend_schema(tags=["answers"])
-class PanelView(ChangeView, generics.GenericAPIView):
-    def assignment(self) -> Assignment:
-        return assignment_in(self.change(), self.kwargs["assignment_id"])
+class PanelView(ChangeView):
+    tag = "answers"
+
+
+class AssignmentView(PanelView):
+    """An endpoint that has `self.assignment`."""
+
+    def find(self) -> None:
+        super().find()
+        self.assignment = assignment_in(self.change, self.kwargs["assignment_id"])

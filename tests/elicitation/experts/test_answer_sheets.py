@@ -157,10 +157,17 @@ def test_a_long_paste_that_is_refused_is_kept_and_is_its_senders_alone(
     assert client.get(url.replace(home, other)).status_code == 404
 
 
-def test_rest_answers_202_until_a_long_sheet_is_read(long_sheets, expert, holder, run_jobs):
+def test_rest_waits_for_a_long_sheet(long_sheets, expert, holder, run_jobs):
+    body = {"question": grid_for(expert, "rain").first.id, "text": "season,hail\ndry,0.02"}
+    run_jobs()
+    assert [found["numbers"] for found in holder.post("/api/v1/assignment/sheet/", body).json()["answers"]] == [[0.02]]
+    assert run_jobs() == []
+
+
+def test_rest_answers_202_until_a_long_sheet_is_read_if_the_caller_prefers(long_sheets, expert, holder, run_jobs):
     def post(number):
         body = {"question": grid_for(expert, "rain").first.id, "text": f"season,hail\ndry,{number}"}
-        return holder.post("/api/v1/assignment/sheet/", body)
+        return holder.post("/api/v1/assignment/sheet/", body, headers={"Prefer": "respond-async"})
 
     assert [post(number).status_code for number in (0.02, 0.02, "lots", 0.03)] == [202, 202, 202, 413]
     assert len(run_jobs()) == 2

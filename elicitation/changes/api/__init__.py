@@ -1,0 +1,1 @@
+"""What the REST views of change requests share."""

@@ -1,0 +1,66 @@
+"""The endpoints that tell an expert what is changing and what their answers imply, and the one that submits them."""
+
+from elicitation.assignments.models import Assignment
+from elicitation.assignments.services.confirmations import own_plan
+from elicitation.assignments.services.question_queue import own_answers
+from elicitation.assignments.services.statements import what_changes
+from elicitation.assignments.services.wording import Words
+from elicitation.experts.api.access import ExpertView
+from elicitation.experts.services import save_answers
+from elicitation.experts.services.implications import Implications, implications
+from elicitation.experts.services.news import news_for
+from elicitation.panels.services.expert_status import State, status_of
+from groundwork.api import Reply, Time
+
+
+class Brief(Reply):
+    name: str
+    title: str
+    reason: str
+    is_open: bool
+    changes: list[str]
+    tables: list[str]
+    submitted_at: Time | None
+    """Null again if the expert owes more since."""
+    status: State
+    """Where the expert stands, as the panel shows it."""
+    news: list[str]
+    """What has changed for this expert, in sentences."""
+
+
+def _brief(assignment: Assignment) -> Brief:
+    plan, status = own_plan(assignment), status_of(assignment)
+    sheets = [sheet for sheet in plan.sheets.values() if assignment.covers(sheet.node.key)]
+    return Brief.of(
+        assignment.change,
+        name=assignment.name,
+        changes=what_changes(Words(assignment.change, plan), sheets),
+        tables=[sheet.node.name for sheet in sheets],
+        submitted_at=status.submitted_at,
+        status=status.state,
+        news=news_for(assignment),
+    )
+
+
+class Briefing(ExpertView):
+    def get(self) -> Brief:
+        """What is changing, and why."""
+        return _brief(self.assignment)
+
+
+class Implied(ExpertView):
+    def get(self) -> Implications:
+        """What this assignment's answers imply, in plain words.
+
+        `derived` has one row that each confirmed shortcut works out, and `faults` says where answers contradict one.
+        """
+        save_answers.require_prepared(self.assignment)
+        plan = own_plan(self.assignment)
+        return implications(self.assignment, Words(self.assignment.change, plan), plan, own_answers(self.assignment))
+
+
+class Submission(ExpertView):
+    def post(self) -> Brief:
+        """Says that the expert has finished. Every question needs an answer, which may be `unknown`."""
+        save_answers.submit(self.assignment)
+        return _brief(self.assignment)

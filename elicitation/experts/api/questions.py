@@ -1,0 +1,160 @@
+"""The endpoints at which an expert fetches questions and answers them."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+from rest_framework.response import Response
+
+from elicitation.assignments import models
+from elicitation.assignments.services import question_queue
+from elicitation.assignments.services.confirmations import own_plan
+from elicitation.assignments.services.entries import Entry
+from elicitation.assignments.services.wording import Words
+from elicitation.core.questions.blocks import Form
+from elicitation.experts.api.access import ExpertView
+from elicitation.experts.services import save_answers
+from elicitation.panels.api.base import QuestionId
+from elicitation.panels.tasks import prepared
+from groundwork import limits
+from groundwork.api import Comment, Flag, Input, Integer, Moment, Page, Reply, Sent, Trimmed, as_is, optional
+from groundwork.errors import Error
+from jobs.models import Job
+
+Confidence = Literal["", *models.Confidence.values]  # type: ignore[valid-type]
+
+
+class QuestionFilter(Input):
+    open: Flag = optional()
+    """Only those that wait for an answer, or only the others."""
+
+
+class GivenAnswer(Reply):
+    numbers: list[float] | None
+    """Null for “I don't know”."""
+    confidence: Confidence
+    comment: str
+    given_at: datetime
+
+
+class OtherAnswer(Reply):
+    answer: str
+    reason: str
+
+
+class SentBack(Reply):
+    comment: str
+    others: list[OtherAnswer]
+
+
+class Question(Reply):
+    id: str
+    node: str
+    given: dict[str, str]
+    """A parent that is left out does not matter to the answer."""
+    outcomes: list[str]
+    """An answer has one number for each."""
+    share_of: str | None
+    """The split outcome of which the numbers are shares."""
+    remainder: list[str]
+    """The outcomes that get what the numbers leave."""
+    form: Form
+    text: str
+    """The question in words."""
+    parts: list[str]
+    """Words for the outcomes, and then for the remainder."""
+    edition: int
+    is_open: bool
+    answer: GivenAnswer | None
+    sent_back: SentBack | None
+    """In a second round, with the others' answers, unnamed."""
+
+
+class NewAnswer(Input):
+    """It has exactly one of `numbers`, `typed` and `unknown`. A comment or confidence that is left out is kept."""
+
+    question: QuestionId
+    numbers: Annotated[Any, as_is(list[float])] = optional()
+    """One for each of the question's `outcomes`."""
+    typed: Annotated[list[Annotated[Trimmed, Field(max_length=100)]], Field(max_length=limits.OUTCOMES)] = optional()
+    """Text such as "20%" or "1 in 5" for each of `parts`. Any one may be empty, to be worked out."""
+    out_of: Annotated[Integer, Field(ge=1, le=10**9)] = 1
+    """Divides bare numbers in `typed`."""
+    unknown: Flag = False
+    """“I don't know”."""
+    confidence: Confidence = optional()
+    comment: Comment = optional()
+    given_at: Moment = optional()
+    """By default now. The answer given last counts, whenever it arrives."""
+
+
+class NewAnswers(Input):
+    answers: Annotated[list[NewAnswer], Field(min_length=1, max_length=limits.ANSWERS_AT_ONCE)]
+    edition: Annotated[Integer, Field(ge=1)] = optional()
+    """That of the questions as you read them. They may have changed since."""
+    # By its text, since Python takes `true` for 1.
+    bare_out_of: Annotated[Literal[1, 100], BeforeValidator(lambda sent: {"1": 1, "100": 100}.get(str(sent)))] = (
+        optional()
+    )
+    """What the expert means by a bare number, for the web form to remember."""
+
+
+class AnswerFate(Reply):
+    question: str
+    fate: save_answers.Fate
+    """Only a saved answer counts. Superseded: a later one does. Gone: its question is no longer asked."""
+
+
+class Saved(Reply):
+    answers: list[AnswerFate]
+
+
+class Preparing(Reply):
+    message: str
+
+
+AskAgain = Annotated[Response, Sent(202, Preparing)]
+
+
+def ask_again(job: Job) -> AskAgain:
+    """The reply while a job runs. The holder of a link cannot read jobs, and so repeats the request."""
+    return Response({"message": job.message or job.title}, 202, headers={"Retry-After": "1"})
+
+
+class Questions(ExpertView):
+    def get(self, query: QuestionFilter) -> Page[Question] | AskAgain:
+        """The most important first, each with its answer so far. While they are being prepared: 202, so ask again.
+
+        The order changes as answers arrive. So read every page before you answer, or keep asking for `open=true`.
+        """
+        if job := prepared(self.assignment):
+            if job.error:
+                raise Error(job.error["message"])
+            return ask_again(job)
+        found = question_queue.with_answers(question_queue.questions_of(self.assignment)).order_by("rank", "pk")
+        words = Words(self.assignment.change, own_plan(self.assignment))
+        wanted = found if query.open is None else found.filter(is_open=query.open)
+        return self.page(wanted, lambda question: _shown(question, words))
+
+
+class Answers(ExpertView):
+    def post(self, body: NewAnswers) -> Saved:
+        """Saves one answer or many: all of them, or none. Answering a question again revises it."""
+        entries = [Entry(**dict(answer)) for answer in body.answers]
+        fates = save_answers.save_answers(self.assignment, entries, body.edition)
+        if body.bare_out_of:
+            save_answers.remember_unit(self.assignment, body.bare_out_of)
+        return Saved(answers=[AnswerFate.of(entry, fate=fate) for entry, fate in zip(entries, fates, strict=True)])
+
+
+def _shown(question: models.Question, words: Words) -> Question:
+    asked, answer = question.value, question.answer
+    return Question.of(
+        asked,
+        text=words.sentence(asked),
+        parts=words.parts(asked),
+        edition=question.edition_id,
+        is_open=question.is_open,
+        answer=answer and GivenAnswer.of(answer, numbers=question.numbers),
+        sent_back=getattr(answer, "sent_back", None),
+    )
