@@ -26,7 +26,7 @@ from elicitation.drafting.services.request_constraints import (
     stated_in,
     take_out,
 )
-from elicitation.drafting.services.revise_change import revise_change
+from elicitation.drafting.services.revise_change import require_revision, revise_change
 from elicitation.review.services.propose_change import NotReady, propose
 from groundwork.errors import TooLarge
 from groundwork.forms import Serial, cleaned, refusal_as_message
@@ -108,6 +108,7 @@ def show_constraints(request: HttpRequest, network_id: UUID, number: int) -> Htt
 
 
 def _act(to: InRequest, revision: int, method: str, remove: str, retire: str) -> HttpResponse:
+    require_revision(to.change, revision)
     if remove:
         take_out(to.user, to.change, remove, revision)
         messages.success(to.request, f'"{remove}" is out of the request, and back on the Constraints tab.')
