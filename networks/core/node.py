@@ -1,10 +1,12 @@
 """A node with its table, as an immutable value."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from hashlib import sha256
-from itertools import count, dropwhile
+from itertools import count, dropwhile, pairwise
+from math import inf
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +18,9 @@ from networks.core.generators import Generator
 from networks.core.origins import Origin, Stamps, origins_of, stamps
 
 Array = NDArray[np.float64]
+Interval = tuple[float | None, float | None]
+"""A low end and a high end. `None` is an open end."""
+Direction = Literal["rising", "falling"]
 
 
 class Kind(StrEnum):
@@ -55,7 +60,16 @@ class Node:
     # Every field from here on is a *detail*: it is stored, compared, reverted and rebased with no code of its own.
     # Give it an immutable default, a type that pydantic can read from JSON, and a key of the same name in `NodeInFile`.
     ordered: bool = field(default=False, metadata={"noun": "ordering"})
-    """Whether the outcomes are the steps of a scale, in the order in which they are listed."""
+    """Whether the outcomes are the steps of a scale, in the order in which they are listed. Numbers decide that."""
+    unit: str = ""
+    values: tuple[float, ...] = field(default=(), metadata={"by_outcome": True})
+    """The number that each outcome stands for."""
+    intervals: tuple[Interval, ...] = field(default=(), metadata={"by_outcome": True})
+    """In place of `values`, the range of numbers that each outcome stands for."""
+    directions: tuple[tuple[str, Direction], ...] = field(default=(), metadata={"noun": "directions of influence"})
+    """By the keys of some parents, whether their later outcomes favour the node's later ones (rising) or earlier."""
+    estimated_error: float | None = None
+    """The estimated mean distance of the table's rows from what an expert would have said, if some are estimated."""
 
     def __post_init__(self) -> None:
         origins = self.origins if self.origins.size else stamps(self.table.shape, Origin.IMPORTED)
@@ -65,6 +79,7 @@ class Node:
             key=self.key or self.name,
             outcome_keys=self.outcome_keys or self.outcomes,
             outcome_titles=self.outcome_titles or ("",) * len(self.outcomes),
+            ordered=_is_monotone(self.values or self.intervals) if self.is_numeric else self.ordered,
             generator=self.generator if self.generator and _made_from(self.table, self.generator) else None,
         )
 
@@ -81,6 +96,15 @@ class Node:
     def details(self) -> dict[str, object]:
         """The values of those `DETAILS` that are not at their default."""
         return {name: value for name, detail in DETAILS.items() if (value := getattr(self, name)) != detail.default}
+
+    def details_by_outcome(self, keys: Sequence[str]) -> dict[str, Any]:
+        """The details that run over the outcomes, for the outcomes with these keys. Empty if one of the keys is new."""
+        found = {name: dict(zip(self.outcome_keys, getattr(self, name), strict=False)) for name in BY_OUTCOME}
+        return {name: tuple(map(of.get, keys)) if of.keys() >= set(keys) else () for name, of in found.items()}
+
+    @property
+    def is_numeric(self) -> bool:
+        return bool(self.values or self.intervals)
 
     @property
     def has_table(self) -> bool:
@@ -137,6 +161,8 @@ DETAILS = {detail.name: detail for detail in dropwhile(lambda found: found.name 
 """The optional fields of a node, by name."""
 DETAIL_NOUNS = {name: detail.metadata.get("noun", name.replace("_", " ")) for name, detail in DETAILS.items()}
 """What a sentence calls each, as in "the unit of"."""
+BY_OUTCOME = [name for name, detail in DETAILS.items() if detail.metadata.get("by_outcome")]
+"""Those that have one item for each outcome."""
 
 
 def filler(shape: tuple[int, ...], kind: Kind = Kind.CHANCE) -> Array:
@@ -157,6 +183,11 @@ def _read_only(array: NDArray, dtype: type) -> NDArray:
     view: NDArray = np.ascontiguousarray(array, dtype).view()
     view.flags.writeable = False
     return view
+
+
+def _is_monotone(numbers: Sequence[float | Interval]) -> bool:
+    lows = [(-inf if n[0] is None else n[0]) if isinstance(n, tuple) else n for n in numbers]
+    return len({a < b for a, b in pairwise(lows)}) < 2
 
 
 def _made_from(table: Array, generator: Generator) -> bool:

@@ -25,6 +25,7 @@ class Origin(IntEnum):
     FITTED = 4
     NOT_ASSESSED = 5
     ACCEPTED_FILLER = 6  # not assessed either, but an engineer has accepted the filler
+    ESTIMATED = 7  # predicted from the rows that are known
 
     @property
     def label(self) -> str:

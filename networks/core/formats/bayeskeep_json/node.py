@@ -13,7 +13,7 @@ from groundwork import limits
 from groundwork.errors import Error
 from groundwork.shapes import Name, Number, Shape, Text, parse
 from groundwork.wording import quoted
-from networks.core.node import DETAILS, Array, Kind, Node
+from networks.core.node import DETAILS, Array, Direction, Kind, Node
 from networks.core.noisy_max import NoisyMax
 from networks.core.origins import Origin, Stamps, origins_of
 from networks.core.validation import repeated, table_size
@@ -35,6 +35,7 @@ Entries = Annotated[list[T], Field(fail_fast=True)]
 """A list that is refused at its first faulty item. Its length is checked later, against its table."""
 Outcome = Annotated[Name, BeforeValidator(lambda name: str(name) if type(name) in (int, float) else name)]
 Count = Annotated[int, Field(strict=True, ge=0, le=limits.TABLE_ENTRIES)]
+Unit = Annotated[Text, Field(max_length=limits.NAME_LENGTH)]
 OriginRuns = Entries[tuple[Annotated[str, AfterValidator(_origin)], Count]]
 """The origins of a flat table: `[["imported", 6], ["assessed", 2]]`."""
 
@@ -62,6 +63,11 @@ class NodeInFile(Shape):
     key: Text = ""
     outcome_keys: Items[Text] = []
     ordered: StrictBool = False
+    unit: Unit = ""
+    values: Items[Number] = []
+    intervals: Items[tuple[Number | None, Number | None]] = []
+    directions: Items[tuple[Text, Direction]] = []
+    estimated_error: Annotated[Number, Field(ge=0)] | None = None
 
 
 class NodeShape(NodeInFile):
