@@ -8,9 +8,9 @@ need neither inference nor a single `Question`.
 
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
-from typing import Any
+from typing import Any, Literal
 
 from propcache import cached_property
 
@@ -21,10 +21,12 @@ from elicitation.core.questions.answers import Answers, Numbers, Questionnaire
 from elicitation.core.questions.blocks import Question
 from elicitation.core.questions.confirmations import read_confirmations, resolve
 from elicitation.core.questions.costs import Cost, all_special_cases, costs
+from elicitation.core.questions.estimating.estimate import Estimate
 from elicitation.core.questions.fill_tables import Filled, fill
 from elicitation.core.questions.lay_out_request import worksheets
 from elicitation.core.questions.offers import Offer, confirmable, derived_rows, offered
 from elicitation.core.questions.worksheet import Worksheet
+from elicitation.core.tables import estimated_rows
 from elicitation.core.working_copy import Loss, WorkingCopy
 from groundwork import limits
 from groundwork.errors import Error
@@ -39,6 +41,9 @@ from networks.core.network import Network
 from networks.core.node import Kind
 from networks.core.origins import Origin
 from networks.core.validation import checked
+
+Fill = bool | Literal["estimate"]
+"""What questions without answers get: a refusal, accepted fillers, or estimates."""
 
 
 @dataclass(frozen=True)
@@ -255,6 +260,43 @@ class Plan:
         """Where answers that are each valid contradict a confirmed shortcut."""
         return self._fill(self.questionnaire.read(answers)).faults
 
+    # Estimating
+
+    def next(self, answers: Answers, count: int = 1, tolerance: float | None = None) -> list[Question]:
+        """Return the open questions that are most worth asking, if the rest will be estimated.
+
+        With a tolerance, they finish one table before the next, and there are none once every table's estimated
+        error is within it. Without one, they come from the tables with the greatest errors.
+
+        Examples
+        --------
+        >>> import bayeskeep as bk
+        >>> plan, answers = bk.plan(bk.example(), [{"op": "reassess", "node": "fever"}]), {}
+        >>> while questions := plan.next(answers, tolerance=0.05):
+        ...     answers[questions[0].id] = [0.2]
+        >>> plan.estimate(answers).errors["fever"] <= 0.05
+        True
+        """
+        return self.estimate(answers).next(count, tolerance)
+
+    def estimate(self, answers: Answers) -> Estimate:
+        """Estimate the open questions from the kept rows and from `answers`, which are in the order of answering.
+
+        The result has the estimated `answers`, and each table's estimated error in `errors`. That is the mean total
+        variation distance of its rows from what the expert would say. It is an estimate, and not a bound.
+
+        Examples
+        --------
+        >>> import bayeskeep as bk
+        >>> plan = bk.plan(bk.example(), [{"op": "reassess", "node": "fever"}])
+        >>> plan.estimate({}).errors
+        {'fever': inf}
+        >>> estimate = plan.estimate({plan.next({})[0].id: [0.2]})
+        >>> len(estimate.answers) == plan.count - 1
+        True
+        """
+        return Estimate(self.draft.network, self.sheets, self.questionnaire, answers)
+
     # Stopping early
 
     def bound(self, answers: Answers) -> float:
@@ -274,11 +316,12 @@ class Plan:
             raise Error(refusal)
         return stopping.plain_bound(self._as_queried(filled.network), filled, self.evidence) if filled.open else 0.0
 
-    def bounds(self, answers: Answers) -> stopping.Bounds:
+    def bounds(self, answers: Answers, fill: Fill = True) -> stopping.Bounds:
         """Return the sharper bounds by which an early stop is judged. Each is at most `bound` for the same evidence.
 
         There is one for the `prior`, one for each of the plan's evidence `cases`, and one given each of the
         `new_outcomes`. `worst` is the largest. Where no bound can be proved, all are 1 and `refusal` says why.
+        With `fill="estimate"` they hold for estimated rows in place of fillers.
 
         Examples
         --------
@@ -287,7 +330,7 @@ class Plan:
         >>> round(plan.bounds({}).worst, 2)
         0.09
         """
-        filled = self._fill(self.questionnaire.read(answers))
+        filled = self._completed(answers, fill)
         refusal = self._why_not_stop(filled)
         if refusal or not filled.open:
             bound = float(bool(refusal))
@@ -307,28 +350,29 @@ class Plan:
 
     # The result
 
-    def source(self, answers: Answers, fill: bool = False) -> Network:
-        """The new source, before any fit. With `fill`, questions without answers get accepted fillers."""
-        numbers = self.questionnaire.read(answers)
-        if not fill:
-            self.questionnaire.require_all(numbers)
-        filled = self._fill(numbers)
-        if refusal := " ".join(filled.faults) or self._why_not_stop(filled):
+    def source(self, answers: Answers, fill: Fill = False) -> Network:
+        """The new source, before any fit. With `fill`, questions without answers get accepted fillers or estimates."""
+        filled = self._completed(answers, fill)
+        if refusal := " ".join(filled.faults) or ("" if fill == "estimate" else self._why_not_stop(filled)):
             raise Error(refusal)
-        return checked(filled.network)
+        outdated = [
+            node for node in filled.network if node.estimated_error is not None and not estimated_rows(node).any()
+        ]
+        return checked(filled.network.with_nodes(replace(node, estimated_error=None) for node in outdated))
 
-    def proposal(self, answers: Answers, fill: bool = False, progress: Progress | None = None) -> Proposal:
+    def proposal(self, answers: Answers, fill: Fill = False, progress: Progress | None = None) -> Proposal:
         source = self.source(answers, fill)
         if self._needs_fit(source):
             result = fit(source, self.constraints, self.method, progress)
             return Proposal(result.network, result)
         return Proposal(refit(self.base, source, self.constraints, self.method), None)
 
-    def apply(self, answers: Answers, fill: bool = False, progress: Progress | None = None) -> Network:
+    def apply(self, answers: Answers, fill: Fill = False, progress: Progress | None = None) -> Network:
         """Return the new network that the answers make, fitted again to its constraints.
 
         Every question needs an answer, unless you stop early with `fill`. The rows that are left then get fillers,
-        which are accepted and stay marked. `progress` is as in `integrate`.
+        which are accepted and stay marked. With `fill="estimate"` they get the numbers of `estimate`, with the origin
+        "estimated", and each node keeps its table's `estimated_error`. `progress` is as in `integrate`.
 
         Examples
         --------
@@ -338,6 +382,16 @@ class Plan:
         [[0.25, 0.75]]
         """
         return self.proposal(answers, fill, progress).network
+
+    def _completed(self, answers: Answers, fill: Fill) -> Filled:
+        if fill == "estimate":
+            return self.estimate(answers).filled
+        if isinstance(fill, str):
+            raise Error(f'fill is {fill!r:.40}, and should be True, False or "estimate".')
+        numbers = self.questionnaire.read(answers)
+        if not fill:
+            self.questionnaire.require_all(numbers)
+        return self._fill(numbers)
 
     def _fill(self, numbers: Numbers) -> Filled:
         return fill(self.draft.network, self.sheets, numbers, Origin.ACCEPTED_FILLER)

@@ -41,6 +41,15 @@ def filler_rows(node: Node) -> Mask:
     return np.asarray(fillers(node.origins).reshape(-1, node.width).any(axis=1))
 
 
+def estimates(origins: Stamps) -> Mask:
+    """Which entries were estimated."""
+    return np.asarray(origins_of(origins) == Origin.ESTIMATED)
+
+
+def estimated_rows(node: Node) -> Mask:
+    return np.asarray(estimates(node.origins).reshape(-1, node.width).any(axis=1))
+
+
 def unassessed(node: Node) -> Mask:
     """Which rows hold a filler that nobody has accepted, with an axis for each parent."""
     return (origins_of(node.origins) == Origin.NOT_ASSESSED).any(axis=-1)
@@ -54,5 +63,6 @@ def derived(node: Node, table: Array, undefined: Mask, origins: Stamps | Origin 
 
 
 def rescaled(origins: Stamps, moved: Mask) -> Stamps:
-    """The stamps after scaling. An entry that did not move keeps its own, and so does an accepted filler."""
-    return np.where(moved & (origins_of(origins) != Origin.ACCEPTED_FILLER), np.uint32(Origin.RESCALED), origins)
+    """The stamps after scaling. An entry that did not move keeps its own, as do estimates and accepted fillers."""
+    keeps = estimates(origins) | (origins_of(origins) == Origin.ACCEPTED_FILLER)
+    return np.where(moved & ~keeps, np.uint32(Origin.RESCALED), origins)

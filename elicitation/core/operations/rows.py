@@ -10,7 +10,7 @@ from pydantic import Field, StrictBool
 from elicitation.core.open_tables import Cause, TableChange
 from elicitation.core.operations.base import NODE, ROW, BaseOperation, Claim, ClaimedRows, Reference
 from elicitation.core.operations.translation import Translation
-from elicitation.core.tables import filler_rows, fillers
+from elicitation.core.tables import estimated_rows, filler_rows, fillers
 from elicitation.core.working_copy import WorkingCopy
 from groundwork.errors import Error
 from groundwork.shapes import Name, Number, Shape
@@ -27,8 +27,11 @@ class Reassess(BaseOperation):
     node: Annotated[Name, NODE]
     given: Annotated[dict[Name, Name], ROW] = {}
     only_fillers: Annotated[StrictBool, Field(description="Only the rows that are not assessed.")] = False
+    only_estimated: Annotated[StrictBool, Field(description="Only the rows that were estimated.")] = False
 
     def __str__(self) -> str:
+        if self.only_estimated:
+            return f"Assess the {'missing and ' * self.only_fillers}estimated rows of {row_name(self.node, self.given)}"
         return f"{'Assess the missing rows of' if self.only_fillers else 'Reassess'} {row_name(self.node, self.given)}"
 
     def apply(self, draft: WorkingCopy) -> None:
@@ -36,11 +39,17 @@ class Reassess(BaseOperation):
         _positions(draft, node, self.given)
         if self.only_fillers and not (rows := filler_rows(draft.opened(node).old)).any():
             raise Error(f'No row of "{node.name}" holds a filler.')
+        if self.only_estimated:
+            if not (estimated := estimated_rows(draft.opened(node).old)).any():
+                raise Error(f'No row of "{node.name}" is estimated.')
+            rows = estimated if rows is None else rows | estimated
         change = TableChange(Cause.REASSESSED, draft.operation, node.key, given=draft.keyed(self.given), rows=rows)
         draft.change([], {node.name: change})
 
     def claims(self, draft: WorkingCopy) -> Iterable[Claim]:
-        return [] if self.only_fillers else [ClaimedRows(draft.network[self.node].key, draft.keyed(self.given))]
+        if self.only_fillers or self.only_estimated:
+            return []
+        return [ClaimedRows(draft.network[self.node].key, draft.keyed(self.given))]
 
 
 class AcceptFillers(BaseOperation):

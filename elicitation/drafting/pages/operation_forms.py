@@ -77,10 +77,12 @@ class Reassess(NodeForm):
     explanation = "An expert gives these rows again."
 
     def ask(self) -> dict[str, forms.Field]:
-        fields = {
+        fields: dict[str, forms.Field] = {
             keyed("given", parent.key): outcome_choice(parent, f"Where {parent.label} is", required=False)
             for parent in self.parents
         }
+        if self.node.estimated_error is not None:
+            fields["only_estimated"] = forms.BooleanField(label="Only rows that were estimated", required=False)
         return fields | {"only_fillers": forms.BooleanField(label="Only rows that are not assessed", required=False)}
 
     @property
@@ -97,7 +99,9 @@ class Reassess(NodeForm):
 
     def stated(self) -> Json:
         given = {p.name: outcome for p in self.parents if (outcome := self.cleaned_data[keyed("given", p.key)])}
-        return {"given": given, "only_fillers": self.cleaned_data["only_fillers"]}
+        return {"given": given} | {
+            name: ticked for name, ticked in self.cleaned_data.items() if name.startswith("only_")
+        }
 
 
 class MergeOutcomes(NodeForm):
