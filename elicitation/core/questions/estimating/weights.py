@@ -82,5 +82,5 @@ def question_weights(sheet: Worksheet, weights: Array) -> list[Array]:
     for block in sheet.blocks:
         # Shares move only what their whole once had.
         whole = sheet.old(block.rows)[:, block.columns[0]] if block.form is Form.SHARES else 1
-        found.append(np.array([np.bincount(block.slots, each[block.rows] * whole) for each in weights.T]))
+        found.append(np.array([np.bincount(block.slots, each[block.rows] * whole) for each in weights.T], float))
     return found
