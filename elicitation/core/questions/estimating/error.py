@@ -26,7 +26,7 @@ def estimated_error(grid: Grid, found: Forecast, weights: Array) -> float:
     from_nothing = not grid.has_references and len(grid.known) == grid.answered
     # In a new table the first answer had nothing to be predicted from.
     start = int(from_nothing and len(found.misses) == grid.answered)
-    misses, doubts, shares = found.misses[start:], found.doubts[start:], weights / total
+    misses, shares = found.misses[start:], weights / total
     if len(misses) < 1 + from_nothing:
         return inf
     is_flat = from_nothing and np.ptp(grid.values, axis=0).max() < ALIKE
@@ -35,18 +35,13 @@ def estimated_error(grid: Grid, found: Forecast, weights: Array) -> float:
         return total * min(1, float(shares @ found.open.doubt)) if grid.answered > 3 else inf
 
     floor = 0.02 / grid.answered  # a few exact hits may be luck
-    miss = _recent(misses, 0.5) + floor
+    miss = np.average(misses, weights=0.3 ** np.arange(len(misses))[::-1]) + floor
+    left_out = found.leave_one_out * (shares @ found.open.deviation) + floor
     disagreement = shares @ found.open.disagreement + floor
-    overconfidence = (_recent(misses, 0.85) + floor) / (_recent(doubts, 0.85) + floor)
     # Predictions that hardly vary may mean that the rows which differ have not been found yet.
     variety = shares @ distance(found.open.rows, shares @ found.open.rows) + 0.01
-    error = 1.2 * miss**0.52 * disagreement**0.34 * overconfidence**0.56 / variety**0.45 * (2 if is_flat else 1)
-    return total * min(1, float(error))
-
-
-def _recent(values: Array, decay: float) -> float:
-    """A mean in which each value weighs `decay` times as much as the next."""
-    return float(np.average(values, weights=decay ** np.arange(len(values))[::-1]))
+    caution = 0.9 * (1.7 if is_flat else 1) * (1 if from_nothing else 0.8)
+    return total * min(1, float(2 * caution * miss**0.43 * left_out**0.37 * disagreement**0.13 / variety**0.24))
 
 
 def most_informative(grid: Grid, found: Forecast, weights: Array, count: int) -> Indices:

@@ -30,26 +30,24 @@ TEMPERING = 0.45
 """The power of the likelihood. No model is true of an expert's table, so at full power one would win too soon."""
 DRAWS = 48
 """How many models are drawn to stand for the mixture."""
-RECENT = 16
-"""For how many of the latest answers the mixture's own prediction is worked out."""
-MEMORY = 320
+RECENT, LEFT_OUT = 6, 64
+"""How many of the latest answers are compared with their prediction from those before, and from all the others."""
+MEMORY, LEAST_MEMORY = 320, 16
 """The most known rows that are learned from. The latest are taken."""
 ENTRIES = 2_000_000
 """Roughly the largest array that is made, which shortens the memory where there are very many models."""
 
 
 class Prediction(NamedTuple):
-    """What the mixture expects of some rows. The last two fields are total variation distances."""
+    """What the mixture expects of some rows."""
 
     rows: Array
     disagreement: Array
-    """How far the models are from their mean."""
-    spread: Array
-    """How far each model expects to miss."""
-
-    @property
-    def doubt(self) -> Array:
-        return 0.7 * self.disagreement + self.spread
+    """The models' mean total variation distance from their mean."""
+    doubt: Array
+    """How far the prediction is likely to miss: by the disagreement, and by what each model expects of itself."""
+    deviation: Array
+    """The processes' standard deviation, which says how far a row is from those that are known."""
 
 
 class Forecast(NamedTuple):
@@ -57,8 +55,8 @@ class Forecast(NamedTuple):
     """For the grid's open rows."""
     misses: Array
     """How far each of the latest answers was from the prediction that was made without it or any later one."""
-    doubts: Array
-    """How unsure those predictions were."""
+    leave_one_out: float
+    """How far an answer is from its prediction by all the others, on average, for each unit of deviation."""
 
 
 @cached(LRUCache(ENTRIES, lambda found: found.open.rows.size + 500), key=Grid.digest, lock=Lock())
@@ -66,13 +64,14 @@ class Forecast(NamedTuple):
 def forecast(grid: Grid) -> Forecast:
     """Predict the grid's open rows. It is cached by content, since an answer changes only one of a request's grids."""
     mixture, rows = _Mixture(grid), grid.open
-    count = len(mixture.known)
-    step = max(1, ENTRIES // (DRAWS * max(count, 4 * grid.values.shape[1])))
+    step = max(1, ENTRIES // (DRAWS * max(len(mixture.known), 4 * grid.values.shape[1])))
     parts = [mixture.predict(rows[start : start + step]) for start in range(0, len(rows), step)]
-    recent = np.arange(count - min(count, grid.answered, RECENT), count)
-    before = mixture.predicted_before(recent)
-    misses = distance(before.rows, mixture.values[recent])
-    return Forecast(Prediction(*map(np.concatenate, zip(*parts, strict=True))), misses, before.doubt)
+    answers = np.arange(len(mixture.known))[::-1][: grid.answered][::-1]
+    return Forecast(
+        Prediction(*map(np.concatenate, zip(*parts, strict=True))),
+        mixture.misses(answers[-RECENT:]),
+        mixture.leave_one_out(answers[-LEFT_OUT:]) if len(answers) > 1 else 0,
+    )
 
 
 class _Mixture:
@@ -83,7 +82,7 @@ class _Mixture:
         self.anchors, self.pairs, self.blend, baseline_prior = _baselines(grid)
         prior = np.einsum("k,l,b->klb", kernels.prior, [link.prior for link in links], baseline_prior)
         self.shape, width = prior.shape, grid.values.shape[1]
-        memory = int(np.clip(ENTRIES // (prior.size * width), RECENT, MEMORY))
+        memory = int(np.clip(ENTRIES // (prior.size * width), LEAST_MEMORY, MEMORY))
         self.known, self.values = known, values = grid.known[-memory:], grid.values[-memory:]
 
         noise = kernels.noise[:, None, None] * np.eye(len(known))
@@ -107,6 +106,9 @@ class _Mixture:
         evidence = np.concatenate([start, likelihood], axis=3).cumsum(axis=3)
         self.scores = np.log(prior)[..., None, None] + TEMPERING * evidence
         """(kernels, links, baselines, known + 1, scales): each model's log weight, before each row and after all."""
+        models, self.scale = self._draw(np.array([len(known)]))
+        self.kernel, self.link, self.baseline = (axis.ravel() for axis in models)
+        """Of each model that is drawn after all the known rows."""
 
     def _baseline(self, link: int, baselines: Indices, rows: Indices) -> Array:
         """(baselines, rows, numbers), on the link's scale."""
@@ -129,23 +131,46 @@ class _Mixture:
         chosen = weights[drawn, np.arange(len(times))]
         return np.unravel_index(drawn, self.shape), chosen @ SCALES / chosen.sum(axis=2)
 
-    def predicted_before(self, times: Indices) -> Prediction:
-        """The predictions for these known rows, each from the rows before it."""
-        models, scales = self._draw(times)
-        return _combine(self.earlier[*models, times], _spread(scales, self.deviations[models[0], times]))
+    def misses(self, times: Indices) -> Array:
+        """How far these known rows are from their predictions, each made from the rows before it."""
+        models, _ = self._draw(times)
+        return distance(_median(self.earlier[*models, times]), self.values[times])
+
+    def leave_one_out(self, times: Indices) -> float:
+        """The mean distance of these known rows from their predictions by all the others, over the deviation."""
+        columns = self.whitening[:, :, times]
+        precisions = (columns**2).sum(axis=1)
+        predictions = np.empty((DRAWS, len(times), self.values.shape[1]))
+        for link, own in self._by_link():
+            residuals = columns[self.kernel[own]].swapaxes(1, 2) @ self._surprises(link, own)
+            linked = self.links[link].forward(self.values[times])
+            predictions[own] = self.links[link].back(linked - residuals / precisions[self.kernel[own], :, None])
+        deviations = np.minimum((precisions[self.kernel] ** -0.5).mean(axis=0), 3)
+        return float(np.mean(distance(predictions.mean(axis=0), self.values[times]) / deviations))
 
     def predict(self, rows: Indices) -> Prediction:
-        models, scales = self._draw(np.array([len(self.known)]))
-        kernels, links, baselines = (axis.ravel() for axis in models)
-        used, places = np.unique(kernels, return_inverse=True)
+        used, places = np.unique(self.kernel, return_inverse=True)
         gains = self.whitening[used] @ self.kernels.covariance(used, self.known, rows)
-        deviations = np.sqrt(np.maximum(self.kernels.variance[used, None] - (gains**2).sum(axis=1), 0))
+        deviations = np.sqrt(np.maximum(self.kernels.variance[used, None] - (gains**2).sum(axis=1), 0))[places]
         predictions = np.empty((DRAWS, len(rows), self.values.shape[1]))
-        for link in np.unique(links):
-            own = np.flatnonzero(links == link)
-            shifts = [gains[places[i]].T @ self.surprises[link][kernels[i], baselines[i]] for i in own]
-            predictions[own] = self.links[link].back(self._baseline(link, baselines[own], rows) + shifts)
-        return _combine(predictions, _spread(scales, deviations[places]))
+        for link, own in self._by_link():
+            shifts = [
+                gains[place].T @ each for place, each in zip(places[own], self._surprises(link, own), strict=True)
+            ]
+            predictions[own] = self.links[link].back(self._baseline(link, self.baseline[own], rows) + shifts)
+        median = _median(predictions)
+        disagreement = distance(predictions, predictions.mean(axis=0)).mean(axis=0)
+        # A row that is nearly certain has less room to be wrong.
+        room = 0.2 + 1.6 * np.sqrt(np.maximum(1 - (median**2).sum(axis=1), 0))
+        doubt = 0.7 * disagreement + room * _spread(self.scale, deviations).mean(axis=0)
+        return Prediction(median, disagreement, doubt, deviations.mean(axis=0))
+
+    def _by_link(self) -> list[tuple[int, Indices]]:
+        """Each link that was drawn, with its draws."""
+        return [(link, np.flatnonzero(self.link == link)) for link in np.unique(self.link)]
+
+    def _surprises(self, link: int, draws: Indices) -> Array:
+        return self.surprises[link][self.kernel[draws], self.baseline[draws]]
 
 
 def _baselines(grid: Grid) -> tuple[Array, Indices, Array, Array]:
@@ -171,13 +196,10 @@ def _spread(scales: Array, deviations: Array) -> Array:
     return np.minimum(scales * deviations, 0.5)
 
 
-def _combine(predictions: Array, spreads: Array) -> Prediction:
-    """From (draws, rows, outcomes) and (draws, rows). Two Weiszfeld steps lead from the mean towards the median."""
+def _median(predictions: Array) -> Array:
+    """From (draws, rows, outcomes). Two of Weiszfeld's steps lead from the mean towards the geometric median."""
     rows = predictions.mean(axis=0)
-    disagreement = distance(predictions, rows).mean(axis=0)
     for _ in range(2):
         pull = 1 / (distance(predictions, rows) + 0.01)
         rows = np.einsum("dr,dro->ro", pull / pull.sum(axis=0), predictions)
-    # A row that is nearly certain has less room to be wrong.
-    room = 0.2 + 1.6 * np.sqrt(np.maximum(1 - (rows**2).sum(axis=1), 0))
-    return Prediction(rows, disagreement, spreads.mean(axis=0) * room)
+    return np.asarray(rows)
