@@ -32,16 +32,17 @@ def estimated_error(grid: Grid, found: Forecast, weights: Array) -> float:
     is_flat = from_nothing and np.ptp(grid.values, axis=0).max() < ALIKE
     if from_nothing and not is_flat and not grid.is_utility and grid.values.max(axis=1).mean() > CERTAIN:
         # A logic gate's early misses only chose among the gates. What counts is whether the choice is still open.
-        return total * min(1, float(shares @ found.open.doubt)) if grid.answered > 3 else inf
+        return total * min(1, 0.8 * float(shares @ found.open.doubt)) if grid.answered > 3 else inf
 
     floor = 0.02 / grid.answered  # a few exact hits may be luck
-    miss = np.average(misses, weights=0.3 ** np.arange(len(misses))[::-1]) + floor
+    miss = np.average(misses, weights=0.5 ** np.arange(len(misses))[::-1]) + floor
     left_out = found.leave_one_out * (shares @ found.open.deviation) + floor
     disagreement = shares @ found.open.disagreement + floor
     # Predictions that hardly vary may mean that the rows which differ have not been found yet.
     variety = shares @ distance(found.open.rows, shares @ found.open.rows) + 0.01
-    caution = 0.9 * (1.7 if is_flat else 1) * (1 if from_nothing else 0.8)
-    return total * min(1, float(2 * caution * miss**0.43 * left_out**0.37 * disagreement**0.13 / variety**0.24))
+    # A single number comes close by luck far more often than several do.
+    caution = (4.1 if grid.values.shape[1] == 2 else 2.05) * (1.6 if is_flat else 1 if from_nothing else 0.85)
+    return total * min(1, float(caution * np.sqrt(miss * left_out) * (disagreement / variety) ** 0.25))
 
 
 def most_informative(grid: Grid, found: Forecast, weights: Array, count: int) -> Indices:
@@ -60,5 +61,5 @@ def likely_answers(weights: Array, has_references: bool, tolerance: float) -> in
     """About how many of the rows with these weights are asked before the estimated error is within the tolerance."""
     left = np.sort(weights).cumsum()
     needed = int((left > tolerance).sum())  # then even the worst estimates would do
-    usual = (0.9 if has_references else 1.5) * needed**0.62 * (0.05 / max(tolerance, 1e-9)) ** 0.35
+    usual = (1.1 if has_references else 1.7) * needed**0.62 * (0.05 / max(tolerance, 1e-9)) ** 0.35
     return min(len(weights), max(1 if has_references else 3, min(needed, round(usual))))
