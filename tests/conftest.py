@@ -31,6 +31,9 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"db", "transactional_db"} & set(item.fixturenames) or item.get_closest_marker("django_db"):
             item.add_marker(pytest.mark.database)
+        # Starting a server or a database for one test takes seconds.
+        if {"new_server", "postgres"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
 
 
 def pytest_unconfigure():

@@ -13,6 +13,8 @@ from tests.access.callers import undone
 from tests.access.doors import doors
 from tests.access.doors.door import File
 
+pytestmark = pytest.mark.slow
+
 EXAMPLES = 3
 
 

@@ -51,6 +51,7 @@ def test_in_a_path(world, callers):
     assert_none(found)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("place", ["query", "data"])
 def test_in_a_parameter(world, callers, looked_for, place):
     found, tried = [], set()

@@ -1,7 +1,11 @@
+import pytest
+
 from groundwork.cache import CACHE
 from tests.access.callers import Callers, assert_none, undone
 from tests.access.doors import doors
 from tests.access.world import populate
+
+pytestmark = pytest.mark.slow
 
 
 def counts(nodes):

@@ -65,6 +65,7 @@ def test_who_gets_through(world, name):
     assert_none([f"{door} {fault}" for door in table for fault in faults(door, caller.knock(door), name)])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", sorted(ANYONE))
 def test_a_method_that_the_table_lacks_does_nothing(world, name):
     """Django's own views answer OPTIONS, HEAD may go wherever GET does, and a GET may be sent to a page above."""

@@ -91,6 +91,7 @@ def test_a_line_break_in_a_title_adds_no_header_to_a_mail(mailoutbox):
     assert (mail.recipients(), mail.message()["Bcc"]) == (["expert@example.org"], None)
 
 
+@pytest.mark.slow
 def test_pages_say_the_same_whatever_the_names_are():
     def words(reply):
         text = re.sub(rf"{PRIVATE}_([a-z]+)", lambda found: reserved(found[1]), " ".join(Page(reply).words))

@@ -9,6 +9,8 @@ from tests.browser.steps import button, enter_in_grid, merge, start_from_node, t
 from tests.support.accessibility import serious_findings
 from tests.support.rest_steps import answer_through_rest
 
+pytestmark = pytest.mark.slow
+
 
 def integrate_into_alarm(page, server):
     owner = server.user("owner")

@@ -87,6 +87,7 @@ def questions_left(page):
     return int(page.locator("#progress").get_attribute("max")) - int(page.locator("#progress").get_attribute("value"))
 
 
+@pytest.mark.slow
 def test_three_experts_answer_one_loses_the_connection_and_the_pool_merges(server, page, new_page):
     request = Request(server, PNEUMONIA)
     request.owner.sign_in(page)
@@ -132,6 +133,7 @@ def test_three_experts_answer_one_loses_the_connection_and_the_pool_merges(serve
     assert not any(link.split("/")[-2] in server.output for link in links)
 
 
+@pytest.mark.slow
 def test_a_new_outcome_of_intubation_asks_75_numbers_or_299(server, page, new_page):
     operation = {"op": "add_outcomes", "node": "INTUBATION", "outcomes": ["TRACHEOSTOMY"]}
     request = Request(server, operation, file=("alarm.bif.gz", shared("networks/alarm.bif.gz").read_bytes()))
@@ -146,6 +148,7 @@ def test_a_new_outcome_of_intubation_asks_75_numbers_or_299(server, page, new_pa
     assert request.merge_in(page)["INTUBATION"] == pytest.approx([0.828, 0.027, 0.045, 0.1])
 
 
+@pytest.mark.slow
 def test_one_of_several_shortcuts_is_confirmed_and_its_rows_are_merged(server, page, new_page):
     request, phone = (
         Request(server, {"op": "add_outcomes", "node": "season", "outcomes": ["spring"]}),
@@ -269,6 +272,7 @@ def test_the_grid_saves_each_row_and_takes_a_paste(fever):
     }
 
 
+@pytest.mark.slow
 def test_an_engineer_answers_a_utility_by_keyboard_alone(server, page):
     request = Request(server, {"op": "add_node", "node": "Cost", "kind": "utility", "parents": ["off_work"]})
     request.owner.sign_in(page)
@@ -299,6 +303,7 @@ def numbers(request):
     return {given: answer["numbers"] for given, answer in request.answers().items()}
 
 
+@pytest.mark.slow
 def test_a_bare_fraction_is_asked_about_once_and_remembered_on_any_device(fever, new_page):
     request, phone = fever
     answer_next(phone, "0.2", "0.1")
@@ -318,6 +323,7 @@ def test_a_bare_fraction_is_asked_about_once_and_remembered_on_any_device(fever,
     assert numbers(request) == {"cold": [0.7, 0.2], "allergy": [0.6, 0.3], "flu": [0.5, 0.4]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("reply", "scale"), [("I type probabilities", 1), ("I type how many of 100", 0.01)])
 def test_the_grid_asks_about_a_bare_fraction_once(fever, reply, scale):
     request, phone = fever
@@ -377,6 +383,7 @@ def test_an_answer_to_a_question_that_is_gone_is_not_called_saved(fever):
     expect(phone.locator("form.question:visible h1")).to_contain_text("Season")
 
 
+@pytest.mark.slow
 def test_a_wide_grid_shows_a_rows_error_and_does_not_say_saved(server, page):
     request = Request(server, {"op": "add_node", "node": "grade", "outcomes": list("abcdefghij"), "parents": ["fever"]})
     page.goto(request.link() + "grid/")

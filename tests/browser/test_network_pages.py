@@ -12,6 +12,8 @@ from tests.support.accessibility import serious_findings
 from tests.support.diagrams import umbrella
 from tests.support.networks import garden, node
 
+pytestmark = pytest.mark.slow
+
 PHONE = {"width": 360, "height": 740}
 
 

@@ -9,6 +9,8 @@ from tests.browser.steps import button
 from tests.support.accessibility import serious_findings
 from tests.support.rest_steps import checked
 
+pytestmark = pytest.mark.slow
+
 HAIL = {"op": "add_outcomes", "node": "rain", "outcomes": ["hail"]}
 NODES = [
     {"name": "rain", "outcomes": ["none", "some"], "parents": [], "table": [0.7, 0.3]},

@@ -1,11 +1,14 @@
 """An engineer rebases a request over a change to the same table."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import button, upload
 from tests.support.accessibility import serious_findings
 from tests.support.programs import wait_for
 from tests.support.rest_steps import checked
+
+pytestmark = pytest.mark.slow
 
 
 def answer_in_full(api, change):
@@ -34,7 +37,7 @@ def test_a_rebase_names_the_overlap_and_the_lost_answers_and_leaves_a_mark(serve
     page.reload()
     assert serious_findings(page) == []
     page.set_viewport_size({"width": 360, "height": 700})
-    page.get_by_label("4 of owner's answers about PAP would go out of use").check()
+    page.get_by_label(f"4 of {owner.username}'s answers about PAP would go out of use").check()
     button(page, "Rebase, and overrule").click()
     expect(page.get_by_text("Rebased onto version 2")).to_be_visible()
     assert not page.url.endswith("/rebase/")

@@ -1,5 +1,6 @@
 """The buttons of a change request and of History, each followed to its result, and their pages on a phone."""
 
+import pytest
 from playwright.sync_api import expect
 
 from accounts.models import User
@@ -11,6 +12,8 @@ from tests.support.accessibility import serious_findings
 from tests.support.experts import answer_all
 from tests.support.networks import garden, node
 from tests.support.rest_steps import checked
+
+pytestmark = pytest.mark.slow
 
 LONG = "Concentration_of_carbon_dioxide_in_the_expired_air"
 

@@ -11,6 +11,8 @@ from tests.support.networks import garden
 from tests.support.operations import SLICKER
 from tests.support.rest_steps import checked, review_of
 
+pytestmark = pytest.mark.slow
+
 
 class Garden:
     """The garden network with one accepted constraint, P(season = dry) = 0.5, on its Constraints tab."""

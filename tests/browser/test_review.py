@@ -15,6 +15,8 @@ from tests.support.networks import garden, node
 from tests.support.operations import integrate, set_row
 from tests.support.rest_steps import checked, review_of
 
+pytestmark = pytest.mark.slow
+
 
 def opened(usernames, value, operations, case=None, answered=False):
     """The address of a review page. The first user is the request's author."""

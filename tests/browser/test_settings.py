@@ -9,6 +9,8 @@ from tests.browser.steps import button
 from tests.support.accessibility import serious_findings
 from tests.support.people import PASSWORD
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def owner(server, page):

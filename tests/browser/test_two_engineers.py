@@ -7,6 +7,8 @@ from tests.browser.steps import button, merge, start_from_node, tab, type_lines,
 from tests.support.accessibility import serious_findings
 from tests.support.rest_steps import answer_through_rest, checked
 
+pytestmark = pytest.mark.slow
+
 
 def approve_from_the_inbox(page, title):
     page.get_by_role("link", name="Inbox").click()

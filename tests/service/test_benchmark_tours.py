@@ -1,8 +1,12 @@
 """The benchmarks drive pages and REST as a client does, so a change to either could break them unnoticed."""
 
+import pytest
+
 from benchmarks import tours
 from benchmarks.instance import serving
 from benchmarks.samples import Sample, generated
+
+pytestmark = pytest.mark.slow
 
 
 def test_every_tour_reaches_its_end():

@@ -12,6 +12,7 @@ from tests.service.sample_jobs import SampleJob, has_ended
 from tests.support.programs import wait_for
 
 
+@pytest.mark.slow
 def test_a_job_that_never_reports_holds_up_no_other_and_can_be_cancelled(server):
     owner = server.user("owner")
     stuck = SampleJob(server, owner, then="hang")

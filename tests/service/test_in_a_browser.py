@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import button
@@ -7,6 +8,8 @@ from tests.service.sample_jobs import SampleJob
 from tests.support.accessibility import serious_findings
 from tests.support.people import PASSWORD
 from tests.support.programs import wait_for
+
+pytestmark = pytest.mark.slow
 
 
 def create_account(page, link, username):

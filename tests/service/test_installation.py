@@ -17,6 +17,8 @@ from tests.support.people import PASSWORD
 from tests.support.programs import Process, program
 from tests.support.servers import ROOT, Api, Server
 
+pytestmark = pytest.mark.slow
+
 PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
 OFFLINE = ["--no-deps", "--no-build-isolation", "--no-index"]
 

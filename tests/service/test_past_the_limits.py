@@ -15,6 +15,8 @@ from networks.core.example import CONSTRAINTS
 from tests.service.sample_jobs import SampleJob
 from tests.support.servers import Server
 
+pytestmark = pytest.mark.slow
+
 MEMORY, SECONDS = 1024 * MIB, 5
 JOBS, RATE = 2, 60
 

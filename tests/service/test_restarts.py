@@ -9,8 +9,15 @@ from tests.service.sample_jobs import SampleJob, has_ended
 from tests.support.programs import wait_for
 
 
-@pytest.mark.slow
-def test_a_job_outlives_three_clean_restarts(start_server, tmp_path):
+@pytest.fixture
+def interruptible():
+    """A shell starts a background command with SIGINT ignored, and the server would inherit that from the tests."""
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, earlier)
+
+
+def test_a_job_outlives_three_clean_restarts(interruptible, start_server, tmp_path):
     server = start_server()
     job, web = SampleJob(server, server.user("owner"), wait_for=str(tmp_path / "gate")), server.processes["serve"]
     # Docker signals the first process, systemd all of them, and Ctrl-C all of them.

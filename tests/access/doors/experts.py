@@ -20,7 +20,7 @@ def doors(world, t, page, secret):
         return [
             get(who, path),
             get(who, path + "confirm/", step=seat.step),
-            post(who, path + "confirm/", {"step": seat.step}, offer=""),
+            post(who, path + "confirm/", {"step": seat.step}, offer="", shown=seat.shown),
             get(who, path + "questions/", id=question),
             get(who, path + "cards/", edition=seat.edition, htmx=True),
             get(who, path + "grid/"),

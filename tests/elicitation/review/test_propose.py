@@ -67,7 +67,7 @@ def test_an_edit_during_the_job_keeps_its_result_out(network, engineer, run_jobs
         edited(change, set_row("season", [0.5, 0.5]))
         return value
 
-    monkeypatch.setattr(propose_change, "made_ready", edit_meanwhile)
+    monkeypatch.setattr(propose_change, "laid_out_and_planned", edit_meanwhile)
     propose(engineer, change)
     (job,) = run_jobs()
     assert job.error["code"] == "stale"
