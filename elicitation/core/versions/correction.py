@@ -64,9 +64,9 @@ def _after(base: Network, operations: Sequence[Operation]) -> WorkingCopy:
 
 def corrected_list(old: Sequence[Json], new: Sequence[Json]) -> list[Json]:
     """A whole new list of operations, in which each that stands in the place of one that is gone keeps its keys."""
-    if len(old) != len(new):
-        return list(new)
     then, now, found = read_operations(old), read_operations(new), list(new)
+    if len(then) != len(now):
+        return found
     for index, (earlier, operation) in enumerate(zip(then, now, strict=True)):
         kept = operation.with_keys_of(earlier)
         if kept != operation and earlier not in now and operation not in then:

@@ -37,6 +37,11 @@ def test_a_bad_operation_stores_nothing(api, engineer, network, changes):
     assert not network.changes.exists()
 
 
+def test_operations_that_are_no_list_are_refused(api, engineer, network, changes):
+    open_change(engineer, network, "Hail", [HAIL])
+    assert api(engineer).patch(changes + "1/", {"operations": 1}).status_code == 400
+
+
 def test_only_the_author_edits_and_withdraws(api, owner, engineer, network, changes):
     open_change(engineer, network, "Hail", [HAIL])
     assert api(owner).patch(changes + "1/", {"operations": []}).status_code == 403
