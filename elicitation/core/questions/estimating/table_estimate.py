@@ -7,11 +7,14 @@ import numpy as np
 from propcache import cached_property
 
 from elicitation.core.open_tables import Mask
-from elicitation.core.questions.blocks import Question
+from elicitation.core.questions.blocks import Form, Question
 from elicitation.core.questions.estimating.error import estimated_error, likely_answers, most_informative
 from elicitation.core.questions.estimating.mixture import Forecast, forecast
 from elicitation.core.questions.estimating.read_grids import BlockGrid
 from networks.core.node import Array
+
+ABSENT = 1e-4
+LONGEST_SEARCH = 30
 
 
 class BlockEstimate:
@@ -26,9 +29,15 @@ class BlockEstimate:
         self.all_weights, self.weights, self.needed = weights, weights[:, self.grid.open], needed[self.grid.open]
         self.worst_case = self.weights.sum(axis=1)
         """For each weighting, the error if every open row were as wrong as can be."""
-        errors = [estimated_error(self.grid, found, each) if found else inf for each in self.weights]
+        errors = [estimated_error(self.grid, found, each) if found and not self._is_searching else inf for each in self.weights]
         self.can_tell = inf not in errors
         self.errors = np.minimum(errors, self.worst_case)
+
+    @property
+    def _is_searching(self) -> bool:
+        """Whether every answer so far rules the new outcomes out. They were added because they occur somewhere."""
+        is_absent = not self.grid.values[:, :-1].max(initial=0) > ABSENT
+        return self.block.form is Form.NEW_OUTCOMES and is_absent and self.grid.answered < LONGEST_SEARCH
 
     def ranked(self, weighting: int, count: int) -> list[Question]:
         weights = self.weights[weighting] + 1e6 * self.needed
