@@ -47,6 +47,8 @@ class Assignment(models.Model):
     tables = models.JSONField(default=list, help_text="The keys of the tables to ask about, or nothing for all.")
     only = models.JSONField(default=list, help_text="The questions to ask, if it fills gaps that the others left.")
     weight = models.FloatField(default=1)
+    tolerance = models.FloatField(default=0, help_text="The estimated error at which a table is left, or 0 to ask all.")
+    examples = models.JSONField(default=list, help_text="The questions whose estimates the expert has been shown.")
     set_aside = models.BooleanField(default=False, help_text="Its confirmations and answers are kept but not used.")
     revision = models.PositiveIntegerField(default=1, help_text="Counts edits of the tables, weight and setting aside.")
     submitted_at = models.DateTimeField(null=True)

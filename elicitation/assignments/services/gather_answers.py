@@ -26,6 +26,8 @@ class GivenAnswer(NamedTuple):
     confidence: str
     comment: str
     is_sent_back: bool
+    first: tuple[datetime, int] | tuple[()] = ()
+    """The time and id of the expert's first answer to the question, which this one may revise."""
 
 
 GivenAnswers = dict[str, GivenAnswer]
@@ -40,11 +42,14 @@ def gather(assignments: Iterable[Assignment], plan: Plan) -> dict[int, GivenAnsw
     for edition_id, key, *fields, sent_back in rows.values_list(
         "question__edition", "question__key", "given_at", "pk", "numbers", "confidence", "comment", F("sent_back")
     ):
-        by_edition[edition_id][key] = GivenAnswer._make([*fields, sent_back is not None])
+        earlier = by_edition[edition_id].get(key)
+        first = earlier.first if earlier else tuple(fields[:2])
+        by_edition[edition_id][key] = GivenAnswer._make([*fields, sent_back is not None, first])
     for edition in Edition.objects.filter(pk__in=by_edition).select_related("base__network"):
         own = found[edition.assignment_id]
         for key, given in carried(plan_of(edition), by_edition[edition.pk], plan).items():
-            own[key] = max(given, own.get(key, given), key=lambda given: given[:2])
+            rival = own.get(key, given)
+            own[key] = max(given, rival, key=lambda given: given[:2])._replace(first=min(given.first, rival.first))
     return found
 
 

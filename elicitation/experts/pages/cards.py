@@ -10,7 +10,7 @@ from elicitation.assignments.models import Answer, Question, SendBack
 from elicitation.assignments.services.entries import to_parts
 from elicitation.assignments.services.wording import Phrase, Words
 from elicitation.core.questions.blocks import Form
-from elicitation.core.tables import fillers
+from elicitation.core.tables import estimates, fillers
 from networks.core.network import Network
 from networks.core.node import Array, Node
 
@@ -95,7 +95,8 @@ def neighbours(base: Network, node: Node, given: dict[str, str]) -> list[int]:
     ]
     ways = [near, *([*near[:axis], every[axis], *near[axis + 1 :]] for axis in range(len(parents)))]
     places = dict.fromkeys(place for way in ways for place in islice(product(*way), NEIGHBOURS))
-    known = [place for place in places if not fillers(old.origins[place]).any()][:NEIGHBOURS]
+    # An estimate is left out too, since an expert who saw one would be drawn towards it.
+    known = [at for at in places if not (fillers(old.origins[at]) | estimates(old.origins[at])).any()][:NEIGHBOURS]
     return [int(np.ravel_multi_index(place, old.table.shape[:-1])) if place else 0 for place in known]
 
 

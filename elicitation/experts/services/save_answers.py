@@ -44,6 +44,7 @@ def save_answers(assignment: Assignment, entries: Sequence[Entry], edition: int 
     questions = _questions(assignment, entries, edition)
     numbers = [numbers_of(entry, question.value) for entry, question in zip(entries, questions, strict=True)]
     still_asked = _still_asked(assignment, questions, numbers)
+    is_asked_again = assignment.submitted_at and status_of(assignment).owes
     fates: list[Fate] = []
     with transaction.atomic():
         update(assignment.change)
@@ -65,6 +66,9 @@ def save_answers(assignment: Assignment, entries: Sequence[Entry], edition: int 
             expert_spoke(assignment)
         if latest:
             _take_effect(assignment, latest)
+        if latest and is_asked_again:  # so that these answers get their last look too
+            assignment.submitted_at, assignment.is_asked_again = None, True
+            assignment.save(update_fields=["submitted_at", "is_asked_again"])
     return fates
 
 
@@ -181,7 +185,7 @@ def submit(assignment: Assignment) -> None:
     change = assignment.change
     require_prepared(assignment)
     if (status := status_of(assignment)).owes and status.questions:
-        left = counted(status.questions, "question")
+        left = "about " * bool(assignment.tolerance) + counted(status.questions, "question")
         raise Error(f"There is no answer yet to {left}. Answer each one, or say “I don't know”.")
     if faults := own_plan(assignment).faults(own_answers(assignment)):
         raise Error(" ".join(faults))

@@ -1,4 +1,4 @@
-"""Creates and edits assignments: which expert is asked, about which tables, and with what weight."""
+"""Creates and edits assignments: which expert is asked, about which tables, to what tolerance, and with what weight."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -22,6 +22,7 @@ from networks.models import Role
 from networks.services.access import require
 
 LIGHTEST, HEAVIEST = 0.01, 100
+WIDEST_TOLERANCE = 0.25
 
 
 def assignments_of(change: ChangeRequest) -> QuerySet[Assignment]:
@@ -47,27 +48,31 @@ def assign(
     tables: Sequence[str] = (),
     weight: float = 1,
     gaps: bool = False,
+    tolerance: float = 0,
 ) -> Assignment:
     """Create an assignment for an expert.
 
-    With `gaps`, it asks only what the others did not know, under the panel's confirmations.
+    With a `tolerance`, a table is asked until its other rows can be estimated with about that error. With `gaps`, it
+    asks only what the others did not know, and all of that, under the panel's confirmations.
     """
     require(user, change.network_id, Role.ENGINEER)
     only = agreed(change).unknown if gaps else []
     if gaps and not only:
         raise Error("No question is left at “I don't know”, so there is no gap to fill.")
     fields = {"tables": _keys(change, tables), "weight": _weight(weight), "only": only}
+    fields["tolerance"] = 0 if gaps else _tolerance(tolerance)
     with transaction.atomic():
         update(change)
         return _create(user, change, name=name, email=email, **fields)
 
 
 @transaction.atomic
-def assign_self(user: User, change: ChangeRequest) -> Assignment:
-    """The user's own assignment in this request, which is created if they have none."""
+def assign_self(user: User, change: ChangeRequest, tolerance: float = 0) -> Assignment:
+    """The user's own assignment in this request. If they have none, it is created with this tolerance."""
     require(user, change.network_id, Role.ENGINEER)
     update(change)
-    return change.assignments.filter(user=user).first() or _create(user, change, name=str(user), user=user)
+    own = change.assignments.filter(user=user).first()
+    return own or _create(user, change, name=str(user), user=user, tolerance=_tolerance(tolerance))
 
 
 def _create(creator: User, change: ChangeRequest, **fields: Any) -> Assignment:
@@ -79,7 +84,7 @@ def _create(creator: User, change: ChangeRequest, **fields: Any) -> Assignment:
 
 
 def edit_assignment(user: User, assignment: Assignment, revision: int | None = None, **fields: Any) -> None:
-    """Set any of `name`, `email`, `tables`, `weight` and `set_aside`, if the assignment is still at `revision`.
+    """Set any of `name`, `email`, `tables`, `weight`, `tolerance` and `set_aside`, if it is still at `revision`.
 
     A link that was mailed to an address stops working when the address is corrected.
     """
@@ -91,13 +96,15 @@ def edit_assignment(user: User, assignment: Assignment, revision: int | None = N
         fields["tables"] = _keys(change, fields["tables"])
     if "weight" in fields:
         _weight(fields["weight"])
+    if _tolerance(fields.get("tolerance", 0)) and assignment.only:
+        raise Error(f"{assignment.name} fills gaps, which are all asked, so this assignment takes no tolerance.")
     with transaction.atomic():
         update(change)
         revisions.advance(assignment, revision)
         assignment.refresh_from_db(fields=[*fields, "saves", "mailed_at"])
         changed = {field: value for field, value in fields.items() if value != getattr(assignment, field)}
         has_spoken = assignment.saves or assignment.confirmations.exists()
-        if changed.keys() & {"weight", "set_aside"} or ("tables" in changed and has_spoken):
+        if changed.keys() & {"weight", "set_aside"} or (changed.keys() & {"tables", "tolerance"} and has_spoken):
             drop_proposal(change)
         if "name" in changed:
             Panel.objects.filter(change=change).update(overview=None)
@@ -121,6 +128,12 @@ def _keys(change: ChangeRequest, tables: Sequence[str]) -> list[str]:
     if strangers := [name for name in tables if name not in sheets]:
         raise Error(f"The request asks nothing about {quoted(strangers)}. Its tables are {quoted(sheets) or 'none'}.")
     return sorted({sheets[name].node.key for name in tables})
+
+
+def _tolerance(tolerance: float) -> float:
+    if not 0 <= tolerance <= WIDEST_TOLERANCE:
+        raise Error(f"A tolerance lies between 0, which asks every row, and {WIDEST_TOLERANCE}.")
+    return tolerance
 
 
 def _weight(weight: float) -> float:
