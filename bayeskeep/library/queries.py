@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from bayeskeep.library.values import AnyNetwork, as_network
 from networks.core import inference
 from networks.core.inference import Evidence, Solution
@@ -104,5 +106,8 @@ def run_case(
     >>> verdict.passed, round(verdict.probability, 2)
     (False, 0.83)
     """
-    findings = {name: (held,) if isinstance(held, str) else tuple(held) for name, held in evidence.items()}
+    findings = {
+        name: (held,) if isinstance(held, str | float | int | np.number) else tuple(held)
+        for name, held in evidence.items()
+    }
     return run(Case("", findings, target, tuple(outcomes), range, tuple(order or ())), as_network(network))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
+from elicitation.core.follow_rules import following_rules
 from elicitation.core.operations import Operation
 from elicitation.core.working_copy import WorkingCopy
 from groundwork import limits
@@ -34,10 +35,11 @@ def in_order(operations: Sequence[Operation]) -> list[tuple[int, Operation]]:
 
 @contextmanager
 def doing(draft: WorkingCopy, index: int, operation: Operation) -> Iterator[None]:
-    """Tell the working copy which operation is being applied, and name that operation in any refusal."""
+    """Tell the working copy which operation is being applied, have the rules follow it, and name it in any refusal."""
     draft.operation = index
     try:
-        yield
+        with following_rules(draft, operation.keeps_rules):
+            yield
     except Error as error:
         raise type(error)(f"Operation {index + 1} cannot be done ({operation}). {error}") from None
 

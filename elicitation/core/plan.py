@@ -15,6 +15,7 @@ from typing import Any, Literal
 from propcache import cached_property
 
 from elicitation.core.apply_operations import perform
+from elicitation.core.follow_rules import RuleGap, rule_gaps
 from elicitation.core.operations import Operation, read_operations
 from elicitation.core.questions import stopping
 from elicitation.core.questions.answers import Answers, Numbers, Questionnaire
@@ -136,6 +137,11 @@ class Plan:
             for outcome, key in zip(node.outcomes, node.outcome_keys, strict=True)
             if (node.key, key) in born and len(born[node.key, key].sources) < 2
         ]
+
+    @cached_property
+    def rule_gaps(self) -> list[RuleGap]:
+        """The rules that no longer give their tables, each with what it lacks. A `set_rule` can supply that."""
+        return rule_gaps(self.draft)
 
     def successors(self, node_key: str, outcome_key: str) -> tuple[str, ...]:
         """The keys of what an outcome of the base has become: itself, its parts, a merged outcome, or nothing."""

@@ -1,7 +1,8 @@
 """Helpers that the operations share, to change one node's outcomes, parents or table, and to find its fillers."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -11,13 +12,21 @@ from networks.core.node import Array, Node, filler
 from networks.core.origins import Origin, Stamps, origins_of, stamps
 
 
-def with_outcomes(node: Node, outcomes: Iterable[int | tuple[str, str]]) -> Node:
-    """The node with these outcomes, each the index of a present one or a new name and key. The table is untouched."""
+def with_outcomes(node: Node, outcomes: Iterable[int | tuple[str, str]], numbers: Sequence[Any] = ()) -> Node:
+    """The node with these outcomes, each the index of a present one or a new name and key. The table is untouched.
+
+    A numeric node needs `numbers`: the value or the interval of each outcome that has a new key.
+    """
     present = list(zip(node.outcomes, node.outcome_keys, node.outcome_titles, strict=True))
     names, keys, titles = zip(*(present[o] if isinstance(o, int) else (*o, "") for o in outcomes), strict=True)
     if twice := [name for name in node.outcomes if names.count(name) > 1]:
         raise Error(f'"{node.name}" already has an outcome "{twice[0]}". Choose another name.')
-    return replace(node, outcomes=names, outcome_keys=keys, outcome_titles=titles)
+    details = node.details_by_outcome(keys)
+    if numbers:
+        field, new = "values" if node.values else "intervals", (key for key in keys if key not in node.outcome_keys)
+        known = dict(zip((*node.outcome_keys, *new), (*getattr(node, field), *numbers), strict=True))
+        details[field] = tuple(known[key] for key in keys)
+    return replace(node, outcomes=names, outcome_keys=keys, outcome_titles=titles, **details)
 
 
 def without_parent(node: Node, name: str) -> Node:

@@ -59,6 +59,8 @@ class WorkingCopy:
         """The tables that an expert must complete, by their nodes' keys."""
         self.stated: set[str] = set()
         """The nodes whose fillers the request itself states or accepts."""
+        self.rules: dict[str, tuple[Node, tuple[Node, ...]]] = {}
+        """By key, each node that has or has outgrown a rule, with its parents, as they were when the rule last held."""
         self.lineage = Lineage()
         self.born: dict[tuple[str, str], FirstIdentity] = {}
         """For a node and each outcome that the request makes. A new node has an entry with an empty outcome."""

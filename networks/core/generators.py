@@ -10,6 +10,7 @@ Its `repr` is part of the table's digest, so never rename its class or its field
 """
 
 from networks.core.noisy_max import NoisyMax
+from networks.core.rules.rule import TableRule
 
-Generator = NoisyMax
-GENERATORS = {kind.tag: kind for kind in (NoisyMax,)}
+Generator = NoisyMax | TableRule
+GENERATORS = {kind.tag: kind for kind in (NoisyMax, TableRule)}

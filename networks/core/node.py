@@ -118,7 +118,8 @@ class Node:
     @property
     def nbytes(self) -> int:
         """About how much memory the node takes, which is what the cache charges for it."""
-        return 1_500 + len(self.description) + 200 * len(self.outcomes) + self.table.nbytes + self.origins.nbytes
+        tables = self.table.nbytes * (2 if self.generator else 1)  # A generator may keep its own copy.
+        return 1_500 + len(self.description) + 200 * len(self.outcomes) + tables + self.origins.nbytes
 
     @property
     def rows(self) -> Array:

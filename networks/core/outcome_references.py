@@ -5,7 +5,7 @@ of keys, and the reference then gains a meaning for the new set. It keeps its ea
 revert.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import compress
 
 import numpy as np
@@ -13,9 +13,11 @@ import numpy as np
 from groundwork.errors import Error
 from groundwork.shapes import Shape
 from groundwork.wording import quoted
+from networks.core.inference.evidence import allowed
 from networks.core.lineage import Lineage
 from networks.core.network import Network
 from networks.core.node import Node
+from networks.core.scales import number_in
 
 
 class Meaning(Shape):
@@ -35,8 +37,15 @@ class OutcomeReference(Shape):
     """The node's name at the time, for saying that it is gone."""
     meanings: tuple[Meaning, ...]
     """The latest first."""
+    numbers: tuple[float, ...] = ()
+    """Numbers that were given in place of outcomes. They count while the node is numeric, so a split narrows them."""
 
-    def on(self, network: Network) -> tuple[str, tuple[str, ...]]:
+    def on(self, network: Network) -> tuple[str, tuple[str | float, ...]]:
+        """The name of the node in `network`, and the numbers or else the names of the outcomes."""
+        node = network.source.by_key.get(self.key)
+        return (node.name, self.numbers) if node and node.is_numeric and self.numbers else self.outcomes_on(network)
+
+    def outcomes_on(self, network: Network) -> tuple[str, tuple[str, ...]]:
         """The names of the node and of the outcomes in `network`."""
         node = network.source.by_key.get(self.key)
         if node is None:
@@ -50,8 +59,12 @@ class OutcomeReference(Shape):
         return node.name, tuple(name for key, name in names.items() if key in meaning.chosen)
 
 
-def reference_to(node: Node, outcomes: Iterable[str]) -> OutcomeReference:
-    return OutcomeReference(key=node.key, name=node.name, meanings=(_meaning(node, outcomes),))
+def reference_to(node: Node, found: Sequence[str | float]) -> OutcomeReference:
+    """A reference to outcomes, which are given by their names or by numbers."""
+    numbers = [number for item in found if (number := number_in(node, item)) is not None]
+    meaning = _meaning(node, compress(node.outcomes, allowed(node, found)))
+    kept = tuple(numbers) if len(numbers) == len(found) else ()
+    return OutcomeReference(key=node.key, name=node.name, meanings=(meaning,), numbers=kept)
 
 
 def carried(reference: OutcomeReference, before: Network, after: Network, lineage: Lineage) -> OutcomeReference:
@@ -63,7 +76,7 @@ def carried(reference: OutcomeReference, before: Network, after: Network, lineag
     if node is None or lineage.sources(node.key, node.outcome_keys) == set(node.outcome_keys):
         return reference
     try:
-        name, outcomes = reference.on(before)
+        name, outcomes = reference.outcomes_on(before)
     except Error:
         return reference
     try:
@@ -71,7 +84,7 @@ def carried(reference: OutcomeReference, before: Network, after: Network, lineag
         meaning = _meaning(node, compress(node.outcomes, chosen))
     except Error as error:
         meaning = Meaning(among=node.outcome_keys, chosen={}, lost=str(error))
-    return OutcomeReference(key=reference.key, name=node.name, meanings=(meaning, *reference.meanings))
+    return reference.model_copy(update={"name": node.name, "meanings": (meaning, *reference.meanings)})
 
 
 def _meaning(node: Node, outcomes: Iterable[str]) -> Meaning:

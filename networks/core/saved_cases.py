@@ -13,6 +13,7 @@ from networks.core.inference.evidence import allowed, masks_of
 from networks.core.network import Network
 from networks.core.node import Array, Kind, Node
 from networks.core.number_text import percent_text
+from networks.core.scales import amount, number_in
 
 TOLERANCE = 1e-9
 """An exact operation moves a probability by rounding alone, which must not push it over the end of a range."""
@@ -21,8 +22,8 @@ TOLERANCE = 1e-9
 @dataclass(frozen=True)
 class Case:
     name: str
-    evidence: Mapping[str, tuple[str, ...]]
-    """Each node is in one of the listed outcomes."""
+    evidence: Mapping[str, tuple[str | float, ...]]
+    """Each node is in one of the listed outcomes, or has one of the listed numbers."""
     target: str
     outcomes: tuple[str, ...]
     """The target's outcomes whose probabilities are added up."""
@@ -55,6 +56,8 @@ def check_case(case: Case, network: Network) -> None:
     if target.name in case.evidence:
         raise Error(f'"{target.name}" is both the target and a finding. Leave it out of the findings.')
     allowed(target, case.outcomes)
+    for outcome in case.outcomes:
+        target.index(outcome)  # A number can be a finding, but no target.
     if case.order:
         decision_order(network, case.order)
     if case.range and not 0 <= case.range[0] <= case.range[1] <= 1:
@@ -96,7 +99,7 @@ def run(case: Case, network: Network) -> Verdict:
     return Verdict(p)
 
 
-def findings_in_words(evidence: Mapping[str, tuple[str, ...]], network: Network) -> list[str]:
+def findings_in_words(evidence: Mapping[str, tuple[str | float, ...]], network: Network) -> list[str]:
     return [_statement(network[name], outcomes) for name, outcomes in evidence.items()]
 
 
@@ -109,5 +112,6 @@ def described(case: Case, network: Network) -> tuple[list[str], str]:
     return findings, f"{_statement(network[case.target], case.outcomes)} should be {expected}"
 
 
-def _statement(node: Node, outcomes: tuple[str, ...]) -> str:
-    return f"{node.label} = {listed((node.label_of(outcome) for outcome in outcomes), 'or')}"
+def _statement(node: Node, found: tuple[str | float, ...]) -> str:
+    words = (node.label_of(str(o)) if (n := number_in(node, o)) is None else amount(n, node.unit) for o in found)
+    return f"{node.label} = {listed(words, 'or')}"

@@ -12,6 +12,7 @@ from groundwork.names import name_fault
 from groundwork.wording import quoted, row_name, suggestion
 from networks.core.network import Network
 from networks.core.node import Kind, Node
+from networks.core.scales import check_scale
 
 EXACT = 1e-12
 """Normalising a row this close to one would only alter the last bits of a file that is read and written again."""
@@ -42,6 +43,8 @@ def check_node(network: Network, node: Node) -> int:
     """Check one node's names and parents, and give the number of entries in its table."""
     _check_names(node)
     _check_parents(network, node)
+    if node.is_numeric:
+        check_scale(node)
     return table_size(node.name, table_shape(network, node)) if node.has_table else 0
 
 

@@ -14,7 +14,7 @@ from groundwork.cache import CACHE, cached
 from groundwork.shapes import parse
 from networks import models
 from networks.core.formats.bayeskeep_json.node import read_details
-from networks.core.generators import GENERATORS
+from networks.core.generators import GENERATORS, Generator
 from networks.core.labels import distinctly_labelled
 from networks.core.network import Network
 from networks.core.node import Kind, Node
@@ -129,8 +129,12 @@ def _from_row(row: Any, outcomes: list[tuple[str, ...]], names: dict[str, str], 
         description=row.description,
         position=row.position_json and tuple(orjson.loads(row.position_json)),
         weights=None if row.weights is None else tuple(row.weights),
-        # A row that names no kind holds noisy-MAX parameters.
-        generator=(made := row.cpt__generator) and parse(GENERATORS[made.get("kind", "noisy_max")], made, "A table"),
+        generator=row.cpt__generator and _generator(**row.cpt__generator),
         **read_details(row.details or {}),
     )
     return _Stored(row.rank, row.pk, row.fitted, row.observed, parents, node)
+
+
+def _generator(kind: str = "noisy_max", **fields: Any) -> Generator:
+    """A row that names no kind holds noisy-MAX parameters."""
+    return parse(GENERATORS[kind], fields, "A stored table")

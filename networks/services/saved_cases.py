@@ -50,7 +50,7 @@ def cases_after(base: Version, proposed: NetworkValue, lineage: Lineage) -> list
 
 def remains_of(version: Version, saved: SavedCase) -> Case:
     """The case without whatever `version` no longer has, as a start for mending it."""
-    found = []
+    found: list[tuple[str, Any]] = []
     for reference in _references(saved):
         try:
             found.append(reference.on(load(version)))
@@ -154,7 +154,8 @@ def _carried(saved: SavedCase, base: Version, after: NetworkValue, lineage: Line
 
 def _resolved(saved: SavedCase, references: Sequence[OutcomeReference], network: NetworkValue) -> Case | Error:
     try:
-        (target, outcomes), *evidence = (reference.on(network) for reference in references)
+        target, outcomes = references[0].outcomes_on(network)
+        evidence = [reference.on(network) for reference in references[1:]]
     except Error as error:
         return error
     return Case(saved.name, dict(evidence), target, outcomes, saved.range, _order(saved, network))

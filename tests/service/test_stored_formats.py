@@ -34,7 +34,7 @@ def test_the_native_file():
     data = (FIXTURES / "0.1.0.json").read_bytes()
     stated, reading = json.loads(data), read_bytes(data, "0.1.0.json")
     assert stated.keys() == NetworkShape.model_fields.keys()
-    assert {key for node in stated["nodes"] for key in node} == NodeInFile.model_fields.keys() - DETAILS.keys()
+    assert {key for node in stated["nodes"] for key in node} == NodeInFile.model_fields.keys() - {*DETAILS, "rule"}
     keys = {key for constraint in stated["constraints"] for key in constraint}
     assert keys == ConstraintShape.model_fields.keys() - {"stated"}  # which that release did not write
 

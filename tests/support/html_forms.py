@@ -30,7 +30,7 @@ class _Reader(HTMLParser):
         elif tag == "option" and ("selected" in attrs or self.opened["name"] not in self.form.values):
             self.form.values[self.opened["name"]] = [attrs["value"]]
         elif tag == "input" and "name" in attrs:
-            is_box = attrs.get("type") == "checkbox"
+            is_box = attrs.get("type") in ("checkbox", "radio")
             values = self.form.unticked if is_box and "checked" not in attrs else self.form.values
             values.setdefault(attrs["name"], []).append(attrs.get("value", "on" if is_box else ""))
 

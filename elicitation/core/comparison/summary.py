@@ -8,10 +8,15 @@ import numpy as np
 from groundwork.wording import counted, listed, quoted
 from integration.core.methods import METHODS
 from networks.core.diff import Diff, TableDiff
-from networks.core.node import DETAIL_NOUNS, Kind, Node
+from networks.core.directions import direction_in_words, stated_directions
+from networks.core.node import DETAIL_NOUNS, DETAILS, Kind, Node
 from networks.core.origins import Origin, origins_of
+from networks.core.rules.wording import rule_in_words
+from networks.core.scales import scale_in_words
 
 NODES_DESCRIBED = 20
+IN_MEANINGS = ("ordered", "unit", "values", "intervals", "directions")
+"""The details that get sentences of their own."""
 
 
 def summary(diff: Diff) -> list[str]:
@@ -21,6 +26,7 @@ def summary(diff: Diff) -> list[str]:
         *_nodes(source),
         *_arcs(source),
         *_kept_nodes(source),
+        *_meanings(source),
         *_constraints(diff),
         *_entries([table for table in diff.tables if not table.fitted]),
         *_fit(diff),
@@ -89,6 +95,37 @@ def _outcomes(old: Node, new: Node) -> Iterator[str]:
         yield f'Puts the outcomes of "{new.label}" in the order {quoted(new.outcome_labels)}.'
 
 
+def _meanings(diff: Diff) -> Iterator[str]:
+    """The scales, directions and rules that are new, changed or gone."""
+    pairs = [*((None, new) for new in diff.new_nodes), *(pair for pair in diff.kept_nodes if pair[0] is not pair[1])]
+    described = [(new, words) for old, new in pairs if (words := list(_meaning(diff, old, new)))]
+    for _, sentences in described[:NODES_DESCRIBED]:
+        yield from sentences
+    if rest := [node for node, _ in described[NODES_DESCRIBED:]]:
+        yield f"Also changes the scales, directions or rules of {counted(len(rest), 'more node')}: {_labels(rest)}."
+
+
+def _meaning(diff: Diff, old: Node | None, new: Node) -> Iterator[str]:
+    if any(getattr(old, name, DETAILS[name].default) != getattr(new, name) for name in IN_MEANINGS[:-1]):
+        was = f" Before: {scale}." if old and (scale := scale_in_words(old)) else ""
+        yield f'The scale of "{new.label}": {scale_in_words(new) or "none"}.{was}'
+    had = (
+        dict(zip((diff.before[p].key for p in old.parents), stated_directions(diff.before, old), strict=True))
+        if old
+        else {}
+    )
+    for parent, sign in zip(map(diff.after.__getitem__, new.parents), stated_directions(diff.after, new), strict=True):
+        if sign != had.get(parent.key, 0):
+            gone = f'The influence of "{parent.label}" on "{new.label}" no longer has a stated direction'
+            yield f"{direction_in_words(parent, new, sign) if sign else gone}."
+    if new.generator != (old and old.generator):
+        then, now = rule_in_words(diff.before, old) if old else [], rule_in_words(diff.after, new)
+        if now:
+            yield f'{"Changes the rule of" if then else "Gives a rule to"} "{new.label}": {" ".join(now)}'
+        if replaced := " ".join(sentence for sentence in then if sentence not in now):
+            yield f"Before: {replaced}" if now else f'"{new.label}" no longer follows its rule: {replaced}'
+
+
 def _constraints(diff: Diff) -> Iterator[str]:
     for verb, names in [
         ("Integrates", [new.name for old, new in diff.constraints if new and not old]),
@@ -135,6 +172,7 @@ def _looks(diff: Diff) -> Iterator[str]:
                 [new for old, new in diff.kept_nodes if getattr(old, name) != getattr(new, name)],
             )
             for name, noun in DETAIL_NOUNS.items()
+            if name not in IN_MEANINGS
         ),
     ]:
         if nodes:

@@ -17,6 +17,8 @@ from elicitation.core.operations.growing import AddArc, AddNode, AddOutcomes, Sp
 from elicitation.core.operations.replacing import ReplaceNodes
 from elicitation.core.operations.reversal import RemoveNode, ReverseArc
 from elicitation.core.operations.rows import AcceptFillers, Reassess, SetRows
+from elicitation.core.operations.rules import SetRule
+from elicitation.core.operations.scales import SetDirection, SetScale
 from groundwork import limits
 from groundwork.errors import Error, TooLarge
 from groundwork.shapes import parse
@@ -36,6 +38,9 @@ AnyOperation = (
     | RenameOutcome
     | ReorderOutcomes
     | EditNode
+    | SetScale
+    | SetDirection
+    | SetRule
     | Reassess
     | AcceptFillers
     | SetRows

@@ -65,6 +65,8 @@ Claim = ClaimedRows | ClaimedConstraint
 class BaseOperation(Shape):
     comes_last: ClassVar[bool] = False
     """Whether it is done after all the others, whatever its place in the list, and so uses their new names."""
+    keeps_rules: ClassVar[bool] = False
+    """Whether it only changes outcomes, their numbers or adds parents, so that the rules that it touches follow it."""
 
     @abstractmethod
     def __str__(self) -> str:

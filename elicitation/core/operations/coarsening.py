@@ -30,12 +30,14 @@ from elicitation.core.operations.editing import children_over
 from elicitation.core.tables import derived, rescaled, unassessed, with_outcomes, without_parent
 from elicitation.core.working_copy import Loss, WorkingCopy
 from groundwork.errors import Error
-from groundwork.shapes import Name
+from groundwork.shapes import Name, Number
 from groundwork.wording import quoted
 from networks.core.inference import joint, reachable_fillers, refuse_fillers, with_random_decisions
 from networks.core.network import Network
-from networks.core.node import Array, Kind, Node
+from networks.core.node import Array, Interval, Kind, Node
 from networks.core.origins import Origin
+from networks.core.scales import merged_interval, require_scale
+from networks.core.validation import check_node
 
 
 class RemoveArc(ArcOperation):
@@ -61,10 +63,13 @@ class RemoveArc(ArcOperation):
 
 
 class MergeOutcomes(OutcomeMaker):
+    keeps_rules = True
+
     op: Literal["merge_outcomes"]
     node: Annotated[Name, NODE]
     outcomes: Annotated[Names, Field(min_length=2), OUTCOMES]
     into: Annotated[Name, AS_WRITTEN]
+    value: Annotated[Number | None, Field(description="Where the outcomes have values, the merged one's.")] = None
 
     def __str__(self) -> str:
         return f'Merge the outcomes {quoted(self.outcomes)} of "{self.node}" into "{self.into}"'
@@ -80,7 +85,8 @@ class MergeOutcomes(OutcomeMaker):
         at = merged[0]
         draft.require_assessed([node.name])
         (key,) = draft.outcome_keys(node, self.first_names, [node.outcome_keys[i] for i in merged])
-        new = with_outcomes(node, [(self.into, key) if i == at else i for i in kept])
+        new = with_outcomes(node, [(self.into, key) if i == at else i for i in kept], self._numbers(node, merged))
+        check_node(draft.network, new)
         if node.has_table:
             table, origins = node.table[..., kept], node.origins[..., kept]
             table[..., at], origins[..., at] = node.table[..., merged].sum(axis=-1), Origin.DERIVED
@@ -106,6 +112,12 @@ class MergeOutcomes(OutcomeMaker):
             words += f" The rows for them are {how} in {quoted(child.label for child in children)}."
         total = None if None in losses else sum(filter(None, losses), 0.0)
         draft.losses.append(partial(Loss, draft.operation, total, words))
+
+    def _numbers(self, node: Node, merged: Sequence[int]) -> list[Interval | float | None]:
+        require_scale(node, values=self.value)
+        if node.values and self.value is None:
+            raise Error(f'Each outcome of "{node.name}" needs its value. Give that of "{self.into}".')
+        return [merged_interval(node, merged)] if node.intervals else [self.value] * node.is_numeric
 
 
 def _average(draft: WorkingCopy, child: Node, parent: Node, outcomes: Sequence[int]) -> tuple[Node, Mask, float | None]:
@@ -138,6 +150,8 @@ def _depends_on_policy(network: Network, child: Node, parent: Node) -> bool:
 
 
 class RemoveOutcome(BaseOperation):
+    keeps_rules = True
+
     op: Literal["remove_outcome"]
     node: Annotated[Name, NODE]
     outcome: Annotated[Name, OUTCOME]

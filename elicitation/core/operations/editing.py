@@ -13,6 +13,7 @@ from groundwork import limits
 from groundwork.errors import Error
 from groundwork.shapes import Name, Number, Text
 from groundwork.wording import listed, quoted
+from networks.core.directions import is_turned, turned
 from networks.core.node import Node
 
 Title = Annotated[Text, Field(max_length=limits.NAME_LENGTH)]
@@ -78,6 +79,8 @@ class RenameOutcome(BaseOperation):
 
 
 class ReorderOutcomes(BaseOperation):
+    keeps_rules = True
+
     op: Literal["reorder_outcomes"]
     node: Annotated[Name, NODE]
     outcomes: Annotated[Names, OUTCOMES]
@@ -91,7 +94,10 @@ class ReorderOutcomes(BaseOperation):
         if len(order) < node.width:
             raise Error(f'List every outcome of "{node.name}": {quoted(node.outcomes) or "it has none"}.')
         reordered = _taken(with_outcomes(node, order), -1, order)
-        draft.put(reordered, *children_over(draft, node, order))
+        children = children_over(draft, node, order)
+        if is_turned(node, reordered):
+            reordered, children = turned(reordered, dict(node.directions)), [turned(c, [node.key]) for c in children]
+        draft.put(reordered, *children)
 
 
 def children_over(draft: WorkingCopy, node: Node, outcomes: Sequence[int]) -> list[Node]:

@@ -1,8 +1,8 @@
 """The operations that add an outcome, a node or an arc, or split an outcome. Their tables are left to an expert."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
@@ -20,15 +20,19 @@ from elicitation.core.operations.base import (
     OutcomeMaker,
 )
 from elicitation.core.operations.editing import Appearance
+from elicitation.core.operations.scales import Numbered, Scaled
 from elicitation.core.tables import with_outcomes
 from elicitation.core.working_copy import WorkingCopy
 from groundwork.errors import Error
 from groundwork.shapes import Name, Number
-from groundwork.wording import quoted
+from groundwork.wording import counted, listed, quoted
 from networks.core.node import Kind, Node
+from networks.core.scales import amount, meanings, numbers_for, require_scale, split_interval
 
 
-class AddOutcomes(OutcomeMaker):
+class AddOutcomes(OutcomeMaker, Numbered):
+    keeps_rules = True
+
     op: Literal["add_outcomes"]
     node: Annotated[Name, NODE]
     outcomes: Annotated[Names, Field(min_length=1), AS_WRITTEN]
@@ -43,18 +47,26 @@ class AddOutcomes(OutcomeMaker):
     def apply(self, draft: WorkingCopy) -> None:
         node = draft.network[self.node]
         keys = draft.outcome_keys(node, self.first_names)
-        grown = with_outcomes(node, [*range(len(node.outcomes)), *zip(self.outcomes, keys, strict=True)])
+        require_scale(node, values=self.values, intervals=self.intervals)
+        noun = "value" if node.values else "interval"
+        numbers = numbers_for(node, self.outcomes, self.values or self.intervals, noun) if node.is_numeric else ()
+        grown = with_outcomes(node, [*range(len(node.outcomes)), *zip(self.outcomes, keys, strict=True)], numbers)
         _change_outcomes(draft, grown, TableChange(Cause.NEW_OUTCOMES, draft.operation, node.key, keys))
 
 
 class SplitOutcome(OutcomeMaker):
+    keeps_rules = True
+
     op: Literal["split_outcome"]
     node: Annotated[Name, NODE]
     outcome: Annotated[Name, OUTCOME]
     into: Annotated[Names, Field(min_length=2), AS_WRITTEN]
+    cuts: Annotated[list[Number], Field(description="For an interval, where one part ends and the next begins.")] = []
+    values: Annotated[dict[Name, Number], Field(description="For a value, those of the parts."), AS_WRITTEN] = {}
 
     def __str__(self) -> str:
-        return f'Split the outcome "{self.outcome}" of "{self.node}" into {quoted(self.into)}'
+        cuts = f", at {listed(map(amount, sorted(self.cuts)))}" if self.cuts else ""
+        return f'Split the outcome "{self.outcome}" of "{self.node}" into {quoted(self.into)}{cuts}'
 
     @property
     def new_names(self) -> list[str]:
@@ -64,8 +76,18 @@ class SplitOutcome(OutcomeMaker):
         node = draft.network[self.node]
         at, whole = node.index(self.outcome), node.key_of(self.outcome)
         keys = draft.outcome_keys(node, self.first_names, [whole])
-        grown = with_outcomes(node, [*range(at), *zip(self.into, keys, strict=True), *range(at + 1, node.width)])
+        parts = zip(self.into, keys, strict=True)
+        grown = with_outcomes(node, [*range(at), *parts, *range(at + 1, node.width)], self._numbers(node, at))
         _change_outcomes(draft, grown, TableChange(Cause.SPLIT, draft.operation, node.key, keys, whole))
+
+    def _numbers(self, node: Node, at: int) -> Sequence[Any]:
+        require_scale(node, values=self.values, intervals=self.cuts)
+        if not node.intervals:
+            return numbers_for(node, self.into, self.values, "value") if node.values else ()
+        if len(self.cuts) != len(self.into) - 1:
+            needed = counted(len(self.into) - 1, "cut point")
+            raise Error(f'"{self.outcome}" is {meanings(node)[at]}. Give {needed}, to say where the parts meet.')
+        return split_interval(node, at, self.cuts)
 
     def claims(self, draft: WorkingCopy) -> Iterable[Claim]:
         given = draft.keyed({self.node: self.outcome})
@@ -76,7 +98,9 @@ def _change_outcomes(draft: WorkingCopy, node: Node, change: TableChange) -> Non
     draft.change([node], dict.fromkeys([node.name, *draft.network.children[node.name]], change))
 
 
-class AddNode(OutcomeMaker, Appearance):
+class AddNode(OutcomeMaker, Appearance, Scaled):
+    keeps_rules = True
+
     op: Literal["add_node"]
     node: Annotated[Name, AS_WRITTEN]
     outcomes: Annotated[Names, AS_WRITTEN] = []
@@ -103,7 +127,7 @@ class AddNode(OutcomeMaker, Appearance):
         children = [_with_parent(draft.network[child], node, None) for child in self.children]
         changes = {self.node: TableChange(Cause.NEW_TABLE, draft.operation, key)}
         changes |= dict.fromkeys(self.children, TableChange(Cause.NEW_PARENT, draft.operation, key))
-        draft.change([self.styled(node), *children], changes)
+        draft.change([self.styled(self.scaled(node)), *children], changes)
 
     def claims(self, draft: WorkingCopy) -> Iterable[Claim]:
         return [ClaimedRows(draft.network[child].key) for child in self.children]
@@ -114,6 +138,8 @@ class AddNode(OutcomeMaker, Appearance):
 
 
 class AddArc(ArcOperation):
+    keeps_rules = True
+
     op: Literal["add_arc"]
     weight: Annotated[Number | None, Field(description="The parent's weight, where the child is a sum.")] = None
 
@@ -135,7 +161,8 @@ def _with_parent(child: Node, parent: Node, weight: float | None) -> Node:
     if child.weights is None:
         if weight is not None:
             raise Error(f'"{child.name}" is not a weighted sum, so the arc cannot have a weight.')
-        return replace(child, parents=(*child.parents, parent.name))
+        directions = tuple(pair for pair in child.directions if pair[0] != parent.key)  # of an arc that was removed
+        return replace(child, parents=(*child.parents, parent.name), directions=directions)
     if weight is None or parent.kind is not Kind.UTILITY:
         raise Error(f'"{child.name}" is a weighted sum. Add an arc to it from a utility, with a weight.')
     return replace(child, parents=(*child.parents, parent.name), weights=(*child.weights, weight))

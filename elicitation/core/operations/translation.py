@@ -18,7 +18,7 @@ from networks.core.diff import TableDiff
 from networks.core.formats.bayeskeep_json.node import NodeShape, node_json
 from networks.core.lineage import Lineage
 from networks.core.network import Network
-from networks.core.node import DETAILS, Node
+from networks.core.node import BY_OUTCOME, DETAILS, Node
 from networks.core.origins import origins_of
 
 
@@ -100,6 +100,8 @@ class Translation:
         for field in ("outcomes", "outcome_titles"):
             texts = [dict(zip(node.outcome_keys, getattr(node, field), strict=True)) for node in sides]
             fields[field] = tuple(_merged(*(t[key] for t in texts)) if key in shared else texts[2][key] for key in keys)
+        by_outcome = [node.details_by_outcome(keys) for node in sides]
+        fields |= {field: _merged(*(found[field] for found in by_outcome)) for field in BY_OUTCOME}
         return replace(stated, outcome_keys=keys, **fields)
 
     def _with_merged_rows(self, node: Node, family: Network) -> Node:
@@ -117,7 +119,8 @@ class Translation:
         is_left = ~TableDiff(self.before, family, stated).changed & np.equal(*newer.earlier)
         kept, theirs = is_left.all(axis=1).reshape(*node.table.shape[:-1], 1), arranged(self.target)
         table, origins = np.where(kept, theirs.table, stated.table), np.where(kept, theirs.origins, stated.origins)
-        return replace(stated, table=table, origins=origins)
+        generator = newer.old.generator if kept.all() and not stated.generator else stated.generator
+        return replace(stated, table=table, origins=origins, generator=generator)
 
 
 def _merged(old: Any, theirs: Any, mine: Any) -> Any:

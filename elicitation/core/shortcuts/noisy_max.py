@@ -63,7 +63,8 @@ def saves(sheet: Worksheet, change: TableChange) -> int:
 
 
 def apply(sheet: Worksheet, change: TableChange, confirmed: Confirmed) -> None:
-    known = sheet.table.old.generator if change.cause is Cause.NEW_PARENT else None
+    old = sheet.table.old.generator
+    known = old if isinstance(old, NoisyMax) and change.cause is Cause.NEW_PARENT else None
     if known:
         constant = int(sheet.kept[sheet.along(sheet.axis(change))[0]].argmax())
         off, backwards = [*(order[-1] for order in known.strengths), constant], False

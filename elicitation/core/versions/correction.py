@@ -43,7 +43,8 @@ def spliced(base: Network, operations: Sequence[Json], start: int, stop: int, ne
             made = {key: old for key, old in target.lineage.made.items() if key not in source.lineage.made}
             translation = Translation(source.network, source, target.network, Lineage(made))
             if not operation.comes_last:
-                operation.apply(source)
+                with doing(source, at, operation):
+                    operation.apply(source)
             with doing(target, at, operation):
                 step = operation.translated(translation)
                 if not step.comes_last:

@@ -18,7 +18,7 @@ from elicitation.core.working_copy import WorkingCopy
 from groundwork.wording import counted, row_name
 from networks.core.diff import Diff, TableDiff
 from networks.core.network import Network
-from networks.core.node import DETAIL_NOUNS, Node
+from networks.core.node import BY_OUTCOME, DETAIL_NOUNS, Node
 
 
 class Fact(NamedTuple):
@@ -66,6 +66,10 @@ def _facts(network: Network, key: str) -> dict[Fact, object]:
     }
     for outcome, name, title in zip(node.outcome_keys, node.outcomes, node.outcome_titles, strict=True):
         facts |= {Fact("name", outcome): name, Fact("title", outcome): title}
+    for field in BY_OUTCOME:  # Adding or moving an outcome does not change the others' numbers.
+        facts.pop(Fact(DETAIL_NOUNS[field]), None)
+        items = zip(node.outcome_keys, getattr(node, field), strict=False)
+        facts |= {Fact(DETAIL_NOUNS[field].removesuffix("s"), outcome): item for outcome, item in items}
     for name, weight in zip(node.parents, node.weights or [1] * len(node.parents), strict=True):
         facts[Fact("parents", network[name].key)] = weight
     return {fact: value for fact, value in facts.items() if value != ""}

@@ -187,12 +187,9 @@ class _Edit:
 
     def _looks(self, original: Node, exported: Node, node: Node) -> dict[str, Any]:
         """The texts, position and details to keep. Dropping all titles, joining lines or rounding is no edit."""
-        looks: dict[str, Any] = {
-            field: getattr(
-                node if field in self._saved and getattr(node, field) != getattr(exported, field) else original, field
-            )
-            for field in DETAILS
-        }
+        edited = (field for field in self._saved & DETAILS.keys() if getattr(node, field) != getattr(exported, field))
+        looks: dict[str, Any] = {field: getattr(original, field) for field in DETAILS}
+        looks |= original.details_by_outcome(node.outcome_keys) | {field: getattr(node, field) for field in edited}
         for field in ("title", "description"):
             is_edited = field in self._saved and getattr(node, field).split() != getattr(exported, field).split()
             looks[field] = getattr(node if is_edited else original, field)

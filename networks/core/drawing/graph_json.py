@@ -1,15 +1,18 @@
 """The JSON from which a network's page draws its graph: the nodes and arcs, and the marginals given some evidence."""
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import Any
 
 from networks.core.drawing.layers import Point
 from networks.core.drawing.positions import MOST_BARS, arranged, box, wraps
 from networks.core.inference import Evidence, distributions, expected_utility, marginals, utilities
 from networks.core.inference.diagrams import decisions_of
+from networks.core.inference.evidence import allowed
 from networks.core.network import Network
 from networks.core.node import Kind, Node
 from networks.core.rows import unassessed_rows
+from networks.core.scales import mean_and_spread, number_in
 
 
 def structure(network: Network) -> dict[str, Any]:
@@ -44,14 +47,26 @@ def _drawn(node: Node, centre: Point, is_constrained: bool, is_unassessed: bool)
         "y": centre[1],
         "width": width,
         "height": height,
-    }
+    } | ({"numeric": node.is_numeric, "unit": node.unit} if node.is_numeric or node.unit else {})
 
 
 def beliefs(network: Network, evidence: Evidence, order: Sequence[str] | None) -> dict[str, Any]:
     """Each node's probabilities or expected utility. It is refused whenever `query` is."""
     found = distributions(network, evidence, order)
-    if not network.is_influence_diagram:
-        return {"probabilities": found, "utilities": {}, "expectedUtility": None}
-    total = expected_utility(network, evidence, order)
-    found |= {name: p.tolist() for name, p in marginals(network, evidence, decisions_of(network), order).items()}
-    return {"probabilities": found, "utilities": utilities(network, evidence, order), "expectedUtility": total}
+    shown: dict[str, Any] = {"probabilities": found, "utilities": {}, "expectedUtility": None}
+    if network.is_influence_diagram:
+        shown["expectedUtility"] = expected_utility(network, evidence, order)
+        shown["utilities"] = utilities(network, evidence, order)
+        found |= {name: p.tolist() for name, p in marginals(network, evidence, decisions_of(network), order).items()}
+    numbers = {n.name: _numbers(n, found[n.name], evidence.get(n.name)) for n in network if n.is_numeric}
+    return shown | ({"numbers": numbers} if numbers else {})
+
+
+def _numbers(node: Node, probabilities: Sequence[float], finding: Any) -> dict[str, Any]:
+    """A numeric node's mean and spread, or the number that was measured, and the outcomes that its finding allows."""
+    moments = mean_and_spread(node, probabilities)
+    if finding is None:
+        return {"moments": moments}
+    (first, *others), held = finding, list(compress(node.outcomes, allowed(node, finding)))
+    measured = None if others else number_in(node, first)
+    return {"moments": moments if measured is None else (measured, 0), "found": held}

@@ -36,7 +36,7 @@ class Arrangement:
 
 
 def box(node: Node) -> Size:
-    return WIDTH, HEADING + SECOND_LINE * wraps(node) + BAR * min(node.width, MOST_BARS)
+    return WIDTH, HEADING + SECOND_LINE * wraps(node) + BAR * (min(node.width, MOST_BARS) + node.is_numeric)
 
 
 def wraps(node: Node) -> bool:

@@ -9,8 +9,10 @@ from groundwork.errors import Error
 from groundwork.wording import listed
 from networks.core.network import Network
 from networks.core.node import Kind, Node
+from networks.core.scales import number_in, outcome_at
 
-Evidence = Mapping[str, str | Sequence[str]]
+Evidence = Mapping[str, str | float | Sequence[str | float]]
+"""For each observed node, its outcome or those that it may have. On a numeric node, a number stands for its outcome."""
 Mask = NDArray[np.bool_]
 Masks = dict[str, Mask]
 """Findings as inference uses them: for each observed node, which of its outcomes are allowed."""
@@ -45,6 +47,8 @@ def masks_of(network: Network, evidence: Evidence | None) -> Masks:
 
 def allowed(node: Node, found: object) -> Mask:
     outcomes: list = list(found) if isinstance(found, list | tuple | set | frozenset) else [found]
+    if node.is_numeric:
+        outcomes = [o if (n := number_in(node, o)) is None else node.outcomes[outcome_at(node, n)] for o in outcomes]
     if not outcomes or not all(isinstance(outcome, str) for outcome in outcomes):
         raise Error(
             f'The finding on "{node.name}" must be the name of an outcome, such as "{node.outcomes[0]}", '

@@ -13,9 +13,11 @@ from groundwork import limits
 from groundwork.errors import Error
 from groundwork.shapes import Name, Number, Shape, Text, parse
 from groundwork.wording import quoted
+from networks.core.generators import Generator
 from networks.core.node import DETAILS, Array, Direction, Kind, Node
 from networks.core.noisy_max import NoisyMax
 from networks.core.origins import Origin, Stamps, origins_of
+from networks.core.rules.rule import TableRule, check_fits
 from networks.core.validation import repeated, table_size
 
 _ORIGINS = {origin.label: origin for origin in Origin}
@@ -56,6 +58,7 @@ class NodeInFile(Shape):
     table: Entries[Annotated[float, Field(strict=True)]] | None = None
     weights: Items[Number] | None = None
     noisy_max: NoisyMaxShape | None = None
+    rule: TableRule | None = None
     title: Text = ""
     outcome_titles: Items[Text] = []
     description: Text = ""
@@ -158,7 +161,10 @@ def read_origins(name: str, runs: OriginRuns, sizes: tuple[int, ...]) -> Stamps:
     return np.repeat(np.array([_ORIGINS[label] for label in labels], np.uint32), lengths).reshape(sizes)
 
 
-def read_generator(shape: NodeInFile, sizes: tuple[int, ...]) -> NoisyMax | None:
+def read_generator(shape: NodeInFile, sizes: tuple[int, ...]) -> Generator | None:
+    if shape.rule:
+        check_fits(shape.rule, shape.name, sizes, len(shape.outcomes))
+        return shape.rule
     if not (stated := shape.noisy_max):
         return None
     rows = [stated.leak, *(row for effect in stated.effects for row in effect)]

@@ -347,6 +347,9 @@ def test_limits_are_checked_before_allocating(monkeypatch):
 
 def test_every_operation_reads_as_a_sentence():
     sentences = {
+        'Give the outcomes of "n" values, in m': op("set_scale", node="n", unit="m", values={"a": 1}),
+        'State that the arc from "a" to "b" is rising': op("set_direction", parent="a", child="b", direction="rising"),
+        'Give the table of "n" by a rule: a * 2': op("set_rule", node="n", rule="formula", formula="a * 2"),
         'Add the outcome "hail" to "rain"': HAIL,
         'Split the outcome "a" of "n" into "b" and "c"': op("split_outcome", node="n", outcome="a", into=["b", "c"]),
         'Add the decision "n"; outcomes: "a"': op("add_node", node="n", outcomes=["a"], kind="decision"),

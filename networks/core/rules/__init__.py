@@ -1,0 +1,5 @@
+"""Rules that give a node's whole table, such as "yes if any parent is yes", a weighted score or a formula.
+
+`rule` has the stored value and its table, `statement` the same in names, `formula` the safe arithmetic, `wording` the
+sentences for people, and `find_rule` the search for a rule behind a given table.
+"""

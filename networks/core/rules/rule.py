@@ -1,0 +1,166 @@
+"""A rule as a node keeps it, and the table that it gives.
+
+Every rule takes the same three steps. Each outcome of each parent has a *score*. A row's scores are combined into one
+*result*. The node then has the outcome in whose *band* the result lies or, if it is a utility, the result itself.
+With a *spread*, the result is the mean of a normal distribution that is cut off outside the bands, as in ranked nodes.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+from math import prod
+from typing import Annotated, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from propcache import cached_property
+from pydantic import ConfigDict, Field
+from scipy.special import ndtr
+
+from groundwork.errors import Error, TooLarge
+from groundwork.shapes import Number, Text
+from networks.core.rules.formula import evaluate, names_in, renamed, terms_in, tidied
+
+Combine = Literal["any", "all", "at_least", "worst", "best", "score", "formula"]
+GATES, EXTREMES = ("any", "all", "at_least"), ("worst", "best")
+Band = tuple[Number | None, Number | None]
+"""From its low end up to its high end, which belongs to it only if no band lies higher. `None` is an open end."""
+Spread = Annotated[Number, Field(ge=0)]
+Whole = Annotated[int, Field(strict=True, ge=0, le=1_000_000)]
+
+MOST_POINTS, MOST_STEPS = 256, 100_000_000
+"""The points at which a formula is tried in one row, and its terms times the table's rows."""
+
+
+@dataclass(frozen=True)
+class TableRule:
+    """What a table was made from. Its lists run over the node's parents and outcomes, in their order."""
+
+    tag = "rule"
+    __pydantic_config__ = ConfigDict(extra="forbid")
+
+    combine: Combine
+    scores: tuple[tuple[Number, ...], ...]
+    """For any, all and at least, 1 for an outcome that counts and otherwise 0. For an interval, its middle."""
+    bands: tuple[Band, ...] = ()
+    """One for each of the node's outcomes, so none for a utility."""
+    spread: Spread = 0.0
+    k: Whole = 0
+    """How many parents must count, for at least."""
+    results: tuple[Whole, ...] = ()
+    """For any, all and at least, the indices of the outcomes for when the condition fails and for when it holds."""
+    weights: tuple[Number, ...] = ()
+    formula: Text = ""
+    """It calls the parents x0, x1 and so on."""
+    widths: tuple[tuple[Number, ...], ...] = ()
+    """For a formula, the width of the interval around each score."""
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return (*map(len, self.scores), len(self.bands) or 1)
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it has all that its kind needs, which a rule from a file may not."""
+        if self.combine in GATES:
+            return len(self.results) == 2 and max(self.results) < len(self.bands) and bool(self.scores)
+        if self.combine in EXTREMES:
+            ranks = set(range(len(self.bands)))
+            return bool(self.scores) and all(ranks.issuperset(scores) for scores in self.scores)
+        if self.combine == "formula":
+            names = {f"x{axis}" for axis in range(len(self.scores))}
+            return tuple(map(len, self.widths)) == self.shape[:-1] and names.issuperset(names_in(self.formula))
+        return len(self.weights) == len(self.scores)
+
+    def table(self) -> NDArray[np.float64]:
+        """The table. A row holds NaN if its result is no number, or lies in no band."""
+        return self._table
+
+    def row_results(self) -> NDArray[np.float64]:
+        """Each row's result, with shape (*parents, points). Only a formula over intervals has more than one point."""
+        sizes = self.shape[:-1]
+        scores = [_along(axis, len(sizes), values) for axis, values in enumerate(self.scores)]
+        with np.errstate(all="ignore"):
+            if self.combine == "formula":
+                found = self._formula_results(scores)
+            elif self.combine == "score":
+                found = sum(map(np.multiply, self.weights, scores), np.zeros(1))
+            elif self.combine in EXTREMES:
+                found = reduce(np.minimum if self.combine == "worst" else np.maximum, scores)
+            else:
+                needed = {"any": 1, "all": len(scores)}.get(self.combine, self.k)
+                found = np.where(sum(scores) >= needed, float(self.results[1]), float(self.results[0]))
+        return np.broadcast_to(tidied(found), (*sizes, found.shape[-1]))
+
+    def with_parents_in(self, order: Sequence[int]) -> "TableRule":
+        def turned(items: tuple) -> tuple:
+            return items and tuple(items[i] for i in order)
+
+        formula = self.formula and renamed(self.formula, lambda name: f"x{order.index(int(name[1:]))}")
+        return replace(
+            self, scores=turned(self.scores), weights=turned(self.weights), widths=turned(self.widths), formula=formula
+        )
+
+    def with_parent_outcomes(self, axis: int, indices: Sequence[int]) -> "TableRule":
+        def taken(lists: tuple) -> tuple:
+            return tuple(tuple(items[i] for i in indices) if at == axis else items for at, items in enumerate(lists))
+
+        return replace(self, scores=taken(self.scores), widths=taken(self.widths))
+
+    @cached_property
+    def _table(self) -> NDArray[np.float64]:
+        """Cached, since a node checks its table against its rule whenever it is copied."""
+        results = self.row_results()
+        results = np.where(np.isfinite(results), results, np.nan)[..., None]
+        if not self.bands:
+            return np.asarray(results.mean(axis=-2))
+        low, high = ends_of(self.bands)
+        with np.errstate(all="ignore"):
+            if self.spread:
+                below, above = (low - results) / self.spread, (high - results) / self.spread
+                # Far above the mean, the difference of two values near 1 would lose all its digits.
+                side = np.where(below > 0, -1, 1)
+                mass = abs(ndtr(side * above) - ndtr(side * below))
+            else:
+                mass = (low <= results) & ((results < high) | ((results == high) & (high == high.max())))
+            return np.asarray((mass / mass.sum(axis=-1, keepdims=True)).mean(axis=-2))
+
+    def _formula_results(self, scores: list[NDArray[np.float64]]) -> NDArray[np.float64]:
+        """An interval stands for all its numbers alike, so the formula is tried at points that fill the row's box."""
+        terms, rows = terms_in(self.formula), prod(self.shape[:-1])
+        if terms * rows > MOST_STEPS:
+            raise TooLarge(f"The formula's {terms} terms in {rows:,} rows pass the limit of {MOST_STEPS:,} steps.")
+        axes = [int(name[1:]) for name in names_in(self.formula)]
+        wide = [axis for axis in axes if any(self.widths[axis])]
+        points = max(1, min(MOST_POINTS, 8_000 // terms, 1_000_000 // prod(self.shape)))
+        values = {f"x{axis}": scores[axis] for axis in axes}
+        for axis, offsets in zip(wide, _lattice(len(wide), points), strict=True):
+            values[f"x{axis}"] = scores[axis] + _along(axis, len(scores), self.widths[axis]) * offsets
+        return np.atleast_1d(evaluate(self.formula, values))
+
+
+def ends_of(bands: Sequence[Band]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """The low ends and the high ends, with infinity for those that are open."""
+    ends = np.array(bands, float)
+    low, high = np.where(np.isnan(ends), [-np.inf, np.inf], ends).T
+    return low, high
+
+
+def check_fits(rule: TableRule, name: str, shape: tuple[int, ...], outcomes: int) -> None:
+    if rule.shape != shape or len(rule.bands) != outcomes or not rule.is_whole:
+        raise Error(f'The rule of "{name}" does not fit its parents and outcomes.')
+
+
+def _along(axis: int, axes: int, values: Sequence[float]) -> NDArray[np.float64]:
+    """The values on one of the parents' axes, with a last axis for the points."""
+    return np.array(values, float).reshape([-1 if at == axis else 1 for at in range(axes + 1)])
+
+
+def _lattice(dimensions: int, points: int) -> NDArray[np.float64]:
+    """Points that fill the cube from -0.5 to 0.5 evenly, one in each slice of each dimension, by Roberts' sequence."""
+    ratio = 2.0
+    for _ in range(50):  # the root of ratio ** dimensions = ratio + 1
+        ratio = (1 + ratio) ** (1 / max(dimensions, 2))
+    steps = np.round(ratio ** -np.arange(dimensions)[:, None] % 1, 9)
+    places = (np.arange(points) * steps % 1).argsort(axis=1, kind="stable").argsort(axis=1)
+    return np.asarray((places + 0.5) / points - 0.5)

@@ -1,0 +1,214 @@
+"""Each kind of rule gives the table that working through its rows one by one gives."""
+
+import json
+from itertools import product
+
+import numpy as np
+import pytest
+from scipy.stats import norm, truncnorm
+
+import bayeskeep as bk
+from groundwork.errors import Error
+from networks.core.formats import read_bytes, write_bytes
+from networks.core.network import Network
+from networks.core.rules.find_rule import find_rule
+from networks.core.rules.formula import evaluate
+from networks.core.rules.wording import rule_in_words
+from networks.services.load_version import load
+from tests.support.networks import node, random_network
+from tests.support.operations import done, op, origins
+from tests.support.rules import COUNTING, LEVELS, RULES, SCORES, pond, pond_with_worth
+
+GRADES = ["poor", "fair", "good"]
+
+
+def counting(cover, depth):
+    return (cover in COUNTING["cover"]) + (depth in COUNTING["depth"])
+
+
+def score(cover, depth):
+    return 2 * SCORES["cover"][cover] + SCORES["depth"][depth]
+
+
+BY_HAND = {
+    "any": lambda *row: "good" if counting(*row) else "poor",
+    "all": lambda *row: "good" if counting(*row) == 2 else "fair",
+    "at_least": lambda *row: "good" if counting(*row) >= 2 else "poor",
+    "worst": lambda cover, depth: min(cover, LEVELS["depth"][depth], key=GRADES.index),
+    "best": lambda cover, depth: max(cover, LEVELS["depth"][depth], key=GRADES.index),
+    "score": lambda *row: "good" if score(*row) >= 7 else "fair" if score(*row) >= 2 else "poor",
+}
+ROWS = list(product(GRADES, ["shallow", "middling", "deep"]))
+
+
+@pytest.mark.parametrize("kind", BY_HAND)
+def test_a_rule_gives_each_row_and_asks_nothing(kind):
+    habitat = done(pond(), RULES[kind] | {"spread": 0})["habitat"]
+    assert habitat.rows.tolist() == [[float(o == BY_HAND[kind](*row)) for o in GRADES] for row in ROWS]
+    assert set(np.ravel(origins(habitat))) == {"derived"}
+
+
+@pytest.mark.parametrize("kind", ["any", "worst", "best"])
+def test_a_spread_is_a_truncated_normal_over_the_steps(kind):
+    rows = done(pond(), RULES[kind] | {"spread": 0.7})["habitat"].rows
+    for found, row in zip(rows, ROWS, strict=True):
+        mean = GRADES.index(BY_HAND[kind](*row))
+        ranked = truncnorm((-0.5 - mean) / 0.7, (2.5 - mean) / 0.7, mean, 0.7)
+        assert found == pytest.approx(np.diff(ranked.cdf([-0.5, 0.5, 1.5, 2.5])))
+
+
+def test_a_spread_of_a_score_is_in_points():
+    rows = done(pond(), RULES["score"] | {"spread": 1.5})["habitat"].rows
+    assert rows == pytest.approx(
+        np.array([np.diff(norm(score(*row), 1.5).cdf([-np.inf, 2, 7, np.inf])) for row in ROWS])
+    )
+
+
+def test_the_worst_outcome_may_be_the_last():
+    assert np.array_equal(
+        done(pond(), RULES["worst"] | {"worst": "good"})["habitat"].table,
+        done(pond(), RULES["best"] | {"spread": 0})["habitat"].table,
+    )
+
+
+def test_a_formula_spreads_each_interval_evenly():
+    network = pond().with_nodes([node("ponds", "one two four", [0.5, 0.3, 0.2], intervals=((0, 1), (1, 3), (3, 4)))])
+    found, rng = done(network, RULES["formula"])["volume"].rows, np.random.default_rng(0)
+    for row, box in zip(found, product(network["depth"].intervals, network["ponds"].intervals), strict=True):
+        volumes = rng.uniform(*box[0], 100_000) * rng.uniform(*box[1], 100_000)
+        assert row == pytest.approx(np.histogram(volumes, [0, 2, 6, 99])[0] / 100_000, abs=0.02)
+
+
+def test_a_formula_over_values_is_exact_at_a_threshold():
+    tenths = [node(name, "a b", [0.5, 0.5], values=(0.1, 0.7)) for name in ("x", "y z")]
+    network = Network.of("", [*tenths, node("sum", "low high", np.full((2, 2, 2), 0.5), ["x", "y z"])])
+    rule = op("set_rule", node="sum", rule="formula", formula='x + "y z"', thresholds={"high": 0.8})
+    assert done(network, rule)["sum"].rows[:, 1].tolist() == [0, 1, 1, 1]
+
+
+def test_a_utility_takes_a_formula_or_a_score():
+    worth = done(pond_with_worth(), op("set_rule", node="worth", rule="formula", formula="10 * depth - ponds^2"))[
+        "worth"
+    ]
+    assert worth.rows[:, 0] == pytest.approx([10 * d - n**2 for d, n in product([0.5, 1.5, 3], [1, 2, 4])])
+    scores = {"depth": SCORES["depth"], "ponds": {"one": 5, "two": 6, "four": 7}}
+    worth = done(pond_with_worth(), op("set_rule", node="worth", rule="score", scores=scores))["worth"]
+    assert worth.rows[:, 0].tolist() == [5, 6, 7, 7, 8, 9, 6, 7, 8]
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "a if a > b else -b",
+        "1 < a <= b",
+        "not a or b and a - 1",
+        "max(a, b, 2) / min(1 + a, 3) + abs(-b) ** 2",
+        "(a == b) + 2 * (a != b)",
+    ],
+)
+def test_a_formula_on_arrays_means_what_it_does_on_numbers(formula):
+    pairs = list(product([0.0, 1.0, 2.0, 3.0], repeat=2))
+    expected = [eval(formula, {"a": a, "b": b}) for a, b in pairs]
+    a, b = np.transpose(pairs)
+    assert evaluate(formula, {"a": a, "b": b}).tolist() == [bool(e) if "or" in formula else e for e in expected]
+
+
+@pytest.mark.parametrize(
+    ("formula", "words"),
+    [
+        ("depth.real", "may only use"),
+        ("[depth] * 9", "may only use"),
+        ("lambda: 1", "may only use"),
+        ("None", "may only use"),
+        ("9" * 400, "may only use"),
+        ("open(1)", 'no function "open"'),
+        ("sqrt(depth, ponds)", "takes one number"),
+        ("max(depth, out=ponds)", "takes two or more|may only use"),
+        ("depth +", "cannot be read"),
+        ("", "lacks its formula|cannot be read"),
+        ("dept", 'Did you mean "depth"'),
+        ("9 ^ 9 ^ 9 ^ 9", "gives no number"),
+        ("1 / abs(ponds - 2)", 'no number for "volume" given depth = shallow, ponds = two'),
+        ("1 if sqrt(-1) > 0 else 2", "gives no number"),
+        ("-ponds", "gives -1 for .* do not cover"),
+        ("-" * 140 + "1 / 0", "gives no number"),
+        ("1" + "+1" * 200, "limit is 150"),
+        ("1" + " " * 3000, "limit is 2,000"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_a_formula_that_cannot_be_used_is_refused(formula, words):
+    with pytest.raises(Error, match=words):
+        done(pond(), RULES["formula"] | {"formula": formula})
+
+
+@pytest.mark.parametrize(
+    ("rule", "words"),
+    [
+        (op("set_rule", node="habitat", spread=1), "no rule to amend"),
+        (RULES["any"] | {"k": 1}, 'not "k"'),
+        (RULES["any"] | {"when": {"cover": ["good"]}}, 'lacks whether .* of "depth" counts'),
+        (RULES["any"] | {"when": COUNTING | {"ponds": []}}, "not a parent"),
+        (RULES["any"] | {"when": COUNTING | {"cover": ["god"]}}, 'no outcome "god"'),
+        (RULES["any"] | {"otherwise": "good"}, "different outcomes"),
+        (RULES["at_least"] | {"k": 3}, "between 1 and 2"),
+        (RULES["worst"] | {"worst": "fair"}, "first or its last"),
+        (RULES["score"] | {"thresholds": {"good": 1}}, "lacks the threshold"),
+        (RULES["score"] | {"thresholds": {"fair": 1, "good": 1}}, "same threshold"),
+        (RULES["formula"] | {"thresholds": {"large": 1}}, "needs no thresholds"),
+        (RULES["formula"] | {"scores": {"ponds": {"one": 1}}}, "numbers of its own"),
+        (op("set_rule", node="worth", rule="formula", formula="depth", spread=1), "is a utility"),
+        (op("set_rule", node="worth", rule="worst"), "is a utility"),
+        (op("set_rule", node="cover", rule="best"), "no parents"),
+    ],
+)
+def test_a_rule_that_makes_no_sense_is_refused(rule, words):
+    with pytest.raises(Error, match=words):
+        done(pond_with_worth(), rule)
+
+
+@pytest.mark.parametrize("kind", RULES)
+def test_a_rule_comes_back_from_a_file_and_from_the_database(kind, keep):
+    network, name = done(pond(), RULES[kind]), RULES[kind]["node"]
+    for back in (read_bytes(write_bytes(network, "json")).network, load(keep(network).latest)):
+        assert back[name].generator == network[name].generator is not None
+        assert back[name].table_digest == network[name].table_digest
+        assert [n.details for n in back] == [n.details for n in network]
+
+
+@pytest.mark.parametrize("fault", [{"scores": [[0], [1]]}, {"formula": "x5"}, {"widths": []}, {"combine": "any"}])
+def test_a_rule_in_a_file_must_fit_its_node(fault):
+    file = json.loads(write_bytes(done(pond(), RULES["formula"]), "json"))
+    file["nodes"][-1]["rule"] |= fault
+    with pytest.raises(Error, match='rule of "volume" does not fit'):
+        read_bytes(json.dumps(file).encode())
+
+
+def test_a_rule_in_words():
+    network = done(pond(), RULES["score"], RULES["formula"] | {"spread": 0.5})
+    assert rule_in_words(network, network["habitat"]) == [
+        "habitat follows from the sum of the scores of its parents.",
+        "cover scores 0 for poor, 1 for fair and 3 for good, times 2.",
+        "depth scores 0 for shallow, 2 for middling and 1 for deep.",
+        'It is "poor" for under 2, "fair" for 2 to 7 and "good" for 7 or more.',
+    ]
+    assert rule_in_words(network, network["volume"]) == [
+        "volume follows from depth * ponds.",
+        "The result is uncertain, with a standard deviation of 0.5.",
+    ]
+    assert bk.query(network, {"cover": "good", "depth": 1.2})["habitat"]["good"] == 1
+
+
+@pytest.mark.parametrize(("kind", "answers"), [("any", 6), ("all", 6), ("worst", 4), ("best", 4), ("score", 7)])
+def test_the_rule_behind_a_table_is_found(kind, answers):
+    network = done(pond(), RULES[kind] | {"spread": 0})
+    found = find_rule(network, "habitat")
+    assert np.array_equal(done(pond(), found.operation)["habitat"].table, network["habitat"].table)
+    assert found.answers <= answers
+
+
+def test_no_rule_is_found_behind_a_table_that_has_none():
+    bits = [node(name, "a b", [0.5, 0.5]) for name in "xy"]
+    assert not find_rule(Network.of("", [*bits, node("xor", "a b", np.eye(2)[[[0, 1], [1, 0]]], "xy")]), "xor")
+    network = random_network(1)
+    assert not any(find_rule(network, name) for name in network.nodes)

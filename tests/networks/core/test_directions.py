@@ -1,0 +1,78 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import bayeskeep as bk
+from groundwork.errors import Error
+from networks.core.directions import rows_against_direction, stated_directions
+from networks.core.network import Network
+from networks.core.node import Kind
+from networks.core.origins import Origin, stamps
+from tests.support.networks import garden, node
+from tests.support.operations import done, op, set_row
+
+SIZES = (3, 2, 3, 3)
+
+
+def habitat(reversed_row=None, known=None):
+    """Nothing is marked as ordered. The habitat gets better with each parent but the second."""
+    level = sum(np.ix_(*(np.linspace(0, 1, n)[:: -1 if n == 2 else 1] for n in SIZES))).ravel() / 4
+    rows = np.column_stack([(1 - level) ** 2, 2 * level * (1 - level), level**2])
+    if reversed_row is not None:
+        rows[reversed_row] = rows[reversed_row, ::-1]
+    origins = stamps(rows.shape, Origin.ASSESSED)
+    if known is not None:
+        origins[np.setdiff1d(range(len(rows)), known)] = Origin.NOT_ASSESSED
+    parents = [node(f"p{i}", " ".join("abc"[:n]), np.full(n, 1 / n)) for i, n in enumerate(SIZES)]
+    own = node("habitat", "poor fair good", rows.reshape(*SIZES, 3), [p.name for p in parents])
+    return Network.of("", [*parents, replace(own, origins=origins.reshape(*SIZES, 3))])
+
+
+BEST, WORST = (int(np.ravel_multi_index(at, SIZES)) for at in [(2, 0, 2, 2), (0, 1, 0, 0)])
+
+
+def test_a_table_that_keeps_its_directions_has_no_flag():
+    assert rows_against_direction(habitat(), "habitat") == []
+
+
+@pytest.mark.parametrize("row", [BEST, WORST])
+@pytest.mark.parametrize("known", [None, range(0, 54, 3)])
+def test_a_reversed_row_is_flagged_and_no_other(row, known):
+    (found,) = rows_against_direction(habitat(row, known and [*known, 4, 13, 23, 38, 49, 53, row]), "habitat")
+    assert (found.row, found.is_stated) == (row, False)
+    assert f'leans more to "{"poor" if row == BEST else "good"}"' in found.words
+
+
+def test_a_filler_is_not_flagged():
+    assert rows_against_direction(habitat(BEST, [row for row in range(54) if row != BEST]), "habitat") == []
+
+
+def test_a_stated_direction_is_checked_from_the_second_row_and_follows_a_new_order():
+    stated = done(garden(), op("set_direction", parent="wet", child="slippery", direction="rising"))
+    assert rows_against_direction(stated, "slippery") == []
+    turn = op("reorder_outcomes", node="wet", outcomes=["no", "yes"])
+    for network in (stated, done(stated, turn), done(stated, turn, turn | {"node": "slippery"})):
+        assert rows_against_direction(network, "slippery") == []
+        numbers = [0.99 if outcome == "yes" else 0.01 for outcome in network["slippery"].outcomes]
+        (found,) = rows_against_direction(done(network, set_row("slippery", numbers, wet="no")), "slippery")
+        assert found.is_stated
+
+    turned = done(garden(), turn)
+    rebased = bk.rebase([op("set_direction", parent="wet", child="slippery", direction="rising")], garden(), turned)
+    after = done(turned, *rebased.operations)
+    assert stated_directions(after, after["slippery"]) == [-1]
+
+
+def test_a_utility_has_directions_too():
+    worth = node("worth", "", [[5], [-5]], ["wet"], kind=Kind.UTILITY, directions=(("wet", "rising"),))
+    (found,) = rows_against_direction(garden().with_nodes([worth]), "worth")
+    assert (
+        found.words
+        == "Where wet is yes, worth is higher than where wet is no instead. That is against the stated direction."
+    )
+
+
+def test_a_direction_needs_an_order():
+    with pytest.raises(Error, match='"rain" have no order'):
+        done(garden(), op("set_direction", parent="rain", child="wet", direction="rising"))
