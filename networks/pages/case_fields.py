@@ -4,7 +4,7 @@ The fields name nodes and outcomes as the `version` field's version does. Whenev
 their keys to the latest version, so a rename that was merged meanwhile changes nothing that they mean.
 """
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -16,7 +16,11 @@ from groundwork.forms import Serial
 from groundwork.limits import NAME_LENGTH
 from networks.core.network import Network
 from networks.core.saved_cases import Case
+from networks.core.scales import number_as_text, number_in
 from networks.pages.visits import EVIDENCE, prefixed
+
+NUMBER = "number."
+"""`number.depth=1.5` is the box in which a finding on a numeric node can be typed."""
 
 
 class CaseForm(forms.Form):
@@ -66,17 +70,17 @@ def finding_rows(data: QueryDict) -> list[str]:
     return [name for name in names if name and name != data.get("remove")]
 
 
-def question_of(case: Case) -> QueryDict:
+def question_of(case: Case, network: Network) -> QueryDict:
     """A case's findings and order of decisions, as the graph's address holds them too."""
     data = QueryDict(mutable=True)
     for name, outcomes in case.evidence.items():
-        data.setlist(EVIDENCE + name, list(outcomes))
+        data.setlist(EVIDENCE + name, [o if isinstance(o, str) else number_as_text(network[name], o) for o in outcomes])
     data.setlist("order", list(case.order))
     return data
 
 
-def fields_of(case: Case, revision: int) -> QueryDict:
-    data = question_of(case)
+def fields_of(case: Case, network: Network, revision: int) -> QueryDict:
+    data = question_of(case, network)
     data.update({"name": case.name, "target": case.target, "revision": str(revision)})
     data.setlist("outcomes", list(case.outcomes))
     data["expect"] = "range" if case.range else "likeliest"
@@ -89,11 +93,14 @@ def followed(data: QueryDict, drawn: Network, latest: Network) -> tuple[QueryDic
     """The fields in the names of `latest`, and a warning for each thing that may no longer mean what it did."""
     warnings: list[str] = []
 
-    def follow(name: str, ticked: Iterable[str] = ()) -> tuple[str, list[str]]:
+    def follow(name: str, ticked: Sequence[str] = ()) -> tuple[str, list[str]]:
         old = drawn.source.nodes.get(name)
         if not old or not (new := latest.source.by_key.get(old.key)):
             warnings.append(f'The latest version has no node "{name}", so it is left out.')
             return "", []
+        numbers = [number for item in ticked if (number := number_in(old, item)) is not None]
+        if numbers and new.is_numeric:
+            return new.name, [number_as_text(new, number) for number in numbers]
         keys = {old.key_of(outcome) if outcome in old.outcomes else None for outcome in ticked}
         if None in keys or (keys and set(old.outcome_keys) != set(new.outcome_keys)):
             warnings.append(f'The outcomes of "{new.label}" have changed. Check which are ticked.')
@@ -101,7 +108,8 @@ def followed(data: QueryDict, drawn: Network, latest: Network) -> tuple[QueryDic
 
     fields = QueryDict(mutable=True)
     fields.update({name: data.get(name, "") for name in (*CaseForm.base_fields, "revision") if name in data})
-    evidence = prefixed(data, EVIDENCE)
+    # A number takes the place of the ticks. The space keeps it from being read as an outcome's name.
+    evidence = prefixed(data, EVIDENCE) | {name: (f"{typed[0]} ",) for name, typed in prefixed(data, NUMBER).items()}
     for name, ticked in (follow(row, evidence.get(row, ())) for row in finding_rows(data)):
         fields.appendlist("finding", name)
         fields.setlist(EVIDENCE + name, ticked)

@@ -1,6 +1,6 @@
 """The pages of saved cases: their results on the latest version, and the form that writes or deletes one."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from contextlib import suppress
 from typing import Any
 from uuid import UUID
@@ -30,7 +30,13 @@ def index(request: HttpRequest, network_id: UUID) -> HttpResponse:
     visit = visit_to(request, network_id)
     page = requested_page(request, visit.network.cases.all(), 20)
     results = [saved_cases.result_on(visit.network.latest, saved) for saved in page]
-    rows = [{"result": result, "question": result.case and question_of(result.case).urlencode()} for result in results]
+    rows = [
+        {
+            "result": result,
+            "question": result.case and question_of(result.case, load_for_display(visit.network.latest)).urlencode(),
+        }
+        for result in results
+    ]
     return visit.render("cases/list", page=page, rows=rows)
 
 
@@ -45,7 +51,7 @@ def edit(request: HttpRequest, network_id: UUID, case_id: int | None = None) -> 
     saved = None if case_id is None else saved_cases.case_in(network, case_id)
     sent: QueryDict = request.POST if request.method == "POST" else request.GET
     if saved and not sent and request.method != "POST":
-        sent = fields_of(saved_cases.remains_of(network.latest, saved), saved.revision)
+        sent = fields_of(saved_cases.remains_of(network.latest, saved), load(network.latest), saved.revision)
     drawn = cleaned(DrawnFrom(sent))
     data, warnings = followed(sent, load(version_of(network, drawn["version"])), load_for_display(network.latest))
     if request.method != "POST":
@@ -85,7 +91,7 @@ def _form_page(
         version=latest,
         revision=data.get("revision", ""),
         stored=saved and saved_cases.result_on(latest, saved),
-        findings=[(value[name], _choices(value[name], evidence.get(name, ()))) for name in rows],
+        findings=[_finding(value[name], evidence.get(name, ())) for name in rows],
         others=[node for node in others if node is not target],
         targets=[node for node in others if node.kind is Kind.CHANCE],
         target=target,
@@ -94,6 +100,11 @@ def _form_page(
         order=order,
         **context,
     )
+
+
+def _finding(node: Node, found: Sequence[str]) -> tuple[Node, list[dict[str, Any]], str]:
+    """A row of the findings: the node, its ticks, and the number in its box."""
+    return node, _choices(node, found), next((text.strip() for text in found if text not in node.outcomes), "")
 
 
 def _choices(node: Node, ticked: Container[str]) -> list[dict[str, Any]]:

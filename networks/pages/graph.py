@@ -10,8 +10,11 @@ from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 
 from groundwork.errors import Error
+from networks.core.directions import direction_in_words, has_scale, stated_directions
 from networks.core.inference import Impossible, OpenOrder
 from networks.core.node import Kind, Node
+from networks.core.rules.rule import TableRule
+from networks.core.scales import scale_in_words
 from networks.pages.tables import table_context
 from networks.pages.visits import EVIDENCE, prefixed, visit_to
 from networks.services.graph_json import beliefs_json, structure_json
@@ -56,6 +59,7 @@ def node_panel(request: HttpRequest, network_id: UUID) -> HttpResponse:
         parents=[value[name] for name in node.parents],
         children=[value[name] for name in value.source.children[node.name]],
         constraints=[constraint.name for constraint in value.constraints if node.name in constraint.axes],
+        scale=scale_in_words(node),
         operations=_operations_on(node),
     )
 
@@ -66,7 +70,15 @@ def arc_panel(request: HttpRequest, network_id: UUID) -> HttpResponse:
     parent, child = (visit.value.source[request.GET.get(end, "")] for end in ("parent", "child"))
     if parent.name not in child.parents:
         raise Error(f'There is no arc from "{parent.name}" to "{child.name}".')
-    return visit.render("graph/arc", parent=parent, child=child, reversible=parent.kind is child.kind is Kind.CHANCE)
+    sign = stated_directions(visit.value, child)[child.parents.index(parent.name)]
+    return visit.render(
+        "graph/arc",
+        parent=parent,
+        child=child,
+        reversible=parent.kind is child.kind is Kind.CHANCE,
+        direction=sign and direction_in_words(parent, child, sign),
+        may_have_direction=child.has_table and has_scale(parent) and has_scale(child),
+    )
 
 
 def _operations_on(node: Node) -> list[tuple[str, str]]:
@@ -80,6 +92,12 @@ def _operations_on(node: Node) -> list[tuple[str, str]]:
         ("rename_outcome", "Rename an outcome", one),
         ("reorder_outcomes", "Reorder outcomes", several),
         ("reassess", "Reassess the table", node.has_table),
+        (
+            "set_rule",
+            "Change the rule" if isinstance(node.generator, TableRule) else "Give it a rule",
+            node.has_table and bool(node.parents),
+        ),
+        ("set_scale", "Set order, unit, numbers", True),
         ("add_arc", "Add an arc", True),
         ("edit_node", "Edit title or description", True),
         ("rename_node", "Rename the node", True),

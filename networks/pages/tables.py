@@ -12,6 +12,7 @@ from groundwork import limits
 from groundwork.paging import requested_page
 from networks.core.origins import Origin, origins_of
 from networks.core.rows import matching_rows, unassessed_rows
+from networks.core.rules.wording import rule_in_words
 from networks.pages.visits import Visit, prefixed, visit_to
 
 GIVEN = "given."
@@ -40,6 +41,7 @@ def table_context(visit: Visit, name: str, most_rows: int) -> dict[str, Any]:
     ]
     return {
         "node": node,
+        "rule": rule_in_words(value.source, value.source[name]) if name in value.source else [],
         "page": page,
         "filters": filters,
         "filtered": bool(given),

@@ -15,6 +15,7 @@ from elicitation.drafting.services.revise_change import revise_change, with_corr
 from groundwork.errors import Error, TooLarge
 from groundwork.limits import COMMENT_LENGTH
 from groundwork.shapes import Json
+from networks.core.constraint import Constraint
 from networks.core.network import Network as NetworkValue
 from networks.models import Network, Version
 from networks.services.load_version import load
@@ -47,6 +48,12 @@ class Place:
     @cached_property
     def structure(self) -> NetworkValue:
         """The nodes and constraints that an operation finds in this place."""
+        plan, constraints = self.before
+        return replace(plan.draft.network, constraints=constraints)
+
+    @cached_property
+    def before(self) -> tuple[Plan, tuple[Constraint, ...]]:
+        """The plan of the operations before this place, and the constraints that are then in force."""
         earlier = self.present[: self.index]
         try:
             plan = plan_on(self.base, earlier)
@@ -55,7 +62,7 @@ class Place:
             constraints = load(self.base).constraints
             steps = [step for step in earlier if step["op"] not in ("integrate", "retire_constraint")]
             plan = plan_on(self.base, steps + [{"op": "retire_constraint", "name": c.name} for c in constraints])
-        return replace(plan.draft.network, constraints=constraints)
+        return plan, constraints
 
     def plan_with(self, operations: list[Json]) -> Plan:
         return plan_on(self.base, self._all_with(operations))

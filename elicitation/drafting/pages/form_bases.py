@@ -10,6 +10,9 @@ from urllib.parse import quote
 from django import forms
 from django.http import QueryDict
 
+from elicitation.core.plan import Plan
+from elicitation.core.working_copy import WorkingCopy
+from elicitation.drafting.pages.number_fields import stated_meanings, typed_meanings
 from elicitation.drafting.pages.outcome_names import OutcomeNames, as_typed
 from groundwork.errors import Error
 from groundwork.shapes import Json
@@ -26,6 +29,15 @@ class OperationForm(forms.Form):
     explanation: ClassVar[str]
     unasked: ClassVar[tuple[str, ...]] = ()
     """The operation's keys that have no field. An edit keeps their values."""
+    numbered: ClassVar[str] = "outcomes"
+    """The key with the outcomes whose values or intervals are typed in the field `numbers`, if there is one."""
+    layout: ClassVar[str] = ""
+    """A template that arranges the fields, if they are not simply listed."""
+
+    @classmethod
+    def starting_from(cls, draft: WorkingCopy, given: Json) -> Json:
+        """What a new operation's form is filled in from, once its node is chosen."""
+        return given
 
     def __init__(self, network: Network, given: Json, data: QueryDict | None = None, shown: Network | None = None):
         """`given` is the operation that is being edited, or as much of a new one as is settled, in `network`'s names.
@@ -49,15 +61,21 @@ class OperationForm(forms.Form):
         return {
             key: as_typed(value) if isinstance(self.fields.get(key), OutcomeNames) else value
             for key, value in self.given.items()
-        }
+        } | {"numbers": typed_meanings(self.given, self.given.get(self.numbered, ()))}
 
     def stated(self) -> Json:
         """The operation's keys, from the fields' values."""
-        return {key: value for key, value in self.cleaned_data.items() if value not in (None, "", [])}
+        stated = {key: value for key, value in self.cleaned_data.items() if value not in (None, "", [])}
+        numbers = stated.pop("numbers", ())
+        return stated | stated_meanings(stated.get(self.numbered, ()), numbers)
 
     def operations(self) -> list[Json]:
         unasked = {key: self.given[key] for key in self.unasked if key in self.given}
         return [{"op": self.op, **unasked, **self.stated()}]
+
+    def preview(self, plan: Plan) -> Json:
+        """What drafting/preview.html shows of the plan besides its cost."""
+        return {}
 
     def carry_over(self, data: QueryDict, shown: Network) -> None:
         """Rewrite what was sent so that it means in `network` what it meant in `shown`."""
@@ -78,6 +96,11 @@ class OperationForm(forms.Form):
     def clean(self) -> None:
         for fault in self.faults:
             self.add_error(None, fault)
+        if not self.errors:
+            try:
+                self.stated()  # which refuses fields that do not go together
+            except Error as error:
+                self.add_error(None, str(error))
 
 
 class NodeForm(OperationForm):
@@ -119,12 +142,14 @@ def keyed(prefix: str, key: str) -> str:
     return f"{prefix}-{quote(key, safe='')}"
 
 
-def outcome_choice(node: Node, label: str, field: Any = forms.TypedChoiceField, **options: Any) -> forms.Field:
-    """A choice that is sent as an outcome's key, and cleaned to its name. If optional, it also offers "anything"."""
+def outcome_choice(
+    node: Node, label: str, field: Any = forms.TypedChoiceField, blank: str = "anything", **options: Any
+) -> forms.Field:
+    """A choice that is sent as an outcome's key, and cleaned to its name. If optional, it also offers `blank`."""
     choices = list(zip(node.outcome_keys, node.outcome_labels, strict=True))
     return field(
         label=label,
-        choices=choices if options.get("required", True) else [("", "anything"), *choices],
+        choices=choices if options.get("required", True) or not blank else [("", blank), *choices],
         coerce=dict(zip(node.outcome_keys, node.outcomes, strict=True)).get,
         error_messages={"invalid_choice": 'The outcome "%(value)s" has been split, merged or removed. Choose again.'},
         **options,

@@ -7,7 +7,10 @@ from django import forms
 from django.http import QueryDict
 
 from elicitation.drafting.pages.form_bases import NodeForm, OperationForm, keyed, outcome_choice
+from elicitation.drafting.pages.number_fields import meaning_as_typed, meanings_field
 from elicitation.drafting.pages.outcome_names import OutcomeNames
+from elicitation.drafting.pages.rule_form import SetRule
+from elicitation.drafting.pages.scale_forms import SetDirection, SetScale, ordered_field, unit_field
 from groundwork.shapes import Json
 from networks.core.network import Network
 from networks.core.node import Kind, Node
@@ -19,15 +22,27 @@ class AddOutcomes(NodeForm):
     explanation = "For something that the network left out. If the old numbers still hold without it, they are kept."
 
     def ask(self) -> dict[str, forms.Field]:
-        return {"outcomes": OutcomeNames("New outcomes", "New outcome")}
+        numbers = {"numbers": meanings_field("What they stand for")} if self.node.is_numeric else {}
+        return {"outcomes": OutcomeNames("New outcomes", "New outcome"), **numbers}
 
 
 class SplitOutcome(NodeForm):
     op, heading = "split_outcome", "Split an outcome"
     explanation = "For a finer grading. If the other outcomes' numbers still hold, they are kept."
+    numbered = "into"
 
     def ask(self) -> dict[str, forms.Field]:
-        return {"outcome": outcome_choice(self.node, "Outcome to split"), "into": OutcomeNames("Its parts", "Part", 2)}
+        fields = {
+            "outcome": outcome_choice(self.node, "Outcome to split"),
+            "into": OutcomeNames("Its parts", "Part", 2),
+        }
+        if self.node.intervals:
+            where = "Where one part ends and the next begins, so one fewer than there are parts."
+            fields["cuts"] = Several(forms.FloatField(), "Cut point", label="Cut points", help_text=where)
+        return fields | ({"numbers": meanings_field("Their values", least=2)} if self.node.values else {})
+
+    def filled_in(self) -> Json:
+        return super().filled_in() | {"cuts": list(map(meaning_as_typed, self.given.get("cuts", ())))}
 
 
 class AddNode(OperationForm):
@@ -42,6 +57,9 @@ class AddNode(OperationForm):
             "title": forms.CharField(required=False, help_text="What experts read."),
             "kind": forms.ChoiceField(choices=kinds),
             "outcomes": OutcomeNames("Outcomes", "Outcome", 2, required=False, help_text="A utility has none."),
+            "ordered": ordered_field(),
+            "numbers": meanings_field("What the outcomes stand for", "Only if they are numbers.", required=False),
+            "unit": unit_field(),
             "parents": Several(NodeField(self.network), "Parent", label="Parents: what it depends on", required=False),
             "children": Several(NodeField(self.network), "Child", label="Children: what depends on it", required=False),
         }
@@ -52,7 +70,8 @@ class AddNode(OperationForm):
         corrected = dict(zip((o for o in old if o not in new), (o for o in new if o not in old), strict=False))
         titles = {corrected.get(name, name): title for name, title in self.given.get("outcome_titles", {}).items()}
         titles = {name: title for name, title in titles.items() if name in new}
-        return super().stated() | ({"outcome_titles": titles} if titles else {})
+        stated = {key: value for key, value in super().stated().items() if value is not False}
+        return stated | ({"outcome_titles": titles} if titles else {})
 
 
 class ArcForm(OperationForm):
@@ -112,7 +131,9 @@ class MergeOutcomes(NodeForm):
         outcomes = outcome_choice(
             self.node, "Outcomes to merge", forms.TypedMultipleChoiceField, widget=forms.CheckboxSelectMultiple
         )
-        return {"outcomes": outcomes, "into": forms.CharField(label="Name of the merged outcome"), **self.retiring()}
+        value = {"value": forms.FloatField(label="Its value")} if self.node.values else {}
+        into = forms.CharField(label="Name of the merged outcome")
+        return {"outcomes": outcomes, "into": into, **value, **self.retiring()}
 
     def filled_in(self) -> Json:
         return super().filled_in() | {"outcomes": list(map(self.node.key_of, self.given.get("outcomes", ())))}
@@ -254,6 +275,9 @@ FORMS: dict[str, type[OperationForm]] = {
         AddNode,
         AddArc,
         Reassess,
+        SetRule,
+        SetScale,
+        SetDirection,
         MergeOutcomes,
         RemoveOutcome,
         RemoveNode,

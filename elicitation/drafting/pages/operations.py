@@ -1,14 +1,17 @@
 """The pages on which an operation is written or edited, for a new change request or for an open one."""
 
+from itertools import zip_longest
 from typing import Any
 from uuid import UUID
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts.services.access import signed_in_user
+from elicitation.changes.models import ChangeRequest
 from elicitation.changes.services.cached_plan import plan_on
 from elicitation.changes.services.go_ahead import NeedsGoAhead
 from elicitation.changes.services.lifecycle import change_for
@@ -23,6 +26,7 @@ from groundwork.forms import Serial, cleaned, posted, refusal_as_message
 from groundwork.limits import COMMENT_LENGTH, NAME_LENGTH
 from groundwork.shapes import Json
 from networks.core.network import Network as NetworkValue
+from networks.core.scales import meanings as meanings_of
 from networks.models import Role
 from networks.pages.node_fields import NodeField, suggestions
 from networks.services.access import network_for, version_of
@@ -76,7 +80,7 @@ def add_operation(request: HttpRequest, network_id: UUID, number: int | None = N
         which.fields["node"] = NodeField(place.structure, label="Which node?")
         if not which.is_valid():
             return render(request, "drafting/which_node.html", _context(place, kind) | {"form": which})
-        given = which.cleaned_data
+        given = kind.starting_from(place.before[0].draft, which.cleaned_data)
     return _form_page(request, place, kind, given)
 
 
@@ -93,7 +97,9 @@ def edit_operation(request: HttpRequest, network_id: UUID, number: int, index: i
 
 
 def form_for(operation: Json) -> type[OperationForm] | None:
-    """The form that can edit an operation. There is none for rows of numbers, or for all the fillers at once."""
+    """The form that can edit an operation. There is none for rows of numbers, all the fillers or an amended rule."""
+    if operation.get("op") == "set_rule" and not operation.get("rule"):
+        return None
     kind = FORMS.get(operation.get("op", ""))
     return None if kind and issubclass(kind, NodeForm) and not operation.get("node") else kind
 
@@ -135,12 +141,26 @@ def _form_page(request: HttpRequest, place: Place, kind: type[OperationForm], gi
     if form.is_valid() and wording.is_valid():
         accepted = request.POST.getlist("accept_losses")
         try:
-            return redirect(place.put(signed_in_user(request), form.operations(), accepted, **wording.cleaned_data))
+            known = {gap.node for gap in place.before[0].rule_gaps}
+            change = place.put(signed_in_user(request), form.operations(), accepted, **wording.cleaned_data)
+            return _onward(change, known)
         except NeedsGoAhead as refusal:
             context["losses"] = refusal.losses
         except Error as error:
             form.add_error(None, str(error))
-    return render(request, "drafting/compose.html", context | {"node": getattr(form, "node", None)})
+    node = getattr(form, "node", None)
+    gaps = [gap for gap in place.before[0].rule_gaps if kind.op == "set_rule" and gap.node == given["node"]]
+    meanings = node and zip_longest(node.outcome_labels[:40], meanings_of(node)[:40])
+    return render(request, "drafting/compose.html", context | {"node": node, "meanings": meanings, "gaps": gaps})
+
+
+def _onward(change: ChangeRequest, known: set[str]) -> HttpResponse:
+    """Go to the request or, if a rule other than those `known` now lacks something, to that rule's form."""
+    for gap in plan_on(change.base, change.operations).rule_gaps:
+        if gap.node not in known:
+            query = {"op": "set_rule", "node": gap.node}
+            return redirect(reverse("changes:add", args=[change.network_id, change.number], query=query))
+    return redirect(change)
 
 
 def _not_sent(request: HttpRequest, place: Place, why: str) -> HttpResponse:
@@ -158,7 +178,8 @@ def _preview(place: Place, form: OperationForm) -> dict[str, Any]:
         faults = (error for errors in form.errors.as_data().values() for error in errors if error.code != "required")
         return {"refusal": " ".join(message for error in faults for message in error.messages)}
     try:
-        return {"cost": cost_of(place.plan_with(form.operations()))}
+        plan = place.plan_with(form.operations())
+        return {"cost": cost_of(plan), **form.preview(plan)}
     except Error as error:
         return {"refusal": str(error)}
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from elicitation.core.follow_rules import RuleGap
 from elicitation.core.plan import Plan
 
 
@@ -18,9 +19,12 @@ class RequestCost:
     tables: list[TableCost]
     in_general: int
     with_special_cases: int
+    rule_gaps: list[RuleGap]
 
 
 def cost_of(plan: Plan) -> RequestCost:
     nodes = plan.draft.network
     tables = [TableCost(cost.table, nodes[cost.table].label, cost.general, cost.special) for cost in plan.costs]
-    return RequestCost(tables, sum(t.in_general for t in tables), sum(t.with_special_cases for t in tables))
+    return RequestCost(
+        tables, sum(t.in_general for t in tables), sum(t.with_special_cases for t in tables), plan.rule_gaps
+    )

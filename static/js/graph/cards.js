@@ -12,6 +12,15 @@ export function percent(p) {
 
 export const amount = (utility) => (utility || 0).toLocaleString("en", { maximumSignificantDigits: 6 });
 
+export const withUnit = (text, node) => (node?.unit ? `${text} ${node.unit}` : text);
+
+// The spread has two digits, and the mean as many decimals.
+function meanAndSpread([mean, spread]) {
+  if (spread <= 1e-9 * Math.abs(mean)) return amount(mean);
+  const step = 10 ** (Math.floor(Math.log10(spread)) - 1);
+  return [mean, spread].map((number) => amount(Math.round(number / step) * step)).join(" ± ");
+}
+
 export function makeCard(node, mostBars) {
   const card = element("div", `graph-node ${node.kind} ${{ decision: "info", utility: "warning" }[node.kind] ?? ""}`);
   card.role = "group";
@@ -23,12 +32,14 @@ export function makeCard(node, mostBars) {
     if (node[mark]) heading.append(Object.assign(element("span", `mark ${mark}`), { role: "img", ariaLabel: words }));
   }
   card.append(heading, element("div", "bars"));
+  if (node.numeric) card.append(Object.assign(element("div", "moments"), { title: "Mean ± standard deviation" }));
   return fillCard(card, node, mostBars);
 }
 
 export function fillCard(card, node, mostBars) {
   card.dataset.tone = node.tone ?? "";
-  showBars(card.lastChild, node, mostBars);
+  showBars(card.querySelector(".bars"), node, mostBars);
+  if (node.numeric) card.lastChild.textContent = node.moments ? withUnit(meanAndSpread(node.moments), node) : "–";
   return card;
 }
 
@@ -43,7 +54,8 @@ export function shownOutcomes(node, most) {
 // Bars are reused, so that they slide to their new lengths and the one that was pressed keeps the focus.
 export function showBars(holder, node, most = Infinity) {
   if (node.kind === "utility") {
-    return holder.replaceChildren(element("span", "expected", node.utility === undefined ? "–" : amount(node.utility)));
+    const expected = node.utility === undefined ? "–" : withUnit(amount(node.utility), node);
+    return holder.replaceChildren(element("span", "expected", expected));
   }
   const shown = shownOutcomes(node, most);
   const rest = node.outcomes.length - shown.length;

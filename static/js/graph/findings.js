@@ -30,6 +30,14 @@ export function toggle(node, outcome, also) {
   setAddress(params);
 }
 
+// Sets a number in place of the node's outcomes. Where an outcome is called "3", the number is written "3 ".
+export function measure(node, text) {
+  const params = address();
+  while (node.outcomes.includes(text)) text += " ";
+  params.set(PREFIX + node.name, text);
+  setAddress(params);
+}
+
 export function clear(nodes) {
   const params = address();
   for (const node of nodes) params.delete(PREFIX + node);

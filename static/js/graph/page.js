@@ -1,8 +1,8 @@
 // A network's page: draws its structure once, and fetches its beliefs again whenever the findings change.
 
-import { amount, fillCard, makeCard, shownOutcomes } from "./cards.js";
+import { amount, fillCard, makeCard, shownOutcomes, withUnit } from "./cards.js";
 import { finder } from "./finder.js";
-import { address, clear, findings, question, setAddress, toggle } from "./findings.js";
+import { address, clear, findings, measure, question, setAddress, toggle } from "./findings.js";
 import { moving } from "./moving.js";
 import { Panel } from "./panel.js";
 import { latestOnly } from "./requests.js";
@@ -52,7 +52,9 @@ if (byId("moves")) grab = moving(byId("moves"), view, structure.scale);
 
 function chip([name, outcomes], clashing) {
   const node = view.byName.get(name);
-  const labels = outcomes.map((outcome) => node?.outcomeLabels[node.outcomes.indexOf(outcome)] ?? outcome);
+  const labels = outcomes.map((outcome) =>
+    node?.outcomeLabels[node.outcomes.indexOf(outcome)] ?? withUnit(outcome.trim(), node)
+  );
   const words = `${node?.label ?? name} = ${labels.join(" or ")}`;
   const button = element("button", `chip ${clashing.includes(name) ? "error" : "accent"}`, words);
   button.ariaLabel = `Clear the finding ${words}`;
@@ -73,14 +75,15 @@ function assumptions(found) {
   return `${given} with ${forced.map((name) => view.byName.get(name).label).join(", ")} forced`;
 }
 
-function show({ probabilities = {}, utilities = {}, expectedUtility = null, clashing = [], ...refused }) {
+function show({ probabilities = {}, utilities = {}, numbers = {}, expectedUtility = null, clashing = [], ...refused }) {
   const found = findings();
   const own = (values, name) => (Object.hasOwn(values, name) ? values[name] : undefined);
   for (const node of nodes) {
     Object.assign(node, {
       probabilities: own(probabilities, node.name),
       utility: own(utilities, node.name),
-      found: found.get(node.name),
+      found: own(numbers, node.name)?.found ?? found.get(node.name),
+      moments: own(numbers, node.name)?.moments,
     });
     node.tone = clashing.includes(node.name) ? "error" : node.found ? "accent" : "";
     node.bars = node.probabilities && shownOutcomes(node, mostBars).map((i) => node.probabilities[i]);
@@ -129,7 +132,9 @@ function onOutcome(event) {
   const outcome = event.target.closest("[data-outcome]")?.dataset.outcome;
   if (outcome === undefined) return false;
   const node = view.nodeOf(event.target);
-  toggle(node.name, outcome, event.shiftKey && node.kind === "chance");
+  // Pressing the outcome that a number lies in clears that number.
+  if (node.found?.includes(outcome) && !findings().get(node.name)?.includes(outcome)) clear([node.name]);
+  else toggle(node.name, outcome, event.shiftKey && node.kind === "chance");
   update();
   return true;
 }
@@ -155,6 +160,11 @@ panel.aside.addEventListener("click", (event) => {
   else if (parent !== undefined) choose(view.arcs.find((arc) => arc.parent === parent && arc.child === child));
   else if (closes !== undefined) close();
   else onOutcome(event);
+});
+panel.aside.addEventListener("submit", ({ target }) => {
+  if (target.dataset.measured === undefined) return;
+  measure(view.byName.get(target.dataset.measured), target.elements.measured.value);
+  update();
 });
 document.addEventListener(
   "keydown",

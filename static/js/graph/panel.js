@@ -20,7 +20,9 @@ export class Panel {
     aside.addEventListener("submit", (event) => event.preventDefault());
     aside.addEventListener(
       "change",
-      ({ target }) => this.#turn(new URLSearchParams(new FormData(target.form)), `[name="${CSS.escape(target.name)}"]`),
+      ({ target }) =>
+        target.closest("[data-table]") &&
+        this.#turn(new URLSearchParams(new FormData(target.form)), `[name="${CSS.escape(target.name)}"]`),
     );
   }
 

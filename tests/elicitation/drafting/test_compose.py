@@ -28,6 +28,15 @@ TYPED = [
         {"outcomes": ["light", "heavy"], "into": "some"},
         op("merge_outcomes", node="rain", outcomes=["light", "heavy"], into="some"),
     ),
+    ({"ordered": "on"}, op("set_scale", node="rain", ordered=True)),
+    (
+        {"parent": "wet", "child": "slippery", "direction": "rising"},
+        op("set_direction", parent="wet", child="slippery", direction="rising"),
+    ),
+    (
+        {"rule": "any", "when-season": "wet", "then": "heavy", "otherwise": "none"},
+        op("set_rule", node="rain", rule="any", when={"season": ["wet"]}, then="heavy", otherwise="none"),
+    ),
     ({"outcome": "heavy"}, op("remove_outcome", node="rain", outcome="heavy")),
     ({}, op("remove_node", node="rain")),
     ({"parent": "rain", "child": "wet"}, op("remove_arc", parent="rain", child="wet")),
