@@ -38,7 +38,7 @@ class CaseResult(Reply):
     id: Annotated[int, From("saved.pk")]
     revision: Annotated[int, From("saved.revision")]
     name: Annotated[str, From("saved.name")]
-    evidence: Annotated[dict[str, list[str]] | None, From("case.evidence")]
+    evidence: Annotated[dict[str, list[str | float]] | None, From("case.evidence")]
     target: Annotated[str | None, From("case.target")]
     outcomes: Annotated[list[str] | None, From("case.outcomes")]
     range: Annotated[Pair | None, From("saved.range")]

@@ -18,7 +18,7 @@ class DecisionOrder(VersionChoice):
 
 class Query(DecisionOrder):
     evidence: Annotated[Any, as_is(Evidence)] = optional()
-    """For each node, its outcome or a list of those it may have."""
+    """For each node, its outcome, a list of those it may have, or a number."""
     nodes: list[Exact] = optional()
     """By default, all chance nodes."""
 

@@ -7,7 +7,7 @@ from pydantic import Field
 from groundwork.api import Input, Reply, Trimmed, Upload
 from groundwork.shapes import Number
 
-Evidence = dict[str, str | list[str]]
+Evidence = dict[str, str | Number | list[str | Number]]
 Pair = Annotated[list[Number], Field(min_length=2, max_length=2)]
 
 
