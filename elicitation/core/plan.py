@@ -22,7 +22,7 @@ from elicitation.core.questions.answers import Answers, Numbers, Questionnaire
 from elicitation.core.questions.blocks import Question
 from elicitation.core.questions.confirmations import read_confirmations, resolve
 from elicitation.core.questions.costs import Cost, all_special_cases, costs
-from elicitation.core.questions.estimating.estimate import Estimate
+from elicitation.core.questions.estimating.estimate import Estimate, Estimates, marked
 from elicitation.core.questions.fill_tables import Filled, fill
 from elicitation.core.questions.lay_out_request import worksheets
 from elicitation.core.questions.offers import Offer, confirmable, derived_rows, offered
@@ -43,8 +43,10 @@ from networks.core.node import Kind
 from networks.core.origins import Origin
 from networks.core.validation import checked
 
-Fill = bool | Literal["estimate"]
-"""What questions without answers get: a refusal, accepted fillers, or estimates."""
+Fill = bool | Literal["estimate"] | Estimates
+"""What questions without answers get: a refusal, accepted fillers, or estimates.
+
+`Estimates` take the place of any answers to their questions, and leave the other open questions to fillers."""
 
 
 @dataclass(frozen=True)
@@ -359,7 +361,8 @@ class Plan:
     def source(self, answers: Answers, fill: Fill = False) -> Network:
         """The new source, before any fit. With `fill`, questions without answers get accepted fillers or estimates."""
         filled = self._completed(answers, fill)
-        if refusal := " ".join(filled.faults) or ("" if fill == "estimate" else self._why_not_stop(filled)):
+        unfilled = self._completed({**answers, **fill.answers}, True) if isinstance(fill, Estimates) else filled
+        if refusal := " ".join(filled.faults) or ("" if fill == "estimate" else self._why_not_stop(unfilled)):
             raise Error(refusal)
         outdated = [
             node for node in filled.network if node.estimated_error is not None and not estimated_rows(node).any()
@@ -392,6 +395,9 @@ class Plan:
     def _completed(self, answers: Answers, fill: Fill) -> Filled:
         if fill == "estimate":
             return self.estimate(answers).filled
+        if isinstance(fill, Estimates):
+            given = {id: numbers for id, numbers in answers.items() if id not in fill.answers}
+            return marked(self._completed(given, True), self._completed({**given, **fill.answers}, True), fill.errors)
         if isinstance(fill, str):
             raise Error(f'fill is {fill!r:.40}, and should be True, False or "estimate".')
         numbers = self.questionnaire.read(answers)

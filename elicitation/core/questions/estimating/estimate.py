@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import chain, islice, zip_longest
 from numbers import Integral, Real
+from typing import NamedTuple
 
 import numpy as np
 from propcache import cached_property
@@ -26,6 +27,13 @@ TOLERANCE = 0.05
 """The usual tolerance: an estimated row is, on average, within five percentage points on any event."""
 BLUR, LEAST_BLUR = 0.02, 1e-4
 """The share of an estimated row that is spread evenly, so that no outcome is ruled out: by its doubt, and at least."""
+
+
+class Estimates(NamedTuple):
+    """Ready-made estimates for some questions, such as a panel's pooled ones, with the error of each table."""
+
+    answers: Answers
+    errors: Mapping[str, float]
 
 
 class Estimate:
@@ -86,6 +94,10 @@ class Estimate:
         found = [(min(table.error, 2) * 0.8**n, q) for table in worst for n, q in enumerate(table.ranked(count))]
         return [question for _, question in sorted(found, key=lambda pair: -pair[0])[:count]]
 
+    def next_in(self, table: str, count: int) -> list[Question]:
+        """The questions that are most worth asking in one table that has open questions."""
+        return self._tables[table].ranked(count)
+
     def examples(self, count: int = 3) -> list[Question]:
         """A few estimated questions for the expert to check, from each table in turn. `answers` has their numbers."""
         _check_count(count)
@@ -100,16 +112,7 @@ class Estimate:
     def filled(self) -> Filled:
         """The source with the estimates in it, marked as such, and with each table's error on its node."""
         completed = fill(self._network, self._sheets, self._completed(BLUR), Origin.NOT_ASSESSED)
-        nodes = []
-        for name, table in self._tables.items():
-            node = completed.network[name]
-            guessed = fillers(self._with_fillers.network[name].origins) & ~fillers(node.origins)
-            earlier = (node.estimated_error or 0) if estimated_rows(node).any() else 0
-            origins = np.where(guessed, np.uint32(Origin.ESTIMATED), node.origins)
-            nodes.append(replace(node, origins=origins, estimated_error=max(earlier, table.finite_error)))
-        # An answer can be as far from an estimate as two rows can be.
-        slack = {name: rows.astype(float) for name, rows in self._with_fillers.open.items()}
-        return Filled(completed.network.with_nodes(nodes), slack, completed.faults)
+        return marked(self._with_fillers, completed, {name: table.finite_error for name, table in self._tables.items()})
 
     @cached_property
     def _forecasts(self) -> dict[Block, Forecast]:
@@ -148,6 +151,20 @@ class Estimate:
             is_begun = any(not np.isnan(self._numbers[block]).all() for block in sheet.blocks)
             tables[name] = TableEstimate(blocks, is_begun)
         return tables
+
+
+def marked(answered: Filled, completed: Filled, errors: Mapping[str, float]) -> Filled:
+    """`completed`, in which the entries that `answered` lacks are marked as estimated, and the nodes have `errors`."""
+    nodes = []
+    for name, error in errors.items():
+        node = completed.network[name]
+        guessed = fillers(answered.network[name].origins) & ~fillers(node.origins)
+        earlier = (node.estimated_error or 0) if estimated_rows(node).any() else 0
+        origins = np.where(guessed, np.uint32(Origin.ESTIMATED), node.origins)
+        nodes.append(replace(node, origins=origins, estimated_error=max(earlier, error)))
+    # An answer can be as far from an estimate as two rows can be.
+    slack = {name: np.where(rows == completed.slack.get(name, 0), rows, 1) for name, rows in answered.slack.items()}
+    return Filled(completed.network.with_nodes(nodes), slack, completed.faults)
 
 
 def check_tolerance(tolerance: object) -> None:
