@@ -1,5 +1,7 @@
 """The steps that an engineer takes in the pages, for tests that follow a whole piece of work."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.support.networks import shared
@@ -7,6 +9,18 @@ from tests.support.networks import shared
 
 def button(page, name):
     return page.get_by_role("button", name=name).first
+
+
+def reply_to_checklists(page, special=True, look=lambda page: None):
+    """An expert replies about every special case, and refuses every shortcut."""
+    while "/confirm/" in page.url:
+        expect(button(page, "Continue")).to_be_visible()
+        look(page)
+        is_yes = special and not page.get_by_text("If in doubt, say no").count()
+        for item in page.locator(".item").all():
+            item.get_by_role("radio", name=re.compile(r"^\s*Yes" if is_yes else r"^\s*No")).first.check()
+        with page.expect_navigation():
+            button(page, "Continue").click()
 
 
 def tab(page, name):

@@ -1,14 +1,12 @@
 """Simulated experts on phones 360 px wide."""
 
-import re
-
 import pytest
 from playwright.sync_api import expect
 
 from elicitation.assignments.services.entries import read_part
 from groundwork.errors import Error
 from networks.core.spreadsheets.cells import QUICK_TEXT_BYTES
-from tests.browser.steps import button
+from tests.browser.steps import button, reply_to_checklists
 from tests.support.accessibility import serious_findings
 from tests.support.networks import shared
 
@@ -66,11 +64,7 @@ def check(page):
 def confirm(page, special=True, look=lambda page: None):
     """Replies about every special case, and refuses every shortcut."""
     page.get_by_role("link", name="Start").click()
-    while "/confirm/" in page.url:
-        look(page)
-        with page.expect_navigation():
-            is_shortcut = page.get_by_text("If in doubt, say no").count()
-            button(page, "Yes" if special and not is_shortcut else re.compile("^No")).click()
+    reply_to_checklists(page, special, look)
 
 
 def answer_next(page, *texts):
@@ -160,11 +154,10 @@ def test_one_of_several_shortcuts_is_confirmed_and_its_rows_are_merged(server, p
     answer_next(phone, "20")
     expect(phone.locator("#save-state")).to_have_text("✓ Saved")
     phone.locator("form.question:visible a[href*='confirm/?step=']").click()
-    same_as = phone.locator("form", has_text="acts just like another kind")
-    same_as.get_by_text("This one is true").click()
-    same_as.get_by_label("summer").check()
+    phone.get_by_label("acts just like another kind").check()
+    phone.get_by_role("radio", name="summer").check()
     check(phone)
-    button(same_as, "Yes, that is true").click()
+    button(phone, "Continue").click()
     button(phone, "Submit my answers").click()
     illness = request.merge_in(page)["illness"]
     assert illness[12:] == illness[6:12] == [0.48, 0.02, 0.5, 0.46, 0.06, 0.48]
@@ -356,14 +349,9 @@ def test_the_second_tap_of_a_double_tap_neither_confirms_nor_answers_the_next_sc
         clock.send("Animation.setPlaybackRate", {"playbackRate": 1})
         second.tap(trial=True)
 
-    def yes(topic):
-        return phone.locator(f"main:has-text('holds · {topic} of') .card button").first
-
     phone.goto(request.link())
-    double_tap(phone.get_by_role("link", name="Start"), yes(1))
-    double_tap(yes(1), yes(2))
-    phone.reload()
-    expect(yes(2)).to_be_visible()
+    double_tap(phone.get_by_role("link", name="Start"), phone.get_by_label("Yes").first)
+    expect(phone.locator(":checked")).to_have_count(0)
 
     request.edit(FEVER)
     phone.reload()
@@ -388,7 +376,7 @@ def test_a_wide_grid_shows_a_rows_error_and_does_not_say_saved(server, page):
     request = Request(server, {"op": "add_node", "node": "grade", "outcomes": list("abcdefghij"), "parents": ["fever"]})
     page.goto(request.link() + "grid/")
     if "/confirm/" in page.url:
-        button(page, re.compile("^No")).click()
+        reply_to_checklists(page)
         page.get_by_role("link", name="Answer in a table").click()
     for fever, text in (("none", "20"), ("mild", "10")):
         for grade in "abcdefghij":

@@ -2,7 +2,8 @@
 
 A *confirmation set* is all that one expert confirms for one table. Answers given under different sets are answers to
 different questions, and cannot be pooled. So where the sets differ the engineer decides for one, which then holds for
-every assignment, and the others are asked the rows that they lack.
+every assignment, and the others are asked the rows that they lack. The engineer can also settle a table with a set of
+their own, and then no expert is asked to confirm anything about it.
 """
 
 import json
@@ -31,7 +32,7 @@ class ConfirmationSet:
     plan: Plan
     """The plan of its first holder."""
     holders: list[int] = field(default_factory=list)
-    """The ids of the assignments that hold it."""
+    """The ids of the assignments that hold it. There may be none if the engineer has settled it."""
 
     @property
     def digest(self) -> str:
@@ -60,7 +61,7 @@ def expert_spoke(assignment: Assignment) -> None:
 
 
 def decisions(change: ChangeRequest) -> Decisions:
-    """The engineer's decisions about whose confirmations to follow, without those that have lapsed.
+    """The engineer's decisions about which confirmations hold, without those that have lapsed.
 
     A decision lapses when the table's numbers change, or when something else can be confirmed about it.
     """
@@ -106,11 +107,14 @@ def chosen_by(assignment: Assignment, decided: Decisions | None = None) -> Chose
 def confirmation_sets(change: ChangeRequest) -> dict[str, list[ConfirmationSet]]:
     """For each table's key, the different sets that experts confirm, the commonest first.
 
-    An expert who answers without confirming anything holds the empty set.
+    An expert who answers without confirming anything holds the empty set, unless the engineer has settled the table.
     """
     experts = counted_assignments(change).filter(only=[])
     answers = Answer.objects.filter(question__edition__assignment__in=experts)
-    spoken = set(answers.values_list("question__edition__assignment", "question__table").distinct())
+    decided, stored = decisions(change), panel_of(change).decisions
+    settled = [table for table in decided if stored[table].get("is_engineers")]
+    answered = answers.values_list("question__edition__assignment", "question__table").distinct()
+    spoken = {(expert, table) for expert, table in answered if table not in settled}
     spoken.update(Confirmation.objects.filter(assignment__in=experts).values_list("assignment", "table"))
 
     found: dict[str, dict[str, ConfirmationSet]] = defaultdict(dict)
@@ -121,6 +125,9 @@ def confirmation_sets(change: ChangeRequest) -> dict[str, list[ConfirmationSet]]
                 chosen = {o.id: sorted(o.chosen) for o in plan.offers if o.table.key == table and o.chosen is not None}
                 held_set = found[table].setdefault(json.dumps(chosen, sort_keys=True), ConfirmationSet(chosen, plan))
                 held_set.holders.append(expert.pk)
+    for table in settled:
+        own_set = ConfirmationSet(decided[table], plan_for(change, _together(decided)))
+        found[table].setdefault(json.dumps(own_set.chosen, sort_keys=True), own_set)
     return {table: sorted(own.values(), key=lambda held_set: -len(held_set.holders)) for table, own in found.items()}
 
 

@@ -1,26 +1,28 @@
 """Lists what one expert is asked to confirm, and stores their replies.
 
-The form takes the replies one step at a time, and a program states them all at once.
+The form takes the replies from a checklist of *steps*, and a program states all that hold at once.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from django.db import transaction
 
 from elicitation.assignments.models import Assignment, Confirmation
-from elicitation.assignments.services.confirmation_sets import chosen_by, decisions, expert_spoke
-from elicitation.assignments.services.plans import plan_for
+from elicitation.assignments.services.confirmation_sets import agreed_choices, chosen_by, decisions, expert_spoke
+from elicitation.assignments.services.plans import Chosen, plan_for
+from elicitation.changes.models import ChangeRequest
 from elicitation.core.plan import Plan
 from elicitation.core.questions.offers import Offer
 from groundwork.errors import Error
+from networks.core.node import Node
 
 
 @dataclass(frozen=True)
 class Step:
-    """One page of confirming: a special case, or the shortcuts for one change to one table.
+    """One item of a checklist: a special case, or the shortcuts for one change to one table.
 
     At most one of a step's offers can hold.
     """
@@ -35,6 +37,14 @@ class Step:
         return self.offers[0].id
 
     @property
+    def table(self) -> Node:
+        return self.offers[0].table
+
+    @property
+    def is_shortcut(self) -> bool:
+        return self.offers[0].is_shortcut
+
+    @property
     def held(self) -> Confirmation | None:
         """The reply that confirms one of the offers, if there is one."""
         return next((reply for reply in self.replies.values() if reply.holds), None)
@@ -42,6 +52,20 @@ class Step:
     @property
     def is_done(self) -> bool:
         return bool(self.held) or all(offer.id in self.replies for offer in self.asked)
+
+    def choosing(self, offer_id: str, choices: Sequence[str] = ()) -> Chosen:
+        """Check a reply that confirms one of the offers with these choices, or with no id, refuses them all."""
+        if not offer_id:
+            return {}
+        offer = next((offer for offer in self.offers if offer.id == offer_id), None)
+        if offer is None:
+            raise Error("That is no longer one of the choices. Look at them again.")
+        offer.confirmation(choices)
+        return {offer.id: sorted(set(choices))}
+
+
+Replies = Sequence[tuple[Step, Chosen]]
+"""Steps, each with the offer that holds, if one does."""
 
 
 def own_plan(assignment: Assignment) -> Plan:
@@ -56,17 +80,28 @@ def steps(assignment: Assignment) -> list[Step]:
     """
     if assignment.only:
         return []
-    change, decided = assignment.change, decisions(assignment.change)
-    chosen = chosen_by(assignment, decided)
+    decided = decisions(assignment.change)
+    return steps_given(
+        assignment.change,
+        chosen_by(assignment, decided),
+        lambda table: assignment.covers(table) and table not in decided,
+        assignment.confirmations.all(),
+    )
+
+
+def steps_given(
+    change: ChangeRequest, chosen: Chosen, is_wanted: Callable[[str], bool], stored: Iterable[Confirmation] = ()
+) -> list[Step]:
+    """The steps that there are if the `chosen` offers hold, for the tables whose keys pass `is_wanted`."""
     special = {o.id: chosen[o.id] for o in plan_for(change, {}).offers if o.id in chosen and not o.is_shortcut}
     confirmed = {offer.id: offer for offer in plan_for(change, chosen).offers if offer.chosen is not None}
     plan = plan_for(change, special)
     order = {name: place for place, name in enumerate(plan.sheets)}
     groups: dict[tuple[int, bool, int], list[Offer]] = defaultdict(list)
-    for offer in (confirmed | {offer.id: offer for offer in on_offer(plan)}).values():
-        if assignment.covers(offer.table.key) and offer.table.key not in decided:
+    for offer in (confirmed | {offer.id: offer for offer in on_offer(plan) if offer.suits_the_form}).values():
+        if is_wanted(offer.table.key):
             groups[order[offer.table.name], offer.is_shortcut, offer.change.operation].append(offer)
-    replies = {reply.offer: reply for reply in assignment.confirmations.all()}
+    replies = {reply.offer: reply for reply in stored}
     asked = {offer.id for offer in plan.offers} | confirmed.keys() | {r.offer for r in replies.values() if r.holds}
     found = []
     for _, group in sorted(groups.items()):
@@ -74,6 +109,25 @@ def steps(assignment: Assignment) -> list[Step]:
         fitting = {offer.id: replies[offer.id] for offer in offers if _has_valid_reply(offer, replies, confirmed)}
         found.append(Step(offers, [offer for offer in offers if offer.id in asked], fitting))
     return found
+
+
+def likely_steps(change: ChangeRequest, assignment: Assignment | None = None) -> int:
+    """How many replies an expert has yet to give, by default a new one, with the shortcuts that saying yes brings."""
+    if assignment and assignment.only:
+        return 0
+    decided = decisions(change)
+    chosen = chosen_by(assignment, decided) if assignment else agreed_choices({}, decided)
+    stored = list(assignment.confirmations.all()) if assignment else []
+
+    def is_wanted(table: str) -> bool:
+        return table not in decided and (not assignment or assignment.covers(table))
+
+    def waiting(holding: Chosen) -> list[Step]:
+        return [step for step in steps_given(change, holding, is_wanted, stored) if not step.is_done]
+
+    special = (step.offers[0] for step in waiting(chosen) if not step.is_shortcut)
+    supposed = {offer.id: [choice.options[0].value for choice in offer.choices] for offer in special}
+    return len(supposed) + sum(step.is_shortcut for step in waiting({**chosen, **supposed}))
 
 
 def on_offer(plan: Plan) -> list[Offer]:
@@ -92,14 +146,11 @@ def _has_valid_reply(offer: Offer, replies: Mapping[str, Confirmation], confirme
     return offer.id in replies and (offer.id in confirmed or not replies[offer.id].holds)
 
 
-def reply(assignment: Assignment, step: Step, offer_id: str, choices: Sequence[str] = ()) -> None:
-    """Confirm one of the step's offers, and refuse the others. With no id, refuse them all."""
-    offer = next((offer for offer in step.offers if offer.id == offer_id), None)
-    if offer_id and offer is None:
-        raise Error("That is no longer one of the choices. Look at them again.")
-    if offer:
-        offer.confirmation(choices)
-    _store(assignment, step.offers, {offer.id: sorted(set(choices))} if offer else {})
+def store_replies(assignment: Assignment, replies: Replies) -> None:
+    """In each of these steps, confirm the offer that holds and refuse the others."""
+    if replies:
+        offers = (offer for step, _ in replies for offer in step.offers)
+        _store(assignment, offers, {offer: values for _, chosen in replies for offer, values in chosen.items()})
 
 
 def set_confirmations(assignment: Assignment, confirmations: Any) -> None:

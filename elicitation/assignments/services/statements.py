@@ -1,5 +1,6 @@
 """Sentences that tell an expert what a request changes, and what they are asked to confirm."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from hashlib import sha256
 
@@ -22,11 +23,10 @@ class Statement:
     prompts: list[tuple[str, Choice]]
     """Each choice that confirming it takes, with the words that ask for it."""
 
-    def confirmed(self) -> str:
-        """The statement, followed by what the expert chose."""
-        chosen = [
-            o.label for choice in self.offer.choices for o in choice.options if o.value in (self.offer.chosen or ())
-        ]
+    def confirmed(self, values: Collection[str] = ()) -> str:
+        """The statement, followed by the options with these values, or else by those that its offer has chosen."""
+        values = values or self.offer.chosen or ()
+        chosen = [option.label for choice in self.offer.choices for option in choice.options if option.value in values]
         return f"{self.text} ({listed(chosen) or 'none'})" if self.offer.choices else self.text
 
 
@@ -55,13 +55,16 @@ def what_changes(words: Words, sheets: list[Worksheet]) -> list[str]:
     return list(dict.fromkeys(sentences))
 
 
-def statement(words: Words, offer: Offer) -> Statement:
-    """The sentence that the expert agrees to in confirming the offer. Its case's own module words it."""
+def statement(words: Words, offer: Offer, table: str = "") -> Statement:
+    """The sentence that the expert agrees to in confirming the offer. Its case's own module words it.
+
+    `table` stands in for the table's title, for a sentence that is about several tables.
+    """
     terms = Terms(
         cause=offer.change.cause,
         is_own=offer.table.key == offer.about.key,
         subject=words.subject,
-        table=words.title(offer.table),
+        table=table or words.title(offer.table),
         about=words.title(offer.about),
         parents=listed(words.title(words.network[parent]) for parent in offer.table.parents),
         any_new=_said(offer.new_labels),

@@ -25,6 +25,8 @@ class Parameter(NamedTuple):
     """Whether several may be chosen: at least one outcome, or any number of parents."""
     defaults_to_last: bool = False
     """Whether a confirmation in JSON may leave it out, to mean the last outcome that is allowed."""
+    has_an_answer: bool = True
+    """Whether the prompt makes sense for these outcomes. If not, only a program can confirm the case."""
 
 
 @dataclass(frozen=True)

@@ -118,7 +118,7 @@ def _confirmed(sheet: Worksheet, change: TableChange, said: Confirmation) -> Con
     if said.outcome is not None:
         named[sheet.about(change).name] = said.outcome
     outcomes, nearest, takes_parents = {}, set(), False
-    for _, node, allowed, many, defaults_to_last in CASES[said.case].parameters(sheet, change):
+    for _, node, allowed, many, defaults_to_last, _ in CASES[said.case].parameters(sheet, change):
         if node is None:
             takes_parents = True
         elif many:

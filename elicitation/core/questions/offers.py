@@ -45,6 +45,8 @@ class Choice:
     options: tuple[Option, ...]
     many: bool = False
     """Whether several options may be chosen: at least one outcome, or any number of parents."""
+    has_an_answer: bool = True
+    """Whether the prompt makes sense for these options."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +78,11 @@ class Offer:
     def is_worth_asking(self) -> bool:
         """Saying yes or no costs an answer, and a shortcut with many choices costs one for each."""
         return self.saves > (max(1, len(self.choices)) if self.is_shortcut else 0)
+
+    @property
+    def suits_the_form(self) -> bool:
+        """Whether a person could answer all its prompts. Noisy-MAX needs an outcome that means absent, for example."""
+        return all(choice.has_an_answer for choice in self.choices)
 
     @property
     def expected_saving(self) -> float:
@@ -179,7 +186,7 @@ def _offer(sheet: Worksheet, change: TableChange, case: str, cases: ConfirmedCas
 def _choice(sheet: Worksheet, parameter: Parameter) -> Choice:
     node, allowed = parameter.node, np.flatnonzero(parameter.allowed).tolist()
     options = (_outcome(node, i) if node else _parent(sheet.parents[i]) for i in allowed)
-    return Choice(parameter.prompt, node, tuple(options), parameter.many)
+    return Choice(parameter.prompt, node, tuple(options), parameter.many, parameter.has_an_answer)
 
 
 def _outcome(node: Node, index: int) -> Option:

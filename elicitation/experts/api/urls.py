@@ -20,4 +20,5 @@ urlpatterns = [
     *(path(f"assignment/{name}/", view.as_view(**BY_LINK), name=f"api-link-{name}") for name, view in VIEWS.items()),
     *(path(f"{ASSIGNMENT}{name}/", view.as_view(), name=f"api-own-{name}") for name, view in VIEWS.items()),
     path(CHANGE + "wording/", wording.Wordings.as_view(), name="api-wording"),
+    path(CHANGE + "panel/confirmations/", confirmations.SettledConfirmations.as_view(), name="api-settled"),
 ]

@@ -19,8 +19,8 @@ LISTED = 20
 
 
 class ShownConfirmationSet(Shape):
-    follow: int
-    """An assignment that holds it."""
+    follow: int | None
+    """An assignment that holds it. Null if an engineer settled it, and no expert confirmed the same."""
     digest: str
     """Changes with what is confirmed."""
     names: list[str]
@@ -139,7 +139,7 @@ def _confirmations(agreement: Agreement, words: Words) -> list[TableConfirmation
 
 def _shown(agreement: Agreement, words: Words, table: Node, held_set: ConfirmationSet) -> ShownConfirmationSet:
     return ShownConfirmationSet(
-        follow=held_set.holders[0],
+        follow=next(iter(held_set.holders), None),
         digest=held_set.digest,
         names=[agreement.names[expert] for expert in held_set.holders],
         confirmed=[

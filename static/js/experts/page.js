@@ -15,14 +15,14 @@ if (outdated && waiting.size) {
   events.addEventListener("empty", () => location.replace(location.href));
 }
 
-// A confirmation waits for a lost connection, where a plain form would end on the browser's error page.
+// A checklist waits for a lost connection, where a plain form would end on the browser's error page.
 for (const form of document.querySelectorAll("[data-patient]")) {
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     for (const button of document.querySelectorAll("[data-patient] button")) button.disabled = true;
     const body = new URLSearchParams(new FormData(form));
     const post = () => fetch(form.action, { method: "POST", body, redirect: "manual" });
-    const response = await persist(post, "There is no connection. Keep this page open, and your reply will be sent.");
+    const response = await persist(post, "There is no connection. Keep this page open, and your replies will be sent.");
     if (response.type === "opaqueredirect") location.assign(location.pathname);
     else form.submit(); // to show why it was refused
   });

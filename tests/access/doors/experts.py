@@ -2,6 +2,7 @@ import json
 
 from tests.access.doors.door import (
     AUTHOR,
+    ENGINEER,
     EXPERT,
     VIEWER,
     ask,
@@ -20,7 +21,7 @@ def doors(world, t, page, secret):
         return [
             get(who, path),
             get(who, path + "confirm/", step=seat.step),
-            post(who, path + "confirm/", {"step": seat.step}, offer="", shown=seat.shown),
+            post(who, path + "confirm/", {"step": seat.step}, **{f"reply-{seat.step}": f"{seat.shown}:"}),
             get(who, path + "questions/", id=question),
             get(who, path + "cards/", edition=seat.edition, htmx=True),
             get(who, path + "grid/"),
@@ -47,6 +48,10 @@ def doors(world, t, page, secret):
     return [
         *form(EXPERT, f"/answer/{secret}/", world.expert),
         *form(AUTHOR, page + own, world.own),
+        get(ENGINEER, page + "answers/settle/"),
+        post(ENGINEER, page + "answers/settle/", **{f"reply-{world.own.step}": f"{world.own.shown}:"}),
+        get(VIEWER, api + "panel/confirmations/"),
+        put(ENGINEER, api + "panel/confirmations/", confirmations=[], tables=[t("cough")], accept_losses=True),
         get(EXPERT, "/api/v1/assignment/"),
         *endpoints(EXPERT, EXPERT, "/api/v1/assignment/"),
         *endpoints(VIEWER, AUTHOR, api + own),

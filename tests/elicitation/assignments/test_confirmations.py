@@ -3,7 +3,7 @@ from itertools import product
 
 import pytest
 
-from elicitation.assignments.services.confirmations import own_plan, reply, set_confirmations, steps
+from elicitation.assignments.services.confirmations import own_plan, set_confirmations, steps, store_replies
 from elicitation.assignments.services.statements import statement
 from elicitation.assignments.services.wording import Words
 from elicitation.changes.services.open_change import open_change
@@ -17,6 +17,10 @@ from tests.support.operations import HAIL
 from tests.support.review import reread
 
 SAME_AS_HEAVY = {"table": "wet", "about": "rain", "case": "same_as", "outcome": "heavy"}
+
+
+def reply(assignment, step, offer_id, choices=()):
+    store_replies(assignment, [(step, step.choosing(offer_id, choices))])
 
 
 def pending(assignment):

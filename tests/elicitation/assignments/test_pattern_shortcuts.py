@@ -8,6 +8,7 @@ from elicitation.panels.services.assignments import assign
 from elicitation.panels.services.links import renew
 from networks.core.network import Network
 from networks.services.load_version import load
+from tests.support.checklists import items_in, ticks
 from tests.support.experts import answer
 from tests.support.networks import node
 from tests.support.review import merged, proposed
@@ -31,10 +32,7 @@ def change(keep, engineer):
 def confirm(client, home, case):
     """Says yes to the special cases and to one shortcut, and gives the page on which that was offered."""
     while (page := client.get(home + "confirm/")).status_code == 200:
-        offer = next(offer for offer in page.context["step"].asked if offer.case in ("ignored_outcome", case))
-        ticks = [choice.options[0].value for choice in offer.choices]
-        reply = {"shown": page.context["shown"], "offer": offer.id, "choice-1": ticks}
-        assert client.post(home + "confirm/", reply).status_code == 302
+        assert client.post(home + "confirm/", ticks(page, "ignored_outcome", case)).status_code == 302
         last = page
     return last
 
@@ -50,7 +48,7 @@ def test_a_pattern_is_offered_confirmed_and_merged(client, change, engineer, own
     expert = assign(engineer, change, "First expert")
     home = f"/answer/{renew(engineer, expert).secret}/"
     page = confirm(client, home, case)
-    assert {statement.offer.case for statement in page.context["statements"]} == {"still_alike", "still_impossible"}
+    assert {said.offer.case for said, _ in items_in(page)[0].statements} == {"still_alike", "still_impossible"}
     assert [title for _, title in client.get(home + "grid/").context["tabs"]] == tabs
     answer(expert)
     assert client.get(home + "summary/").context["implied"].derived

@@ -1,5 +1,6 @@
 from elicitation.panels.services.assignments import assign, assign_self
 from elicitation.panels.services.links import renew
+from tests.support.checklists import ticks
 from tests.support.experts import answer, left_for, special_cases
 
 
@@ -60,7 +61,5 @@ def test_an_expert_who_refuses_too_much_can_think_again(client, invite, engineer
 def test_a_question_leads_to_the_shortcuts_for_its_table(client, home, expert):
     step = next(step for card, step in client.get(home + "questions/").context["cards"] if card.title == "wet")
     url = f"{home}confirm/?step={step}"
-    page = client.get(url).context
-    offer = next(said.offer for said in page["statements"] if said.offer.case == "same_as")
-    client.post(url, {"shown": page["shown"], "offer": offer.id, "choice-1": offer.choices[0].options[0].value})
+    client.post(url, ticks(client.get(url), "same_as"))
     assert {question.node for question in left_for(expert)} == {"rain"}

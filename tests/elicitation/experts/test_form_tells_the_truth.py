@@ -15,10 +15,10 @@ from elicitation.panels.services.assignments import assign
 from elicitation.panels.services.follow_expert import decide
 from elicitation.panels.services.stop_early import stop_early
 from networks.core.network import Network
+from tests.support.checklists import ticks
 from tests.support.experts import afresh, answer, answer_all, special_cases
 from tests.support.networks import node
 from tests.support.operations import HAIL
-from tests.support.page_text import on_one_line
 from tests.support.review import merged, proposed, reread
 
 SEASON = {"op": "reassess", "node": "season"}
@@ -34,11 +34,9 @@ def edit(change, *operations):
 
 
 def drawn_reply(client, home):
-    """Draws the next confirmation, and gives a function that says yes on that page."""
-    page = on_one_line(client.get(home + "confirm/"))
-    action, form = re.search(r'<form method="post" action="(.*?)"(.*?)</form>', page, re.DOTALL).groups()
-    fields = dict(re.findall(r'type="hidden" name="(\w+)" value="(.*?)"', form))
-    return lambda: client.post(f"{home}confirm/{action}", fields, follow=True).text
+    """Draws the checklist, and gives a function that says yes about rain on that page."""
+    fields = ticks(client.get(home + "confirm/"), "ignored_outcome", only=["rain"])
+    return lambda: client.post(home + "confirm/", fields, follow=True).text
 
 
 def test_a_confirmation_drawn_before_an_edit_confirms_nothing(client, change, engineer):
