@@ -66,7 +66,8 @@ def _prepare(job: Job, progress: Progress) -> Save:
 def _follow(job: Job, progress: Progress) -> Save:
     change = ChangeRequest.objects.select_related("base__network").get(pk=job.arguments["id"])
     stores = []
-    for assignment in counted_assignments(change).exclude(ranked=F("saves")).select_related("edition__base__network"):
+    outdated = counted_assignments(change).filter(tolerance=0).exclude(ranked=F("saves"))
+    for assignment in outdated.select_related("edition__base__network"):
         progress("Ranking the questions again")
         if change.is_open and assignment.edition and question_queue.is_prepared(assignment, own_plan(assignment)):
             stores.append(question_queue.rank_again(assignment, assignment.edition))

@@ -55,7 +55,12 @@ def table_context(visit: Visit, name: str, most_rows: int) -> dict[str, Any]:
 @require_safe
 def table(request: HttpRequest, network_id: UUID) -> HttpResponse:
     visit = visit_to(request, network_id)
-    return visit.render("table", **table_context(visit, request.GET.get("node", ""), MOST_ROWS))
+    name = request.GET.get("node", "")
+    context = table_context(visit, name, MOST_ROWS)
+    source = visit.value.source.nodes.get(name, context["node"])
+    estimated = int((origins_of(source.origins) == Origin.ESTIMATED).any(axis=-1).sum())
+    ask = json.dumps([{"op": "reassess", "node": name, "only_estimated": True}])
+    return visit.render("table", estimated=estimated, ask=ask, **context)
 
 
 @require_safe

@@ -8,3 +8,9 @@ register = template.Library()
 register.filter("probability", probability_text)
 register.filter("percent", percent_text)
 register.filter("utility", utility_text)
+
+
+@register.filter
+def rough_percent(p: float) -> str:
+    """`4.3%`, for an estimate that does not deserve a third digit."""
+    return percent_text(float(f"{p:.2g}"))

@@ -1,5 +1,7 @@
 """Stores an assignment's questions in order of importance, so that finding the next one is a single indexed query.
 
+With a tolerance the next questions depend on every answer so far, and `estimates` chooses them among the stored ones.
+
 `prepare` and `rank_again` have the shape of a job: they do the long work, and return the short step that completes it.
 """
 
@@ -8,11 +10,12 @@ from collections.abc import Callable
 from hashlib import sha256
 
 from django.db import transaction
-from django.db.models import Min, QuerySet
+from django.db.models import Case, Min, Q, QuerySet, When
 
 from elicitation.assignments.models import Assignment, Edition, Question
 from elicitation.assignments.services.confirmations import own_plan
 from elicitation.assignments.services.editions import discard_unanswered, edition_for, if_unchanged, write_questions
+from elicitation.assignments.services.estimates import remaining
 from elicitation.assignments.services.gather_answers import GivenAnswers, gather, numbers_in
 from elicitation.assignments.services.plans import plan_of, with_saved_cases
 from elicitation.core.plan import Plan
@@ -27,7 +30,14 @@ def questions_of(assignment: Assignment) -> QuerySet[Question]:
 
 
 def open_questions(assignment: Assignment) -> QuerySet[Question]:
-    return questions_of(assignment).filter(is_open=True).order_by("rank")
+    """The questions that wait for an answer, in order. With a tolerance, those sent back and then only the next few."""
+    found = questions_of(assignment).filter(is_open=True)
+    if not assignment.tolerance:
+        return found.order_by("rank")
+    upcoming = remaining(assignment, own_plan(assignment)).next
+    is_sent_back = Q(answer__isnull=False)
+    order = Case(When(is_sent_back, then=-1), *(When(key=key, then=place) for place, key in enumerate(upcoming)))
+    return found.filter(is_sent_back | Q(key__in=upcoming)).order_by(order.asc(), "rank")
 
 
 def with_answers(questions: QuerySet[Question]) -> QuerySet[Question]:
@@ -59,7 +69,7 @@ def prepare(assignment: Assignment) -> Callable[[], bool]:
     gathered = gather([assignment], plan)[assignment.pk]
     settled = _own(assignment, [plan.question(key) for key, given in gathered.items() if not given.is_sent_back])
     queue = _queue(assignment, plan, gathered)
-    has_more_to_do = len(queue) > open_questions(assignment).count()
+    has_more_to_do = not assignment.tolerance and len(queue) > open_questions(assignment).count()
     edition = edition_for(assignment, plan, _digest(assignment, plan), len(settled) + len(queue))
     if edition is None or not write_questions(assignment, edition, plan, settled + queue, gathered):
         return lambda: False

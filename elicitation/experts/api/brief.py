@@ -2,6 +2,7 @@
 
 from elicitation.assignments.models import Assignment
 from elicitation.assignments.services.confirmations import own_plan
+from elicitation.assignments.services.estimates import remember_examples
 from elicitation.assignments.services.question_queue import own_answers
 from elicitation.assignments.services.statements import what_changes
 from elicitation.assignments.services.wording import Words
@@ -20,6 +21,8 @@ class Brief(Reply):
     is_open: bool
     changes: list[str]
     tables: list[str]
+    tolerance: float
+    """The estimated error at which a table's questions stop. At 0 every row is asked."""
     submitted_at: Time | None
     """Null again if the expert owes more since."""
     status: State
@@ -36,6 +39,7 @@ def _brief(assignment: Assignment) -> Brief:
         name=assignment.name,
         changes=what_changes(Words(assignment.change, plan), sheets),
         tables=[sheet.node.name for sheet in sheets],
+        tolerance=assignment.tolerance,
         submitted_at=status.submitted_at,
         status=status.state,
         news=news_for(assignment),
@@ -53,14 +57,18 @@ class Implied(ExpertView):
         """What this assignment's answers imply, in plain words.
 
         `derived` has one row that each confirmed shortcut works out, and `faults` says where answers contradict one.
+        `reversals` go against the direction of an influence. `examples` of estimated rows come once nothing is open.
         """
         save_answers.require_prepared(self.assignment)
         plan = own_plan(self.assignment)
-        return implications(self.assignment, Words(self.assignment.change, plan), plan, own_answers(self.assignment))
+        found = implications(self.assignment, Words(self.assignment.change, plan), plan, own_answers(self.assignment))
+        if self.user.pk == self.assignment.user_id:  # both are None for the holder of a link
+            remember_examples(self.assignment, [row.question for row in found.examples])
+        return found
 
 
 class Submission(ExpertView):
     def post(self) -> Brief:
-        """Says that the expert has finished. Every question needs an answer, which may be `unknown`."""
+        """Says that the expert has finished. No question may be open, and an answer may be `unknown`."""
         save_answers.submit(self.assignment)
         return _brief(self.assignment)

@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
+from django.db.models import Exists, OuterRef, Value
 from pydantic import BeforeValidator, Field
 from rest_framework.response import Response
 
@@ -65,6 +66,7 @@ class Question(Reply):
     """Words for the outcomes, and then for the remainder."""
     edition: int
     is_open: bool
+    """Whether it waits for an answer now."""
     answer: GivenAnswer | None
     sent_back: SentBack | None
     """In a second round, with the others' answers, unnamed."""
@@ -126,15 +128,19 @@ class Questions(ExpertView):
         """The most important first, each with its answer so far. While they are being prepared: 202, so ask again.
 
         The order changes as answers arrive. So read every page before you answer, or keep asking for `open=true`.
+        With a tolerance only the next few are open, so answer the first and ask again, until none is.
         """
         if job := prepared(self.assignment):
             if job.error:
                 raise Error(job.error["message"])
             return ask_again(job)
-        found = question_queue.with_answers(question_queue.questions_of(self.assignment)).order_by("rank", "pk")
+        waiting = question_queue.open_questions(self.assignment)
+        everything = question_queue.questions_of(self.assignment)
+        found = everything.annotate(waits=Exists(waiting.filter(pk=OuterRef("pk")))).order_by("rank", "pk")
+        wanted = waiting.annotate(waits=Value(True)) if query.open else found
         words = Words(self.assignment.change, own_plan(self.assignment))
-        wanted = found if query.open is None else found.filter(is_open=query.open)
-        return self.page(wanted, lambda question: _shown(question, words))
+        wanted = wanted.filter(waits=False) if query.open is False else wanted
+        return self.page(question_queue.with_answers(wanted), lambda question: _shown(question, words))
 
 
 class Answers(ExpertView):
@@ -154,7 +160,7 @@ def _shown(question: models.Question, words: Words) -> Question:
         text=words.sentence(asked),
         parts=words.parts(asked),
         edition=question.edition_id,
-        is_open=question.is_open,
+        is_open=question.waits,
         answer=answer and GivenAnswer.of(answer, numbers=question.numbers),
         sent_back=getattr(answer, "sent_back", None),
     )

@@ -1,7 +1,6 @@
 """The pages of an expert's form, in order: what is changing, the confirmations, the questions, and a last look."""
 
 from functools import wraps
-from math import ceil
 
 from django.contrib import messages
 from django.db.models import QuerySet
@@ -10,6 +9,8 @@ from django.shortcuts import redirect
 
 from elicitation.assignments.models import Confidence, Question
 from elicitation.assignments.services import confirmations, question_queue
+from elicitation.assignments.services.estimates import remaining, remember_examples
+from elicitation.assignments.services.likely_time import duration, likely_numbers
 from elicitation.assignments.services.statements import fingerprint, statement, what_changes
 from elicitation.experts.pages.cards import Card, card, known_rows, neighbours
 from elicitation.experts.pages.visits import ANSWERS_A_PAGE, FormVisit, Page
@@ -22,30 +23,27 @@ from groundwork.paging import requested_page
 
 DECK = 12
 """The questions that the browser holds, and so the most that can be answered in a row without a connection."""
-SECONDS_A_NUMBER, SECONDS_A_STEP = 12, 15
 OUT_OF = (100, 1_000, 10_000, 100_000, 1_000_000)
 CHOICES = {"confidences": Confidence.choices, "units": OUT_OF, "comment_length": COMMENT_LENGTH}
 
 
 def start(visit: FormVisit) -> HttpResponse:
     """Say what is changing and why, and about how long answering will take."""
-    assignment, plan = visit.assignment, visit.plan
-    to_confirm = visit.status.confirmations
+    assignment, plan, status = visit.assignment, visit.plan, visit.status
     sheets = [sheet for sheet in plan.sheets.values() if assignment.covers(sheet.node.key)]
-    tables = {sheet.node.name for sheet in sheets}
-    costs = [cost for cost in plan.costs if cost.table in tables]
-    numbers = sum(min(cost.special, cost.asked) if to_confirm else cost.asked for cost in costs)
-    count = sum(len(block) for sheet in sheets for block in sheet.blocks)
-    progress = _progress(visit) if not (to_confirm or plan.count > QUESTIONS or prepared(assignment)) else None
-    share = progress["left"] / count if progress and count else 1
+    is_ready = not (status.confirmations or plan.count > QUESTIONS or prepared(assignment))
+    sizes = {sheet.node.key: sheet.numbers / sum(map(len, sheet.blocks)) for sheet in sheets if sheet.blocks}
+    numbers = sum(count * sizes[table] for table, count in status.open_by_table.items())
+    if status.confirmations:
+        numbers = min(numbers, likely_numbers(plan, assignment.tolerance, assignment.tables))
     return visit.render(
         "start",
         changes=what_changes(visit.words, sheets),
-        minutes=ceil((to_confirm * SECONDS_A_STEP + numbers * share * SECONDS_A_NUMBER) / 60),
-        to_confirm=to_confirm,
-        progress=progress,
-        has_begun=visit.status.has_begun,
-        sent_back=visit.status.sent_back,
+        duration=duration(numbers, status.confirmations),
+        to_confirm=status.confirmations,
+        progress=_progress(visit) if is_ready else None,
+        has_begun=status.has_begun,
+        sent_back=status.sent_back,
     )
 
 
@@ -119,9 +117,9 @@ def cards(visit: FormVisit) -> HttpResponse:
     """Fresh cards for an open page, in their latest order. There are none if its questions are out of date."""
     assignment, edition = visit.assignment, visit.request.GET.get("edition")
     is_current = question_queue.is_prepared(assignment, visit.plan) and edition == str(assignment.edition_id)
-    return visit.render(
-        "cards", cards=_cards(visit, question_queue.open_questions(assignment)) if is_current else [], **CHOICES
-    )
+    deck = _cards(visit, question_queue.open_questions(assignment)) if is_current else []
+    count = remaining(assignment, visit.plan).total if is_current and assignment.tolerance else None
+    return visit.render("more_cards", cards=deck, count=count, **CHOICES)
 
 
 @once_prepared
@@ -138,9 +136,11 @@ def summary(visit: FormVisit) -> HttpResponse:
         question_queue.questions_of(assignment).filter(answer__isnull=False)
     ).order_by("place")
     page = requested_page(visit.request, answered, ANSWERS_A_PAGE)
+    implied = implications(assignment, words, visit.plan, question_queue.own_answers(assignment))
+    remember_examples(assignment, [row.question for row in implied.examples])
     return visit.render(
         "summary",
-        implied=implications(assignment, words, visit.plan, question_queue.own_answers(assignment)),
+        implied=implied,
         page=page,
         answers=[(row, words.heading(row.value), words.answer(row.value, row.numbers)) for row in page],
         steps=visit.replies,
@@ -162,6 +162,4 @@ def _cards(visit: FormVisit, queue: QuerySet[Question]) -> list[tuple[Card, str]
 
 
 def _progress(visit: FormVisit) -> dict[str, int]:
-    edition = visit.assignment.edition
-    count, left = edition.count if edition else 0, question_queue.open_questions(visit.assignment).count()
-    return {"count": count, "left": left, "done": count - left}
+    return {"count": visit.status.total, "left": visit.status.questions, "done": visit.status.done}

@@ -9,6 +9,7 @@ from elicitation.assignments.services.question_queue import questions_of
 from elicitation.core.plan import Plan
 from elicitation.core.questions.blocks import Block, Form
 from elicitation.core.questions.blocks import Question as QuestionValue
+from elicitation.core.questions.worksheet import Worksheet
 from groundwork.errors import Error
 from networks.core.node import Node
 
@@ -19,6 +20,7 @@ REST = "anything else"
 class Grid:
     """An assignment's questions of one form about one table."""
 
+    sheet: Worksheet
     block: Block
     first: QuestionValue
     questions: QuerySet[Question]
@@ -48,6 +50,7 @@ def grids(assignment: Assignment, plan: Plan) -> list[Grid]:
     only, questionnaire = set(assignment.only), plan.questionnaire
     return [
         Grid(
+            plan.sheets[block.node.name],
             block,
             block.questions([0])[0],
             questions_of(assignment).filter(place__range=(start, start + len(block) - 1)).order_by("place"),

@@ -1,6 +1,7 @@
 """What one expert's answers imply, in sentences, so that a slip shows before they are submitted.
 
-Nothing is said that rests on a row which this expert has not answered.
+Nothing is said that rests on a row which this expert has not answered, until they have no question left. Only then
+are estimated rows shown and counted, so that no prediction can sway an answer.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,9 +12,13 @@ from itertools import islice
 import numpy as np
 
 from elicitation.assignments.models import Assignment
+from elicitation.assignments.services import estimates
+from elicitation.assignments.services.entries import to_parts
 from elicitation.assignments.services.statements import statement
 from elicitation.assignments.services.wording import Words, frequency
 from elicitation.core.plan import Plan
+from elicitation.core.questions.blocks import Form, Question
+from elicitation.panels.services.reversals import ReversedRow, reversed_answers
 from groundwork.errors import TooLarge
 from networks.core.inference import joint, reachable_fillers
 from networks.core.network import Network
@@ -36,18 +41,36 @@ class DerivedRow:
 
 
 @dataclass(frozen=True)
+class EstimatedRow:
+    """A row that was not asked, with its estimate in words. Answering its `question` corrects it."""
+
+    question: str
+    heading: str
+    figures: str
+
+
+@dataclass(frozen=True)
 class Implications:
     sentences: list[str]
     derived: list[DerivedRow]
     """For each confirmed shortcut, one row that it works out."""
     faults: list[str]
     """Where the answers contradict a shortcut."""
+    reversals: list[ReversedRow]
+    """The answers that go against the direction of an influence."""
+    estimated: int
+    """How many questions are estimated, once the expert has none left."""
+    examples: list[EstimatedRow]
+    """A few of those, to check."""
 
 
 def implications(
     assignment: Assignment, words: Words, plan: Plan, answers: Mapping[str, Sequence[float]]
 ) -> Implications:
-    network = plan.filled(answers)
+    left = estimates.remaining(assignment, plan) if assignment.tolerance else None
+    is_finished = left is not None and left.done == left.total
+    guesses = estimates.estimated_by(assignment, plan).answers if is_finished else {}
+    network = plan.filled({**answers, **guesses})
     tables = (network[name] for name, sheet in plan.sheets.items() if assignment.covers(sheet.node.key))
     sentences: list[str] = []
     with suppress(TooLarge):
@@ -64,7 +87,20 @@ def implications(
             derived.append(
                 DerivedRow(offer.id, heading, figures, said, own.get(offer.id) == sorted(offer.chosen or ()))
             )
-    return Implications(sentences, derived, plan.faults(answers))
+    examples = [
+        EstimatedRow(key, words.heading(plan.question(key)), _roughly(words, plan.question(key), numbers))
+        for key, numbers in (estimates.examples(assignment, plan) if guesses else {}).items()
+    ]
+    reversals = list(reversed_answers(plan, answers))
+    return Implications(sentences, derived, plan.faults(answers), reversals, len(guesses), examples)
+
+
+def _roughly(words: Words, question: Question, numbers: Sequence[float]) -> str:
+    """An estimate in words, with no more digits than it deserves."""
+    if question.form is Form.UTILITY:
+        return f"about {words.answer(question, [float(f'{numbers[0]:.3g}')])}"
+    parts = zip(words.parts(question), to_parts(question, numbers), strict=True)
+    return "; ".join(f"{label}: about {frequency(p, decimals=0)}" for label, p in parts)
 
 
 def _is_settled(network: Network, node: Node) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from hashlib import sha256
 from uuid import UUID
 
+import numpy as np
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import Http404
@@ -14,6 +15,7 @@ from elicitation.assignments.models import Assignment
 from elicitation.assignments.services.confirmations import own_plan
 from elicitation.assignments.services.entries import from_parts
 from elicitation.assignments.services.wording import Words
+from elicitation.core.tables import estimated_rows
 from elicitation.experts.services.grids import Grid, grid_of
 from groundwork.errors import Error, TooLarge
 from groundwork.wording import counted
@@ -62,9 +64,28 @@ def read_sheet(grid: Grid, words: Words, data: bytes | str, unit: Unit) -> Readi
     notes = list(reading.notes)
     if skipped := len(reading.rows) - len(answers):
         notes.append(f"Left out, since nobody asks for them here: {counted(skipped, 'row')}.")
+    if copied := _unchanged_estimates(grid, dict(zip(rows, answers.values(), strict=True))):
+        answers = {key: numbers for key, numbers in answers.items() if key not in copied}
+        if not answers:
+            raise Error("The spreadsheet holds only the network's own estimates, unchanged. Give your own numbers.")
+        notes.append(f"Left out, since they are the network's own estimates, unchanged: {counted(len(copied), 'row')}.")
     if replaced := sum(is_answered[key] for key in answers):
         notes.append(f"Saving them replaces the numbers of {counted(replaced, 'earlier answer')}.")
     return Reading(answers, notes)
+
+
+def _unchanged_estimates(grid: Grid, answers: dict[int, list[float]]) -> set[str]:
+    """The ids of the questions whose answers, by slot, repeat an estimated row. Saved, they would pass for assessed."""
+    block, old = grid.block, grid.sheet.table.old
+    if old.outcome_keys != block.node.outcome_keys or old.estimated_error is None:
+        return set()
+    sources, was_estimated = grid.sheet.sources[block.first_rows], grid.sheet.in_old_rows(estimated_rows(old))
+    return {
+        block.ids[slot]
+        for slot, numbers in answers.items()
+        if was_estimated[block.first_rows[slot]]
+        and np.allclose(numbers, old.rows[sources[slot], block.columns], rtol=1e-9, atol=0)
+    }
 
 
 def _shown_as(grid: Grid, words: Words) -> dict[str, dict[str, str]]:

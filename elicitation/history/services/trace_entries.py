@@ -61,6 +61,8 @@ class Trace:
     given: dict[str, str]
     entries: list[TracedEntry]
     settings: list[Setting]
+    estimated_error: float | None
+    """If the row was estimated, the estimated error of its table. It is not a bound."""
 
 
 def trace(version: Version, name: str, row: int) -> Trace:
@@ -85,7 +87,8 @@ def trace(version: Version, name: str, row: int) -> Trace:
         )
     ]
     settings = _settings(version, {*versions_of(stamps).tolist(), *versions_of(own).tolist()}, name, row)
-    return Trace(name, network.given(name, row), entries, settings)
+    error = source.estimated_error if Origin.ESTIMATED in origins_of(own) else None
+    return Trace(name, network.given(name, row), entries, settings, error)
 
 
 def _settings(version: Version, numbers: set[int], name: str, row: int) -> list[Setting]:

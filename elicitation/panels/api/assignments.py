@@ -18,6 +18,7 @@ class AssignmentStatus(Reply):
     id: Annotated[int, From("assignment.pk")]
     name: Annotated[str, From("assignment.name")]
     weight: Annotated[float, From("assignment.weight")]
+    tolerance: Annotated[float, From("assignment.tolerance")]
     set_aside: Annotated[bool, From("assignment.set_aside")]
     revision: Annotated[int, From("assignment.revision")]
     mailed_at: Annotated[Time | None, From("assignment.mailed_at")]
@@ -31,7 +32,7 @@ class AssignmentStatus(Reply):
     confirmations: int
     """How many steps of confirming wait for a reply."""
     questions: Annotated[int, From("total")]
-    """Given what is confirmed so far."""
+    """Given what is confirmed so far. With a tolerance it is a guess, until it equals `done`."""
     done: int
     """How many of them are answered."""
 
@@ -51,7 +52,12 @@ class AssignmentWithLink(AssignmentStatus):
     link: Link
 
 
-class Share(Input):
+class Tolerance(Input):
+    tolerance: Annotated[Number, Field(ge=0, le=assignments.WIDEST_TOLERANCE)] = optional()
+    """A table is asked until its other rows can be estimated with this error, such as 0.05. By default 0: all."""
+
+
+class Share(Tolerance):
     tables: list[Exact] = optional()
     """By default all."""
     weight: Annotated[Number, Field(ge=assignments.LIGHTEST, le=assignments.HEAVIEST)] = optional()
@@ -90,9 +96,9 @@ class Assignments(PanelView):
 
 
 class OwnAssignment(PanelView):
-    def post(self) -> AssignmentStatus:
-        """Your own assignment, which needs no link. It is made the first time."""
-        return AssignmentStatus.of(_fresh_status(assignments.assign_self(self.user, self.change)))
+    def post(self, body: Tolerance) -> AssignmentStatus:
+        """Your own assignment, which needs no link. It is made the first time, with this tolerance."""
+        return AssignmentStatus.of(_fresh_status(assignments.assign_self(self.user, self.change, **body.sent())))
 
 
 class OneAssignment(AssignmentView):
@@ -101,7 +107,7 @@ class OneAssignment(AssignmentView):
         return AssignmentStatus.of(status_of(self.assignment))
 
     def patch(self, body: AssignmentEdit, revision: int | None) -> AssignmentStatus:
-        """Corrects the name or the address, shares out tables, sets a weight, or sets the answers aside."""
+        """Corrects the name or address, shares out tables, sets a weight or a tolerance, or sets the answers aside."""
         assignments.edit_assignment(self.user, self.assignment, revision, **body.sent())
         return AssignmentStatus.of(_fresh_status(self.assignment))
 

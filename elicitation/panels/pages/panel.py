@@ -14,6 +14,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.functional import SimpleLazyObject
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from accounts.services.access import signed_in_user
@@ -24,6 +25,7 @@ from elicitation.assignments.services.plans import plan_for
 from elicitation.changes.models import ChangeRequest
 from elicitation.changes.services.go_ahead import NeedsGoAhead
 from elicitation.changes.services.lifecycle import change_for
+from elicitation.panels.pages.tolerances import tolerance_field
 from elicitation.panels.services import assignments, follow_expert, links, opinions, rounds, stop_early
 from elicitation.panels.services.agreement import agreed
 from elicitation.panels.services.expert_status import statuses
@@ -61,8 +63,18 @@ class ExpertForm(forms.Form):
         self.fields["tables"].choices = tables  # type: ignore[attr-defined]
 
 
+class ToleranceForm(forms.Form):
+    def __init__(self, change: ChangeRequest, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["tolerance"] = tolerance_field(plan_for(change, {}))
+
+
 class InviteForm(ExpertForm):
     gaps = forms.BooleanField(label="Ask only what the others did not know", required=False)
+
+    def __init__(self, change: ChangeRequest, *args: Any, **kwargs: Any) -> None:
+        super().__init__(change, *args, **kwargs)
+        self.fields |= ToleranceForm(change).fields
 
 
 class EditForm(ExpertForm):
@@ -76,6 +88,9 @@ class EditForm(ExpertForm):
             del self.fields["name"]
         if assignment.user_id or not mail.configured():
             del self.fields["email"]
+        if not assignment.only:
+            self.fields["tolerance"] = tolerance_field(plan_for(assignment.change, {}), assignment)
+            self.order_fields(["name", "email", "tolerance"])
         in_use, sheets = answers_in_use(assignment, own_plan(assignment)), plan_for(assignment.change, {}).sheets
         self.fields["tables"].help_text += " Answers about a table that you leave out are kept, but not used."
         self.fields["tables"].choices = [  # type: ignore[attr-defined]
@@ -151,7 +166,7 @@ def _page(
         "awaited": [status for status in experts if status.is_awaited],
         "may_act": change.is_open and has_role(user, change.network_id, Role.ENGINEER),
         "has_mail": mail.configured(),
-        "invite": InviteForm(change, initial={"gaps": "gaps" in request.GET}),
+        "invite": SimpleLazyObject(lambda: InviteForm(change, initial={"gaps": "gaps" in request.GET})),
         "stop": StopForm(),
         "round": RoundForm(),
     }
@@ -206,7 +221,8 @@ def _with_link(request: HttpRequest, assignment: Assignment, link: links.NewLink
 
 @action
 def answer_myself(request: HttpRequest, change: ChangeRequest) -> HttpResponse:
-    return redirect(assignments.assign_self(signed_in_user(request), change))
+    chosen = cleaned(ToleranceForm(change, request.POST))
+    return redirect(assignments.assign_self(signed_in_user(request), change, **chosen))
 
 
 @action

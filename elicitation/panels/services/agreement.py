@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from propcache import cached_property
 
-from elicitation.assignments.models import Panel
+from elicitation.assignments.models import Assignment, Panel
 from elicitation.assignments.services.confirmation_sets import (
     ConfirmationSet,
     Decisions,
@@ -15,11 +15,15 @@ from elicitation.assignments.services.confirmation_sets import (
     decisions,
     panel_of,
 )
+from elicitation.assignments.services.confirmations import own_plan
+from elicitation.assignments.services.estimates import remaining
 from elicitation.assignments.services.gather_answers import GivenAnswers, by_table, gather, numbers_in
 from elicitation.assignments.services.plans import plan_for, with_saved_cases
 from elicitation.changes.models import ChangeRequest
-from elicitation.core.plan import Plan
+from elicitation.core.plan import Fill, Plan
+from elicitation.core.questions.estimating.estimate import Estimates
 from elicitation.core.questions.pooling import Pooled, pool
+from elicitation.panels.services.pooled_estimates import pooled_estimates
 from groundwork import limits
 from groundwork.cache import cached
 from groundwork.shapes import Shape
@@ -45,6 +49,11 @@ class Pool:
     confirmation_sets: dict[str, list[ConfirmationSet]]
     gathered: dict[int, GivenAnswers]
     pooled: dict[str, Pooled]
+    experts: list[Assignment]
+
+    @cached_property
+    def estimates(self) -> Estimates:
+        return pooled_estimates(self.experts, self.plan, self.gathered, self.pooled)
 
 
 def agreed(change: ChangeRequest) -> "Agreement":
@@ -70,20 +79,34 @@ def _pool(change: ChangeRequest, inputs: int) -> Pool:
         tables = by_table(plan, gathered[expert.pk])
         gathered[expert.pk] = {key: given for table in expert.tables for key, given in tables[table].items()}
     pooled = pool({pk: numbers_in(own) for pk, own in gathered.items()}, {e.pk: e.weight for e in experts})
-    return Pool(plan, held, gathered, pooled)
+    return Pool(plan, held, gathered, pooled, experts)
 
 
 class Agreement:
-    """The state of a panel: its pooled answers, its disagreements, its gaps, and the bounds on stopping early."""
+    """The state of a panel: its pooled answers and estimates, its disagreements, its gaps, and the bounds."""
 
     def __init__(self, change: ChangeRequest, panel: Panel, pool: Pool) -> None:
         self.change, self.panel, self.pool, self.plan = change, panel, pool, pool.plan
         self.answers = {key: pooled.numbers for key, pooled in pool.pooled.items()}
 
     @property
-    def fill(self) -> bool:
-        """Whether the proposal needs fillers. While anything is `missing`, there can be no proposal."""
-        return len(self.answers) < self.plan.count
+    def estimates(self) -> Estimates:
+        """The questions into whose numbers an estimate goes. These numbers take the place of any in `answers`."""
+        return self.pool.estimates
+
+    @cached_property
+    def _settled(self) -> set[str]:
+        """The ids of the questions that have an answer or an estimate."""
+        return {*self.answers, *self.estimates.answers}
+
+    @property
+    def needs_fillers(self) -> bool:
+        return len(self._settled) < self.plan.count
+
+    @property
+    def fill(self) -> Fill:
+        """How the proposal completes the answers. While anything is `missing`, there can be no proposal."""
+        return self.estimates if self.estimates.answers else self.needs_fillers
 
     @cached_property
     def names(self) -> dict[int, str]:
@@ -110,8 +133,10 @@ class Agreement:
             for expert in counted_assignments(self.change).filter(pk__in=self.panel.decisions[table]["awaits"]):
                 own = self.pool.gathered.get(expert.pk, {})
                 left = sum(key not in own for block in blocks for key in block.ids)
+                if expert.tolerance and (plan := own_plan(expert)).count <= limits.QUESTIONS:
+                    left = min(left, remaining(expert, plan).likely[table])
                 if left and expert.covers(table) and not expert.only:
-                    asked = f"{counted(left, 'question')} about {blocks[0].node.label}"
+                    asked = f"{'more' if expert.tolerance else counted(left, 'question')} about {blocks[0].node.label}"
                     found.append(f"Since you chose whom to follow, {expert.name} is asked {asked}.")
         return found
 
@@ -127,8 +152,8 @@ class Agreement:
 
     @cached_property
     def unknown(self) -> list[str]:
-        """The questions to which the only answer is "I don't know"."""
-        return sorted({key for own in self.pool.gathered.values() for key in own} - self.answers.keys())
+        """The questions to which the only answer is "I don't know", and which are not estimated."""
+        return sorted({key for own in self.pool.gathered.values() for key in own} - self._settled)
 
     @cached_property
     def fillers(self) -> set[str]:
@@ -141,15 +166,15 @@ class Agreement:
 
     @property
     def unanswered(self) -> int:
-        """The questions with neither an answer nor an accepted filler."""
-        return self.plan.count - len(self.answers) - len(self.fillers)
+        """The questions with no answer, estimate or accepted filler."""
+        return self.plan.count - len(self._settled) - len(self.fillers)
 
     @cached_property
     def _stopping(self) -> tuple[list[Bound], str]:
         if self.plan.count > limits.QUESTIONS:
             return [], "Nothing can be bounded until the special cases are confirmed."
         plan, cases = with_saved_cases(self.change, self.plan)
-        found, network = plan.bounds(self.answers), plan.draft.network
+        found, network = plan.bounds(self.answers, self.fill or True), plan.draft.network
         bounds = [Bound(given="With no evidence", bound=found.prior)]
         for (name, outcome), bound in found.new_outcomes.items():
             label = network[name].label_of(outcome)
@@ -161,6 +186,7 @@ class Agreement:
 
     @property
     def bounds(self) -> list[Bound]:
+        """What the answers that were not given could move, whether fillers or estimates stand in for them."""
         return self._stopping[0]
 
     @property
@@ -197,9 +223,19 @@ class Agreement:
             found.append(f"A second answer is awaited for {counted(len(self.sent_back), 'question')}.")
         tolerance = self.panel.tolerance if self.unanswered else 1
         if tolerance is None:
-            found.append(f"There is no answer yet to {self.unanswered:,} of {counted(self.plan.count, 'question')}.")
-            if gaps := len(self.unknown) - len(self.fillers):
-                found.append(f"To {gaps:,} of those, the only reply is “I don't know”.")
-        elif self.fill:
+            found += self._lacking
+        elif self.needs_fillers:
             found.append(self.why_not_within(tolerance))
         return [sentence for sentence in found if sentence]
+
+    @property
+    def _lacking(self) -> list[str]:
+        """Sentences about the questions that are `unanswered`. With a tolerance, their count says little."""
+        gaps = len(self.unknown) - len(self.fillers)
+        if not any(expert.tolerance for expert in self.pool.experts):
+            lacking = f"There is no answer yet to {self.unanswered:,} of {counted(self.plan.count, 'question')}."
+            return [lacking, f"To {gaps:,} of those, the only reply is “I don't know”." * bool(gaps)]
+        settled, blocks = self._settled | self.fillers, self.plan.questionnaire.blocks
+        tables = dict.fromkeys(b.node.label for b in blocks if len(b) > len(settled) or not settled.issuperset(b.ids))
+        unknown = f"To {counted(gaps, 'question')}, the only reply is “I don't know”."
+        return [f"More answers are needed about {quoted(tables)}.", unknown * bool(gaps)]

@@ -2,6 +2,9 @@
 
 The inbox, the panel, the expert's own pages, reminders and review all ask here. None of them reads `submitted_at`,
 which only records that the expert once finished: an edit, a rebase or a decision may have brought new questions since.
+
+An expert with a tolerance owes answers only in the tables whose estimated error is still above it. How many is a guess,
+but whether they owe any is exact.
 """
 
 from collections import Counter
@@ -14,10 +17,13 @@ from accounts.models import User
 from elicitation.assignments.models import Assignment
 from elicitation.assignments.services import question_queue
 from elicitation.assignments.services.confirmations import Step, own_plan, steps
+from elicitation.assignments.services.estimates import remaining
 from elicitation.assignments.services.gather_answers import gather
+from elicitation.assignments.services.likely_time import likely_questions
 from elicitation.changes.models import OPEN, ChangeRequest
 from elicitation.panels.services.agreement import has_enough
 from elicitation.panels.services.assignments import assignments_of
+from groundwork import limits
 from groundwork.wording import counted, listed
 from networks.models import Role
 from networks.services.access import at_least
@@ -38,7 +44,9 @@ class ExpertStatus:
     to_confirm: list[Step]
     """The steps that wait for a reply. None does in a table that is fully answered without it."""
     open_by_table: Counter[str]
-    """For each table's key, how many questions have no answer, or one that was sent back."""
+    """For each table's key, how many questions have no answer, or one that was sent back.
+
+    With a tolerance, about how many more will be asked."""
     sent_back: int
     done: int
     """How many questions have an answer that stands."""
@@ -64,12 +72,18 @@ class ExpertStatus:
         return self.done + self.questions
 
     @property
+    def is_guess(self) -> bool:
+        """Whether the count of `questions` is only a guess, because the answers decide when the asking stops."""
+        return bool(self.assignment.tolerance) and self.questions > self.sent_back
+
+    @property
     def debt(self) -> str:
         """What the expert owes, in words such as `2 confirmations and up to 6 answers`.
 
-        It is "up to" because what is confirmed decides how many answers are needed.
+        It is "up to" because what is confirmed decides how many answers are needed, and "about" with a tolerance.
         """
-        answers = "up to " * bool(self.confirmations) + counted(self.questions, "answer")
+        hedge = "up to " if self.confirmations else "about " * self.is_guess
+        answers = hedge + counted(self.questions, "answer")
         owed = {counted(self.confirmations, "confirmation"): self.confirmations, answers: self.questions}
         return listed(words for words, count in owed.items() if count)
 
@@ -145,7 +159,10 @@ def _status(assignment: Assignment, is_enough: bool) -> ExpertStatus:
 def _open_questions(assignment: Assignment) -> tuple[Counter[str], int, int]:
     """The open questions of each table, how many of those were sent back, and how many questions there are."""
     plan = own_plan(assignment)
-    if assignment.edition and question_queue.is_prepared(assignment, plan):
+    if assignment.tolerance and assignment.saves and plan.count <= limits.QUESTIONS:
+        left = remaining(assignment, plan)
+        return left.likely + left.sent_back, left.sent_back.total(), left.total
+    if not assignment.tolerance and assignment.edition and question_queue.is_prepared(assignment, plan):
         # The stored questions give the same counts as below, without reading a single answer.
         rows = question_queue.open_questions(assignment).order_by().values_list("table")
         counts = list(rows.annotate(models.Count("pk"), models.Count("answer")))
@@ -157,7 +174,8 @@ def _open_questions(assignment: Assignment) -> tuple[Counter[str], int, int]:
     for block in (block for block in plan.questionnaire.blocks if assignment.covers(block.node.key)):
         asked = only.intersection(block.ids) if only else block.ids if gathered else ()
         answers = [gathered[key] for key in asked if key in gathered]
-        count, again = len(asked) if only else len(block), sum(given.is_sent_back for given in answers)
+        likely = likely_questions(plan.sheets[block.node.name], block, 0 if gathered else assignment.tolerance)
+        count, again = len(asked) if only else likely, sum(given.is_sent_back for given in answers)
         by_table[block.node.key] += count - len(answers) + again
         sent_back, total = sent_back + again, total + count
     return +by_table, sent_back, total

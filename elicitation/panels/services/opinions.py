@@ -67,6 +67,7 @@ def items(agreement: Agreement, questions: Sequence[str]) -> list[AnsweredQuesti
 
 def _item(agreement: Agreement, words: Words, key: str) -> AnsweredQuestion:
     question, disagreement = agreement.plan.question(key), agreement.disagreements.get(key, 0)
+    pooled = agreement.estimates.answers.get(key) or agreement.answers.get(key)
     return AnsweredQuestion(
         question=key,
         heading=words.heading(question),
@@ -83,7 +84,7 @@ def _item(agreement: Agreement, words: Words, key: str) -> AnsweredQuestion:
             for expert, own in agreement.pool.gathered.items()
             if (given := own.get(key))
         ],
-        pooled=to_parts(question, agreement.answers[key]) if key in agreement.answers else None,
+        pooled=to_parts(question, pooled) if pooled else None,
         disagreement=disagreement,
         is_disputed=disagreement >= DISPUTED,
         is_sent_back=key in agreement.sent_back,

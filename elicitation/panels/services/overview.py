@@ -3,6 +3,9 @@
 The summary is stored, so that the page need not read every answer.
 """
 
+from collections import Counter
+from itertools import islice
+
 from django.db.models import F
 
 from elicitation.assignments.models import Panel
@@ -12,6 +15,8 @@ from elicitation.assignments.services.wording import Words
 from elicitation.changes.models import ChangeRequest
 from elicitation.panels.services.agreement import Agreement, Bound, agreed
 from elicitation.panels.services.opinions import DISPUTED, AnsweredQuestion, disputed, items
+from elicitation.panels.services.pooled_estimates import EstimatedTable
+from elicitation.panels.services.reversals import ReversedRow, reversed_in_panel
 from groundwork.shapes import Shape
 from networks.core.node import Node
 
@@ -44,7 +49,7 @@ class Overview(Shape):
     numbers: int
     answered: int
     unanswered: int
-    """Those with neither an answer nor an accepted filler."""
+    """Those with no answer, estimate or accepted filler."""
     sent_back: int
     missing: list[str]
     """What keeps the request from review. It is ready when this is empty."""
@@ -70,6 +75,10 @@ class Overview(Shape):
     """Those of them for which a filler is accepted."""
     gaps: list[AnsweredQuestion]
     """The first twenty of them."""
+    estimates: list[EstimatedTable] = []
+    """The tables that experts with a tolerance have finished, and whose other rows are estimated."""
+    reversals: list[ReversedRow] = []
+    """The first twenty answers that go against the direction of an influence."""
 
 
 def _stamp(change: ChangeRequest) -> str:
@@ -119,7 +128,25 @@ def summarise(change: ChangeRequest) -> Overview:
         unknown=agreement.unknown,
         fillers=sorted(agreement.fillers),
         gaps=items(agreement, agreement.unknown[:LISTED]),
+        estimates=_estimates(agreement, words),
+        reversals=list(islice(reversed_in_panel(agreement), LISTED)),
     )
+
+
+def _estimates(agreement: Agreement, words: Words) -> list[EstimatedTable]:
+    plan, (answers, errors) = agreement.plan, agreement.estimates
+    counts = Counter(plan.questionnaire.place(key)[0].node.name for key in answers)
+    return [
+        EstimatedTable(
+            table=name,
+            title=words.title(sheet.node),
+            estimated=counts[name],
+            total=sum(map(len, sheet.blocks)),
+            error=errors[name],
+        )
+        for name, sheet in plan.sheets.items()
+        if name in errors
+    ]
 
 
 def _confirmations(agreement: Agreement, words: Words) -> list[TableConfirmations]:

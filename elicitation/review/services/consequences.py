@@ -2,6 +2,8 @@
 
 from elicitation.core.comparison.consequences import Consequences
 from elicitation.panels.services.agreement import Bound
+from elicitation.panels.services.pooled_estimates import EstimatedTable
+from elicitation.panels.services.reversals import ReversedRow
 from groundwork.shapes import Shape
 
 
@@ -20,3 +22,9 @@ class ProposalConsequences(Consequences):
     """The most by which the fillers for unanswered questions could move a probability. Empty if there are none."""
     stopped_early: bool = False
     """Whether questions were left unasked. A filler that is accepted for "I don't know" is no early stop."""
+    estimates: list[EstimatedTable] = []
+    """The changed tables that hold estimated rows."""
+    estimate_bounds: list[Bound] = []
+    """The most by which the rows that this request estimates could move a probability, where that can be proved."""
+    reversals: list[ReversedRow] = []
+    """The first twenty rows that go against the direction of an influence."""

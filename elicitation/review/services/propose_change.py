@@ -6,6 +6,7 @@ keeps one proposed version at most: each one that is stored deletes the one befo
 
 from contextlib import suppress
 from dataclasses import asdict
+from itertools import islice
 from typing import Any
 
 from django.db import transaction
@@ -19,7 +20,9 @@ from elicitation.core.comparison.consequences import consequences
 from elicitation.experts.signals import answers_submitted
 from elicitation.panels.services.agreement import Agreement, agreed
 from elicitation.panels.services.expert_status import statuses
+from elicitation.panels.services.overview import LISTED
 from elicitation.review.models import Act, Review
+from elicitation.review.services.caveats import estimated_tables, reversed_rows
 from elicitation.review.services.consequences import OperationLoss, ProposalConsequences
 from elicitation.review.services.request_status import RequestStatus
 from elicitation.review.services.saved_cases import compare_cases
@@ -30,6 +33,8 @@ from jobs import lifecycle
 from jobs.kinds import Done, Kind, Progress, Save, register, step
 from jobs.models import Job
 from jobs.services import ensure, submit
+from networks.core.diff import Diff
+from networks.core.network import Network
 from networks.models import Constraint, Role, Version
 from networks.services.access import require
 from networks.services.creation import laid_out_and_planned
@@ -95,7 +100,7 @@ def _run(job: Job, progress: Progress) -> Save:
     proposed = laid_out_and_planned(proposal.network)
     stored: dict[str, Any] = {"report": report(proposal.fit, fit_progress(building)) if proposal.fit else None}
     stored["findings"] = ProposalConsequences(
-        **dict(consequences(load(change.base), proposed, comparing)), **_caveats(agreement)
+        **dict(consequences(load(change.base), proposed, comparing)), **_caveats(agreement, proposed)
     )
     checking("Running the saved cases")
     stored["cases"] = compare_cases(change, proposed)
@@ -126,10 +131,16 @@ def _read(pk: int) -> ChangeRequest:
     return change
 
 
-def _caveats(agreement: Agreement) -> dict[str, Any]:
-    losses = [OperationLoss(**asdict(loss)) for loss in agreement.plan.losses]
-    bounds = agreement.bounds if agreement.fill else []
-    return {"losses": losses, "bounds": bounds, "stopped_early": agreement.unanswered > 0}
+def _caveats(agreement: Agreement, proposed: Network) -> dict[str, Any]:
+    sources = Diff(agreement.plan.base.source, proposed.source)
+    return {
+        "losses": [OperationLoss(**asdict(loss)) for loss in agreement.plan.losses],
+        "bounds": agreement.bounds if agreement.needs_fillers else [],
+        "stopped_early": agreement.unanswered > 0,
+        "estimates": list(estimated_tables(sources)),
+        "estimate_bounds": agreement.bounds if agreement.estimates.answers else [],
+        "reversals": list(islice(reversed_rows(agreement, sources), LISTED)),
+    }
 
 
 def _discard(version: Version) -> None:

@@ -1,12 +1,16 @@
 // One question at a time. The next few are already here, so moving on takes no time and needs no connection. As the
-// server ranks them again, only those that the expert has not seen yet are replaced.
+// server ranks them again, only those that the expert has not seen yet are replaced. Where each answer decides
+// what is asked next, the deck waits a moment for the server's choice, and otherwise goes on with what it holds.
 
 import { Entry } from "./entry.js";
 import { events, waiting } from "./outbox.js";
 
+const PATIENCE = 250; // milliseconds
+
 export class Deck {
   seen = [];
   place = -1;
+  refills = { asked: 0, received: 0 };
 
   constructor(root) {
     this.root = root;
@@ -45,6 +49,15 @@ export class Deck {
     if (!entry && !waiting.size) this.leave();
   }
 
+  async forward(byKeyboard = false) {
+    const { place, refills } = this;
+    const isOutdated = waiting.size || refills.received < refills.asked;
+    if ("adaptive" in this.root.dataset && place === this.seen.length - 1 && isOutdated && navigator.onLine) {
+      await new Promise((resolve) => setTimeout(this.onRefilled = resolve, PATIENCE));
+    }
+    if (place === this.place) this.go(place + 1, byKeyboard); // unless a second tap, or Back, came first
+  }
+
   reopen(id) {
     const place = this.seen.findIndex((entry) => entry.id === id);
     if (place < 0) return;
@@ -54,8 +67,12 @@ export class Deck {
 
   showProgress({ id }) {
     const progress = document.getElementById("progress");
+    if ("adaptive" in this.root.dataset) {
+      progress.max = Math.max(this.count ?? progress.max, this.done + this.place + 1);
+    }
     progress.value = this.done + this.place;
     document.getElementById("position").textContent = Math.min(progress.value + 1, progress.max).toLocaleString("en");
+    document.getElementById("total").textContent = progress.max.toLocaleString("en");
     document.getElementById("as-table").search = `id=${id}`;
   }
 
@@ -68,7 +85,7 @@ export class Deck {
     on("[data-back]", () => this.go(this.place - 1));
     on("[data-unknown]", () => {
       entry.saveUnknown();
-      this.go(this.place + 1);
+      this.forward();
     });
     on("[data-keyboard]", () => {
       for (const input of entry.inputs) input.inputMode = "text";
@@ -90,14 +107,14 @@ export class Deck {
     if (typing && empty && typing !== empty) return empty.focus();
     if (entry.doubtful && !(await entry.settleUnit())) return entry.open[0].focus();
     const fault = entry.isEdited || !entry.isSent ? entry.save() : "";
-    if (!fault) return this.go(this.place + 1, Boolean(typing));
+    if (!fault) return this.forward(Boolean(typing));
     entry.complain(fault);
     (entry.root.querySelector("[aria-invalid=true]") ?? empty ?? entry.open[0]).focus();
   }
 
   async refill() {
     if (!this.root.dataset.more) return;
-    const fresh = document.createElement("template");
+    const [fresh, turn] = [document.createElement("template"), ++this.refills.asked];
     try {
       const response = await fetch(this.root.dataset.more);
       if (!response.ok) return;
@@ -105,9 +122,13 @@ export class Deck {
     } catch {
       return; // the questions that are here will do
     }
+    if (turn < this.refills.received) return; // overtaken by a later one
+    this.refills.received = turn;
+    this.count = fresh.content.getElementById("count")?.value;
     for (const card of this.unseen()) card.remove();
     const isNew = ({ dataset: { question } }) => !waiting.has(question) && !this.seen.some(({ id }) => id === question);
     this.root.append(...[...fresh.content.querySelectorAll("[data-question]")].filter(isNew));
+    if (turn === this.refills.asked && !waiting.size) this.onRefilled?.();
   }
 
   leave() {

@@ -131,7 +131,7 @@ def test_the_last_look_does_not_credit_an_expert_with_anothers_shortcut(client, 
     decide(engineer, change, "wet", second.pk)
     assert "from what you confirmed" in client.get(home_of(second) + "summary/").text
     page = client.get(home + "summary/").text
-    assert "from what another expert confirmed" in page
+    assert "from what was settled for everyone" in page
     assert "from what you confirmed" not in page
 
 

@@ -1,0 +1,36 @@
+"""Says about how long an assignment will take, before it is answered. It needs neither inference nor an estimate."""
+
+from collections.abc import Container
+from math import ceil
+
+import numpy as np
+
+from elicitation.core.plan import Plan
+from elicitation.core.questions.blocks import Block
+from elicitation.core.questions.estimating.error import likely_answers
+from elicitation.core.questions.worksheet import Worksheet
+from groundwork.wording import counted
+
+SECONDS_A_NUMBER, SECONDS_A_STEP = 12, 15
+
+
+def likely_questions(sheet: Worksheet, block: Block, tolerance: float) -> int:
+    """About how many of a block's questions are asked at this tolerance. At 0 it is all of them."""
+    count = len(block)
+    return likely_answers(np.full(count, 1 / count), bool(sheet.kept.any()), tolerance) if tolerance else count
+
+
+def likely_numbers(plan: Plan, tolerance: float, tables: Container[str] = ()) -> int:
+    """About how many numbers the tables with these keys will ask for, or all tables, if the special cases hold."""
+
+    def numbers(sheet: Worksheet | None) -> int:
+        return sum(likely_questions(sheet, block, tolerance) * block.size for block in sheet.blocks) if sheet else 0
+
+    own = (name for name, sheet in plan.sheets.items() if not tables or sheet.node.key in tables)
+    return sum(min(numbers(plan.sheets[name]), numbers(plan.special_sheets.get(name))) for name in own)
+
+
+def duration(numbers: float, steps: int) -> str:
+    """The time for so many numbers and steps of confirming, such as `25 minutes` or `2 hours`."""
+    minutes = ceil((steps * SECONDS_A_STEP + numbers * SECONDS_A_NUMBER) / 60)
+    return counted(minutes, "minute") if minutes < 90 else counted(round(minutes / 60), "hour")

@@ -1,0 +1,38 @@
+"""The field in which an engineer chooses between asking every row and a tolerance, with the likely time for each."""
+
+from django import forms
+
+from elicitation.assignments.models import Assignment
+from elicitation.assignments.services.likely_time import duration, likely_numbers
+from elicitation.core.operations.rows import Reassess
+from elicitation.core.plan import Plan
+from elicitation.core.questions.estimating.estimate import TOLERANCE
+from networks.core.number_text import percent_text
+
+TOLERANCES = (0.0, 0.02, TOLERANCE, 0.1)
+WORTH_SAVING = 50
+"""Estimating is preselected only if it is likely to save this many numbers, which take about ten minutes."""
+
+
+def tolerance_field(plan: Plan, assignment: Assignment | None = None) -> forms.Field:
+    """The choice for a new assignment of the whole plan, or for the tables of an existing one."""
+    tables, own = (assignment.tables, [assignment.tolerance]) if assignment else ([], [])
+    numbers = {tolerance: likely_numbers(plan, tolerance, tables) for tolerance in sorted({*TOLERANCES, *own})}
+    steps = sum(not tables or offer.table.key in tables for offer in plan.offers)
+    asks_estimated = any(isinstance(operation, Reassess) and operation.only_estimated for operation in plan.operations)
+    is_worthwhile = numbers[0] - numbers[TOLERANCE] >= WORTH_SAVING and not asks_estimated
+    return forms.TypedChoiceField(
+        label="How much to ask",
+        choices=[(tolerance, _label(tolerance, duration(count, steps))) for tolerance, count in numbers.items()],
+        coerce=float,
+        required=False,
+        empty_value=own[0] if own else 0.0,
+        initial=TOLERANCE if is_worthwhile else 0.0,
+        widget=forms.RadioSelect,
+        help_text="With an error, each table is asked until its other rows can be estimated about that well. "
+        "They are marked as estimated. The error is itself an estimate, and not a bound.",
+    )
+
+
+def _label(tolerance: float, time: str) -> str:
+    return f"To an error of {percent_text(tolerance)}: about {time}" if tolerance else f"Every row: about {time}"
