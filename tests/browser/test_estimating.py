@@ -1,18 +1,16 @@
 """A simulated expert on a phone answers a published table, until the form stops by itself."""
 
-import re
-
 import pytest
 from playwright.sync_api import expect
 
 import bayeskeep as bk
-from tests.browser.steps import button, merge, upload
+from tests.browser.steps import button, merge, reply_to_checklists, upload
 from tests.support.accessibility import serious_findings
 from tests.support.estimating import error_of
 from tests.support.networks import shared
 
 PHONE = {"viewport": {"width": 360, "height": 700}, "is_mobile": True, "has_touch": True}
-FILE, TABLE = "literature/flood.json.gz", "Runoff"
+FILE, TABLE = "literature/pneumonia.json.gz", "TypicalBacterialPneumonia"
 CARD = "form.question:visible"
 
 
@@ -41,18 +39,16 @@ def test_the_form_stops_by_itself_and_the_merged_table_is_within_the_tolerance(s
     rows = {q.id: truth[TABLE].rows[truth.row_of(TABLE, q.given)] for q in bk.plan(truth, reassess).questions}
     owner = server.user("owner")
     network = upload(page, server, owner, FILE)
-    owner.api.post(network + "changes/", json={"title": "Judge the runoff afresh", "operations": reassess})
+    owner.api.post(network + "changes/", json={"title": "Judge the risk afresh", "operations": reassess})
     page.goto(f"{server.url}/{network}changes/1/answers/")
-    expect(page.get_by_label("To an error of 5%")).to_be_checked()
+    expect(page.get_by_label("5% error")).to_be_checked()
     page.get_by_label("Expert's name").fill("Simulated expert")
     button(page, "Create a link").click()
 
     phone = new_page(**PHONE)
     phone.goto(page.get_by_label("The link for Simulated expert").input_value())
     phone.get_by_role("link", name="Start").click()
-    while "/confirm/" in phone.url:
-        with phone.expect_navigation():
-            button(phone, re.compile("^No")).click()
+    reply_to_checklists(phone)
     asked = [answer_card(phone, rows) for _ in range(2)]
     expect(phone.locator("#save-state")).to_have_text("✓ Saved")
     phone.context.set_offline(True)
@@ -62,7 +58,7 @@ def test_the_form_stops_by_itself_and_the_merged_table_is_within_the_tolerance(s
     assert phone.evaluate("document.documentElement.scrollWidth") <= 360
     assert serious_findings(phone) == []
 
-    phone.get_by_role("link", name="Correct").first.click()
+    phone.get_by_role("link", name="Correct it").first.click()
     expect(phone.locator(f"{CARD} [name=typed]").first).to_have_value("")
     asked += [answer_card(phone, rows, "Save"), *answer_until_the_last_look(phone, rows)]
     assert len(set(asked)) == len(asked) < len(rows) / 2

@@ -1,8 +1,7 @@
-"""The pages of an expert's form, in order: what is changing, the confirmations, the questions, and a last look."""
+"""The pages of an expert's form, apart from the confirmations: what is changing, the questions, and a last look."""
 
 from functools import wraps
 
-from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
@@ -11,8 +10,8 @@ from elicitation.assignments.models import Confidence, Question
 from elicitation.assignments.services import confirmations, question_queue
 from elicitation.assignments.services.estimates import remaining, remember_examples
 from elicitation.assignments.services.likely_time import duration, likely_numbers
-from elicitation.assignments.services.statements import fingerprint, statement, what_changes
-from elicitation.experts.pages.cards import Card, card, known_rows, neighbours
+from elicitation.assignments.services.statements import what_changes
+from elicitation.experts.pages.cards import Card, card
 from elicitation.experts.pages.visits import ANSWERS_A_PAGE, FormVisit, Page
 from elicitation.experts.services import save_answers
 from elicitation.experts.services.implications import implications
@@ -39,48 +38,11 @@ def start(visit: FormVisit) -> HttpResponse:
     return visit.render(
         "start",
         changes=what_changes(visit.words, sheets),
-        duration=duration(numbers, status.confirmations),
+        duration=duration(numbers, status.confirmations and confirmations.likely_steps(assignment.change, assignment)),
         to_confirm=status.confirmations,
         progress=_progress(visit) if is_ready else None,
         has_begun=status.has_begun,
         sent_back=status.sent_back,
-    )
-
-
-def confirm(visit: FormVisit) -> HttpResponse:
-    """Put the next statement to the expert, or with `step`, that one. A POST replies to it."""
-    request, steps = visit.request, visit.steps
-    wanted, is_reply = request.GET.get("step"), request.method == "POST"
-    first = wanted or next((step.id for step in visit.status.to_confirm), None)
-    step = next((step for step in steps if any(offer.id == first for offer in step.offers)), None)
-    if step is None:
-        if is_reply:
-            messages.warning(request, "Your reply was not used, because that statement is no longer asked.")
-        return redirect(visit.urls["confirm" if wanted else "questions"])
-    refusal, shown = "", fingerprint(visit.words, visit.plan, step.offers)
-    if is_reply and request.POST.get("shown") != shown:
-        refusal = "This has changed since you opened it, so your reply was not used. Please read it again."
-    elif is_reply:
-        choices = [value for name, values in request.POST.lists() if name.startswith("choice") for value in values]
-        try:
-            confirmations.reply(visit.assignment, step, request.POST.get("offer", ""), choices)
-            return redirect(visit.urls["confirm"])
-        except Error as error:
-            refusal = str(error)
-    base, table = visit.plan.base, step.offers[0].table
-    earlier = [other for other in steps[: steps.index(step)] if other.asked]
-    tables = list(dict.fromkeys(other.offers[0].table.key for other in steps if other.asked or other is step))
-    return visit.render(
-        "confirm",
-        step=step,
-        shown=shown,
-        title=visit.words.title(table),
-        topic=tables.index(table.key) + 1,
-        topics=len(tables),
-        statements=[statement(visit.words, offer) for offer in (step.offers if wanted else step.asked)],
-        known=known_rows(visit.words, base, table, neighbours(base, table, {})),
-        previous=earlier[-1] if earlier else None,
-        refusal=refusal,
     )
 
 

@@ -66,7 +66,7 @@ class ExpertForm(forms.Form):
 class ToleranceForm(forms.Form):
     def __init__(self, change: ChangeRequest, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["tolerance"] = tolerance_field(plan_for(change, {}))
+        self.fields["tolerance"] = tolerance_field(change)
 
 
 class InviteForm(ExpertForm):
@@ -89,7 +89,7 @@ class EditForm(ExpertForm):
         if assignment.user_id or not mail.configured():
             del self.fields["email"]
         if not assignment.only:
-            self.fields["tolerance"] = tolerance_field(plan_for(assignment.change, {}), assignment)
+            self.fields["tolerance"] = tolerance_field(assignment.change, assignment)
             self.order_fields(["name", "email", "tolerance"])
         in_use, sheets = answers_in_use(assignment, own_plan(assignment)), plan_for(assignment.change, {}).sheets
         self.fields["tables"].help_text += " Answers about a table that you leave out are kept, but not used."

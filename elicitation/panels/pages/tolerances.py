@@ -3,9 +3,12 @@
 from django import forms
 
 from elicitation.assignments.models import Assignment
+from elicitation.assignments.services.confirmation_sets import agreed_choices, decisions
+from elicitation.assignments.services.confirmations import likely_steps, own_plan
 from elicitation.assignments.services.likely_time import duration, likely_numbers
+from elicitation.assignments.services.plans import plan_for
+from elicitation.changes.models import ChangeRequest
 from elicitation.core.operations.rows import Reassess
-from elicitation.core.plan import Plan
 from elicitation.core.questions.estimating.estimate import TOLERANCE
 from networks.core.number_text import percent_text
 
@@ -14,11 +17,12 @@ WORTH_SAVING = 50
 """Estimating is preselected only if it is likely to save this many numbers, which take about ten minutes."""
 
 
-def tolerance_field(plan: Plan, assignment: Assignment | None = None) -> forms.Field:
-    """The choice for a new assignment of the whole plan, or for the tables of an existing one."""
+def tolerance_field(change: ChangeRequest, assignment: Assignment | None = None) -> forms.Field:
+    """The choice for a new assignment of all the tables, or for the tables of an existing one."""
+    plan = own_plan(assignment) if assignment else plan_for(change, agreed_choices({}, decisions(change)))
     tables, own = (assignment.tables, [assignment.tolerance]) if assignment else ([], [])
     numbers = {tolerance: likely_numbers(plan, tolerance, tables) for tolerance in sorted({*TOLERANCES, *own})}
-    steps = sum(not tables or offer.table.key in tables for offer in plan.offers)
+    steps = likely_steps(change, assignment)
     asks_estimated = any(isinstance(operation, Reassess) and operation.only_estimated for operation in plan.operations)
     is_worthwhile = numbers[0] - numbers[TOLERANCE] >= WORTH_SAVING and not asks_estimated
     return forms.TypedChoiceField(
@@ -35,4 +39,4 @@ def tolerance_field(plan: Plan, assignment: Assignment | None = None) -> forms.F
 
 
 def _label(tolerance: float, time: str) -> str:
-    return f"To an error of {percent_text(tolerance)}: about {time}" if tolerance else f"Every row: about {time}"
+    return f"{percent_text(tolerance)} error: about {time}" if tolerance else f"Every row: about {time}"

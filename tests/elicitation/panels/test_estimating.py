@@ -89,7 +89,7 @@ def test_the_engineer_sees_the_time_for_each_choice(client, engineer, path, chan
     client.force_login(engineer)
     page = client.get(path + "answers/").text
     assert re.search("Every row: about 1[34] minutes", page)
-    minutes = int(re.search(r"error of 5%: about (\d+) minutes", page)[1])
+    minutes = int(re.search(r"5% error: about (\d+) minutes", page)[1])
     assert minutes < 7
     client.post(path + "answers/invite/", {"name": "Simulated expert", "weight": 1, "tolerance": 0.05})
     start = client.get(f"/answer/{renew(engineer, change.assignments.get()).secret}/").text
