@@ -14,6 +14,8 @@ from elicitation.core.questions.estimating.grid import Grid, distance
 from elicitation.core.questions.estimating.mixture import Forecast
 from networks.core.node import Array
 
+CAUTION = 1.85
+"""Sets the trade between the number of questions and the share of tables that are truly within their error."""
 CERTAIN = 0.995
 ALIKE = 0.03
 """Rows that are this close show no effect of any parent."""
@@ -41,7 +43,7 @@ def estimated_error(grid: Grid, found: Forecast, weights: Array) -> float:
     # Predictions that hardly vary may mean that the rows which differ have not been found yet.
     variety = shares @ distance(found.open.rows, shares @ found.open.rows) + 0.01
     # A single number comes close by luck far more often than several do.
-    caution = (4.1 if grid.values.shape[1] == 2 else 2.05) * (1.6 if is_flat else 1 if from_nothing else 0.85)
+    caution = CAUTION * (2 if grid.values.shape[1] == 2 else 1) * (2 if is_flat else 1)
     return total * min(1, float(caution * np.sqrt(miss * left_out) * (disagreement / variety) ** 0.25))
 
 

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from cachetools import LRUCache, cached
 from scipy.linalg.lapack import dtrtri
+from scipy.spatial.distance import cdist
 
 from elicitation.core.open_tables import Indices
 from elicitation.core.questions.estimating.grid import Grid, distance
@@ -134,7 +135,7 @@ class _Mixture:
     def misses(self, times: Indices) -> Array:
         """How far these known rows are from their predictions, each made from the rows before it."""
         models, _ = self._draw(times)
-        return distance(_median(self.earlier[*models, times]), self.values[times])
+        return distance(self._combine(self.earlier[*models, times], times)[0], self.values[times])
 
     def leave_one_out(self, times: Indices) -> float:
         """The mean distance of these known rows from their predictions by all the others, over the deviation."""
@@ -158,12 +159,25 @@ class _Mixture:
                 gains[place].T @ each for place, each in zip(places[own], self._surprises(link, own), strict=True)
             ]
             predictions[own] = self.links[link].back(self._baseline(link, self.baseline[own], rows) + shifts)
-        median = _median(predictions)
-        disagreement = distance(predictions, predictions.mean(axis=0)).mean(axis=0)
+        median, disagreement = self._combine(predictions, np.full(len(rows), len(self.known)))
         # A row that is nearly certain has less room to be wrong.
         room = 0.2 + 1.6 * np.sqrt(np.maximum(1 - (median**2).sum(axis=1), 0))
         doubt = 0.7 * disagreement + room * _spread(self.scale, deviations).mean(axis=0)
         return Prediction(median, disagreement, doubt, deviations.mean(axis=0))
+
+    def _combine(self, predictions: Array, times: Indices) -> tuple[Array, Array]:
+        """One prediction for each row, made after so many known rows, and the models' disagreement about it.
+
+        Experts reuse rows. So a prediction is drawn towards a known row that is close to it, the more so the more
+        often the known rows have repeated each other.
+        """
+        median = _median(predictions)
+        disagreement = distance(predictions, predictions.mean(axis=0)).mean(axis=0)
+        is_repeat = np.tril(cdist(self.values, self.values, "cityblock") < PRECISION, -1).any(axis=1)
+        repeats = np.append(0, is_repeat.cumsum())[times, None] / np.maximum(times, 1)[:, None]
+        pull = np.exp(-cdist(median, self.values, "cityblock") / (disagreement[:, None] + 0.01))
+        pull *= (np.arange(len(self.known)) < times[:, None]) * 12 * repeats / (1 - repeats)
+        return (median + pull @ self.values) / (1 + pull.sum(axis=1, keepdims=True)), disagreement
 
     def _by_link(self) -> list[tuple[int, Indices]]:
         """Each link that was drawn, with its draws."""

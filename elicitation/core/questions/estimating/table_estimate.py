@@ -29,7 +29,10 @@ class BlockEstimate:
         self.all_weights, self.weights, self.needed = weights, weights[:, self.grid.open], needed[self.grid.open]
         self.worst_case = self.weights.sum(axis=1)
         """For each weighting, the error if every open row were as wrong as can be."""
-        errors = [estimated_error(self.grid, found, each) if found and not self._is_searching else inf for each in self.weights]
+        errors = [
+            estimated_error(self.grid, found, each) if found and not self._is_searching else inf
+            for each in self.weights
+        ]
         self.can_tell = inf not in errors
         self.errors = np.minimum(errors, self.worst_case)
 
