@@ -71,6 +71,11 @@ def derived(node: Node, table: Array, undefined: Mask, origins: Stamps | Origin 
     return replace(node, table=np.where(undefined, filler(table.shape[-1:], node.kind), table), origins=marked)
 
 
+def computed_from(is_estimated: Mask) -> Stamps:
+    """The origins of computed entries. What is computed from an estimate is still an estimate."""
+    return np.where(is_estimated, np.uint32(Origin.ESTIMATED), np.uint32(Origin.DERIVED))
+
+
 def rescaled(origins: Stamps, moved: Mask) -> Stamps:
     """The stamps after scaling. An entry that did not move keeps its own, as do estimates and accepted fillers."""
     keeps = estimates(origins) | (origins_of(origins) == Origin.ACCEPTED_FILLER)

@@ -27,7 +27,15 @@ from elicitation.core.operations.base import (
     OutcomeMaker,
 )
 from elicitation.core.operations.editing import children_over
-from elicitation.core.tables import derived, rescaled, unassessed, with_outcomes, without_parent
+from elicitation.core.tables import (
+    computed_from,
+    derived,
+    estimates,
+    rescaled,
+    unassessed,
+    with_outcomes,
+    without_parent,
+)
 from elicitation.core.working_copy import Loss, WorkingCopy
 from groundwork.errors import Error
 from groundwork.shapes import Name, Number
@@ -35,7 +43,6 @@ from groundwork.wording import quoted
 from networks.core.inference import joint, reachable_fillers, refuse_fillers, with_random_decisions
 from networks.core.network import Network
 from networks.core.node import Array, Interval, Kind, Node
-from networks.core.origins import Origin
 from networks.core.scales import merged_interval, require_scale
 from networks.core.validation import check_node
 
@@ -89,7 +96,8 @@ class MergeOutcomes(OutcomeMaker):
         check_node(draft.network, new)
         if node.has_table:
             table, origins = node.table[..., kept], node.origins[..., kept]
-            table[..., at], origins[..., at] = node.table[..., merged].sum(axis=-1), Origin.DERIVED
+            table[..., at] = node.table[..., merged].sum(axis=-1)
+            origins[..., at] = computed_from(estimates(node.origins[..., merged]).any(axis=-1))
             new = derived(new, table, unassessed(node), origins)
 
         children, asked, losses = [], [], []
@@ -125,10 +133,11 @@ def _average(draft: WorkingCopy, child: Node, parent: Node, outcomes: Sequence[i
     draft.require_assessed([child.name])
     axis = child.parents.index(parent.name)
     rows = child.table.take(outcomes, axis)
+    origins = computed_from(estimates(child.origins.take(outcomes, axis)).any(axis, keepdims=True))
     if _depends_on_policy(draft.network, child, parent):
         differ = (rows != rows.take([0], axis)).any(axis=(axis, -1), keepdims=True)[..., 0]
         unknown = differ | unassessed(child).take(outcomes, axis).any(axis, keepdims=True)
-        return derived(child, rows.take([0], axis), unknown), differ, None
+        return derived(child, rows.take([0], axis), unknown, origins), differ, None
 
     draft.require_assessed(draft.network.ancestors([child.name]))
     refuse_fillers(draft.network, [child.name])
@@ -138,7 +147,7 @@ def _average(draft: WorkingCopy, child: Node, parent: Node, outcomes: Sequence[i
     bits = None
     if child.kind is Kind.CHANCE:
         bits = max(0.0, float(rel_entr(reach * rows, reach * average).sum()) / log(2))
-    return derived(child, average, total[..., 0] == 0), np.zeros(total.shape[:-1], bool), bits
+    return derived(child, average, total[..., 0] == 0, origins), np.zeros(total.shape[:-1], bool), bits
 
 
 def _depends_on_policy(network: Network, child: Node, parent: Node) -> bool:

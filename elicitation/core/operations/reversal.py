@@ -16,7 +16,7 @@ import numpy as np
 
 from elicitation.core.open_tables import Mask
 from elicitation.core.operations.base import NODE, ArcOperation, BaseOperation
-from elicitation.core.tables import derived, unassessed, without_parent
+from elicitation.core.tables import computed_from, derived, estimates, unassessed, without_parent
 from elicitation.core.working_copy import WorkingCopy
 from groundwork.errors import Error
 from groundwork.shapes import Name
@@ -85,24 +85,29 @@ def _require_known(draft: WorkingCopy, nodes: Sequence[Node]) -> None:
 def _sum_out(draft: WorkingCopy, x: Node, y: Node, reverse: bool) -> None:
     """Take `x` out of the table of its child `y`, and if asked make it a child of `y` in turn."""
     z = tuple(dict.fromkeys(name for name in y.parents + x.parents if name != x.name))
-    new_y = replace(y, parents=z)
-    new_x = replace(x, parents=tuple(dict.fromkeys((*x.parents, *z, y.name))))
+    errors = [node.estimated_error for node in (x, y) if node.estimated_error is not None]
+    error = min(1.0, sum(errors)) if errors else None
+    new_y = replace(y, parents=z, estimated_error=error)
+    new_x = replace(x, parents=tuple(dict.fromkeys((*x.parents, *z, y.name))), estimated_error=error)
     draft.checked([new_y, new_x] if reverse else [new_y])
 
     x_axes, y_axes = (*x.parents, x.name), (*y.parents, y.name)
     prior = _spread(x.table, x_axes, (*z, x.name))
     likelihood = _spread(y.table, y_axes, (*z, x.name, y.name))
     marginal = np.einsum("...x,...xy->...y", prior, likelihood)
-    unknown: Mask = _spread(unassessed(x), x.parents, z) | (
-        _spread(unassessed(y), y.parents, (*z, x.name)) & (prior > 0)
-    ).any(axis=-1)
-    draft.put(derived(new_y, marginal, unknown))
+
+    def depends_on(rows_of_x: Mask, rows_of_y: Mask) -> Mask:
+        return _spread(rows_of_x, x.parents, z) | (_spread(rows_of_y, y.parents, (*z, x.name)) & (prior > 0)).any(-1)
+
+    unknown = depends_on(unassessed(x), unassessed(y))
+    origins = computed_from(depends_on(*(estimates(node.origins).any(axis=-1) for node in (x, y))))
+    draft.put(derived(new_y, marginal, unknown, origins[..., None]))
     if reverse:
         joint = (prior[..., None] * likelihood).swapaxes(-1, -2)
         total = joint.sum(axis=-1, keepdims=True)
         posterior = _spread(joint / np.where(total > 0, total, 1), (*z, y.name, x.name), (*new_x.parents, x.name))
         undefined = _spread(unknown[..., None] | (total[..., 0] == 0), (*z, y.name), new_x.parents)
-        draft.put(derived(new_x, posterior, undefined))
+        draft.put(derived(new_x, posterior, undefined, _spread(origins, z, (*new_x.parents, x.name))))
 
 
 def _spread(array: np.ndarray, axes: Sequence[str], onto: Sequence[str]) -> np.ndarray:

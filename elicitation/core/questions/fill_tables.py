@@ -10,7 +10,7 @@ from elicitation.core.questions.answers import Numbers, rest_of
 from elicitation.core.questions.blocks import Block, Form
 from elicitation.core.questions.worksheet import Worksheet
 from elicitation.core.special_cases import ignored_outcome, split_outcome
-from elicitation.core.tables import estimates, fillers, rescaled, unassessed
+from elicitation.core.tables import computed_from, estimates, fillers, rescaled, unassessed
 from groundwork.errors import Error
 from networks.core.network import Network
 from networks.core.node import Array, Node
@@ -63,11 +63,6 @@ def answered(block: Block, old: Array, numbers: Array) -> Array:
             return split_outcome.own_rows(old, block.outcomes, numbers, rest_of(numbers))
 
 
-def _copied(origins: Stamps) -> np.ndarray:
-    """A copy is derived, but the copy of an estimate is still an estimate."""
-    return np.where(estimates(origins), Origin.ESTIMATED, Origin.DERIVED)
-
-
 class _Table:
     """One table while it is filled in: first the kept rows, then the answers, the copies and the formulas."""
 
@@ -82,7 +77,7 @@ class _Table:
             kept = np.flatnonzero(sheet.kept & ~sheet.in_old_rows(unassessed(old).ravel()))
             self.rows[kept] = sheet.old(kept)
             self.origins[kept] = old.origins.reshape(-1, old.width)[sheet.sources[kept]][:, sheet.columns]
-            self.origins[sheet.inherited] = _copied(self.origins[sheet.inherited])
+            self.origins[sheet.inherited] = computed_from(estimates(self.origins[sheet.inherited]))
             self.origins[np.ix_(kept, sheet.columns < 0)] = Origin.DERIVED
             parts = [key not in old.outcome_keys for key in sheet.node.outcome_keys]
             self._stamp(np.ix_(kept, np.flatnonzero(parts)), Origin.DERIVED)
@@ -114,7 +109,9 @@ class _Table:
     def copy(self) -> None:
         for rows, sources in self.sheet.copies:
             self.rows[rows], self.slack[rows] = self.rows[sources], self.slack[sources]
-            self.origins[rows] = np.where(fillers(self.origins[sources]), self.mark, _copied(self.origins[sources]))
+            self.origins[rows] = np.where(
+                fillers(self.origins[sources]), self.mark, computed_from(estimates(self.origins[sources]))
+            )
 
     def derive(self, network: Network) -> list[str]:
         faults = []

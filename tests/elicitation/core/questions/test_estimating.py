@@ -148,6 +148,33 @@ def test_estimated_rows_can_be_asked_later_and_stay_marked_until_then():
         plan(finished, later.operations)
 
 
+@pytest.mark.parametrize(
+    ("operation", "marked"),
+    [
+        (op("remove_arc", parent="x0", child="y"), {"y"}),
+        (op("remove_node", node="x0"), {"y"}),
+        (op("reverse_arc", parent="x0", child="y"), {"x0", "y"}),
+        (op("merge_outcomes", node="x0", outcomes=["a", "b", "c"], into="any"), {"y"}),
+        (op("merge_outcomes", node="y", outcomes=["a", "b", "c"], into="any"), {"y"}),
+    ],
+)
+def test_what_is_computed_from_estimates_is_estimated(operation, marked):
+    made = plan(SMOOTH, [REASSESS])
+    network = made.apply(interview(made, SMOOTH), fill="estimate")
+    changed = done(network, operation)
+    assert {each.name for each in changed if estimated_rows(each).any()} == marked
+    assert {changed[name].estimated_error for name in marked} == {network["y"].estimated_error}
+
+
+def test_a_new_outcome_is_sought_until_it_is_found():
+    rare = np.zeros((3, 3, 2))
+    rare[1, 2, 0] = 0.6
+    truth = with_child(np.stack([(1 - rare) * 0.3, (1 - rare) * 0.7, rare], axis=-1))
+    base = done(truth, op("remove_outcome", node="y", outcome="c"))
+    made = with_special_cases(plan(base, [op("add_outcomes", node="y", outcomes=["c"])]))
+    assert [0.6] in interview(made, truth).values()
+
+
 def test_a_utility_is_estimated_in_its_own_units():
     worth = 1000 * np.tensordot([3.0, -1, 2, 0.5], GRADES, 1) - 4000
     parents = [*(SMOOTH[f"x{i}"] for i in range(3)), decision("x3", "a b c")]
