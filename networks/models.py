@@ -86,6 +86,11 @@ class Version(models.Model):
     def __str__(self) -> str:
         return f"Version {self.number}" if self.number else "Proposed version"
 
+    @property
+    def reference(self) -> str:
+        """What names the version in the graph's address: its number, or its id while it is only proposed."""
+        return str(self.number or self.pk)
+
 
 class InferencePlan(models.Model):
     """The stored order of multiplications for querying a version. Only speed depends on it.

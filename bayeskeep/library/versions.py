@@ -19,8 +19,10 @@ Operations = list[dict[str, Any]]
 def compare(before: AnyNetwork, after: AnyNetwork) -> Consequences:
     """Describe how two networks differ and what follows from that, as the review page does.
 
-    The result has a `summary` in sentences, the `marginals` that move most, the `moved_answers` that a fit has taken
-    away from what an expert said, and for an influence diagram the changes to the best `policy`.
+    The result's `shifts` are the cases that change most, largest first. Each has its `evidence`, `node` and `outcome`,
+    in the names of `after`, and that probability `before` and `after`. `impossible` lists what was possible and no
+    longer is. It also has a `summary` in sentences, the `marginals` that move most, the `moved_answers` that a fit has
+    taken away from what an expert said, and for an influence diagram the changes to the best `policy`.
 
     Examples
     --------
@@ -28,6 +30,13 @@ def compare(before: AnyNetwork, after: AnyNetwork) -> Consequences:
     >>> renamed = bk.plan(bk.example(), [{"op": "rename_node", "node": "fever", "to": "temperature"}]).apply({})
     >>> bk.compare(bk.example(), renamed).summary
     ['Renames "fever" to "temperature".']
+    >>> law = {"name": "Law", "variables": ["vaccinated"], "given": ["season"], "table": [1, 0, None, None]}
+    >>> found = bk.compare(bk.example(), bk.integrate(bk.example(), [law]).network)
+    >>> [(lost.label, lost.given) for lost in found.impossible]
+    [('Vaccinated against flu = no', ['Season = winter'])]
+    >>> shift = found.shifts[0]
+    >>> shift.node, shift.outcome, shift.evidence, round(shift.before, 2), round(shift.after, 2)
+    ('vaccinated', 'yes', {'season': 'winter', 'illness': 'flu'}, 0.16, 1.0)
     """
     return consequences(as_network(before), as_network(after))
 

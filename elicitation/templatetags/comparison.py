@@ -6,13 +6,15 @@ from typing import Any
 from django import template
 from django.core.paginator import Page, Paginator
 
-from elicitation.review.pages import changed_tables
+from elicitation.review.pages import attention, case_lines, changed_tables
 from groundwork.wording import listed, row_name
 
 register = template.Library()
 register.filter("bars", changed_tables.bars)
 register.filter("answer_text", changed_tables.answer_text)
 register.simple_tag(changed_tables.tables_page)
+register.simple_tag(attention.attention)
+register.simple_tag(case_lines.case_lines)
 
 
 @register.filter

@@ -5,14 +5,16 @@ with the one that stood for the same outcomes before. Under a new parent every o
 and where a parent is gone one entry meets several, which are given as their range.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
 from propcache import cached_property
 
 from networks.core.constraint import Constraint
+from networks.core.lineage import Lineage
 from networks.core.network import Network
 from networks.core.node import Array, Kind, Node
 from networks.core.origins import origins_of
@@ -166,6 +168,18 @@ class Diff:
             or name not in now
             or _content(self.before, then[name]) != _content(self.after, now[name])
         ]
+
+
+def lineage_between(before: Network, after: Network, lineages: Iterable[Lineage] | None = None) -> Lineage:
+    """Join the `lineages` of the changes from `before` to `after`, less the outcomes that are gone again.
+
+    By default they are those that `after` has gained, which are none unless it was made from `before` in this process.
+    """
+    then, now = before.source.lineages, after.source.lineages
+    if lineages is None:
+        lineages = now[len(then) :] if now[: len(then)] == then else ()
+    made, nodes = reduce(Lineage.then, lineages, Lineage()).made, after.source.by_key
+    return Lineage({(n, key): made[n, key] for n, key in made if n in nodes and key in nodes[n].outcome_keys})
 
 
 def axes_of(network: Network, node: Node) -> Axes:

@@ -22,13 +22,13 @@ from networks.services.graph_json import beliefs_json, structure_json
 
 @require_safe
 def page(request: HttpRequest, network_id: UUID) -> HttpResponse:
-    return visit_to(request, network_id).render("graph/page")
+    return visit_to(request, network_id, shows_proposals=True).render("graph/page")
 
 
 @require_safe
 @gzip_page
 def structure(request: HttpRequest, network_id: UUID) -> HttpResponse:
-    return HttpResponse(structure_json(visit_to(request, network_id).version), "application/json")
+    return HttpResponse(structure_json(visit_to(request, network_id, shows_proposals=True).version), "application/json")
 
 
 @require_safe
@@ -37,7 +37,7 @@ def beliefs(request: HttpRequest, network_id: UUID) -> HttpResponse:
 
     A refused query is an ordinary state of the page, which explains it beside the graph.
     """
-    visit = visit_to(request, network_id)
+    visit = visit_to(request, network_id, shows_proposals=True)
     try:
         return HttpResponse(
             beliefs_json(visit.version, prefixed(request.GET, EVIDENCE), visit.order), "application/json"
@@ -50,7 +50,7 @@ def beliefs(request: HttpRequest, network_id: UUID) -> HttpResponse:
 
 @require_safe
 def node_panel(request: HttpRequest, network_id: UUID) -> HttpResponse:
-    visit = visit_to(request, network_id)
+    visit = visit_to(request, network_id, shows_proposals=True)
     value = visit.value
     node = value.source[request.GET.get("node", "")]
     return visit.render(
@@ -66,7 +66,7 @@ def node_panel(request: HttpRequest, network_id: UUID) -> HttpResponse:
 
 @require_safe
 def arc_panel(request: HttpRequest, network_id: UUID) -> HttpResponse:
-    visit = visit_to(request, network_id)
+    visit = visit_to(request, network_id, shows_proposals=True)
     parent, child = (visit.value.source[request.GET.get(end, "")] for end in ("parent", "child"))
     if parent.name not in child.parents:
         raise Error(f'There is no arc from "{parent.name}" to "{child.name}".')

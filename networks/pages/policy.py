@@ -17,7 +17,7 @@ from networks.pages.visits import EVIDENCE, Visit, prefixed, visit_to
 
 @require_safe
 def policy(request: HttpRequest, network_id: UUID) -> HttpResponse:
-    visit = visit_to(request, network_id)
+    visit = visit_to(request, network_id, shows_proposals=True)
     value = visit.value
     decisions = [value[name] for name in decisions_of(value)]
     context = {"decisions": decisions, "order": visit.order}

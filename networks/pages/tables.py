@@ -54,7 +54,7 @@ def table_context(visit: Visit, name: str, most_rows: int) -> dict[str, Any]:
 
 @require_safe
 def table(request: HttpRequest, network_id: UUID) -> HttpResponse:
-    visit = visit_to(request, network_id)
+    visit = visit_to(request, network_id, shows_proposals=True)
     name = request.GET.get("node", "")
     context = table_context(visit, name, MOST_ROWS)
     source = visit.value.source.nodes.get(name, context["node"])
@@ -65,7 +65,7 @@ def table(request: HttpRequest, network_id: UUID) -> HttpResponse:
 
 @require_safe
 def unassessed(request: HttpRequest, network_id: UUID) -> HttpResponse:
-    visit = visit_to(request, network_id)
+    visit = visit_to(request, network_id, shows_proposals=True)
     rows = unassessed_rows(visit.value)
     page = requested_page(request, rows, MOST_ROWS)
     tables = [

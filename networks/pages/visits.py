@@ -1,11 +1,12 @@
 """What every page of a network reads from its request: who is looking, at which version, with which findings."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, render
 from propcache import cached_property
 
 from accounts.models import User
@@ -26,11 +27,16 @@ class Visit:
     request: HttpRequest
     user: User
     network: Network
+    shows_proposals: bool = False
+    """Whether `?version=` may also be a version's id, since a proposed version has no number."""
 
     @cached_property
     def version(self) -> Version:
         """The version in `?version=`, or the latest."""
         number = self.request.GET.get("version", "")
+        if self.shows_proposals:
+            with suppress(ValueError):
+                return get_object_or_404(self.network.versions, pk=UUID(number))
         if number and not (number.isdecimal() and len(number) < 10):
             raise Http404
         return version_of(self.network, int(number) if number else None)
@@ -71,9 +77,9 @@ class Visit:
         return render(self.request, f"networks/{template}.html", shared | context, status=status)
 
 
-def visit_to(request: HttpRequest, network_id: UUID, role: Role = Role.VIEWER) -> Visit:
+def visit_to(request: HttpRequest, network_id: UUID, role: Role = Role.VIEWER, shows_proposals: bool = False) -> Visit:
     user = signed_in_user(request)
-    return Visit(request, user, network_for(user, network_id, role))
+    return Visit(request, user, network_for(user, network_id, role), shows_proposals)
 
 
 def prefixed(data: QueryDict, prefix: str) -> dict[str, tuple[str, ...]]:

@@ -48,7 +48,7 @@ def test_a_case_is_waived_and_a_fit_acknowledged_before_the_merge(server, page, 
     author, reviewer = server.user("engineer"), server.user("owner")
     operations = [set_row("season", [0.9, 0.1]), integrate(["season"], [0.5, 0.5])]
     sent_for_review([author, reviewer], garden(), operations, Case("Mostly dry", {}, "season", ("dry",), (0.55, 1)))
-    expect(page.locator("#summary .graph-node")).to_have_count(2)
+    expect(page.locator("#drawing .graph-node")).to_have_count(2)
     expect(page.get_by_role("button", name="Merge")).to_have_count(0)
 
     other = new_page()

@@ -1,20 +1,26 @@
-"""Works out the consequences of a change for review: moved marginals, moved answers, fillers and best policies.
+"""Works out the consequences of a change for review: the cases and marginals that move, and what needs attention.
 
 It is worked out once and stored as JSON. Whatever cannot be worked out, because a network is too large or rests on
 rows that nobody has assessed, is said in `notes`, and the rest can still be reviewed.
 """
 
 from collections.abc import Callable
+from typing import Any
 
+from elicitation.core.comparison.matching import matching
 from elicitation.core.comparison.moved_answers import MovedAnswer, moved_answers
 from elicitation.core.comparison.moved_marginals import Movements, known_marginals, movements
+from elicitation.core.comparison.ruled_out import RuledOut, ruled_out
+from elicitation.core.comparison.shifts import Coverage, Shift, largest_shifts
 from elicitation.core.comparison.summary import summary
 from elicitation.core.tables import filler_rows
 from groundwork.errors import Error
 from groundwork.shapes import Shape
 from integration.core.reuse import needs_fit
-from networks.core.diff import Diff
+from networks.core.diff import Diff, lineage_between
 from networks.core.inference import PolicyChange, Solution, policy_changes, solve
+from networks.core.labels import distinctly_labelled
+from networks.core.lineage import Lineage
 from networks.core.network import Network
 from networks.core.node import Node
 
@@ -75,9 +81,19 @@ class Consequences(Shape):
     fillers: list[FillerCount]
     policy: BestPolicy | None
     notes: list[str]
+    # A review that an earlier release stored has none of the following.
+    shifts: list[Shift] = []
+    """The cases that change most, largest first, each about another node."""
+    searched: Coverage = "none"
+    """Whether all the single findings were tried for `shifts`, or only part of them, or none."""
+    impossible: list[RuledOut] = []
+    """What was possible and no longer is, the likeliest first."""
 
 
-def consequences(before: Network, after: Network, progress: Callable[[str], object] = str) -> Consequences:
+def consequences(
+    before: Network, after: Network, progress: Callable[[str], object] = str, lineage: Lineage | None = None
+) -> Consequences:
+    """Compare two networks. `lineage` says how outcomes were split and merged, by default as `after` remembers it."""
     progress("Comparing the tables")
     diff = Diff(before, after)
     sentences = summary(diff)
@@ -87,6 +103,8 @@ def consequences(before: Network, after: Network, progress: Callable[[str], obje
     if after.constraints and needs_fit(before, after.source, after.constraints, after.method):
         progress("Measuring what the fit moves")
         refit = movements(after.source, known_marginals(after.source)[0], after, now)
+    progress("Searching for the cases that change most")
+    cases, case_notes = _cases(before, after, lineage or lineage_between(before, after))
     progress("Comparing the best policies")
     (old, unsolved_then), (new, unsolved_now) = _solved(before), _solved(after)
     return Consequences(
@@ -97,8 +115,28 @@ def consequences(before: Network, after: Network, progress: Callable[[str], obje
         moved_answers=moved_answers(before, after),
         fillers=[count for node in after.source if (count := _fillers(before.source.by_key.get(node.key), node))],
         policy=_policy(old, new, before, after) if old or new else None,
-        notes=[*_notes("Marginals", why_not_then, why_not_now), *_notes("Policies", unsolved_then, unsolved_now)],
+        notes=[
+            *_notes("Marginals", why_not_then, why_not_now),
+            *_notes("Policies", unsolved_then, unsolved_now),
+            *case_notes,
+        ],
+        **cases,
     )
+
+
+def _cases(before: Network, after: Network, lineage: Lineage) -> tuple[dict[str, Any], list[str]]:
+    """The fields that say what happens given evidence, and a note for each that cannot be worked out."""
+    found: dict[str, Any] = {}
+    notes, matches, shown = [], matching(before, after, lineage), distinctly_labelled(after)
+    try:
+        found["shifts"], found["searched"] = largest_shifts(before, shown, matches)
+    except Error as error:
+        notes.append(f"The cases that change most are left out. {error}")
+    try:
+        found["impossible"] = ruled_out(before, shown, matches)
+    except Error as error:
+        notes.append(f"Whether anything becomes impossible could not be checked. {error}")
+    return found, notes
 
 
 def _graph(diff: Diff) -> GraphChange:

@@ -57,7 +57,7 @@ def known_marginals(network: Network) -> tuple[Marginals, str]:
     names = [node.name for node in network if node.kind is Kind.CHANCE and node.name not in network.observed]
     try:
         fillers = reachable_fillers(network)
-        tainted = _resting_on(network, set(fillers))
+        tainted = resting_on(network, set(fillers))
         known = [name for name in names if name not in tainted]
         found = marginals(network, nodes=known if tainted else None) if known else {}
     except Error as error:
@@ -69,7 +69,7 @@ def known_marginals(network: Network) -> tuple[Marginals, str]:
     return {network[name].key: p for name, p in found.items()}, why
 
 
-def _resting_on(network: Network, names: set[str]) -> set[str]:
+def resting_on(network: Network, names: set[str]) -> set[str]:
     """The nodes whose marginals may depend on the tables of `names`, as any policy may."""
     if not names:
         return names

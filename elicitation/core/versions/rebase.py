@@ -7,7 +7,6 @@ request can go along only if somebody agrees to overrule the newer version.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import reduce
 
 from elicitation.core.apply_operations import check_constraints, doing, in_order
 from elicitation.core.operations import read_operations
@@ -18,6 +17,7 @@ from elicitation.core.versions.overlaps import overlaps
 from elicitation.core.working_copy import WorkingCopy
 from groundwork.errors import Error
 from groundwork.shapes import Json
+from networks.core.diff import lineage_between
 from networks.core.lineage import Lineage
 from networks.core.network import Network
 
@@ -43,7 +43,7 @@ def rebase(
     `lineages` are those of the changes that led from `old` to `new`, and by default the ones that `new` remembers.
     `answered` has the keys of the tables that experts are giving in full: see `tables_answered_in_full`.
     """
-    lineage = _joined(new.source, _remembered(old.source, new.source) if lineages is None else lineages)
+    lineage = lineage_between(old, new, lineages)
     source, target = WorkingCopy(old, beside=new), WorkingCopy(new, beside=old)
     claims: list[Claim] = [ClaimedRows(key) for key in answered]
     rebased, obstacles = list(operations), []
@@ -74,14 +74,3 @@ def tables_answered_in_full(plan: Plan, answered: Iterable[str]) -> set[str]:
     ids = set(answered)
     sheets = (sheet for sheet in plan.sheets.values() if sheet.in_full and not sheet.table.is_new)
     return {sheet.node.key for sheet in sheets if any(not ids.isdisjoint(block.ids) for block in sheet.blocks)}
-
-
-def _remembered(old: Network, new: Network) -> Sequence[Lineage]:
-    """The lineages that `new` has gained since `old`. It has none if it was not made from `old` in this process."""
-    return new.lineages[len(old.lineages) :] if new.lineages[: len(old.lineages)] == old.lineages else ()
-
-
-def _joined(new: Network, lineages: Iterable[Lineage]) -> Lineage:
-    """One lineage for all, without the outcomes that are gone again, whose keys the request is free to use."""
-    made = reduce(Lineage.then, lineages, Lineage()).made
-    return Lineage({(n, key): made[n, key] for n, key in made if n in new.by_key and key in new.by_key[n].outcome_keys})

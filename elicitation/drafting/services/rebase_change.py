@@ -15,18 +15,14 @@ from elicitation.assignments.services.gather_answers import gather
 from elicitation.assignments.services.losses import losses
 from elicitation.assignments.services.plans import plan_for
 from elicitation.changes.models import ChangeRequest, Status
-from elicitation.changes.services.cached_plan import plan_on
 from elicitation.changes.services.go_ahead import GoAhead, require_go_ahead
 from elicitation.changes.services.lifecycle import drop_proposal
+from elicitation.changes.services.lineages import lineages_between
 from elicitation.changes.services.open_change import open_change
-from elicitation.core.operations import read_operations
-from elicitation.core.operations.base import OutcomeMaker
 from elicitation.core.versions.rebase import Rebased, rebase, tables_answered_in_full
 from elicitation.review.services.decisions import record_overruling
 from elicitation.review.services.propose_change import propose
 from groundwork.errors import Error, Stale
-from networks.core.diff import Diff
-from networks.core.lineage import Lineage
 from networks.models import Role, Version
 from networks.services.access import require
 from networks.services.load_version import load
@@ -50,7 +46,8 @@ class RebaseConflict(Stale):
 def preview_rebase(change: ChangeRequest) -> Preview:
     """What rebasing would give, without doing it."""
     head = change.network.latest
-    found = rebase(change.operations, load(change.base), load(head), _lineages(change), _answered_in_full(change))
+    lineages = lineages_between(change.base, head)
+    found = rebase(change.operations, load(change.base), load(head), lineages, _answered_in_full(change))
     return Preview(**vars(found), losses=[] if found.obstacles else losses(change, head, found.operations))
 
 
@@ -92,19 +89,6 @@ def open_from(
     with suppress(RebaseConflict):
         rebase_change(user, change)
     return change
-
-
-def _lineages(change: ChangeRequest) -> list[Lineage]:
-    """How the requests that were merged since the base split and merged outcomes, found by planning them again."""
-    pairs = Diff(load(change.base).source, load(change.network.latest).source).kept_nodes
-    if all(old.outcome_keys == new.outcome_keys for old, new in pairs):
-        return []
-    since = change.network.changes.filter(proposal__number__gt=change.base.number).order_by("proposal__number")
-    return [
-        plan_on(merged.base, merged.operations).draft.lineage
-        for merged in since.select_related("base__network")
-        if any(isinstance(operation, OutcomeMaker) for operation in read_operations(merged.operations))
-    ]
 
 
 def _answered_in_full(change: ChangeRequest) -> set[str]:

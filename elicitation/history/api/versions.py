@@ -7,7 +7,7 @@ from pydantic import Field
 from analysis.core.needless_arcs import ArcWorth
 from elicitation.core.comparison.consequences import Consequences
 from elicitation.drafting.api.shapes import ChangeDetails
-from elicitation.history.services.analyses import CONSEQUENCES, NEEDLESS_ARCS
+from elicitation.history.services.analyses import NEEDLESS_ARCS, consequences_between
 from elicitation.history.services.revert_version import restore, revert
 from elicitation.history.services.trace_entries import Trace, trace
 from groundwork.api import Created, Exact, Input, Integer, Page, Reply
@@ -34,7 +34,7 @@ class HistoryView(NetworkView):
 class Comparing(HistoryView):
     def get(self, before: int, after: int, wait: bool) -> Comparison | Accepted:
         """What differs between two versions, and its consequences."""
-        found = CONSEQUENCES.run(version_of(self.network, before), version_of(self.network, after), wait=wait)
+        found = consequences_between(version_of(self.network, before), version_of(self.network, after), wait=wait)
         return accepted(found) if isinstance(found, Job) else Comparison(consequences=found)
 
 

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts.services.access import signed_in_user
 from elicitation.history.services import revert_version
-from elicitation.history.services.analyses import CONSEQUENCES, NEEDLESS_ARCS
+from elicitation.history.services.analyses import NEEDLESS_ARCS, consequences_between
 from elicitation.history.services.trace_entries import trace
 from elicitation.review.services.comparison import compare
 from groundwork.errors import Error
@@ -51,9 +51,10 @@ def list_versions(request: HttpRequest, network_id: UUID) -> HttpResponse:
 def compare_versions(request: HttpRequest, network_id: UUID) -> HttpResponse:
     network, asked = network_for(signed_in_user(request), network_id), _asked(Compared(request.GET))
     comparison = compare(version_of(network, asked["before"]), version_of(network, asked["after"]))
-    found = CONSEQUENCES.run(comparison.before, comparison.after)
+    found = consequences_between(comparison.before, comparison.after)
     context = {"network": network, "comparison": comparison, "job" if isinstance(found, Job) else "found": found}
-    return render(request, "history/compare.html", context)
+    is_engineer = has_role(signed_in_user(request), network_id, Role.ENGINEER)
+    return render(request, "history/compare.html", context | {"is_engineer": is_engineer})
 
 
 @require_safe

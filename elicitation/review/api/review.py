@@ -78,7 +78,7 @@ class Decision(Input):
 
 class Merge(Decision):
     acknowledged: Flag = False
-    """You accept the review's `moved_answers`."""
+    """You accept what the review lists as `impossible` and as `moved_answers`."""
 
 
 class Approval(Merge):

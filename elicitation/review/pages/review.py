@@ -122,12 +122,13 @@ def _page(user: User, change: ChangeRequest) -> dict[str, Any]:
         "all_cases_pass": all(case.after.passed for case in status.cases),
         "answered_in": answered_in,
         "overview": None if is_pending else overview,
+        "is_engineer": user.pk in status.engineers,
         "may_act": may_act,
         "may_edit": may_act and user.pk == change.author_id,
         "may_decide": may_act and status.review is not None,
         "may_approve": status.awaits_review_by(user),
         "may_merge": may_merge,
-        "must_acknowledge": bool(status.blockers) if may_merge else status.moves_answers,
+        "must_acknowledge": bool(status.blockers) if may_merge else bool(status.to_acknowledge),
         "comment_length": limits.COMMENT_LENGTH,
     }
 

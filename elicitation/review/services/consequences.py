@@ -5,6 +5,7 @@ from elicitation.panels.services.agreement import Bound
 from elicitation.panels.services.pooled_estimates import EstimatedTable
 from elicitation.panels.services.reversals import ReversedRow
 from groundwork.shapes import Shape
+from groundwork.wording import counted, listed
 
 
 class OperationLoss(Shape):
@@ -28,3 +29,16 @@ class ProposalConsequences(Consequences):
     """The most by which the rows that this request estimates could move a probability, where that can be proved."""
     reversals: list[ReversedRow] = []
     """The first twenty rows that go against the direction of an influence."""
+
+    @property
+    def to_acknowledge(self) -> str:
+        """In sentences, what a reviewer has to acknowledge before the merge. Empty if there is nothing."""
+        sentences = []
+        if self.impossible:
+            first, *others = self.impossible
+            given = f" given {listed(first.given)}" if first.given else ""
+            more = f", and {counted(len(others), 'more case')}" if others else ""
+            sentences.append(f"The change rules out {first.label}{given}{more}.")
+        if self.moved_answers:
+            sentences.append(f"The fit moves {counted(len(self.moved_answers), 'answer')} that experts gave.")
+        return " ".join(sentences)

@@ -52,11 +52,9 @@ def approve(user: User, change: ChangeRequest, digest: str, acknowledged: bool =
         lock_proposal(change, digest)
         if change.status == Status.CHANGES_REQUESTED:
             raise Stale("Changes were requested, so this must be sent for review again before it can be approved.")
-        if status.moves_answers and not acknowledged:
-            raise Error(
-                "The fit moves answers that experts gave. Look at both numbers, and acknowledge that to approve."
-            )
-        acknowledged = status.moves_answers
+        if status.to_acknowledge and not acknowledged:
+            raise Error(f"{status.to_acknowledge} Look at that in the review, and acknowledge it to approve.")
+        acknowledged = bool(status.to_acknowledge)
         return _decide(user, change, Act.APPROVED, digest=digest, comment=comment, acknowledged=acknowledged)
 
 

@@ -33,7 +33,8 @@ class Behind(Blocked, Stale):
 def merge(user: User, change: ChangeRequest, digest: str, acknowledged: bool = False) -> Version:
     """Merge the request, and return the new version.
 
-    `digest` names the proposed network that `user` saw, and `acknowledged` accepts what its fit does to answers.
+    `digest` names the proposed network that `user` saw, and `acknowledged` accepts what it makes impossible and what
+    its fit does to answers.
     """
     require(user, change.network_id, Role.ENGINEER)
     _ = RequestStatus(change).cases  # Cases that were edited meanwhile are run now, and not under the locks.
@@ -55,6 +56,6 @@ def merge(user: User, change: ChangeRequest, digest: str, acknowledged: bool = F
         carry_cases(change.base, version, lineage)
         carry_entered(change.base, version, lineage)
         close(user, change, Status.MERGED)
-        acknowledged &= status.moves_answers
+        acknowledged &= bool(status.to_acknowledge)
         change.events.create(actor=user, act=Act.MERGED, digest=digest, acknowledged=acknowledged)
     return version

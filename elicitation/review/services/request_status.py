@@ -18,7 +18,6 @@ from elicitation.review.models import Act, Event, Review
 from elicitation.review.services.consequences import ProposalConsequences
 from elicitation.review.services.saved_cases import CaseComparison, current_cases
 from groundwork.shapes import Shape
-from groundwork.wording import counted
 from jobs.models import Job
 from jobs.models import Status as JobStatus
 from networks.models import Membership, Role
@@ -107,8 +106,8 @@ class RequestStatus:
         return ProposalConsequences.model_validate(self.review.findings) if self.review else None
 
     @property
-    def moves_answers(self) -> bool:
-        return bool(self.consequences and self.consequences.moved_answers)
+    def to_acknowledge(self) -> str:
+        return self.consequences.to_acknowledge if self.consequences else ""
 
     @cached_property
     def cases(self) -> list[CaseComparison]:
@@ -168,9 +167,8 @@ class RequestStatus:
         if self._changes_nothing:
             return [*found, Blocker(code="no_change", message="It changes nothing. Edit it, or withdraw it.")]
         found += self._failing_cases + self._awaited_approvals
-        if self.moves_answers and not any(approval.acknowledged for approval in self.approvals):
-            moved = counted(len(self.consequences.moved_answers), "answer")
-            found.append(Blocker(code="acknowledgement", message=f"The fit moves {moved}, which must be acknowledged."))
+        if self.to_acknowledge and not any(approval.acknowledged for approval in self.approvals):
+            found.append(Blocker(code="acknowledgement", message=f"{self.to_acknowledge} That must be acknowledged."))
         return found
 
     @property
