@@ -59,6 +59,9 @@ def current_overview(change: ChangeRequest) -> tuple[overview.Overview | None, J
 def _prepare(job: Job, progress: Progress) -> Save:
     progress("Putting the most important questions first")
     assignment = Assignment.objects.select_related("change__base__network").get(pk=job.arguments["id"])
+    if question_queue.is_prepared(assignment, own_plan(assignment)):
+        # A page that polls can ask again just as the first job ends. Preparing anew would take its questions away.
+        return lambda: Done(True)
     publish = question_queue.prepare(assignment)
     return lambda: Done(publish())
 

@@ -10,7 +10,7 @@ from tests.support.estimating import error_of
 from tests.support.networks import shared
 
 PHONE = {"viewport": {"width": 360, "height": 700}, "is_mobile": True, "has_touch": True}
-FILE, TABLE = "literature/pneumonia.json.gz", "TypicalBacterialPneumonia"
+FILE, TABLE = "literature/flood.json.gz", "Runoff"
 CARD = "form.question:visible"
 
 
@@ -39,7 +39,7 @@ def test_the_form_stops_by_itself_and_the_merged_table_is_within_the_tolerance(s
     rows = {q.id: truth[TABLE].rows[truth.row_of(TABLE, q.given)] for q in bk.plan(truth, reassess).questions}
     owner = server.user("owner")
     network = upload(page, server, owner, FILE)
-    owner.api.post(network + "changes/", json={"title": "Judge the risk afresh", "operations": reassess})
+    owner.api.post(network + "changes/", json={"title": "Judge the runoff afresh", "operations": reassess})
     page.goto(f"{server.url}/{network}changes/1/answers/")
     expect(page.get_by_label("5% error")).to_be_checked()
     page.get_by_label("Expert's name").fill("Simulated expert")

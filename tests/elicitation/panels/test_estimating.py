@@ -4,6 +4,8 @@ import re
 
 import numpy as np
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from elicitation.assignments.services.confirmations import set_confirmations
 from elicitation.assignments.services.entries import Entry
@@ -16,12 +18,15 @@ from elicitation.panels.services.assignments import assign, assign_self, edit_as
 from elicitation.panels.services.expert_status import State, status_of, waiting_for
 from elicitation.panels.services.links import renew
 from elicitation.panels.services.rounds import second_round
+from elicitation.panels.tasks import PREPARE
 from elicitation.review.services.request_status import RequestStatus
+from jobs.services import ensure
 from networks.core.network import Network
 from networks.services.load_version import load
 from tests.support.diagrams import decision, utility
 from tests.support.estimating import REASSESS, answer_until_done, error_of, habitat, true_answer
 from tests.support.experts import afresh, left_for
+from tests.support.jobs import run_pending
 from tests.support.review import edited, in_review, merged, proposed, reread
 
 TRUTH = habitat()
@@ -78,6 +83,13 @@ def test_over_rest_the_asking_stops_by_itself_and_the_rest_is_marked(api, path, 
     assert np.allclose(risk.rows[~estimated_rows(risk)], TRUTH["risk"].rows[~estimated_rows(risk)], rtol=0, atol=1e-15)
     assert error_of(risk.table, TRUTH["risk"]) <= 0.05
     assert risk.estimated_error == overview["estimates"][0]["error"] <= 0.05
+
+
+def test_a_second_job_leaves_prepared_questions_in_place(expert):
+    with CaptureQueriesContext(connection) as queries:
+        ensure(PREPARE, str(expert.pk), {"id": expert.pk}, expert.change.network_id)
+        run_pending()
+    assert not [query for query in queries if query["sql"].startswith('UPDATE "elicitation_assignment"')]
 
 
 def test_a_caller_who_names_no_tolerance_gets_every_row(api, path, engineer):
