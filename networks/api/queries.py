@@ -16,7 +16,7 @@ class DecisionOrder(VersionChoice):
     """The decisions, where the arcs leave their order open."""
 
 
-class Query(DecisionOrder):
+class QueryRequest(DecisionOrder):
     evidence: Annotated[Any, as_is(Evidence)] = optional()
     """For each node, its outcome, a list of those it may have, or a number."""
     nodes: list[Exact] = optional()
@@ -48,7 +48,7 @@ class Solution(Reply):
 class Querying(NetworkView):
     roles = {"POST": Role.VIEWER}
 
-    def post(self, body: Query) -> QueryResult:
+    def post(self, body: QueryRequest) -> QueryResult:
         """Each chance node's probabilities given the evidence. Decisions that are not set follow the best policy."""
         value = load(version := self.version_in(body))
         found = query(value, body.evidence, body.order)
