@@ -12,7 +12,8 @@ A docstring under a field describes it in the schema. A shape or dataclass that 
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
-from functools import reduce
+from functools import cache, partial, reduce
+from operator import attrgetter
 from typing import Annotated, Any, Self, TypeVar
 
 from django.http import HttpResponseBase
@@ -46,10 +47,10 @@ class From:
 
     source: str | Callable[[Any], Any]
 
-    def value_in(self, thing: Any) -> Any:
+    def reader(self) -> Callable[[Any], Any]:
         if callable(self.source):
-            return self.source(thing)
-        return reduce(lambda at, name: None if at is None else getattr(at, name), self.source.split("."), thing)
+            return self.source
+        return partial(reduce, lambda at, name: None if at is None else getattr(at, name), self.source.split("."))
 
 
 class Reply(Shape):
@@ -60,18 +61,23 @@ class Reply(Shape):
     @classmethod
     def of(cls, thing: Any, /, **known: Any) -> Self:
         """The reply whose fields are read from the attributes of `thing`, apart from those that are `known`."""
-        return cls(**cls._fields_in(thing, known))
+        return cls(**_fields_in(thing, cls, known))
 
     @model_validator(mode="before")
     @classmethod
     def _read_nested_object(cls, value: Any) -> Any:
         # pydantic's own `from_attributes` would turn a refusal that a property raises into a fault of the server.
-        return value if isinstance(value, dict) else cls._fields_in(value, {})
+        return value if isinstance(value, dict) else _fields_in(value, cls, {})
 
-    @classmethod
-    def _fields_in(cls, thing: Any, known: dict[str, Any]) -> dict[str, Any]:
-        return known | {
-            name: next((note for note in field.metadata if isinstance(note, From)), From(name)).value_in(thing)
-            for name, field in cls.model_fields.items()
-            if name not in known
-        }
+
+def _fields_in(thing: Any, shape: type, known: dict[str, Any]) -> dict[str, Any]:
+    return known | {name: read(thing) for name, read in _readers(shape).items() if name not in known}
+
+
+@cache
+def _readers(shape: type[Reply]) -> dict[str, Callable[[Any], Any]]:
+    """For each field of a reply, the function that reads it from an object."""
+    return {
+        name: next((note.reader() for note in field.metadata if isinstance(note, From)), attrgetter(name))
+        for name, field in shape.model_fields.items()
+    }

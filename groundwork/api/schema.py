@@ -1,6 +1,7 @@
 """Describes an endpoint in the OpenAPI schema, from the signature of its method and what every endpoint shares."""
 
 import json
+from functools import cache
 from http import HTTPStatus
 from typing import Any
 
@@ -86,7 +87,7 @@ class AutoSchema(openapi.AutoSchema):
         schema = _definition(shape)
         return [
             {"in": "query", "name": name, "required": name in schema.get("required", ()), "schema": field}
-            | ({"description": field.pop("description")} if "description" in field else {})
+            | ({"description": field["description"]} if "description" in field else {})
             for name, field in schema["properties"].items()
         ]
 
@@ -113,6 +114,7 @@ def _definition(shape: Any) -> Json:
     return definitions[reference["$ref"].rpartition("/")[2]]
 
 
+@cache
 def _json_schema(shape: Any) -> tuple[Json, dict[str, Json]]:
     """A shape's schema, and the definitions that it refers to. Choices stay in their fields, as many share a name."""
     # Inside a list, so that a class at the top gets a definition too.
