@@ -99,6 +99,7 @@ def test_tables_are_paged_a_review_is_rebased_and_an_older_versions_files_are_sh
     checked(owner.api.post(network + "changes/2/merge/", json={"digest": digest}))
     page.reload()
     button(page, "Rebase onto version 2").click()
+    page.get_by_label("I have seen").check()  # The first coin can no longer fall on a.
     merge(page, 3)
     found = checked(owner.api.post(network + "query/", json={}))["probabilities"]
     assert (found["n1"]["a"], found["n6"]["a"]) == (0.0625, 0.25)

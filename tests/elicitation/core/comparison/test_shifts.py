@@ -13,7 +13,8 @@ from networks.core.origins import Origin, stamps
 from tests.support import oracle
 from tests.support.diagrams import decision, random_diagram, umbrella
 from tests.support.networks import garden, node, random_network, shared
-from tests.support.operations import HAIL, MERGE, SLICKER, SPLIT, changed, done, op, said, set_row
+from tests.support.operations import HAIL, MERGE, SLICKER, SPLIT, changed, done, op, random_answers, said, set_row
+from tests.support.random_plans import ASKING, COMPUTING, COPYING, PLAIN, random_plan
 
 
 def redrawn(network, name, seed):
@@ -137,6 +138,17 @@ def test_shifts_follow_the_outcomes_through_a_change(operations):
     assert found.impossible == []
     assert_true(found.shifts, garden(), now)
     assert "hail" not in str(found.shifts)
+
+
+@pytest.mark.parametrize("seed", range(80))
+def test_whatever_is_said_of_any_sequence_of_operations_or_of_its_reversal_is_true(seed):
+    made = random_plan(seed, ASKING + PLAIN + COMPUTING, COPYING)
+    for before, now in permutations([made.base, made.apply(random_answers(made, seed))]):
+        found = bk.compare(before, now)
+        assert_true(found.shifts, before, now)
+        for lost in found.impossible:
+            assert (probability(before, lost.earlier), probability(now, lost)) == (pytest.approx(lost.before), 0)
+            assert lost.before > 0
 
 
 def test_a_split_outcome_stands_for_its_parts_even_if_nothing_says_how_it_was_split():
