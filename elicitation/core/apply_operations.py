@@ -10,6 +10,7 @@ from elicitation.core.working_copy import WorkingCopy
 from groundwork import limits
 from groundwork.errors import Error, TooLarge
 from networks.core.constraint_json import check_constrainable
+from networks.core.labels import distinctly_labelled
 from networks.core.network import Network
 
 
@@ -23,6 +24,7 @@ def perform(base: Network, operations: Sequence[Operation]) -> WorkingCopy:
         with doing(draft, index, operation):
             operation.apply(draft)
     check_constraints(draft)
+    draft.network = distinctly_labelled(draft.network)
     if draft.lineage.made:
         draft.network = replace(draft.network, lineages=(*draft.base.lineages, draft.lineage))
     return draft

@@ -1,4 +1,4 @@
-"""Makes nodes that share a title distinguishable on pages, by adding their names."""
+"""Tells apart the nodes that share a title, by adding their names to their labels."""
 
 from collections import Counter
 from dataclasses import replace
@@ -7,13 +7,11 @@ from networks.core.network import Network
 
 
 def distinctly_labelled(network: Network) -> Network:
-    """A copy for display, in which each title that would be ambiguous is followed by the node's name.
+    """The network with a `label` for each node that no other has. Titles stay as they are.
 
-    Two nodes titled "Pressure" become "Pressure (p1)" and "Pressure (p2)". Without any, this is the network itself.
+    Two nodes titled "Pressure" are labelled "Pressure (p1)" and "Pressure (p2)".
     """
-    counts = Counter(node.label for node in network)
-    if len(counts) == len(network.nodes):
-        return network
-    ambiguous = [node for node in network if node.label != node.name and counts[node.label] > 1]
-    shown = network.with_nodes(replace(node, title=f"{node.title} ({node.name})") for node in ambiguous)
-    return replace(shown, fitted_from=network.fitted_from and distinctly_labelled(network.fitted_from))
+    counts = Counter(node.title or node.name for node in network)
+    shared = {node.name for node in network if node.title not in ("", node.name) and counts[node.title] > 1}
+    stale = [node for node in network if node.shares_title != (node.name in shared)]
+    return network.with_nodes(replace(node, shares_title=node.name in shared) for node in stale) if stale else network

@@ -6,7 +6,7 @@ from enum import StrEnum
 from hashlib import sha256
 from itertools import count, dropwhile, pairwise
 from math import inf
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +14,10 @@ from propcache import cached_property
 
 from groundwork.errors import Error
 from groundwork.wording import quoted
-from networks.core.generators import Generator
 from networks.core.origins import Origin, Stamps, origins_of, stamps
+
+if TYPE_CHECKING:  # Rules need pydantic and scipy, which take longer to import than a network takes to read.
+    from networks.core.generators import Generator
 
 Array = NDArray[np.float64]
 Interval = tuple[float | None, float | None]
@@ -54,8 +56,10 @@ class Node:
     """The centre of the node in a drawing, with y growing downwards."""
     weights: tuple[float, ...] | None = None
     """Makes a utility the weighted sum of its parents, which are utilities."""
-    generator: Generator | None = field(default=None, repr=False)
+    generator: "Generator | None" = field(default=None, repr=False)
     """The parameters that the table was made from. Dropped as soon as the table departs from them."""
+    shares_title: bool = field(default=False, repr=False)
+    """Whether the title alone could mean another node too. `labels.distinctly_labelled` sets it. Never stored."""
 
     # Every field from here on is a *detail*: it is stored, compared, reverted and rebased with no code of its own.
     # Give it an immutable default, a type that pydantic can read from JSON, and a key of the same name in `NodeInFile`.
@@ -85,8 +89,8 @@ class Node:
 
     @property
     def label(self) -> str:
-        """The node's title, or its name if it has none."""
-        return self.title or self.name
+        """What people read: the title, or the name if there is none, or both if the title is ambiguous."""
+        return f"{self.title} ({self.name})" if self.shares_title else self.title or self.name
 
     @property
     def outcome_labels(self) -> tuple[str, ...]:
@@ -191,5 +195,5 @@ def _is_monotone(numbers: Sequence[float | Interval]) -> bool:
     return len({a < b for a, b in pairwise(lows)}) < 2
 
 
-def _made_from(table: Array, generator: Generator) -> bool:
+def _made_from(table: Array, generator: "Generator") -> bool:
     return table.shape == generator.shape and np.allclose(table, generator.table(), rtol=0, atol=1e-12)

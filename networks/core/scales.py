@@ -15,7 +15,6 @@ import numpy as np
 from groundwork.errors import Error
 from groundwork.wording import listed, quoted
 from networks.core.node import Array, Interval, Node
-from networks.core.rules.rule import ends_of
 
 
 def check_scale(node: Node) -> None:
@@ -141,3 +140,10 @@ def numbers_for(node: Node, outcomes: Sequence[str], stated: Mapping[str, object
     if missing := [name for name in outcomes if name not in stated]:
         raise Error(f'Each outcome of "{node.name}" needs its {noun}. Give that of {quoted(missing)}.')
     return tuple(stated[name] for name in outcomes)
+
+
+def ends_of(intervals: Sequence[Interval]) -> tuple[Array, Array]:
+    """The low ends and the high ends, with infinity for those that are open."""
+    ends = np.array(intervals, float)
+    low, high = np.where(np.isnan(ends), [-np.inf, np.inf], ends).T
+    return low, high

@@ -22,7 +22,7 @@ from networks.pages.case_fields import CaseForm, DrawnFrom, fields_of, finding_r
 from networks.pages.visits import EVIDENCE, Visit, prefixed, visit_to
 from networks.services import saved_cases
 from networks.services.access import version_of
-from networks.services.load_version import load, load_for_display
+from networks.services.load_version import load
 
 
 @require_safe
@@ -33,7 +33,7 @@ def index(request: HttpRequest, network_id: UUID) -> HttpResponse:
     rows = [
         {
             "result": result,
-            "question": result.case and question_of(result.case, load_for_display(visit.network.latest)).urlencode(),
+            "question": result.case and question_of(result.case, load(visit.network.latest)).urlencode(),
         }
         for result in results
     ]
@@ -53,7 +53,7 @@ def edit(request: HttpRequest, network_id: UUID, case_id: int | None = None) -> 
     if saved and not sent and request.method != "POST":
         sent = fields_of(saved_cases.remains_of(network.latest, saved), load(network.latest), saved.revision)
     drawn = cleaned(DrawnFrom(sent))
-    data, warnings = followed(sent, load(version_of(network, drawn["version"])), load_for_display(network.latest))
+    data, warnings = followed(sent, load(version_of(network, drawn["version"])), load(network.latest))
     if request.method != "POST":
         return _form_page(visit, saved, CaseForm(initial={"expect": "range", **data.dict()}), data, warnings=warnings)
     form = CaseForm(data)
@@ -79,7 +79,7 @@ def _form_page(
     visit: Visit, saved: SavedCase | None, form: CaseForm, data: QueryDict, status: int = 200, **context: Any
 ) -> HttpResponse:
     latest = visit.network.latest
-    value, evidence, rows = load_for_display(latest), prefixed(data, EVIDENCE), finding_rows(data)
+    value, evidence, rows = load(latest), prefixed(data, EVIDENCE), finding_rows(data)
     target = value.source.nodes.get(data.get("target", ""))
     others = sorted((n for n in value.source if n.outcomes and n.name not in rows), key=lambda n: n.label.lower())
     decisions = decisions_of(value) if is_order_open(value) else []

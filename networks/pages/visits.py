@@ -14,7 +14,7 @@ from accounts.services.access import signed_in_user
 from networks.core.network import Network as NetworkValue
 from networks.models import Network, Role, Version
 from networks.services.access import at_least, network_for, role_of, version_of
-from networks.services.load_version import load_for_display
+from networks.services.load_version import load
 
 EVIDENCE = "evidence."
 """`?evidence.smoke=yes` is a finding. Repeating it allows several outcomes."""
@@ -44,7 +44,7 @@ class Visit:
     @property
     def value(self) -> NetworkValue:
         """The version as people read it, with the nodes that share a title told apart."""
-        return load_for_display(self.version)
+        return load(self.version)
 
     @property
     def order(self) -> list[str] | None:

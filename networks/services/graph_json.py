@@ -7,12 +7,12 @@ import orjson
 from groundwork.cache import cached
 from networks.core.drawing import graph_json
 from networks.models import Version
-from networks.services.load_version import load, load_for_display
+from networks.services.load_version import load
 
 
 @cached(key=lambda version: version.pk)
 def structure_json(version: Version) -> bytes:
-    return orjson.dumps(graph_json.structure(load_for_display(version)))
+    return orjson.dumps(graph_json.structure(load(version)))
 
 
 @cached(key=lambda version, *asked: (version.pk, repr(asked)))

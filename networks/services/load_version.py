@@ -10,7 +10,7 @@ import orjson
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
-from groundwork.cache import CACHE, cached
+from groundwork.cache import CACHE
 from groundwork.shapes import parse
 from networks import models
 from networks.core.formats.bayeskeep_json.node import read_details
@@ -61,22 +61,17 @@ def load(version: models.Version) -> Network:
     return loaded.value
 
 
-@cached(key=lambda version: _key(version.pk, bool(version.number), version.network))
-def load_for_display(version: models.Version) -> Network:
-    """The version for pages to show, in which no two nodes have the same label. Never store or export it."""
-    return distinctly_labelled(load(version))
-
-
 def _key(version_id: object, is_merged: bool, network: models.Network) -> tuple[object, ...]:
     return load, version_id, is_merged, network.name, network.description
 
 
 def _loaded(version: models.Version) -> _Loaded:
     stored, network = _stored(version), version.network
-    value = source = Network.of(network.name, (row.node for row in stored if not row.fitted), network.description)
+    nodes = (row.node for row in stored if not row.fitted)
+    value = source = distinctly_labelled(Network.of(network.name, nodes, network.description))
     if constraints := tuple(constraint_of(row, source) for row in version.constraints.order_by("pk")):
         value = replace(
-            source.with_nodes(row.node for row in stored if row.fitted),
+            distinctly_labelled(source.with_nodes(row.node for row in stored if row.fitted)),
             observed={row.node.name: row.observed for row in stored if row.observed},
             constraints=constraints,
             method=version.method,

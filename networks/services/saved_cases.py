@@ -15,14 +15,13 @@ from groundwork.cache import cached
 from groundwork.errors import Error, Stale
 from groundwork.shapes import Name, parse
 from networks.core.inference.diagrams import is_order_open
-from networks.core.labels import distinctly_labelled
 from networks.core.lineage import Lineage
 from networks.core.network import Network as NetworkValue
 from networks.core.outcome_references import OutcomeReference, carried, reference_to
 from networks.core.saved_cases import Case, Verdict, check_case, described, run
 from networks.models import Network, Role, SavedCase, Version
 from networks.services.access import require
-from networks.services.load_version import load, load_for_display
+from networks.services.load_version import load
 
 
 @dataclass(frozen=True)
@@ -62,7 +61,7 @@ def remains_of(version: Version, saved: SavedCase) -> Case:
 
 
 def result_on(version: Version, saved: SavedCase) -> CaseResult:
-    return _result(saved, _references(saved), load_for_display(version), lambda case: _verdict(version, case))
+    return _result(saved, _references(saved), load(version), lambda case: _verdict(version, case))
 
 
 def results_on(version: Version) -> list[CaseResult]:
@@ -71,9 +70,8 @@ def results_on(version: Version) -> list[CaseResult]:
 
 def results_after(base: Version, proposed: NetworkValue, lineage: Lineage) -> list[CaseResult]:
     """Every case, carried through the change with this `lineage` that made `proposed` from `base`, and run there."""
-    shown = distinctly_labelled(proposed)
     return [
-        _result(saved, _carried(saved, base, proposed, lineage), shown, lambda case: run(case, shown))
+        _result(saved, _carried(saved, base, proposed, lineage), proposed, lambda case: run(case, proposed))
         for saved in base.network.cases.all()
     ]
 
@@ -178,4 +176,4 @@ def _result(
 
 @cached(key=lambda version, case: (version.pk, repr(case)))
 def _verdict(version: Version, case: Case) -> Verdict:
-    return run(case, load_for_display(version))
+    return run(case, load(version))

@@ -172,7 +172,7 @@ def _respelt_node(
     node: Node, ids: Mapping[str, str], outcomes: _Outcomes, alphabet: Alphabet
 ) -> tuple[Node, Original | None]:
     id = ids[node.name]
-    title = node.label if id != node.name else node.title
+    title = node.title or (node.name if id != node.name else "")
     fields: dict[str, Any] = {
         "name": id,
         "outcomes": outcomes.ids,

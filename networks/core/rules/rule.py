@@ -20,6 +20,7 @@ from scipy.special import ndtr
 from groundwork.errors import Error, TooLarge
 from groundwork.shapes import Number, Text
 from networks.core.rules.formula import evaluate, names_in, renamed, terms_in, tidied
+from networks.core.scales import ends_of
 
 Combine = Literal["any", "all", "at_least", "worst", "best", "score", "formula"]
 GATES, EXTREMES = ("any", "all", "at_least"), ("worst", "best")
@@ -137,13 +138,6 @@ class TableRule:
         for axis, offsets in zip(wide, _lattice(len(wide), points), strict=True):
             values[f"x{axis}"] = scores[axis] + _along(axis, len(scores), self.widths[axis]) * offsets
         return np.atleast_1d(evaluate(self.formula, values))
-
-
-def ends_of(bands: Sequence[Band]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """The low ends and the high ends, with infinity for those that are open."""
-    ends = np.array(bands, float)
-    low, high = np.where(np.isnan(ends), [-np.inf, np.inf], ends).T
-    return low, high
 
 
 def check_fits(rule: TableRule, name: str, shape: tuple[int, ...], outcomes: int) -> None:

@@ -15,8 +15,8 @@ from groundwork.shapes import Json
 from groundwork.wording import quoted, row_name, suggestion
 from networks.core.node import Kind, Node
 from networks.core.rules.formula import names_in, renamed
-from networks.core.rules.rule import EXTREMES, GATES, Band, Combine, TableRule, ends_of
-from networks.core.scales import amount, spans
+from networks.core.rules.rule import EXTREMES, GATES, Band, Combine, TableRule
+from networks.core.scales import amount, ends_of, spans
 from networks.core.validation import repeated
 
 

@@ -82,7 +82,7 @@ class Vocabulary:
     def mentioned(self, nodes: Iterable[Node], text: str) -> list[Node]:
         """Those of `nodes` whose name, title or alias occurs among the words of a text."""
         words = _words(text)
-        called = ((node, (node.name, node.label, self._alias(node))) for node in nodes)
+        called = ((node, (node.name, node.title, self._alias(node))) for node in nodes)
         return [node for node, labels in called if any(label and _words(label) in words for label in labels)]
 
     def _alias(self, node: Node, outcome: str = "") -> str:

@@ -17,9 +17,9 @@ from groundwork.wording import quoted, suggestion
 from networks.core.formats.parsing.rows import Mask, RowRules
 from networks.core.formats.report import Note, Topic
 from networks.core.formats.syntax.scanner import at_line, is_number, numbers, on_line, words
-from networks.core.generators import Generator
 from networks.core.network import Network
 from networks.core.node import Array, Kind, Node
+from networks.core.noisy_max import NoisyMax
 from networks.core.origins import Origin
 from networks.core.validation import check_node, check_structure, table_shape
 
@@ -39,7 +39,7 @@ class ParsedNode:
     description: str = ""
     position: tuple[float, float] | None = None
     weights: tuple[float, ...] | None = None
-    generator: Generator | None = None
+    generator: NoisyMax | None = None
     rows: Array | None = None
     missing: Mask | None = None
     """The rows that the file leaves out."""

@@ -33,7 +33,7 @@ def write(network: Network, spelling: Spelling) -> Iterator[str]:
     for i, node in enumerate(network):
         # GeNIe needs a position, so a node without one gets a place in a grid.
         box = _box(*node.position or (100 + i % 10 * 120, 50 + i // 10 * 80))
-        parts = [element("name", node.label), *_LOOK, box, *_comment(node.description)]
+        parts = [element("name", node.title or node.name), *_LOOK, box, *_comment(node.description)]
         yield "\n\t\t\t\t".join(["\t\t\t" + element("node", id=node.name), *parts]) + "\n\t\t\t</node>"
     yield "\t\t</genie>\n\t</extensions>\n</smile>"
 
