@@ -5,8 +5,9 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from bayeskeep import home
-from bayeskeep.environment import database_settings, mail_settings, number, parsed, text, time_zone
+from bayeskeep.environment import database_settings, mail_settings, time_zone
 from groundwork import limits
+from groundwork.environment import number, parsed, text
 from groundwork.errors import Error
 
 # A wheel carries the templates and static files inside the package; a checkout has them beside it.

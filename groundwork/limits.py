@@ -1,6 +1,6 @@
 """The sizes past which input is refused. `docs/limits.md` states them for users."""
 
-import os
+from groundwork.environment import number
 
 MIB = 2**20
 
@@ -25,5 +25,5 @@ ANSWERS_AT_ONCE = 20_000
 COMMENT_LENGTH = 5_000
 
 # These two hold for each process, and in Python too, so they do not come from Django's settings.
-INFERENCE_BYTES = int(os.environ.get("BAYESKEEP_INFERENCE_MIB") or 4096) * MIB
-CACHE_BYTES = int(os.environ.get("BAYESKEEP_CACHE_MIB") or 512) * MIB
+INFERENCE_BYTES = number("BAYESKEEP_INFERENCE_MIB", 4096) * MIB
+CACHE_BYTES = number("BAYESKEEP_CACHE_MIB", 512, least=0) * MIB

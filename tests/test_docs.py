@@ -43,6 +43,17 @@ def test_links_and_paths_resolve(page):
         assert (ROOT / path).exists(), path
 
 
+def test_the_manual_lists_the_environment_variables_that_the_code_reads():
+    packages = [path.parent for path in ROOT.glob("*/__init__.py") if path.parent.name not in ("tests", "benchmarks")]
+    source = "".join(path.read_text() for package in packages for path in package.rglob("*.py"))
+    read = set(re.findall(r'\b(?:text|number|parsed|getenv|environ\.get)\(\s*"([A-Z_]+)"', source))
+    manual = (ROOT / "docs/deployment.md").read_text()
+    assert set(re.findall(r"^\| `([A-Z_]+)` \|", manual, re.MULTILINE)) == read
+    deployed = manual + (ROOT / "docker-compose.yml").read_text() + (ROOT / "Dockerfile").read_text()
+    assert set(re.findall(r"BAYESKEEP_[A-Z_]+", deployed)) <= read
+    assert {"BAYESKEEP_HOME", "BAYESKEEP_SECRET_KEY", "BAYESKEEP_URL", "DATABASE_URL", "REDIS_URL", "PORT"} <= read
+
+
 def test_the_readme_lists_every_page():
     listed = set(re.findall(r"\(docs/([\w-]+\.md)", (ROOT / "README.md").read_text()))
     assert listed == {page.name for page in ROOT.glob("docs/*.md")}

@@ -25,6 +25,8 @@ def test_a_secret_key_may_begin_with_a_dollar(tmp_path, key):
     [
         {"BAYESKEEP_JOBS_AT_ONCE": "0"},
         {"PORT": "eighty"},
+        {"BAYESKEEP_CACHE_MIB": "1GB"},
+        {"BAYESKEEP_INFERENCE_MIB": "-1"},
         {"BAYESKEEP_TIME_ZONE": "Europe/Nowhere"},
         {"EMAIL_URL": "imap://user:hidden@127.0.0.1"},
         {"DATABASE_URL": "mysql://user:hidden@127.0.0.1/name"},
