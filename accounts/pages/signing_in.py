@@ -14,7 +14,12 @@ from accounts.pages.forms import TAKEN, ForgottenForm, JoinForm, ResetForm, Sign
 from accounts.services import invitations, passwords
 from accounts.services.access import signed_in_user
 from groundwork import mail
-from groundwork.forms import posted, refusals_in
+from groundwork.forms import posted
+
+MAIL_TRIED = (
+    "If an account has that address, we have tried to mail it a link. "
+    "Should none arrive, try again, or ask an administrator to make you one."
+)
 
 sign_in = LoginView.as_view(
     template_name="accounts/sign_in.html",
@@ -50,10 +55,9 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
 def forgotten(request: HttpRequest) -> HttpResponse:
     form = ForgottenForm(posted(request))
     if mail.configured() and form.is_valid():
-        with refusals_in(form):
-            passwords.mail_reset_links(form.cleaned_data["email"], request)
-            messages.success(request, "If an account has that address, a link to reset its password is on its way.")
-            return redirect("accounts:login")
+        passwords.mail_reset_links(form.cleaned_data["email"], request)
+        messages.info(request, MAIL_TRIED)
+        return redirect("accounts:login")
     return render(request, "accounts/forgotten.html", {"form": form, "has_mail": mail.configured()})
 
 

@@ -89,12 +89,15 @@ def withdraw(user: User, invitation: Invitation) -> None:
     invitation.delete()
 
 
-def end_for(user: User, network: UUID) -> None:
-    """Ends the network's invitations to the user's address, and bars the user from all its other open ones."""
+def end_for(user: User, network: UUID, is_forced: bool) -> None:
+    """Ends the network's invitations to the user's address, and bars their account from its other open ones.
+
+    If the user's role is taken against their will, those without an address end too: a new account could use them.
+    """
     invitations = list(Invitation.objects.filter(network=network))
     user.barred_from.add(*invitations)
     for invitation in invitations:
-        if invitation.is_addressed_to(user):
+        if invitation.is_addressed_to(user) or (is_forced and not invitation.email):
             invitation.delete()
 
 

@@ -28,14 +28,17 @@ def reset_link(user: User, request: HttpRequest | None = None, administrator: Us
 
 
 def mail_reset_links(email: str, request: HttpRequest) -> None:
-    """Mails a link for each account with this address, unless one has just gone. Raises `Error` if the mail fails."""
+    """Mails a link for each account with this address, unless one has just gone.
+
+    A failure goes only to the audit log, since telling the visitor would reveal that the address has an account.
+    """
     recent = PasswordReset.objects.filter(by_mail=True, created__gt=timezone.now() - MAILED_EVERY)
     for user in User.objects.filter(email__iexact=email, is_active=True).exclude(pk__in=recent.values("user")):
         reset = PasswordReset(user=user, by_mail=True)
         context = {"user": user, "link": _issue(reset, request)}
         if not mail.send(user.email, "Reset your BayesKeep password", "accounts/mail/reset.txt", context):
             reset.delete()
-            raise Error("The mail could not be sent. Try again, or ask an administrator to make you a link.")
+            audit.record(None, "could not mail a link to reset a password", user.username)
 
 
 @transaction.atomic

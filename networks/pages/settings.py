@@ -1,5 +1,7 @@
 """The Settings tab: a network's details, its members, its audit trail, and deleting it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 from uuid import UUID
 
@@ -11,6 +13,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.pages.invitation_links import show_invitation
+from accounts.services import invitations
 from groundwork import mail
 from groundwork.downloads import download
 from groundwork.errors import Error, Stale
@@ -21,10 +24,8 @@ from networks.models import SUBJECT_LENGTH, Role
 from networks.pages.visits import Visit, visit_to
 from networks.services import members, network_details
 
-OPEN_INVITATIONS = (
-    "Their account cannot use the invitations that are still open, but a new account could. "
-    "Withdraw any whose link they may have."
-)
+OPEN_INVITATIONS = "A new account could use the invitations still open. Withdraw any whose link they may have."
+ENDED_INVITATIONS = "The invitations without an address have ended too. Make new ones for those who have yet to join."
 
 
 class DetailsForm(forms.Form):
@@ -98,7 +99,7 @@ def change_role(request: HttpRequest, network_id: UUID) -> HttpResponse:
     visit = visit_to(request, network_id, Role.OWNER)
     form = MemberForm(request.POST)
     if form.is_valid():
-        with refusals_in(form):
+        with refusals_in(form), _noting_ended_invitations(visit):
             member = members.change_role(visit.user, visit.network, **form.cleaned_data)
             return _done(visit, f"The role of {member.user} is now {member.role}.")
     return _page(visit, role_errors=form.errors)
@@ -109,7 +110,7 @@ def remove_member(request: HttpRequest, network_id: UUID) -> HttpResponse:
     visit = visit_to(request, network_id)
     form = PersonForm(request.POST)
     form.full_clean()
-    with refusals_in(form):
+    with refusals_in(form), _noting_ended_invitations(visit):
         members.remove_member(visit.user, visit.network, form.cleaned_data.get("username", ""))
         if visit.role:
             if members.invitations_to(visit.user, visit.network).exists():
@@ -156,6 +157,16 @@ def trail(request: HttpRequest, network_id: UUID) -> HttpResponseBase:
         return download(*network_details.trail_file(visit.user, visit.network, request.GET["format"]))
     page = requested_page(request, network_details.trail(visit.user, visit.network))
     return visit.render("settings/trail", page=page)
+
+
+@contextmanager
+def _noting_ended_invitations(visit: Visit) -> Iterator[None]:
+    """Tells the user if the block ends the network's invitations that have no address."""
+    unaddressed = invitations.pending(visit.network.pk).filter(email="")
+    were_open = unaddressed.exists()
+    yield
+    if were_open and not unaddressed.exists() and visit.is_owner:
+        messages.warning(visit.request, ENDED_INVITATIONS)
 
 
 def _done(visit: Visit, message: str) -> HttpResponse:

@@ -53,7 +53,7 @@ def change_role(user: User, network: Network, username: str, role: Role) -> Memb
             change = f"{member.user.username} from {member.role} to {role}"
             audit.record(user, "changed a role", change, network=network.pk)
             if role not in at_least(Role(member.role)):
-                _give_up_role(network, member)
+                _give_up_role(user, network, member)
             member.role = role
             member.save(update_fields=["role"])
         return member
@@ -65,7 +65,7 @@ def remove_member(user: User, network: Network, username: str) -> None:
     with _locked(user, network.pk, Role.VIEWER if is_leaving else Role.OWNER):
         member = member_of(network, username)
         audit.record(user, "left" if is_leaving else "removed a member", member.user.username, network=network.pk)
-        _give_up_role(network, member)
+        _give_up_role(user, network, member)
         member.delete()
 
 
@@ -134,11 +134,11 @@ def _locked(user: User, network_id: UUID, role: Role) -> Iterator[None]:
         yield
 
 
-def _give_up_role(network: Network, member: Membership) -> None:
+def _give_up_role(user: User, network: Network, member: Membership) -> None:
     """Ends the invitations from and to a member who is about to be removed or demoted. The last owner is refused."""
     person = member.user
     other_owners = network.memberships.filter(role=Role.OWNER, user__is_active=True).exclude(user=person)
     if member.role == Role.OWNER and not other_owners.exists():
         raise Error(f"{person} is the network’s last owner. Make somebody else an owner first, or delete the network.")
     person.invitations.filter(network=network.pk).delete()
-    invitations.end_for(person, network.pk)
+    invitations.end_for(person, network.pk, is_forced=person != user)

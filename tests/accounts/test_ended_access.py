@@ -48,6 +48,20 @@ def test_removal_ends_the_invitations_to_the_members_address(network, owner, vie
     assert join(link, "again").status_code == 400
 
 
+@pytest.mark.parametrize("button", ["member-remove", "member-role"])
+def test_a_link_without_an_address_lets_nobody_back_in_as_a_new_account(network, owner, engineer, invite, button):
+    link, form = invite(), {"username": "engineer", "role": "viewer"}
+    page = browser_of(owner).post(url(button, network), form, follow=True)
+    assert "The invitations without an address have ended" in page.text
+    assert join(link, "again").status_code == 400
+
+
+def test_a_member_who_leaves_ends_nobody_elses_invitation(network, viewer, invite):
+    link = invite()
+    members.remove_member(viewer, network, "viewer")
+    assert join(link, "colleague").status_code == 302
+
+
 def test_a_demoted_member_does_not_get_the_role_back(network, owner, engineer, invite):
     link = invite(engineer.email)
     members.change_role(owner, network, "engineer", Role.VIEWER)

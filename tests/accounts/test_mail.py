@@ -41,15 +41,20 @@ def test_nothing_is_sent_to_a_server_whose_certificate_is_not_trusted(smtp, sche
 
 
 @pytest.mark.parametrize("behaviour", ["refuse", "hang"])
-def test_a_reset_mail_that_fails_says_so_and_can_be_asked_for_again_at_once(smtp, behaviour, client, owner):
+def test_a_failed_reset_mail_reveals_no_account_and_starts_no_pause(smtp, behaviour, client, owner, administrator):
+    def reply(email):
+        page = client.post("/reset/", {"email": email}, follow=True)
+        return page.redirect_chain, list(map(str, page.context["messages"]))
+
     server = smtp()
     server.behaviour = behaviour
-    page = client.post("/reset/", {"email": owner.email}, follow=True).text
-    assert "The mail could not be sent" in page
-    assert "on its way" not in page
+    failed = reply(owner.email)
+    assert "Should none arrive, try again" in failed[1][0]
     server.behaviour = "accept"
-    assert "on its way" in client.post("/reset/", {"email": owner.email}, follow=True).text
+    assert failed == reply("nobody@example.org") == reply(owner.email)
     assert len(server.messages) == owner.resets.count() == 1
+    client.force_login(administrator)
+    assert client.get("/account/audit/").text.count("Could not mail a link to reset a password") == 1
 
 
 def test_an_administrators_link_does_not_hold_back_the_mail(smtp, client, owner, administrator):
