@@ -26,6 +26,7 @@ from networks.services.access import has_role, require
 
 LIFETIME = timedelta(days=30)
 REMIND_AFTER, REMINDERS = timedelta(days=7), 2
+RETRY_AFTER = timedelta(days=1)
 
 
 @dataclass(frozen=True)
@@ -74,21 +75,30 @@ def send_reminders() -> None:
     if not mail.configured():
         return
     now = timezone.now()
+    just_failed = Link.objects.filter(ended=LinkEnding.REVOKED, expires_at__gt=now + LIFETIME - RETRY_AFTER)
     due = Assignment.objects.filter(
         mailed_at__lt=now - REMIND_AFTER,
         reminders__lt=REMINDERS,
         set_aside=False,
         change__status__in=(Status.DRAFT, Status.CHANGES_REQUESTED),
-    )
+    ).exclude(pk__in=just_failed.values("assignment"))
     for assignment in due.select_related("change", "created_by").prefetch_related("links"):
         sender = assignment.created_by
         is_wanted = valid_until(assignment) and has_role(sender, assignment.change.network_id, Role.ENGINEER)
         # Several processes may sweep. The one whose update finds the row as it was sends the mail.
         unsent = Assignment.objects.filter(pk=assignment.pk, mailed_at=assignment.mailed_at)
-        if not (is_wanted and status_of(assignment).is_awaited):
-            continue
-        if unsent.update(reminders=F("reminders") + 1, mailed_at=now) and not remind(sender, assignment).mailed:
-            Assignment.objects.filter(pk=assignment.pk).update(mailed_at=assignment.mailed_at)
+        if is_wanted and status_of(assignment).is_awaited and unsent.update(mailed_at=now):
+            _remind_unattended(assignment)
+
+
+def _remind_unattended(assignment: Assignment) -> None:
+    """A reminder that cannot be mailed does not count, and its link is revoked, since nobody is there to pass it on."""
+    link, row = remind(assignment.created_by, assignment), Assignment.objects.filter(pk=assignment.pk)
+    if link.mailed:
+        row.update(reminders=F("reminders") + 1)
+    else:
+        Link.objects.filter(digest=digest(link.secret)).update(ended=LinkEnding.REVOKED)
+        row.update(mailed_at=assignment.mailed_at)
 
 
 @transaction.atomic
@@ -116,13 +126,15 @@ def _issue(user: User, assignment: Assignment, request: HttpRequest | None, send
         if not is_reminder:
             assignment.links.filter(ended="").update(ended=LinkEnding.REPLACED)
         link = Link.objects.create(assignment=assignment, digest=digest(secret), expires_at=timezone.now() + LIFETIME)
-        _record(user, "reminded an expert" if is_reminder else "made an expert's link", assignment)
+        _record(user, "made an expert's link", assignment)
 
     url = mail.absolute_url(reverse("experts:link:start", args=[secret]), request)
     context = {"assignment": assignment, "sender": user, "url": url, "link": link, "is_reminder": is_reminder}
     subject = f"{'Reminder: your' if is_reminder else 'Your'} judgement on “{change.title}”"
     if mailed := send and mail.send(assignment.email, subject, "panels/invitation.txt", context):
         Assignment.objects.filter(pk=assignment.pk).update(mailed_at=timezone.now())
+    if is_reminder:
+        _record(user, "reminded an expert" if mailed else "could not mail a reminder to an expert", assignment)
     return NewLink(secret, url, link.expires_at, mailed)
 
 

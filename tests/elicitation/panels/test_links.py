@@ -2,9 +2,11 @@ import re
 from datetime import timedelta
 
 import pytest
+from django.db.models import F
 from django.utils import timezone
 
 from accounts.models import AuditEntry
+from accounts.services import audit
 from elicitation.assignments.models import Assignment, Link
 from elicitation.experts.pages.visits import PAGES
 from elicitation.experts.services.save_answers import submit
@@ -79,6 +81,19 @@ def test_a_mailed_link_is_followed_by_two_reminders_which_leave_it_working(maile
         assert len(mailoutbox) == sent
     reminder = re.search(r"/answer/(\w+)/", mailoutbox[-1].body)[1]
     assert links.holder_of(first.secret) == links.holder_of(reminder) == expert
+
+
+def test_a_reminder_that_fails_does_not_count_and_is_tried_again_a_day_later(mailed, smtp):
+    (expert, first), server = mailed, smtp()
+    server.behaviour = "refuse"
+    a_week_passes()
+    trail = audit.of_network(expert.change.network_id).filter(action__contains="remind")
+    assert [entry.action for entry in trail] == ["could not mail a reminder to an expert"]
+    assert (afresh(expert).reminders, links.valid_until(afresh(expert))) == (0, first.expires_at)
+    server.behaviour = "accept"
+    expert.links.update(expires_at=F("expires_at") - timedelta(days=1))
+    links.send_reminders()
+    assert len(server.messages) == afresh(expert).reminders == 1
 
 
 @pytest.mark.parametrize("reason", ["revoked", "submitted"])
