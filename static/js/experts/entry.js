@@ -5,7 +5,7 @@ import { drafts, now, put, showSettled, waiting } from "./outbox.js";
 import { askUnit, chooseUnit, chosenUnit } from "./unit.js";
 
 const SLACK = 1e-9;
-const DOUBTFUL_UNITS = [1, 100]; // in these a bare 0.2 is easily meant as the other
+const DOUBTFUL_UNITS = [1, 100]; // in these a bare 0.2 or 1 is easily meant as the other
 // The slider's stops crowd towards both ends, so that a rare event is as easy to set as a common one.
 const LOWER = [0, 1e-5, 1e-4, 0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45];
 const STOPS = [...LOWER, 0.5, ...LOWER.map((p) => 1 - p).reverse()];
@@ -84,7 +84,7 @@ export class Entry {
     slider.max = STOPS.length - 1;
     const slide = () => {
       const p = STOPS[slider.value];
-      input.value = p && p * this.outOf < 1 && this.outOf > 1 ? `1 in ${grouped(1 / p)}` : plain(p * this.outOf);
+      input.value = p && p * this.outOf <= 1 && this.outOf > 1 ? `1 in ${grouped(1 / p)}` : plain(p * this.outOf);
     };
     slider.addEventListener("input", slide);
     // A tap on "none" moves nothing, and so sends no input event.
@@ -106,7 +106,7 @@ export class Entry {
     const { parts, isWhole } = this.read();
     const bare = parts.map(({ value, isBare }) => (isBare ? value * this.outOf : 0));
     const isNew = (index) => this.inputs[index].value !== this.inputs[index].defaultValue;
-    return isWhole && Math.max(...bare) <= 1 ? bare.find((n, index) => n > 0 && n < 1 && isNew(index)) : undefined;
+    return isWhole && Math.max(...bare) <= 1 ? bare.find((n, index) => n > 0 && isNew(index)) : undefined;
   }
 
   /** Ask what the doubtful number means, and resolve to whether the expert has said. */
