@@ -6,6 +6,7 @@
 The caller has checked that the user may do the work. REST answers `jobs.api.jobs.accepted(job)`.
 """
 
+import time
 from collections.abc import Callable
 from contextlib import nullcontext
 from datetime import timedelta
@@ -21,8 +22,8 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from accounts.models import User
-from groundwork.budget import BUDGET
-from groundwork.errors import Stale, TooLarge
+from groundwork.budget import BUDGET, BUSY
+from groundwork.errors import Busy, Error, Stale, TooLarge
 from jobs import lifecycle
 from jobs.kinds import KINDS, Action, Kind
 from jobs.models import ACTIVE, Job, Status
@@ -32,6 +33,7 @@ Now = TypeVar("Now")
 Later = TypeVar("Later")
 
 RETRY_AFTER = timedelta(minutes=1)
+POLL_SECONDS = 0.25
 
 
 def now_or_later(is_quick: bool, wait: bool, now: Callable[[], Now], later: Callable[[], Later]) -> Now | Later:
@@ -43,6 +45,20 @@ def now_or_later(is_quick: bool, wait: bool, now: Callable[[], Now], later: Call
         return later()
     with nullcontext() if is_quick else BUDGET.reserved():
         return now()
+
+
+def awaited(job: Job) -> Job:
+    """Waits for a job to succeed, or raises its error. The wait takes a turn in the budget, since it holds a thread."""
+    deadline = time.monotonic() + settings.JOB_SECONDS
+    with BUDGET.reserved():
+        while job.is_active:
+            if time.monotonic() > deadline:
+                raise Busy(BUSY)
+            time.sleep(POLL_SECONDS)
+            job.refresh_from_db()
+    if job.status != Status.SUCCEEDED:
+        raise Error(job.error["message"] if job.error else "The job was cancelled.")
+    return job
 
 
 @transaction.atomic

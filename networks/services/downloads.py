@@ -16,7 +16,7 @@ from groundwork.secrets import digest
 from groundwork.wording import listed
 from jobs.kinds import Done, Kind, Progress, Save, register
 from jobs.models import Job
-from jobs.services import ensure, latest, now_or_later
+from jobs.services import awaited, ensure, latest, now_or_later
 from networks.core.formats import FORMATS, write_chunks
 from networks.core.formats.syntax.printing import in_chunks
 from networks.core.network import Network as NetworkValue
@@ -37,6 +37,8 @@ TYPES = {
 }
 QUICK_ENTRIES = 65_000
 """Writing XLSX or folding added nodes takes about 300 ms for this many entries, with a node counted as 250."""
+WAITED_ENTRIES = 1_000_000
+"""A larger workbook takes over five seconds, so a job writes it even for a caller who waits."""
 
 
 class File(NamedTuple):
@@ -66,7 +68,9 @@ class Wanted:
 def version_file(version: Version, wanted: Wanted, wait: bool = False) -> File | Job:
     """The file, or the job that is writing it unless the caller will `wait`."""
     if wanted.format == "xlsx":
-        _check_fits_a_sheet(_nodes(version, wanted))
+        _check_fits_a_sheet(nodes := _nodes(version, wanted))
+        if wait and sum(node.table.size for node in nodes) > WAITED_ENTRIES:
+            return written_file(awaited(prepare(version, wanted)))
     return now_or_later(
         _starts_at_once(version, wanted),
         wait,

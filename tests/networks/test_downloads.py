@@ -1,10 +1,13 @@
 import csv
 import json
 from dataclasses import replace
+from io import BytesIO
 
 import pytest
+from openpyxl import load_workbook
 
 from groundwork import limits
+from jobs.models import Job
 from networks.core.formats import FORMATS, read_bytes
 from networks.core.formats.bayeskeep_json.network import network_json
 from networks.core.formats.syntax import printing
@@ -15,6 +18,7 @@ from networks.services import downloads, job_files
 from networks.services.load_version import load
 from networks.services.version_tags import tagged_version
 from tests.networks.samples import fitted, open_order, url, with_filler
+from tests.support.jobs import run_pending
 from tests.support.networks import garden
 
 
@@ -158,3 +162,18 @@ def test_tables_with_more_rows_than_a_sheet_are_refused_at_once(reader, network,
     refused = reader.get(url("download", network), {"format": "xlsx"})
     assert refused.status_code == 413
     assert "Download them as CSV" in refused.text
+
+
+def test_a_huge_workbook_is_left_to_a_job_even_while_rest_waits(network, viewer, api, monkeypatch, settings):
+    def download():
+        return api(viewer).get(f"/api/v1/networks/{network.pk}/download/?format=xlsx")
+
+    monkeypatch.setattr(downloads, "WAITED_ENTRIES", 10)
+    settings.JOB_SECONDS = 0
+    assert download().json()["error"]["code"] == "busy"
+    settings.JOB_SECONDS = 60
+    monkeypatch.setattr("time.sleep", lambda seconds: run_pending())
+    first, again = download().getvalue(), download().getvalue()
+    assert first == again
+    assert ("dry", 0.8, 0.15, 0.05) in [row[:4] for row in load_workbook(BytesIO(first)).active.values]
+    assert Job.objects.get().status == "succeeded"
