@@ -1,6 +1,7 @@
 """What review and history do, for networks that a program keeps itself. Nodes are matched by their hidden keys."""
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import Any
 
 import elicitation.core.versions.operations_between
@@ -80,10 +81,14 @@ def rebase(
     new: AnyNetwork,
     confirmations: Sequence[Any] = (),
     answers: Answers | None = None,
+    merged: Sequence[Sequence[Any]] = (),
 ) -> Rebased:
     """Rewrite operations that were written for the network `old`, so that they do the same to the network `new`.
 
     Give the request's `confirmations` and `answers` too, so that a table that was answered in full counts as replaced.
+
+    A network from `Plan.apply` remembers which outcomes were split or merged, and a file does not. If `new` was read
+    from a file, give `merged`: the operations of each change that led to it from `old`, oldest first.
 
     Returns
     -------
@@ -102,4 +107,6 @@ def rebase(
     """
     old, new = as_network(old), as_network(new)
     answered = tables_answered_in_full(plan(old, operations, confirmations), answers) if answers else ()
-    return elicitation.core.versions.rebase.rebase(operations, old, new, answered=answered)
+    replayed = reduce(lambda network, change: plan(network, change).draft.network, merged, old.source)
+    lineages = replayed.lineages[len(old.source.lineages) :] if merged else None
+    return elicitation.core.versions.rebase.rebase(operations, old, new, lineages, answered)

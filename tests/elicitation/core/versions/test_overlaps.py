@@ -104,6 +104,15 @@ def test_a_constraint_follows_splits_and_merges_in_python_too():
     assert (constraint["groups"], constraint["table"]) == ({"rain": [["none", "dew", "mist"], ["some"]]}, [0.5, 0.5])
 
 
+@pytest.mark.parametrize("file", ["new.json", "new.bif"])
+def test_a_constraint_follows_a_split_to_a_file_by_the_operations_that_were_merged(file, tmp_path):
+    stated = [op("integrate", constraints=[{"name": "R", "variables": ["rain"], "table": [0.5, 0.25, 0.25]}])]
+    merged = [[op("split_outcome", node="rain", outcome="none", into=["none", part])] for part in ("mist", "dew")]
+    bk.write(changed(changed(garden(), *merged[0]), *merged[1]), tmp_path / file)
+    (constraint,) = bk.rebase(stated, garden(), bk.read(tmp_path / file), merged=merged).operations[0]["constraints"]
+    assert constraint["groups"] == {"rain": [["none", "dew", "mist"], ["light"], ["heavy"]]}
+
+
 def test_a_restated_source_goes_through_a_rebase_and_a_revert():
     def sourced(source):
         return op("integrate", constraints=[{"name": "R", "variables": ["wet"], "table": [0.6, 0.4], "source": source}])
