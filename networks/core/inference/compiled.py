@@ -36,7 +36,8 @@ class CompiledNetwork:
 
     def __init__(self, network: Network) -> None:
         key = self._key = compiled, id(network)
-        self._network = weakref.ref(network, lambda _: CACHE.discard(key))
+        discard = CACHE.discard  # The callback may run at exit, when this module's names are gone.
+        self._network = weakref.ref(network, lambda _: discard(key))
         self._nbytes = 0
         self._whole: Factors | None = None
         self._is_planned = False
