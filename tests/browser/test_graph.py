@@ -1,5 +1,7 @@
 import json
 import re
+from dataclasses import replace
+from xml.etree import ElementTree
 
 import pytest
 from playwright.sync_api import expect
@@ -95,7 +97,7 @@ def test_an_arc_is_clicked_and_a_dragged_node_is_proposed(page, show, account):
         "href", re.compile("parent=wet&child=slippery")
     )
     page.keyboard.press("Escape")
-    heading(page, "slippery").drag_to(page.locator("canvas"), target_position={"x": 1000, "y": 450})
+    heading(page, "slippery").drag_to(page.locator(".graph-surface"), target_position={"x": 1000, "y": 450})
     page.get_by_role("button", name="Propose these positions").click()
     expect(page.locator("h1")).to_contain_text("Rearrange the graph")
     [operation] = account.api.get(f"{path}changes/1/").json()["operations"]
@@ -114,6 +116,7 @@ def test_a_large_network_is_imported_by_a_job_and_only_what_is_in_view_is_drawn(
     page.get_by_role("button", name="Upload").click()
     expect(page.locator("#graph")).to_have_attribute("aria-busy", "false")
     assert account.api.get("jobs/").json()["results"][0]["kind"] == "import"
+    page.get_by_role("button", name="Fit").click()
     expect(page.locator(".graph-node")).to_have_count(0)
     page.get_by_role("combobox").fill("N42")
     page.keyboard.press("Enter")
@@ -146,3 +149,65 @@ def test_an_open_order_of_decisions_is_asked_for(page, show):
     page.get_by_role("link", name="Show in the graph").click()
     expect(page.locator(".graph-node.utility .expected")).to_have_text("5")
     expect(bar(page, "right", "b")).to_contain_text("100%")
+
+
+@pytest.mark.parametrize("width", [1280, 360])
+def test_a_large_graph_opens_on_a_part_that_can_be_read(page, show, width):
+    page.set_viewport_size({"width": width, "height": 800})
+    show(random_network(5, nodes=80))
+    assert page.locator(".graph-node").first.bounding_box()["width"] > 0.8 * 184
+    before = page.locator(".graph-cards").get_attribute("style")
+    page.locator("#overview canvas").click(position={"x": 2, "y": 2})
+    expect(page.locator(".graph-cards")).not_to_have_attribute("style", before)
+    page.get_by_role("button", name="Fit").click()
+    expect(page.locator("#overview")).to_be_hidden()
+
+
+def test_a_long_name_is_shown_whole(page, show):
+    show(Network.of("long", [node("a", "x y", [0.5, 0.5], title="Share of the catchment that is under native forest")]))
+    assert heading(page, "a").locator(".label").evaluate("label => label.scrollHeight <= label.clientHeight + 1")
+
+
+def test_neighbours_and_the_ranked_list_by_keyboard_and_in_the_address(page, show):
+    show(garden(), "?rank=gone&focus=gone")
+    names, ranked = page.locator(".graph-node .heading"), page.locator("#ranking li")
+    heading(page, "rain").press("n")
+    expect(names).to_have_text(["season", "rain", "wet"])
+    expect(heading(page, "rain")).to_be_focused()
+    page.keyboard.press("r")
+    expect(ranked.first).to_have_text("rain = none60.0%×")
+    bar(page, "season", "wet").press("Enter")
+    expect(ranked.filter(has_text="none")).to_contain_text("30.0%")
+    page.get_by_role("button", name="Leave out rain = none").press("Enter")
+    heading(page, "season").click()
+    page.get_by_role("button", name="Rank its outcomes").click()
+    page.reload()
+    expect(ranked.locator(".link")).to_have_text(["season = wet", "rain = light", "rain = heavy", "season = dry"])
+    expect(names).to_have_count(3)
+    expect(page.get_by_role("button", name="Rank its outcomes")).to_have_attribute("aria-pressed", "true")
+    assert not serious_findings(page)
+    page.get_by_role("combobox", name="Find a node").fill("slippery")
+    page.keyboard.press("Enter")
+    expect(names).to_have_text(["wet", "slippery"])
+    page.go_back()
+    expect(names).to_have_count(3)
+    page.get_by_role("button", name="Neighbours of rain").click()
+    expect(names).to_have_count(5)
+    page.get_by_role("button", name="Clear the ranked list").click()
+    expect(page.locator("#ranking")).to_be_hidden()
+
+
+def test_pictures_hold_what_is_drawn_and_text_stays_text(page, show):
+    name = "<script>&</script>"
+    value = garden()
+    show(value.with_nodes([replace(value["rain"], title=name)]), "?focus=season&evidence.season=wet")
+    saved = {}
+    for kind in ("SVG", "PNG"):
+        with page.expect_download() as download:
+            page.get_by_role("button", name=f"Save as {kind}").click()
+        saved[kind] = download.value.path().read_bytes()
+    svg = ElementTree.fromstring(saved["SVG"])
+    assert [title.text for title in svg.findall(".//{*}title")] == ["season", name]
+    assert {name, "30.0%", "100%"} <= {text.text for text in svg.findall(".//{*}text")}
+    assert saved["PNG"].startswith(b"\x89PNG")
+    assert int.from_bytes(saved["PNG"][16:20]) == 2 * int(svg.get("width"))

@@ -5,7 +5,7 @@ from itertools import compress
 from typing import Any
 
 from networks.core.drawing.layers import Point
-from networks.core.drawing.positions import MOST_BARS, arranged, box, wraps
+from networks.core.drawing.positions import MOST_BARS, arranged, box, label_lines
 from networks.core.inference import Evidence, distributions, expected_utility, marginals, utilities
 from networks.core.inference.diagrams import decisions_of
 from networks.core.inference.evidence import allowed
@@ -37,7 +37,7 @@ def _drawn(node: Node, centre: Point, is_constrained: bool, is_unassessed: bool)
     return {
         "name": node.name,
         "label": node.label,
-        "wraps": wraps(node),
+        "lines": label_lines(node),
         "kind": node.kind,
         "outcomes": node.outcomes,
         "outcomeLabels": node.outcome_labels if any(node.outcome_titles) else None,

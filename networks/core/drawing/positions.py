@@ -8,8 +8,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import count, product
-from math import cos, sin, tau
+from math import ceil, cos, sin, tau
 from statistics import fmean
+from textwrap import wrap
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -18,7 +19,7 @@ from networks.core.drawing.layers import GAP_DOWN, Point, Size, layered
 from networks.core.network import Network
 from networks.core.node import Node
 
-WIDTH, HEADING, SECOND_LINE, BAR, MOST_BARS = 184, 36, 16, 20, 6
+WIDTH, HEADING, LINE, MOST_LINES, BAR, MOST_BARS = 184, 36, 16, 4, 20, 6
 """A box in pixels, as `graph.css` draws it."""
 MARGIN = 16
 FEW = 100
@@ -36,12 +37,14 @@ class Arrangement:
 
 
 def box(node: Node) -> Size:
-    return WIDTH, HEADING + SECOND_LINE * wraps(node) + BAR * (min(node.width, MOST_BARS) + node.is_numeric)
+    return WIDTH, HEADING + LINE * (label_lines(node) - 1) + BAR * (min(node.width, MOST_BARS) + node.is_numeric)
 
 
-def wraps(node: Node) -> bool:
-    """Whether the label gets a second line."""
-    return len(node.label) > 19
+def label_lines(node: Node) -> int:
+    """How many lines the label needs in a wide font. Capitals are wider."""
+    label, letters = node.label, 16 if node.label.isupper() else 18
+    lines = wrap(label, letters, break_long_words=False) if " " in label.strip() else [label]
+    return min(sum(ceil(len(line) / letters) for line in lines), MOST_LINES)
 
 
 def laid_out(network: Network) -> Network:
@@ -106,7 +109,7 @@ def _scale(positions: Mapping[str, Point], sizes: Mapping[str, Size]) -> float:
 class _Canvas:
     """The boxes put down so far, filed in a grid so that a new one is compared with its neighbours alone."""
 
-    CELL = max(WIDTH, HEADING + SECOND_LINE + BAR * MOST_BARS) + MARGIN
+    CELL = max(WIDTH, HEADING + LINE * (MOST_LINES - 1) + BAR * (MOST_BARS + 1)) + MARGIN
     GAP = MARGIN - 1e-3  # boxes that scaling has only just parted are apart, whatever the rounding
 
     def __init__(self) -> None:

@@ -25,7 +25,8 @@ export function makeCard(node, mostBars) {
   const card = element("div", `graph-node ${node.kind} ${{ decision: "info", utility: "warning" }[node.kind] ?? ""}`);
   card.role = "group";
   card.ariaLabel = node.label;
-  const heading = element("button", node.wraps ? "heading wraps" : "heading");
+  const heading = element("button", node.lines > 1 ? "heading wraps" : "heading");
+  heading.style.setProperty("--lines", node.lines);
   heading.title = node.label;
   heading.append(element("span", "label", node.label));
   for (const [mark, words] of [["constrained", "constrained"], ["unassessed", "has rows not assessed"]]) {
@@ -39,8 +40,15 @@ export function makeCard(node, mostBars) {
 export function fillCard(card, node, mostBars) {
   card.dataset.tone = node.tone ?? "";
   showBars(card.querySelector(".bars"), node, mostBars);
-  if (node.numeric) card.lastChild.textContent = node.moments ? withUnit(meanAndSpread(node.moments), node) : "–";
+  if (node.numeric) card.lastChild.textContent = footOf(node);
   return card;
+}
+
+// What stands below a node's bars, or in place of them.
+export function footOf(node) {
+  if (node.kind === "utility") return node.utility === undefined ? "–" : withUnit(amount(node.utility), node);
+  if (!node.numeric) return "";
+  return node.moments ? withUnit(meanAndSpread(node.moments), node) : "–";
 }
 
 // All the outcomes, or else those that are set and the likeliest, still in their order, with one bar for the rest.
@@ -51,25 +59,34 @@ export function shownOutcomes(node, most) {
   return all.sort((a, b) => weight(b) - weight(a)).slice(0, most - 1).sort((a, b) => a - b);
 }
 
+// What each bar says. The bar for the rest has no `outcome`.
+export function barsOf(node, most) {
+  const bar = (label, p) => ({ label, p, number: p === undefined ? "" : percent(p) });
+  const shown = shownOutcomes(node, most);
+  const bars = shown.map((i) => ({
+    ...bar(node.outcomeLabels[i], node.probabilities?.[i]),
+    outcome: node.outcomes[i],
+    isFound: Boolean(node.found?.includes(node.outcomes[i])),
+  }));
+  const rest = node.outcomes.length - shown.length;
+  if (!rest) return bars;
+  return [
+    ...bars,
+    bar(`${rest} more…`, node.probabilities?.reduce((sum, p, i) => (shown.includes(i) ? sum : sum + p), 0)),
+  ];
+}
+
 // Bars are reused, so that they slide to their new lengths and the one that was pressed keeps the focus.
 export function showBars(holder, node, most = Infinity) {
-  if (node.kind === "utility") {
-    const expected = node.utility === undefined ? "–" : withUnit(amount(node.utility), node);
-    return holder.replaceChildren(element("span", "expected", expected));
-  }
-  const shown = shownOutcomes(node, most);
-  const rest = node.outcomes.length - shown.length;
+  if (node.kind === "utility") return holder.replaceChildren(element("span", "expected", footOf(node)));
   const focused = holder.contains(document.activeElement) && document.activeElement.dataset.outcome;
-  while (holder.children.length < shown.length + (rest > 0)) holder.append(makeBar());
-  shown.forEach((i, place) => {
-    const bar = fill(holder.children[place], node.outcomeLabels[i], node.probabilities?.[i]);
-    bar.dataset.outcome = node.outcomes[i];
-    bar.ariaPressed = Boolean(node.found?.includes(node.outcomes[i]));
-    if (focused === node.outcomes[i]) bar.focus({ preventScroll: true });
+  barsOf(node, most).forEach(({ outcome, isFound, ...words }, place) => {
+    const bar = fill(holder.children[place] ?? holder.appendChild(makeBar()), words);
+    if (outcome === undefined) return bar.classList.add("rest");
+    bar.dataset.outcome = outcome;
+    bar.ariaPressed = isFound;
+    if (focused === outcome) bar.focus({ preventScroll: true });
   });
-  if (!rest) return;
-  const remainder = node.probabilities?.reduce((sum, p, i) => (shown.includes(i) ? sum : sum + p), 0);
-  fill(holder.lastChild, `${rest} more…`, remainder).classList.add("rest");
 }
 
 function makeBar() {
@@ -78,11 +95,11 @@ function makeBar() {
   return bar;
 }
 
-function fill(bar, label, p) {
-  const [length, name, number] = bar.children;
+function fill(bar, { label, p, number }) {
+  const [length, name, figure] = bar.children;
   length.style.width = `${(p ?? 0) * 100}%`;
   name.textContent = label;
-  number.textContent = p === undefined ? "" : percent(p);
+  figure.textContent = number;
   bar.title = p === undefined ? label : `${label}: ${Number(p.toPrecision(6))}`;
   return bar;
 }

@@ -7,6 +7,7 @@ export function moving(form, view, scale) {
   const homes = new Map();
 
   function shift(node, dx, dy) {
+    if (view.isRearranged) return;
     if (!homes.has(node)) homes.set(node, [node.x, node.y]);
     view.move(node, node.x + dx, node.y + dy);
     const position = ({ x, y }) => [x, y].map((coordinate) => Number((Math.round(coordinate) / scale).toFixed(3)));
@@ -26,5 +27,6 @@ export function moving(form, view, scale) {
     if (event.shiftKey && event.key in STEPS) shift(view.nodeOf(event.target), ...STEPS[event.key]);
   });
   return ({ target, pointerType }) =>
-    pointerType !== "touch" && target.closest(".heading") && ((dx, dy) => shift(view.nodeOf(target), dx, dy));
+    pointerType !== "touch" && !view.isRearranged && target.closest(".heading") &&
+    ((dx, dy) => shift(view.nodeOf(target), dx, dy));
 }

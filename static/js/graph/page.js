@@ -4,8 +4,12 @@ import { amount, fillCard, makeCard, shownOutcomes, withUnit } from "./cards.js"
 import { finder } from "./finder.js";
 import { address, clear, findings, measure, question, setAddress, toggle } from "./findings.js";
 import { moving } from "./moving.js";
+import { overview } from "./overview.js";
 import { Panel } from "./panel.js";
+import { savePicture } from "./pictures.js";
+import { isRanked, Ranking } from "./ranking.js";
 import { latestOnly } from "./requests.js";
+import { neighbourhood } from "./subgraphs.js";
 import { element, GraphView } from "./view.js";
 
 const byId = (id) => document.getElementById(id);
@@ -37,6 +41,7 @@ const structure = await latestOnly()(frame.dataset.structure, `version=${version
 });
 const { nodes, mostBars } = structure;
 for (const node of nodes) node.outcomeLabels ??= node.outcomes;
+const byName = new Map(nodes.map((node) => [node.name, node]));
 let grab = null;
 const view = new GraphView(frame, structure, {
   card: (node) => makeCard(node, mostBars),
@@ -44,14 +49,17 @@ const view = new GraphView(frame, structure, {
   grab: (event) => grab?.(event),
   wheelZooms: true,
   mostFit: 1.2,
+  readable: true,
 });
+overview(byId("overview"), view);
+const ranking = new Ranking(byId("ranking"), nodes, showChoices);
 const panel = new Panel(byId("panel"), frame.dataset, mostBars);
 if (byId("moves")) grab = moving(byId("moves"), view, structure.scale);
 
 // Showing findings and beliefs
 
 function chip([name, outcomes], clashing) {
-  const node = view.byName.get(name);
+  const node = byName.get(name);
   const labels = outcomes.map((outcome) =>
     node?.outcomeLabels[node.outcomes.indexOf(outcome)] ?? withUnit(outcome.trim(), node)
   );
@@ -69,10 +77,10 @@ function linkToPolicy() {
 
 // What the expected utility assumes.
 function assumptions(found) {
-  const forced = [...found.keys()].filter((name) => view.byName.get(name)?.kind === "decision");
+  const forced = [...found.keys()].filter((name) => byName.get(name)?.kind === "decision");
   const given = found.size > forced.length ? " given these findings" : "";
   if (!forced.length) return `${given && `${given},`} under the best policy`;
-  return `${given} with ${forced.map((name) => view.byName.get(name).label).join(", ")} forced`;
+  return `${given} with ${forced.map((name) => byName.get(name).label).join(", ")} forced`;
 }
 
 function show({ probabilities = {}, utilities = {}, numbers = {}, expectedUtility = null, clashing = [], ...refused }) {
@@ -97,7 +105,7 @@ function show({ probabilities = {}, utilities = {}, numbers = {}, expectedUtilit
   if (byId("save-case")) {
     Object.assign(byId("save-case"), { search: question(version), hidden: !found.size || Boolean(refused.refusal) });
   }
-  linkToPolicy();
+  showChoices();
   byId("policy").hidden = nodes.every((node) => node.kind === "chance");
   byId("worth").hidden = expectedUtility === null;
   if (expectedUtility !== null) {
@@ -114,9 +122,59 @@ async function update(pending = currentBeliefs()) {
   if (beliefs) show(beliefs);
 }
 
+// Choosing what is drawn and ranked
+
+let focus; // the node whose neighbours alone are drawn
+
+// Brings all that lies outside the drawing up to date with the address.
+function showChoices() {
+  const wasInList = ranking.aside.contains(document.activeElement);
+  ranking.show();
+  if (wasInList && ranking.aside.hidden) view.surface.focus({ preventScroll: true });
+  Object.assign(byId("focus"), { hidden: !focus, textContent: `Neighbours of ${focus?.label}` });
+  for (const button of panel.aside.querySelectorAll("[data-toggle]")) {
+    const node = byName.get(button.value);
+    button.ariaPressed = button.dataset.toggle === "n" ? node === focus : isRanked(node);
+  }
+  linkToPolicy();
+}
+
+// Draws the part of the graph that the address asks for.
+function arrange() {
+  const wanted = byName.get(address().get("focus"));
+  if (wanted !== focus) {
+    focus = wanted;
+    view.show(focus ? neighbourhood(structure, focus, view.surface.clientWidth / 0.8) : structure);
+    if (view.chosen) view.choose(drawn(view.chosen) ?? null);
+    if (!view.chosen) choose(null);
+  }
+  showChoices();
+}
+
+function focusOn(node) {
+  const params = address();
+  if (node) params.set("focus", node.name);
+  else params.delete("focus");
+  setAddress(params);
+  arrange();
+}
+
+// What a key does to a node. The panel has a button for each.
+const toggles = new Map([
+  ["n", (node) => focusOn(node === focus ? null : node)],
+  ["r", (node) => ranking.toggle(node)],
+]);
+
 // Choosing a node or an arc
 
-function choose(thing) {
+// The view's own node with this `name`, or its arc with this `parent` and `child`, if it draws it.
+function drawn({ name, parent, child }) {
+  return name ? view.byName.get(name) : view.arcs.find((arc) => arc.parent === parent && arc.child === child);
+}
+
+function choose(wanted) {
+  if (wanted && !drawn(wanted)) focusOn(byName.get(wanted.name ?? wanted.child));
+  const thing = wanted && drawn(wanted);
   const params = address();
   if (thing?.name) params.set("node", thing.name);
   else params.delete("node");
@@ -124,8 +182,14 @@ function choose(thing) {
   linkToPolicy();
   view.choose(thing);
   if (!thing) return panel.close();
-  panel.open(thing).then(linkToPolicy);
+  panel.open(thing).then(showChoices);
   view.reveal(thing.to ?? thing);
+}
+
+function focusHeading(node) {
+  view.reveal(node);
+  view.draw();
+  node.card.querySelector(".heading").focus({ preventScroll: true });
 }
 
 function onOutcome(event) {
@@ -150,20 +214,40 @@ view.surface.addEventListener("click", (event) => {
   choose(view.at(event) ?? null);
   if (!event.detail) panel.aside.focus(); // by keyboard
 });
-view.surface.addEventListener(
-  "pointermove",
-  (event) => event.buttons || view.surface.classList.toggle("pointing", Boolean(view.at(event))),
-);
+view.surface.addEventListener("pointermove", (event) => {
+  if (event.buttons) return;
+  const thing = view.at(event);
+  view.surface.classList.toggle("pointing", Boolean(thing));
+  view.surface.title = thing?.label ?? ""; // From far, names are cut short.
+});
+view.surface.addEventListener("keydown", ({ key, target, ctrlKey, metaKey, altKey }) => {
+  const node = view.nodeOf(target) ?? byName.get(view.chosen?.name);
+  if (!node || !toggles.has(key) || ctrlKey || metaKey || altKey) return;
+  toggles.get(key)(node);
+  focusHeading(node);
+});
 panel.aside.addEventListener("click", (event) => {
-  const { open, parent, child, close: closes } = event.target.dataset;
-  if (open !== undefined) choose(view.byName.get(open));
-  else if (parent !== undefined) choose(view.arcs.find((arc) => arc.parent === parent && arc.child === child));
+  const { open, parent, child, close: closes, toggle: key } = event.target.dataset;
+  if (open !== undefined) choose({ name: open });
+  else if (parent !== undefined) choose({ parent, child });
   else if (closes !== undefined) close();
+  else if (key) toggles.get(key)(byName.get(event.target.value));
   else onOutcome(event);
 });
+ranking.list.addEventListener("click", ({ target }) => target.dataset.open && choose({ name: target.dataset.open }));
+byId("focus").addEventListener("click", () => (view.surface.focus({ preventScroll: true }), focusOn(null)));
+for (const button of frame.querySelectorAll("[data-picture]")) {
+  button.addEventListener(
+    "click",
+    () =>
+      savePicture(view, mostBars, frame.dataset.fileName, button.dataset.picture).catch(() =>
+        refuse({ refusal: "The browser could not make the picture. Try SVG, or a node's neighbours alone." })
+      ),
+  );
+}
 panel.aside.addEventListener("submit", ({ target }) => {
   if (target.dataset.measured === undefined) return;
-  measure(view.byName.get(target.dataset.measured), target.elements.measured.value);
+  measure(byName.get(target.dataset.measured), target.elements.measured.value);
   update();
 });
 document.addEventListener(
@@ -174,12 +258,8 @@ byId("clear").addEventListener(
   "click",
   () => (clear(findings().keys()), view.surface.focus({ preventScroll: true }), update()),
 );
-addEventListener("popstate", () => update());
-finder(byId("find"), byId("found"), nodes, (node) => {
-  choose(node);
-  view.draw();
-  node.card.querySelector(".heading").focus({ preventScroll: true });
-});
+addEventListener("popstate", () => (arrange(), update()));
+finder(byId("find"), byId("found"), nodes, (node) => (choose(node), focusHeading(node)));
 
 byId("size").textContent = `${counted(nodes.length, "node")}, ${counted(structure.arcs.length, "arc")}`;
 for (const mark of ["constrained", "unassessed"]) byId(`key-${mark}`).hidden = !nodes.some((node) => node[mark]);
@@ -187,5 +267,7 @@ Object.assign(byId("unassessed"), {
   hidden: !structure.unassessed,
   textContent: `${counted(structure.unassessed, "row")} not assessed`,
 });
-if (view.byName.has(address().get("node"))) choose(view.byName.get(address().get("node")));
+const opened = view.byName.get(address().get("node"));
+arrange();
+if (opened && drawn(opened)) choose(opened);
 update(firstBeliefs);

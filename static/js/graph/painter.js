@@ -1,9 +1,11 @@
 // What is drawn on the canvas: the arcs, and the nodes while they are too small to read as cards.
 
-import { SLANT } from "./shapes.js";
+import { arrowhead, hexagon } from "./shapes.js";
 
 const TONES = { success: "good", warning: "warn", error: "bad", info: "info", violet: "violet", accent: "accent" };
 const KIND_TONES = { decision: "info", utility: "warning" };
+
+const toneOf = (node) => node.tone || KIND_TONES[node.kind] || "";
 
 export class Painter {
   constructor(canvas) {
@@ -14,6 +16,11 @@ export class Painter {
     this.colours = { ink: colour("ink"), bar: colour("after") };
     this.tones = { "": [colour("edge"), colour("paper")] };
     for (const [tone, name] of Object.entries(TONES)) this.tones[tone] = [colour(name), colour(`${name}-soft`)];
+  }
+
+  // The colours of a node's outline and of its inside.
+  coloursOf(node) {
+    return this.tones[toneOf(node)];
   }
 
   begin({ x, y, zoom, width, height }) {
@@ -36,24 +43,21 @@ export class Painter {
     const plain = arcs.length > 150 ? 0.9 / zoom / devicePixelRatio : Math.max(1.4, 0.9 / zoom);
     let last;
     for (const arc of arcs) {
-      const [x0, y0, x1, y1, x2, y2] = arc.curve;
+      const [x0, y0, x1, y1] = arc.curve;
       if (!last || arc.tone !== last.tone || arc.dashed !== last.dashed) {
         context.strokeStyle = context.fillStyle = this.tones[tone || arc.tone || ""][0];
         context.lineWidth = tone || arc.tone ? Math.max(2.2, 1.5 / zoom) : plain;
         context.setLineDash(arc.dashed ? [7, 5] : []);
       }
       last = arc;
-      const angle = Math.atan2(y2 - y1, x2 - x1);
-      const [dx, dy] = arc.directed === false ? [0, 0] : [Math.cos(angle) * head, Math.sin(angle) * head];
+      const { end, corners } = arrowhead(arc, head);
       context.beginPath();
       context.moveTo(x0, y0);
-      context.quadraticCurveTo(x1, y1, x2 - dx * 0.8, y2 - dy * 0.8);
+      context.quadraticCurveTo(x1, y1, ...end);
       context.stroke();
       if (head * zoom < 3) continue;
       context.beginPath();
-      context.moveTo(x2, y2);
-      context.lineTo(x2 - dx - dy * 0.42, y2 - dy + dx * 0.42);
-      context.lineTo(x2 - dx + dy * 0.42, y2 - dy - dx * 0.42);
+      for (const corner of corners) context.lineTo(...corner);
       context.fill();
     }
     context.globalAlpha = 1;
@@ -67,7 +71,7 @@ export class Painter {
     context.textBaseline = "middle";
     for (const node of nodes) {
       const [left, top] = [node.x - node.width / 2, node.y - node.height / 2];
-      const tone = node === chosen ? "accent" : node.tone || KIND_TONES[node.kind] || "";
+      const tone = node === chosen ? "accent" : toneOf(node);
       const [line, fill] = this.tones[tone];
       if (node.width * zoom < 22) {
         const least = (tone ? 5 : 1.5) / zoom;
@@ -89,11 +93,7 @@ export class Painter {
     const { context } = this;
     context.beginPath();
     if (kind !== "utility") return context.roundRect(left, top, width, height, kind === "decision" ? 0 : 12);
-    const corners = [[SLANT, 0], [width - SLANT, 0], [width, height / 2], [width - SLANT, height], [SLANT, height], [
-      0,
-      height / 2,
-    ]];
-    for (const [x, y] of corners) context.lineTo(left + x, top + y);
+    for (const [x, y] of hexagon({ width, height })) context.lineTo(left + x, top + y);
     context.closePath();
   }
 

@@ -1,6 +1,6 @@
 // The geometry of boxes and arcs. A node has a centre (x, y), a width, a height and a kind.
 
-export const SLANT = 12; // how far the corners of a utility's hexagon are cut, as in graph.css
+const SLANT = 12; // how far the corners of a utility's hexagon are cut, as in graph.css
 const BENDS = [0, 0.12, -0.12, 0.24, -0.24, 0.4, -0.4];
 
 export const inside = (node, x, y, margin = 0) =>
@@ -43,6 +43,22 @@ export function route(arc, obstacles) {
   }
   const [x0, y0, x1, y1, x2, y2] = arc.curve;
   arc.bounds = [Math.min(x0, x1, x2), Math.min(y0, y1, y2), Math.max(x0, x1, x2), Math.max(y0, y1, y2)];
+}
+
+// Where an arc's line ends, and the three corners of a head of this length.
+export function arrowhead({ curve: [, , x1, y1, x2, y2], directed }, length) {
+  const angle = Math.atan2(y2 - y1, x2 - x1);
+  const [dx, dy] = directed === false ? [0, 0] : [Math.cos(angle) * length, Math.sin(angle) * length];
+  const corner = (side) => [x2 - dx - dy * side, y2 - dy + dx * side];
+  return { end: [x2 - dx * 0.8, y2 - dy * 0.8], corners: [[x2, y2], corner(0.42), corner(-0.42)] };
+}
+
+// The corners of a utility, from the top left of its box.
+export function hexagon({ width, height }) {
+  return [[SLANT, 0], [width - SLANT, 0], [width, height / 2], [width - SLANT, height], [SLANT, height], [
+    0,
+    height / 2,
+  ]];
 }
 
 export const overlaps = (a, b) => a[0] <= b[2] && b[0] <= a[2] && a[1] <= b[3] && b[1] <= a[3];

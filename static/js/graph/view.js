@@ -2,10 +2,13 @@
 // elements that can be read, clicked and tabbed to; from far, all of them are painted on the canvas with the arcs.
 
 import { Camera } from "./camera.js";
+import { boundsOfAll, busiestPart } from "./framing.js";
 import { Painter } from "./painter.js";
 import { boundsOf, distance, inside, overlaps, route } from "./shapes.js";
 
 const NEAR = 0.38; // the zoom from which nodes are cards
+const READABLE = 0.7; // the least zoom at which a graph opens whole
+const COMFORTABLE = 0.85; // the zoom at which a larger one opens on a part
 const MOST_OBSTACLES = 250; // with more nodes than this, arcs go straight
 const MOST_ARCS = 2500; // more in view than this would be a grey wash, so only the chosen node's are drawn
 
@@ -13,26 +16,25 @@ export function element(tag, className = "", text = "") {
   return Object.assign(document.createElement(tag), { className, textContent: text });
 }
 
-export class GraphView {
+// It sends the event "arranged" when nodes have come, gone or moved, and "drawn" after each frame.
+export class GraphView extends EventTarget {
   chosen = null; // a node or an arc
   #shown = new Set();
   #frame = 0;
-  #fitted = true;
+  #reframe = null; // what frames the graph again at another size, until the reader moves the camera
+  #homes = new Map(); // the true positions of the nodes that are drawn elsewhere
+  #centre = null;
 
   // `frame` is made by networks/graph_frame.html. `card(node)` makes a node's element, and `fill(node)` updates it.
-  constructor(frame, { nodes, arcs }, { card, fill, grab = () => null, wheelZooms = false, mostFit = 1 }) {
-    Object.assign(this, { nodes, card, fill, mostFit, byName: new Map(nodes.map((node) => [node.name, node])) });
+  // With `readable`, a graph that is too large to read whole opens on a part.
+  constructor(frame, graph, { card, fill, grab = () => null, wheelZooms = false, mostFit = 1, readable = false }) {
+    super();
+    Object.assign(this, { card, fill, mostFit, readable });
     this.surface = frame.querySelector(".graph-surface");
     this.cards = frame.querySelector(".graph-cards");
     this.painter = new Painter(frame.querySelector("canvas"));
-    this.arcs = arcs.map((arc) => ({ ...arc, from: this.byName.get(arc.parent), to: this.byName.get(arc.child) }));
-    const pair = (arc) => [arc.parent, arc.child].sort().join("\n");
-    for (const twins of Map.groupBy(this.arcs, pair).values()) twins.slice(1).forEach((arc) => (arc.twinned = true));
-    for (const node of nodes) node.bounds = boundsOf(node);
-    this.#route(this.arcs);
-
     this.camera = new Camera(this.surface, {
-      changed: () => ((this.#fitted = false), this.redraw()),
+      changed: () => ((this.#reframe = null), this.redraw()),
       grab,
       wheelZooms,
     });
@@ -45,17 +47,58 @@ export class GraphView {
       "focusin",
       ({ target }) => target.matches(":focus-visible") && this.reveal(this.nodeOf(target)),
     );
-    this.fit();
+    this.show(graph);
+  }
+
+  // Draws these nodes and arcs in place of the present ones. `places` maps nodes to where they go for now, and
+  // `centre` is the node to start on. With `stay`, the camera does not move.
+  show({ nodes, arcs, places = new Map(), centre = null }, { stay = false } = {}) {
+    this.#showCards([]);
+    for (const [node, [x, y]] of this.#homes) Object.assign(node, { x, y });
+    this.#homes = new Map([...places.keys()].map((node) => [node, [node.x, node.y]]));
+    for (const [node, [x, y]] of places) Object.assign(node, { x, y });
+    for (const node of nodes) Object.assign(node, { bounds: boundsOf(node), card: null });
+    Object.assign(this, { nodes, byName: new Map(nodes.map((node) => [node.name, node])) });
+    this.arcs = arcs.map((arc) => ({ ...arc, from: this.byName.get(arc.parent), to: this.byName.get(arc.child) }));
+    const pair = (arc) => [arc.parent, arc.child].sort().join("\n");
+    for (const twins of Map.groupBy(this.arcs, pair).values()) twins.slice(1).forEach((arc) => (arc.twinned = true));
+    this.#route(this.arcs);
+    this.#centre = centre;
+    this.dispatchEvent(new Event("arranged"));
+    if (stay) this.redraw();
+    else this.start();
   }
 
   get bounds() {
-    const edge = (i, pick) => this.nodes.reduce((most, node) => pick(most, node.bounds[i]), this.nodes[0].bounds[i]);
-    return [edge(0, Math.min), edge(1, Math.min), edge(2, Math.max), edge(3, Math.max)];
+    return boundsOfAll(this.nodes);
+  }
+
+  // Whether nodes are drawn away from their positions, so that moving them would mean nothing.
+  get isRearranged() {
+    return this.#homes.size > 0;
   }
 
   fit() {
     this.camera.fit(this.bounds, this.mostFit);
-    this.#fitted = true;
+    this.#reframe = this.fit;
+  }
+
+  // Shows the whole graph if it can be read so, and otherwise a part that can.
+  start() {
+    const { camera } = this;
+    this.fit();
+    this.#reframe = this.start;
+    if (!this.readable || camera.zoom >= READABLE) return;
+    const size = [camera.width, camera.height].map((length) => (length - 24) / COMFORTABLE);
+    const node = this.#centre ?? this.byName.get(this.chosen?.child ?? this.chosen?.name);
+    const wanted = node ? [node.x, node.y] : busiestPart(this.nodes, this.arcs, ...size);
+    const { bounds } = this;
+    // No room is wasted beyond the graph's edges.
+    const [x, y] = wanted.map((at, i) => {
+      const [least, most] = [bounds[i] + size[i] / 2, bounds[i + 2] - size[i] / 2];
+      return least > most ? (least + most) / 2 : Math.max(least, Math.min(at, most));
+    });
+    camera.centre(x, y, COMFORTABLE);
   }
 
   // Brings a node into view, at a size that can be read.
@@ -84,10 +127,12 @@ export class GraphView {
   }
 
   move(node, x, y) {
+    if (this.#homes.has(node)) return this.#homes.set(node, [x, y]);
     Object.assign(node, { x, y });
     node.bounds = boundsOf(node);
-    this.#fitted = false;
+    this.#reframe = null;
     if (node.card) this.#place(node);
+    this.dispatchEvent(new Event("arranged"));
     this.#route(this.#arcsOf(node));
     this.redraw();
   }
@@ -124,12 +169,13 @@ export class GraphView {
     if (camera.zoom < NEAR) painter.nodes(nodes, chosen);
     // Just out of view too, so that Tab goes on to the neighbours, and panning does not show cards arriving.
     const around = bounds.map((edge, i) => edge + (i < 2 ? -300 : 300));
-    this.#show(camera.zoom < NEAR ? [] : this.nodes.filter((node) => overlaps(node.bounds, around)));
+    this.#showCards(camera.zoom < NEAR ? [] : this.nodes.filter((node) => overlaps(node.bounds, around)));
     this.cards.style.transform = `translate(${camera.x}px, ${camera.y}px) scale(${camera.zoom})`;
     chosen?.card?.classList.add("chosen");
+    this.dispatchEvent(new Event("drawn"));
   }
 
-  #show(nodes) {
+  #showCards(nodes) {
     const wanted = new Set(nodes);
     for (const node of this.#shown) {
       if (wanted.has(node)) continue;
@@ -171,7 +217,7 @@ export class GraphView {
     Object.assign(camera, { width: surface.clientWidth, height: surface.clientHeight });
     // A click may bring a notice or a line of findings above the graph, and what was clicked should stay where it is.
     if (!dx && this.surface.contains(document.activeElement)) camera.y += dy;
-    else if (this.#fitted) this.fit();
+    else if (this.#reframe) this.#reframe();
     else camera.pan(dx / 2, dy / 2);
   }
 }
