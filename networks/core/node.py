@@ -23,6 +23,7 @@ Array = NDArray[np.float64]
 Interval = tuple[float | None, float | None]
 """A low end and a high end. `None` is an open end."""
 Direction = Literal["rising", "falling"]
+Colour = Literal["", "green", "amber", "red", "blue", "violet"]
 
 
 class Kind(StrEnum):
@@ -74,6 +75,13 @@ class Node:
     """By the keys of some parents, whether their later outcomes favour the node's later ones (rising) or earlier."""
     estimated_error: float | None = None
     """The estimated mean distance of the table's rows from what an expert would have said, if some are estimated."""
+    colour: Colour = ""
+    group: str = ""
+    """The nodes of one group can be folded into one box in the graph."""
+    references: tuple[str, ...] = ()
+    """The sources of what the node says, each a citation or a web address."""
+    reasons: tuple[tuple[str, str], ...] = field(default=(), metadata={"noun": "reasons for the arcs"})
+    """By the keys of some parents, why there is an arc from them."""
 
     def __post_init__(self) -> None:
         origins = self.origins if self.origins.size else stamps(self.table.shape, Origin.IMPORTED)
@@ -123,7 +131,8 @@ class Node:
     def nbytes(self) -> int:
         """About how much memory the node takes, which is what the cache charges for it."""
         tables = self.table.nbytes * (2 if self.generator else 1)  # A generator may keep its own copy.
-        return 1_500 + len(self.description) + 200 * len(self.outcomes) + tables + self.origins.nbytes
+        texts = (self.description, *self.references, *(reason for _, reason in self.reasons))
+        return 1_500 + sum(map(len, texts)) + 200 * len(self.outcomes) + tables + self.origins.nbytes
 
     @property
     def rows(self) -> Array:

@@ -75,6 +75,7 @@ def arc_panel(request: HttpRequest, network_id: UUID) -> HttpResponse:
         "graph/arc",
         parent=parent,
         child=child,
+        reason=dict(child.reasons).get(parent.key),
         reversible=parent.kind is child.kind is Kind.CHANCE,
         direction=sign and direction_in_words(parent, child, sign),
         may_have_direction=child.has_table and has_scale(parent) and has_scale(child),
@@ -100,6 +101,9 @@ def _operations_on(node: Node) -> list[tuple[str, str]]:
         ("set_scale", "Set order, unit, numbers", True),
         ("add_arc", "Add an arc", True),
         ("edit_node", "Edit title or description", True),
+        ("set_colour", "Colour it", True),
+        ("set_group", "Put it in a group", True),
+        ("set_references", "Edit references", True),
         ("rename_node", "Rename the node", True),
         ("remove_node", "Remove the node", True),
     ]

@@ -12,6 +12,7 @@ from networks.core.network import Network
 from tests.networks.samples import open_order, with_filler
 from tests.support.accessibility import serious_findings
 from tests.support.networks import garden, node, random_network
+from tests.support.operations import done, op
 
 
 @pytest.fixture(scope="module")
@@ -211,3 +212,38 @@ def test_pictures_hold_what_is_drawn_and_text_stays_text(page, show):
     assert {name, "30.0%", "100%"} <= {text.text for text in svg.findall(".//{*}text")}
     assert saved["PNG"].startswith(b"\x89PNG")
     assert int.from_bytes(saved["PNG"][16:20]) == 2 * int(svg.get("width"))
+
+
+def test_groups_fold_and_notes_are_written_from_the_panel(page, show, server):
+    notes = [
+        op("set_group", nodes=["season", "rain"], group="<b>Weather"),
+        op("set_colour", nodes=["season", "rain"], colour="blue"),
+        op("set_references", node="wet", references=["<i>A log</i> https://example.org/log"]),
+        op("set_reason", parent="rain", child="wet", reason="<i>No cover"),
+    ]
+    path = show(done(garden(), *notes))
+    names, panel = page.locator(".graph-node .heading"), page.locator("#panel")
+    expect(page.locator(".graph-node.info")).to_have_count(2)
+    heading(page, "rain").press("f")
+    expect(page.get_by_role("button", name="Unfold <b>Weather")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(names).to_have_count(5)
+    page.get_by_role("button", name="Fold groups").click()
+    page.reload()
+    expect(names).to_have_text(["sprinkler", "wet", "slippery", "<b>Weather"])
+    heading(page, "wet").click()
+    expect(panel).to_contain_text("<i>A log</i>")
+    expect(panel.get_by_role("link", name="https://example.org/log")).to_be_visible()
+    assert not serious_findings(page)
+    panel.get_by_role("button", name="The arc from rain to wet").click()
+    expect(panel).to_contain_text("<i>No cover")
+    expect(names).to_have_count(5)
+    panel.get_by_role("link", name="Edit its reason").click()
+    expect(page.get_by_label("Reason")).to_have_value("<i>No cover")
+    page.goto(f"{server.url}/{path}?node=rain")
+    panel.get_by_role("link", name="Put it in a group").click()
+    expect(page.locator("[name=nodes]").first).to_have_value("rain")
+    expect(page.locator("[name=group]")).to_have_value("<b>Weather")
+    page.locator("[name=group]").fill("Sky")
+    page.keyboard.press("Enter")
+    expect(page.locator("main")).to_contain_text('Put "rain" in the group "Sky"')

@@ -8,6 +8,7 @@ from typing import Annotated, Any, get_args
 
 from pydantic import Field
 
+from elicitation.core.operations.annotating import SetColour, SetGroup, SetReason, SetReferences
 from elicitation.core.operations.base import BaseOperation
 from elicitation.core.operations.base import Names as Names
 from elicitation.core.operations.coarsening import MergeOutcomes, RemoveArc, RemoveOutcome
@@ -38,6 +39,10 @@ AnyOperation = (
     | RenameOutcome
     | ReorderOutcomes
     | EditNode
+    | SetColour
+    | SetGroup
+    | SetReferences
+    | SetReason
     | SetScale
     | SetDirection
     | SetRule

@@ -158,6 +158,7 @@ class AddArc(ArcOperation):
 
 
 def _with_parent(child: Node, parent: Node, weight: float | None) -> Node:
+    child = replace(child, reasons=tuple(pair for pair in child.reasons if pair[0] != parent.key))  # of an earlier arc
     if child.weights is None:
         if weight is not None:
             raise Error(f'"{child.name}" is not a weighted sum, so the arc cannot have a weight.')

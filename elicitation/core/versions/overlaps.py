@@ -48,7 +48,11 @@ def _words(old: Network, new: Network, result: Network, node: Node) -> Iterator[
         if fact.aspect == "name" and (fact in then) != (fact in now):
             yield f'the outcomes of "{node.name}"'
         elif fact.aspect != "name" or fact in mine:  # To remove what was only renamed overwrites nothing.
-            outcome = fact.key and fact.aspect != "parents" and (then | now)[Fact("name", fact.key)]
+            outcome = (
+                fact.key
+                and fact.aspect not in ("parents", "reasons for the arcs")
+                and (then | now)[Fact("name", fact.key)]
+            )
             owner = f'the outcome "{outcome}" of "{node.name}"' if outcome else f'"{node.name}"'
             yield f"the {fact.aspect} of {owner}"
     shared = then.keys() & now.keys() & mine.keys()
@@ -70,6 +74,8 @@ def _facts(network: Network, key: str) -> dict[Fact, object]:
         facts.pop(Fact(DETAIL_NOUNS[field]), None)
         items = zip(node.outcome_keys, getattr(node, field), strict=False)
         facts |= {Fact(DETAIL_NOUNS[field].removesuffix("s"), outcome): item for outcome, item in items}
+    facts.pop(Fact(DETAIL_NOUNS["reasons"]), None)  # Reasons for different arcs do not overlap.
+    facts |= {Fact("reasons for the arcs", parent): reason for parent, reason in node.reasons}
     for name, weight in zip(node.parents, node.weights or [1] * len(node.parents), strict=True):
         facts[Fact("parents", network[name].key)] = weight
     return {fact: value for fact, value in facts.items() if value != ""}

@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
+from elicitation.drafting.pages.annotation_forms import SetColour, SetGroup, SetReason, SetReferences
 from elicitation.drafting.pages.form_bases import NodeForm, OperationForm, keyed, outcome_choice
 from elicitation.drafting.pages.number_fields import meaning_as_typed, meanings_field
 from elicitation.drafting.pages.outcome_names import OutcomeNames
@@ -287,6 +288,10 @@ FORMS: dict[str, type[OperationForm]] = {
         RenameOutcome,
         ReorderOutcomes,
         EditNode,
+        SetColour,
+        SetGroup,
+        SetReferences,
+        SetReason,
         AcceptFillers,
         RetireConstraint,
     )

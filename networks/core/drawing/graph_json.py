@@ -47,6 +47,7 @@ def _drawn(node: Node, centre: Point, is_constrained: bool, is_unassessed: bool)
         "y": centre[1],
         "width": width,
         "height": height,
+        **({"colour": node.colour, "group": node.group} if node.colour or node.group else {}),
     } | ({"numeric": node.is_numeric, "unit": node.unit} if node.is_numeric or node.unit else {})
 
 

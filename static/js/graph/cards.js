@@ -1,5 +1,6 @@
 // A node as a card of bars. `node.probabilities`, `node.utility` and `node.found` hold what it shows.
 
+import { ownTone } from "./painter.js";
 import { element } from "./view.js";
 
 // As short as a card needs, but what is possible is never 0% and what is uncertain never 100%.
@@ -22,17 +23,19 @@ function meanAndSpread([mean, spread]) {
 }
 
 export function makeCard(node, mostBars) {
-  const card = element("div", `graph-node ${node.kind} ${{ decision: "info", utility: "warning" }[node.kind] ?? ""}`);
+  const card = element("div", `graph-node ${node.kind} ${ownTone(node)}`);
   card.role = "group";
   card.ariaLabel = node.label;
   const heading = element("button", node.lines > 1 ? "heading wraps" : "heading");
   heading.style.setProperty("--lines", node.lines);
   heading.title = node.label;
+  if (node.members) heading.ariaLabel = `Unfold ${node.label}`;
   heading.append(element("span", "label", node.label));
   for (const [mark, words] of [["constrained", "constrained"], ["unassessed", "has rows not assessed"]]) {
     if (node[mark]) heading.append(Object.assign(element("span", `mark ${mark}`), { role: "img", ariaLabel: words }));
   }
   card.append(heading, element("div", "bars"));
+  if (node.members) card.append(element("div", "moments", footOf(node)));
   if (node.numeric) card.append(Object.assign(element("div", "moments"), { title: "Mean ± standard deviation" }));
   return fillCard(card, node, mostBars);
 }
@@ -47,6 +50,7 @@ export function fillCard(card, node, mostBars) {
 // What stands below a node's bars, or in place of them.
 export function footOf(node) {
   if (node.kind === "utility") return node.utility === undefined ? "–" : withUnit(amount(node.utility), node);
+  if (node.members) return `${node.members.length} folded`;
   if (!node.numeric) return "";
   return node.moments ? withUnit(meanAndSpread(node.moments), node) : "–";
 }

@@ -7,7 +7,7 @@ export function moving(form, view, scale) {
   const homes = new Map();
 
   function shift(node, dx, dy) {
-    if (view.isRearranged) return;
+    if (view.isRearranged || node.members) return;
     if (!homes.has(node)) homes.set(node, [node.x, node.y]);
     view.move(node, node.x + dx, node.y + dy);
     const position = ({ x, y }) => [x, y].map((coordinate) => Number((Math.round(coordinate) / scale).toFixed(3)));

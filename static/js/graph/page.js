@@ -9,7 +9,7 @@ import { Panel } from "./panel.js";
 import { savePicture } from "./pictures.js";
 import { isRanked, Ranking } from "./ranking.js";
 import { latestOnly } from "./requests.js";
-import { neighbourhood } from "./subgraphs.js";
+import { boxName, folded, neighbourhood } from "./subgraphs.js";
 import { element, GraphView } from "./view.js";
 
 const byId = (id) => document.getElementById(id);
@@ -125,6 +125,8 @@ async function update(pending = currentBeliefs()) {
 // Choosing what is drawn and ranked
 
 let focus; // the node whose neighbours alone are drawn
+let folds = [];
+const groups = [...new Set(nodes.map((node) => node.group).filter(Boolean))];
 
 // Brings all that lies outside the drawing up to date with the address.
 function showChoices() {
@@ -132,7 +134,9 @@ function showChoices() {
   ranking.show();
   if (wasInList && ranking.aside.hidden) view.surface.focus({ preventScroll: true });
   Object.assign(byId("focus"), { hidden: !focus, textContent: `Neighbours of ${focus?.label}` });
-  for (const button of panel.aside.querySelectorAll("[data-toggle]")) {
+  byId("fold").hidden = !groups.length || Boolean(focus);
+  byId("fold").textContent = folds.length ? "Unfold groups" : "Fold groups";
+  for (const button of panel.aside.querySelectorAll('[data-toggle="n"], [data-toggle="r"]')) {
     const node = byName.get(button.value);
     button.ariaPressed = button.dataset.toggle === "n" ? node === focus : isRanked(node);
   }
@@ -140,11 +144,14 @@ function showChoices() {
 }
 
 // Draws the part of the graph that the address asks for.
-function arrange() {
-  const wanted = byName.get(address().get("focus"));
-  if (wanted !== focus) {
-    focus = wanted;
-    view.show(focus ? neighbourhood(structure, focus, view.surface.clientWidth / 0.8) : structure);
+function arrange(options) {
+  const params = address();
+  const wanted = [byName.get(params.get("focus")), groups.filter((group) => params.has("fold", group))];
+  if (wanted[0] !== focus || wanted[1].join("\n") !== folds.join("\n")) {
+    [focus, folds] = wanted;
+    view.restore();
+    const width = view.surface.clientWidth / 0.8;
+    view.show(focus ? neighbourhood(structure, focus, width) : folded(structure, folds), options);
     if (view.chosen) view.choose(drawn(view.chosen) ?? null);
     if (!view.chosen) choose(null);
   }
@@ -159,10 +166,27 @@ function focusOn(node) {
   arrange();
 }
 
+// Folds these groups and no others, in the whole graph.
+function fold(wanted, options) {
+  const params = address();
+  for (const key of ["fold", "focus"]) params.delete(key);
+  for (const group of wanted) params.append("fold", group);
+  setAddress(params);
+  arrange(options);
+}
+
+function toggleFold({ group, members }) {
+  if (!group) return;
+  const others = folds.filter((other) => other !== group);
+  fold(members ? others : [...others, group], { stay: !focus });
+  focusHeading(view.byName.get(members ? members[0].name : boxName(group)));
+}
+
 // What a key does to a node. The panel has a button for each.
 const toggles = new Map([
   ["n", (node) => focusOn(node === focus ? null : node)],
   ["r", (node) => ranking.toggle(node)],
+  ["f", toggleFold],
 ]);
 
 // Choosing a node or an arc
@@ -173,7 +197,11 @@ function drawn({ name, parent, child }) {
 }
 
 function choose(wanted) {
-  if (wanted && !drawn(wanted)) focusOn(byName.get(wanted.name ?? wanted.child));
+  if (wanted && !drawn(wanted)) {
+    const ends = [wanted.name, wanted.parent, wanted.child].filter(Boolean).map((name) => byName.get(name));
+    if (focus) focusOn(ends.at(-1));
+    else fold(folds.filter((group) => !ends.some((end) => end.group === group)), { stay: true });
+  }
   const thing = wanted && drawn(wanted);
   const params = address();
   if (thing?.name) params.set("node", thing.name);
@@ -211,7 +239,10 @@ function close() {
 
 view.surface.addEventListener("click", (event) => {
   if (onOutcome(event)) return;
-  choose(view.at(event) ?? null);
+  const thing = view.at(event) ?? null;
+  const box = [thing, thing?.from, thing?.to].find((part) => part?.members);
+  if (box) return toggleFold(box);
+  choose(thing);
   if (!event.detail) panel.aside.focus(); // by keyboard
 });
 view.surface.addEventListener("pointermove", (event) => {
@@ -223,8 +254,9 @@ view.surface.addEventListener("pointermove", (event) => {
 view.surface.addEventListener("keydown", ({ key, target, ctrlKey, metaKey, altKey }) => {
   const node = view.nodeOf(target) ?? byName.get(view.chosen?.name);
   if (!node || !toggles.has(key) || ctrlKey || metaKey || altKey) return;
+  if (node.members && key !== "f") return;
   toggles.get(key)(node);
-  focusHeading(node);
+  if (drawn(node)) focusHeading(node);
 });
 panel.aside.addEventListener("click", (event) => {
   const { open, parent, child, close: closes, toggle: key } = event.target.dataset;
@@ -235,6 +267,7 @@ panel.aside.addEventListener("click", (event) => {
   else onOutcome(event);
 });
 ranking.list.addEventListener("click", ({ target }) => target.dataset.open && choose({ name: target.dataset.open }));
+byId("fold").addEventListener("click", () => fold(folds.length ? [] : groups));
 byId("focus").addEventListener("click", () => (view.surface.focus({ preventScroll: true }), focusOn(null)));
 for (const button of frame.querySelectorAll("[data-picture]")) {
   button.addEventListener(

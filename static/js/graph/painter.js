@@ -4,8 +4,11 @@ import { arrowhead, hexagon } from "./shapes.js";
 
 const TONES = { success: "good", warning: "warn", error: "bad", info: "info", violet: "violet", accent: "accent" };
 const KIND_TONES = { decision: "info", utility: "warning" };
+const COLOUR_TONES = { green: "success", amber: "warning", red: "error", blue: "info", violet: "violet" };
 
-const toneOf = (node) => node.tone || KIND_TONES[node.kind] || "";
+// The stylesheet's tone for a node's colour, or else for its kind.
+export const ownTone = (node) => COLOUR_TONES[node.colour] ?? KIND_TONES[node.kind] ?? "";
+const toneOf = (node) => node.tone || ownTone(node);
 
 export class Painter {
   constructor(canvas) {

@@ -50,11 +50,17 @@ export class GraphView extends EventTarget {
     this.show(graph);
   }
 
+  // Returns the nodes that are drawn elsewhere to their positions.
+  restore() {
+    for (const [node, [x, y]] of this.#homes) Object.assign(node, { x, y });
+    this.#homes.clear();
+  }
+
   // Draws these nodes and arcs in place of the present ones. `places` maps nodes to where they go for now, and
   // `centre` is the node to start on. With `stay`, the camera does not move.
   show({ nodes, arcs, places = new Map(), centre = null }, { stay = false } = {}) {
     this.#showCards([]);
-    for (const [node, [x, y]] of this.#homes) Object.assign(node, { x, y });
+    this.restore();
     this.#homes = new Map([...places.keys()].map((node) => [node, [node.x, node.y]]));
     for (const [node, [x, y]] of places) Object.assign(node, { x, y });
     for (const node of nodes) Object.assign(node, { bounds: boundsOf(node), card: null });
@@ -65,8 +71,9 @@ export class GraphView extends EventTarget {
     this.#route(this.arcs);
     this.#centre = centre;
     this.dispatchEvent(new Event("arranged"));
-    if (stay) this.redraw();
-    else this.start();
+    if (!stay) return this.start();
+    this.#reframe = null;
+    this.redraw();
   }
 
   get bounds() {

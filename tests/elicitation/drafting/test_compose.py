@@ -28,6 +28,10 @@ TYPED = [
         {"outcomes": ["light", "heavy"], "into": "some"},
         op("merge_outcomes", node="rain", outcomes=["light", "heavy"], into="some"),
     ),
+    ({"nodes": ["rain", "Wet"], "colour": "blue"}, op("set_colour", nodes=["rain", "wet"], colour="blue")),
+    ({"nodes": ["rain"], "group": "Weather"}, op("set_group", nodes=["rain"], group="Weather")),
+    ({"references": ["A, 2020", ""]}, op("set_references", node="rain", references=["A, 2020"])),
+    ({"parent": "rain", "child": "wet", "reason": "Open"}, op("set_reason", parent="rain", child="wet", reason="Open")),
     ({"ordered": "on"}, op("set_scale", node="rain", ordered=True)),
     (
         {"parent": "wet", "child": "slippery", "direction": "rising"},

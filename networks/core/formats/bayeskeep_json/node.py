@@ -14,7 +14,7 @@ from groundwork.errors import Error
 from groundwork.shapes import Name, Number, Shape, Text, parse
 from groundwork.wording import quoted
 from networks.core.generators import Generator
-from networks.core.node import DETAILS, Array, Direction, Kind, Node
+from networks.core.node import DETAILS, Array, Colour, Direction, Kind, Node
 from networks.core.noisy_max import NoisyMax
 from networks.core.origins import Origin, Stamps, origins_of
 from networks.core.rules.rule import TableRule, check_fits
@@ -71,6 +71,10 @@ class NodeInFile(Shape):
     intervals: Items[tuple[Number | None, Number | None]] = []
     directions: Items[tuple[Text, Direction]] = []
     estimated_error: Annotated[Number, Field(ge=0)] | None = None
+    colour: Colour = ""
+    group: Annotated[Text, Field(max_length=limits.NAME_LENGTH)] = ""
+    references: Items[Text] = []
+    reasons: Items[tuple[Text, Text]] = []
 
 
 class NodeShape(NodeInFile):
