@@ -5,6 +5,7 @@ of at most a grade, a parent's own effect is F(its row) / F(the leak's row). A t
 parameters keeps them when it gains a parent, so only the new parent's rows are asked.
 """
 
+import re
 from functools import partial
 
 import numpy as np
@@ -16,10 +17,15 @@ from elicitation.core.questions.worksheet import Confirmed, ConfirmedCases, Form
 from elicitation.core.shortcuts import conditions
 from groundwork.errors import Error
 from networks.core.network import Network
-from networks.core.node import Array
+from networks.core.node import Array, Node
 from networks.core.noisy_max import Distribution, NoisyMax
 
 CHANCE = 1 / 4
+_ABSENT = re.compile(
+    r"(no|not|non|none|without|absent|absence|false|never|nil|zero|negative|nein|keine?|nee|geen|não|aucune?|ausente)"
+    r"( .*)?|.* (absent|free)|0|n|f|neg|off|nothing|normal|healthy|ok"
+)
+"""The names of outcomes that say that there is none of something."""
 
 
 def statement(terms: Terms) -> str:
@@ -49,11 +55,20 @@ def parameters(sheet: Worksheet, change: TableChange) -> list[Parameter]:
     if change.cause is Cause.NEW_PARENT:
         return []
     ends = np.isin(np.arange(sheet.node.width), [0, sheet.node.width - 1])
+    has_absent = _means_absent(sheet.node, 0) or _means_absent(sheet.node, -1)
+    absent = "Which means that there is no {node} at all?"
     off = "Which kind of {node} does nothing to bring it about?"
     return [
-        Parameter("Which means that there is no {node} at all?", sheet.node, ends, defaults_to_last=True),
+        Parameter(absent, sheet.node, ends, defaults_to_last=True, has_an_answer=has_absent),
         *(Parameter(off, parent, np.ones(parent.width, bool), defaults_to_last=True) for parent in sheet.parents),
     ]
+
+
+def _means_absent(node: Node, outcome: int) -> bool:
+    """Whether the outcome stands for zero, or has a name or a title such as "none", "not_seen" or "NoDamage"."""
+    texts = (re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", of[outcome]) for of in (node.outcomes, node.outcome_labels))
+    is_zero = bool(node.values) and node.values[outcome] == 0
+    return is_zero or any(_ABSENT.fullmatch(text.strip().lower()) for text in texts)
 
 
 def saves(sheet: Worksheet, change: TableChange) -> int:
