@@ -49,6 +49,7 @@ class Assignment(models.Model):
     weight = models.FloatField(default=1)
     tolerance = models.FloatField(default=0, help_text="The estimated error at which a table is left, or 0 to ask all.")
     examples = models.JSONField(default=list, help_text="The questions whose estimates the expert has been shown.")
+    asks_ranges = models.BooleanField(default=False, help_text="The lowest and highest plausible values are asked too.")
     set_aside = models.BooleanField(default=False, help_text="Its confirmations and answers are kept but not used.")
     revision = models.PositiveIntegerField(default=1, help_text="Counts edits of the tables, weight and setting aside.")
     submitted_at = models.DateTimeField(null=True)
@@ -150,6 +151,7 @@ class Question(models.Model):
         "Answer", models.SET_NULL, null=True, related_name="+", help_text="The latest that applies, from any edition."
     )
     numbers = JSONText(null=True, help_text="That answer, in this question's shape.")
+    ranges = JSONText(null=True, help_text="That answer's ranges, for this question's parts.")
     is_open = models.BooleanField(default=True, help_text="It has no answer, or its answer was sent back.")
 
     class Meta:
@@ -178,6 +180,7 @@ class Answer(models.Model):
 
     question = models.ForeignKey(Question, models.CASCADE, related_name="answers")
     numbers = JSONText(null=True, help_text="Empty for “I don't know”.")
+    ranges = JSONText(null=True, help_text="For each part, its lowest and highest plausible values, or null.")
     typed = JSONText(null=True, help_text="What was typed for each part, if the numbers were read from text.")
     out_of = models.PositiveIntegerField(default=1, help_text="What a bare number among those was divided by.")
     confidence = models.CharField(max_length=10, choices=Confidence, blank=True)

@@ -1,5 +1,7 @@
 """Simulated experts on phones 360 px wide."""
 
+from collections import Counter
+
 import pytest
 from playwright.sync_api import expect
 
@@ -420,3 +422,111 @@ def test_an_expert_brings_a_long_sheet_revises_and_reads_it_all_after_the_merge(
     phone.goto(link)
     expect(phone.get_by_text("none: 80 in 100; mild: 15 in 100; high: 5 in 100")).to_be_visible()
     check(phone)
+
+
+@pytest.mark.slow
+def test_splitting_cirrhosis_takes_two_checklists_or_none_once_settled(server, page, new_page):
+    split = {"op": "split_outcome", "node": "Cirrhosis", "outcome": "compensate", "into": ["early", "late"]}
+    request = Request(server, split, file=("hepar2.bif.gz", shared("networks/hepar2.bif.gz").read_bytes()))
+    phone = new_page(**PHONE)
+    phone.goto(request.link())
+    phone.get_by_role("link", name="Start").click()
+    expect(phone.locator(".item")).to_have_count(18)
+    expect(phone.locator(":checked")).to_have_count(0)
+    edema = phone.get_by_role("group", name="edema")
+    edema.get_by_text("See the existing figures").click()
+    expect(edema.get_by_text("in 100").first).to_be_visible()
+    edema.get_by_label("No").check()
+    phone.get_by_label("Yes").first.check()
+    button(phone, "The same for all").click()
+    expect(phone.get_by_text("18 of 18")).to_be_visible()
+    check(phone)
+    button(phone, "Continue").click()
+
+    phone.get_by_role("group", name="bilirubin").get_by_label("are the average").check()
+    phone.get_by_role("radio", name="late", exact=True).check()
+    button(phone, "The same for all").click()
+    phone.get_by_role("group", name="inr").get_by_label("makes no difference").check()
+    check(phone)
+    button(phone, "Continue").click()
+    expect(boxes(phone).first).to_be_visible()
+    first = request.api.get(request.path + "assignments/").json()["results"][0]["id"]
+    said = request.api.get(f"{request.path}assignments/{first}/confirmations/").json()["confirmations"]
+    assert Counter((one["case"], one.get("outcome")) for one in said) == {
+        ("split_outcome", None): 17,
+        ("averaged_over", "late"): 6,
+        ("same_as", None): 1,
+    }
+    assert "edema" not in [one["table"] for one in said]
+
+    request.owner.sign_in(page)
+    page.set_viewport_size(PHONE["viewport"])
+    page.goto(request.url + "answers/")
+    page.get_by_role("link", name="Settle modelling choices").click()
+    expect(page.get_by_text("left for a new expert: 25")).to_be_visible()
+    page.get_by_label("Yes").first.check()
+    button(page, "The same for all").click()
+    button(page, "Settle").click()
+    expect(page.get_by_text("Settled: yes")).to_have_count(18)
+    check(page)
+    phone.goto(request.link("Second simulated expert"))
+    phone.get_by_role("link", name="Start").click()
+    expect(boxes(phone).first).to_be_visible()
+
+
+@pytest.mark.slow
+def test_ranges_are_asked_first_checked_kept_offline_revised_and_plotted(server, page, new_page):
+    cost = {"op": "add_node", "node": "Cost", "kind": "utility", "parents": []}
+    request, phone = Request(server, FEVER | {"given": {"illness": "cold"}}), new_page(**PHONE)
+    request.owner.sign_in(page)
+    page.goto(request.url + "answers/")
+    page.get_by_label("Expert's name").fill("Simulated expert")
+    page.get_by_label("Ask for ranges").check()
+    button(page, "Create a link").click()
+    phone.goto(link := page.get_by_label("The link for").input_value())
+    confirm(phone)
+    card = phone.locator("form.question:visible")
+    card.get_by_label("mild, lowest plausible").click()
+    phone.keyboard.type("10\n30\n40\n1 in 100\n8\n5")
+    expect(card.get_by_text("should lie between")).to_be_visible()
+    card.get_by_label("high, highest").fill("")
+    card.get_by_label("mild, best").fill("20")
+    button(phone, "Next").click()
+    expect(card.get_by_role("alert")).to_contain_text("lowest and highest")
+    phone.reload()
+    card.get_by_label("high, highest").fill("8")
+    check(phone)
+    phone.context.set_offline(True)
+    button(phone, "Next").click()
+    expect(phone.locator("#save-state")).to_have_text("1 not sent yet")
+    phone.context.set_offline(False)
+    expect(phone.get_by_text("mild: 20 in 100 (plausibly 10 in 100 to 30 in 100)")).to_be_visible()
+
+    phone.goto(link + "grid/")
+    phone.get_by_label("mild, where").fill("25")
+    phone.keyboard.press("Enter")
+    expect(phone.locator("#save-state")).to_have_text("✓ Saved")
+    phone.goto(link + "summary/")
+    phone.get_by_role("link", name="Change", exact=True).first.click()
+    expect(card.get_by_label("mild, best")).to_have_value("25")
+    card.get_by_label("mild, highest").fill("45")
+    button(phone, "Save").click()
+    expect(phone.get_by_role("heading", name="A last look")).to_be_visible()
+    assert request.answers()["cold"]["ranges"] == [None, [0.1, 0.45], [0.01, 0.08]]
+
+    request.edit(FEVER | {"given": {"illness": "cold"}}, cost)
+    phone.goto(link + "questions/")
+    card.get_by_label("lowest").click()
+    phone.keyboard.type("-900\n-100\n-250")
+    phone.keyboard.press("Enter")
+    button(phone, "Submit my answers").click()
+    assert request.answers()[""]["ranges"] == [[-900, -100]]
+    page.set_viewport_size(PHONE["viewport"])
+    for step in ("review/", "answers/"):
+        page.goto(request.url + step)
+        expect(page.locator("line.range")).to_have_count(3)
+        check(page)
+    page.get_by_role("link", name="Manage").click()
+    page.get_by_label("Ask for ranges").uncheck()
+    button(page, "Save").click()
+    assert not request.api.get(request.path + "assignments/").json()["results"][0]["asks_ranges"]

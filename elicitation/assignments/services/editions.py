@@ -19,7 +19,7 @@ BATCH = 500
 """The questions that one transaction writes. On SQLite every other writer waits for it."""
 WHOLE_EDITIONS = 1
 """How many editions before the previous one stay whole, since a browser that was offline may still answer them."""
-_FIELDS = ("asked", "place", "rank", "answer_id", "numbers", "is_open")
+_FIELDS = ("asked", "place", "rank", "answer_id", "numbers", "ranges", "is_open")
 
 
 def edition_for(assignment: Assignment, plan: Plan, digest: str, count: int) -> Edition | None:
@@ -56,6 +56,7 @@ def write_questions(
         for row in rows:
             if given := gathered.get(row.key):
                 row.answer_id, row.numbers, row.is_open = given.answer, given.numbers, given.is_sent_back
+                row.ranges = given.ranges
         stored = {row.key: _content(row) for row in edition.questions.filter(key__in=[row.key for row in rows])}
         if rows := [row for row in rows if _content(row) != stored.get(row.key)]:
             with transaction.atomic():

@@ -1,6 +1,7 @@
 """Turns what an expert types into the checked numbers that answer a question.
 
 A question has *parts*: its outcomes, and then its remainder. The expert may leave any one of them to be worked out.
+A part can also have a *range*, from its lowest to its highest plausible value, as in the IDEA protocol.
 """
 
 from collections.abc import Sequence
@@ -9,11 +10,15 @@ from datetime import datetime
 from decimal import Decimal
 from math import fsum
 
-from elicitation.core.questions.answers import SLACK, check_answer
+from elicitation.core.questions.answers import ROUNDOFF, SLACK, check_answer
 from elicitation.core.questions.blocks import Form, Question
 from groundwork.errors import Error
 from groundwork.wording import counted
+from networks.core.number_text import percent_text, utility_text
 from networks.core.spreadsheets.typed import read_number
+
+Ranges = list[list[float] | None]
+"""For each part of a question, its lowest and highest plausible values, or None if they were not given."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,8 @@ class Entry:
     comment: str | None = None
     """With None, here and in `confidence`, that of the earlier answer is kept."""
     given_at: datetime | None = None
+    ranges: Sequence[Sequence[float | str] | None] | None = None
+    """For each outcome or each part, two numbers, two texts as in `typed`, or None. With None, the earlier are kept."""
 
 
 def _part_count(question: Question) -> int:
@@ -50,6 +57,44 @@ def numbers_of(entry: Entry, question: Question) -> list[float] | None:
     except Error as error:
         raise Error(f"In the answer for {question}, {error}") from None
     return from_parts(question, parts)
+
+
+def ranges_of(entry: Entry, question: Question, numbers: list[float] | None, earlier: Ranges | None) -> Ranges | None:
+    """The entry's ranges, or the `earlier` ones if it states none. Each must hold its part's best value."""
+    if numbers is None:
+        if any(entry.ranges or ()):
+            raise Error(f"The answer for {question} is “I don't know”, which takes no ranges.")
+        return None
+    ranges = (earlier or []) if entry.ranges is None else _read_ranges(entry, entry.ranges, question)
+    text = utility_text if question.form is Form.UTILITY else percent_text
+    for best, (low, high) in ((b, r) for b, r in zip(to_parts(question, numbers), ranges, strict=False) if r):
+        if not low - _slack(low) <= best <= high + _slack(high):
+            outside = f"The answer for {question} has {text(best)} outside its range of {text(low)} to {text(high)}."
+            advice = "That range was given earlier, so change both in the question itself."
+            raise Error(f"{outside} {advice if entry.ranges is None else 'The best value must lie between them.'}")
+    return ranges if any(ranges) else None
+
+
+def _slack(bound: float) -> float:
+    """Allows for the rounding of a part that was worked out, and is small beside even a rare event's probability."""
+    return ROUNDOFF + SLACK * abs(bound)
+
+
+def _read_ranges(entry: Entry, stated: Sequence[Sequence[float | str] | None], question: Question) -> Ranges:
+    count, is_utility = _part_count(question), question.form is Form.UTILITY
+    if len(stated) not in (0, len(question.outcomes), count):
+        raise Error(f"The answer for {question} has {counted(len(stated), 'range')}, for {counted(count, 'part')}.")
+
+    def read(bound: float | str) -> float:
+        return read_part(bound, 1 if is_utility else entry.out_of) if isinstance(bound, str) else float(bound)
+
+    try:
+        ranges: Ranges = [[read(bound) for bound in pair] if pair else None for pair in stated]
+    except Error as error:
+        raise Error(f"In a range for {question}, {error}") from None
+    if not is_utility and not all(0 <= bound <= 1 for pair in ranges for bound in pair or ()):
+        raise Error(f"A range for {question} holds a number below none or above all.")
+    return ranges + [None] * (count - len(ranges))
 
 
 def read_part(text: str, out_of: int) -> float:

@@ -11,9 +11,10 @@ from typing import NamedTuple
 from django.db.models import F
 
 from elicitation.assignments.models import Answer, Assignment, Edition
+from elicitation.assignments.services.entries import Ranges
 from elicitation.assignments.services.plans import plan_of
 from elicitation.core.plan import Plan
-from elicitation.core.questions.carried_answers import carry
+from elicitation.core.questions.carried_answers import carry, same_parts
 
 
 class GivenAnswer(NamedTuple):
@@ -28,10 +29,12 @@ class GivenAnswer(NamedTuple):
     is_sent_back: bool
     first: tuple[datetime, int] | tuple[()] = ()
     """The time and id of the expert's first answer to the question, which this one may revise."""
+    ranges: Ranges | None = None
 
 
 GivenAnswers = dict[str, GivenAnswer]
 """One assignment's answers, by the plan's ids."""
+_FIELDS = ("given_at", "pk", "numbers", "confidence", "comment")
 
 
 def gather(assignments: Iterable[Assignment], plan: Plan) -> dict[int, GivenAnswers]:
@@ -39,12 +42,12 @@ def gather(assignments: Iterable[Assignment], plan: Plan) -> dict[int, GivenAnsw
     found: dict[int, GivenAnswers] = {assignment.pk: {} for assignment in assignments}
     rows = Answer.objects.filter(question__edition__assignment__in=found).order_by("given_at", "pk")
     by_edition: dict[int, GivenAnswers] = defaultdict(dict)
-    for edition_id, key, *fields, sent_back in rows.values_list(
-        "question__edition", "question__key", "given_at", "pk", "numbers", "confidence", "comment", F("sent_back")
+    for edition_id, key, *fields, ranges, sent_back in rows.values_list(
+        "question__edition", "question__key", *_FIELDS, "ranges", F("sent_back")
     ):
         earlier = by_edition[edition_id].get(key)
         first = earlier.first if earlier else tuple(fields[:2])
-        by_edition[edition_id][key] = GivenAnswer._make([*fields, sent_back is not None, first])
+        by_edition[edition_id][key] = GivenAnswer._make([*fields, sent_back is not None, first, ranges])
     for edition in Edition.objects.filter(pk__in=by_edition).select_related("base__network"):
         own = found[edition.assignment_id]
         for key, given in carried(plan_of(edition), by_edition[edition.pk], plan).items():
@@ -64,10 +67,14 @@ def carried(before: Plan, gathered: GivenAnswers, after: Plan) -> GivenAnswers:
         for key, given in gathered.items()
         if key in places
     }
-    return {
-        key: gathered[source]._replace(numbers=gathered[source].numbers and converted)
-        for key, (source, converted) in carry(before, numbers, after).items()
-    }
+    found = {}
+    for key, (source, converted) in carry(before, numbers, after).items():
+        given, ranges = gathered[source], None
+        if given.ranges:
+            parts = same_parts(before, places[source][0], after, after.questionnaire.place(key)[0])
+            ranges = [None if part is None else given.ranges[part] for part in parts]
+        found[key] = given._replace(numbers=given.numbers and converted, ranges=ranges if any(ranges or ()) else None)
+    return found
 
 
 def by_table(plan: Plan, gathered: GivenAnswers) -> dict[str, GivenAnswers]:

@@ -20,17 +20,22 @@ def likely_questions(sheet: Worksheet, block: Block, tolerance: float) -> int:
     return likely_answers(np.full(count, 1 / count), bool(sheet.kept.any()), tolerance) if tolerance else count
 
 
-def likely_numbers(plan: Plan, tolerance: float, tables: Container[str] = ()) -> int:
-    """About how many numbers the tables with these keys will ask for, or all tables, if the special cases hold."""
+def likely_numbers(plan: Plan, tolerance: float, tables: Container[str] = (), settled: Container[str] = ()) -> int:
+    """About how many numbers the tables with these keys will ask for, or all tables.
+
+    It supposes that the special cases hold, except in the `settled` tables, where the plan says what does.
+    """
 
     def numbers(sheet: Worksheet | None) -> int:
         return sum(likely_questions(sheet, block, tolerance) * block.size for block in sheet.blocks) if sheet else 0
 
     own = (name for name, sheet in plan.sheets.items() if not tables or sheet.node.key in tables)
-    return sum(min(numbers(plan.sheets[name]), numbers(plan.special_sheets.get(name))) for name in own)
+    fixed = {name: sheet for name, sheet in plan.sheets.items() if sheet.node.key in settled}
+    return sum(min(numbers(plan.sheets[name]), numbers(fixed.get(name, plan.special_sheets.get(name)))) for name in own)
 
 
-def duration(numbers: float, steps: int) -> str:
+def duration(numbers: float, steps: int, with_ranges: bool = False) -> str:
     """The time for so many numbers and steps of confirming, such as `25 minutes` or `2 hours`."""
-    minutes = ceil((steps * SECONDS_A_STEP + numbers * SECONDS_A_NUMBER) / 60)
+    typed = numbers * (3 if with_ranges else 1)
+    minutes = ceil((steps * SECONDS_A_STEP + typed * SECONDS_A_NUMBER) / 60)
     return counted(minutes, "minute") if minutes < 90 else counted(round(minutes / 60), "hour")

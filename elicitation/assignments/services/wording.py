@@ -7,6 +7,8 @@ That much is grammatical whatever the titles are. The engineer can do better, wi
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import partial
+from itertools import zip_longest
 from math import ceil, log10
 from typing import NamedTuple
 
@@ -15,7 +17,7 @@ from django.db import transaction
 from accounts.models import User
 from accounts.services import audit
 from elicitation.assignments.models import Panel, Wording
-from elicitation.assignments.services.entries import to_parts
+from elicitation.assignments.services.entries import Ranges, to_parts
 from elicitation.assignments.services.plans import plan_for
 from elicitation.changes.models import ChangeRequest
 from elicitation.changes.services.lifecycle import update
@@ -126,21 +128,26 @@ class Words:
         among = f", in {self.subject} {' and '.join(map(str, conditions))}" if conditions else ""
         return self.title(node) + among
 
-    def answer(self, question: Question, numbers: Sequence[float] | None) -> str:
+    def answer(self, question: Question, numbers: Sequence[float] | None, ranges: Ranges | None = None) -> str:
+        """`mild: 20 in 100; high: 80 in 100`, with any range in brackets after its part."""
         if numbers is None:
             return "I don't know"
-        if question.form is Form.UTILITY:
-            return utility_text(numbers[0])
-        return _distribution(self.parts(question), to_parts(question, numbers), decimals=2)
+        is_utility, parts = question.form is Form.UTILITY, to_parts(question, numbers)
+        text = utility_text if is_utility else partial(frequency, decimals=2)
+        figures = [
+            text(best) + (f" (plausibly {text(pair[0])} to {text(pair[1])})" if pair else "")
+            for best, pair in zip_longest(parts, ranges or ())
+        ]
+        return figures[0] if is_utility else "; ".join(map("{}: {}".format, self.parts(question), figures))
 
     def row(self, node: Node, numbers: Sequence[float], most: int | None = None) -> str:
         """A row of the node's table. With `most`, only that many of its commonest outcomes."""
         return _distribution(node.outcome_labels, numbers, most) if node.outcomes else utility_text(numbers[0])
 
 
-def _distribution(labels: Sequence[str], numbers: Sequence[float], most: int | None = None, decimals: int = 1) -> str:
+def _distribution(labels: Sequence[str], numbers: Sequence[float], most: int | None) -> str:
     shown = sorted(sorted(range(len(numbers)), key=lambda i: -numbers[i])[:most])
-    text = "; ".join(f"{labels[i]}: {frequency(numbers[i], decimals)}" for i in shown)
+    text = "; ".join(f"{labels[i]}: {frequency(numbers[i])}" for i in shown)
     return f"{text}; and {len(numbers) - len(shown)} more" if len(shown) < len(numbers) else text
 
 

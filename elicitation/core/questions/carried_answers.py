@@ -48,6 +48,24 @@ def carry(before: Plan, answers: Answers, after: Plan) -> dict[str, Carried]:
     return carried
 
 
+def same_parts(before: Plan, old: Block, after: Plan, new: Block) -> list[int | None]:
+    """For each part of an answer that is carried to the block `new`, which part it was in `old`, if the same number.
+
+    The parts of an answer are its numbers and then their remainder.
+    """
+    then = _parts(before, old)
+    return [then.index(part) if part in then else None for part in _parts(after, new)]
+
+
+def _parts(plan: Plan, block: Block) -> list[Hashable]:
+    """What the parts of the block's answers are across plans."""
+    if block.form is Form.UTILITY:
+        return [None]
+    outcomes = _outcomes(plan, block.node)
+    parts: list[Hashable] = [(outcomes[i], block.form is Form.SHARES) for i in _settled(block)]
+    return [*parts, frozenset(parts)] if block.form is Form.NEW_OUTCOMES else parts
+
+
 def asks_the_same(before: Plan, after: Plan) -> bool:
     """Whether `after` asks every question of `before`, under the same id, and would read its answer in the same way."""
     then, now = before.questionnaire.places, after.questionnaire.places

@@ -23,6 +23,8 @@ class Brief(Reply):
     tables: list[str]
     tolerance: float
     """The estimated error at which a table's questions stop. At 0 every row is asked."""
+    asks_ranges: bool
+    """Whether the lowest and highest plausible values are wanted with each answer."""
     submitted_at: Time | None
     """Null again if the expert owes more since."""
     status: State
@@ -40,6 +42,7 @@ def _brief(assignment: Assignment) -> Brief:
         changes=what_changes(Words(assignment.change, plan), sheets),
         tables=[sheet.node.name for sheet in sheets],
         tolerance=assignment.tolerance,
+        asks_ranges=assignment.asks_ranges,
         submitted_at=status.submitted_at,
         status=status.state,
         news=news_for(assignment),

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from elicitation.assignments import models
 from elicitation.assignments.services import question_queue
 from elicitation.assignments.services.confirmations import own_plan
-from elicitation.assignments.services.entries import Entry
+from elicitation.assignments.services.entries import Entry, Ranges
 from elicitation.assignments.services.wording import Words
 from elicitation.core.questions.blocks import Form
 from elicitation.experts.api.access import ExpertView
@@ -20,9 +20,12 @@ from elicitation.panels.tasks import prepared
 from groundwork import limits
 from groundwork.api import Comment, Flag, Input, Integer, Moment, Page, Reply, Sent, Trimmed, as_is, optional
 from groundwork.errors import Error
+from groundwork.shapes import Number
 from jobs.models import Job
 
 Confidence = Literal["", *models.Confidence.values]  # type: ignore[valid-type]
+Typed = Annotated[Trimmed, Field(max_length=100)]
+Range = Annotated[list[Number | Typed], Field(min_length=2, max_length=2)]
 
 
 class QuestionFilter(Input):
@@ -33,6 +36,8 @@ class QuestionFilter(Input):
 class GivenAnswer(Reply):
     numbers: list[float] | None
     """Null for “I don't know”."""
+    ranges: Ranges | None
+    """For each of the question's `parts`, the lowest and highest plausible values, or null."""
     confidence: Confidence
     comment: str
     given_at: datetime
@@ -73,13 +78,15 @@ class Question(Reply):
 
 
 class NewAnswer(Input):
-    """It has exactly one of `numbers`, `typed` and `unknown`. A comment or confidence that is left out is kept."""
+    """It has exactly one of `numbers`, `typed` and `unknown`. Ranges, comment and confidence are kept if left out."""
 
     question: QuestionId
     numbers: Annotated[Any, as_is(list[float])] = optional()
     """One for each of the question's `outcomes`."""
-    typed: Annotated[list[Annotated[Trimmed, Field(max_length=100)]], Field(max_length=limits.OUTCOMES)] = optional()
+    typed: Annotated[list[Typed], Field(max_length=limits.OUTCOMES)] = optional()
     """Text such as "20%" or "1 in 5" for each of `parts`. Any one may be empty, to be worked out."""
+    ranges: Annotated[list[Range | None], Field(max_length=limits.OUTCOMES)] = optional()
+    """For each of `outcomes` or of `parts`: null, or the lowest and highest plausible values, as numbers or as text."""
     out_of: Annotated[Integer, Field(ge=1, le=10**9)] = 1
     """Divides bare numbers in `typed`."""
     unknown: Flag = False
@@ -161,6 +168,6 @@ def _shown(question: models.Question, words: Words) -> Question:
         parts=words.parts(asked),
         edition=question.edition_id,
         is_open=question.waits,
-        answer=answer and GivenAnswer.of(answer, numbers=question.numbers),
+        answer=answer and GivenAnswer.of(answer, numbers=question.numbers, ranges=question.ranges),
         sent_back=getattr(answer, "sent_back", None),
     )

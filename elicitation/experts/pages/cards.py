@@ -14,6 +14,7 @@ from elicitation.core.tables import estimates, fillers
 from networks.core.network import Network
 from networks.core.node import Array, Node
 
+BOUNDS = ("lowest", "highest")
 NEIGHBOURS = 6
 COMMONEST = 12
 """The most outcomes that are shown of a row of the old table."""
@@ -22,6 +23,8 @@ COMMONEST = 12
 class Part(NamedTuple):
     label: str
     typed: str
+    bounds: list[tuple[str, str]]
+    """The names of its lowest and highest plausible values, each with what was given earlier."""
 
 
 class KnownRow(NamedTuple):
@@ -58,11 +61,17 @@ def card(words: Words, base: Network, question: Question, out_of: int | None = N
     remainder = None if is_utility else len(labels) - 1
     if old and rows and asked.form is Form.ROW:
         remainder = _commonest(node, old, old.rows[rows])
+    ranges = question.ranges or [None] * len(labels)
     if answer and answer.typed and answer.question_id == question.pk:
         typed, out_of = answer.typed, answer.out_of
         remainder = next((i for i, text in enumerate(typed) if not text.strip()), None)
-    elif question.numbers:
-        typed = [_plain(part if is_utility else part * out_of) for part in to_parts(asked, question.numbers)]
+    scale = 1 if is_utility else out_of
+    if question.numbers:
+        parts = to_parts(asked, question.numbers)
+        typed = [text.strip() or _plain(part * scale) for text, part in zip(typed, parts, strict=True)]
+    if question.ranges and (remainder is None or ranges[remainder]):  # the remainder has no boxes for a range
+        remainder = ranges.index(None) if None in ranges else None
+    bounds = [[_plain(bound * scale) for bound in pair] if pair else ["", ""] for pair in ranges]
     return Card(
         question,
         words.title(node),
@@ -71,7 +80,7 @@ def card(words: Words, base: Network, question: Question, out_of: int | None = N
         words.ask(asked),
         is_utility,
         [
-            Part(label, "" if i == remainder else text)
+            Part(label, "" if i == remainder else text, list(zip(BOUNDS, bounds[i], strict=True)))
             for i, (label, text) in enumerate(zip(labels, typed, strict=True))
         ],
         remainder,

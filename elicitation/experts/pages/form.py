@@ -8,6 +8,7 @@ from django.shortcuts import redirect
 
 from elicitation.assignments.models import Confidence, Question
 from elicitation.assignments.services import confirmations, question_queue
+from elicitation.assignments.services.confirmation_sets import decisions
 from elicitation.assignments.services.estimates import remaining, remember_examples
 from elicitation.assignments.services.likely_time import duration, likely_numbers
 from elicitation.assignments.services.statements import what_changes
@@ -34,11 +35,14 @@ def start(visit: FormVisit) -> HttpResponse:
     sizes = {sheet.node.key: sheet.numbers / sum(map(len, sheet.blocks)) for sheet in sheets if sheet.blocks}
     numbers = sum(count * sizes[table] for table, count in status.open_by_table.items())
     if status.confirmations:
-        numbers = min(numbers, likely_numbers(plan, assignment.tolerance, assignment.tables))
+        numbers = min(
+            numbers, likely_numbers(plan, assignment.tolerance, assignment.tables, decisions(assignment.change))
+        )
+    steps = status.confirmations and confirmations.likely_steps(assignment.change, assignment)
     return visit.render(
         "start",
         changes=what_changes(visit.words, sheets),
-        duration=duration(numbers, status.confirmations and confirmations.likely_steps(assignment.change, assignment)),
+        duration=duration(numbers, steps, assignment.asks_ranges),
         to_confirm=status.confirmations,
         progress=_progress(visit) if is_ready else None,
         has_begun=status.has_begun,
@@ -104,7 +108,7 @@ def summary(visit: FormVisit) -> HttpResponse:
         "summary",
         implied=implied,
         page=page,
-        answers=[(row, words.heading(row.value), words.answer(row.value, row.numbers)) for row in page],
+        answers=[(row, words.heading(row.value), words.answer(row.value, row.numbers, row.ranges)) for row in page],
         steps=visit.replies,
         may_submit=not visit.status.owes,
         refusal=refusal,

@@ -134,8 +134,8 @@ def _closed(visit: FormVisit) -> HttpResponse:
     )
     asked = [(visit.plan.question(key), own[key]) for key in page]
     answers = [
-        (words.heading(question), words.answer(question, given.numbers), given, assignment.covers(question.node_key))
-        for question, given in asked
+        (words.heading(q), words.answer(q, given.numbers, given.ranges), given, assignment.covers(q.node_key))
+        for q, given in asked
     ]
     response = visit.render("closed", is_late=is_late, page=page, answers=answers, steps=visit.replies)
     response.status_code = 409 if is_late else 200

@@ -16,7 +16,7 @@ from accounts.services import audit
 from elicitation.assignments.models import Answer, Assignment, Question
 from elicitation.assignments.services.confirmation_sets import expert_spoke
 from elicitation.assignments.services.confirmations import own_plan
-from elicitation.assignments.services.entries import Entry, numbers_of
+from elicitation.assignments.services.entries import Entry, Ranges, numbers_of, ranges_of
 from elicitation.assignments.services.gather_answers import GivenAnswer, carried, gather
 from elicitation.assignments.services.plans import plan_of
 from elicitation.assignments.services.question_queue import is_prepared, own_answers
@@ -50,16 +50,21 @@ def save_answers(assignment: Assignment, entries: Sequence[Entry], edition: int 
         update(assignment.change)
         now, history, new, latest = timezone.now(), _history(questions), [], []
         rows = Question.objects.filter(pk__in=[question.pk for question in questions])
-        counting = {pk: still_asked.get(pk) or answer for pk, answer in rows.values_list("pk", "answer")}
+        standing = list(rows.values_list("pk", "answer", "ranges"))
+        counting = {pk: still_asked.get(pk) or answer for pk, answer, _ in standing}
+        earlier_ranges = {pk: ranges for pk, _, ranges in standing}
         rivals = Answer.objects.in_bulk(filter(None, counting.values()))
         for entry, question, values in zip(entries, questions, numbers, strict=True):
             rival = rivals.get(counting[question.pk])
-            if first := next((old for old in history[question.pk] if _is_retry(entry, values, old)), None):
+            ranges = ranges_of(entry, question.value, values, None) if entry.ranges else None
+            if first := next((old for old in history[question.pk] if _is_retry(entry, values, ranges, old)), None):
                 counts = first == rival
             else:
-                new.append(answer := _answer(entry, question, values, rival, now))
+                new.append(answer := _answer(entry, question, values, ranges, rival, now))
                 if counts := rival is None or answer.given_at >= rival.given_at:
                     latest.append(question)
+                    if entry.ranges is None and (kept := earlier_ranges[question.pk]):
+                        answer.ranges = ranges_of(entry, question.value, values, kept)
             fates.append("gone" if question.pk not in still_asked else "saved" if counts else "superseded")
         Answer.objects.bulk_create(new, 1_000)
         if any(question.pk in still_asked for question in latest):
@@ -120,14 +125,20 @@ def _history(questions: list[Question]) -> dict[int, list[Answer]]:
     return history
 
 
-def _is_retry(entry: Entry, numbers: list[float] | None, old: Answer) -> bool:
+def _is_retry(entry: Entry, numbers: list[float] | None, ranges: Ranges | None, old: Answer) -> bool:
     """Whether the entry has arrived before. Its time alone cannot tell, since a coarse clock repeats itself."""
     same_words = entry.confidence in (None, old.confidence) and entry.comment in (None, old.comment)
-    return same_words and (entry.given_at, numbers) == (old.stated_at or old.given_at, old.numbers)
+    same_ranges = entry.ranges is None or ranges == old.ranges
+    return same_words and same_ranges and (entry.given_at, numbers) == (old.stated_at or old.given_at, old.numbers)
 
 
 def _answer(
-    entry: Entry, question: Question, numbers: list[float] | None, rival: Answer | None, now: datetime
+    entry: Entry,
+    question: Question,
+    numbers: list[float] | None,
+    ranges: Ranges | None,
+    rival: Answer | None,
+    now: datetime,
 ) -> Answer:
     """The row for an entry. `rival` is the answer that counts so far."""
     earlier = rival or Answer()
@@ -136,6 +147,7 @@ def _answer(
     return Answer(
         question=question,
         numbers=numbers,
+        ranges=ranges,
         typed=entry.typed,
         out_of=entry.out_of,
         confidence=confidence if entry.confidence is None else entry.confidence,
@@ -168,7 +180,10 @@ def _take_effect(assignment: Assignment, questions: list[Question]) -> None:
     row.exclude(edition=questions[0].edition_id).update(edition=None)
     last = Answer.objects.filter(question=OuterRef("pk")).order_by("-given_at", "-pk")[:1]
     Question.objects.filter(pk__in=[question.pk for question in questions]).update(
-        answer=Subquery(last.values("pk")), numbers=Subquery(last.values("numbers")), is_open=False
+        answer=Subquery(last.values("pk")),
+        numbers=Subquery(last.values("numbers")),
+        ranges=Subquery(last.values("ranges")),
+        is_open=False,
     )
     assignment.refresh_from_db(fields=["saves", "edition"])
     follow_answers(assignment.change)

@@ -19,6 +19,7 @@ class AssignmentStatus(Reply):
     name: Annotated[str, From("assignment.name")]
     weight: Annotated[float, From("assignment.weight")]
     tolerance: Annotated[float, From("assignment.tolerance")]
+    asks_ranges: Annotated[bool, From("assignment.asks_ranges")]
     set_aside: Annotated[bool, From("assignment.set_aside")]
     revision: Annotated[int, From("assignment.revision")]
     mailed_at: Annotated[Time | None, From("assignment.mailed_at")]
@@ -52,12 +53,14 @@ class AssignmentWithLink(AssignmentStatus):
     link: Link
 
 
-class Tolerance(Input):
+class HowToAsk(Input):
     tolerance: Annotated[Number, Field(ge=0, le=assignments.WIDEST_TOLERANCE)] = optional()
     """A table is asked until its other rows can be estimated with this error, such as 0.05. By default 0: all."""
+    asks_ranges: Flag = optional()
+    """The form asks for the lowest and highest plausible values before each best one."""
 
 
-class Share(Tolerance):
+class Share(HowToAsk):
     tables: list[Exact] = optional()
     """By default all."""
     weight: Annotated[Number, Field(ge=assignments.LIGHTEST, le=assignments.HEAVIEST)] = optional()
@@ -96,8 +99,8 @@ class Assignments(PanelView):
 
 
 class OwnAssignment(PanelView):
-    def post(self, body: Tolerance) -> AssignmentStatus:
-        """Your own assignment, which needs no link. It is made the first time, with this tolerance."""
+    def post(self, body: HowToAsk) -> AssignmentStatus:
+        """Your own assignment, which needs no link. It is made the first time, with these settings."""
         return AssignmentStatus.of(_fresh_status(assignments.assign_self(self.user, self.change, **body.sent())))
 
 

@@ -63,7 +63,14 @@ class ExpertForm(forms.Form):
         self.fields["tables"].choices = tables  # type: ignore[attr-defined]
 
 
-class ToleranceForm(forms.Form):
+class HowToAskForm(forms.Form):
+    asks_ranges = forms.BooleanField(
+        label="Ask for ranges",
+        required=False,
+        help_text="The lowest and highest plausible values come before each best one, as in the IDEA protocol. "
+        "That is three numbers in place of one.",
+    )
+
     def __init__(self, change: ChangeRequest, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["tolerance"] = tolerance_field(change)
@@ -74,10 +81,11 @@ class InviteForm(ExpertForm):
 
     def __init__(self, change: ChangeRequest, *args: Any, **kwargs: Any) -> None:
         super().__init__(change, *args, **kwargs)
-        self.fields |= ToleranceForm(change).fields
+        self.fields |= HowToAskForm(change).fields
 
 
 class EditForm(ExpertForm):
+    asks_ranges = HowToAskForm.base_fields["asks_ranges"]
     set_aside = forms.BooleanField(label="Set these answers aside: keep them, but do not use them", required=False)
     revision = Serial(widget=forms.HiddenInput)
 
@@ -90,7 +98,7 @@ class EditForm(ExpertForm):
             del self.fields["email"]
         if not assignment.only:
             self.fields["tolerance"] = tolerance_field(assignment.change, assignment)
-            self.order_fields(["name", "email", "tolerance"])
+            self.order_fields(["name", "email", "tolerance", "asks_ranges"])
         in_use, sheets = answers_in_use(assignment, own_plan(assignment)), plan_for(assignment.change, {}).sheets
         self.fields["tables"].help_text += " Answers about a table that you leave out are kept, but not used."
         self.fields["tables"].choices = [  # type: ignore[attr-defined]
@@ -221,7 +229,7 @@ def _with_link(request: HttpRequest, assignment: Assignment, link: links.NewLink
 
 @action
 def answer_myself(request: HttpRequest, change: ChangeRequest) -> HttpResponse:
-    chosen = cleaned(ToleranceForm(change, request.POST))
+    chosen = cleaned(HowToAskForm(change, request.POST))
     return redirect(assignments.assign_self(signed_in_user(request), change, **chosen))
 
 

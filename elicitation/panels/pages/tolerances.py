@@ -19,15 +19,16 @@ WORTH_SAVING = 50
 
 def tolerance_field(change: ChangeRequest, assignment: Assignment | None = None) -> forms.Field:
     """The choice for a new assignment of all the tables, or for the tables of an existing one."""
-    plan = own_plan(assignment) if assignment else plan_for(change, agreed_choices({}, decisions(change)))
+    decided, with_ranges = decisions(change), bool(assignment and assignment.asks_ranges)
+    plan = own_plan(assignment) if assignment else plan_for(change, agreed_choices({}, decided))
     tables, own = (assignment.tables, [assignment.tolerance]) if assignment else ([], [])
-    numbers = {tolerance: likely_numbers(plan, tolerance, tables) for tolerance in sorted({*TOLERANCES, *own})}
+    numbers = {error: likely_numbers(plan, error, tables, decided) for error in sorted({*TOLERANCES, *own})}
     steps = likely_steps(change, assignment)
     asks_estimated = any(isinstance(operation, Reassess) and operation.only_estimated for operation in plan.operations)
     is_worthwhile = numbers[0] - numbers[TOLERANCE] >= WORTH_SAVING and not asks_estimated
     return forms.TypedChoiceField(
         label="How much to ask",
-        choices=[(tolerance, _label(tolerance, duration(count, steps))) for tolerance, count in numbers.items()],
+        choices=[(error, _label(error, duration(count, steps, with_ranges))) for error, count in numbers.items()],
         coerce=float,
         required=False,
         empty_value=own[0] if own else 0.0,

@@ -49,17 +49,19 @@ def assign(
     weight: float = 1,
     gaps: bool = False,
     tolerance: float = 0,
+    asks_ranges: bool = False,
 ) -> Assignment:
     """Create an assignment for an expert.
 
     With a `tolerance`, a table is asked until its other rows can be estimated with about that error. With `gaps`, it
-    asks only what the others did not know, and all of that, under the panel's confirmations.
+    asks only what the others did not know, and all of that, under the panel's confirmations. With `asks_ranges`, the
+    form asks for the lowest and highest plausible values before each best one.
     """
     require(user, change.network_id, Role.ENGINEER)
     only = agreed(change).unknown if gaps else []
     if gaps and not only:
         raise Error("No question is left at “I don't know”, so there is no gap to fill.")
-    fields = {"tables": _keys(change, tables), "weight": _weight(weight), "only": only}
+    fields = {"tables": _keys(change, tables), "weight": _weight(weight), "only": only, "asks_ranges": asks_ranges}
     fields["tolerance"] = 0 if gaps else _tolerance(tolerance)
     with transaction.atomic():
         update(change)
@@ -67,12 +69,13 @@ def assign(
 
 
 @transaction.atomic
-def assign_self(user: User, change: ChangeRequest, tolerance: float = 0) -> Assignment:
-    """The user's own assignment in this request. If they have none, it is created with this tolerance."""
+def assign_self(user: User, change: ChangeRequest, tolerance: float = 0, asks_ranges: bool = False) -> Assignment:
+    """The user's own assignment in this request. If they have none, it is created with these settings."""
     require(user, change.network_id, Role.ENGINEER)
     update(change)
     own = change.assignments.filter(user=user).first()
-    return own or _create(user, change, name=str(user), user=user, tolerance=_tolerance(tolerance))
+    settings = {"tolerance": _tolerance(tolerance), "asks_ranges": asks_ranges}
+    return own or _create(user, change, name=str(user), user=user, **settings)
 
 
 def _create(creator: User, change: ChangeRequest, **fields: Any) -> Assignment:
@@ -84,8 +87,9 @@ def _create(creator: User, change: ChangeRequest, **fields: Any) -> Assignment:
 
 
 def edit_assignment(user: User, assignment: Assignment, revision: int | None = None, **fields: Any) -> None:
-    """Set any of `name`, `email`, `tables`, `weight`, `tolerance` and `set_aside`, if it is still at `revision`.
+    """Set some of an assignment's fields, if it is still at `revision`.
 
+    They are `name`, `email`, `tables`, `weight`, `tolerance`, `asks_ranges` and `set_aside`.
     A link that was mailed to an address stops working when the address is corrected.
     """
     change = assignment.change

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from django.db import models
 
-from elicitation.assignments.services.entries import to_parts
+from elicitation.assignments.services.entries import Ranges, to_parts
 from elicitation.assignments.services.wording import Words
 from elicitation.core.questions.blocks import Form
 from elicitation.panels.services.agreement import Agreement
@@ -21,6 +21,8 @@ class Opinion(Shape):
     in_words: str
     confidence: str
     comment: str
+    ranges: Ranges | None = None
+    """For each part, the lowest and highest plausible values, or null."""
 
 
 class AnsweredQuestion(Shape):
@@ -41,16 +43,29 @@ class Selection(models.TextChoices):
     ALL = "all", "All answers"
     DIFFERING = "differing", "Where the experts differ"
     UNKNOWN = "unknown", "What nobody knew"
+    RANGED = "ranged", "With ranges"
 
 
 def selected(agreement: Agreement, selection: str) -> list[str]:
-    """The ids of the selected questions: in the order of their tables' rows, or the greatest disagreement first."""
+    """The ids of the selected questions: in the order of their tables' rows, or the widest apart first."""
     if selection == Selection.DIFFERING:
         return list(agreement.disagreements)
     if selection == Selection.UNKNOWN:
         return agreement.unknown
+    if selection == Selection.RANGED:
+        return _by_range(agreement)
     answered = {key for own in agreement.pool.gathered.values() for key in own}
     return [key for block in agreement.plan.questionnaire.blocks if answered for key in block.ids if key in answered]
+
+
+def _by_range(agreement: Agreement) -> list[str]:
+    """The questions with a range, the widest first. A utility's width is taken as a share of its size."""
+    widths: dict[str, float] = {}
+    for key, given in (pair for own in agreement.pool.gathered.values() for pair in own.items()):
+        for low, high in filter(None, given.ranges or ()):
+            size = max(1, abs(low), abs(high))
+            widths[key] = max(widths.get(key, 0), high / size - low / size)
+    return sorted(widths, key=lambda key: -widths[key])
 
 
 def disputed(agreement: Agreement) -> list[str]:
@@ -77,7 +92,8 @@ def _item(agreement: Agreement, words: Words, key: str) -> AnsweredQuestion:
             Opinion(
                 name=agreement.names[expert],
                 parts=given.numbers and to_parts(question, given.numbers),
-                in_words=words.answer(question, given.numbers),
+                in_words=words.answer(question, given.numbers, given.ranges),
+                ranges=given.ranges,
                 confidence=given.confidence,
                 comment=given.comment,
             )

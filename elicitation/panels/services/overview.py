@@ -14,7 +14,7 @@ from elicitation.assignments.services.statements import statement
 from elicitation.assignments.services.wording import Words
 from elicitation.changes.models import ChangeRequest
 from elicitation.panels.services.agreement import Agreement, Bound, agreed
-from elicitation.panels.services.opinions import DISPUTED, AnsweredQuestion, disputed, items
+from elicitation.panels.services.opinions import DISPUTED, AnsweredQuestion, Selection, disputed, items, selected
 from elicitation.panels.services.pooled_estimates import EstimatedTable
 from elicitation.panels.services.reversals import ReversedRow, reversed_in_panel
 from groundwork.shapes import Shape
@@ -75,6 +75,8 @@ class Overview(Shape):
     """Those of them for which a filler is accepted."""
     gaps: list[AnsweredQuestion]
     """The first twenty of them."""
+    ranges: list[AnsweredQuestion] = []
+    """The twenty with the widest ranges, apart from those in `disagreements`."""
     estimates: list[EstimatedTable] = []
     """The tables that experts with a tolerance have finished, and whose other rows are estimated."""
     reversals: list[ReversedRow] = []
@@ -107,6 +109,8 @@ def store(change: ChangeRequest, overview: Overview) -> None:
 def summarise(change: ChangeRequest) -> Overview:
     stamp, agreement = _stamp(change), agreed(change)
     plan, words = agreement.plan, Words(change, agreement.plan)
+    differing = list(agreement.disagreements)[:LISTED]
+    ranged = [key for key in selected(agreement, Selection.RANGED) if key not in differing]
     return Overview(
         stamp=stamp,
         questions=plan.count,
@@ -124,7 +128,8 @@ def summarise(change: ChangeRequest) -> Overview:
         disputed=sum(distance >= DISPUTED for distance in agreement.disagreements.values()),
         for_second_round=disputed(agreement),
         differing=len(agreement.disagreements),
-        disagreements=items(agreement, list(agreement.disagreements)[:LISTED]),
+        disagreements=items(agreement, differing),
+        ranges=items(agreement, ranged[:LISTED]),
         unknown=agreement.unknown,
         fillers=sorted(agreement.fillers),
         gaps=items(agreement, agreement.unknown[:LISTED]),

@@ -78,8 +78,9 @@ def _reopen(user: User, agreement: Agreement, questions: set[str], comment: str,
     experts: set[int] = set()
     for key in questions:
         answers = _answers(agreement, key)
+        asked = agreement.plan.question(key)
         told = {
-            expert: {"answer": words.answer(agreement.plan.question(key), given.numbers), "reason": given.comment}
+            expert: {"answer": words.answer(asked, given.numbers, given.ranges), "reason": given.comment}
             for expert, given in answers.items()
             if shows_others
         }

@@ -17,9 +17,12 @@ export class Entry {
     this.isUtility = "utility" in root.dataset;
     this.givenAt = Number(root.dataset.givenAt);
     this.parts = [...root.querySelectorAll(".part")];
-    this.inputs = this.parts.map((part) => part.querySelector("[name=typed]"));
+    this.bests = this.parts.map((part) => part.querySelector("[name=typed]"));
+    // Where ranges are asked, each part has boxes for its lowest and highest plausible values before its best one.
+    this.bounds = this.parts.map((part) => [...part.querySelectorAll("[name=bound]")]);
+    this.inputs = this.bests.flatMap((best, index) => [...this.bounds[index], best]);
     this.restore();
-    for (const [index, part] of this.parts.entries()) this.bind(part, this.inputs[index]);
+    for (const [index, part] of this.parts.entries()) this.bind(part, this.bests[index]);
     root.addEventListener("input", ({ target }) => {
       if (target.name === "out_of" && DOUBTFUL_UNITS.includes(this.outOf)) chooseUnit(this.outOf);
       this.edited();
@@ -47,28 +50,39 @@ export class Entry {
   /** The part to be worked out. A card has it chosen, and in the grid it is the one left empty. */
   get remainder() {
     if (this.field("remainder")) return Number(this.field("remainder").value);
-    const empty = this.inputs.filter((input) => !input.value.trim());
-    return empty.length === 1 && !this.isUtility ? this.inputs.indexOf(empty[0]) : -1;
+    const empty = this.bests.filter((input) => !input.value.trim());
+    return empty.length === 1 && !this.isUtility ? this.bests.indexOf(empty[0]) : -1;
   }
 
   get open() {
-    return this.inputs.filter((_, index) => index !== this.remainder);
+    return this.inputs.filter((input) => !this.parts[this.remainder]?.contains(input));
   }
 
-  /** The answer as it is sent. A row of the grid has no comment or confidence, so the server keeps those. */
+  get isRanged() {
+    return this.bounds[0].length > 0;
+  }
+
+  /** The answer as it is sent. A row of the grid has no ranges, comment or confidence, so the server keeps those. */
   state() {
-    const typed = this.inputs.map((input, index) => (index === this.remainder ? "" : input.value));
+    const typed = this.bests.map((input, index) => (index === this.remainder ? "" : input.value));
     const { confidence, comment } = this.root.elements ?? {};
     const remarks = comment ? { confidence: confidence.value, comment: comment.value } : this.unsentRemarks;
-    return { typed, out_of: this.outOf, ...remarks };
+    const stated = this.bounds.map((pair, index) => (index === this.remainder ? null : pair.map(({ value }) => value)));
+    return { typed, out_of: this.outOf, ranges: this.isRanged ? stated : this.unsentRanges, ...remarks };
   }
 
   /** What was typed on this device, if that is later than what the server has. */
   restore() {
     const kept = drafts.get(this.id) ?? waiting.get(this.id)?.answer;
-    if (!kept?.typed || kept.typed.length !== this.inputs.length || Date.parse(kept.given_at) < this.givenAt) return;
-    for (const [index, input] of this.inputs.entries()) input.value = kept.typed[index];
+    if (!kept?.typed || kept.typed.length !== this.bests.length || Date.parse(kept.given_at) < this.givenAt) return;
+    for (const [index, input] of this.bests.entries()) input.value = kept.typed[index];
     if (this.field("remainder")) this.field("remainder").value = kept.remainder ?? kept.typed.indexOf("");
+    this.unsentRanges = kept.ranges;
+    for (const [index, pair] of this.bounds.entries()) {
+      // If none were typed, those from the server stay, in the unit of what was.
+      const converted = ({ value }) => value && plain(value / this.outOf * kept.out_of);
+      for (const [end, input] of pair.entries()) input.value = kept.ranges?.[index]?.[end] ?? converted(input);
+    }
     if (!this.isUtility) this.field("out_of").value = kept.out_of;
     this.unsentRemarks = { confidence: kept.confidence, comment: kept.comment };
     for (const [name, value] of Object.entries(this.unsentRemarks)) {
@@ -105,7 +119,7 @@ export class Entry {
     if (this.isUtility || this.outOf === chosenUnit() || !DOUBTFUL_UNITS.includes(this.outOf)) return undefined;
     const { parts, isWhole } = this.read();
     const bare = parts.map(({ value, isBare }) => (isBare ? value * this.outOf : 0));
-    const isNew = (index) => this.inputs[index].value !== this.inputs[index].defaultValue;
+    const isNew = (index) => this.bests[index].value !== this.bests[index].defaultValue;
     return isWhole && Math.max(...bare) <= 1 ? bare.find((n, index) => n > 0 && isNew(index)) : undefined;
   }
 
@@ -118,9 +132,9 @@ export class Entry {
 
   /** The expert would rather give this part than have it worked out. */
   moveRemainder(from) {
-    const others = this.inputs.filter((input) => input !== from);
+    const others = this.bests.filter((input) => input !== from);
     const next = others.length === 1 ? others[0] : others.findLast((input) => !input.value.trim());
-    this.field("remainder").value = this.inputs.indexOf(next);
+    this.field("remainder").value = this.bests.indexOf(next);
   }
 
   type(input, text, names = ["input", "change"]) {
@@ -139,6 +153,7 @@ export class Entry {
   /** For each part {value}, {fault} or {}, and why together they are not an answer yet. */
   read() {
     const parts = this.state().typed.map((text) => (text.trim() ? this.readPart(text) : {}));
+    for (const [index, part] of parts.entries()) if (index !== this.remainder) this.readRange(index, part);
     const total = parts.reduce((sum, { value }) => sum + (value ?? 0), 0);
     const stated = parts.filter((_, index) => index !== this.remainder);
     let fault = stated.find((part) => part.fault)?.fault;
@@ -147,9 +162,24 @@ export class Entry {
     const count = `${grouped(total * this.outOf)} of ${grouped(this.outOf)}`;
     if (isOver) fault ??= `These add up to ${count}, which is too many.`;
     if (!isWhole) fault ??= this.isUtility ? "Give a number." : "A box is still empty. Type 0 for none.";
+    if (this.open.some((input) => !input.value.trim())) fault ??= "Give the lowest and highest plausible values too.";
     if (!this.isUtility && this.remainder < 0 && total < 1 - SLACK) fault ??= `These add up to only ${count}.`;
     if (!fault && this.remainder >= 0) parts[this.remainder] = { value: total > 1 - SLACK ? 0 : 1 - total };
     return { parts, fault, isOver, isWhole };
+  }
+
+  /** Add to a part the values of its `range`, and a fault, with the box that is `wrong`, unless they are in order. */
+  readRange(index, part) {
+    const boxes = this.bounds[index];
+    const ends = boxes.map(({ value }) => (value.trim() ? this.readPart(value) : {}));
+    const [low, high] = part.range = ends.map(({ value }) => value);
+    const isBelow = (a, b) => a < b - SLACK * Math.abs(b);
+    const unread = ends.findIndex(({ fault }) => fault);
+    if (unread >= 0) Object.assign(part, { fault: ends[unread].fault, wrong: boxes[unread] });
+    else if (isBelow(high, low)) Object.assign(part, { fault: "The highest is below the lowest.", wrong: boxes[1] });
+    else if (isBelow(part.value, low) || isBelow(high, part.value)) {
+      part.fault = "Your best estimate should lie between the lowest and the highest.";
+    }
   }
 
   readPart(text) {
@@ -175,20 +205,26 @@ export class Entry {
     if (isOver) this.complain(fault);
   }
 
-  showPart(index, { value, fault, isBare }, isInDoubt) {
-    const [part, input, outOf] = [this.parts[index], this.inputs[index], this.outOf];
+  showPart(index, { value, fault, isBare, range, wrong }, isInDoubt) {
+    const [part, input, outOf] = [this.parts[index], this.bests[index], this.outOf];
     const [isRest, isKnown] = [index === this.remainder, value !== undefined];
     if (this.field("remainder")) input.tabIndex = isRest ? -1 : 0;
     if (isRest) input.value = "";
     input.placeholder = isRest ? (isKnown && !isInDoubt ? plain(Number((value * outOf).toFixed(8))) : "the rest") : "";
-    input.ariaInvalid = String(Boolean(fault));
+    for (const box of [...this.bounds[index], input]) {
+      box.ariaInvalid = String(Boolean(fault) && box === (wrong ?? input));
+    }
     for (const [name, on] of Object.entries({ rest: isRest, invalid: fault, blank: !isKnown })) {
       part.classList.toggle(name, Boolean(on));
     }
     const unit = outOf === 1 ? "0 to 1" : `of ${grouped(outOf)}`;
-    part.querySelector(".unit").textContent = this.isUtility || isBare === false ? "" : unit;
+    part.querySelector(".unit").textContent = this.isUtility || (isBare === false && !this.isRanged) ? "" : unit;
     const words = isKnown && (this.isUtility ? grouped(value) : inWords(value));
-    const reading = words ? `${isRest ? "The rest:" : "Read as"} ${words}` : "";
+    const ends = (range ?? []).filter(Number.isFinite).map((
+      end,
+    ) => (this.isUtility ? grouped(end) : `${grouped(end * 100)}%`));
+    const within = ends.length === 2 ? ` (${ends.join(" to ")})` : "";
+    const reading = words ? `${isRest ? "The rest:" : "Read as"} ${words}${within}` : "";
     const either = isBare && value ? `${plain(value * outOf)}% or ${plain(value * outOf * 100)}%?` : "";
     part.querySelector("output").textContent = fault ?? (isInDoubt ? either : reading);
 

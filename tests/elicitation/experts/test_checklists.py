@@ -4,7 +4,7 @@ import pytest
 from rest_framework.test import APIClient
 
 from elicitation.assignments.services.confirmation_sets import decisions
-from elicitation.assignments.services.confirmations import likely_steps, own_plan, steps
+from elicitation.assignments.services.confirmations import likely_steps, own_plan, set_confirmations, steps
 from elicitation.changes.services.open_change import open_change
 from elicitation.drafting.services.rebase_change import rebase_change
 from elicitation.panels.services.assignments import assign
@@ -63,9 +63,21 @@ def test_a_reply_without_its_choice_is_refused_alone(client, network, engineer):
     assert not expert.confirmations.exists()
 
 
-def test_what_is_settled_is_asked_of_nobody_and_shown_in_review(
-    client, newcomer, change, engineer, owner, path
-):
+@pytest.mark.parametrize(
+    ("outcomes", "is_offered"),
+    [("low mid high", False), ("north east south", False), ("none some much", True), ("deep thin NoMud", True)],
+)
+def test_noisy_max_is_offered_only_where_an_outcome_means_absent(network, engineer, outcomes, is_offered):
+    mud = {"op": "add_node", "node": "mud", "outcomes": outcomes.split(), "parents": ["season", "rain", "sprinkler"]}
+    expert = assign(engineer, open_change(engineer, network, "Mud", [mud]), "First expert")
+    assert ("noisy_max" in [offer.case for step in steps(expert) for offer in step.offers]) == is_offered
+    set_confirmations(expert, [{"table": "mud", "about": "mud", "case": "noisy_max"}])
+    assert [offer.case for step in steps(expert) for offer in step.offers if offer.id == step.held.offer] == [
+        "noisy_max"
+    ]
+
+
+def test_what_is_settled_is_asked_of_nobody_and_shown_in_review(client, newcomer, change, engineer, owner, path):
     client.force_login(engineer)
     url = path + "answers/settle/"
     assert likely_steps(change) == likely_steps(change, newcomer) >= 2
@@ -93,6 +105,22 @@ def test_settling_asks_before_it_loses_answers_and_can_be_undone(client, expert,
     assert list(decisions(change).values()) == [{}]
     form_in(client.get(path + "answers/"), "Undo").send()
     assert not decisions(change)
+
+
+def test_the_stated_time_counts_the_statements_that_are_left(client, network, engineer, monkeypatch):
+    monkeypatch.setattr("elicitation.assignments.services.likely_time.SECONDS_A_STEP", 600)
+    change = open_change(
+        engineer, network, "Spring", [{"op": "add_outcomes", "node": "season", "outcomes": ["spring"]}]
+    )
+    expert = assign(engineer, change, "First expert")
+    url, expected, replied = checklist_of(expert), likely_steps(change), 0
+    client.force_login(engineer)
+    assert f"About {expected * 10 + 1} minutes" in client.get(url.removesuffix("confirm/")).text
+    assert f"Every row: about {expected * 10 + 1} minutes" in client.get(change.get_absolute_url() + "answers/").text
+    while (page := client.get(url)).status_code == 200:
+        replied += len(items_in(page))
+        client.post(url, ticks(page, "ignored_outcome"))
+    assert replied == expected
 
 
 def test_a_settled_table_is_asked_again_when_its_figures_change(newcomer, change, engineer, owner, path):
