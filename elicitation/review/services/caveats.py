@@ -28,7 +28,7 @@ def reversed_rows(agreement: Agreement, sources: Diff) -> Iterator[ReversedRow]:
     for table in sources.tables:
         node, sheet = table.node, agreement.plan.sheets.get(table.node.name)
         is_given = np.isin(origins_of(node.origins), [Origin.ASSESSED, Origin.IMPORTED]).reshape(node.rows.shape)
-        stated = (table.changed & is_given).any(axis=1) & (sheet.stated if sheet else True)
+        stated = np.asarray((table.changed & is_given).any(axis=1) & (sheet.stated if sheet else True))
         for found in rows_against_direction(sources.after, node.name) if stated.any() else ():
             if stated[found.row] or stated[found.other]:
                 yield ReversedRow(table=node.name, words=found.words)
