@@ -319,6 +319,23 @@ def test_a_bare_fraction_is_asked_about_once_and_remembered_on_any_device(fever,
 
 
 @pytest.mark.slow
+def test_a_bare_one_is_asked_about_unless_a_slider_or_a_larger_number_settles_it(fever):
+    request, phone = fever
+    answer_next(phone, "1", "20")
+    expect(phone.locator("#position")).to_have_text("2")
+    slider = phone.locator("[type=range]:visible").first
+    slider.fill("6")
+    expect(slider).to_have_attribute("aria-valuetext", "1%, or 1 in 100")
+    expect(phone.locator("output:visible").first).to_contain_text("Read as 1%")
+    answer_next(phone, "1", "0")
+    expect(phone.get_by_role("dialog")).to_contain_text("What do you mean by 1?")
+    button(phone, "I type probabilities").click()
+    expect(phone.locator("#position")).to_have_text("3")
+    expect(phone.locator("#save-state")).to_have_text("✓ Saved")
+    assert numbers(request) == {"cold": pytest.approx([0.79, 0.01]), "allergy": [0, 1]}
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(("reply", "scale"), [("I type probabilities", 1), ("I type how many of 100", 0.01)])
 def test_the_grid_asks_about_a_bare_fraction_once(fever, reply, scale):
     request, phone = fever
