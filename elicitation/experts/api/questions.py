@@ -167,7 +167,7 @@ def _shown(question: models.Question, words: Words) -> Question:
         text=words.sentence(asked),
         parts=words.parts(asked),
         edition=question.edition_id,
-        is_open=question.waits,
+        is_open=question.waits,  # type: ignore[attr-defined]
         answer=answer and GivenAnswer.of(answer, numbers=question.numbers, ranges=question.ranges),
         sent_back=getattr(answer, "sent_back", None),
     )

@@ -65,7 +65,7 @@ def _kind(offer: Offer) -> int:
 def read_replies(sent: QueryDict, words: Words, plan: Plan, steps: Sequence[Step]) -> tuple[Replies, list[str]]:
     """The replies that still apply to these steps, and sentences about those that were not used."""
     by_offer = {offer.id: step for step in steps for offer in step.offers}
-    choices = defaultdict(list)
+    choices: dict[str, list[str]] = defaultdict(list)
     for name, values in sent.lists():
         if name.startswith("choice-"):
             choices[name.split("-")[1]] += values

@@ -36,7 +36,7 @@ def decide(
     if followed and seen not in ("", followed.digest):
         raise Stale(f'That expert has since changed what they confirm about "{table}". Look at it again.')
 
-    return store_decisions(user, change, {key: followed and followed.chosen}, accept_losses)
+    return store_decisions(user, change, {key: followed.chosen if followed else None}, accept_losses)
 
 
 def store_decisions(
