@@ -2,6 +2,7 @@ from .library.changes import carry_answers as carry_answers
 from .library.changes import needless_arcs as needless_arcs
 from .library.changes import plan as plan
 from .library.changes import pool as pool
+from .library.constraints import arcs_instead as arcs_instead
 from .library.constraints import compare_methods as compare_methods
 from .library.constraints import compromise as compromise
 from .library.constraints import incident as incident

@@ -163,6 +163,8 @@ class Constraint(models.Model):
     stated = models.BinaryField(
         null=True, help_text="Like `entries`: the numbers as they were stated, if a compromise softened them."
     )
+    n = models.JSONField(null=True, help_text="For a study, the number of cases in each row.")
+    prior_n = models.FloatField(null=True, help_text="How many cases the source counts as, if the study says.")
     source = models.TextField(blank=True)
     digest = models.CharField(max_length=64)
 

@@ -47,6 +47,8 @@ def needless_arcs(network: Network) -> list[ArcWorth]:
             bits = float(rel_entr(family, reach * average).sum()) / log(2)
             saved = (reach.size - total.size) * (child.width - 1)
             change = float((abs(child.table - average) * (reach > 0)).max())
-            arcs.append(ArcWorth(parent, name, saved, bits if bits > NEGLIGIBLE_BITS else 0.0, change))
+            # An arc that is idle in the source may be there for the fit, to carry a constraint.
+            if np.ptp(child.table, axis).any() or not network.is_fitted(network[name]):
+                arcs.append(ArcWorth(parent, name, saved, bits if bits > NEGLIGIBLE_BITS else 0.0, change))
     arcs = [arc for arc in arcs if arc.numbers_saved]
     return sorted(arcs, key=lambda arc: (arc.i_divergence / arc.numbers_saved, -arc.numbers_saved))

@@ -4,11 +4,13 @@ import warnings
 from collections.abc import Sequence
 from typing import Any
 
+import integration.core.arcs
 import integration.core.conflicts.compromise
 import integration.core.fit
 import integration.core.incident
 import integration.core.reporting.report
 from bayeskeep.library.values import AnyNetwork, Json, as_network
+from integration.core.arcs import ArcOffer
 from integration.core.incident import Incident
 from integration.core.methods import METHODS, Nodes
 from integration.core.progress import Progress
@@ -23,7 +25,7 @@ def incident(network: AnyNetwork, constraints: Sequence[Json]) -> Incident:
 
     This is the INCIDENT algorithm of Sun and Peng. No change to the tables can meet such a constraint, so `integrate`
     adds a node for it. The result names those constraints in `inconsistent` and the others in `consistent`, and
-    lists the missing `dependencies`.
+    lists the missing `dependencies`. Those of a study that may be chance are listed apart, in `chance`.
 
     Examples
     --------
@@ -46,7 +48,7 @@ def integrate(
     ----------
     constraints
         Small tables of probabilities as JSON, which docs/integration.md describes. One with the name of an earlier
-        constraint replaces it.
+        constraint replaces it. One with a sample size `n` is a study, and is weighed against the network.
     method
         One of the methods in docs/methods-integration.md. The default changes tables where that disturbs the network
         little, and adds a node for each other constraint.
@@ -74,6 +76,9 @@ def integrate(
     >>> fitted = bk.integrate(bk.example(), [absence]).network
     >>> round(bk.query(fitted)["off_work"]["yes"], 4)
     0.3
+    >>> fitted = bk.integrate(bk.example(), [{**absence, "n": 10}]).network  # as many cases as the network counts as
+    >>> round(2 * bk.query(fitted)["off_work"]["yes"] - bk.query(bk.example())["off_work"]["yes"], 4)
+    0.3
     """
     network = as_network(network)
     result = integration.core.fit.integrate(network, read_constraints(network, constraints), method, progress)
@@ -85,8 +90,8 @@ def integrate(
 def report(result: Result) -> dict[str, Any]:
     """Describe a fit as JSON, with everything that the review page shows about it.
 
-    That includes the largest changes of entries, the reason for each added node, and each constraint's cells before
-    and after the fit.
+    That includes the largest changes of entries, the reason for each added node, each constraint's cells before
+    and after the fit, how the `studies` were weighed, and the `arcs` that could replace added nodes.
 
     Examples
     --------
@@ -97,6 +102,26 @@ def report(result: Result) -> dict[str, Any]:
     (True, False)
     """
     return integration.core.reporting.report.report(result)
+
+
+def arcs_instead(result: Result) -> list[ArcOffer]:
+    """Find the fewest new arcs with which the tables could hold a constraint for which a fit added a node.
+
+    Each offer has its `arcs`, its cost in `numbers` and in `i_divergence`, and the `operations` that add the arcs.
+    Those start from the old rows, so no expert is asked, and the fit does the rest.
+
+    Examples
+    --------
+    >>> import bayeskeep as bk
+    >>> survey = {"name": "Survey", "variables": ["season", "vaccinated"], "table": [0.22, 0.18, 0.18, 0.42]}
+    >>> result = bk.integrate(bk.example(), [survey])
+    >>> offer = bk.arcs_instead(result)[0]
+    >>> offer.arcs, offer.numbers
+    ([{'parent': 'season', 'child': 'vaccinated'}], 1)
+    >>> bk.plan(result.network, offer.operations).apply({}).observed
+    {}
+    """
+    return integration.core.arcs.arcs_instead(result)
 
 
 def compare_methods(network: AnyNetwork, constraints: Sequence[Json]) -> list[dict[str, Any]]:

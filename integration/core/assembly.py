@@ -50,7 +50,9 @@ def assemble(problem: Problem, fitted: Tables | Projection, reasons: Mapping[Ind
     )
     why = {constraint.name: reason for constraint, reason in reasons.items()}
     additions = [
-        AddedNode(node.name, {name: why[name] for name in _constraint_names(share)})
+        AddedNode(
+            node.name, {each: why[name] for name in _constraint_names(share) for each in problem.names_behind(name)}
+        )
         for node, share in zip(added, shared, strict=True)
     ]
     after = measure(network, problem.stated, projection.product)

@@ -4,9 +4,12 @@ E-IPFP is steps 4 and 5 of Sun and Peng's poster, with every constraint in R+. N
 within the limit that `addnode` sets, so their results say when they are past it.
 """
 
+from dataclasses import replace
+
 from groundwork.errors import Error
 from groundwork.wording import quoted
 from integration.core.addnode import LeastChange
+from integration.core.addnode_eipfp import addnode_eipfp
 from integration.core.assembly import assemble
 from integration.core.conditions import anchors, with_anchors
 from integration.core.incident import first_missing_dependencies
@@ -15,31 +18,42 @@ from integration.core.result import Result
 from integration.core.solvers.projection import SMOOTH_SWEEPS
 from integration.core.solvers.table_solver import THOROUGH, Shortfall, TableSolver
 from integration.core.solvers.tables import Tables
+from integration.core.studies.chance import Chance
 
 
 def eipfp(least: LeastChange) -> Result:
     """Meet the constraints by changing tables alone, or raise an `Error` that says why they cannot be."""
-    problem = least.problem
-    tables = Tables(problem.source, [], least.anchored(problem.constraints), problem.tracker)
+    problem, chance = least.problem, _chance(least)
+    tables = chance.tables([], problem.constraints)
     solver = TableSolver(tables, THOROUGH, problem.aim, least.bits)
     while not solver.has_settled():  # Step 5
         tables.project()  # Step 4.1
         tables.read_afresh()  # Step 4.2
     if shortfall := solver.finish():
         raise _refusal(problem, shortfall)
-    return least.compared(assemble(problem, solver.tables, {}))
+    return chance.judged(least.compared(assemble(problem, solver.tables, {})))
 
 
-def eipfp_smooth(problem: Problem) -> Result:
+def eipfp_smooth(problem: Problem, least: LeastChange | None) -> Result:
     """Fit the tables while the constraints give way a little at every projection, until the two agree."""
-    constraints = with_anchors(problem.constraints, anchors(problem.source, problem.constraints))
-    tables = Tables(problem.source, [], constraints, problem.tracker)
+    if (chance := least and _chance(least)) and chance.doubted:
+        tables = chance.tables([], problem.constraints)
+    else:
+        constraints = with_anchors(problem.constraints, anchors(problem.source, problem.constraints))
+        tables = Tables(problem.source, [], constraints, problem.tracker)
     for _ in range(SMOOTH_SWEEPS):
         tables.project(smooth=True)
         tables.read_afresh()
         if tables.residuals[-1] <= problem.aim:
             break
-    return assemble(problem, tables, {})
+    result = replace(assemble(problem, tables, {}), minimum=least.bits if least else None)
+    return chance.judged(result) if chance else result
+
+
+def _chance(least: LeastChange) -> Chance:
+    """What the default method puts down to chance is no reason to distort the tables either."""
+    pools = least.problem.pools
+    return Chance(least, pools.keys() & addnode_eipfp(least).chance if pools else set())
 
 
 def _refusal(problem: Problem, shortfall: Shortfall) -> Error:

@@ -22,7 +22,8 @@ from networks.core.network import Network
 
 def addnode_factorization(least: LeastChange) -> Result:
     problem, source = least.problem, least.problem.source
-    inconsistent = first_missing_dependencies(source, problem.constraints, problem.tracker)
+    exact = [constraint for constraint in problem.constraints if constraint.name not in problem.pools]
+    inconsistent = first_missing_dependencies(source, exact, problem.tracker)  # A sample has no exact independence.
     parts = [
         IndexedConstraint.of(source, factor) for whole in inconsistent for factor in _factors_of(source, whole.original)
     ]

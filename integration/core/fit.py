@@ -24,6 +24,7 @@ from integration.core.problem import Problem
 from integration.core.progress import Progress, Tracker
 from integration.core.result import Result, Stalled
 from integration.core.reuse import needs_fit, reused
+from integration.core.studies.weighing import weighed
 from networks.core.constraint import Constraint
 from networks.core.constraint_json import check_constrainable
 from networks.core.folding import fold
@@ -57,7 +58,7 @@ def fit(
     if not constraints:
         return Result(source)
     start, stated = prepared(source, constraints)
-    problem = Problem(start, chosen, stated, stated, Tracker(progress))
+    problem = weighed(Problem(start, chosen, stated, stated, Tracker(progress)))
     result = _smoothed(problem) if chosen.smooths else _met(problem)
     return replace(result, network=replace(result.network, constraints=constraints, method=method, fitted_from=source))
 
@@ -121,7 +122,7 @@ def _by_method(least: LeastChange) -> Result:
 def _smoothed(problem: Problem) -> Result:
     """Smoothing accepts constraints that conflict, and those have no minimum."""
     refuse_zeros(problem.source, problem.stated, problem.tracker)
-    minimum = None
+    least = None
     with suppress(Stalled):
-        minimum = addnode(problem).bits
-    return replace(eipfp_smooth(problem), minimum=minimum)
+        least = addnode(problem)
+    return eipfp_smooth(problem, least)

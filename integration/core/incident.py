@@ -1,11 +1,12 @@
 """INCIDENT (Sun and Peng): which constraints state a dependency that the network's arcs rule out?
 
 Such a constraint cannot be met by changing tables alone. The converse is false: a constraint may pass and still
-be more than the graph can hold, which shows only when it is fitted.
+be more than the graph can hold, which shows only when it is fitted. In a study, a dependency counts only if a G-test
+finds its counts too clear to be chance.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import combinations
 
@@ -13,6 +14,8 @@ import numpy as np
 
 from groundwork.wording import quoted
 from integration.core.progress import Progress, Tracker
+from integration.core.studies.pooling import pools
+from integration.core.studies.significance import is_significant, p_of_independence
 from networks.core.constraint import Constraint
 from networks.core.folding import fold
 from networks.core.indexed_constraint import TINY, TOLERANCE, IndexedConstraint
@@ -48,15 +51,23 @@ class Incident:
     """The names of the others: R-."""
     dependencies: list[Dependency]
     """The dependencies that the arcs rule out: DL."""
+    chance: list[Dependency] = field(default_factory=list)
+    """Those of studies that the arcs rule out too, but that may be chance. They put no study in R-."""
 
 
 @one_thread
 def incident(network: Network, constraints: Iterable[Constraint], progress: Progress | None = None) -> Incident:
     """Sort the constraints by whether the arcs of the network's source, where every fit starts, allow them."""
     graph, tracker = fold(network.source), Tracker(progress)
+    pooled = pools(graph, constraints := list(constraints))
+    totals = {name: replace(pool.total, name=name) for pool in pooled for name in pool.names}
     found = Incident([], [], [])  # Step 1
     for constraint in constraints:  # Step 2
-        missing = list(missing_dependencies(graph, constraint, tracker))
+        if constraint.is_study:
+            missing, unclear = study_dependencies(graph, totals[constraint.name], len(pooled), tracker)
+            found.chance.extend(unclear)
+        else:
+            missing = list(missing_dependencies(graph, constraint, tracker))
         (found.inconsistent if missing else found.consistent).append(constraint.name)  # Step 2.4
         found.dependencies.extend(missing)
     return found  # Step 3
@@ -79,6 +90,30 @@ def missing_dependencies(network: Network, constraint: Constraint, tracker: Trac
         tracker.tick("Looking for missing dependencies")
         if not stated.holds(a, b, given) and b not in connected(a, given):  # Steps 2.2 and 2.3
             yield Dependency(constraint.name, a, b, given)
+
+
+def study_dependencies(
+    network: Network, study: Constraint, studies: int, tracker: Tracker
+) -> tuple[list[Dependency], list[Dependency]]:
+    """The missing dependencies of one of this many studies: those that its counts show clearly, and the others."""
+    study = study.counted()
+    if not (missing := list(missing_dependencies(network, study, tracker))):
+        return [], []
+    # Where a test ignores a given node, rows must weigh what they do in the network, and not what the design chose.
+    # That leaves Kish's effective number of cases.
+    weighted, n = _as_joint(network, study)[0], study.counts.sum(axis=1)
+    reach = weighted.reshape(len(n), -1).sum(axis=1)
+    weighted = weighted / (reach[n > 0] ** 2 @ (1 / n[n > 0]) + TINY)
+    clear: list[Dependency] = []
+    unclear: list[Dependency] = []
+    for found in missing:
+        tracker.tick("Looking for missing dependencies")
+        axes = [study.axes.index(name) for name in (*found.given, found.a, found.b)]
+        counts = study.counts.reshape(weighted.shape) if set(range(len(study.given))) <= set(axes) else weighted
+        counts = np.einsum(counts, range(counts.ndim), axes)
+        p = p_of_independence(counts.reshape(-1, *counts.shape[-2:]))
+        (clear if is_significant(p, studies * len(missing)) else unclear).append(found)
+    return clear, unclear
 
 
 class Independences:

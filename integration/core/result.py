@@ -76,6 +76,8 @@ class Result:
     """The new network's marginal over each constraint's scope."""
     minimum: float | None = 0.0
     """The I-divergence of `addnode`, or None if the constraints cannot be met, which only smoothing accepts."""
+    chance: Sequence[str] = ()
+    """The studies whose pooled tables are met only in part, because the rest may be chance."""
 
     @property
     def limit(self) -> float | None:

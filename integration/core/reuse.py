@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from integration.core.solvers.product import ancestors_of
+from integration.core.studies.pooling import prior_n_of
 from networks.core.constraint import Constraint
-from networks.core.indexed_constraint import indexed
+from networks.core.indexed_constraint import IndexedConstraint, indexed
 from networks.core.network import Network
 
 
@@ -48,8 +49,12 @@ def _inputs(source: Network, constraints: Sequence[Constraint]) -> tuple[list, l
     def keys(names: Sequence[str]) -> list[str]:
         return [source[name].key for name in names]
 
+    def numbers(each: IndexedConstraint) -> tuple:
+        size = each.original.n is not None and (each.original.n.tobytes(), prior_n_of(source, each.original))
+        return each.cell_of.tobytes(), each.wanted.tobytes(), size
+
     found = indexed(source, constraints)
     return (
-        [(t.name, keys(t.original.given), keys(t.scope), t.cell_of.tobytes(), t.wanted.tobytes()) for t in found],
+        [(t.name, keys(t.original.given), keys(t.scope), numbers(t)) for t in found],
         [(n.key, n.kind, keys(n.parents), n.table_digest) for n in ancestors_of(source, [t.scope for t in found])],
     )

@@ -1,5 +1,7 @@
 """Accepts a compromise: replaces conflicting constraints with the softened ones that a check has offered."""
 
+from dataclasses import replace
+
 from accounts.models import User
 from groundwork.errors import Stale
 from groundwork.shapes import Json
@@ -25,7 +27,7 @@ def accept_compromise(user: User, network: Network, check: Job) -> list[Json]:
     fitting = {found.id: found.constraint for found in entered if found.constraint}
     stated = {found.name: found for found in with_restated(value.constraints, list(fitting.values()))}
     softened = [
-        stated[found.name].softened(found.table)
+        replace(stated[found.name].softened(found.table), n=found.n)
         for found in read_constraints(value, offered["constraints"])
         if found.name in names
     ]

@@ -112,7 +112,7 @@ def carry_entered(base: Version, version: Version, lineage: Lineage) -> None:
             old = constraint_of(entered.constraint, before)
             if (new := carried_constraint(old, before, after, lineage)) is not old:
                 row = constraint_row(base.network, after, new)
-                fields = {name: getattr(row, name) for name in ("groups", "entries", "stated", "digest")}
+                fields = {name: getattr(row, name) for name in ("groups", "entries", "stated", "n", "digest")}
                 models.Constraint.objects.filter(pk=entered.constraint_id).update(**fields)
                 _rows(base.network).filter(pk=entered.pk).update(last_json=_named(after, new))
 

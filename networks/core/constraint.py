@@ -1,7 +1,8 @@
 """A constraint: a small table of probabilities, R(variables | given), that the fitted network must meet."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import combinations
 from math import prod
 from typing import Self
 
@@ -30,6 +31,19 @@ class Constraint:
     """Where the numbers were published or measured."""
     stated: Array | None = field(default=None, repr=False)
     """If a compromise softened `table`, the numbers that were stated at first. They are shown, and never fitted."""
+    n: Array | None = field(default=None, repr=False)
+    """For a study, the number of cases in each row, with an axis for each node of `given`. Otherwise it is exact."""
+    prior_n: float | None = None
+    """How many cases the source counts as against this study, if not the default."""
+
+    @property
+    def is_study(self) -> bool:
+        return self.n is not None
+
+    @property
+    def counts(self) -> Array:
+        """The cases of a study in each cell, shaped like `rows`."""
+        return np.nan_to_num(self.rows) * np.reshape(np.asarray(self.n), (-1, 1))
 
     @property
     def axes(self) -> tuple[str, ...]:
@@ -55,6 +69,28 @@ class Constraint:
         positions = np.unravel_index(index, self.table.shape)
         return {name: " or ".join(groups[i]) for name, groups, i in zip(self.axes, self.groups, positions, strict=True)}
 
+    def as_exact(self) -> Self:
+        return replace(self, n=None, prior_n=None)
+
+    def with_counts(self, counts: Array) -> Self:
+        """The study of these cells with these cases, in the order of the table. A row without any is left free."""
+        rows = np.nan_to_num(counts).reshape(self.rows.shape)
+        n = rows.sum(axis=1, keepdims=True)
+        table = (rows / np.where(n > 0, n, np.nan)).reshape(self.table.shape)
+        return replace(self, table=table, n=n.round(9).reshape(table.shape[: len(self.given)]))
+
+    def counted(self) -> Self:
+        """The study with only its rows that have cases."""
+        return self.with_counts(self.counts)
+
+    def with_fixed_totals(self, names: Collection[str]) -> Self:
+        """A joint study as one that is given these nodes, because its design fixed how many cases each has."""
+        order = sorted(range(len(self.axes)), key=lambda axis: self.axes[axis] not in names)
+        axes, counts = tuple(self.axes[axis] for axis in order), self.counts.reshape(self.table.shape).transpose(order)
+        groups = tuple(self.groups[axis] for axis in order)
+        turned = replace(self, given=axes[: len(names)], variables=axes[len(names) :], groups=groups, table=counts)
+        return turned.with_counts(counts)
+
     def softened(self, table: Array) -> Self:
         """The constraint with the numbers of a compromise. It keeps those that were stated first."""
         return replace(self, table=table, stated=self.table if self.stated is None else self.stated)
@@ -63,4 +99,13 @@ class Constraint:
         """The constraint with other `groups` on one axis. `rearrange` turns an old table into one over those."""
         table, stated = rearrange(self.table), None if self.stated is None else rearrange(self.stated)
         table.flags.writeable = False
-        return replace(self, groups=(*self.groups[:axis], groups, *self.groups[axis + 1 :]), table=table, stated=stated)
+        n = rearrange(self.n) if self.n is not None and axis < len(self.given) else self.n
+        all_groups = (*self.groups[:axis], groups, *self.groups[axis + 1 :])
+        return replace(self, groups=all_groups, table=table, stated=stated, n=n)
+
+
+def designs_of(names: Sequence[str]) -> list[tuple[str, ...]]:
+    """The sets of nodes whose totals a study of these might have fixed: none, any one, or all but one."""
+    if len(names) == 1:
+        return []
+    return [(), *zip(names), *(combinations(names, len(names) - 1) if len(names) > 2 else ())]

@@ -1,11 +1,12 @@
 """Reads constraints from JSON and writes them to it. Every constraint from outside is checked here."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from math import prod
 from typing import Annotated, Any
 
 import numpy as np
-from pydantic import Field
+from pydantic import Discriminator, Field, Tag
 
 from groundwork import limits
 from groundwork.errors import Error, TooLarge
@@ -15,6 +16,15 @@ from networks.core.constraint import Constraint, Groups
 from networks.core.network import Network
 from networks.core.node import Array, Kind, Node
 from networks.core.validation import EXACT, ROUNDING, repeated
+
+FEWEST_PRIOR_CASES, MOST_CASES = 0.001, 1e12
+Cases = Annotated[Number, Field(ge=0, le=MOST_CASES)]
+# The tags make a fault in a list be told of the list, and not of the single number that it fails to be.
+SampleSize = Annotated[
+    Annotated[Cases, Tag("float")] | Annotated[list[Cases | None], Tag("list[]")],
+    Discriminator(lambda n: "list[]" if isinstance(n, list | tuple) else "float"),
+]
+PriorCases = Annotated[Number, Field(ge=FEWEST_PRIOR_CASES, le=MOST_CASES)]
 
 
 class ConstraintShape(Shape):
@@ -28,6 +38,10 @@ class ConstraintShape(Shape):
     source: Text = ""
     stated: list[Number | None] | None = None
     """Like `table`: the numbers that were stated at first, if a compromise softened them."""
+    n: SampleSize | None = None
+    """Makes it a study: its number of cases, or with `given` a list with one for each row."""
+    prior_n: PriorCases | None = None
+    """How many cases the source counts as against the study."""
 
 
 def read_constraints(network: Network, data: object) -> tuple[Constraint, ...]:
@@ -64,6 +78,12 @@ def write_constraints(
             table=flat(constraint.table),
             source=constraint.source,
             stated=None if constraint.stated is None else flat(constraint.stated),
+            n=None
+            if constraint.n is None
+            else constraint.n.ravel().tolist()
+            if constraint.given
+            else constraint.n.item(),
+            prior_n=constraint.prior_n,
         ).model_dump(exclude_defaults=True)
         for constraint in constraints
     ]
@@ -104,7 +124,24 @@ def _constraint(network: Network, shape: ConstraintShape) -> Constraint:
     constraint = Constraint(shape.name, tuple(shape.variables), tuple(shape.given), groups, table, shape.source, stated)
     _normalise(constraint)
     table.flags.writeable = False
-    return constraint
+    if shape.n is None and shape.prior_n is not None:
+        raise Error('It has "prior_n", which only a study has. Give its number of cases as "n" too.')
+    return constraint if shape.n is None else replace(constraint, n=_cases(constraint, shape.n), prior_n=shape.prior_n)
+
+
+def _cases(constraint: Constraint, n: float | list[float | None]) -> Array:
+    """The number of cases in each row of a study. A row that is left free has none."""
+    is_free = np.isnan(constraint.rows[:, 0])
+    if constraint.given and not (isinstance(n, list) and len(n) == len(is_free)):
+        raise Error(f'Its "n" should be a list with the number of cases in each of its {len(is_free):,} rows.')
+    if not constraint.given and isinstance(n, list):
+        raise Error('Its "n" should be one number, since nothing is given.')
+    cases = np.where(is_free, 0, np.array(n, dtype=float))
+    if np.isnan(cases).any():
+        raise Error(f'Its "n" has no number for row {np.isnan(cases).argmax() + 1}, which its table states.')
+    if not cases.any():
+        raise Error('Its "n" says that it has no cases. Leave "n" out if the table is exact.')
+    return cases.reshape(constraint.table.shape[: len(constraint.given)])
 
 
 def check_constrainable(network: Network, names: Iterable[str]) -> None:

@@ -2,6 +2,9 @@
 
 from typing import TypedDict
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from groundwork.errors import Error
 from networks.core.constraint import Constraint
 from networks.core.network import Network
@@ -25,7 +28,14 @@ def keys_of(network: Network, constraint: Constraint) -> Keys:
 
 
 def from_keys(
-    network: Network, keys: Keys, table: Array, name: str = "", source: str = "", stated: Array | None = None
+    network: Network,
+    keys: Keys,
+    table: Array,
+    name: str = "",
+    source: str = "",
+    stated: Array | None = None,
+    n: ArrayLike | None = None,
+    prior_n: float | None = None,
 ) -> Constraint:
     """The constraint in the names that `network` has for these keys. The tables may be flat."""
     try:
@@ -38,4 +48,5 @@ def from_keys(
         raise Error("The network no longer has one of the table’s nodes or outcomes.") from None
     names, given, shape = tuple(node.name for node in nodes), len(keys["given"]), list(map(len, groups))
     stated = None if stated is None else stated.reshape(shape)
-    return Constraint(name, names[given:], names[:given], groups, table.reshape(shape), source, stated)
+    cases = None if n is None else np.asarray(n, dtype=float).reshape(shape[:given])
+    return Constraint(name, names[given:], names[:given], groups, table.reshape(shape), source, stated, cases, prior_n)

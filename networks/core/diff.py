@@ -235,4 +235,5 @@ def _content(network: Network, constraint: Constraint) -> object:
         (node.key, [{node.key_of(outcome) for outcome in group} for group in axis])
         for node, axis in zip(nodes, constraint.groups, strict=True)
     ]
-    return groups, len(constraint.given), constraint.table.tobytes(), constraint.source
+    size = constraint.n is not None and (constraint.n.tobytes(), constraint.prior_n)
+    return groups, len(constraint.given), constraint.table.tobytes(), constraint.source, size

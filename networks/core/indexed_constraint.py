@@ -95,6 +95,10 @@ class IndexedConstraint:
         row_of = self.entry_of // self.wanted.shape[1]
         return replace(self, wanted=normalised(totals(row_of, marginal)[None]), cell_of=row_of, is_plain=False)
 
+    def waived(self) -> Self:
+        """A constraint over the same nodes that every distribution meets."""
+        return replace(self, wanted=np.ones((1, 1)), cell_of=np.zeros_like(self.cell_of), is_plain=False)
+
     def members(self) -> Array:
         """Shape (cells, combinations of outcomes): 1 where the combination lies in the cell."""
         return (np.arange(self.wanted.size)[:, None] == self.cell_of).astype(float)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, StrictBool
 
 from elicitation.core.open_tables import Cause, TableChange
 from elicitation.core.operations.base import (
@@ -26,6 +26,7 @@ from elicitation.core.working_copy import WorkingCopy
 from groundwork.errors import Error
 from groundwork.shapes import Name, Number
 from groundwork.wording import counted, listed, quoted
+from integration.core.arcs import with_copied_rows
 from networks.core.node import Kind, Node
 from networks.core.scales import amount, meanings, numbers_for, require_scale, split_interval
 
@@ -142,19 +143,27 @@ class AddArc(ArcOperation):
 
     op: Literal["add_arc"]
     weight: Annotated[Number | None, Field(description="The parent's weight, where the child is a sum.")] = None
+    copy_rows: Annotated[
+        StrictBool, Field(description="Repeat the child's old rows for every outcome of the parent, and ask nobody.")
+    ] = False
 
     def __str__(self) -> str:
-        return f"Add {self.arc}"
+        return f"Add {self.arc}{', starting from the old rows' if self.copy_rows else ''}"
 
     def apply(self, draft: WorkingCopy) -> None:
         parent, child = draft.network[self.parent], draft.network[self.child]
         if self.parent in child.parents:
             raise Error("That arc is already there.")
-        change = TableChange(Cause.NEW_PARENT, draft.operation, parent.key)
-        draft.change([_with_parent(child, parent, self.weight)], {child.name: change})
+        grown = _with_parent(child, parent, self.weight)
+        if self.copy_rows:
+            draft.require_assessed([draft.with_table(self.child).name])
+            draft.checked([grown])
+            draft.put(with_copied_rows(child, parent))
+        else:
+            draft.change([grown], {child.name: TableChange(Cause.NEW_PARENT, draft.operation, parent.key)})
 
     def claims(self, draft: WorkingCopy) -> Iterable[Claim]:
-        return [ClaimedRows(draft.network[self.child].key)]
+        return [] if self.copy_rows else [ClaimedRows(draft.network[self.child].key)]
 
 
 def _with_parent(child: Node, parent: Node, weight: float | None) -> Node:

@@ -2,6 +2,7 @@
 
 Before each projection a constraint gives way by a hundredth towards the distribution, as in E-IPFP-SMOOTH but with
 added nodes. The softened tables are read off the distribution that this ends with, so they agree exactly.
+A study can conflict only with a zero of the source, and gives way by losing its cases in those cells.
 """
 
 from collections.abc import Iterable, Sequence
@@ -14,6 +15,7 @@ from groundwork.errors import Conflict
 from integration.core.fit import check, prepared
 from integration.core.progress import Progress, Tracker
 from integration.core.reporting.cells import cells
+from integration.core.result import measure
 from integration.core.solvers.product import product_of
 from integration.core.solvers.projection import SMOOTH_SWEEPS, Projection
 from networks.core.constraint import Constraint
@@ -55,22 +57,36 @@ def compromise(source: Network, constraints: Iterable[Constraint], progress: Pro
     """Soften the constraints that conflict until all can be met. The others stay as they are stated."""
     stated = list(constraints)
     start, indexed = prepared(source.source, stated)
+    exact = [constraint for constraint in indexed if not constraint.original.is_study]
+    trimmed = _without_impossible_cases(start, [constraint for constraint in indexed if constraint not in exact])
     softened: dict[str, Constraint | None] = {}
     only_rounding = True
     while True:
-        offered = [new for old in stated if (new := softened.get(old.name, old))]
+        changed = trimmed | softened
+        offered = [new for old in stated if (new := changed.get(old.name, old))]
         try:
             check(source, offered, progress)
         except Conflict as conflict:
-            if len(softened) == len(stated):
+            if len(softened) == len(exact):
                 raise
             only_rounding &= conflict.detail["kind"] == "rounding"
-            names = {*softened, *conflict.constraints}
-            soft = [constraint for constraint in indexed if constraint.name in names or len(names) == len(softened)]
+            names = {*softened, *conflict.constraints} & {constraint.name for constraint in exact}
+            soft = [constraint for constraint in exact if constraint.name in names or len(names) == len(softened)]
             softened = _soften(start, soft, only_rounding, Tracker(progress))
         else:
-            changes = [Softening(old, softened[old.name]) for old in stated if old.name in softened]
+            changes = [Softening(old, changed[old.name]) for old in stated if old.name in changed]
             return Compromise(source.source, offered, changes)
+
+
+def _without_impossible_cases(network: Network, studies: Sequence[IndexedConstraint]) -> dict[str, Constraint | None]:
+    """Those of the studies that have cases which the network rules out, without these."""
+    trimmed = {}
+    for indexed, marginal in zip(studies, measure(network, studies), strict=True):
+        study, is_possible = indexed.original, indexed.table(marginal) > 0
+        if study.counts[~is_possible].any():
+            left = study.softened(study.table).with_counts(study.counts * is_possible)
+            trimmed[study.name] = left if left.counts.any() else None
+    return trimmed
 
 
 def _soften(

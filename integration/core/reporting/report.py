@@ -12,11 +12,13 @@ from typing import Any
 import numpy as np
 
 from groundwork.errors import Error
+from integration.core.arcs import arcs_instead
 from integration.core.fit import fit
-from integration.core.incident import Incident, incident
+from integration.core.incident import Dependency, Incident, incident
 from integration.core.methods import METHODS
 from integration.core.progress import Progress
 from integration.core.reporting.cells import before_and_after
+from integration.core.reporting.studies import weighings
 from integration.core.result import Result
 from networks.core.constraint import Constraint
 from networks.core.folding import fold
@@ -33,13 +35,17 @@ DEPENDENCIES_SHOWN = 50
 def report(result: Result, progress: Progress | None = None) -> dict[str, Any]:
     """All that review shows of a fit."""
     network = result.network
+    found, exact = (
+        incident(network, network.constraints, progress),
+        {c.name for c in network.constraints if not c.is_study},
+    )
     marginals = sorted(zip(result.constraints, result.before, result.after, strict=True), key=lambda each: each[0].name)
     return {
         **_scores(result),
         "warning": result.warning,
         "above_minimum": None if result.minimum is None else result.i_divergence - result.minimum,
         "largest_changes": largest_changes(network),
-        "incident": findings(incident(network, network.constraints, progress)),
+        "incident": findings(found),
         "added_nodes": [
             {"name": added.name, "parents": list(network[added.name].parents), "reasons": dict(added.reasons)}
             for added in result.additions
@@ -47,8 +53,14 @@ def report(result: Result, progress: Progress | None = None) -> dict[str, Any]:
         "changed_tables": sorted(node.name for node in network.source if network.nodes.get(node.name) is not node),
         "notes": list(result.notes),
         "history": [iteration._asdict() for iteration in result.history],
-        "constraints": [before_and_after(network, *each) for each in marginals],
+        "constraints": [before_and_after(network, *each) for each in marginals if each[0].name in exact],
+        **advice(result, found, progress),
     }
+
+
+def advice(result: Result, found: Incident, progress: Progress | None = None) -> dict[str, Any]:
+    """What both the check and review show of a fit: how studies were weighed, and arcs that could replace nodes."""
+    return {"studies": weighings(result, found), "arcs": list(map(asdict, arcs_instead(result, progress)))}
 
 
 def findings(found: Incident) -> dict[str, Any]:
@@ -56,12 +68,17 @@ def findings(found: Incident) -> dict[str, Any]:
         "consistent": found.consistent,
         "inconsistent": found.inconsistent,
         "dependency_count": len(found.dependencies),
-        "dependencies": [
-            asdict(dependency) | {"given": list(dependency.given), "sentence": dependency.sentence}
-            for _, some in groupby(found.dependencies, key=lambda dependency: dependency.constraint)
-            for dependency in islice(some, DEPENDENCIES_SHOWN)
-        ],
+        "dependencies": _listed(found.dependencies),
+        "chance": _listed(found.chance),
     }
+
+
+def _listed(dependencies: Iterable[Dependency]) -> list[dict[str, Any]]:
+    return [
+        asdict(dependency) | {"given": list(dependency.given), "sentence": dependency.sentence}
+        for _, some in groupby(dependencies, key=lambda dependency: dependency.constraint)
+        for dependency in islice(some, DEPENDENCIES_SHOWN)
+    ]
 
 
 def largest_changes(network: Network) -> list[dict[str, Any]]:

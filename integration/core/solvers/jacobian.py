@@ -41,10 +41,16 @@ class Jacobian:
             return False
         return self.is_cheap or sum(batch.together.shape[1] * batch.tree.entries for batch in self._batches) <= work
 
-    def linearise(self, masses: Sequence[Array]) -> Array:
-        """Given the cells' probabilities, the matrix that says how `step` moves each cell within its row."""
+    def linearise(self, masses: Sequence[Array], stiffness: Array | None = None) -> Array:
+        """Given the cells' probabilities, the matrix that says how `step` moves each cell within its row.
+
+        `stiffness` multiplies the metric, with a factor for each unknown.
+        """
         for batch in self._batches:
             batch.fill()
+            if stiffness is not None:
+                batch.scale *= (factors := np.sqrt(stiffness[batch.unknowns]))
+                batch.together /= factors[:, None]
         products = np.empty((self.cells, self.cells))
         for batch in self._batches:
             products[batch.cells, batch.cells] = batch.together.T @ batch.together

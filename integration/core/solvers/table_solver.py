@@ -84,13 +84,16 @@ class TableSolver:
         return None if bits < self.limit else Shortfall(costliest, bits)
 
     def _hold_rows(self) -> None:
-        """Anchor the rows of conditional constraints where they are, or descent would make the costly ones rare."""
+        """Anchor the rows of conditional constraints where they are, or descent would make the costly ones rare.
+
+        All the cells of a waived constraint are held in the same way, or descent would undo what was done for it.
+        """
         tables, count = self.tables, self.tables.node_count
         constraints = tables.projection.constraints
         anchors = {
             constraint: constraint.row_totals(tables.product.marginal(i))
             for i, constraint in enumerate(constraints)
-            if not constraint.is_joint
+            if not constraint.is_joint or constraint.wanted.size == 1
         }
         if anchors:
             in_nodes, in_tables = with_anchors(constraints[:count], anchors), with_anchors(constraints[count:], anchors)

@@ -99,9 +99,13 @@ class Tables:
         parts = zip(self.nodes, self.tables.slices, strict=True)
         return {node.name: entries[part].reshape(node.table.shape) for node, part in parts}
 
+    def probabilities(self) -> Array:
+        """The probability of each unknown's event, as things stand."""
+        return self._probabilities(self.product.contraction, self.entries)
+
     def bits(self) -> float:
         """The I-divergence from the source."""
-        expected = self._probabilities(self.product.contraction, self.entries) @ self._log_ratios()
+        expected = self.probabilities() @ self._log_ratios()
         return float(expected - self.product.log_total()) / log(2)
 
     def gradient(self) -> Array:

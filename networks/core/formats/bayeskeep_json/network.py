@@ -232,6 +232,9 @@ def _with_constraints(fitted: Network, file: NetworkShape) -> tuple[Network, lis
     source, notes = _read_nodes(file.source, unfitted)
     fitted = replace(fitted, fitted_from=source, constraints=read_constraints(source, file.constraints))
     _check_met(fitted)
+    if (studies := [c.name for c in fitted.constraints if c.is_study]) and not file.source.nodes and not file.observed:
+        message = f"No table shows a fit to {quoted(studies)}. If none was made, take the study out and integrate it."
+        notes.append(Note(Topic.INTERPRETED, message))
     return fitted, notes
 
 
@@ -250,7 +253,8 @@ def _check_met(network: Network) -> None:
     if network.method == "eipfp-smooth":  # a compromise, which promises to meet none of them exactly
         return
     for constraint in network.constraints:
-        if not (off := residual(network, constraint)) <= TOLERANCE:
+        # A study is weighed, and so is not met as it is stated.
+        if not constraint.is_study and not (off := residual(network, constraint)) <= TOLERANCE:
             raise Error(
                 f'The "nodes" miss the constraint "{constraint.name}" by {off:.3g}, so one of them has been edited. '
                 "Take the constraint out of the file, and integrate it after importing."

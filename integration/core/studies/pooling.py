@@ -1,0 +1,78 @@
+"""Weigh a study against the source: its table becomes (prior_n P + counts) / (prior_n + n), row by row.
+
+Studies of the same cells add their counts, and the source is counted once. Its share keeps every possible cell above
+zero, however the counts fell.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from propcache import cached_property
+
+from networks.core.constraint import Constraint
+from networks.core.indexed_constraint import normalised
+from networks.core.network import Network
+from networks.core.node import Array
+
+PRIOR_N = 10.0
+
+
+def prior_n_of(source: Network, study: Constraint) -> float:
+    """How many cases the source counts as against this study. This is the one place that knows the default."""
+    return PRIOR_N if study.prior_n is None else study.prior_n
+
+
+@dataclass(frozen=True, eq=False)
+class Pool:
+    """The studies of the same cells, in the order of their names. The pool goes by the name of the first."""
+
+    studies: tuple[Constraint, ...]
+    """All laid out like the first."""
+    prior_n: float
+
+    @property
+    def names(self) -> list[str]:
+        return [study.name for study in self.studies]
+
+    @cached_property
+    def total(self) -> Constraint:
+        """One study with the counts of all. It leaves a row free only if all do."""
+        counts = np.sum([study.counts for study in self.studies], axis=0)
+        is_free = np.all([np.isnan(study.rows) for study in self.studies], axis=0)
+        first = self.studies[0]
+        rows = np.where(is_free, np.nan, normalised(counts))
+        n = counts.sum(axis=1).reshape(first.table.shape[: len(first.given)])
+        return replace(first, table=rows.reshape(first.table.shape), n=n, prior_n=self.prior_n, stated=None)
+
+    def pooled(self, masses: Array) -> Constraint:
+        """The exact constraint that the counts come to, where the source gives the cells these probabilities."""
+        total = self.total
+        rows = normalised(self.prior_n * normalised(masses) + total.counts * (masses > 0))
+        is_free = np.isnan(total.rows) | ~masses.any(axis=1, keepdims=True)
+        return replace(total.as_exact(), table=np.where(is_free, np.nan, rows).reshape(total.table.shape))
+
+
+def pools(source: Network, constraints: Iterable[Constraint]) -> list[Pool]:
+    """The studies among the constraints, gathered by their cells, in whatever order each lists its nodes."""
+    gathered: dict[frozenset, list[Constraint]] = {}
+    for study in sorted((found for found in constraints if found.is_study), key=lambda found: found.name):
+        axes = zip(study.axes, study.groups, strict=True)
+        cells = frozenset((name, name in study.given, frozenset(map(frozenset, groups))) for name, groups in axes)
+        gathered.setdefault(cells, []).append(study)
+    return [
+        Pool(tuple(_laid_out_like(study, same[0]) for study in same), max(prior_n_of(source, study) for study in same))
+        for same in gathered.values()
+    ]
+
+
+def _laid_out_like(study: Constraint, model: Constraint) -> Constraint:
+    axes = [study.axes.index(name) for name in model.axes]
+    positions = [
+        [list(map(set, study.groups[axis])).index(set(group)) for group in groups]
+        for axis, groups in zip(axes, model.groups, strict=True)
+    ]
+    table = study.table.transpose(axes)[np.ix_(*positions)]
+    given = len(model.given)
+    n = np.asarray(np.asarray(study.n).transpose(axes[:given])[np.ix_(*positions[:given])])
+    return replace(study, variables=model.variables, given=model.given, groups=model.groups, table=table, n=n)
