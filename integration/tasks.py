@@ -16,15 +16,16 @@ from groundwork.errors import Conflict, Error
 from integration.core.conflicts.compromise import compromise
 from integration.core.fit import check, fit, with_restated
 from integration.core.incident import incident
-from integration.core.methods import METHODS, method_named
+from integration.core.methods import METHODS, Nodes, method_named
 from integration.core.progress import Progress as Fitting
-from integration.core.reporting.report import compare, findings, report
+from integration.core.reporting.report import advice, compare, findings, report
 from integration.services.sheets import reading_kind
 from jobs.kinds import Done, Kind, Progress, Save, register
 from jobs.models import Job
 from jobs.services import submit
 from networks.core.constraint import Constraint
 from networks.core.constraint_json import read_constraints
+from networks.core.network import DEFAULT_METHOD
 from networks.core.network import Network as NetworkValue
 from networks.models import Network, Role, Version
 from networks.services.access import require
@@ -81,18 +82,25 @@ def _kind(name: str, title: str, work: Work, label: str = "") -> Kind:
     def run(job: Job, progress: Progress) -> Save:
         value = _network_of(job)
         options = {key: option for key, option in job.arguments.items() if key not in ("version", "constraints")}
-        result = work(value.source, _together(value, job.arguments["constraints"]), progress, **options)
+        result = work(value, _together(value, job.arguments["constraints"]), progress, **options)
         link = reverse("integration:constraints", args=[job.network]) if label else ""
         return lambda: Done(result, link, label)
 
     return register(Kind(name, title, run, for_its_starter))
 
 
-def _check(source: NetworkValue, constraints: list[Constraint], job_progress: Progress) -> dict[str, Any]:
-    progress = fit_progress(job_progress)
-    found = findings(incident(source, constraints, progress)) | {"conflict": None, "compromise": None}
+def _check(value: NetworkValue, constraints: list[Constraint], job_progress: Progress) -> dict[str, Any]:
+    """Where there are studies to weigh or nodes to replace by arcs, this fits by a method that changes tables."""
+    source, progress = value.source, fit_progress(job_progress)
+    method = value.method if value.method in METHODS and METHODS[value.method].nodes is Nodes.NEEDED else DEFAULT_METHOD
+    sorted_out = incident(source, constraints, progress)
+    found = findings(sorted_out)
+    found.update(conflict=None, compromise=None, studies=[], arcs=[], method=method)
     try:
-        check(source, constraints, progress)
+        if sorted_out.inconsistent or value.observed or any(constraint.is_study for constraint in constraints):
+            found |= advice(fit(source, constraints, method, progress), sorted_out, progress)
+        else:
+            check(source, constraints, progress)
     except Conflict as conflict:
         found["conflict"] = {"message": str(conflict), "constraints": conflict.constraints, **conflict.detail}
         with suppress(Conflict):  # Nothing can be saved of them, and the conflict says why.
@@ -100,18 +108,18 @@ def _check(source: NetworkValue, constraints: list[Constraint], job_progress: Pr
     return found
 
 
-def _compare(source: NetworkValue, constraints: list[Constraint], progress: Progress) -> list[dict[str, Any]]:
+def _compare(value: NetworkValue, constraints: list[Constraint], progress: Progress) -> list[dict[str, Any]]:
     """Run every method. Each stage begins with its method's title, which tells how full the job's bar is."""
 
     def tell(stage: str, iteration: int, residual: float) -> None:
         done = next(n for n, method in enumerate(METHODS.values()) if stage.startswith(f"{method.title},"))
         fit_progress(progress, done / len(METHODS))(stage, iteration, residual)
 
-    return compare(source, constraints, tell)
+    return compare(value.source, constraints, tell)
 
 
-def _fit(source: NetworkValue, constraints: list[Constraint], progress: Progress, method: str) -> dict[str, Any]:
-    return report(fit(source, constraints, method, fit_progress(progress)), fit_progress(progress))
+def _fit(value: NetworkValue, constraints: list[Constraint], progress: Progress, method: str) -> dict[str, Any]:
+    return report(fit(value.source, constraints, method, fit_progress(progress)), fit_progress(progress))
 
 
 CHECK = _kind("check", "Checking the constraints", _check, "What the check found")

@@ -10,6 +10,7 @@ import bayeskeep as bk
 from groundwork.errors import Error
 from groundwork.wording import counted, quoted
 from integration.core.methods import METHODS
+from integration.core.reporting.studies import weighings
 from networks.core.formats import format_named
 from networks.core.formats.bayeskeep_json.network import parse_json
 from networks.core.formats.text import text_of
@@ -41,19 +42,31 @@ def convert(source: Path, target: Path, unfolded: bool, encoding: str | None) ->
 @click.argument("constraint_files", metavar="CONSTRAINTS...", type=FILE, nargs=-1, required=True)
 @click.option("--output", "-o", type=FILE, required=True, help="Where to write the fitted network.")
 @click.option("--method", type=click.Choice(list(METHODS)), default=DEFAULT_METHOD, show_default=True)
+@click.option("--given", multiple=True, help="A node that a spreadsheet is conditional on, or whose totals were fixed.")
+@click.option("--exact", is_flag=True, help="Treat a spreadsheet's counts as exact, and not as a study.")
+@click.option("--prior-n", type=float, help="How many cases the network counts as against a spreadsheet's study.")
 @unfolded_option
 @encoding_option
 def integrate(
-    network_file: Path, constraint_files: tuple[Path], output: Path, method: str, unfolded: bool, encoding: str | None
+    network_file: Path,
+    constraint_files: tuple[Path],
+    output: Path,
+    method: str,
+    unfolded: bool,
+    encoding: str | None,
+    **sheets: Any,
 ) -> None:
     """Fit a network to constraints.
 
     Each file of CONSTRAINTS is JSON, with one constraint or a list of them, or a spreadsheet of one table.
+    Counts in a spreadsheet, and JSON with "n", are a study, which is weighed against the network.
     """
     # A wrong name should be refused before the fit, and not after it.
     format_named(output.name)
     network = _read(network_file, encoding)
-    constraints = [constraint for path in constraint_files for constraint in _constraints(path, network, encoding)]
+    constraints = [
+        constraint for path in constraint_files for constraint in _constraints(path, network, encoding, **sheets)
+    ]
     with tqdm(desc="Fitting", unit=" iterations") as bar:
 
         def show(stage: str, iteration: int, residual: float) -> None:
@@ -64,7 +77,8 @@ def integrate(
         result = bk.integrate(network, constraints, method, show)
         show("Fitted", result.iterations, result.residual)
     bk.write(result.network, output, unfolded)
-    for note in result.notes:
+    studies = weighings(result, result.incident) if any(c.is_study for c in result.network.constraints) else []
+    for note in [*result.notes, *(remark["sentence"] for study in studies for remark in study["remarks"])]:
         click.echo(note)
     if result.added_nodes:
         click.echo(f"Added {counted(len(result.added_nodes), 'node')}: {quoted(result.added_nodes)}.")
@@ -78,12 +92,16 @@ def _read(path: Path, encoding: str | None) -> Network:
     return reading.network
 
 
-def _constraints(path: Path, network: Network, encoding: str | None) -> list[Any]:
+def _constraints(
+    path: Path, network: Network, encoding: str | None, given: tuple[str, ...], **counts: Any
+) -> list[Any]:
     try:
         if path.suffix.lower() == ".json":
             stated = parse_json(text_of(path.read_bytes(), encoding))
             return stated if isinstance(stated, list) else [stated]
-        reading = read_constraint(read_cells(path.read_bytes(), encoding), network, path.stem)
+        reading = read_constraint(
+            read_cells(path.read_bytes(), encoding), network, path.stem, given=given or None, **counts
+        )
     except Error as error:
         raise Error(f"{path}: {error}") from None
     for note in reading.notes:

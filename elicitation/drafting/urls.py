@@ -15,6 +15,7 @@ urlpatterns = [
     path(CHANGES + "integrate/", constraints.integrate, name="integrate"),
     path(CHANGE, requests.show_change, name="detail"),
     path(CHANGE + "constraints/", constraints.show_constraints, name="constraints"),
+    path(CHANGE + "constraints/arcs/", constraints.take_arcs, name="take_arcs"),
     *entry_pages(CHANGE + "constraints/", constraints.InRequest, "constraint_"),
     path(CHANGE + "operations/new/", operations.add_operation, name="add"),
     path(CHANGE + "operations/<int:index>/edit/", operations.edit_operation, name="edit"),

@@ -46,6 +46,7 @@ class Checking(ConstraintsView):
         """Runs INCIDENT and looks for conflicts.
 
         The job's result has `consistent` (R+), `inconsistent` (R-), `dependencies`, `conflict` and `compromise`.
+        `studies` says how each study is weighed, and `arcs` offers arcs that could take the place of added nodes.
         """
         return accepted(tasks.start(tasks.CHECK, self.user, self.network, **dict(body)))
 

@@ -28,12 +28,16 @@ class ConstraintSheet(Input):
     """First down, then across, if it names none."""
     encoding: Filled = optional()
     """Of a CSV file. By default, Unicode or else Windows-1252."""
+    exact: Flag = False
+    """Treat counts as exact, and not as a study."""
 
 
 class SheetReading(Reply):
     constraint: Annotated[Any, as_is(ConstraintShape)]
     notes: list[str]
     """How the sheet was read."""
+    designs: list[list[str]]
+    """If counts were read as one sample, the sets of nodes whose totals may have been fixed. Send that as `given`."""
 
 
 class ReadingSheet(ConstraintsView):

@@ -66,7 +66,8 @@ def with_copied_rows(child: Node, parent: Node) -> Node:
 
     Entries keep their origins, so review still tells when the fit moves an expert's answer.
     """
-    table, origins = (np.repeat(a[..., None, :], parent.width, axis=-2) for a in (child.table, child.origins))
+    table = child.table[..., None, :].repeat(parent.width, axis=-2)
+    origins = child.origins[..., None, :].repeat(parent.width, axis=-2)
     return replace(child, parents=(*child.parents, parent.name), table=table, origins=origins)
 
 

@@ -110,7 +110,7 @@ def study_dependencies(
         tracker.tick("Looking for missing dependencies")
         axes = [study.axes.index(name) for name in (*found.given, found.a, found.b)]
         counts = study.counts.reshape(weighted.shape) if set(range(len(study.given))) <= set(axes) else weighted
-        counts = np.einsum(counts, range(counts.ndim), axes)
+        counts = counts.transpose(*axes, *{*range(counts.ndim)} - {*axes}).sum(tuple(range(len(axes), counts.ndim)))
         p = p_of_independence(counts.reshape(-1, *counts.shape[-2:]))
         (clear if is_significant(p, studies * len(missing)) else unclear).append(found)
     return clear, unclear

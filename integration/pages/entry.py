@@ -17,7 +17,15 @@ from groundwork.forms import cleaned, refusals_in
 from groundwork.shapes import Json
 from integration.pages.cross_table import CrossTable
 from integration.pages.destinations import Destination
-from integration.pages.forms import AxesForm, GridForm, JsonForm, SheetForm
+from integration.pages.forms import (
+    DESIGN_QUESTION,
+    DESIGN_UNANSWERED,
+    AxesForm,
+    GridForm,
+    JsonForm,
+    SheetForm,
+    design_in_words,
+)
 from integration.services.sheets import read_now_or_later
 from jobs.models import Job
 from jobs.services import find
@@ -100,7 +108,11 @@ def _from_sheet(to: Destination) -> HttpResponse:
     """A post gives only the preview, so that the chosen file stays chosen. With `enter` it stores what it has read."""
     request, source = to.request, to.value.source
     if request.method != "POST":
-        initial = {"name": to.editing, "source": to.edited and to.edited.source}
+        initial = {
+            "name": to.editing,
+            "source": to.edited and to.edited.source,
+            "prior_n": to.edited and to.edited.prior_n,
+        }
         return to.render("sheet", form=SheetForm(source, initial=initial), nodes=suggestions(source))
     try:
         if "job" in request.POST:
@@ -130,8 +142,17 @@ def _awaited(to: Destination, job: Job) -> HttpResponse:
 def _previewed(to: Destination, reading: Json) -> HttpResponse:
     (constraint,) = read_constraints(to.value, [reading["constraint"]])
     context: dict[str, Any] = {"table": CrossTable.of(to.value, constraint), "notes": reading["notes"]}
+    choices = {
+        json.dumps(names): design_in_words([to.value[name].label for name in names])
+        for names in reading.get("designs", ())
+    }
+    design = to.request.POST.get("design")
+    context |= {"question": DESIGN_QUESTION, "choices": choices.items(), "design": design}
+    context["is_unanswered"] = bool(choices) and design not in choices
     if "enter" in to.request.POST:
         try:
+            if context["is_unanswered"]:
+                raise Error(DESIGN_UNANSWERED)
             to.store([constraint])
         except Error as error:
             context["refusal"] = error

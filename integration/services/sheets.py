@@ -30,14 +30,25 @@ def read_sheet(
     unit: str = "",
     nodes: Sequence[str] = (),
     encoding: str | None = None,
+    fixed: Sequence[str] | None = None,
+    exact: bool = False,
+    prior_n: float | None = None,
     all_groups: bool = False,
 ) -> Json:
-    """The `constraint` as JSON, and `notes` on how it was read. `joint` says that nothing is given."""
+    """The `constraint` as JSON, `notes` on how it was read, and the `designs` that its counts leave open.
+
+    `joint` says that nothing is given. The other keywords are those of `read_constraint`.
+    """
     settled: dict[str, Any] = {"given": given or ([] if joint else None), "unit": Unit(unit) if unit else None}
+    settled |= {"fixed": fixed, "exact": exact, "prior_n": prior_n}
     reading = read_constraint(read_cells(data, encoding), value, name, nodes=nodes, **settled)
     constraints = read_constraints(value, [reading.constraint | {"source": source}])
     notes = [*reading.notes, "" if is_workbook(data) else decode(data, encoding).note]
-    return {"constraint": write_constraints(value, constraints, all_groups)[0], "notes": list(filter(None, notes))}
+    return {
+        "constraint": write_constraints(value, constraints, all_groups)[0],
+        "notes": list(filter(None, notes)),
+        "designs": list(map(list, reading.designs)),
+    }
 
 
 def read_now_or_later(

@@ -8,6 +8,7 @@ import networkx as nx
 from django import template
 
 from groundwork.shapes import Json
+from groundwork.wording import listed
 from integration.core.result import beyond_limit_warning
 from networks.core.drawing.small_graph import Arc, Box, Drawing
 from networks.core.network import Network
@@ -64,6 +65,32 @@ def plotted_cells(cells: list[Json], network: Network) -> list[Json]:
         bars = [(side, f"{100 * (cell[side] or 0) / widest:.2f}%") for side in sides]
         plotted.append(cell | {"about": " · ".join(titles), "label": " · ".join(labels), "bars": bars})
     return plotted
+
+
+@register.simple_tag
+def weighed_cells(study: Json, network: Network) -> list[Json]:
+    """The cells of a study that lie furthest from the source, in the table's order, with their places in a plot."""
+    counted = [cell for cell in study["cells"] if cell["cases"]]
+    return [
+        cell
+        | {
+            part: in_words({name: cell["outcomes"][name] for name in study[part]}, network)
+            for part in ("variables", "given")
+        }
+        | {"x": {key: f"{100 * (cell[key] or 0):.2f}%" for key in ("before", "low", "share", "high", "after")}}
+        for cell in _largest(counted, lambda cell: abs(cell["share"] - (cell["before"] or 0)))
+    ]
+
+
+@register.filter
+def cases(number: float) -> str:
+    """A number of cases. It need not be whole, where a study gave proportions."""
+    return f"{number:,.1f}".removesuffix(".0")
+
+
+@register.filter
+def arcs_in_words(arcs: list[Json], network: Network) -> str:
+    return listed(f"{network[arc['parent']].label} → {network[arc['child']].label}" for arc in arcs)
 
 
 @register.simple_tag

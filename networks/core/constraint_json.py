@@ -78,15 +78,17 @@ def write_constraints(
             table=flat(constraint.table),
             source=constraint.source,
             stated=None if constraint.stated is None else flat(constraint.stated),
-            n=None
-            if constraint.n is None
-            else constraint.n.ravel().tolist()
-            if constraint.given
-            else constraint.n.item(),
+            n=_sample_size(constraint),
             prior_n=constraint.prior_n,
         ).model_dump(exclude_defaults=True)
         for constraint in constraints
     ]
+
+
+def _sample_size(constraint: Constraint) -> float | list[float | None] | None:
+    if constraint.n is None:
+        return None
+    return flat(constraint.n) if constraint.given else constraint.n.item()
 
 
 def flat(table: Array) -> list[float | None]:

@@ -161,6 +161,9 @@ def populate(text=private, nodes=5):
         "own": seat(assign_self(engineer, asking), "own_remark", 0.25),
     }
 
+    study = {"op": "integrate", "constraints": [survey | {"n": 900}]}
+    counted = in_review(engineer, network, study, title=text("counting"))
+
     clashing = {"name": text("census"), "variables": [virus], "table": [0.5, 0.5], "source": text("source")}
     enter(engineer, network, read_constraints(load(network.latest), [clashing]))
     jobs = {
@@ -173,6 +176,7 @@ def populate(text=private, nodes=5):
 
     invited = invitations.invite_to(network.pk, network.name, Role.VIEWER, owner, "invited@example.org")
     changes = {"behind": behind, "fitted": fitted, "failing": failing, "approved": approved, "asking": asking}
+    changes["counted"] = counted
     return World(
         network=network.pk,
         users={user.username: user.pk for user in users},

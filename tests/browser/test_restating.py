@@ -119,11 +119,11 @@ def test_corrections_to_a_previewed_sheet_count_and_a_long_one_is_awaited(site, 
     page.get_by_label("Paste the cells").fill("wet\tp\nyes\t0.9\nno\t0.1")
     page.get_by_label("Name", exact=True).fill("Wte")
     button(page, "Show how it is read").click()
-    expect(page.locator("#preview tbody")).to_have_text("0.90.1")
+    expect(page.locator("#preview tbody")).to_have_text("0.9 0.1")
     page.get_by_label("Paste the cells").fill("wet\tp\nyes\t0.65\nno\t0.35")
     page.get_by_label("Name", exact=True).fill("Wet")
     button(page, "Enter and check").click()
-    expect(entered.get_by_role("group", name="The table of Wet").locator("tbody")).to_have_text("0.650.35")
+    expect(entered.get_by_role("group", name="The table of Wet").locator("tbody")).to_have_text("0.65 0.35")
 
     site.follow("Edit")
     site.follow("From a spreadsheet")
@@ -131,9 +131,11 @@ def test_corrections_to_a_previewed_sheet_count_and_a_long_one_is_awaited(site, 
     file = {"name": "long.xlsx", "mimeType": "application/octet-stream", "buffer": write_xlsx({"Table": rows})}
     page.locator("[type=file]").set_input_files(file)
     button(page, "Show how it is read").click()
-    expect(page.locator("#preview tbody")).to_have_text("0.550.45")
+    expect(page.locator("#preview tbody")).to_have_text("0.55 11 of 20 0.45 9 of 20")
     button(page, "Enter and check").click()
-    expect(entered.get_by_role("group", name="The table of Wet").locator("tbody")).to_have_text("0.550.45")
+    expect(entered.get_by_role("group", name="The table of Wet").locator("tbody")).to_have_text(
+        "0.55 11 of 20 0.45 9 of 20"
+    )
 
     button(page, "Discard").click()
     expect(page.get_by_role("heading", name="Entered by you")).to_be_hidden()

@@ -12,7 +12,7 @@ from tests.support.networks import node
 from tests.support.spreadsheets import workbook_of_ones
 
 COUNTS = {"name": "Survey", "source": "A count", "text": "wet\tcount\nyes\t30\nno\t90"}
-SURVEY = {"name": "Survey", "variables": ["wet"], "table": [0.25, 0.75]}
+SURVEY = {"name": "Survey", "variables": ["wet"], "table": [0.25, 0.75], "n": 120}
 
 
 def long_workbook():

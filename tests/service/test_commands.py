@@ -33,6 +33,15 @@ def test_integrate_reads_a_spreadsheet_and_shows_progress(command, tmp_path):
     assert bk.query(bk.read("out.bif"))["off_work"][yes] == pytest.approx(0.4, abs=1e-5)
 
 
+@pytest.mark.parametrize(("options", "share"), [("", 10), ("--prior-n 40", 40), ("--exact", 0)])
+def test_integrate_weighs_counts_unless_they_are_said_to_be_exact(command, tmp_path, options, share):
+    (tmp_path / "trial.csv").write_text("illness \\ off_work,yes,no\nflu,1,39\n")
+    said = command(f"integrate network.json trial.csv -o out.json --given illness {options}").stdout
+    before, after = (bk.query(bk.read(f"{name}.json"), {"illness": "flu"}) for name in ("network", "out"))
+    assert after["off_work"]["yes"] == pytest.approx((share * before["off_work"]["yes"] + 1) / (share + 40), abs=1e-6)
+    assert ("disagrees with the network" in said) == bool(share)
+
+
 @pytest.mark.parametrize(
     ("line", "words"),
     [

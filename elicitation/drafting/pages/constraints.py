@@ -18,6 +18,7 @@ from accounts.services.access import signed_in_user
 from elicitation.changes.models import ChangeRequest
 from elicitation.changes.services.lifecycle import change_for
 from elicitation.changes.services.open_change import require_author
+from elicitation.drafting.services.offered_arcs import open_with_arcs, revise_with_arcs
 from elicitation.drafting.services.request_constraints import (
     READ_SHEET,
     drafted,
@@ -37,7 +38,7 @@ from integration.pages.destinations import Destination
 from integration.services.entered_constraints import Entered
 from networks.core.constraint import Constraint
 from networks.models import Role
-from networks.services.access import network_for
+from networks.services.access import network_for, require
 
 METHOD_CHOICES = [(name, name) for name in METHODS]
 
@@ -46,6 +47,13 @@ class IntegrationForm(forms.Form):
     method = forms.ChoiceField(choices=METHOD_CHOICES)
     into = Serial(required=False)
     shown = forms.CharField(required=False)
+
+
+class OfferForm(forms.Form):
+    """Which offer of arcs is taken, and what made it: the check with this id, or the proposal with this digest."""
+
+    offer = forms.IntegerField(min_value=0)
+    shown = forms.CharField()
 
 
 class ButtonsForm(forms.Form):
@@ -82,14 +90,26 @@ class InRequest(Destination):
 
 @require_POST
 def integrate(request: HttpRequest, network_id: UUID) -> HttpResponse:
-    """Move the user's entered constraints into a request. A new one goes to review at once."""
+    """Move the user's entered constraints into a request, perhaps with offered arcs. A new one goes to review."""
     network = network_for(user := signed_in_user(request), network_id, Role.ENGINEER)
     with refusal_as_message(request):
+        if "offer" in request.POST:
+            return _to_review(user, open_with_arcs(user, network, **cleaned(OfferForm(request.POST))))
         sent = cleaned(IntegrationForm(request.POST))
         into = change_for(user, network_id, sent["into"]) if sent["into"] else None
         change = integrate_entered(user, network, sent["method"], into, sent["shown"])
         return redirect("changes:constraints", network_id, change.number) if into else _to_review(user, change)
     return redirect("integration:constraints", network_id)
+
+
+@require_POST
+def take_arcs(request: HttpRequest, network_id: UUID, number: int) -> HttpResponse:
+    """Take arcs that a request's review offered, and send the result to review."""
+    change = change_for(user := signed_in_user(request), network_id, number)
+    require(user, network_id, Role.ENGINEER)
+    with refusal_as_message(request):
+        return _to_review(user, revise_with_arcs(user, change, **cleaned(OfferForm(request.POST))))
+    return redirect("review:detail", network_id, number)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

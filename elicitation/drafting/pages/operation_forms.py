@@ -83,6 +83,7 @@ class ArcForm(OperationForm):
 class AddArc(ArcForm):
     op, heading = "add_arc", "Add an arc"
     explanation = "The child keeps its table, if that held for one outcome of the new parent."
+    unasked = ("copy_rows",)
 
     def ask(self) -> dict[str, forms.Field]:
         weight = forms.FloatField(required=False, help_text="Only for an arc into a weighted sum of utilities.")

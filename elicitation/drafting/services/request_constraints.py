@@ -46,24 +46,32 @@ def stated_in(operations: Sequence[Json]) -> list[Json]:
 
 @transaction.atomic
 def integrate_entered(
-    user: User, network: Network, method: str, into: ChangeRequest | None = None, shown: str = ""
+    user: User,
+    network: Network,
+    method: str,
+    into: ChangeRequest | None = None,
+    shown: str = "",
+    arcs: Sequence[Json] = (),
 ) -> ChangeRequest:
     """Move the user's entered constraints into a new request, or `into` one of theirs.
 
-    `shown` is the `fingerprint` of the ones that the user was looking at.
+    `shown` is the `fingerprint` of the ones that the user was looking at. A new request also gets the operations
+    in `arcs`.
     """
     entered, value = entered_by(user, network), load(network.latest)
     if shown and shown != fingerprint(entered):
         raise Stale("Nothing was opened: the constraints on that page have since been edited, or put in a request.")
     constraints = [found.constraint for found in entered if found.constraint]
-    if not constraints and (not value.constraints or method == value.method):
+    if not constraints and not arcs and (not value.constraints or method == value.method):
         raise Error("There is nothing to fit. Enter a constraint, or choose another method for the accepted ones.")
     discard(user, network, [found.id for found in entered if found.constraint])
     if into:
         put_constraints(user, into, [_carried_into(into, value, found) for found in constraints], method=method)
         return into
     stated = write_constraints(value, constraints, all_groups=True)
-    return open_change(user, network, "", [{"op": "integrate", "constraints": stated, "method": method}])
+    fitting = [{"op": "integrate", "constraints": stated, "method": method}] if stated or method != value.method else []
+    title = f"Integrate {quoted(found.name for found in constraints)} with new arcs" if arcs and constraints else ""
+    return open_change(user, network, title, [*arcs, *fitting])
 
 
 def put_constraints(
@@ -120,9 +128,8 @@ def _carried_into(change: ChangeRequest, latest: NetworkValue, constraint: Const
     """A constraint on the latest version, in the names and outcomes that the request leaves."""
     base, draft = load(change.base).source, plan_on(change.base, change.operations).draft
     try:
-        on_base = from_keys(
-            base, keys_of(latest, constraint), constraint.table, constraint.name, constraint.source, constraint.stated
-        )
+        named = from_keys(base, keys_of(latest, constraint), constraint.table)
+        on_base = replace(constraint, variables=named.variables, given=named.given, groups=named.groups)
         return carried_constraint(on_base, base, draft.network, draft.lineage)
     except Error as error:
         advice = "Rebase the request first." if change.is_behind else "Enter it in the request itself."

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from elicitation.core.comparison.consequences import Consequences
 from elicitation.review.services.consequences import ProposalConsequences
 from elicitation.review.services.request_status import RequestStatus
+from groundwork.shapes import Json
 from groundwork.wording import counted, quoted
 from integration.templatetags.fits import beyond_limit
 
@@ -34,6 +35,19 @@ def _of_request(status: RequestStatus) -> Iterator[Point]:
             yield Point("The constraints are not met.", "fit", "error")
         if beyond_limit(report):
             yield Point("The fit moves the network much further than its constraints need.", "fit")
+        yield from _of_studies(report.get("studies", []))
+        if names := dict.fromkeys(name for offer in report.get("arcs", []) for name in offer["constraints"]):
+            yield Point(f"New arcs could hold {quoted(names)} without an added node.", "fit", "info")
+
+
+def _of_studies(studies: list[Json]) -> Iterator[Point]:
+    for kind, words, tone in (
+        ("network", "Further from the network than chance explains: {}.", "warning"),
+        ("study", "Further from other constraints than chance explains: {}.", "warning"),
+        ("chance", "A dependency in {} may be chance.", "info"),
+    ):
+        if names := [study["name"] for study in studies if any(said["kind"] == kind for said in study["remarks"])]:
+            yield Point(words.format(quoted(names)), "fit", tone)
 
 
 def _of_consequences(found: Consequences) -> Iterator[Point]:

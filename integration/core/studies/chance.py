@@ -150,5 +150,5 @@ class Chance:
 def _freedom(study: IndexedConstraint, counts: Array, shares: Array) -> int:
     """The degrees of freedom that are left once tables have matched each variable's marginal, as they always can."""
     possible = shares.any(axis=0).reshape(study.original.table.shape[len(study.original.given) :])
-    outcomes = (len(set(positions.tolist())) for positions in possible.nonzero())
+    outcomes = (len(set(positions.tolist())) for positions in np.nonzero(possible))
     return free_cells(counts, shares) - sum(count - 1 for count in outcomes)

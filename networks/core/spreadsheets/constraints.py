@@ -2,18 +2,19 @@
 
 A heading such as `P(lung | smoke)` says what is given. Without one the sums tell: if all the numbers sum to 1 or to
 100 they are a joint distribution, and if each row does they are conditional on that row's outcomes. Other whole
-numbers are counts, unless they could be percentages with a typing error.
+numbers are counts, unless they could be percentages with a typing error. Counts are a study, and keep their sum.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from groundwork.errors import Error
 from groundwork.wording import listed, quoted
-from networks.core.constraint_json import flat, read_constraints, write_constraints
+from networks.core.constraint import Constraint, designs_of
+from networks.core.constraint_json import MOST_CASES, flat, read_constraints, write_constraints
 from networks.core.network import Network
 from networks.core.spreadsheets.cells import Cells, in_cell
 from networks.core.spreadsheets.groups import Grouping
@@ -32,6 +33,8 @@ class ConstraintReading:
     unit: Unit
     notes: tuple[str, ...]
     """How the sheet was read, in sentences for a preview."""
+    designs: Sequence[tuple[str, ...]] = ()
+    """If the sheet has counts and does not say what is given, the sets of nodes whose totals might have been fixed."""
 
 
 def read_constraint(
@@ -42,10 +45,14 @@ def read_constraint(
     given: Sequence[str] | None = None,
     unit: Unit | None = None,
     nodes: Sequence[str] = (),
+    fixed: Sequence[str] | None = None,
+    exact: bool = False,
+    prior_n: float | None = None,
 ) -> ConstraintReading:
     """The constraint that a spreadsheet states. The keywords settle what the sheet leaves open.
 
     An empty `given` says that the table is joint. `nodes` are the table's nodes, first down and then across.
+    The rest is for counts: `fixed` is one of the reading's `designs`, and `exact` keeps only their proportions.
     """
     source = network.source
     grouping = Grouping(cells, [source[node] for node in nodes] or list(source))
@@ -71,8 +78,10 @@ def read_constraint(
     table, sums = stated.in_unit(unit), stated.sums(unit, over)
     if unit is Unit.COUNTS:
         stated.check_counts()
-        if not (sums > 0).any() or np.isinf(sums).any():
-            raise stated.refusal(~empty, "The counts must have a sum that is above zero, and finite.")
+        if not (sums > 0).any() or (sums > MOST_CASES).any():
+            raise stated.refusal(
+                ~empty, f"The counts must have a sum that is above zero, and at most {MOST_CASES:,.0f}."
+            )
         table = table / np.where(sums > 0, sums, np.nan)  # a row without cases says nothing
     elif len(over) == len(names):
         stated.check_totals(unit)
@@ -87,11 +96,26 @@ def read_constraint(
         "groups": groups,
         "table": flat(table.transpose(*conditions, *variables)),
     }
-    (checked,) = write_constraints(network, read_constraints(network, [constraint]))
+    (checked,) = read_constraints(network, [constraint])
+    designs = designs_of(checked.variables) if unit is Unit.COUNTS and len(ways) > 1 else []
+    if unit is Unit.COUNTS:
+        checked = checked.with_counts(stated.numbers.transpose(*conditions, *variables))
+        if fixed and tuple(fixed) in designs:
+            checked = checked.with_fixed_totals(fixed)
+            over = tuple(axis for axis in over if names[axis] not in fixed)
+        checked = checked.as_exact() if exact else replace(checked, prior_n=prior_n)
     notes.append(f"They were read as {unit}, for the distribution of {_described(names, over)}.")
-    if free := int((~(sums > 0)).sum()):
-        notes.append(f"Rows without numbers or cases are left free: {free:,} of {sums.size:,}.")
-    return ConstraintReading(checked, unit, tuple(notes))
+    notes += _notes_on(checked, bool(designs) and fixed is None)
+    return ConstraintReading(write_constraints(network, [checked])[0], unit, tuple(notes), designs)
+
+
+def _notes_on(constraint: Constraint, is_design_open: bool) -> Iterator[str]:
+    if free := int(np.isnan(constraint.rows[:, 0]).sum()):
+        yield f"Rows without numbers or cases are left free: {free:,} of {len(constraint.rows):,}."
+    if constraint.is_study:
+        yield f"They are a study of {constraint.counts.sum():,.10g} cases, which is weighed against the network."
+    if is_design_open:
+        yield "If a node's totals were fixed by design, as in a case-control study, say that it is given."
 
 
 def _ways(names: list[str], down: int, given: Sequence[str] | None, headings: list[Heading]) -> list[Axes]:

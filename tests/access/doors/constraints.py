@@ -21,6 +21,7 @@ def doors(world, t, page, api):
     cells = {"name": t("study"), "per": 100, "cell": ["40", "60"], "outline": outline}
     sheet = csv_file([t("pollen"), "probability"], [t("high"), "0.4"], [t("low"), "0.6"])
     in_request = page.replace("constraints/", f"changes/{world.changes['approved']}/constraints/")
+    counted = page.replace("constraints/", f"changes/{world.changes['counted']}/")
 
     def entering(who, page):
         return [
@@ -45,6 +46,8 @@ def doors(world, t, page, api):
         get(AUTHOR, in_request),
         post(AUTHOR, in_request, revision=1, method="addnode"),
         *entering(AUTHOR, in_request),
+        get(VIEWER, counted + "review/"),
+        post(ENGINEER, counted + "constraints/arcs/", shown=world.digests["counted"], offer=0),
         get(VIEWER, api),
         post(ENGINEER, api + "check/", constraints=[stated]),
         post(ENGINEER, api + "compare/", constraints=[stated]),

@@ -29,7 +29,7 @@ CONDITIONAL = {"name": "R", "variables": ["lung"], "given": ["smoke"], "table": 
 
 
 def read(sheet, **settled):
-    return read_constraint(read_cells(sheet), CLINIC, "R", **settled).constraint
+    return read_constraint(read_cells(sheet), CLINIC, "R", exact=True, **settled).constraint
 
 
 def workbook(rows, number_format="General"):
@@ -200,3 +200,12 @@ def test_a_mutated_sheet_gives_a_checked_constraint_or_a_refusal():
             tables.append(read(mutated(rng.choice(sheets), rng))["table"])
     assert 0 < len(tables) < 500
     assert all(sum(filter(None, table)) == pytest.approx(1) for table in tables)
+
+
+def test_counts_keep_their_sums_in_the_networks_order_and_shares_have_none():
+    def cases(sheet, **settled):
+        return read_constraint(read_cells(sheet), CLINIC, "R", **settled).constraint.get("n")
+
+    counts = "lung \\ smoke,no,yes\nyes,3,6\nno,297,44"
+    assert (cases(counts), cases(counts, given=["smoke"]), cases(counts, fixed=["lung"])) == (350, [50, 300], [9, 341])
+    assert cases("lung,share\nyes,20%\nno,80%") is None

@@ -21,7 +21,7 @@ HISTORY = {"name": "R", "variables": ["history"], "given": ["failure"]}
 
 
 def constraint(sheet, **settled):
-    return read_constraint(read_cells(sheet), WARD, "R", **settled).constraint
+    return read_constraint(read_cells(sheet), WARD, "R", exact=True, **settled).constraint
 
 
 def rows(sheet, name, *settled):
