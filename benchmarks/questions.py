@@ -8,8 +8,9 @@ most that any marginal probability is off when we stop, given the restored outco
 """
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -18,7 +19,10 @@ from elicitation.core.plan import Plan, plan
 from elicitation.core.questions.blocks import Question
 from elicitation.core.questions.offers import Offer
 from networks.core.inference import probability, query
+from networks.core.inference.evidence import masks_of
+from networks.core.inference.posterior import joints
 from networks.core.network import Network
+from networks.core.node import Array
 
 TEN = ["alarm", "insurance", "hailfinder", "hepar2", "child", "pathfinder", "water", "barley", "mildew", "munin"]
 SEEDS = range(5)
@@ -49,13 +53,17 @@ class Expert:
             blocks = tried.questionnaire.blocks
             asked = [q for block in blocks if block.node.name == name for q in block.questions(range(len(block)))]
             found = tried.filled({question.id: self.answer(question) for question in asked})
-            if tried.numbers < made.numbers and self._is_true(found, name):
+            if tried.numbers < made.numbers and np.allclose(
+                self.in_own_order(found, name), self.truth[name].table, 0, EXACT
+            ):
                 return values
         return None
 
     def _choices(self, offer: Offer) -> list[list[str]]:
         if not offer.choices:
             return [[]]
+        if offer.case == "noisy_max":
+            return list(map(list, product(*([option.value for option in c.options] for c in offer.choices))))
         values = {option.name: option.value for option in offer.choices[0].options}
         node, at = self.truth[offer.table.name], self.truth[self.node].index(self.outcome)
         if offer.case == "only_parents":
@@ -67,10 +75,16 @@ class Expert:
             return [[values[outcome] for outcome in beside if outcome != self.outcome], list(values.values())]
         return [[value] for value in values.values()]
 
-    def _is_true(self, found: Network, name: str) -> bool:
+    def in_own_order(self, found: Network, name: str) -> Array:
+        """A table of `found`, with the outcome back in the place that it has in the truth."""
         axes = [*found[name].parents, name]
         order = [found[self.node].index(outcome) for outcome in self.truth[self.node].outcomes]
-        return np.allclose(found[name].table.take(order, axes.index(self.node)), self.truth[name].table, 0, EXACT)
+        return found[name].table.take(order, axes.index(self.node))
+
+    def reach_given_outcome(self, names: Collection[str]) -> dict[str, Array]:
+        """The true probability of each row of these tables, given the outcome."""
+        scopes, evidence = [self.truth[name].parents for name in names], {self.node: self.outcome}
+        return dict(zip(names, map(np.ravel, joints(self.truth, scopes, masks_of(self.truth, evidence))), strict=True))
 
 
 @dataclass(frozen=True)
@@ -88,20 +102,28 @@ def experts(truth: Network, seed: int, last: bool = False) -> list[Expert]:
     return [Expert(truth, node.name, node.outcomes[-1 if last else rng.integers(node.width)]) for node in nodes]
 
 
-def restore(expert: Expert, given_outcome: bool) -> Session:
+def restoring(expert: Expert) -> Plan:
+    """The plan that gives the outcome back to a network without it, with the paper's special cases confirmed."""
     removal = plan(expert.truth, [{"op": "remove_outcome", "node": expert.node, "outcome": expert.outcome}])
     # A row in which the outcome was certain is uniform meanwhile. Restoring it scales that to nothing.
     base = removal.apply({q.id: [1 / (len(q.outcomes) + 1)] * len(q.outcomes) for q in removal.questions})
     made = plan(base, [{"op": "add_outcomes", "node": expert.node, "outcomes": [expert.outcome]}])
-    special = made.confirming([offer.confirmation() for offer in made.offers])
+    return made.confirming([offer.confirmation() for offer in made.offers])
 
+
+def with_shortcuts(expert: Expert, special: Plan) -> Plan:
+    """The plan with those of its offered shortcuts confirmed that hold exactly, the best one for each table."""
     shortcuts: dict[str, object] = {}
     for offer in sorted((offer for offer in special.offers if offer.is_shortcut), key=lambda o: (-o.saves, o.case)):
         if offer.table.name not in shortcuts and (values := expert.choose(special, offer)) is not None:
             shortcuts[offer.table.name] = offer.confirmation(values)
-    made = made.confirming([*special.confirmations, *shortcuts.values()])
+    return special.confirming([*special.confirmations, *shortcuts.values()])
 
-    answers = _ask(expert, made, given_outcome)
+
+def restore(expert: Expert, given_outcome: bool) -> Session:
+    special = restoring(expert)
+    made = with_shortcuts(expert, special)
+    answers = answers_for_bound(expert, made, given_outcome, TARGET)
     return Session(
         ours=len(special.offers) + sum(map(len, answers.values())),
         papers=len(special.confirmations) + special.numbers,
@@ -109,13 +131,13 @@ def restore(expert: Expert, given_outcome: bool) -> Session:
     )
 
 
-def _ask(expert: Expert, made: Plan, given_outcome: bool) -> Answers:
+def answers_for_bound(expert: Expert, made: Plan, given_outcome: bool, target: float) -> Answers:
     """Ranking again after every answer would take hours, so the rounds grow, and the last is cut where it suffices."""
     given: list[tuple[str, list[float]]] = []
 
     def suffice(count: int) -> bool:
         bounds = made.bounds(dict(given[:count]))
-        return (bounds.worst if given_outcome else bounds.prior) <= TARGET
+        return (bounds.worst if given_outcome else bounds.prior) <= target
 
     before = 0
     while not suffice(len(given)):
