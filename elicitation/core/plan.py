@@ -281,7 +281,7 @@ class Plan:
         >>> import bayeskeep as bk
         >>> plan, answers = bk.plan(bk.example(), [{"op": "reassess", "node": "fever"}]), {}
         >>> while questions := plan.next(answers, tolerance=0.05):
-        ...     answers[questions[0].id] = [0.2]
+        ...     answers[questions[0].id] = [0.2, 0.3]
         >>> plan.estimate(answers).errors["fever"] <= 0.05
         True
         """
@@ -299,7 +299,7 @@ class Plan:
         >>> plan = bk.plan(bk.example(), [{"op": "reassess", "node": "fever"}])
         >>> plan.estimate({}).errors
         {'fever': inf}
-        >>> estimate = plan.estimate({plan.next({})[0].id: [0.2]})
+        >>> estimate = plan.estimate({plan.next({})[0].id: [0.2, 0.3]})
         >>> len(estimate.answers) == plan.count - 1
         True
         """

@@ -71,7 +71,7 @@ def derived(node: Node, table: Array, undefined: Mask, origins: Stamps | Origin 
     return replace(node, table=np.where(undefined, filler(table.shape[-1:], node.kind), table), origins=marked)
 
 
-def computed_from(is_estimated: Mask) -> Stamps:
+def computed_from(is_estimated: Mask | np.bool_) -> Stamps:
     """The origins of computed entries. What is computed from an estimate is still an estimate."""
     return np.where(is_estimated, np.uint32(Origin.ESTIMATED), np.uint32(Origin.DERIVED))
 

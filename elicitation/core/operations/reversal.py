@@ -100,7 +100,7 @@ def _sum_out(draft: WorkingCopy, x: Node, y: Node, reverse: bool) -> None:
         return _spread(rows_of_x, x.parents, z) | (_spread(rows_of_y, y.parents, (*z, x.name)) & (prior > 0)).any(-1)
 
     unknown = depends_on(unassessed(x), unassessed(y))
-    origins = computed_from(depends_on(*(estimates(node.origins).any(axis=-1) for node in (x, y))))
+    origins = computed_from(depends_on(*(np.asarray(estimates(node.origins).any(axis=-1)) for node in (x, y))))
     draft.put(derived(new_y, marginal, unknown, origins[..., None]))
     if reverse:
         joint = (prior[..., None] * likelihood).swapaxes(-1, -2)
