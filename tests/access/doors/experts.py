@@ -49,7 +49,7 @@ def doors(world, t, page, secret):
         *form(EXPERT, f"/answer/{secret}/", world.expert),
         *form(AUTHOR, page + own, world.own),
         get(ENGINEER, page + "answers/settle/"),
-        post(ENGINEER, page + "answers/settle/", **{f"reply-{world.own.step}": f"{world.own.shown}:"}),
+        post(ENGINEER, page + "answers/settle/", **{f"reply-{world.own.step}": f"{world.own.shown}:{world.own.step}"}),
         get(VIEWER, api + "panel/confirmations/"),
         put(ENGINEER, api + "panel/confirmations/", confirmations=[], tables=[t("cough")], accept_losses=True),
         get(EXPERT, "/api/v1/assignment/"),
