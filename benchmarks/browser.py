@@ -65,6 +65,7 @@ def _graph(page: Page, url: str, sample: Sample) -> Iterator[tuple[str, list[flo
 
     (clock := Clock()).views("load", load)
     yield "munin: load the graph and its probabilities", clock.times["load"], LOAD_MS
+    page.get_by_role("button", name="Fit").click()
     yield "munin: a frame, panning the whole graph", page.evaluate(MOVING, False), FRAME_MS
     yield "munin: a frame, zooming in and out", page.evaluate(MOVING, True), FRAME_MS
     names = sample.network.order[:: len(sample.network.nodes) // REPEATS]

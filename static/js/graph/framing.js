@@ -1,5 +1,7 @@
 // Where to start in a graph that is too large to read whole.
 
+import { boundsOf } from "./shapes.js";
+
 const MOST_TRIED = 200;
 
 const within = (box, frame) => box[0] >= frame[0] && box[1] >= frame[1] && box[2] <= frame[2] && box[3] <= frame[3];
@@ -10,15 +12,15 @@ export function boundsOfAll(nodes) {
   return [edge(0, Math.min), edge(1, Math.min), edge(2, Math.max), edge(3, Math.max)];
 }
 
-// The centre of a window of this size that shows the most: a node counts for one, and a little more for each arc.
-// Only windows around the best connected nodes are tried, so the work grows no faster than the graph.
+// The centre of a window of this size that shows the most nodes. Arcs add a little, so a lone hub never wins.
+// In a large graph only windows around a sample of the nodes are tried, so the work grows no faster than the graph.
 export function busiestPart(nodes, arcs, width, height) {
   const weights = new Map(nodes.map((node) => [node, 1]));
-  for (const { from, to } of arcs) for (const end of [from, to]) weights.set(end, weights.get(end) + 0.25);
-  const hubs = nodes.toSorted((a, b) => weights.get(b) - weights.get(a)).slice(0, MOST_TRIED);
-  const parts = hubs.map((hub) => {
-    const frame = [hub.x - width / 2, hub.y - height / 2, hub.x + width / 2, hub.y + height / 2];
-    const held = nodes.filter((node) => node === hub || within(node.bounds, frame));
+  for (const arc of arcs) for (const end of [arc.from, arc.to]) weights.set(end, Math.min(weights.get(end) + 0.25, 2));
+  const step = Math.ceil(nodes.length / MOST_TRIED);
+  const parts = nodes.filter((_, i) => i % step === 0).map((middle) => {
+    const frame = boundsOf({ x: middle.x, y: middle.y, width, height });
+    const held = nodes.filter((node) => node === middle || within(node.bounds, frame));
     return { held, weight: held.reduce((sum, node) => sum + weights.get(node), 0) };
   });
   const [left, top, right, bottom] = boundsOfAll(parts.reduce((a, b) => (b.weight > a.weight ? b : a)).held);
