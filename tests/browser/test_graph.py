@@ -247,3 +247,17 @@ def test_groups_fold_and_notes_are_written_from_the_panel(page, show, server):
     page.locator("[name=group]").fill("Sky")
     page.keyboard.press("Enter")
     expect(page.locator("main")).to_contain_text('Put "rain" in the group "Sky"')
+
+
+def test_a_panel_that_is_closed_while_it_loads_stays_empty(page, show):
+    show(garden())
+    held = []
+    page.route(f"**{page.locator('#graph').get_attribute('data-node-panel')}?*", lambda route: held.append(route))
+    with page.expect_request_finished():
+        heading(page, "rain").click()
+        page.keyboard.press("Escape")
+        expect(page.locator("#panel")).to_be_hidden()
+        held[0].continue_()
+    bar(page, "season", "wet").click()
+    expect(bar(page, "rain", "none")).to_contain_text("30.0%")
+    expect(page.locator("#panel > *")).to_have_count(0)

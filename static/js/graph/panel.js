@@ -34,7 +34,7 @@ export class Panel {
     );
     for (const decision of this.#node ? address().getAll("order") : []) params.append("order", decision);
     const content = await this.#load(this.#node ? this.nodePanel : this.arcPanel, params);
-    if (!content) return;
+    if (!content || this.aside.hidden) return; // It may have been closed meanwhile.
     const hadFocus = this.aside.contains(document.activeElement);
     this.aside.replaceChildren(content);
     this.aside.scrollTop = 0;
