@@ -349,6 +349,10 @@ def test_every_operation_reads_as_a_sentence():
     sentences = {
         'Give the outcomes of "n" values, in m': op("set_scale", node="n", unit="m", values={"a": 1}),
         'State that the arc from "a" to "b" is rising': op("set_direction", parent="a", child="b", direction="rising"),
+        'Colour "a" and "b" red': op("set_colour", nodes=["a", "b"], colour="red"),
+        'Put "a" in the group "G"': op("set_group", nodes=["a"], group="G"),
+        'For "n", cite "A"; "B"': op("set_references", node="n", references=["A", "B"]),
+        'Give the arc from "a" to "b" the reason "R"': op("set_reason", parent="a", child="b", reason="R"),
         'Give the table of "n" by a rule: a * 2': op("set_rule", node="n", rule="formula", formula="a * 2"),
         'Add the outcome "hail" to "rain"': HAIL,
         'Split the outcome "a" of "n" into "b" and "c"': op("split_outcome", node="n", outcome="a", into=["b", "c"]),
