@@ -26,8 +26,9 @@ class Integrate(BaseOperation):
 
     def __str__(self) -> str:
         names = quoted(constraint.name for constraint in self.constraints)
-        what = f"Integrate {names}" if names else "Fit the constraints again"
-        return f"{what} by the method {self.method}" if self.method else what
+        if names:
+            return f"Integrate {names}" + (f"; method: {self.method}" if self.method else "")
+        return "Fit the constraints again" + (f" by the method {self.method}" if self.method else "")
 
     def apply(self, draft: WorkingCopy) -> None:
         stated = read_constraints(draft.network, self.constraints)

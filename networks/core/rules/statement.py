@@ -46,7 +46,7 @@ class Statement:
 
     def gaps(self, node: Node, parents: Sequence[Node]) -> Iterator[str]:
         """What it still has to say for this node, each as the end of the sentence "The rule lacks"."""
-        asked = "whether {} of {} counts" if self.combine in GATES else "the score for {} of {}"
+        asked = "the choice of whether {} of {} counts" if self.combine in GATES else "the score for {} of {}"
         asked = "the outcome that {} of {} calls for" if self.combine in EXTREMES else asked
         for parent in filter(self.needs_terms, parents):
             if missing := [outcome for outcome in parent.outcomes if outcome not in self.terms.get(parent.name, {})]:

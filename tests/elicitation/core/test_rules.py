@@ -147,7 +147,7 @@ def test_a_formula_that_cannot_be_used_is_refused(formula, words):
     [
         (op("set_rule", node="habitat", spread=1), "no rule to amend"),
         (RULES["any"] | {"k": 1}, 'not "k"'),
-        (RULES["any"] | {"when": {"cover": ["good"]}}, 'lacks whether .* of "depth" counts'),
+        (RULES["any"] | {"when": {"cover": ["good"]}}, 'lacks the choice of whether .* of "depth" counts'),
         (RULES["any"] | {"when": COUNTING | {"ponds": []}}, "not a parent"),
         (RULES["any"] | {"when": COUNTING | {"cover": ["god"]}}, 'no outcome "god"'),
         (RULES["any"] | {"otherwise": "good"}, "different outcomes"),
