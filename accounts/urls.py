@@ -3,15 +3,15 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from accounts.pages import administration, own_account, signing_in
+from accounts.pages import administration, own_account, sign_in
 
 app_name = "accounts"
 urlpatterns = [
-    path("sign-in/", signing_in.sign_in, name="login"),
+    path("sign-in/", sign_in.sign_in, name="login"),
     path("sign-out/", LogoutView.as_view(), name="logout"),
-    path("join/<secret>/", signing_in.join, name="join"),
-    path("reset/", signing_in.forgotten, name="forgotten"),
-    path("reset/<secret>/", signing_in.reset, name="reset"),
+    path("join/<secret>/", sign_in.join, name="join"),
+    path("reset/", sign_in.forgotten, name="forgotten"),
+    path("reset/<secret>/", sign_in.reset, name="reset"),
     path("account/", own_account.profile, name="settings"),
     path("account/password/", own_account.password, name="password"),
     path("account/tokens/", own_account.token_list, name="tokens"),

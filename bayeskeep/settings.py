@@ -54,7 +54,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "accounts.api.authentication.token_middleware",
-    "groundwork.rates.rate_limit",
+    "groundwork.rate_limit.rate_limit",
     "groundwork.middleware.Refusals",
     "accounts.pages.unsent_forms.LoginRequired",
     "groundwork.shown_once.deliver_secret",

@@ -109,7 +109,9 @@ def restore(expert: Expert) -> Session:
         statements + _count(answers_for_bound(expert, made, True, TOLERANCE)),
         bounds=[made.bounds(answers, fill="estimate").worst],
     )
-    for name, weights in expert.reach_given_outcome(made.sheets).items() if probability(expert.truth, evidence) else ():
+    for name, weights in (
+        expert.reach_given_outcome(made.worksheets).items() if probability(expert.truth, evidence) else ()
+    ):
         session.errors.append(
             float(weights @ distance(expert.in_own_order(found, name), expert.truth[name].table).ravel())
         )

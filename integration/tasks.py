@@ -18,7 +18,7 @@ from integration.core.fit import check, fit, with_restated
 from integration.core.incident import incident
 from integration.core.methods import METHODS, Nodes, method_named
 from integration.core.progress import Progress as Fitting
-from integration.core.reporting.report import advice, compare, findings, report
+from integration.core.reporting.report import advice, compare, incident_json, report
 from integration.services.sheets import reading_kind
 from jobs.kinds import Done, Kind, Progress, Save, register
 from jobs.models import Job
@@ -94,7 +94,7 @@ def _check(value: NetworkValue, constraints: list[Constraint], job_progress: Pro
     source, progress = value.source, fit_progress(job_progress)
     method = value.method if value.method in METHODS and METHODS[value.method].nodes is Nodes.NEEDED else DEFAULT_METHOD
     sorted_out = incident(source, constraints, progress)
-    found = findings(sorted_out)
+    found = incident_json(sorted_out)
     found.update(conflict=None, compromise=None, studies=[], arcs=[], method=method)
     try:
         if sorted_out.inconsistent or value.observed or any(constraint.is_study for constraint in constraints):

@@ -107,6 +107,6 @@ def rebase(
     """
     old, new = as_network(old), as_network(new)
     answered = tables_answered_in_full(plan(old, operations, confirmations), answers) if answers else ()
-    replayed = reduce(lambda network, change: plan(network, change).draft.network, merged, old.source)
+    replayed = reduce(lambda network, change: plan(network, change).working_copy.network, merged, old.source)
     lineages = replayed.lineages[len(old.source.lineages) :] if merged else None
     return elicitation.core.versions.rebase.rebase(operations, old, new, lineages, answered)

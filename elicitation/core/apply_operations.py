@@ -19,15 +19,17 @@ def perform(base: Network, operations: Sequence[Operation]) -> WorkingCopy:
 
     The first that cannot be done raises an `Error` that names it.
     """
-    draft = WorkingCopy(base)
+    working_copy = WorkingCopy(base)
     for index, operation in in_order(operations):
-        with doing(draft, index, operation):
-            operation.apply(draft)
-    check_constraints(draft)
-    draft.network = distinctly_labelled(draft.network)
-    if draft.lineage.made:
-        draft.network = replace(draft.network, lineages=(*draft.base.lineages, draft.lineage))
-    return draft
+        with doing(working_copy, index, operation):
+            operation.apply(working_copy)
+    check_constraints(working_copy)
+    working_copy.network = distinctly_labelled(working_copy.network)
+    if working_copy.lineage.made:
+        working_copy.network = replace(
+            working_copy.network, lineages=(*working_copy.base.lineages, working_copy.lineage)
+        )
+    return working_copy
 
 
 def in_order(operations: Sequence[Operation]) -> list[tuple[int, Operation]]:
@@ -36,25 +38,25 @@ def in_order(operations: Sequence[Operation]) -> list[tuple[int, Operation]]:
 
 
 @contextmanager
-def doing(draft: WorkingCopy, index: int, operation: Operation) -> Iterator[None]:
+def doing(working_copy: WorkingCopy, index: int, operation: Operation) -> Iterator[None]:
     """Tell the working copy which operation is being applied, have the rules follow it, and name it in any refusal."""
-    draft.operation = index
+    working_copy.operation = index
     try:
-        with following_rules(draft, operation.keeps_rules):
+        with following_rules(working_copy, operation.keeps_rules):
             yield
     except Error as error:
         raise type(error)(f"Operation {index + 1} cannot be done ({operation}). {error}") from None
 
 
-def check_constraints(draft: WorkingCopy) -> None:
+def check_constraints(working_copy: WorkingCopy) -> None:
     """Refuse a constraint that could not follow the operations, and was neither restated nor retired."""
-    if (count := len(draft.constraints)) > limits.CONSTRAINTS:
+    if (count := len(working_copy.constraints)) > limits.CONSTRAINTS:
         raise TooLarge(f"The network would have {count} constraints, and the limit is {limits.CONSTRAINTS}.")
-    for name, constraint in draft.constraints.items():
+    for name, constraint in working_copy.constraints.items():
         try:
-            if name in draft.broken:
-                raise Error(draft.broken[name])
-            check_constrainable(draft.network, constraint.axes)
+            if name in working_copy.broken:
+                raise Error(working_copy.broken[name])
+            check_constrainable(working_copy.network, constraint.axes)
         except Error as error:
             advice = "In this request, restate or retire it."
             raise Error(f'The constraint "{name}" cannot be carried over. {error} {advice}') from None

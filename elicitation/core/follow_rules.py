@@ -34,86 +34,88 @@ class RuleGap:
 
 
 @contextmanager
-def following_rules(draft: WorkingCopy, keeps_rules: bool) -> Iterator[None]:
+def following_rules(working_copy: WorkingCopy, keeps_rules: bool) -> Iterator[None]:
     """Wraps one operation. Unless it `keeps_rules`, a table that it sets or has asked again is done with its rule."""
-    before, opened, losses = draft.network, dict(draft.open), len(draft.losses)
-    draft.rules |= {node.key: (node, draft.parents(node)) for node in before if isinstance(node.generator, TableRule)}
+    before, opened, losses = working_copy.network, dict(working_copy.open), len(working_copy.losses)
+    working_copy.rules |= {
+        node.key: (node, working_copy.parents(node)) for node in before if isinstance(node.generator, TableRule)
+    }
     yield
-    for key in list(draft.rules):
-        old, node = before.by_key[key], draft.network.by_key.get(key)
+    for key in list(working_copy.rules):
+        old, node = before.by_key[key], working_copy.network.by_key.get(key)
         if not node or not (
-            keeps_rules or (_is_left(before, old, draft, node) and opened.get(key) is draft.open.get(key))
+            keeps_rules or (_is_left(before, old, working_copy, node) and opened.get(key) is working_copy.open.get(key))
         ):
-            del draft.rules[key]
-        elif keeps_rules and any(before.nodes.get(n.name) is not n for n in (node, *draft.parents(node))):
-            _follow(draft, node, before, is_lossy=len(draft.losses) > losses)
+            del working_copy.rules[key]
+        elif keeps_rules and any(before.nodes.get(n.name) is not n for n in (node, *working_copy.parents(node))):
+            _follow(working_copy, node, before, is_lossy=len(working_copy.losses) > losses)
 
 
-def rule_gaps(draft: WorkingCopy) -> list[RuleGap]:
+def rule_gaps(working_copy: WorkingCopy) -> list[RuleGap]:
     """The rules that the operations have outgrown."""
     found = []
-    for node in map(draft.network.by_key.__getitem__, draft.rules):
-        if not isinstance(node.generator, TableRule) and (said := last_statement(draft, node)):
+    for node in map(working_copy.network.by_key.__getitem__, working_copy.rules):
+        if not isinstance(node.generator, TableRule) and (said := last_statement(working_copy, node)):
             try:
-                said.rule(node, draft.parents(node))
+                said.rule(node, working_copy.parents(node))
             except Error as error:
                 found.append(RuleGap(node.name, str(error)))
     return found
 
 
-def last_statement(draft: WorkingCopy, node: Node) -> Statement | None:
+def last_statement(working_copy: WorkingCopy, node: Node) -> Statement | None:
     """The node's rule, or as much as still applies of one that it had before an earlier operation."""
-    if isinstance(node.generator, TableRule) or node.key not in draft.rules:
-        return statement_of(node, draft.parents(node))
-    return _carried(draft, node)
+    if isinstance(node.generator, TableRule) or node.key not in working_copy.rules:
+        return statement_of(node, working_copy.parents(node))
+    return _carried(working_copy, node)
 
 
-def put_rule(draft: WorkingCopy, node: Node, rule: TableRule, before: Network) -> None:
+def put_rule(working_copy: WorkingCopy, node: Node, rule: TableRule, before: Network) -> None:
     """Give the node the rule's table. An entry that a rule gave the same number in `before` keeps its history."""
     ruled = replace(node, table=rule.table(), origins=stamps(rule.shape, Origin.DERIVED), estimated_error=None)
-    table = TableDiff(before, draft.network, ruled)
+    table = TableDiff(before, working_copy.network, ruled)
     if table.old and isinstance(table.old.generator, TableRule):
         origins = np.where(table.earlier[0] == ruled.rows, table.aligned(table.old.origins)[0], Origin.DERIVED)
         ruled = replace(ruled, origins=origins.reshape(rule.shape))
-    draft.put(replace(ruled, generator=rule))
-    draft.open.pop(node.key, None)
+    working_copy.put(replace(ruled, generator=rule))
+    working_copy.open.pop(node.key, None)
 
 
-def _is_left(before: Network, old: Node, draft: WorkingCopy, node: Node) -> bool:
-    return old.has_table_of(node) and axes_of(before, old) == axes_of(draft.network, node)
+def _is_left(before: Network, old: Node, working_copy: WorkingCopy, node: Node) -> bool:
+    return old.has_table_of(node) and axes_of(before, old) == axes_of(working_copy.network, node)
 
 
-def _follow(draft: WorkingCopy, node: Node, before: Network, is_lossy: bool) -> None:
+def _follow(working_copy: WorkingCopy, node: Node, before: Network, is_lossy: bool) -> None:
     """Apply the carried rule if it is whole. Only a formula overrules numbers that the operation has derived."""
-    said, is_open = _carried(draft, node), node.key in draft.open
+    said, is_open = _carried(working_copy, node), node.key in working_copy.open
     rule = None
     with suppress(Error):
-        rule = said.rule(node, draft.parents(node))
+        rule = said.rule(node, working_copy.parents(node))
     if rule and rule != node.generator:
         is_same = np.allclose(rule.table(), node.table, rtol=0, atol=1e-12)
         if is_open or is_same or rule.formula:
-            put_rule(draft, node, rule, before)
+            put_rule(working_copy, node, rule, before)
             if is_lossy and not is_same:
                 words = f'The table of "{node.label}" is then computed afresh from its rule.'
-                draft.losses.append(partial(Loss, draft.operation, None, words))
+                working_copy.losses.append(partial(Loss, working_copy.operation, None, words))
     elif not rule and node.generator:  # The table still holds, but for numbers that the nodes no longer have.
-        draft.put(replace(node, generator=None))
+        working_copy.put(replace(node, generator=None))
 
 
-def _carried(draft: WorkingCopy, node: Node) -> Statement:
+def _carried(working_copy: WorkingCopy, node: Node) -> Statement:
     """The node's last rule in the present names, without whatever does not follow for the present outcomes."""
-    old, old_parents = draft.rules[node.key]
+    old, old_parents = working_copy.rules[node.key]
     said = statement_of(old, old_parents)
     assert said
-    now = {parent.key: parent for parent in draft.parents(node)}
+    now = {parent.key: parent for parent in working_copy.parents(node)}
     kept = {parent.name: (parent, now[parent.key]) for parent in old_parents if parent.key in now}
-    heirs = {name: np.flatnonzero(draft.successors(node, [old.key_of(name)])) for name in old.outcomes}
+    heirs = {name: np.flatnonzero(working_copy.successors(node, [old.key_of(name)])) for name in old.outcomes}
     own = {name: node.outcomes[found[0]] for name, found in heirs.items() if len(found) == 1}
     # A choice among the node's outcomes is made again once there is a new one, which no row would otherwise reach.
     choices: Mapping[Any, str] = own if sum(map(len, heirs.values())) >= node.width else {}
     terms = {}
     for name, (then, parent) in kept.items():
-        found = _inherited(draft, then, parent, said.terms.get(name, {}))
+        found = _inherited(working_copy, then, parent, said.terms.get(name, {}))
         terms[parent.name] = {o: own[level] for o, level in found.items() if level in own} if said.worst else found
     thresholds: dict[str, float | None] = {}
     for name, low in sorted(said.thresholds.items(), key=lambda item: -np.inf if item[1] is None else item[1]):
@@ -133,10 +135,10 @@ def _carried(draft: WorkingCopy, node: Node) -> Statement:
     )
 
 
-def _inherited(draft: WorkingCopy, old: Node, parent: Node, terms: Mapping[str, Any]) -> dict[str, Any]:
+def _inherited(working_copy: WorkingCopy, old: Node, parent: Node, terms: Mapping[str, Any]) -> dict[str, Any]:
     """The term of each of a parent's outcomes, where all the old outcomes that it stands for had the same."""
     found: dict[str, set[Any]] = {outcome: set() for outcome in parent.outcomes}
     for outcome, term in terms.items():
-        for heir in np.flatnonzero(draft.successors(parent, [old.key_of(outcome)])):
+        for heir in np.flatnonzero(working_copy.successors(parent, [old.key_of(outcome)])):
             found[parent.outcomes[heir]].add(term)
     return {outcome: agreed.pop() for outcome, agreed in found.items() if len(agreed) == 1}

@@ -24,7 +24,7 @@ from elicitation.core.questions.confirmations import read_confirmations, resolve
 from elicitation.core.questions.costs import Cost, all_special_cases, costs
 from elicitation.core.questions.estimating.estimate import Estimate, Estimates, marked
 from elicitation.core.questions.fill_tables import Filled, fill
-from elicitation.core.questions.lay_out_request import worksheets
+from elicitation.core.questions.lay_out_request import lay_out_request
 from elicitation.core.questions.offers import Offer, confirmable, derived_rows, offered
 from elicitation.core.questions.worksheet import Worksheet
 from elicitation.core.tables import estimated_rows
@@ -75,7 +75,7 @@ def plan(network: Network, operations: object, confirmations: object = (), evide
     made = Plan(network, read, perform(network, read), confirmations, evidence)
     if made.count > limits.QUESTIONS:
         # A request that the special cases could bring within the limit can be opened, though not yet answered.
-        _questionnaire(made.special_sheets).check_size()
+        _questionnaire(made.special_worksheets).check_size()
     return made
 
 
@@ -99,20 +99,20 @@ class Plan:
         self,
         base: Network,
         operations: Sequence[Operation],
-        draft: WorkingCopy,
+        working_copy: WorkingCopy,
         confirmations: object,
         evidence: object,
     ) -> None:
-        self.base, self.operations, self.draft = base, operations, draft
-        self.constraints, self.method = tuple(draft.constraints.values()), draft.method
+        self.base, self.operations, self.working_copy = base, operations, working_copy
+        self.constraints, self.method = tuple(working_copy.constraints.values()), working_copy.method
         read = read_confirmations(() if confirmations is None else confirmations)
         self.confirmations = [said.model_dump(exclude_defaults=True) for said in read]
         self.evidence: list[Evidence] = parse(list[Any], () if evidence is None else evidence, "The evidence cases")
         for case in self.evidence:
-            masks_of(draft.network, case)
-        self._confirmed = resolve(draft, read)
-        self.sheets = worksheets(draft, self._confirmed)
-        self.questionnaire = _questionnaire(self.sheets)
+            masks_of(working_copy.network, case)
+        self._confirmed = resolve(working_copy, read)
+        self.worksheets = lay_out_request(working_copy, self._confirmed)
+        self.questionnaire = _questionnaire(self.worksheets)
 
     def __repr__(self) -> str:
         return f"<Plan: {self.count:,} questions, {self.numbers:,} numbers>"
@@ -122,19 +122,19 @@ class Plan:
     @cached_property
     def structure(self) -> Network:
         """The source after the operations, with fillers for whatever is asked."""
-        return fill(self.draft.network, self.sheets, {}, Origin.NOT_ASSESSED).network
+        return fill(self.working_copy.network, self.worksheets, {}, Origin.NOT_ASSESSED).network
 
     @cached_property
     def losses(self) -> list[Loss]:
-        return [loss() for loss in self.draft.losses]
+        return [loss() for loss in self.working_copy.losses]
 
     @cached_property
     def new_outcomes(self) -> list[tuple[str, str]]:
         """The chance nodes' outcomes that the request adds or splits off, and those of its new nodes."""
-        born = self.draft.born
+        born = self.working_copy.born
         return [
             (node.name, outcome)
-            for node in self.draft.network
+            for node in self.working_copy.network
             if node.kind is Kind.CHANCE
             for outcome, key in zip(node.outcomes, node.outcome_keys, strict=True)
             if (node.key, key) in born and len(born[node.key, key].sources) < 2
@@ -143,13 +143,13 @@ class Plan:
     @cached_property
     def rule_gaps(self) -> list[RuleGap]:
         """The rules that no longer give their tables, each with what it lacks. A `set_rule` can supply that."""
-        return rule_gaps(self.draft)
+        return rule_gaps(self.working_copy)
 
     def successors(self, node_key: str, outcome_key: str) -> tuple[str, ...]:
         """The keys of what an outcome of the base has become: itself, its parts, a merged outcome, or nothing."""
-        if not (node := self.draft.network.by_key.get(node_key)):
+        if not (node := self.working_copy.network.by_key.get(node_key)):
             return ()
-        return tuple(compress(node.outcome_keys, self.draft.successors(node, [outcome_key])))
+        return tuple(compress(node.outcome_keys, self.working_copy.successors(node, [outcome_key])))
 
     # What it costs, and what can be confirmed
 
@@ -159,22 +159,22 @@ class Plan:
 
     @property
     def numbers(self) -> int:
-        return sum(sheet.numbers for sheet in self.sheets.values())
+        return sum(worksheet.numbers for worksheet in self.worksheets.values())
 
     @cached_property
-    def special_sheets(self) -> dict[str, Worksheet]:
-        return worksheets(self.draft, all_special_cases(self.draft, self._confirmed))
+    def special_worksheets(self) -> dict[str, Worksheet]:
+        return lay_out_request(self.working_copy, all_special_cases(self.working_copy, self._confirmed))
 
     @cached_property
     def costs(self) -> list[Cost]:
-        general = worksheets(self.draft, {}) if self._confirmed else self.sheets
-        return costs(self.draft.network.order, general, self.special_sheets, self.sheets)
+        general = lay_out_request(self.working_copy, {}) if self._confirmed else self.worksheets
+        return costs(self.working_copy.network.order, general, self.special_worksheets, self.worksheets)
 
     @cached_property
     def confirmable(self) -> list[Offer]:
         """Every special case and shortcut that applies, given the confirmations so far."""
         savings = {cost.table: cost.general - cost.special for cost in self.costs}
-        return confirmable(self.sheets, self._confirmed, savings)
+        return confirmable(self.worksheets, self._confirmed, savings)
 
     @cached_property
     def offers(self) -> list[Offer]:
@@ -191,7 +191,7 @@ class Plan:
         >>> plan.numbers, plan.confirming([offer.confirmation() for offer in plan.offers]).numbers
         (28, 8)
         """
-        return Plan(self.base, self.operations, self.draft, confirmations, self.evidence)
+        return Plan(self.base, self.operations, self.working_copy, confirmations, self.evidence)
 
     def choosing(self, chosen: Mapping[str, Collection[str]]) -> "Plan":
         """The same request with these offers confirmed, each id with its chosen values.
@@ -233,7 +233,7 @@ class Plan:
         """
         numbers, new = self.questionnaire.read(answers), self.new_outcomes if given_new_outcomes else []
         network = self._as_queried(self._fill(numbers).network)
-        order = stopping.ranked(network, self.sheets, self.questionnaire.missing(numbers), self.evidence, new)
+        order = stopping.ranked(network, self.worksheets, self.questionnaire.missing(numbers), self.evidence, new)
         return self.questionnaire.questions(order[:limit])
 
     def filled(self, answers: Answers) -> Network:
@@ -246,19 +246,23 @@ class Plan:
         >>> plan.filled({})["season"].rows.tolist()
         [[0.5, 0.5]]
         """
-        return fill(self.draft.network, self.sheets, self.questionnaire.read(answers), Origin.NOT_ASSESSED).network
+        return fill(
+            self.working_copy.network, self.worksheets, self.questionnaire.read(answers), Origin.NOT_ASSESSED
+        ).network
 
     def row(self, id: str, answers: Answers) -> Row:
         """The full row that a question belongs to. Fillers stand in for its answers that are missing."""
         block, slot = self.questionnaire.place(id)
-        sheet = {block.node.name: self.sheets[block.node.name]}
-        network = fill(self.draft.network, sheet, self.questionnaire.read(answers), Origin.NOT_ASSESSED).network
+        worksheet = {block.node.name: self.worksheets[block.node.name]}
+        network = fill(
+            self.working_copy.network, worksheet, self.questionnaire.read(answers), Origin.NOT_ASSESSED
+        ).network
         return _row(network, block.node.name, int(block.first_rows[slot]))
 
     def derived_row(self, offer: Offer, answers: Answers) -> Row | None:
         """One row that a confirmed shortcut derives, for the expert to check, once the answers determine any."""
         filled, name = self._fill(self.questionnaire.read(answers)), offer.table.name
-        rows = derived_rows(self.sheets[name], offer.change, filled)
+        rows = derived_rows(self.worksheets[name], offer.change, filled)
         if not rows.size:
             return None
         commonest = stopping.reach(filled.network, [name])[name][rows].argmax()
@@ -303,7 +307,7 @@ class Plan:
         >>> len(estimate.answers) == plan.count - 1
         True
         """
-        return Estimate(self.draft.network, self.sheets, self.questionnaire, answers)
+        return Estimate(self.working_copy.network, self.worksheets, self.questionnaire, answers)
 
     # Stopping early
 
@@ -353,7 +357,7 @@ class Plan:
         # A filler may equal the base's row, so that only the missing answer would call for a fit.
         fitted = filled.network.ancestors(name for constraint in self.constraints for name in constraint.axes)
         return stopping.refusal(
-            filled, self.sheets, not fitted.isdisjoint(filled.open) or self._needs_fit(filled.network)
+            filled, self.worksheets, not fitted.isdisjoint(filled.open) or self._needs_fit(filled.network)
         )
 
     # The result
@@ -406,7 +410,7 @@ class Plan:
         return self._fill(numbers)
 
     def _fill(self, numbers: Numbers) -> Filled:
-        return fill(self.draft.network, self.sheets, numbers, Origin.ACCEPTED_FILLER)
+        return fill(self.working_copy.network, self.worksheets, numbers, Origin.ACCEPTED_FILLER)
 
     def _needs_fit(self, source: Network) -> bool:
         return needs_fit(self.base, source, self.constraints, self.method)
@@ -416,8 +420,8 @@ class Plan:
         return source if self._needs_fit(source) else refit(self.base, source, self.constraints, self.method)
 
 
-def _questionnaire(sheets: Mapping[str, Worksheet]) -> Questionnaire:
-    return Questionnaire(block for sheet in sheets.values() for block in sheet.blocks)
+def _questionnaire(worksheets: Mapping[str, Worksheet]) -> Questionnaire:
+    return Questionnaire(block for worksheet in worksheets.values() for block in worksheet.blocks)
 
 
 def _row(network: Network, name: str, row: int) -> Row:

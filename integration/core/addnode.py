@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 
 from propcache import cached_property
 
+from integration.core.anchors import anchors, unmoved_rows, with_anchors
 from integration.core.assembly import assemble
-from integration.core.conditions import anchors, unmoved_rows, with_anchors
 from integration.core.problem import ENOUGH, Problem
 from integration.core.result import Result, limit_for
 from integration.core.solvers.likelihoods import fit_likelihoods

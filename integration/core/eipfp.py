@@ -10,8 +10,8 @@ from groundwork.errors import Error
 from groundwork.wording import quoted
 from integration.core.addnode import LeastChange
 from integration.core.addnode_eipfp import addnode_eipfp
+from integration.core.anchors import anchors, with_anchors
 from integration.core.assembly import assemble
-from integration.core.conditions import anchors, with_anchors
 from integration.core.incident import first_missing_dependencies
 from integration.core.problem import Problem
 from integration.core.result import Result

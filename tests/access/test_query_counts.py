@@ -1,6 +1,7 @@
 import pytest
 
 from groundwork.cache import CACHE
+from jobs.models import Job
 from tests.access.callers import Callers, assert_none, undone
 from tests.access.doors import doors
 from tests.access.world import populate
@@ -9,19 +10,25 @@ pytestmark = pytest.mark.slow
 
 
 def counts(nodes):
-    """For every GET, in a process that has yet to load the network."""
+    """For every GET, in a process that has yet to load the network: its queries, and whether it started a job."""
     with undone():
         world = populate(nodes=nodes)
         callers, found = Callers(world), []
         for door in doors(world):
             if door.method == "GET":
                 CACHE.clear()
+                jobs = Job.objects.count()
                 reply = callers.entitled(door).knock(door)
                 assert reply.got_through, f"{door}: {reply}"
-                found.append((door, reply.queries))
+                found.append((door, reply.queries, Job.objects.count() > jobs))
         return found
 
 
 def test_no_page_or_endpoint_makes_more_queries_of_a_larger_network():
-    pairs = zip(counts(5), counts(300), strict=True)
-    assert_none([f"{door}: {few} queries, and then {many}" for (door, few), (_, many) in pairs if many > few])
+    """Starting a job takes queries of its own, so one that only a large network needs is compared with a larger."""
+    faults = []
+    for (door, *small), (_, *large), (_, *larger) in zip(counts(5), counts(300), counts(600), strict=True):
+        (few, _), (many, _) = (small, large) if small[1] == large[1] else (large, larger)
+        if many > few:
+            faults.append(f"{door}: {few} queries, and then {many}")
+    assert_none(faults)

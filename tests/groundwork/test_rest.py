@@ -109,7 +109,7 @@ def test_a_stale_update_is_refused(rest, network):
 
 def test_one_user_past_the_rate_does_not_hold_up_another(api, owner, engineer, settings, monkeypatch):
     settings.REQUESTS_PER_MINUTE = 2
-    monkeypatch.setattr("groundwork.rates.monotonic", lambda: 0)
+    monkeypatch.setattr("groundwork.rate_limit.monotonic", lambda: 0)
     first, second = api(owner), api(engineer)
     assert first.get("/api/v1/jobs/").status_code == first.get("/api/v1/jobs/").status_code == 200
     response = first.get("/api/v1/jobs/")

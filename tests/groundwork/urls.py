@@ -74,6 +74,7 @@ class FailWhileReplying(Endpoint):
 
 
 class Upload(APIView):
+    schema = None
     parser_classes = [MultiPartParser]
 
     def post(self, request):
@@ -82,6 +83,8 @@ class Upload(APIView):
 
 
 class Edit(APIView):
+    schema = None
+
     @transaction.atomic
     def patch(self, request):
         network = Network.objects.get()
@@ -94,6 +97,8 @@ def fail(request, fault):
 
 
 class Fail(APIView):
+    schema = None
+
     def get(self, request, fault):
         fail(request, fault)
 

@@ -21,7 +21,7 @@ def after(network, *operations):
     base, planned = network.latest, plan(load(network.latest), operations)
     version = store(network, planned.apply(random_answers(planned)), base, base.author, "Changed")
     advance(version)
-    saved_cases.carry_cases(base, version, planned.draft.lineage)
+    saved_cases.carry_cases(base, version, planned.working_copy.lineage)
     return saved_cases.results_on(version)[0]
 
 

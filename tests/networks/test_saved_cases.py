@@ -32,7 +32,7 @@ def land(network, value, *operations):
     base = network.latest
     version = store(network, value, base, base.author, "Changed")
     advance(version)
-    saved_cases.carry_cases(base, version, plan(load(base), operations).draft.lineage)
+    saved_cases.carry_cases(base, version, plan(load(base), operations).working_copy.lineage)
     return saved_cases.results_on(version)[0]
 
 
@@ -104,7 +104,7 @@ def test_merging_all_the_parts_carries_the_case(network, saved):
     ],
 )
 def test_a_case_that_cannot_be_carried_fails_with_the_reason(client, api, engineer, network, saved, operation, reason):
-    value, lineage = changed(network, operation), plan(load(network.latest), [operation]).draft.lineage
+    value, lineage = changed(network, operation), plan(load(network.latest), [operation]).working_copy.lineage
     assert reason in saved_cases.results_after(network.latest, value, lineage)[0].verdict.reason
     assert reason in land(network, value, operation).verdict.reason
     [listed] = api(engineer).get(url("api-cases", network)).json()["results"]

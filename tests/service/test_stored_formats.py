@@ -36,7 +36,7 @@ def test_the_native_file():
     assert stated.keys() == NetworkShape.model_fields.keys()
     assert {key for node in stated["nodes"] for key in node} == NodeInFile.model_fields.keys() - {*DETAILS, "rule"}
     keys = {key for constraint in stated["constraints"] for key in constraint}
-    assert keys == ConstraintShape.model_fields.keys() - {"stated"}  # which that release did not write
+    assert keys == ConstraintShape.model_fields.keys() - {"stated", "n", "prior_n"}  # which that release did not write
 
     network = reading.network
     assert json.loads(write_bytes(network, "json", reading.record)) == stated

@@ -120,7 +120,7 @@ def confirmation_sets(change: ChangeRequest) -> dict[str, list[ConfirmationSet]]
     found: dict[str, dict[str, ConfirmationSet]] = defaultdict(dict)
     for expert in experts:
         plan = plan_for(change, {reply.offer: reply.choices for reply in confirmed_by(expert)})
-        for table in (sheet.node.key for sheet in plan.sheets.values()):
+        for table in (worksheet.node.key for worksheet in plan.worksheets.values()):
             if (expert.pk, table) in spoken and expert.covers(table):
                 chosen = {o.id: sorted(o.chosen) for o in plan.offers if o.table.key == table and o.chosen is not None}
                 held_set = found[table].setdefault(json.dumps(chosen, sort_keys=True), ConfirmationSet(chosen, plan))

@@ -96,7 +96,7 @@ def steps_given(
     special = {o.id: chosen[o.id] for o in plan_for(change, {}).offers if o.id in chosen and not o.is_shortcut}
     confirmed = {offer.id: offer for offer in plan_for(change, chosen).offers if offer.chosen is not None}
     plan = plan_for(change, special)
-    order = {name: place for place, name in enumerate(plan.sheets)}
+    order = {name: place for place, name in enumerate(plan.worksheets)}
     groups: dict[tuple[int, bool, int], list[Offer]] = defaultdict(list)
     for offer in (confirmed | {offer.id: offer for offer in on_offer(plan) if offer.suits_the_form}).values():
         if is_wanted(offer.table.key):

@@ -15,7 +15,7 @@ from elicitation.core.questions.blocks import Form, Question
 from groundwork.errors import Error
 from groundwork.wording import counted
 from networks.core.number_text import percent_text, utility_text
-from networks.core.spreadsheets.typed import read_number
+from networks.core.spreadsheets.typed_numbers import read_number
 
 Ranges = list[list[float] | None]
 """For each part of a question, its lowest and highest plausible values, or None if they were not given."""

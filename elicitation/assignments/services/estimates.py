@@ -51,10 +51,10 @@ def remaining(assignment: Assignment, plan: Plan) -> Remaining:
     estimate = _estimate(plan, given)
     likely, upcoming = Counter[str](), list[str]()
     for name, count in estimate.likely_questions(assignment.tolerance).items():
-        sheet = plan.sheets[name]
-        key = sheet.node.key
+        worksheet = plan.worksheets[name]
+        key = worksheet.node.key
         if assignment.covers(key):
-            likely[key] = min(count, sum(map(len, sheet.blocks)) - len(given.get(key, ())))
+            likely[key] = min(count, sum(map(len, worksheet.blocks)) - len(given.get(key, ())))
             if wanted := min(likely[key], AHEAD - len(upcoming)):
                 upcoming += _next_in(estimate, name, wanted, given.get(key, {}), assignment.examples)
     sent_back = Counter(key for key, own in given.items() for answer in own.values() if answer.is_sent_back)
@@ -73,7 +73,7 @@ def estimated_by(assignment: Assignment, plan: Plan) -> Estimates:
     """The estimates for the open questions of the tables that this expert has finished, with those tables' errors."""
     estimate = _estimate(plan, _given(assignment, plan))
     errors = {name: estimate.errors[name] for name in _finished(assignment, estimate)}
-    open_ids = (key for name in errors for block in plan.sheets[name].blocks for key in block.ids)
+    open_ids = (key for name in errors for block in plan.worksheets[name].blocks for key in block.ids)
     answers = {key: estimate.answers[key] for key in open_ids if key in estimate.answers}
     tables = {plan.questionnaire.place(key)[0].node.name for key in answers}
     return Estimates(answers, {name: error for name, error in errors.items() if name in tables})

@@ -14,10 +14,10 @@ from groundwork.wording import counted
 SECONDS_A_NUMBER, SECONDS_A_STEP = 12, 15
 
 
-def likely_questions(sheet: Worksheet, block: Block, tolerance: float) -> int:
+def likely_questions(worksheet: Worksheet, block: Block, tolerance: float) -> int:
     """About how many of a block's questions are asked at this tolerance. At 0 it is all of them."""
     count = len(block)
-    return likely_answers(np.full(count, 1 / count), bool(sheet.kept.any()), tolerance) if tolerance else count
+    return likely_answers(np.full(count, 1 / count), bool(worksheet.kept.any()), tolerance) if tolerance else count
 
 
 def likely_numbers(plan: Plan, tolerance: float, tables: Container[str] = (), settled: Container[str] = ()) -> int:
@@ -26,12 +26,18 @@ def likely_numbers(plan: Plan, tolerance: float, tables: Container[str] = (), se
     It supposes that the special cases hold, except in the `settled` tables, where the plan says what does.
     """
 
-    def numbers(sheet: Worksheet | None) -> int:
-        return sum(likely_questions(sheet, block, tolerance) * block.size for block in sheet.blocks) if sheet else 0
+    def numbers(worksheet: Worksheet | None) -> int:
+        return (
+            sum(likely_questions(worksheet, block, tolerance) * block.size for block in worksheet.blocks)
+            if worksheet
+            else 0
+        )
 
-    own = (name for name, sheet in plan.sheets.items() if not tables or sheet.node.key in tables)
-    fixed = {name: sheet for name, sheet in plan.sheets.items() if sheet.node.key in settled}
-    return sum(min(numbers(plan.sheets[name]), numbers(fixed.get(name, plan.special_sheets.get(name)))) for name in own)
+    own = (name for name, worksheet in plan.worksheets.items() if not tables or worksheet.node.key in tables)
+    fixed = {name: worksheet for name, worksheet in plan.worksheets.items() if worksheet.node.key in settled}
+    return sum(
+        min(numbers(plan.worksheets[name]), numbers(fixed.get(name, plan.special_worksheets.get(name)))) for name in own
+    )
 
 
 def duration(numbers: float, steps: int, with_ranges: bool = False) -> str:

@@ -57,7 +57,7 @@ def out_of_use(assignment: Assignment, before: Plan, after: Plan) -> dict[str, i
 
 def _lost_answers(expert: Assignment, before: Plan, after: Plan) -> Iterator[str]:
     if lost := out_of_use(expert, before, after):
-        tables = listed(before.draft.network.by_key[table].label for table in lost)
+        tables = listed(before.working_copy.network.by_key[table].label for table in lost)
         yield f"{sum(lost.values()):,} of {expert.name}'s answers about {tables} would go out of use."
 
 

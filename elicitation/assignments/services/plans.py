@@ -36,6 +36,8 @@ def with_saved_cases(change: ChangeRequest, plan: Plan) -> tuple[Plan, list[Case
 
     It is returned with the saved cases that it uses.
     """
-    cases = [case for case in cases_after(change.base, plan.draft.network, plan.draft.lineage) if case.evidence]
+    cases = [
+        case for case in cases_after(change.base, plan.working_copy.network, plan.working_copy.lineage) if case.evidence
+    ]
     evidence = [{node: list(outcomes) for node, outcomes in case.evidence.items()} for case in cases]
     return plan_on(change.base, change.operations, plan.confirmations, evidence), cases

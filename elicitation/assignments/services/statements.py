@@ -8,7 +8,7 @@ from elicitation.assignments.services.wording import Words
 from elicitation.core.open_tables import Cause
 from elicitation.core.plan import Plan
 from elicitation.core.questions.confirmable import Terms
-from elicitation.core.questions.confirmations import CASES
+from elicitation.core.questions.confirmations import CONFIRMABLES
 from elicitation.core.questions.offers import Choice, Offer
 from elicitation.core.questions.worksheet import Worksheet
 from groundwork.wording import listed
@@ -30,19 +30,21 @@ class Statement:
         return f"{self.text} ({listed(chosen) or 'none'})" if self.offer.choices else self.text
 
 
-def what_changes(words: Words, sheets: list[Worksheet]) -> list[str]:
+def what_changes(words: Words, worksheets: list[Worksheet]) -> list[str]:
     """A sentence for each change to these tables, for the first page of the form."""
     sentences = []
-    for sheet in sheets:
-        title = words.title(sheet.node)
-        for change in sheet.table.changes:
-            about = sheet.about(change)
-            new = _said([o for o, is_new in zip(about.outcome_labels, sheet.changed(change), strict=False) if is_new])
+    for worksheet in worksheets:
+        title = words.title(worksheet.node)
+        for change in worksheet.table.changes:
+            about = worksheet.about(change)
+            new = _said(
+                [o for o, is_new in zip(about.outcome_labels, worksheet.changed(change), strict=False) if is_new]
+            )
             match change.cause:
                 case Cause.NEW_OUTCOMES:
                     sentences.append(f"{words.title(about)} can now also be {new}.")
                 case Cause.SPLIT:
-                    whole = sheet.draft.former[about.key, change.whole].label
+                    whole = worksheet.working_copy.former[about.key, change.whole].label
                     sentences.append(f"In {words.title(about)}, “{whole}” is now more exactly {new}.")
                 case Cause.NEW_PARENT:
                     sentences.append(f"{title} now depends on {words.title(about)}.")
@@ -50,7 +52,7 @@ def what_changes(words: Words, sheets: list[Worksheet]) -> list[str]:
                     sentences.append(f"{title} is new.")
                 case Cause.REASSESSED:
                     sentences.append(f"Figures for {title} are to be judged afresh.")
-        if not sheet.table.changes:
+        if not worksheet.table.changes:
             sentences.append(f"{title} needs figures for situations that could not arise before.")
     return list(dict.fromkeys(sentences))
 
@@ -73,7 +75,7 @@ def statement(words: Words, offer: Offer, table: str = "") -> Statement:
         whole=f"“{offer.whole_label}”",
     )
     prompts = [(c.prompt.format(node=c.node and words.title(c.node)), c) for c in offer.choices]
-    return Statement(offer, CASES[offer.case].statement(terms), prompts)
+    return Statement(offer, CONFIRMABLES[offer.case].statement(terms), prompts)
 
 
 def fingerprint(words: Words, plan: Plan, offers: list[Offer]) -> str:
@@ -82,7 +84,7 @@ def fingerprint(words: Words, plan: Plan, offers: list[Offer]) -> str:
     A reply carries it, and is refused if any of those has changed since the page was drawn.
     """
     said = sorted((o.id, statement(words, o).text, [choice.options for choice in o.choices]) for o in offers)
-    old = plan.sheets[offers[0].table.name].table.old
+    old = plan.worksheets[offers[0].table.name].table.old
     return sha256(repr(said).encode() + old.table.tobytes()).hexdigest()
 
 

@@ -54,7 +54,7 @@ class Words:
     """Puts one request's nodes, questions and answers into words, using what the engineer has edited."""
 
     def __init__(self, change: ChangeRequest, plan: Plan) -> None:
-        self.subject, self.network = change.network.subject, plan.draft.network
+        self.subject, self.network = change.network.subject, plan.working_copy.network
         self._edited = {row.node: row for row in Wording.objects.filter(network=change.network_id)}
 
     def edited(self, node: Node) -> Wording:
@@ -153,14 +153,21 @@ def _distribution(labels: Sequence[str], numbers: Sequence[float], most: int | N
 
 def worded_nodes(change: ChangeRequest) -> list[Node]:
     """The nodes that the request's questions speak of: its tables, and then their parents."""
-    sheets = plan_for(change, {}).sheets.values()
-    return list(dict.fromkeys([sheet.node for sheet in sheets] + [node for sheet in sheets for node in sheet.parents]))
+    worksheets = plan_for(change, {}).worksheets.values()
+    return list(
+        dict.fromkeys(
+            [worksheet.node for worksheet in worksheets]
+            + [node for worksheet in worksheets for node in worksheet.parents]
+        )
+    )
 
 
 def examples(plan: Plan, node: Node) -> list[Question]:
     """A few questions that speak of the node, as they are asked once the special cases are confirmed."""
-    sheets = [sheet for name, sheet in plan.special_sheets.items() if node.name in (name, *sheet.node.parents)]
-    return [block.questions([0])[0] for sheet in sheets[:3] for block in sheet.blocks[:1]]
+    worksheets = [
+        worksheet for name, worksheet in plan.special_worksheets.items() if node.name in (name, *worksheet.node.parents)
+    ]
+    return [block.questions([0])[0] for worksheet in worksheets[:3] for block in worksheet.blocks[:1]]
 
 
 def set_wording(
@@ -168,7 +175,7 @@ def set_wording(
 ) -> None:
     """Set how experts read about the named node. `phrases` are by outcome. What is left empty gets its default."""
     require(user, change.network_id, Role.ENGINEER)
-    node = plan_for(change, {}).draft.network[name]
+    node = plan_for(change, {}).working_copy.network[name]
     keyed = {node.key_of(outcome): phrase for outcome, phrase in phrases.items() if phrase}
     with transaction.atomic():
         update(change)

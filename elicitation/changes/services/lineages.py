@@ -16,7 +16,7 @@ def lineages_between(before: Version, after: Version) -> list[Lineage]:
         return []
     since = before.network.changes.filter(proposal__number__gt=before.number, proposal__number__lte=after.number)
     return [
-        plan_on(merged.base, merged.operations).draft.lineage
+        plan_on(merged.base, merged.operations).working_copy.lineage
         for merged in since.order_by("proposal__number").select_related("base__network")
         if any(isinstance(operation, OutcomeMaker) for operation in read_operations(merged.operations))
     ]

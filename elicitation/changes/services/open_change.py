@@ -82,7 +82,7 @@ def require_author(user: User, change: ChangeRequest) -> None:
 
 def _default_title(plan: Plan) -> str:
     """The title of a request that was given none. Experts read it, so it calls nodes by their titles."""
-    labels = {node.name: node.label for network in (plan.draft.network, plan.base) for node in network}
+    labels = {node.name: node.label for network in (plan.working_copy.network, plan.base) for node in network}
     named = [
         {key: labels.get(name, name) for key in ("node", "parent", "child") if (name := getattr(operation, key, None))}
         for operation in plan.operations

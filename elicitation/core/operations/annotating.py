@@ -25,8 +25,8 @@ class SetColour(BaseOperation):
     def __str__(self) -> str:
         return f"Colour {quoted(self.nodes)} {self.colour}" if self.colour else f"Give {quoted(self.nodes)} no colour"
 
-    def apply(self, draft: WorkingCopy) -> None:
-        draft.put(*(replace(draft.network[name], colour=self.colour) for name in self.nodes))
+    def apply(self, working_copy: WorkingCopy) -> None:
+        working_copy.put(*(replace(working_copy.network[name], colour=self.colour) for name in self.nodes))
 
 
 class SetGroup(BaseOperation):
@@ -37,8 +37,8 @@ class SetGroup(BaseOperation):
     def __str__(self) -> str:
         return f"Put {quoted(self.nodes)} in " + (f'the group "{self.group}"' if self.group else "no group")
 
-    def apply(self, draft: WorkingCopy) -> None:
-        draft.put(*(replace(draft.network[name], group=self.group.strip()) for name in self.nodes))
+    def apply(self, working_copy: WorkingCopy) -> None:
+        working_copy.put(*(replace(working_copy.network[name], group=self.group.strip()) for name in self.nodes))
 
 
 class SetReferences(BaseOperation):
@@ -52,8 +52,8 @@ class SetReferences(BaseOperation):
         cited = "; ".join(f'"{reference}"' for reference in self.references) or "nothing"
         return f'For "{self.node}", cite {cited}'
 
-    def apply(self, draft: WorkingCopy) -> None:
-        draft.put(replace(draft.network[self.node], references=tuple(filter(str.strip, self.references))))
+    def apply(self, working_copy: WorkingCopy) -> None:
+        working_copy.put(replace(working_copy.network[self.node], references=tuple(filter(str.strip, self.references))))
 
 
 class SetReason(ArcOperation):
@@ -63,10 +63,10 @@ class SetReason(ArcOperation):
     def __str__(self) -> str:
         return f'Give {self.arc} the reason "{self.reason}"' if self.reason else f"Give {self.arc} no reason"
 
-    def apply(self, draft: WorkingCopy) -> None:
-        parent, child = self.ends(draft)
+    def apply(self, working_copy: WorkingCopy) -> None:
+        parent, child = self.ends(working_copy)
         reasons = dict(child.reasons) | {parent.key: self.reason.strip()}
-        draft.put(replace(child, reasons=tuple(sorted(pair for pair in reasons.items() if pair[1]))))
+        working_copy.put(replace(child, reasons=tuple(sorted(pair for pair in reasons.items() if pair[1]))))
 
-    def claims(self, draft: WorkingCopy) -> Iterable[Claim]:
+    def claims(self, working_copy: WorkingCopy) -> Iterable[Claim]:
         return ()

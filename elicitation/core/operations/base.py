@@ -73,10 +73,10 @@ class BaseOperation(Shape):
         """The operation as a sentence in the imperative, without a full stop."""
 
     @abstractmethod
-    def apply(self, draft: WorkingCopy) -> None:
+    def apply(self, working_copy: WorkingCopy) -> None:
         """Do the operation to the working copy, or raise `Error` with the reason why it cannot be done."""
 
-    def claims(self, draft: WorkingCopy) -> Iterable[Claim]:
+    def claims(self, working_copy: WorkingCopy) -> Iterable[Claim]:
         """What it will replace that does not show in the working copy, such as rows that an expert will give again.
 
         A rebase finds overlaps from these, and from whatever `apply` changes. It is called just before `apply`.
@@ -141,9 +141,9 @@ class ArcOperation(BaseOperation):
     def arc(self) -> str:
         return f'the arc from "{self.parent}" to "{self.child}"'
 
-    def ends(self, draft: WorkingCopy) -> tuple[Node, Node]:
+    def ends(self, working_copy: WorkingCopy) -> tuple[Node, Node]:
         """The parent and the child of an arc that must be there."""
-        parent, child = draft.network[self.parent], draft.network[self.child]
+        parent, child = working_copy.network[self.parent], working_copy.network[self.child]
         if parent.name not in child.parents:
             known = f"are {quoted(child.parents)}" if child.parents else "are none"
             raise Error(f'There is no such arc: the parents of "{child.name}" {known}.')

@@ -53,20 +53,20 @@ class RemoveArc(ArcOperation):
     def __str__(self) -> str:
         return f"Remove {self.arc}"
 
-    def apply(self, draft: WorkingCopy) -> None:
-        parent, child = self.ends(draft)
+    def apply(self, working_copy: WorkingCopy) -> None:
+        parent, child = self.ends(working_copy)
         words = f'"{child.label}" no longer depends on "{parent.label}"'
         if not child.has_table:
-            draft.put(without_parent(child, parent.name))
-            draft.losses.append(partial(Loss, draft.operation, None, f"{words}."))
+            working_copy.put(without_parent(child, parent.name))
+            working_copy.losses.append(partial(Loss, working_copy.operation, None, f"{words}."))
             return
-        average, to_ask, bits = _average(draft, child, parent, range(parent.width))
+        average, to_ask, bits = _average(working_copy, child, parent, range(parent.width))
         axis = child.parents.index(parent.name)
         table, origins = average.table.squeeze(axis), average.origins.squeeze(axis)
-        draft.put(replace(without_parent(child, parent.name), table=table, origins=origins))
-        _ask(draft, child, to_ask)
+        working_copy.put(replace(without_parent(child, parent.name), table=table, origins=origins))
+        _ask(working_copy, child, to_ask)
         how = "asked again where they differed" if to_ask.any() else "averaged over it"
-        draft.losses.append(partial(Loss, draft.operation, bits, f"{words}: its rows are {how}."))
+        working_copy.losses.append(partial(Loss, working_copy.operation, bits, f"{words}: its rows are {how}."))
 
 
 class MergeOutcomes(OutcomeMaker):
@@ -85,15 +85,15 @@ class MergeOutcomes(OutcomeMaker):
     def new_names(self) -> list[str]:
         return [self.into]
 
-    def apply(self, draft: WorkingCopy) -> None:
-        node = draft.network[self.node]
+    def apply(self, working_copy: WorkingCopy) -> None:
+        node = working_copy.network[self.node]
         merged = sorted(node.index(outcome) for outcome in self.outcomes)
         kept = [i for i in range(node.width) if i not in merged[1:]]
         at = merged[0]
-        draft.require_assessed([node.name])
-        (key,) = draft.outcome_keys(node, self.first_names, [node.outcome_keys[i] for i in merged])
+        working_copy.require_assessed([node.name])
+        (key,) = working_copy.outcome_keys(node, self.first_names, [node.outcome_keys[i] for i in merged])
         new = with_outcomes(node, [(self.into, key) if i == at else i for i in kept], self._numbers(node, merged))
-        check_node(draft.network, new)
+        check_node(working_copy.network, new)
         if node.has_table:
             table, origins = node.table[..., kept], node.origins[..., kept]
             table[..., at] = node.table[..., merged].sum(axis=-1)
@@ -101,17 +101,17 @@ class MergeOutcomes(OutcomeMaker):
             new = derived(new, table, unassessed(node), origins)
 
         children, asked, losses = [], [], []
-        for child in children_over(draft, node, kept):
-            average, to_ask, bits = _average(draft, draft.network[child.name], node, merged)
+        for child in children_over(working_copy, node, kept):
+            average, to_ask, bits = _average(working_copy, working_copy.network[child.name], node, merged)
             place = (*[slice(None)] * child.parents.index(node.name), slice(at, at + 1))
             table, origins, rows = child.table.copy(), child.origins.copy(), np.zeros(child.table.shape[:-1], bool)
             table[place], origins[place], rows[place] = average.table, average.origins, to_ask
             children.append(replace(child, table=table, origins=origins))
             asked.append(rows)
             losses.append(bits)
-        draft.put(new, *children)
+        working_copy.put(new, *children)
         for child, rows in zip(children, asked, strict=True):
-            _ask(draft, child, rows)
+            _ask(working_copy, child, rows)
 
         outcomes = quoted(node.outcome_labels[i] for i in merged)
         words = f'{outcomes} can no longer be told apart in "{node.label}".'
@@ -119,7 +119,7 @@ class MergeOutcomes(OutcomeMaker):
             how = "averaged or asked again" if any(rows.any() for rows in asked) else "averaged"
             words += f" The rows for them are {how} in {quoted(child.label for child in children)}."
         total = None if None in losses else sum(filter(None, losses), 0.0)
-        draft.losses.append(partial(Loss, draft.operation, total, words))
+        working_copy.losses.append(partial(Loss, working_copy.operation, total, words))
 
     def _numbers(self, node: Node, merged: Sequence[int]) -> list[Interval | float | None]:
         require_scale(node, values=self.value)
@@ -128,20 +128,22 @@ class MergeOutcomes(OutcomeMaker):
         return [merged_interval(node, merged)] if node.intervals else [self.value] * node.is_numeric
 
 
-def _average(draft: WorkingCopy, child: Node, parent: Node, outcomes: Sequence[int]) -> tuple[Node, Mask, float | None]:
+def _average(
+    working_copy: WorkingCopy, child: Node, parent: Node, outcomes: Sequence[int]
+) -> tuple[Node, Mask, float | None]:
     """The child with one row in place of those for `outcomes`, the rows that must be asked, and the bits lost."""
-    draft.require_assessed([child.name])
+    working_copy.require_assessed([child.name])
     axis = child.parents.index(parent.name)
     rows = child.table.take(outcomes, axis)
     origins = computed_from(estimates(child.origins.take(outcomes, axis)).any(axis, keepdims=True))
-    if _depends_on_policy(draft.network, child, parent):
+    if _depends_on_policy(working_copy.network, child, parent):
         differ = (rows != rows.take([0], axis)).any(axis=(axis, -1), keepdims=True)[..., 0]
         unknown = differ | unassessed(child).take(outcomes, axis).any(axis, keepdims=True)
         return derived(child, rows.take([0], axis), unknown, origins), differ, None
 
-    draft.require_assessed(draft.network.ancestors([child.name]))
-    refuse_fillers(draft.network, [child.name])
-    reach = joint(with_random_decisions(draft.network), child.parents).take(outcomes, axis)[..., None]
+    working_copy.require_assessed(working_copy.network.ancestors([child.name]))
+    refuse_fillers(working_copy.network, [child.name])
+    reach = joint(with_random_decisions(working_copy.network), child.parents).take(outcomes, axis)[..., None]
     total = reach.sum(axis, keepdims=True)
     average = (reach / np.where(total > 0, total, 1) * rows).sum(axis, keepdims=True)
     bits = None
@@ -168,12 +170,12 @@ class RemoveOutcome(BaseOperation):
     def __str__(self) -> str:
         return f'Remove the outcome "{self.outcome}" of "{self.node}"'
 
-    def apply(self, draft: WorkingCopy) -> None:
-        node = draft.network[self.node]
+    def apply(self, working_copy: WorkingCopy) -> None:
+        node = working_copy.network[self.node]
         at = node.index(self.outcome)
         if node.width == 1:
             raise Error(f'It is the only outcome of "{node.name}". Remove the node instead.')
-        draft.require_assessed([node.name])
+        working_copy.require_assessed([node.name])
         kept = [i for i in range(node.width) if i != at]
         new, certain = with_outcomes(node, kept), np.zeros((), bool)
         if node.has_table:
@@ -182,12 +184,19 @@ class RemoveOutcome(BaseOperation):
             certain = total[..., 0] == 0
             table = rest / np.where((total > 0) & (node.table[..., [at]] > 0), total, 1)
             new = derived(new, table, certain | unassessed(node), rescaled(node.origins[..., kept], table != rest))
-            settled = not any(draft.network[name].key in draft.open for name in draft.network.ancestors([node.name]))
-            draft.losses.append(partial(_loss_of_outcome, draft.operation, draft.network, node, at, settled))
+            settled = not any(
+                working_copy.network[name].key in working_copy.open
+                for name in working_copy.network.ancestors([node.name])
+            )
+            working_copy.losses.append(
+                partial(_loss_of_outcome, working_copy.operation, working_copy.network, node, at, settled)
+            )
         else:
-            draft.losses.append(partial(Loss, draft.operation, None, f'"{self.outcome}" can no longer be chosen.'))
-        draft.put(new, *children_over(draft, node, kept))
-        _ask(draft, new, certain)
+            working_copy.losses.append(
+                partial(Loss, working_copy.operation, None, f'"{self.outcome}" can no longer be chosen.')
+            )
+        working_copy.put(new, *children_over(working_copy, node, kept))
+        _ask(working_copy, new, certain)
 
 
 def _loss_of_outcome(operation: int, network: Network, node: Node, at: int, settled: bool) -> Loss:
@@ -204,6 +213,8 @@ def _loss_of_outcome(operation: int, network: Network, node: Node, at: int, sett
     return Loss(operation, bits, f"{words} Its probability was {reach @ node.rows[:, at]:.3g}.")
 
 
-def _ask(draft: WorkingCopy, node: Node, rows: Mask) -> None:
+def _ask(working_copy: WorkingCopy, node: Node, rows: Mask) -> None:
     if rows.any():
-        draft.change([], {node.name: TableChange(Cause.REASSESSED, draft.operation, node.key, rows=rows.ravel())})
+        working_copy.change(
+            [], {node.name: TableChange(Cause.REASSESSED, working_copy.operation, node.key, rows=rows.ravel())}
+        )

@@ -30,15 +30,17 @@ class Integrate(BaseOperation):
             return f"Integrate {names}" + (f"; method: {self.method}" if self.method else "")
         return "Fit the constraints again" + (f" by the method {self.method}" if self.method else "")
 
-    def apply(self, draft: WorkingCopy) -> None:
-        stated = read_constraints(draft.network, self.constraints)
-        draft.constraints = {found.name: found for found in with_restated(list(draft.constraints.values()), stated)}
+    def apply(self, working_copy: WorkingCopy) -> None:
+        stated = read_constraints(working_copy.network, self.constraints)
+        working_copy.constraints = {
+            found.name: found for found in with_restated(list(working_copy.constraints.values()), stated)
+        }
         for constraint in stated:
-            draft.broken.pop(constraint.name, None)
+            working_copy.broken.pop(constraint.name, None)
         if self.method:
-            draft.method = method_named(self.method).name
+            working_copy.method = method_named(self.method).name
 
-    def claims(self, draft: WorkingCopy) -> Iterable[Claim]:
+    def claims(self, working_copy: WorkingCopy) -> Iterable[Claim]:
         return [ClaimedConstraint(constraint.name) for constraint in self.constraints]
 
 
@@ -51,11 +53,11 @@ class RetireConstraint(BaseOperation):
     def __str__(self) -> str:
         return f'Retire the constraint "{self.name}"'
 
-    def apply(self, draft: WorkingCopy) -> None:
-        if self.name not in draft.constraints:
-            raise Error(f"There is no such constraint. The network has {quoted(draft.constraints) or 'none'}.")
-        del draft.constraints[self.name]
-        draft.broken.pop(self.name, None)
+    def apply(self, working_copy: WorkingCopy) -> None:
+        if self.name not in working_copy.constraints:
+            raise Error(f"There is no such constraint. The network has {quoted(working_copy.constraints) or 'none'}.")
+        del working_copy.constraints[self.name]
+        working_copy.broken.pop(self.name, None)
 
-    def claims(self, draft: WorkingCopy) -> Iterable[Claim]:
+    def claims(self, working_copy: WorkingCopy) -> Iterable[Claim]:
         return [ClaimedConstraint(self.name)]

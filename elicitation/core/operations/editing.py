@@ -44,8 +44,8 @@ class EditNode(Appearance):
         edited = self.model_dump(exclude_defaults=True, exclude={"op", "node"})
         return f'Edit the {listed(field.replace("_", " ") for field in edited) or "appearance"} of "{self.node}"'
 
-    def apply(self, draft: WorkingCopy) -> None:
-        draft.put(self.styled(draft.network[self.node]))
+    def apply(self, working_copy: WorkingCopy) -> None:
+        working_copy.put(self.styled(working_copy.network[self.node]))
 
 
 class RenameNode(BaseOperation):
@@ -56,10 +56,10 @@ class RenameNode(BaseOperation):
     def __str__(self) -> str:
         return f'Rename "{self.node}" to "{self.to}"'
 
-    def apply(self, draft: WorkingCopy) -> None:
-        if draft.network[self.node].name != self.to:  # A newer version may have given it that name already.
-            draft.require_unused(self.to)
-            draft.rename({self.node: self.to})
+    def apply(self, working_copy: WorkingCopy) -> None:
+        if working_copy.network[self.node].name != self.to:  # A newer version may have given it that name already.
+            working_copy.require_unused(self.to)
+            working_copy.rename({self.node: self.to})
 
 
 class RenameOutcome(BaseOperation):
@@ -71,11 +71,11 @@ class RenameOutcome(BaseOperation):
     def __str__(self) -> str:
         return f'Rename the outcome "{self.outcome}" of "{self.node}" to "{self.to}"'
 
-    def apply(self, draft: WorkingCopy) -> None:
-        node = draft.network[self.node]
+    def apply(self, working_copy: WorkingCopy) -> None:
+        node = working_copy.network[self.node]
         at = node.index(self.outcome)
         renamed = with_outcomes(node, [*range(at), (self.to, node.outcome_keys[at]), *range(at + 1, node.width)])
-        draft.put(replace(renamed, outcome_titles=node.outcome_titles))
+        working_copy.put(replace(renamed, outcome_titles=node.outcome_titles))
 
 
 class ReorderOutcomes(BaseOperation):
@@ -88,22 +88,24 @@ class ReorderOutcomes(BaseOperation):
     def __str__(self) -> str:
         return f'Put the outcomes of "{self.node}" in the order {quoted(self.outcomes)}'
 
-    def apply(self, draft: WorkingCopy) -> None:
-        node = draft.network[self.node]
+    def apply(self, working_copy: WorkingCopy) -> None:
+        node = working_copy.network[self.node]
         order = [node.index(outcome) for outcome in self.outcomes]
         if len(order) < node.width:
             raise Error(f'List every outcome of "{node.name}": {quoted(node.outcomes) or "it has none"}.')
         reordered = _taken(with_outcomes(node, order), -1, order)
-        children = children_over(draft, node, order)
+        children = children_over(working_copy, node, order)
         if is_turned(node, reordered):
             reordered, children = turned(reordered, dict(node.directions)), [turned(c, [node.key]) for c in children]
-        draft.put(reordered, *children)
+        working_copy.put(reordered, *children)
 
 
-def children_over(draft: WorkingCopy, node: Node, outcomes: Sequence[int]) -> list[Node]:
+def children_over(working_copy: WorkingCopy, node: Node, outcomes: Sequence[int]) -> list[Node]:
     """The node's children with tables, each with the rows for these outcomes of it, in this order."""
     return [
-        _taken(child, child.parents.index(node.name), outcomes) for child in draft.children(node) if child.has_table
+        _taken(child, child.parents.index(node.name), outcomes)
+        for child in working_copy.children(node)
+        if child.has_table
     ]
 
 

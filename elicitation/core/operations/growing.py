@@ -45,14 +45,14 @@ class AddOutcomes(OutcomeMaker, Numbered):
     def new_names(self) -> list[str]:
         return self.outcomes
 
-    def apply(self, draft: WorkingCopy) -> None:
-        node = draft.network[self.node]
-        keys = draft.outcome_keys(node, self.first_names)
+    def apply(self, working_copy: WorkingCopy) -> None:
+        node = working_copy.network[self.node]
+        keys = working_copy.outcome_keys(node, self.first_names)
         require_scale(node, values=self.values, intervals=self.intervals)
         noun = "value" if node.values else "interval"
         numbers = numbers_for(node, self.outcomes, self.values or self.intervals, noun) if node.is_numeric else ()
         grown = with_outcomes(node, [*range(len(node.outcomes)), *zip(self.outcomes, keys, strict=True)], numbers)
-        _change_outcomes(draft, grown, TableChange(Cause.NEW_OUTCOMES, draft.operation, node.key, keys))
+        _change_outcomes(working_copy, grown, TableChange(Cause.NEW_OUTCOMES, working_copy.operation, node.key, keys))
 
 
 class SplitOutcome(OutcomeMaker):
@@ -73,13 +73,13 @@ class SplitOutcome(OutcomeMaker):
     def new_names(self) -> list[str]:
         return self.into
 
-    def apply(self, draft: WorkingCopy) -> None:
-        node = draft.network[self.node]
+    def apply(self, working_copy: WorkingCopy) -> None:
+        node = working_copy.network[self.node]
         at, whole = node.index(self.outcome), node.key_of(self.outcome)
-        keys = draft.outcome_keys(node, self.first_names, [whole])
+        keys = working_copy.outcome_keys(node, self.first_names, [whole])
         parts = zip(self.into, keys, strict=True)
         grown = with_outcomes(node, [*range(at), *parts, *range(at + 1, node.width)], self._numbers(node, at))
-        _change_outcomes(draft, grown, TableChange(Cause.SPLIT, draft.operation, node.key, keys, whole))
+        _change_outcomes(working_copy, grown, TableChange(Cause.SPLIT, working_copy.operation, node.key, keys, whole))
 
     def _numbers(self, node: Node, at: int) -> Sequence[Any]:
         require_scale(node, values=self.values, intervals=self.cuts)
@@ -90,13 +90,13 @@ class SplitOutcome(OutcomeMaker):
             raise Error(f'"{self.outcome}" is {meanings(node)[at]}. Give {needed}, to say where the parts meet.')
         return split_interval(node, at, self.cuts)
 
-    def claims(self, draft: WorkingCopy) -> Iterable[Claim]:
-        given = draft.keyed({self.node: self.outcome})
-        return [ClaimedRows(child.key, given) for child in draft.children(draft.network[self.node])]
+    def claims(self, working_copy: WorkingCopy) -> Iterable[Claim]:
+        given = working_copy.keyed({self.node: self.outcome})
+        return [ClaimedRows(child.key, given) for child in working_copy.children(working_copy.network[self.node])]
 
 
-def _change_outcomes(draft: WorkingCopy, node: Node, change: TableChange) -> None:
-    draft.change([node], dict.fromkeys([node.name, *draft.network.children[node.name]], change))
+def _change_outcomes(working_copy: WorkingCopy, node: Node, change: TableChange) -> None:
+    working_copy.change([node], dict.fromkeys([node.name, *working_copy.network.children[node.name]], change))
 
 
 class AddNode(OutcomeMaker, Appearance, Scaled):
@@ -120,18 +120,21 @@ class AddNode(OutcomeMaker, Appearance, Scaled):
     def new_names(self) -> list[str]:
         return self.outcomes
 
-    def apply(self, draft: WorkingCopy) -> None:
-        draft.require_unused(self.node)
-        key, weights = draft.node_key(self.key or self.node), None if self.weights is None else tuple(self.weights)
+    def apply(self, working_copy: WorkingCopy) -> None:
+        working_copy.require_unused(self.node)
+        key, weights = (
+            working_copy.node_key(self.key or self.node),
+            None if self.weights is None else tuple(self.weights),
+        )
         node = Node(self.node, tuple(self.outcomes), tuple(self.parents), kind=self.kind, key=key, weights=weights)
-        node = replace(node, outcome_keys=draft.outcome_keys(Node(self.node, (), key=key), self.first_names))
-        children = [_with_parent(draft.network[child], node, None) for child in self.children]
-        changes = {self.node: TableChange(Cause.NEW_TABLE, draft.operation, key)}
-        changes |= dict.fromkeys(self.children, TableChange(Cause.NEW_PARENT, draft.operation, key))
-        draft.change([self.styled(self.scaled(node)), *children], changes)
+        node = replace(node, outcome_keys=working_copy.outcome_keys(Node(self.node, (), key=key), self.first_names))
+        children = [_with_parent(working_copy.network[child], node, None) for child in self.children]
+        changes = {self.node: TableChange(Cause.NEW_TABLE, working_copy.operation, key)}
+        changes |= dict.fromkeys(self.children, TableChange(Cause.NEW_PARENT, working_copy.operation, key))
+        working_copy.change([self.styled(self.scaled(node)), *children], changes)
 
-    def claims(self, draft: WorkingCopy) -> Iterable[Claim]:
-        return [ClaimedRows(draft.network[child].key) for child in self.children]
+    def claims(self, working_copy: WorkingCopy) -> Iterable[Claim]:
+        return [ClaimedRows(working_copy.network[child].key) for child in self.children]
 
     def with_keys_of(self, earlier: BaseOperation) -> Self:
         first = (earlier.key or earlier.node) if isinstance(earlier, AddNode) else self.key
@@ -150,20 +153,22 @@ class AddArc(ArcOperation):
     def __str__(self) -> str:
         return f"Add {self.arc}{', starting from the old rows' if self.copy_rows else ''}"
 
-    def apply(self, draft: WorkingCopy) -> None:
-        parent, child = draft.network[self.parent], draft.network[self.child]
+    def apply(self, working_copy: WorkingCopy) -> None:
+        parent, child = working_copy.network[self.parent], working_copy.network[self.child]
         if self.parent in child.parents:
             raise Error("That arc is already there.")
         grown = _with_parent(child, parent, self.weight)
         if self.copy_rows:
-            draft.require_assessed([draft.with_table(self.child).name])
-            draft.checked([grown])
-            draft.put(with_copied_rows(child, parent))
+            working_copy.require_assessed([working_copy.with_table(self.child).name])
+            working_copy.checked([grown])
+            working_copy.put(with_copied_rows(child, parent))
         else:
-            draft.change([grown], {child.name: TableChange(Cause.NEW_PARENT, draft.operation, parent.key)})
+            working_copy.change(
+                [grown], {child.name: TableChange(Cause.NEW_PARENT, working_copy.operation, parent.key)}
+            )
 
-    def claims(self, draft: WorkingCopy) -> Iterable[Claim]:
-        return [] if self.copy_rows else [ClaimedRows(draft.network[self.child].key)]
+    def claims(self, working_copy: WorkingCopy) -> Iterable[Claim]:
+        return [] if self.copy_rows else [ClaimedRows(working_copy.network[self.child].key)]
 
 
 def _with_parent(child: Node, parent: Node, weight: float | None) -> Node:

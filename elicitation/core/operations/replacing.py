@@ -34,32 +34,38 @@ class ReplaceNodes(BaseOperation):
         sentence = "; ".join(step for step in steps if isinstance(step, str)) or "change nothing"
         return sentence[0].upper() + sentence[1:]
 
-    def apply(self, draft: WorkingCopy) -> None:
-        before, bare = draft.network, [bare_node(shape) for shape in self.nodes]
+    def apply(self, working_copy: WorkingCopy) -> None:
+        before, bare = working_copy.network, [bare_node(shape) for shape in self.nodes]
         keys = {node.key for node in bare}
         for node in map(before.__getitem__, self.remove):
-            _require_given([child for child in draft.children(node) if child.name not in self.remove], keys, node)
-        draft.put(without=self.remove)
+            _require_given(
+                [child for child in working_copy.children(node) if child.name not in self.remove], keys, node
+            )
+        working_copy.put(without=self.remove)
 
         if twice := repeated(node.key for node in bare):
             raise Error(f"More than one node has the key {quoted(twice)}.")
-        if twice := repeated(node.name for node in [*bare, *(node for node in draft.network if node.key not in keys)]):
+        if twice := repeated(
+            node.name for node in [*bare, *(node for node in working_copy.network if node.key not in keys)]
+        ):
             raise Error(
                 f"More than one node would be called {quoted(twice)}. Give a node the key of the one it replaces."
             )
-        present = draft.network.by_key
-        draft.rename({old.name: node.name for node in bare if (old := present.get(node.key)) and old.name != node.name})
+        present = working_copy.network.by_key
+        working_copy.rename(
+            {old.name: node.name for node in bare if (old := present.get(node.key)) and old.name != node.name}
+        )
 
-        outline = draft.network.with_nodes(bare)
+        outline = working_copy.network.with_nodes(bare)
         check_structure(outline)
         nodes = [read_node(shape, outline.sizes(shape.parents)) for shape in self.nodes]
-        draft.put(*(_with_history(TableDiff(before, outline, node)) for node in nodes))
-        checked(draft.network)
-        draft.stated |= keys
+        working_copy.put(*(_with_history(TableDiff(before, outline, node)) for node in nodes))
+        checked(working_copy.network)
+        working_copy.stated |= keys
         for node in nodes:
-            draft.open.pop(node.key, None)
+            working_copy.open.pop(node.key, None)
             if present.get(node.key, node).outcome_keys != node.outcome_keys:
-                _require_given([child for child in draft.children(node) if child.has_table], keys, node)
+                _require_given([child for child in working_copy.children(node) if child.has_table], keys, node)
 
 
 def _with_history(table: TableDiff) -> Node:

@@ -32,19 +32,19 @@ class ReverseArc(ArcOperation):
     def __str__(self) -> str:
         return f"Reverse {self.arc}"
 
-    def apply(self, draft: WorkingCopy) -> None:
-        parent, child = self.ends(draft)
+    def apply(self, working_copy: WorkingCopy) -> None:
+        parent, child = self.ends(working_copy)
         for node in (parent, child):
             if node.kind is not Kind.CHANCE:
                 raise Error(f'"{node.name}" is a {node.kind}, and only an arc between chance nodes can be reversed.')
-        below = draft.network.descendants([parent.name]) - {parent.name}
+        below = working_copy.network.descendants([parent.name]) - {parent.name}
         if through := [name for name in child.parents if name in below]:
             raise Error(
                 f'It would make a cycle, since "{parent.name}" also leads to "{child.name}" through {quoted(through)}. '
                 "Reverse or remove an arc on that path first."
             )
-        _require_known(draft, [parent, child])
-        _sum_out(draft, parent, child, reverse=True)
+        _require_known(working_copy, [parent, child])
+        _sum_out(working_copy, parent, child, reverse=True)
 
 
 class RemoveNode(BaseOperation):
@@ -54,42 +54,49 @@ class RemoveNode(BaseOperation):
     def __str__(self) -> str:
         return f'Remove the node "{self.node}"'
 
-    def apply(self, draft: WorkingCopy) -> None:
-        node = draft.network[self.node]
-        children = [draft.network[name] for name in draft.network.order if name in draft.network.children[node.name]]
+    def apply(self, working_copy: WorkingCopy) -> None:
+        node = working_copy.network[self.node]
+        children = [
+            working_copy.network[name]
+            for name in working_copy.network.order
+            if name in working_copy.network.children[node.name]
+        ]
         children.sort(key=lambda child: child.kind is Kind.UTILITY)
         if node.kind is not Kind.CHANCE:
             if influenced := [child.name for child in children if child.has_table]:
                 raise Error(
                     f"A decision has no probabilities to average by. First remove its arcs to {quoted(influenced)}."
                 )
-            draft.put(*(without_parent(child, node.name) for child in children))
+            working_copy.put(*(without_parent(child, node.name) for child in children))
         elif children:
             if decisions := [child.name for child in children if child.kind is Kind.DECISION]:
                 raise Error(f"It is known at the decision {quoted(decisions)}. First remove that arc.")
-            _require_known(draft, [node, *children])
+            _require_known(working_copy, [node, *children])
             for child in children:
                 _sum_out(
-                    draft, draft.network[node.name], child, child.kind is Kind.CHANCE and child is not children[-1]
+                    working_copy,
+                    working_copy.network[node.name],
+                    child,
+                    child.kind is Kind.CHANCE and child is not children[-1],
                 )
-        draft.put(without=[node.name])
+        working_copy.put(without=[node.name])
 
 
-def _require_known(draft: WorkingCopy, nodes: Sequence[Node]) -> None:
-    draft.require_assessed(node.name for node in nodes)
+def _require_known(working_copy: WorkingCopy, nodes: Sequence[Node]) -> None:
+    working_copy.require_assessed(node.name for node in nodes)
     if names := [node.name for node in nodes if node.unassessed_rows.size]:
-        reached = reachable_fillers(draft.network, names)
-        refuse_rows(draft.network, {name: reached[name] for name in names if name in reached})
+        reached = reachable_fillers(working_copy.network, names)
+        refuse_rows(working_copy.network, {name: reached[name] for name in names if name in reached})
 
 
-def _sum_out(draft: WorkingCopy, x: Node, y: Node, reverse: bool) -> None:
+def _sum_out(working_copy: WorkingCopy, x: Node, y: Node, reverse: bool) -> None:
     """Take `x` out of the table of its child `y`, and if asked make it a child of `y` in turn."""
     z = tuple(dict.fromkeys(name for name in y.parents + x.parents if name != x.name))
     errors = [node.estimated_error for node in (x, y) if node.estimated_error is not None]
     error = min(1.0, sum(errors)) if errors else None
     new_y = replace(y, parents=z, estimated_error=error)
     new_x = replace(x, parents=tuple(dict.fromkeys((*x.parents, *z, y.name))), estimated_error=error)
-    draft.checked([new_y, new_x] if reverse else [new_y])
+    working_copy.checked([new_y, new_x] if reverse else [new_y])
 
     x_axes, y_axes = (*x.parents, x.name), (*y.parents, y.name)
     prior = _spread(x.table, x_axes, (*z, x.name))
@@ -101,13 +108,13 @@ def _sum_out(draft: WorkingCopy, x: Node, y: Node, reverse: bool) -> None:
 
     unknown = depends_on(unassessed(x), unassessed(y))
     origins = computed_from(depends_on(*(np.asarray(estimates(node.origins).any(axis=-1)) for node in (x, y))))
-    draft.put(derived(new_y, marginal, unknown, origins[..., None]))
+    working_copy.put(derived(new_y, marginal, unknown, origins[..., None]))
     if reverse:
         joint = (prior[..., None] * likelihood).swapaxes(-1, -2)
         total = joint.sum(axis=-1, keepdims=True)
         posterior = _spread(joint / np.where(total > 0, total, 1), (*z, y.name, x.name), (*new_x.parents, x.name))
         undefined = _spread(unknown[..., None] | (total[..., 0] == 0), (*z, y.name), new_x.parents)
-        draft.put(derived(new_x, posterior, undefined, _spread(origins, z, (*new_x.parents, x.name))))
+        working_copy.put(derived(new_x, posterior, undefined, _spread(origins, z, (*new_x.parents, x.name))))
 
 
 def _spread(array: np.ndarray, axes: Sequence[str], onto: Sequence[str]) -> np.ndarray:

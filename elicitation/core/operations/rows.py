@@ -34,22 +34,24 @@ class Reassess(BaseOperation):
             return f"Assess the {'missing and ' * self.only_fillers}estimated rows of {row_name(self.node, self.given)}"
         return f"{'Assess the missing rows of' if self.only_fillers else 'Reassess'} {row_name(self.node, self.given)}"
 
-    def apply(self, draft: WorkingCopy) -> None:
-        node, rows = draft.with_table(self.node), None
-        _positions(draft, node, self.given)
-        if self.only_fillers and not (rows := filler_rows(draft.opened(node).old)).any():
+    def apply(self, working_copy: WorkingCopy) -> None:
+        node, rows = working_copy.with_table(self.node), None
+        _positions(working_copy, node, self.given)
+        if self.only_fillers and not (rows := filler_rows(working_copy.opened(node).old)).any():
             raise Error(f'No row of "{node.name}" holds a filler.')
         if self.only_estimated:
-            if not (estimated := estimated_rows(draft.opened(node).old)).any():
+            if not (estimated := estimated_rows(working_copy.opened(node).old)).any():
                 raise Error(f'No row of "{node.name}" is estimated.')
             rows = estimated if rows is None else rows | estimated
-        change = TableChange(Cause.REASSESSED, draft.operation, node.key, given=draft.keyed(self.given), rows=rows)
-        draft.change([], {node.name: change})
+        change = TableChange(
+            Cause.REASSESSED, working_copy.operation, node.key, given=working_copy.keyed(self.given), rows=rows
+        )
+        working_copy.change([], {node.name: change})
 
-    def claims(self, draft: WorkingCopy) -> Iterable[Claim]:
+    def claims(self, working_copy: WorkingCopy) -> Iterable[Claim]:
         if self.only_fillers or self.only_estimated:
             return []
-        return [ClaimedRows(draft.network[self.node].key, draft.keyed(self.given))]
+        return [ClaimedRows(working_copy.network[self.node].key, working_copy.keyed(self.given))]
 
 
 class AcceptFillers(BaseOperation):
@@ -61,16 +63,16 @@ class AcceptFillers(BaseOperation):
             f"Accept the fillers in the rows {f'of {quoted([self.node])} ' if self.node else ''}that are not assessed"
         )
 
-    def apply(self, draft: WorkingCopy) -> None:
-        for node in [draft.with_table(self.node)] if self.node else draft.network:
-            table = draft.open.get(node.key)
+    def apply(self, working_copy: WorkingCopy) -> None:
+        for node in [working_copy.with_table(self.node)] if self.node else working_copy.network:
+            table = working_copy.open.get(node.key)
             if not (table.old if table else node).unassessed_rows.size:
                 continue
-            draft.stated.add(node.key)
+            working_copy.stated.add(node.key)
             if table:
-                draft.open[node.key] = replace(table, old=_accepted(table.old))
+                working_copy.open[node.key] = replace(table, old=_accepted(table.old))
             else:
-                draft.put(_accepted(node))
+                working_copy.put(_accepted(node))
 
 
 def _accepted(node: Node) -> Node:
@@ -99,13 +101,13 @@ class SetRows(BaseOperation):
     def __str__(self) -> str:
         return f'Set {counted(len(self.rows), "row")} of "{self.node}"'
 
-    def apply(self, draft: WorkingCopy) -> None:
-        node = draft.with_table(self.node)
+    def apply(self, working_copy: WorkingCopy) -> None:
+        node = working_copy.with_table(self.node)
         table, origins = node.table.copy(), node.origins.copy()
         replaceable = fillers(origins)
         done = set()
         for row in self.rows:
-            at = tuple(_positions(draft, node, row.given))
+            at = tuple(_positions(working_copy, node, row.given))
             if missing := [parent for parent in node.parents if parent not in row.given]:
                 raise Error(f"The row {row_name(node.name, row.given)} also needs an outcome of {quoted(missing)}.")
             if at in done:
@@ -114,22 +116,22 @@ class SetRows(BaseOperation):
             numbers = _numbers(node, row)
             origins[at] = np.where(replaceable[at] | (numbers != table[at]), Origin[self.origin.upper()], origins[at])
             table[at] = numbers
-        draft.put(edited := replace(node, table=table, origins=origins))
+        working_copy.put(edited := replace(node, table=table, origins=origins))
         if not edited.unassessed_rows.size:
-            draft.open.pop(node.key, None)
+            working_copy.open.pop(node.key, None)
 
-    def claims(self, draft: WorkingCopy) -> Iterable[Claim]:
+    def claims(self, working_copy: WorkingCopy) -> Iterable[Claim]:
         """Rows that it sets in an open table stand beside fillers, and are not compared with the old ones."""
-        key = draft.network[self.node].key
-        return [ClaimedRows(key, draft.keyed(row.given)) for row in self.rows if key in draft.open]
+        key = working_copy.network[self.node].key
+        return [ClaimedRows(key, working_copy.keyed(row.given)) for row in self.rows if key in working_copy.open]
 
 
-def _positions(draft: WorkingCopy, node: Node, given: dict[str, str]) -> list[int | None]:
+def _positions(working_copy: WorkingCopy, node: Node, given: dict[str, str]) -> list[int | None]:
     """For each parent, the index of the outcome that is given for it, if any. A node that is no parent is refused."""
     if strangers := [name for name in given if name not in node.parents]:
         known = f"Its parents are {quoted(node.parents)}." if node.parents else "It has none."
         raise Error(f'{quoted(strangers)} is not a parent of "{node.name}". {known}')
-    return [draft.network[name].index(given[name]) if name in given else None for name in node.parents]
+    return [working_copy.network[name].index(given[name]) if name in given else None for name in node.parents]
 
 
 def _numbers(node: Node, row: RowShape) -> Array:

@@ -92,33 +92,35 @@ class SetRule(BaseOperation):
             return f'Amend the rule of "{self.node}"'
         return f'Give the table of "{self.node}" by a rule: {self.formula or NAMES[self.rule]}'
 
-    def apply(self, draft: WorkingCopy) -> None:
-        node = draft.with_table(self.node)
-        parents = draft.parents(node)
-        if not (start := self._afresh(node, parents) or last_statement(draft, node)):
+    def apply(self, working_copy: WorkingCopy) -> None:
+        node = working_copy.with_table(self.node)
+        parents = working_copy.parents(node)
+        if not (start := self._afresh(node, parents) or last_statement(working_copy, node)):
             raise Error(f'"{node.name}" has no rule to amend. Say in "rule" which kind it should have.')
         stated = self.model_dump(exclude_defaults=True, exclude={"op", "node", "rule"})
         if strays := sorted(stated.keys() - KEYS[start.combine] - {"spread"}):
             raise Error(
                 f'The rule "{start.combine}" takes {quoted(sorted(KEYS[start.combine]))}, not {quoted(strays)}.'
             )
-        self._check_names(draft, node)
+        self._check_names(working_copy, node)
         stated.pop("when", None)
-        when = {name: {o: o in found for o in draft.network[name].outcomes} for name, found in self.when.items()}
+        when = {name: {o: o in found for o in working_copy.network[name].outcomes} for name, found in self.when.items()}
         terms = when | stated.pop("levels", {}) | stated.pop("scores", {})
         stated["terms"] = {name: start.terms.get(name, {}) | terms.get(name, {}) for name in node.parents}
         stated |= {"weights": start.weights | self.weights, "thresholds": start.thresholds | self.thresholds}
         if self.then and not self.otherwise and node.width == 2:
             stated["otherwise"] = node.outcomes[1 - node.index(self.then)]
         said = replace(start, **stated)
-        if numeric := [name for name in self.scores if said.combine == "formula" and draft.network[name].is_numeric]:
+        if numeric := [
+            name for name in self.scores if said.combine == "formula" and working_copy.network[name].is_numeric
+        ]:
             raise Error(f"{quoted(numeric)} has numbers of its own, which the formula uses. Give it no scores.")
         if self.thresholds and not said.needs_thresholds(node):
             raise Error(f'"{node.name}" takes the result as a number, so it needs no thresholds.')
-        put_rule(draft, node, said.rule(node, parents), draft.network)
+        put_rule(working_copy, node, said.rule(node, parents), working_copy.network)
 
-    def claims(self, draft: WorkingCopy) -> Iterable[Claim]:
-        return [ClaimedRows(draft.network[self.node].key)]
+    def claims(self, working_copy: WorkingCopy) -> Iterable[Claim]:
+        return [ClaimedRows(working_copy.network[self.node].key)]
 
     def translated(self, translation: Translation) -> Self:
         """The defaults of worst and best rest on names and on their order, so they are written out first."""
@@ -134,10 +136,10 @@ class SetRule(BaseOperation):
             return Statement(self.rule, {p.name: usual_levels(node, p) for p in parents}, worst=node.outcomes[0])
         return self.rule and Statement(self.rule)
 
-    def _check_names(self, draft: WorkingCopy, node: Node) -> None:
+    def _check_names(self, working_copy: WorkingCopy, node: Node) -> None:
         named: dict[str, Iterable[str]] = {**dict.fromkeys(self.weights, ()), **self.when, **self.levels, **self.scores}
         if strangers := [name for name in named if name not in node.parents]:
             raise Error(f'{quoted(strangers)} is not a parent of "{node.name}". Add the arc first.')
         for name, outcomes in [*named.items(), (node.name, self.thresholds)]:
             for outcome in outcomes:
-                draft.network[name].index(outcome)
+                working_copy.network[name].index(outcome)

@@ -62,10 +62,10 @@ class SetScale(Scaled):
         unit = self.unit and f", with the unit {self.unit}"
         return f'Mark "{self.node}" as {"ordered" if self.ordered else "not ordered"}{unit}'
 
-    def apply(self, draft: WorkingCopy) -> None:
-        node = self.scaled(draft.network[self.node])
-        draft.checked([node])
-        draft.put(node)
+    def apply(self, working_copy: WorkingCopy) -> None:
+        node = self.scaled(working_copy.network[self.node])
+        working_copy.checked([node])
+        working_copy.put(node)
 
 
 class SetDirection(ArcOperation):
@@ -78,15 +78,15 @@ class SetDirection(ArcOperation):
     def __str__(self) -> str:
         return f"State that {self.arc} is {self.direction}" if self.direction else f"State no direction for {self.arc}"
 
-    def apply(self, draft: WorkingCopy) -> None:
-        parent, child = self.ends(draft)
-        draft.with_table(child.name)
+    def apply(self, working_copy: WorkingCopy) -> None:
+        parent, child = self.ends(working_copy)
+        working_copy.with_table(child.name)
         for node in (parent, child):
             if self.direction and not has_scale(node):
                 raise Error(f'The outcomes of "{node.name}" have no order. First mark it as ordered.')
         others = [pair for pair in child.directions if pair[0] != parent.key]
         stated = [(parent.key, self.direction)] if self.direction else []
-        draft.put(replace(child, directions=tuple(sorted(others + stated))))
+        working_copy.put(replace(child, directions=tuple(sorted(others + stated))))
 
     def translated(self, translation: Translation) -> Self:
         """A direction speaks of the outcomes' order, so it turns round if one of the two nodes has."""

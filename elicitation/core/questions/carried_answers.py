@@ -79,7 +79,7 @@ def asks_the_same(before: Plan, after: Plan) -> bool:
 
 def _meaning(plan: Plan, node: Node, outcome: str = "") -> Hashable:
     """What a node or an outcome is across plans. What a request makes may get another key on another base."""
-    born = plan.draft.born
+    born = plan.working_copy.born
     return born.get((node.key, ""), node.key), born.get((node.key, outcome), outcome)
 
 

@@ -67,7 +67,7 @@ class Terms:
 class Confirmable(Protocol):
     """A special case or a shortcut. Each is a module with these functions."""
 
-    def parameters(self, sheet: Worksheet, change: TableChange) -> Sequence[Parameter]:
+    def parameters(self, worksheet: Worksheet, change: TableChange) -> Sequence[Parameter]:
         """What the expert has to choose in confirming it."""
 
     def statement(self, terms: Terms) -> str:

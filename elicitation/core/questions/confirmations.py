@@ -19,8 +19,8 @@ from groundwork.shapes import Name, Shape, parse
 from groundwork.wording import listed, quoted
 from networks.core.node import Node
 
-CASES: dict[str, Confirmable] = {**PAPERS_CASES, **SHORTCUTS}
-CaseName = Literal[*CASES]  # type: ignore[valid-type]
+CONFIRMABLES: dict[str, Confirmable] = {**PAPERS_CASES, **SHORTCUTS}
+CaseName = Literal[*CONFIRMABLES]  # type: ignore[valid-type]
 
 
 class Confirmation(Shape):
@@ -43,34 +43,34 @@ def read_confirmations(data: object) -> tuple[Confirmation, ...]:
     return tuple(parse(Confirmation, item, f"Confirmation {n}") for n, item in enumerate(items, 1))
 
 
-def obstacle(case: str, sheet: Worksheet, change: TableChange, cases: ConfirmedCases) -> str:
+def obstacle(case: str, worksheet: Worksheet, change: TableChange, cases: ConfirmedCases) -> str:
     """Why a shortcut cannot be confirmed together with `cases`, or "" if it can."""
     if others := [other for other in cases if other in SHORTCUTS and other != case]:
         return f"a change takes one shortcut, and {quoted(others)} is confirmed"
-    if reason := SHORTCUTS[case].obstacle(sheet, change, cases):
+    if reason := SHORTCUTS[case].obstacle(worksheet, change, cases):
         return reason
-    has_options = all(p.allowed.any() for p in SHORTCUTS[case].parameters(sheet, change) if p.node)
+    has_options = all(p.allowed.any() for p in SHORTCUTS[case].parameters(worksheet, change) if p.node)
     return "" if has_options else "no old outcome is left"
 
 
-def resolve(draft: WorkingCopy, confirmations: Sequence[Confirmation]) -> Confirmations:
+def resolve(working_copy: WorkingCopy, confirmations: Sequence[Confirmation]) -> Confirmations:
     """Match each confirmation with the change that it is about. The special cases go first, as shortcuts need them."""
     found: dict[tuple[str, TableChange], ConfirmedCases] = {}
-    sheets: dict[str, Worksheet] = {}
+    worksheets: dict[str, Worksheet] = {}
     for n, said in sorted(enumerate(confirmations, 1), key=lambda item: item[1].case in SHORTCUTS):
         try:
-            node = _node(draft, said.table)
-            if node.key not in draft.open:
-                changed = quoted(draft.network.by_key[key].name for key in draft.open) or "none"
+            node = _node(working_copy, said.table)
+            if node.key not in working_copy.open:
+                changed = quoted(working_copy.network.by_key[key].name for key in working_copy.open) or "none"
                 raise Error(f"The request leaves nothing to assess there. The tables to assess are {changed}.")
-            if node.key not in sheets:
-                sheets[node.key] = Worksheet(draft, node, draft.open[node.key])
-            sheet = sheets[node.key]
-            change = _change(sheet, said)
+            if node.key not in worksheets:
+                worksheets[node.key] = Worksheet(working_copy, node, working_copy.open[node.key])
+            worksheet = worksheets[node.key]
+            change = _change(worksheet, said)
             cases = found.setdefault((node.key, change), {})
-            if said.case in SHORTCUTS and (reason := obstacle(said.case, sheet, change, cases)):
+            if said.case in SHORTCUTS and (reason := obstacle(said.case, worksheet, change, cases)):
                 raise Error(f"The shortcut does not apply: {reason}.")
-            confirmed = _confirmed(sheet, change, said)
+            confirmed = _confirmed(worksheet, change, said)
             if cases.setdefault(said.case, confirmed) != confirmed:
                 raise Error("An earlier confirmation says otherwise. Keep one of them.")
         except Error as error:
@@ -79,18 +79,21 @@ def resolve(draft: WorkingCopy, confirmations: Sequence[Confirmation]) -> Confir
     return found
 
 
-def _node(draft: WorkingCopy, name: str) -> Node:
+def _node(working_copy: WorkingCopy, name: str) -> Node:
     """A node may go by a name that it had earlier in the request."""
-    if name not in draft.network and (key := draft.former_nodes.get(name, "")) in draft.network.by_key:
-        return draft.network.by_key[key]
-    return draft.network[name]
+    if (
+        name not in working_copy.network
+        and (key := working_copy.former_nodes.get(name, "")) in working_copy.network.by_key
+    ):
+        return working_copy.network.by_key[key]
+    return working_copy.network[name]
 
 
-def _change(sheet: Worksheet, said: Confirmation) -> TableChange:
-    about = _node(sheet.draft, said.about)
+def _change(worksheet: Worksheet, said: Confirmation) -> TableChange:
+    about = _node(worksheet.working_copy, said.about)
     matching = [
         change
-        for change in sheet.table.changes
+        for change in worksheet.table.changes
         if change.about == about.key
         and said.operation in (None, change.operation)
         and said.case in (SPECIAL_CASES.get(change.cause), *SHORTCUTS)
@@ -99,52 +102,54 @@ def _change(sheet: Worksheet, said: Confirmation) -> TableChange:
         indices = listed((str(change.operation) for change in matching), "or")
         raise Error(f'It fits several changes. Say which, with "operation": {indices}.')
     if not matching:
-        raise Error(f"It matches no change to that table. {_possible(sheet, sheet.table.changes)}")
+        raise Error(f"It matches no change to that table. {_possible(worksheet, worksheet.table.changes)}")
     return matching[0]
 
 
-def _possible(sheet: Worksheet, changes: Iterable[TableChange]) -> str:
+def _possible(worksheet: Worksheet, changes: Iterable[TableChange]) -> str:
     possible = [
-        f'{SPECIAL_CASES[change.cause]} about "{sheet.about(change).name}" (operation index {change.operation})'
+        f'{SPECIAL_CASES[change.cause]} about "{worksheet.about(change).name}" (operation index {change.operation})'
         for change in changes
         if change.cause in SPECIAL_CASES
     ]
     return f"What can be confirmed there is {listed(possible)}." if possible else "No special case applies there."
 
 
-def _confirmed(sheet: Worksheet, change: TableChange, said: Confirmation) -> Confirmed:
+def _confirmed(worksheet: Worksheet, change: TableChange, said: Confirmation) -> Confirmed:
     """Read the confirmation's value for each parameter of its case, and refuse a value for anything else."""
-    named = {_node(sheet.draft, name).name: outcome for name, outcome in said.off.items()}
+    named = {_node(worksheet.working_copy, name).name: outcome for name, outcome in said.off.items()}
     if said.outcome is not None:
-        named[sheet.about(change).name] = said.outcome
+        named[worksheet.about(change).name] = said.outcome
     outcomes, nearest, takes_parents = {}, set(), False
-    for _, node, allowed, many, defaults_to_last, _ in CASES[said.case].parameters(sheet, change):
+    for _, node, allowed, many, defaults_to_last, _ in CONFIRMABLES[said.case].parameters(worksheet, change):
         if node is None:
             takes_parents = True
         elif many:
             if not said.nearest:
                 raise Error(f'"nearest" should list the old outcomes of "{node.name}" that are nearest to the new.')
-            nearest = {_outcome(sheet.draft, node, allowed, name) for name in said.nearest}
+            nearest = {_outcome(worksheet.working_copy, node, allowed, name) for name in said.nearest}
         else:
             default = node.outcomes[np.flatnonzero(allowed)[-1]] if defaults_to_last else None
-            outcomes[node.name] = _outcome(sheet.draft, node, allowed, named.pop(node.name, default))
+            outcomes[node.name] = _outcome(worksheet.working_copy, node, allowed, named.pop(node.name, default))
     if said.nearest is not None and not nearest:
         raise Error('"nearest" belongs with still_impossible about new outcomes, and no other case.')
     if named:
         raise Error(f"Here the case takes no outcome of {quoted(named)}. Leave it out.")
     if (said.parents is None) == takes_parents:
         raise Error('"parents" lists those that matter, and belongs with only_parents and no other case.')
-    parents = {_node(sheet.draft, name).name for name in said.parents or ()}
-    if strangers := sorted(parents - set(sheet.node.parents)):
-        raise Error(f'{quoted(strangers)} is not a parent of "{sheet.node.name}".')
-    return Confirmed(outcomes, tuple(sorted(parents - {sheet.about(change).name})), tuple(sorted(nearest)))
+    parents = {_node(worksheet.working_copy, name).name for name in said.parents or ()}
+    if strangers := sorted(parents - set(worksheet.node.parents)):
+        raise Error(f'{quoted(strangers)} is not a parent of "{worksheet.node.name}".')
+    return Confirmed(outcomes, tuple(sorted(parents - {worksheet.about(change).name})), tuple(sorted(nearest)))
 
 
-def _outcome(draft: WorkingCopy, node: Node, allowed: Mask, name: str | None) -> int:
+def _outcome(working_copy: WorkingCopy, node: Node, allowed: Mask, name: str | None) -> int:
     """The index of the named outcome, which may go by a name that it had earlier in the request."""
     indices = np.flatnonzero(allowed).tolist()
-    earlier = [key for (of, key), old in draft.former.items() if of == node.key and old.name == name]
-    meant = [node.index(name)] if name in node.outcomes else np.flatnonzero(draft.successors(node, earlier)).tolist()
+    earlier = [key for (of, key), old in working_copy.former.items() if of == node.key and old.name == name]
+    meant = (
+        [node.index(name)] if name in node.outcomes else np.flatnonzero(working_copy.successors(node, earlier)).tolist()
+    )
     if not meant or meant[0] not in indices:
         choices = quoted((node.outcomes[i] for i in indices), "or")
         raise Error(

@@ -8,7 +8,7 @@ from elicitation.core.questions.lay_out_table import Confirmations
 from elicitation.core.questions.worksheet import Confirmed, Worksheet
 from elicitation.core.working_copy import WorkingCopy
 
-Sheets = Mapping[str, Worksheet]
+Worksheets = Mapping[str, Worksheet]
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Cost:
     """With the confirmations so far."""
 
 
-def costs(order: Iterable[str], general: Sheets, special: Sheets, asked: Sheets) -> list[Cost]:
+def costs(order: Iterable[str], general: Worksheets, special: Worksheets, asked: Worksheets) -> list[Cost]:
     ways = (general, special, asked)
     return [
         Cost(name, *(way[name].numbers if name in way else 0 for way in ways))
@@ -31,15 +31,15 @@ def costs(order: Iterable[str], general: Sheets, special: Sheets, asked: Sheets)
     ]
 
 
-def all_special_cases(draft: WorkingCopy, confirmations: Confirmations) -> Confirmations:
+def all_special_cases(working_copy: WorkingCopy, confirmations: Confirmations) -> Confirmations:
     """Confirmations of every special case and no shortcut.
 
     An assumed constant that nobody has named is taken to be the first outcome.
     """
     special = {}
-    for key, table in draft.open.items():
+    for key, table in working_copy.open.items():
         for change in table.changes:
             if case := SPECIAL_CASES.get(change.cause):
-                first = Confirmed({draft.network.by_key[change.about].name: 0})
+                first = Confirmed({working_copy.network.by_key[change.about].name: 0})
                 special[key, change] = {case: confirmations.get((key, change), {}).get(case, first)}
     return special

@@ -33,15 +33,15 @@ class Filled:
         return {name: slack > 0 for name, slack in self.slack.items()}
 
 
-def fill(network: Network, sheets: Mapping[str, Worksheet], numbers: Numbers, mark: Origin) -> Filled:
+def fill(network: Network, worksheets: Mapping[str, Worksheet], numbers: Numbers, mark: Origin) -> Filled:
     """The network with each worksheet's table filled in from the answers. Fillers are stamped with `mark`."""
     nodes, slack, faults = dict(network.nodes), {}, []
-    for name in filter(sheets.__contains__, network.order):
-        table = _Table(sheets[name], mark)
-        for block in table.sheet.blocks:
+    for name in filter(worksheets.__contains__, network.order):
+        table = _Table(worksheets[name], mark)
+        for block in table.worksheet.blocks:
             table.answer(block, numbers[block] if block in numbers else block.unanswered())
         table.copy()
-        faults += table.derive(replace(network, nodes=dict(nodes))) if table.sheet.formulas else []
+        faults += table.derive(replace(network, nodes=dict(nodes))) if table.worksheet.formulas else []
         nodes[name] = table.node()
         if table.slack.any():
             slack[name] = table.slack.clip(max=1)
@@ -66,20 +66,20 @@ def answered(block: Block, old: Array, numbers: Array) -> Array:
 class _Table:
     """One table while it is filled in: first the kept rows, then the answers, the copies and the formulas."""
 
-    def __init__(self, sheet: Worksheet, mark: Origin) -> None:
-        self.sheet, self.mark, self.generator = sheet, mark, sheet.node.generator
-        self.rows = sheet.node.rows.copy()
-        self.origins: Stamps = sheet.node.origins.reshape(self.rows.shape).copy()
+    def __init__(self, worksheet: Worksheet, mark: Origin) -> None:
+        self.worksheet, self.mark, self.generator = worksheet, mark, worksheet.node.generator
+        self.rows = worksheet.node.rows.copy()
+        self.origins: Stamps = worksheet.node.origins.reshape(self.rows.shape).copy()
         self.slack = np.zeros(len(self.rows))
-        self.origins[~sheet.kept & ~sheet.stated] = Origin.DERIVED  # what no answer sets follows from the rest
-        if sheet.kept.any():
-            old = sheet.table.old
-            kept = np.flatnonzero(sheet.kept & ~sheet.in_old_rows(unassessed(old).ravel()))
-            self.rows[kept] = sheet.old(kept)
-            self.origins[kept] = old.origins.reshape(-1, old.width)[sheet.sources[kept]][:, sheet.columns]
-            self.origins[sheet.inherited] = computed_from(estimates(self.origins[sheet.inherited]))
-            self.origins[np.ix_(kept, sheet.columns < 0)] = Origin.DERIVED
-            parts = [key not in old.outcome_keys for key in sheet.node.outcome_keys]
+        self.origins[~worksheet.kept & ~worksheet.stated] = Origin.DERIVED  # what no answer sets follows from the rest
+        if worksheet.kept.any():
+            old = worksheet.table.old
+            kept = np.flatnonzero(worksheet.kept & ~worksheet.in_old_rows(unassessed(old).ravel()))
+            self.rows[kept] = worksheet.old(kept)
+            self.origins[kept] = old.origins.reshape(-1, old.width)[worksheet.sources[kept]][:, worksheet.columns]
+            self.origins[worksheet.inherited] = computed_from(estimates(self.origins[worksheet.inherited]))
+            self.origins[np.ix_(kept, worksheet.columns < 0)] = Origin.DERIVED
+            parts = [key not in old.outcome_keys for key in worksheet.node.outcome_keys]
             self._stamp(np.ix_(kept, np.flatnonzero(parts)), Origin.DERIVED)
 
     def _stamp(self, place: tuple[np.ndarray, ...], origins: np.ndarray | Origin) -> None:
@@ -94,7 +94,7 @@ class _Table:
         before = self.rows[rows]
         self.rows[rows] = after = answered(block, before, numbers)
         # The answer furthest from a filler gives all to one outcome. Shares move only what their whole once had.
-        whole = self.sheet.old(rows[missing])[:, block.columns[0]] if block.form is Form.SHARES else 1
+        whole = self.worksheet.old(rows[missing])[:, block.columns[0]] if block.form is Form.SHARES else 1
         self.slack[rows[missing]] += whole * (1 - block.filler)
         origins = np.where(missing, self.mark, np.where(block.is_stated, Origin.ASSESSED, Origin.DERIVED))[:, None]
         if block.form is Form.SHARES:
@@ -107,7 +107,7 @@ class _Table:
             self.origins[np.ix_(rows, block.outcomes)] = origins
 
     def copy(self) -> None:
-        for rows, sources in self.sheet.copies:
+        for rows, sources in self.worksheet.copies:
             self.rows[rows], self.slack[rows] = self.rows[sources], self.slack[sources]
             self.origins[rows] = np.where(
                 fillers(self.origins[sources]), self.mark, computed_from(estimates(self.origins[sources]))
@@ -115,7 +115,7 @@ class _Table:
 
     def derive(self, network: Network) -> list[str]:
         faults = []
-        for formula in self.sheet.formulas:
+        for formula in self.worksheet.formulas:
             self.slack[formula.rows], self.origins[formula.rows] = 1, self.mark
             if not self.slack[formula.needs].any():
                 try:
@@ -127,6 +127,8 @@ class _Table:
         return faults
 
     def node(self) -> Node:
-        node = self.sheet.node
+        node = self.worksheet.node
         table, origins = self.rows.reshape(node.table.shape), self.origins.reshape(node.table.shape)
-        return replace(node, table=table, origins=origins, generator=self.generator or self.sheet.table.old.generator)
+        return replace(
+            node, table=table, origins=origins, generator=self.generator or self.worksheet.table.old.generator
+        )

@@ -14,7 +14,7 @@ import numpy as np
 from elicitation.core.open_tables import SPECIAL_CASES, Indices, TableChange
 from elicitation.core.questions.blocks import digest
 from elicitation.core.questions.confirmable import Parameter
-from elicitation.core.questions.confirmations import CASES, obstacle
+from elicitation.core.questions.confirmations import CONFIRMABLES, obstacle
 from elicitation.core.questions.fill_tables import Filled
 from elicitation.core.questions.lay_out_table import Confirmations
 from elicitation.core.questions.worksheet import ConfirmedCases, Worksheet
@@ -132,60 +132,61 @@ def offered(offers: Sequence[Offer]) -> list[Offer]:
 
 
 def confirmable(
-    sheets: Mapping[str, Worksheet], confirmations: Confirmations, savings: Mapping[str, int]
+    worksheets: Mapping[str, Worksheet], confirmations: Confirmations, savings: Mapping[str, int]
 ) -> list[Offer]:
     """All that could be confirmed, the special cases first. `savings` is what those save in each table."""
     found = [
         offer
-        for name, sheet in sheets.items()
-        for change in sheet.table.changes
-        for offer in _offers(sheet, change, confirmations.get((sheet.node.key, change), {}), savings[name])
+        for name, worksheet in worksheets.items()
+        for change in worksheet.table.changes
+        for offer in _offers(worksheet, change, confirmations.get((worksheet.node.key, change), {}), savings[name])
     ]
     return sorted(found, key=lambda offer: offer.is_shortcut)
 
 
-def _offers(sheet: Worksheet, change: TableChange, cases: ConfirmedCases, savings: int) -> Iterator[Offer]:
+def _offers(worksheet: Worksheet, change: TableChange, cases: ConfirmedCases, savings: int) -> Iterator[Offer]:
     if case := SPECIAL_CASES.get(change.cause):
-        yield _offer(sheet, change, case, cases, savings)
+        yield _offer(worksheet, change, case, cases, savings)
     for case, shortcut in SHORTCUTS.items():
-        if not obstacle(case, sheet, change, cases):
-            yield _offer(sheet, change, case, cases, shortcut.saves(sheet, change))
+        if not obstacle(case, worksheet, change, cases):
+            yield _offer(worksheet, change, case, cases, shortcut.saves(worksheet, change))
 
 
-def derived_rows(sheet: Worksheet, change: TableChange, filled: Filled) -> Indices:
+def derived_rows(worksheet: Worksheet, change: TableChange, filled: Filled) -> Indices:
     """The rows with entries that a change's shortcut has derived from the answers so far."""
-    is_own = sheet.is_own(change) and change.cause in SPECIAL_CASES
-    rows = np.flatnonzero(sheet.kept) if is_own else sheet.at_stake(change)[0]
-    origins = filled.network[sheet.node.name].origins.reshape(-1, sheet.node.width)
-    found = (origins == Origin.DERIVED).any(axis=1) & ~filled.open.get(sheet.node.name, np.False_)
+    is_own = worksheet.is_own(change) and change.cause in SPECIAL_CASES
+    rows = np.flatnonzero(worksheet.kept) if is_own else worksheet.at_stake(change)[0]
+    origins = filled.network[worksheet.node.name].origins.reshape(-1, worksheet.node.width)
+    found = (origins == Origin.DERIVED).any(axis=1) & ~filled.open.get(worksheet.node.name, np.False_)
     return rows[found[rows]]
 
 
-def _offer(sheet: Worksheet, change: TableChange, case: str, cases: ConfirmedCases, saves: int) -> Offer:
-    about = sheet.about(change)
-    chosen, network = None, sheet.draft.network
+def _offer(worksheet: Worksheet, change: TableChange, case: str, cases: ConfirmedCases, saves: int) -> Offer:
+    about = worksheet.about(change)
+    chosen, network = None, worksheet.working_copy.network
     if confirmed := cases.get(case):
         named = [*confirmed.outcomes.items(), *((about.name, index) for index in confirmed.nearest)]
         outcomes = (_outcome(network[name], index) for name, index in named)
         chosen = tuple(option.value for option in (*outcomes, *(_parent(network[name]) for name in confirmed.parents)))
+    identity = worksheet.node.key, about.key, case, change.cause.name, change.whole, *sorted(change.outcomes)
     return Offer(
-        f"c{digest(sheet.node.key, about.key, case, change.cause.name, change.whole, *sorted(change.outcomes)):016x}",
+        f"c{digest(*identity):016x}",
         case,
-        sheet.node,
+        worksheet.node,
         about,
         change,
-        tuple(label for label, new in zip(about.outcome_labels, sheet.changed(change), strict=True) if new),
-        sheet.draft.former[about.key, change.whole].label if change.whole else None,
-        tuple(_choice(sheet, parameter) for parameter in CASES[case].parameters(sheet, change)),
+        tuple(label for label, new in zip(about.outcome_labels, worksheet.changed(change), strict=True) if new),
+        worksheet.working_copy.former[about.key, change.whole].label if change.whole else None,
+        tuple(_choice(worksheet, parameter) for parameter in CONFIRMABLES[case].parameters(worksheet, change)),
         saves,
         chosen,
-        sum(other.about == about.key for other in sheet.table.changes) > 1,
+        sum(other.about == about.key for other in worksheet.table.changes) > 1,
     )
 
 
-def _choice(sheet: Worksheet, parameter: Parameter) -> Choice:
+def _choice(worksheet: Worksheet, parameter: Parameter) -> Choice:
     node, allowed = parameter.node, np.flatnonzero(parameter.allowed).tolist()
-    options = (_outcome(node, i) if node else _parent(sheet.parents[i]) for i in allowed)
+    options = (_outcome(node, i) if node else _parent(worksheet.parents[i]) for i in allowed)
     return Choice(parameter.prompt, node, tuple(options), parameter.many, parameter.has_an_answer)
 
 

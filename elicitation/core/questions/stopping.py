@@ -80,38 +80,40 @@ def _chances(network: Network, new: Sequence[tuple[str, str]]) -> dict[tuple[str
 
 def ranked(
     network: Network,
-    sheets: Mapping[str, Worksheet],
+    worksheets: Mapping[str, Worksheet],
     missing: Indices,
     cases: Sequence[Evidence],
     new: Sequence[tuple[str, str]],
 ) -> Indices:
     """The questions that are missing, by how often their rows are reached for each number that they cost."""
     try:
-        reached = reach(network, sheets, [*cases, *_rarest(network, new)])
+        reached = reach(network, worksheets, [*cases, *_rarest(network, new)])
     except TooLarge:  # A network too large for inference can still be assessed, with all its rows ranked alike.
-        reached = {name: np.full(len(sheet.rows), 1 / len(sheet.rows)) for name, sheet in sheets.items()}
-    worth = np.concatenate([[], *(found for name in sheets for found in _worth(sheets[name], reached[name]))])
+        reached = {
+            name: np.full(len(worksheet.rows), 1 / len(worksheet.rows)) for name, worksheet in worksheets.items()
+        }
+    worth = np.concatenate([[], *(found for name in worksheets for found in _worth(worksheets[name], reached[name]))])
     # Single precision keeps rounding from reordering questions that matter equally.
     return missing[np.argsort(-worth[missing].astype(np.float32), kind="stable")]
 
 
-def _worth(sheet: Worksheet, reached: Array) -> list[np.ndarray]:
+def _worth(worksheet: Worksheet, reached: Array) -> list[np.ndarray]:
     """For each question of each block, the reach of its rows and of those derived from them, over its size."""
     total = reached.copy()
-    for formula in sheet.formulas:
+    for formula in worksheet.formulas:
         total[formula.needs] += reached[formula.rows].sum()
-    for rows, sources in reversed(sheet.copies):
+    for rows, sources in reversed(worksheet.copies):
         np.add.at(total, sources, total[rows])
-    return [np.bincount(block.slots, total[block.rows]) / block.size for block in sheet.blocks]
+    return [np.bincount(block.slots, total[block.rows]) / block.size for block in worksheet.blocks]
 
 
-def refusal(filled: Filled, sheets: Mapping[str, Worksheet], needs_fit: bool) -> str:
+def refusal(filled: Filled, worksheets: Mapping[str, Worksheet], needs_fit: bool) -> str:
     """Why the bound does not hold for the rows that are open, or nothing if it does."""
     averaged = [
         name
-        for name, sheet in sheets.items()
-        if any(formula.uses_ancestors for formula in sheet.formulas)
-        and not filled.network.ancestors(sheet.node.parents).isdisjoint(filled.open)
+        for name, worksheet in worksheets.items()
+        if any(formula.uses_ancestors for formula in worksheet.formulas)
+        and not filled.network.ancestors(worksheet.node.parents).isdisjoint(filled.open)
     ]
     if filled.network.is_influence_diagram:
         reason = "in an influence diagram any missing number could change the best policy"

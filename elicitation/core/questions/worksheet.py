@@ -58,14 +58,14 @@ class Formula(NamedTuple):
 class Worksheet:
     """One table's rows, by their flat indices, each marked as kept, asked, copied or derived."""
 
-    def __init__(self, draft: WorkingCopy, node: Node, table: OpenTable) -> None:
-        self.draft, self.node, self.table = draft, node, table
-        self.parents = draft.parents(node)
+    def __init__(self, working_copy: WorkingCopy, node: Node, table: OpenTable) -> None:
+        self.working_copy, self.node, self.table = working_copy, node, table
+        self.parents = working_copy.parents(node)
         self.all_axes = tuple(range(len(self.parents)))
         self.rows = np.arange(len(node.rows))
         self.stated = ~unassessed(node).ravel()
         """The rows whose numbers are settled already."""
-        self.sources = np.full(len(self.rows), -1) if table.is_new else draft.old_rows(table.old_parents, node)
+        self.sources = np.full(len(self.rows), -1) if table.is_new else working_copy.old_rows(table.old_parents, node)
         """For each row, the row of the old table that it comes from, or -1."""
         self.in_full = False
         """Whether no old row is kept, because some change to the table has no special case confirmed."""
@@ -102,7 +102,7 @@ class Worksheet:
     @cached_property
     def columns(self) -> Indices:
         """For each outcome, the old outcome that it is or is a part of, or -1."""
-        return self.draft.old_outcomes(self.table.old, self.node)
+        return self.working_copy.old_outcomes(self.table.old, self.node)
 
     @cached_property
     def from_filler(self) -> Mask:
@@ -118,7 +118,7 @@ class Worksheet:
         return np.where(self.columns < 0, 0, self.table.old.rows[self.sources[rows]][:, self.columns])
 
     def about(self, change: TableChange) -> Node:
-        return self.draft.network.by_key[change.about]
+        return self.working_copy.network.by_key[change.about]
 
     def is_own(self, change: TableChange) -> bool:
         return change.about == self.node.key
@@ -128,7 +128,7 @@ class Worksheet:
 
     def changed(self, change: TableChange) -> Mask:
         """The new outcomes or the parts, as they are after all the operations."""
-        return self.draft.successors(self.about(change), change.outcomes)
+        return self.working_copy.successors(self.about(change), change.outcomes)
 
     def new_outcome_count(self, change: TableChange) -> int:
         """How many outcomes of a parent have new rows. A new parent has them for all but one."""
@@ -162,7 +162,7 @@ class Worksheet:
         return np.moveaxis(grid, axis, -1).reshape(-1, self.parents[axis].width)
 
     def name(self, row: int) -> str:
-        return row_name(self.node.name, self.draft.network.given(self.node.name, int(row)))
+        return row_name(self.node.name, self.working_copy.network.given(self.node.name, int(row)))
 
     def ask_rows(self, rows: Mask, axes: tuple[int, ...]) -> None:
         """Ask for these rows whole. Those that agree on the parents in `axes` share one question."""

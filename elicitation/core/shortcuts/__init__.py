@@ -29,13 +29,13 @@ class Shortcut(Confirmable, Protocol):
     It is a quarter for a pattern that the old table shows or that tables commonly have, and far less for a guess.
     """
 
-    def obstacle(self, sheet: Worksheet, change: TableChange, cases: ConfirmedCases) -> str:
+    def obstacle(self, worksheet: Worksheet, change: TableChange, cases: ConfirmedCases) -> str:
         """Why it cannot be confirmed together with `cases`, or "" if it can."""
 
-    def saves(self, sheet: Worksheet, change: TableChange) -> int:
+    def saves(self, worksheet: Worksheet, change: TableChange) -> int:
         """The most numbers that it can save."""
 
-    def apply(self, sheet: Worksheet, change: TableChange, confirmed: Confirmed) -> None:
+    def apply(self, worksheet: Worksheet, change: TableChange, confirmed: Confirmed) -> None:
         """Mark on the worksheet which rows are no longer asked, and how they are derived."""
 
 

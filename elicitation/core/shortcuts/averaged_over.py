@@ -34,52 +34,54 @@ def statement(terms: Terms) -> str:
     return f"{figures} are the average over all {terms.subject}, whatever their {terms.about}."
 
 
-def obstacle(sheet: Worksheet, change: TableChange, cases: ConfirmedCases) -> str:
-    network = sheet.draft.network
+def obstacle(worksheet: Worksheet, change: TableChange, cases: ConfirmedCases) -> str:
+    network = worksheet.working_copy.network
     if change.cause not in (Cause.NEW_PARENT, Cause.SPLIT):
         return "it is for a new parent, or for the parts of a split"
     if "assumed_constant" in cases:
         return "the old table cannot be both an average and the rows for one outcome"
-    if any(network[name].kind is Kind.DECISION for name in network.ancestors(sheet.node.parents)):
+    if any(network[name].kind is Kind.DECISION for name in network.ancestors(worksheet.node.parents)):
         return "the average would depend on a policy"
-    split = conditions.needs_special_case(sheet, change, cases) if change.cause is Cause.SPLIT else ""
-    return conditions.needs_parent(sheet, change) or split or conditions.needs_formula(sheet)
+    split = conditions.needs_special_case(worksheet, change, cases) if change.cause is Cause.SPLIT else ""
+    return conditions.needs_parent(worksheet, change) or split or conditions.needs_formula(worksheet)
 
 
-def parameters(sheet: Worksheet, change: TableChange) -> list[Parameter]:
+def parameters(worksheet: Worksheet, change: TableChange) -> list[Parameter]:
     """The outcome whose rows are not asked."""
     prompt = "One is then worked out for you. Choose the commonest."
-    return [Parameter(prompt, sheet.about(change), _outcomes(sheet, change), defaults_to_last=True)]
+    return [Parameter(prompt, worksheet.about(change), _outcomes(worksheet, change), defaults_to_last=True)]
 
 
-def saves(sheet: Worksheet, change: TableChange) -> int:
-    return sheet.saved_by_asking(change, int(_outcomes(sheet, change).sum()) - 1)
+def saves(worksheet: Worksheet, change: TableChange) -> int:
+    return worksheet.saved_by_asking(change, int(_outcomes(worksheet, change).sum()) - 1)
 
 
-def _outcomes(sheet: Worksheet, change: TableChange) -> Mask:
-    return sheet.changed(change) if change.cause is Cause.SPLIT else np.ones(sheet.about(change).width, bool)
+def _outcomes(worksheet: Worksheet, change: TableChange) -> Mask:
+    return worksheet.changed(change) if change.cause is Cause.SPLIT else np.ones(worksheet.about(change).width, bool)
 
 
-def apply(sheet: Worksheet, change: TableChange, confirmed: Confirmed) -> None:
-    outcomes = _outcomes(sheet, change)
-    implied = confirmed.outcomes[sheet.about(change).name]
-    grid = sheet.along(sheet.axis(change))[:, np.append(np.setdiff1d(np.flatnonzero(outcomes), implied), implied)]
-    old = sheet.old(grid[:, 0])
-    reached = joint(sheet.draft.network, sheet.node.parents).ravel()[grid] > 0
-    best, covered = conditions.reference(old, ~sheet.from_filler[grid[:, 0]], reached[:, -1])
+def apply(worksheet: Worksheet, change: TableChange, confirmed: Confirmed) -> None:
+    outcomes = _outcomes(worksheet, change)
+    implied = confirmed.outcomes[worksheet.about(change).name]
+    grid = worksheet.along(worksheet.axis(change))[
+        :, np.append(np.setdiff1d(np.flatnonzero(outcomes), implied), implied)
+    ]
+    old = worksheet.old(grid[:, 0])
+    reached = joint(worksheet.working_copy.network, worksheet.node.parents).ravel()[grid] > 0
+    best, covered = conditions.reference(old, ~worksheet.from_filler[grid[:, 0]], reached[:, -1])
     if covered.size:
         order = np.append(best, covered[covered != best])
         rows, asked = grid[order], grid.shape[1] - 1
-        solved = partial(_solved, sheet, rows, old[order] / old[order].sum(axis=1, keepdims=True))
-        sheet.derive(Formula(rows.ravel()[asked:], rows.ravel()[:asked], solved, uses_ancestors=True))
+        solved = partial(_solved, worksheet, rows, old[order] / old[order].sum(axis=1, keepdims=True))
+        worksheet.derive(Formula(rows.ravel()[asked:], rows.ravel()[:asked], solved, uses_ancestors=True))
 
 
-def _solved(sheet: Worksheet, rows: Indices, old: Array, table: Array, network: Network) -> tuple[Array, None]:
+def _solved(worksheet: Worksheet, rows: Indices, old: Array, table: Array, network: Network) -> tuple[Array, None]:
     """`rows` is (combinations, outcomes), with the reference combination first and the implied outcome last."""
-    refuse_fillers(network, sheet.node.parents)
-    reach = joint(network, sheet.node.parents).ravel()[rows]
+    refuse_fillers(network, worksheet.node.parents)
+    reach = joint(network, worksheet.node.parents).ravel()[rows]
     if not reach[0, -1]:
-        raise Error(f"The row {sheet.name(rows[0, -1])} cannot occur, so no average can give it. {ADVICE}")
+        raise Error(f"The row {worksheet.name(rows[0, -1])} cannot occur, so no average can give it. {ADVICE}")
     reach[~reach.any(axis=1)] = reach.sum(axis=0)  # a combination that cannot occur has no weights of its own
     weights = reach / reach.sum(axis=1, keepdims=True)
 
@@ -87,8 +89,8 @@ def _solved(sheet: Worksheet, rows: Indices, old: Array, table: Array, network: 
     last = (old[0] - weights[0, :-1] @ asked) / weights[0, -1]
     if last.min() < -SLACK or not last.max() > 0:
         raise Error(
-            f'For the old average to be kept, "{sheet.node.outcomes[last.argmin()]}" would need a negative '
-            f"probability in the row {sheet.name(rows[0, -1])}. {ADVICE}"
+            f'For the old average to be kept, "{worksheet.node.outcomes[last.argmin()]}" would need a negative '
+            f"probability in the row {worksheet.name(rows[0, -1])}. {ADVICE}"
         )
     last = last.clip(0)
     ratios = np.vstack([asked, last / last.sum()])
@@ -103,7 +105,9 @@ def _solved(sheet: Worksheet, rows: Indices, old: Array, table: Array, network: 
             scale *= old / np.where(old > 0, average, 1)
     if not met.all():
         worst = int(np.nan_to_num(abs(average - old), nan=np.inf).max(axis=1).argmax())
-        raise Error(f"No rows with these ratios have the old average for {sheet.name(rows[worst + 1, 0])}. {ADVICE}")
+        raise Error(
+            f"No rows with these ratios have the old average for {worksheet.name(rows[worst + 1, 0])}. {ADVICE}"
+        )
     solved = scale[:, None, :] * ratios
     solved /= solved.sum(axis=-1, keepdims=True)
     return np.vstack([ratios[-1], solved.reshape(-1, ratios.shape[1])]), None

@@ -8,47 +8,47 @@ from elicitation.core.questions.worksheet import ConfirmedCases, Worksheet
 from networks.core.node import Array
 
 
-def needs_special_case(sheet: Worksheet, change: TableChange, cases: ConfirmedCases) -> str:
-    if sheet.table.is_new or change.cause not in SPECIAL_CASES:
+def needs_special_case(worksheet: Worksheet, change: TableChange, cases: ConfirmedCases) -> str:
+    if worksheet.table.is_new or change.cause not in SPECIAL_CASES:
         return "it builds on old numbers that are kept, and here there are none"
     if SPECIAL_CASES[change.cause] not in cases:
         return f'it builds on the case "{SPECIAL_CASES[change.cause]}", so confirm that too'
-    if not set(change.outcomes) <= set(sheet.about(change).outcome_keys):
+    if not set(change.outcomes) <= set(worksheet.about(change).outcome_keys):
         return "a later operation changes the same outcomes again"
     return ""
 
 
-def needs_own_question(sheet: Worksheet, change: TableChange) -> str:
+def needs_own_question(worksheet: Worksheet, change: TableChange) -> str:
     """In a node's own table, one question covers all its new outcomes, and one all the parts of an old outcome."""
     if change.cause is Cause.SPLIT:
-        shared = change.whole not in sheet.table.old.outcome_keys
+        shared = change.whole not in worksheet.table.old.outcome_keys
     else:
-        shared = sum(sheet.is_own(other) and other.cause is change.cause for other in sheet.table.changes) > 1
-    return "the same question also covers another operation's outcomes" if shared and sheet.is_own(change) else ""
+        shared = sum(worksheet.is_own(other) and other.cause is change.cause for other in worksheet.table.changes) > 1
+    return "the same question also covers another operation's outcomes" if shared and worksheet.is_own(change) else ""
 
 
-def needs_parent(sheet: Worksheet, change: TableChange) -> str:
-    return "it is for a change to a parent, not to the table's own node" if sheet.is_own(change) else ""
+def needs_parent(worksheet: Worksheet, change: TableChange) -> str:
+    return "it is for a change to a parent, not to the table's own node" if worksheet.is_own(change) else ""
 
 
-def needs_probabilities(sheet: Worksheet) -> str:
-    return "" if sheet.node.width > 1 else "it is for a table of probabilities"
+def needs_probabilities(worksheet: Worksheet) -> str:
+    return "" if worksheet.node.width > 1 else "it is for a table of probabilities"
 
 
-def needs_one_change(sheet: Worksheet) -> str:
-    return "" if sheet.has_one_change else "the table has other changes, so make those a request of their own"
+def needs_one_change(worksheet: Worksheet) -> str:
+    return "" if worksheet.has_one_change else "the table has other changes, so make those a request of their own"
 
 
-def needs_formula(sheet: Worksheet) -> str:
-    return needs_one_change(sheet) or needs_probabilities(sheet)
+def needs_formula(worksheet: Worksheet) -> str:
+    return needs_one_change(worksheet) or needs_probabilities(worksheet)
 
 
-def existing_outcome(sheet: Worksheet, change: TableChange, prompt: str, many: bool = False) -> list[Parameter]:
+def existing_outcome(worksheet: Worksheet, change: TableChange, prompt: str, many: bool = False) -> list[Parameter]:
     """The choice of an untouched outcome to liken new ones to. A split needs none: its parts go by their whole."""
     if change.cause is not Cause.NEW_OUTCOMES:
         return []
-    touched = [sheet.changed(other) for other in sheet.table.changes if other.about == change.about]
-    return [Parameter(prompt, sheet.about(change), ~np.any(touched, axis=0), many)]
+    touched = [worksheet.changed(other) for other in worksheet.table.changes if other.about == change.about]
+    return [Parameter(prompt, worksheet.about(change), ~np.any(touched, axis=0), many)]
 
 
 def reference(old: Array, usable: Mask, eligible: Mask) -> tuple[int, Indices]:

@@ -24,44 +24,48 @@ def statement(terms: Terms) -> str:
     return f"Whatever the other circumstances, {what} makes the same difference to the odds for {terms.table}."
 
 
-def obstacle(sheet: Worksheet, change: TableChange, cases: ConfirmedCases) -> str:
+def obstacle(worksheet: Worksheet, change: TableChange, cases: ConfirmedCases) -> str:
     return (
-        conditions.needs_parent(sheet, change)
-        or conditions.needs_special_case(sheet, change, cases)
-        or conditions.needs_formula(sheet)
+        conditions.needs_parent(worksheet, change)
+        or conditions.needs_special_case(worksheet, change, cases)
+        or conditions.needs_formula(worksheet)
     )
 
 
-def parameters(sheet: Worksheet, change: TableChange) -> list[Parameter]:
-    return conditions.existing_outcome(sheet, change, "A difference compared with which?")
+def parameters(worksheet: Worksheet, change: TableChange) -> list[Parameter]:
+    return conditions.existing_outcome(worksheet, change, "A difference compared with which?")
 
 
-def saves(sheet: Worksheet, change: TableChange) -> int:
-    return sheet.saved_by_asking(change, sheet.new_outcome_count(change))
+def saves(worksheet: Worksheet, change: TableChange) -> int:
+    return worksheet.saved_by_asking(change, worksheet.new_outcome_count(change))
 
 
-def apply(sheet: Worksheet, change: TableChange, confirmed: Confirmed) -> None:
-    grid = sheet.along(sheet.axis(change))
-    new = grid[:, sheet.regions[change][grid[0]]].T
-    like = grid[:, confirmed.outcomes[sheet.about(change).name]] if change.cause is Cause.NEW_OUTCOMES else grid[:, 0]
+def apply(worksheet: Worksheet, change: TableChange, confirmed: Confirmed) -> None:
+    grid = worksheet.along(worksheet.axis(change))
+    new = grid[:, worksheet.regions[change][grid[0]]].T
+    like = (
+        grid[:, confirmed.outcomes[worksheet.about(change).name]] if change.cause is Cause.NEW_OUTCOMES else grid[:, 0]
+    )
     for rows in new:
         source = rows if change.cause is Cause.SPLIT else like
-        old, usable = sheet.old(source), ~sheet.from_filler[source]
+        old, usable = worksheet.old(source), ~worksheet.from_filler[source]
         best, covered = conditions.reference(old, usable, usable)
         if (others := covered[covered != best]).size:
-            shifted = partial(_shifted, sheet, rows[best], old[best], rows[others], old[others])
-            sheet.derive(Formula(rows[others], rows[[best]], shifted))
+            shifted = partial(_shifted, worksheet, rows[best], old[best], rows[others], old[others])
+            worksheet.derive(Formula(rows[others], rows[[best]], shifted))
 
 
 def _shifted(
-    sheet: Worksheet, asked: int, asked_old: Array, rows: Indices, old: Array, table: Array, network: Network
+    worksheet: Worksheet, asked: int, asked_old: Array, rows: Indices, old: Array, table: Array, network: Network
 ) -> tuple[Array, None]:
     advice = "Revise that answer, or withdraw the shortcut."
     if table[asked][asked_old == 0].any():
-        raise Error(f"The answer for {sheet.name(asked)} allows an impossible outcome, which no shift can. {advice}")
+        raise Error(
+            f"The answer for {worksheet.name(asked)} allows an impossible outcome, which no shift can. {advice}"
+        )
     shifted = old * table[asked] / np.where(asked_old > 0, asked_old, 1)
     totals = shifted.sum(axis=1, keepdims=True)
     if not totals.all():
-        empty = sheet.name(rows[totals.argmin()])
-        raise Error(f"The shift in the answer for {sheet.name(asked)} rules out every outcome of {empty}. {advice}")
+        empty = worksheet.name(rows[totals.argmin()])
+        raise Error(f"The shift in the answer for {worksheet.name(asked)} rules out every outcome of {empty}. {advice}")
     return shifted / totals, None

@@ -20,24 +20,24 @@ def statement(terms: Terms) -> str:
     return f"How often {terms.about} is {terms.any_new} depends on only some of the circumstances, or on none."
 
 
-def obstacle(sheet: Worksheet, change: TableChange, cases: ConfirmedCases) -> str:
-    return needs_special_case(sheet, change, cases) or needs_own_question(sheet, change)
+def obstacle(worksheet: Worksheet, change: TableChange, cases: ConfirmedCases) -> str:
+    return needs_special_case(worksheet, change, cases) or needs_own_question(worksheet, change)
 
 
-def parameters(sheet: Worksheet, change: TableChange) -> list[Parameter]:
-    others = np.array([parent is not sheet.about(change) for parent in sheet.parents], bool)
+def parameters(worksheet: Worksheet, change: TableChange) -> list[Parameter]:
+    others = np.array([parent is not worksheet.about(change) for parent in worksheet.parents], bool)
     return [Parameter("Tick those that matter, if any", None, others, many=True)]
 
 
-def saves(sheet: Worksheet, change: TableChange) -> int:
-    return sheet.saved_by_asking(change, 1 if sheet.is_own(change) else sheet.new_outcome_count(change))
+def saves(worksheet: Worksheet, change: TableChange) -> int:
+    return worksheet.saved_by_asking(change, 1 if worksheet.is_own(change) else worksheet.new_outcome_count(change))
 
 
-def apply(sheet: Worksheet, change: TableChange, confirmed: Confirmed) -> None:
-    matter = {*confirmed.parents, sheet.about(change).name}
-    axes = tuple(axis for axis, name in enumerate(sheet.node.parents) if name in matter)
-    if sheet.is_own(change):
-        sheet.axes[change.whole] = axes
+def apply(worksheet: Worksheet, change: TableChange, confirmed: Confirmed) -> None:
+    matter = {*confirmed.parents, worksheet.about(change).name}
+    axes = tuple(axis for axis, name in enumerate(worksheet.node.parents) if name in matter)
+    if worksheet.is_own(change):
+        worksheet.axes[change.whole] = axes
     else:
-        sheet.ask_rows(sheet.regions[change], axes)
-        sheet.asked[sheet.regions[change]] = False
+        worksheet.ask_rows(worksheet.regions[change], axes)
+        worksheet.asked[worksheet.regions[change]] = False

@@ -17,36 +17,36 @@ def statement(terms: Terms) -> str:
     return f"For {terms.table}, {terms.any_new} acts just like another kind of {terms.about}."
 
 
-def obstacle(sheet: Worksheet, change: TableChange, cases: ConfirmedCases) -> str:
+def obstacle(worksheet: Worksheet, change: TableChange, cases: ConfirmedCases) -> str:
     if change.cause is Cause.NEW_PARENT:
         return "a new parent whose outcomes all act alike needs no arc"
-    return needs_parent(sheet, change) or needs_special_case(sheet, change, cases)
+    return needs_parent(worksheet, change) or needs_special_case(worksheet, change, cases)
 
 
-def parameters(sheet: Worksheet, change: TableChange) -> list[Parameter]:
-    return existing_outcome(sheet, change, "Which one?")
+def parameters(worksheet: Worksheet, change: TableChange) -> list[Parameter]:
+    return existing_outcome(worksheet, change, "Which one?")
 
 
-def saves(sheet: Worksheet, change: TableChange) -> int:
-    return sheet.saved_by_asking(change, 0)
+def saves(worksheet: Worksheet, change: TableChange) -> int:
+    return worksheet.saved_by_asking(change, 0)
 
 
-def apply(sheet: Worksheet, change: TableChange, confirmed: Confirmed) -> None:
-    rows, axis = np.flatnonzero(sheet.regions[change]), sheet.axis(change)
+def apply(worksheet: Worksheet, change: TableChange, confirmed: Confirmed) -> None:
+    rows, axis = np.flatnonzero(worksheet.regions[change]), worksheet.axis(change)
     if change.cause is Cause.SPLIT:
-        sources = sheet.moved(rows, axis, int(sheet.changed(change).argmax()))
-        _inherit(sheet, change, rows[rows == sources])
+        sources = worksheet.moved(rows, axis, int(worksheet.changed(change).argmax()))
+        _inherit(worksheet, change, rows[rows == sources])
     else:
-        sources = sheet.moved(rows, axis, confirmed.outcomes[sheet.about(change).name])
-    copied = (rows != sources) & ~(sheet.kept & sheet.from_filler)[sources]
-    sheet.asked[rows[copied]] = False
-    sheet.copies.append(Copy(rows[copied], sources[copied]))
+        sources = worksheet.moved(rows, axis, confirmed.outcomes[worksheet.about(change).name])
+    copied = (rows != sources) & ~(worksheet.kept & worksheet.from_filler)[sources]
+    worksheet.asked[rows[copied]] = False
+    worksheet.copies.append(Copy(rows[copied], sources[copied]))
 
 
-def _inherit(sheet: Worksheet, change: TableChange, rows: Indices) -> None:
+def _inherit(worksheet: Worksheet, change: TableChange, rows: Indices) -> None:
     """The first part takes the whole's old rows, where the table's other changes keep them."""
-    lost = sheet.in_full | sheet.from_filler | (sheet.sources < 0)
-    for other, new in sheet.new_rows.items():
+    lost = worksheet.in_full | worksheet.from_filler | (worksheet.sources < 0)
+    for other, new in worksheet.new_rows.items():
         lost |= new & (other is not change)
     rows = rows[~lost[rows]]
-    sheet.kept[rows], sheet.inherited[rows], sheet.asked[rows] = True, True, False
+    worksheet.kept[rows], worksheet.inherited[rows], worksheet.asked[rows] = True, True, False

@@ -29,37 +29,40 @@ def statement(terms: Terms) -> str:
     return f"{alike}, {terms.any_new} is as common in one as in the other."
 
 
-def obstacle(sheet: Worksheet, change: TableChange, cases: ConfirmedCases) -> str:
-    return conditions.needs_special_case(sheet, change, cases) or conditions.needs_one_change(sheet)
+def obstacle(worksheet: Worksheet, change: TableChange, cases: ConfirmedCases) -> str:
+    return conditions.needs_special_case(worksheet, change, cases) or conditions.needs_one_change(worksheet)
 
 
-def parameters(sheet: Worksheet, change: TableChange) -> list[Parameter]:
+def parameters(worksheet: Worksheet, change: TableChange) -> list[Parameter]:
     return []
 
 
-def saves(sheet: Worksheet, change: TableChange) -> int:
-    rows, _ = sheet.at_stake(change)
-    return sheet.saved_by_asking(change, len(np.unique(_kinds(sheet, change)[rows])))
+def saves(worksheet: Worksheet, change: TableChange) -> int:
+    rows, _ = worksheet.at_stake(change)
+    return worksheet.saved_by_asking(change, len(np.unique(_kinds(worksheet, change)[rows])))
 
 
-def apply(sheet: Worksheet, change: TableChange, confirmed: Confirmed) -> None:
-    kinds, cannot_occur = _kinds(sheet, change), np.zeros(len(sheet.rows), bool)
+def apply(worksheet: Worksheet, change: TableChange, confirmed: Confirmed) -> None:
+    kinds, cannot_occur = _kinds(worksheet, change), np.zeros(len(worksheet.rows), bool)
     with suppress(TooLarge):
-        cannot_occur = reach(sheet.draft.network, [sheet.node.name])[sheet.node.name] == 0
+        cannot_occur = reach(worksheet.working_copy.network, [worksheet.node.name])[worksheet.node.name] == 0
     # The row that is asked is the first of its kind that an expert can have met.
     order = np.argsort(cannot_occur, kind="stable")
     _, first, kind = np.unique(kinds[order], return_index=True, return_inverse=True)
-    sheet.stands_for = np.empty_like(order)
-    sheet.stands_for[order] = order[first][kind]
+    worksheet.stands_for = np.empty_like(order)
+    worksheet.stands_for[order] = order[first][kind]
 
 
-def _kinds(sheet: Worksheet, change: TableChange) -> Indices:
+def _kinds(worksheet: Worksheet, change: TableChange) -> Indices:
     """For each row, the first row that is like it. Fillers are like nothing, since their being equal says nothing."""
-    grid = sheet.rows[:, None] if sheet.is_own(change) else sheet.along(sheet.axis(change))
-    known = grid[:, sheet.sources[grid[0]] >= 0]
-    old, has_filler = sheet.table.old.rows[sheet.sources[known]], np.asarray(sheet.from_filler[known].any(axis=1))
+    grid = worksheet.rows[:, None] if worksheet.is_own(change) else worksheet.along(worksheet.axis(change))
+    known = grid[:, worksheet.sources[grid[0]] >= 0]
+    old, has_filler = (
+        worksheet.table.old.rows[worksheet.sources[known]],
+        np.asarray(worksheet.from_filler[known].any(axis=1)),
+    )
     seen: dict[bytes, int] = {}
     first = [n if has_filler[n] else seen.setdefault(numbers.tobytes(), n) for n, numbers in enumerate(old)]
-    kinds = np.empty_like(sheet.rows)
+    kinds = np.empty_like(worksheet.rows)
     kinds[grid] = grid[first]
     return kinds

@@ -25,46 +25,48 @@ def statement(terms: Terms) -> str:
     return f"{terms.in_new_rows}, whatever is impossible for {terms.table} today stays impossible."
 
 
-def obstacle(sheet: Worksheet, change: TableChange, cases: ConfirmedCases) -> str:
-    if sheet.is_own(change) and change.cause is Cause.SPLIT:
+def obstacle(worksheet: Worksheet, change: TableChange, cases: ConfirmedCases) -> str:
+    if worksheet.is_own(change) and change.cause is Cause.SPLIT:
         return "splitting a zero costs no question anyway"
-    return conditions.needs_special_case(sheet, change, cases) or conditions.needs_formula(sheet)
+    return conditions.needs_special_case(worksheet, change, cases) or conditions.needs_formula(worksheet)
 
 
-def parameters(sheet: Worksheet, change: TableChange) -> list[Parameter]:
+def parameters(worksheet: Worksheet, change: TableChange) -> list[Parameter]:
     prompt = "Tick the kinds of {node} that are nearest, such as the grades on either side"
-    return conditions.existing_outcome(sheet, change, prompt, many=True)
+    return conditions.existing_outcome(worksheet, change, prompt, many=True)
 
 
-def saves(sheet: Worksheet, change: TableChange) -> int:
+def saves(worksheet: Worksheet, change: TableChange) -> int:
     """The saving is greatest where the expert names a single nearest outcome."""
-    alone = [[i] for nearest in parameters(sheet, change) for i in np.flatnonzero(nearest.allowed).tolist()] or [[]]
-    zeros = max(int((~_possible(sheet, change, nearest)).sum()) for nearest in alone)
-    return zeros * (len(change.outcomes) if sheet.is_own(change) else 1)
+    alone = [[i] for nearest in parameters(worksheet, change) for i in np.flatnonzero(nearest.allowed).tolist()] or [[]]
+    zeros = max(int((~_possible(worksheet, change, nearest)).sum()) for nearest in alone)
+    return zeros * (len(change.outcomes) if worksheet.is_own(change) else 1)
 
 
-def apply(sheet: Worksheet, change: TableChange, confirmed: Confirmed) -> None:
-    possible = _possible(sheet, change, list(confirmed.nearest))
-    if sheet.is_own(change):
-        sheet.ruled_out = ~possible
+def apply(worksheet: Worksheet, change: TableChange, confirmed: Confirmed) -> None:
+    possible = _possible(worksheet, change, list(confirmed.nearest))
+    if worksheet.is_own(change):
+        worksheet.ruled_out = ~possible
         return
-    rows = np.flatnonzero(sheet.regions[change])
-    sheet.asked[rows] = False
+    rows = np.flatnonzero(worksheet.regions[change])
+    worksheet.asked[rows] = False
     is_certain = possible.sum(axis=1) == 1
     if is_certain.any():
         certain = possible[is_certain].astype(float)
-        sheet.derive(Formula(rows[is_certain], rows[:0], lambda table, network: (certain, None)))
+        worksheet.derive(Formula(rows[is_certain], rows[:0], lambda table, network: (certain, None)))
     patterns, pattern_of = np.unique(possible, axis=0, return_inverse=True)
     for n, outcomes in enumerate(map(np.flatnonzero, patterns)):
         alike = rows[pattern_of == n]
-        sheet.add(Block(sheet.node, sheet.parents, Form.ROW, outcomes[:-1], outcomes[-1:], alike, sheet.all_axes))
+        worksheet.add(
+            Block(worksheet.node, worksheet.parents, Form.ROW, outcomes[:-1], outcomes[-1:], alike, worksheet.all_axes)
+        )
 
 
-def _possible(sheet: Worksheet, change: TableChange, nearest: list[int]) -> Mask:
+def _possible(worksheet: Worksheet, change: TableChange, nearest: list[int]) -> Mask:
     """In the own table, the rows that allow the new outcomes. In a child's, the outcomes that each new row allows."""
-    if sheet.is_own(change):
-        entries = sheet.table.old.rows[np.ix_(sheet.sources, sheet.columns[nearest])]
-        return np.asarray(entries.any(axis=1) | sheet.from_filler)
-    rows = np.flatnonzero(sheet.regions[change])
-    likened = [sheet.moved(rows, sheet.axis(change), outcome) for outcome in nearest] or [rows]
-    return np.any([(sheet.old(like) > 0) | sheet.from_filler[like, None] for like in likened], axis=0)
+    if worksheet.is_own(change):
+        entries = worksheet.table.old.rows[np.ix_(worksheet.sources, worksheet.columns[nearest])]
+        return np.asarray(entries.any(axis=1) | worksheet.from_filler)
+    rows = np.flatnonzero(worksheet.regions[change])
+    likened = [worksheet.moved(rows, worksheet.axis(change), outcome) for outcome in nearest] or [rows]
+    return np.any([(worksheet.old(like) > 0) | worksheet.from_filler[like, None] for like in likened], axis=0)

@@ -27,7 +27,7 @@ def statement(terms: Terms) -> str:
     return f"{ignored} They are right for {terms.subject} of one kind."
 
 
-def parameters(sheet: Worksheet, change: TableChange) -> list[Parameter]:
+def parameters(worksheet: Worksheet, change: TableChange) -> list[Parameter]:
     """The outcome a0."""
-    parent = sheet.about(change)
+    parent = worksheet.about(change)
     return [Parameter("For those where {node} is…", parent, np.ones(parent.width, bool))]

@@ -34,5 +34,5 @@ def statement(terms: Terms) -> str:
     return f"{aside}, the existing figures for {terms.table} are still right."
 
 
-def parameters(sheet: Worksheet, change: TableChange) -> list[Parameter]:
+def parameters(worksheet: Worksheet, change: TableChange) -> list[Parameter]:
     return []

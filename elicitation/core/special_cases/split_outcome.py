@@ -38,5 +38,5 @@ def statement(terms: Terms) -> str:
     return f"In {terms.table}, {terms.all_new} are together as common as {terms.whole} was. Nothing else changes."
 
 
-def parameters(sheet: Worksheet, change: TableChange) -> list[Parameter]:
+def parameters(worksheet: Worksheet, change: TableChange) -> list[Parameter]:
     return []

@@ -55,12 +55,12 @@ def spliced(base: Network, operations: Sequence[Json], start: int, stop: int, ne
 
 def _after(base: Network, operations: Sequence[Operation]) -> WorkingCopy:
     """The working copy once these operations are done, leaving out those that come last."""
-    draft = WorkingCopy(base)
+    working_copy = WorkingCopy(base)
     for index, operation in enumerate(operations):
         if not operation.comes_last:
-            with doing(draft, index, operation):
-                operation.apply(draft)
-    return draft
+            with doing(working_copy, index, operation):
+                operation.apply(working_copy)
+    return working_copy
 
 
 def corrected_list(old: Sequence[Json], new: Sequence[Json]) -> list[Json]:

@@ -28,12 +28,12 @@ class Fact(NamedTuple):
     key: str = ""
 
 
-def overlaps(old: Network, new: Network, draft: WorkingCopy, claims: Sequence[Claim]) -> list[str]:
-    """A sentence for each overlap. `draft` is `new` with the request's operations done, and `claims` are theirs."""
+def overlaps(old: Network, new: Network, working_copy: WorkingCopy, claims: Sequence[Claim]) -> list[str]:
+    """A sentence for each overlap. `working_copy` is `new` after the operations that made the `claims`."""
     things = [
-        *(thing for node in new.source for thing in _words(old.source, new.source, draft.network, node)),
-        *_constraints(old, new, draft, {claim.name for claim in claims if isinstance(claim, ClaimedConstraint)}),
-        *_tables(old.source, draft, [claim for claim in claims if isinstance(claim, ClaimedRows)]),
+        *(thing for node in new.source for thing in _words(old.source, new.source, working_copy.network, node)),
+        *_constraints(old, new, working_copy, {claim.name for claim in claims if isinstance(claim, ClaimedConstraint)}),
+        *_tables(old.source, working_copy, [claim for claim in claims if isinstance(claim, ClaimedRows)]),
     ]
     return [f"This request and a newer version both change {thing}." for thing in dict.fromkeys(things)]
 
@@ -81,38 +81,42 @@ def _facts(network: Network, key: str) -> dict[Fact, object]:
     return {fact: value for fact, value in facts.items() if value != ""}
 
 
-def _constraints(old: Network, new: Network, draft: WorkingCopy, claimed: set[str]) -> Iterator[str]:
-    result = replace(draft.network, constraints=tuple(draft.constraints.values()))
+def _constraints(old: Network, new: Network, working_copy: WorkingCopy, claimed: set[str]) -> Iterator[str]:
+    result = replace(working_copy.network, constraints=tuple(working_copy.constraints.values()))
     for diff in (Diff(old, new), Diff(new, result)):
         claimed = claimed & {found.name for pair in diff.constraints for found in pair if found}
     yield from (f'the constraint "{name}"' for name in sorted(claimed))
-    if new.constraints and old.method != new.method != draft.method:
+    if new.constraints and old.method != new.method != working_copy.method:
         yield "the method of fitting"
 
 
-def _tables(old: Network, draft: WorkingCopy, claims: Sequence[ClaimedRows]) -> Iterator[str]:
+def _tables(old: Network, working_copy: WorkingCopy, claims: Sequence[ClaimedRows]) -> Iterator[str]:
     claimed = defaultdict(list)
     for key, given in claims:
         claimed[key].append(given)
-    for table in Diff(old, draft.base).tables:
+    for table in Diff(old, working_copy.base).tables:
         node = table.node
-        if rows := np.flatnonzero(table.changed.any(axis=1) & _replaced(draft, node, claimed[node.key])).tolist():
+        if rows := np.flatnonzero(
+            table.changed.any(axis=1) & _replaced(working_copy, node, claimed[node.key])
+        ).tolist():
             more = f" and {counted(len(rows) - 1, 'more row')}" if len(rows) > 1 else ""
-            yield f"the table of {row_name(node.name, draft.base.given(node.name, rows[0]))}{more}"
+            yield f"the table of {row_name(node.name, working_copy.base.given(node.name, rows[0]))}{more}"
 
 
-def _replaced(draft: WorkingCopy, node: Node, claimed: Sequence[Mapping[str, str]]) -> Mask:
+def _replaced(working_copy: WorkingCopy, node: Node, claimed: Sequence[Mapping[str, str]]) -> Mask:
     """Which rows of a table of the working copy's base the request sets, computes afresh, removes or claims."""
-    parents = [draft.base[name] for name in node.parents]
-    if not (opened := draft.open.get(node.key)):
-        rows = TableDiff(draft.network, draft.base, node).changed.any(axis=1)
+    parents = [working_copy.base[name] for name in node.parents]
+    if not (opened := working_copy.open.get(node.key)):
+        rows = TableDiff(working_copy.network, working_copy.base, node).changed.any(axis=1)
     else:  # An open table holds fillers. So look at what it held when it was opened, and at the rows that are left.
         held = Network.of("", [*opened.old_parents, opened.old])
-        left = np.isin(np.arange(len(node.rows)), draft.old_rows(parents, draft.network.by_key[node.key]))
-        rows = TableDiff(held, draft.base, node).changed.any(axis=1) | ~left
+        left = np.isin(np.arange(len(node.rows)), working_copy.old_rows(parents, working_copy.network.by_key[node.key]))
+        rows = TableDiff(held, working_copy.base, node).changed.any(axis=1) | ~left
     grid = np.reshape(rows, node.table.shape[:-1])
     for given in claimed:
-        sources = [draft.lineage.sources(p.key, [given[p.key]] if p.key in given else p.outcome_keys) for p in parents]
+        sources = [
+            working_copy.lineage.sources(p.key, [given[p.key]] if p.key in given else p.outcome_keys) for p in parents
+        ]
         axes = ([key in keys for key in p.outcome_keys] for p, keys in zip(parents, sources, strict=True))
         grid[np.ix_(*axes)] = True
     return grid.ravel()

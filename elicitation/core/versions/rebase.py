@@ -72,5 +72,11 @@ def rebase(
 def tables_answered_in_full(plan: Plan, answered: Iterable[str]) -> set[str]:
     """The keys of the tables that keep none of their old numbers, and to which one of the `answered` ids belongs."""
     ids = set(answered)
-    sheets = (sheet for sheet in plan.sheets.values() if sheet.in_full and not sheet.table.is_new)
-    return {sheet.node.key for sheet in sheets if any(not ids.isdisjoint(block.ids) for block in sheet.blocks)}
+    worksheets = (
+        worksheet for worksheet in plan.worksheets.values() if worksheet.in_full and not worksheet.table.is_new
+    )
+    return {
+        worksheet.node.key
+        for worksheet in worksheets
+        if any(not ids.isdisjoint(block.ids) for block in worksheet.blocks)
+    }

@@ -21,7 +21,7 @@ from groundwork.shapes import Json
 from groundwork.wording import listed, quoted, row_name
 from networks.core.diff import Arc, Diff, TableDiff, axes_of
 from networks.core.formats import Reading, read_bytes, restored, spelling_of, write_bytes
-from networks.core.formats.remembering import remembered
+from networks.core.formats.memory_arcs import remembered
 from networks.core.inference import accept_fillers
 from networks.core.inference.diagrams import utility_weights
 from networks.core.network import Network

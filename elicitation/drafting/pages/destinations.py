@@ -49,7 +49,7 @@ class Place:
     def structure(self) -> NetworkValue:
         """The nodes and constraints that an operation finds in this place."""
         plan, constraints = self.before
-        return replace(plan.draft.network, constraints=constraints)
+        return replace(plan.working_copy.network, constraints=constraints)
 
     @cached_property
     def before(self) -> tuple[Plan, tuple[Constraint, ...]]:

@@ -35,7 +35,7 @@ class OperationForm(forms.Form):
     """A template that arranges the fields, if they are not simply listed."""
 
     @classmethod
-    def starting_from(cls, draft: WorkingCopy, given: Json) -> Json:
+    def starting_from(cls, working_copy: WorkingCopy, given: Json) -> Json:
         """What a new operation's form is filled in from, once its node is chosen."""
         return given
 

@@ -48,7 +48,7 @@ class SplitOutcome(NodeForm):
 
 class AddNode(OperationForm):
     op, heading = "add_node", "Add a node"
-    explanation = "Its own table is asked in full. Its children keep theirs, if those held for one of its outcomes."
+    explanation = "Its own table is new. Its children keep theirs, if those held for one of its outcomes."
     unasked = ("description", "position", "weights")
 
     def ask(self) -> dict[str, forms.Field]:

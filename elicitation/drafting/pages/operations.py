@@ -80,7 +80,7 @@ def add_operation(request: HttpRequest, network_id: UUID, number: int | None = N
         which.fields["node"] = NodeField(place.structure, label="Which node?")
         if not which.is_valid():
             return render(request, "drafting/which_node.html", _context(place, kind) | {"form": which})
-        given = kind.starting_from(place.before[0].draft, which.cleaned_data)
+        given = kind.starting_from(place.before[0].working_copy, which.cleaned_data)
     return _form_page(request, place, kind, given)
 
 

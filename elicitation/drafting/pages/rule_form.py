@@ -42,10 +42,10 @@ class SetRule(NodeForm):
     layout = "drafting/rule_fields.html"
 
     @classmethod
-    def starting_from(cls, draft: WorkingCopy, given: Json) -> Json:
+    def starting_from(cls, working_copy: WorkingCopy, given: Json) -> Json:
         """The node's rule, or what is left of one that an earlier operation has outgrown."""
-        node = draft.with_table(given["node"])
-        return said.as_operation(node) if (said := last_statement(draft, node)) else given
+        node = working_copy.with_table(given["node"])
+        return said.as_operation(node) if (said := last_statement(working_copy, node)) else given
 
     @property
     def parents(self) -> list[Node]:
@@ -158,7 +158,7 @@ class SetRule(NodeForm):
 
     def preview(self, plan: Plan) -> Json:
         """The rule in words, and rows from all over its table."""
-        network = plan.draft.network
+        network = plan.working_copy.network
         node = network.by_key.get(self.node.key)
         if not (node and (words := rule_in_words(network, node))):
             return {}

@@ -23,7 +23,7 @@ class RequestCost:
 
 
 def cost_of(plan: Plan) -> RequestCost:
-    nodes = plan.draft.network
+    nodes = plan.working_copy.network
     tables = [TableCost(cost.table, nodes[cost.table].label, cost.general, cost.special) for cost in plan.costs]
     return RequestCost(
         tables, sum(t.in_general for t in tables), sum(t.with_special_cases for t in tables), plan.rule_gaps

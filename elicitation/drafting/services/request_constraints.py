@@ -35,7 +35,7 @@ from networks.services.load_version import load
 def drafted(change: ChangeRequest) -> NetworkValue:
     """The nodes, constraints and method that the request would leave the network with."""
     plan = plan_on(change.base, change.operations)
-    return replace(plan.draft.network, constraints=plan.constraints, method=plan.method)
+    return replace(plan.working_copy.network, constraints=plan.constraints, method=plan.method)
 
 
 def stated_in(operations: Sequence[Json]) -> list[Json]:
@@ -126,11 +126,11 @@ def give_back_on_closing(change: ChangeRequest, **_: Any) -> None:
 
 def _carried_into(change: ChangeRequest, latest: NetworkValue, constraint: Constraint) -> Constraint:
     """A constraint on the latest version, in the names and outcomes that the request leaves."""
-    base, draft = load(change.base).source, plan_on(change.base, change.operations).draft
+    base, working_copy = load(change.base).source, plan_on(change.base, change.operations).working_copy
     try:
         named = from_keys(base, keys_of(latest, constraint), constraint.table)
         on_base = replace(constraint, variables=named.variables, given=named.given, groups=named.groups)
-        return carried_constraint(on_base, base, draft.network, draft.lineage)
+        return carried_constraint(on_base, base, working_copy.network, working_copy.lineage)
     except Error as error:
         advice = "Rebase the request first." if change.is_behind else "Enter it in the request itself."
         raise Error(f"{quoted([constraint.name])} does not fit request #{change.number}. {error} {advice}") from None

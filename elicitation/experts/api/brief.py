@@ -35,12 +35,12 @@ class Brief(Reply):
 
 def _brief(assignment: Assignment) -> Brief:
     plan, status = own_plan(assignment), status_of(assignment)
-    sheets = [sheet for sheet in plan.sheets.values() if assignment.covers(sheet.node.key)]
+    worksheets = [worksheet for worksheet in plan.worksheets.values() if assignment.covers(worksheet.node.key)]
     return Brief.of(
         assignment.change,
         name=assignment.name,
-        changes=what_changes(Words(assignment.change, plan), sheets),
-        tables=[sheet.node.name for sheet in sheets],
+        changes=what_changes(Words(assignment.change, plan), worksheets),
+        tables=[worksheet.node.name for worksheet in worksheets],
         tolerance=assignment.tolerance,
         asks_ranges=assignment.asks_ranges,
         submitted_at=status.submitted_at,

@@ -74,7 +74,7 @@ def _confirmed(change: ChangeRequest, plan: Plan, covers: Callable[[str], bool])
             Offer.of(offer, statement=statement(words, offer).text, recommended=offer.id in recommended)
             for offer in own
         ],
-        numbers=sum(sheet.numbers for sheet in plan.sheets.values() if covers(sheet.node.key)),
+        numbers=sum(worksheet.numbers for worksheet in plan.worksheets.values() if covers(worksheet.node.key)),
     )
 
 
@@ -93,7 +93,7 @@ class SettledConfirmations(PanelView):
     def get(self) -> Settled:
         """What an engineer has made hold for every expert, and what else could be confirmed."""
         plan, decided = settled_plan(self.change), decisions(self.change)
-        tables = [name for name, sheet in plan.sheets.items() if sheet.node.key in decided]
+        tables = [name for name, worksheet in plan.worksheets.items() if worksheet.node.key in decided]
         return Settled(**dict(_confirmed(self.change, plan, lambda table: True)), tables=tables)
 
     def put(self, body: NewSettled) -> Settled:

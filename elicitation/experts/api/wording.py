@@ -42,7 +42,7 @@ class Wordings(PanelView):
     def post(self, body: NewWording) -> Wording:
         """Sets one node's wording, for this request and later ones."""
         set_wording(self.user, self.change, body.node, body.title, body.question, body.phrases)
-        return self._wordings([plan_for(self.change, {}).draft.network[body.node]])[0]
+        return self._wordings([plan_for(self.change, {}).working_copy.network[body.node]])[0]
 
     def _wordings(self, nodes: list[Node]) -> list[Wording]:
         words = Words(self.change, plan := plan_for(self.change, {}))

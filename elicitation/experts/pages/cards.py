@@ -11,6 +11,7 @@ from elicitation.assignments.services.entries import to_parts
 from elicitation.assignments.services.wording import Phrase, Words
 from elicitation.core.questions.blocks import Form
 from elicitation.core.tables import estimates, fillers
+from networks.core.absence import means_absent
 from networks.core.network import Network
 from networks.core.node import Array, Node
 
@@ -61,6 +62,8 @@ def card(words: Words, base: Network, question: Question, out_of: int | None = N
     remainder = None if is_utility else len(labels) - 1
     if old and rows and asked.form is Form.ROW:
         remainder = _commonest(node, old, old.rows[rows])
+    elif asked.form is Form.ROW and len(labels) == node.width and means_absent(node, 0) and not means_absent(node, -1):
+        remainder = 0  # An expert who is asked how many have something would type that number into "no".
     ranges = question.ranges or [None] * len(labels)
     if answer and answer.typed and answer.question_id == question.pk:
         typed, out_of = answer.typed, answer.out_of

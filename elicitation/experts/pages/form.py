@@ -30,9 +30,13 @@ CHOICES = {"confidences": Confidence.choices, "units": OUT_OF, "comment_length":
 def start(visit: FormVisit) -> HttpResponse:
     """Say what is changing and why, and about how long answering will take."""
     assignment, plan, status = visit.assignment, visit.plan, visit.status
-    sheets = [sheet for sheet in plan.sheets.values() if assignment.covers(sheet.node.key)]
+    worksheets = [worksheet for worksheet in plan.worksheets.values() if assignment.covers(worksheet.node.key)]
     is_ready = not (status.confirmations or plan.count > QUESTIONS or prepared(assignment))
-    sizes = {sheet.node.key: sheet.numbers / sum(map(len, sheet.blocks)) for sheet in sheets if sheet.blocks}
+    sizes = {
+        worksheet.node.key: worksheet.numbers / sum(map(len, worksheet.blocks))
+        for worksheet in worksheets
+        if worksheet.blocks
+    }
     numbers = sum(count * sizes[table] for table, count in status.open_by_table.items())
     if status.confirmations:
         numbers = min(
@@ -41,7 +45,7 @@ def start(visit: FormVisit) -> HttpResponse:
     steps = status.confirmations and confirmations.likely_steps(assignment.change, assignment)
     return visit.render(
         "start",
-        changes=what_changes(visit.words, sheets),
+        changes=what_changes(visit.words, worksheets),
         duration=duration(numbers, steps, assignment.asks_ranges),
         to_confirm=status.confirmations,
         progress=_progress(visit) if is_ready else None,

@@ -60,9 +60,9 @@ def wording(request: HttpRequest, network_id: UUID, number: int) -> HttpResponse
     words = Words(change, plan)
     node = next((node for node in nodes if node.name == request.GET.get("node")), nodes[0])
     if key := request.POST.get("key"):
-        if key not in plan.draft.network.by_key:
+        if key not in plan.working_copy.network.by_key:
             raise Stale("That node is no longer part of the request, so its wording was not saved.")
-        node = plan.draft.network.by_key[key]
+        node = plan.working_copy.network.by_key[key]
     form = WordingForm(words, node, posted(request))
     if form.is_valid():
         with refusals_in(form):

@@ -20,7 +20,7 @@ REST = "anything else"
 class Grid:
     """An assignment's questions of one form about one table."""
 
-    sheet: Worksheet
+    worksheet: Worksheet
     block: Block
     first: QuestionValue
     questions: QuerySet[Question]
@@ -50,7 +50,7 @@ def grids(assignment: Assignment, plan: Plan) -> list[Grid]:
     only, questionnaire = set(assignment.only), plan.questionnaire
     return [
         Grid(
-            plan.sheets[block.node.name],
+            plan.worksheets[block.node.name],
             block,
             block.questions([0])[0],
             questions_of(assignment).filter(place__range=(start, start + len(block) - 1)).order_by("place"),

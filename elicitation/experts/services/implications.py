@@ -71,7 +71,7 @@ def implications(
     is_finished = left is not None and left.done == left.total
     guesses = estimates.estimated_by(assignment, plan).answers if is_finished else {}
     network = plan.filled({**answers, **guesses})
-    tables = (network[name] for name, sheet in plan.sheets.items() if assignment.covers(sheet.node.key))
+    tables = (network[name] for name, worksheet in plan.worksheets.items() if assignment.covers(worksheet.node.key))
     sentences: list[str] = []
     with suppress(TooLarge):
         settled = [node for node in islice(tables, TABLES) if _is_settled(network, node)]

@@ -25,7 +25,7 @@ def _changes(status: ExpertStatus) -> Iterator[str]:
     editions = Edition.objects.filter(assignment=assignment, questions__answers__isnull=False)
     last = editions.select_related("base__network").order_by("-questions__answers__given_at").first()
     earlier = plan_of(last) if last else plan
-    words, nodes = Words(change, plan), {**earlier.draft.network.by_key, **plan.draft.network.by_key}
+    words, nodes = Words(change, plan), {**earlier.working_copy.network.by_key, **plan.working_copy.network.by_key}
 
     def titles(tables: Iterable[str]) -> str:
         return listed(words.title(nodes[table]) for table in dict.fromkeys(tables))

@@ -59,7 +59,7 @@ class ExpertForm(forms.Form):
 
     def __init__(self, change: ChangeRequest, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        tables = [(name, sheet.node.label) for name, sheet in plan_for(change, {}).sheets.items()]
+        tables = [(name, worksheet.node.label) for name, worksheet in plan_for(change, {}).worksheets.items()]
         self.fields["tables"].choices = tables  # type: ignore[attr-defined]
 
 
@@ -99,11 +99,14 @@ class EditForm(ExpertForm):
         if not assignment.only:
             self.fields["tolerance"] = tolerance_field(assignment.change, assignment)
             self.order_fields(["name", "email", "tolerance", "asks_ranges"])
-        in_use, sheets = answers_in_use(assignment, own_plan(assignment)), plan_for(assignment.change, {}).sheets
+        in_use, worksheets = (
+            answers_in_use(assignment, own_plan(assignment)),
+            plan_for(assignment.change, {}).worksheets,
+        )
         self.fields["tables"].help_text += " Answers about a table that you leave out are kept, but not used."
         self.fields["tables"].choices = [  # type: ignore[attr-defined]
-            (name, f"{sheet.node.label} ({counted(len(in_use.get(sheet.node.key, ())), 'answer')})")
-            for name, sheet in sheets.items()
+            (name, f"{worksheet.node.label} ({counted(len(in_use.get(worksheet.node.key, ())), 'answer')})")
+            for name, worksheet in worksheets.items()
         ]
 
 
@@ -155,7 +158,7 @@ def _page(
 ) -> HttpResponse:
     user = signed_in_user(request)
     overview, job = current_overview(change)
-    experts, nodes = statuses(change), plan_for(change, {}).draft.network.by_key
+    experts, nodes = statuses(change), plan_for(change, {}).working_copy.network.by_key
     sections = _sections(overview)
     context = {
         "network": change.network,

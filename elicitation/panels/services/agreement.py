@@ -174,7 +174,7 @@ class Agreement:
         if self.plan.count > limits.QUESTIONS:
             return [], "Nothing can be bounded until the special cases are confirmed."
         plan, cases = with_saved_cases(self.change, self.plan)
-        found, network = plan.bounds(self.answers, self.fill or True), plan.draft.network
+        found, network = plan.bounds(self.answers, self.fill or True), plan.working_copy.network
         bounds = [Bound(given="With no evidence", bound=found.prior)]
         for (name, outcome), bound in found.new_outcomes.items():
             label = network[name].label_of(outcome)
@@ -215,7 +215,7 @@ class Agreement:
     def missing(self) -> list[str]:
         """Sentences that say what keeps the request from review. It is ready when there are none."""
         if self.undecided:
-            tables = quoted(self.plan.draft.network.by_key[table].label for table in self.undecided)
+            tables = quoted(self.plan.working_copy.network.by_key[table].label for table in self.undecided)
             return [f"The experts differ on what can be kept in {tables}. Decide whom to follow."]
         found = self.plan.faults(self.answers) if self.answers else []
         found += self.overruled

@@ -123,15 +123,17 @@ def edit_assignment(user: User, assignment: Assignment, revision: int | None = N
 
 
 def table_names(assignment: Assignment) -> list[str]:
-    nodes = plan_for(assignment.change, {}).draft.network.by_key
+    nodes = plan_for(assignment.change, {}).working_copy.network.by_key
     return [nodes[key].name for key in assignment.tables if key in nodes]
 
 
 def _keys(change: ChangeRequest, tables: Sequence[str]) -> list[str]:
-    sheets = plan_for(change, {}).sheets
-    if strangers := [name for name in tables if name not in sheets]:
-        raise Error(f"The request asks nothing about {quoted(strangers)}. Its tables are {quoted(sheets) or 'none'}.")
-    return sorted({sheets[name].node.key for name in tables})
+    worksheets = plan_for(change, {}).worksheets
+    if strangers := [name for name in tables if name not in worksheets]:
+        raise Error(
+            f"The request asks nothing about {quoted(strangers)}. Its tables are {quoted(worksheets) or 'none'}."
+        )
+    return sorted({worksheets[name].node.key for name in tables})
 
 
 def _tolerance(tolerance: float) -> float:

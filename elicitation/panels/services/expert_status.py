@@ -174,7 +174,7 @@ def _open_questions(assignment: Assignment) -> tuple[Counter[str], int, int]:
     for block in (block for block in plan.questionnaire.blocks if assignment.covers(block.node.key)):
         asked = only.intersection(block.ids) if only else block.ids if gathered else ()
         answers = [gathered[key] for key in asked if key in gathered]
-        likely = likely_questions(plan.sheets[block.node.name], block, 0 if gathered else assignment.tolerance)
+        likely = likely_questions(plan.worksheets[block.node.name], block, 0 if gathered else assignment.tolerance)
         count, again = len(asked) if only else likely, sum(given.is_sent_back for given in answers)
         by_table[block.node.key] += count - len(answers) + again
         sent_back, total = sent_back + again, total + count

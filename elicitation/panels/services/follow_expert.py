@@ -27,7 +27,7 @@ def decide(
     the rows that they lack. `seen` is the digest of the confirmations that the engineer was shown.
     """
     require(user, change.network_id, Role.ENGINEER)
-    key = plan_for(change, {}).draft.network[table].key
+    key = plan_for(change, {}).working_copy.network[table].key
     followed = next(
         (followed for followed in confirmation_sets(change).get(key, []) if follow in followed.holders), None
     )
@@ -68,7 +68,7 @@ def store_decisions(
                     "is_engineers": is_engineers,
                 }
         panel.save()
-        nodes = plan_for(change, {}).draft.network.by_key
+        nodes = plan_for(change, {}).working_copy.network.by_key
         names = listed(nodes[key].name for key in tables if key in nodes)
         audit.record(user, "decided a table's confirmations", f"{change}: {names}", network=change.network_id)
     return sentences

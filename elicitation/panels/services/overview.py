@@ -144,19 +144,19 @@ def _estimates(agreement: Agreement, words: Words) -> list[EstimatedTable]:
     return [
         EstimatedTable(
             table=name,
-            title=words.title(sheet.node),
+            title=words.title(worksheet.node),
             estimated=counts[name],
-            total=sum(map(len, sheet.blocks)),
+            total=sum(map(len, worksheet.blocks)),
             error=errors[name],
         )
-        for name, sheet in plan.sheets.items()
+        for name, worksheet in plan.worksheets.items()
         if name in errors
     ]
 
 
 def _confirmations(agreement: Agreement, words: Words) -> list[TableConfirmations]:
     """What the experts confirm about each table. The tables on which they differ come first."""
-    nodes = agreement.plan.draft.network.by_key
+    nodes = agreement.plan.working_copy.network.by_key
     found = [
         TableConfirmations(
             table=nodes[table].name,
@@ -177,6 +177,6 @@ def _shown(agreement: Agreement, words: Words, table: Node, held_set: Confirmati
         confirmed=[
             statement(words, offer).confirmed() for offer in held_set.plan.offers if offer.id in held_set.chosen
         ],
-        numbers=held_set.plan.sheets[table.name].numbers,
+        numbers=held_set.plan.worksheets[table.name].numbers,
         is_decided=agreement.decided.get(table.key) == held_set.chosen,
     )

@@ -28,8 +28,8 @@ class ReversedRow(Shape):
 def reversed_answers(plan: Plan, answers: Answers, expert: str | None = None) -> Iterator[ReversedRow]:
     """The reversals in one expert's tables. Those among rows that were kept are left out."""
     answered = {plan.questionnaire.place(key)[0].node.name for key in answers}
-    network = plan.filled(answers) if answered else plan.draft.network
-    for name in filter(answered.__contains__, plan.sheets):
+    network = plan.filled(answers) if answered else plan.working_copy.network
+    for name in filter(answered.__contains__, plan.worksheets):
         for found in rows_against_direction(network, name):
             behind = (key for row in (found.row, found.other) for key in questions_behind(plan, name, row))
             if question := next(filter(answers.__contains__, behind), None):

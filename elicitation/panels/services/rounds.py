@@ -32,7 +32,7 @@ def send_back(user: User, change: ChangeRequest, rows: Iterable[tuple[str, Mappi
     for node, given in rows:
         behind = [
             key
-            for key in questions_behind(plan, node, plan.draft.network.row_of(node, given))
+            for key in questions_behind(plan, node, plan.working_copy.network.row_of(node, given))
             if _answers(agreement, key)
         ]
         if not behind:

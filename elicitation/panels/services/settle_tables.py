@@ -67,9 +67,9 @@ def set_settled(
 ) -> list[str]:
     """Settle exactly the tables of these confirmations and the named `tables`, and leave the rest to the experts."""
     plan = plan_for(change, {}).confirming(confirmations)
-    if strangers := [name for name in tables if name not in plan.sheets]:
+    if strangers := [name for name in tables if name not in plan.worksheets]:
         raise Error(f"The request asks nothing about {quoted(strangers)}.")
-    return _store(user, change, _held_in(plan, [plan.sheets[name].node.key for name in tables]), accept_losses)
+    return _store(user, change, _held_in(plan, [plan.worksheets[name].node.key for name in tables]), accept_losses)
 
 
 def _held_in(plan: Plan, tables: Collection[str]) -> Decisions:

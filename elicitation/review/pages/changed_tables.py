@@ -11,7 +11,7 @@ from elicitation.changes.models import ChangeRequest
 from elicitation.core.comparison.changed_rows import ChangedEntry, ChangedRow, ChangedRows
 from elicitation.core.comparison.moved_marginals import Movement, OutcomeMovement
 from elicitation.core.questions.blocks import Form
-from elicitation.panels.services.provenance import Said
+from elicitation.panels.services.provenance import NamedAnswer
 from elicitation.review.services.comparison import answers_behind
 from elicitation.review.services.decisions import RowReference
 from networks.core.diff import TableDiff
@@ -44,7 +44,7 @@ class Line(NamedTuple):
     """What stands under each of the table's `headings`."""
     cells: list[Cell]
     origins: list[str]
-    answers: list[Said]
+    answers: list[NamedAnswer]
     reference: RowReference
 
 
@@ -55,7 +55,7 @@ def bars(movement: Movement) -> list[Bar]:
     return [Bar(outcome, *distinguishable_texts(outcome.before, outcome.after, probability_text)) for outcome in shown]
 
 
-def answer_text(said: Said) -> str:
+def answer_text(said: NamedAnswer) -> str:
     """An expert's answer in one line, such as `yes 0.2, maybe 0.1`."""
     if said.numbers is None:
         return "I don't know"
@@ -116,7 +116,7 @@ class TablePage:
         rows = list(self.page)
         return list(map(self._line, rows, answers_behind(rows, self.table, self.answered_in)))
 
-    def _line(self, row: ChangedRow, answers: list[Said]) -> Line:
+    def _line(self, row: ChangedRow, answers: list[NamedAnswer]) -> Line:
         table = self.table
         network, node = (table.before, table.old) if row.state == "removed" else (table.after, table.node)
         assert node

@@ -26,9 +26,9 @@ def reversed_rows(agreement: Agreement, sources: Diff) -> Iterator[ReversedRow]:
     """The experts' reversals, and then those among the rows that the operations state themselves."""
     yield from reversed_in_panel(agreement)
     for table in sources.tables:
-        node, sheet = table.node, agreement.plan.sheets.get(table.node.name)
+        node, worksheet = table.node, agreement.plan.worksheets.get(table.node.name)
         is_given = np.isin(origins_of(node.origins), [Origin.ASSESSED, Origin.IMPORTED]).reshape(node.rows.shape)
-        stated = np.asarray((table.changed & is_given).any(axis=1) & (sheet.stated if sheet else True))
+        stated = np.asarray((table.changed & is_given).any(axis=1) & (worksheet.stated if worksheet else True))
         for found in rows_against_direction(sources.after, node.name) if stated.any() else ():
             if stated[found.row] or stated[found.other]:
                 yield ReversedRow(table=node.name, words=found.words)

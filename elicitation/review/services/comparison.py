@@ -14,7 +14,7 @@ from propcache import cached_property
 from elicitation.changes.models import ChangeRequest
 from elicitation.core.comparison.changed_rows import ChangedRow
 from elicitation.core.comparison.neighbourhood import Neighbourhood, neighbourhood
-from elicitation.panels.services.provenance import Said, who_answered
+from elicitation.panels.services.provenance import NamedAnswer, who_answered
 from groundwork.cache import cached
 from groundwork.errors import Stale
 from networks.core.diff import Diff, TableDiff
@@ -58,7 +58,9 @@ def change_if_assigned(change: ChangeRequest) -> ChangeRequest | None:
     return change if change.assignments.exists() else None
 
 
-def answers_behind(rows: list[ChangedRow], table: TableDiff, answered_in: ChangeRequest | None) -> list[list[Said]]:
+def answers_behind(
+    rows: list[ChangedRow], table: TableDiff, answered_in: ChangeRequest | None
+) -> list[list[NamedAnswer]]:
     """For each row, what the experts said. Their answers went into the source, and into no row that is removed."""
     if not answered_in or table.fitted:
         return [[] for _ in rows]

@@ -52,7 +52,7 @@ def merge(user: User, change: ChangeRequest, digest: str, acknowledged: bool = F
         version.message = change.title
         version.save(update_fields=["message"])
         advance(version)
-        lineage = plan_on(change.base, change.operations).draft.lineage
+        lineage = plan_on(change.base, change.operations).working_copy.lineage
         carry_cases(change.base, version, lineage)
         carry_entered(change.base, version, lineage)
         close(user, change, Status.MERGED)

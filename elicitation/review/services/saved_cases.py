@@ -42,7 +42,7 @@ def compare_cases(change: ChangeRequest, proposed: NetworkValue) -> list[CaseCom
             before=CaseVerdict.model_validate(before.get(result.saved.pk, result).verdict, from_attributes=True),
             after=CaseVerdict.model_validate(result.verdict, from_attributes=True),
         )
-        for result in results_after(change.base, proposed, plan_on(change.base, change.operations).draft.lineage)
+        for result in results_after(change.base, proposed, plan_on(change.base, change.operations).working_copy.lineage)
     ]
 
 

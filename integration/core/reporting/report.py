@@ -45,7 +45,7 @@ def report(result: Result, progress: Progress | None = None) -> dict[str, Any]:
         "warning": result.warning,
         "above_minimum": None if result.minimum is None else result.i_divergence - result.minimum,
         "largest_changes": largest_changes(network),
-        "incident": findings(found),
+        "incident": incident_json(found),
         "added_nodes": [
             {"name": added.name, "parents": list(network[added.name].parents), "reasons": dict(added.reasons)}
             for added in result.additions
@@ -63,7 +63,7 @@ def advice(result: Result, found: Incident, progress: Progress | None = None) ->
     return {"studies": weighings(result, found), "arcs": list(map(asdict, arcs_instead(result, progress)))}
 
 
-def findings(found: Incident) -> dict[str, Any]:
+def incident_json(found: Incident) -> dict[str, Any]:
     return {
         "consistent": found.consistent,
         "inconsistent": found.inconsistent,

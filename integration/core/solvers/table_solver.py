@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from integration.core.conditions import with_anchors
+from integration.core.anchors import with_anchors
 from integration.core.progress import has_stalled
 from integration.core.solvers.descent import NEGLIGIBLE_BITS, descend
 from integration.core.solvers.gauss_newton import GaussNewton

@@ -4,9 +4,9 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from groundwork.errors import Error
+from networks.core.formats.memory_arcs import memory_notes
 from networks.core.formats.parsing.parsed_file import ParsedFile
 from networks.core.formats.registry import NATIVE, format_of, refuse_unsupported
-from networks.core.formats.remembering import memory_notes
 from networks.core.formats.report import Note, Reading, Topic
 from networks.core.formats.spelling import restored, spelling_in
 from networks.core.formats.text import decode, unpacked

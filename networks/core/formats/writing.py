@@ -7,8 +7,8 @@ from dataclasses import replace
 from groundwork.errors import Error
 from groundwork.wording import assignments, listed, quoted
 from networks.core.folding import fold
+from networks.core.formats.memory_arcs import with_memory_arcs
 from networks.core.formats.registry import FORMATS, NATIVE, Format, format_named
-from networks.core.formats.remembering import with_memory_arcs
 from networks.core.formats.spelling import Spelling, respelt
 from networks.core.formats.syntax.printing import in_chunks
 from networks.core.formats.version_tag import with_version_tag

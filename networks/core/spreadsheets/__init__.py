@@ -7,7 +7,7 @@ from those to `constraints` or `answers`. Whatever is ambiguous is refused, with
 from networks.core.spreadsheets.answers import UTILITY, RowsReading, read_rows
 from networks.core.spreadsheets.cells import is_quick, read_cells
 from networks.core.spreadsheets.constraints import ConstraintReading, read_constraint
-from networks.core.spreadsheets.typed import read_number
+from networks.core.spreadsheets.typed_numbers import read_number
 from networks.core.spreadsheets.units import Unit
 from networks.core.spreadsheets.writing import MEDIA_TYPES, table_rows, write_csv, write_xlsx
 

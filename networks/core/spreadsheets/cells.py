@@ -12,7 +12,7 @@ from groundwork import limits
 from groundwork.errors import Error, TooLarge
 from groundwork.names import UNPRINTABLE
 from networks.core.formats.text import text_of
-from networks.core.spreadsheets.typed import is_number
+from networks.core.spreadsheets.typed_numbers import is_number
 from networks.core.spreadsheets.workbooks import is_workbook, unpacked_size, visible_sheets
 
 Cells = list[list[str]]

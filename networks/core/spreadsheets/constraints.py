@@ -65,7 +65,7 @@ def read_constraint(
     layout, groups = grouping.narrowed(layout, [names[ways[0][0]]] if has_rest else [])
     stated = Stated(sheet, layout, unit)
     stated.check_not_negative()
-    notes = stated.notes
+    notes, is_unit_given = stated.notes, unit is not None
     if has_rest and unit is not Unit.COUNTS and np.isnan(stated.sums(Unit.COUNTS, ways[0])).all():
         is_percent = stated.headed_unit is Unit.PERCENTAGES or (stated.numbers[~stated.marked] > 1 + ROUNDING).any()
         unit = unit or (Unit.PERCENTAGES if is_percent else Unit.PROBABILITIES)
@@ -105,6 +105,8 @@ def read_constraint(
             over = tuple(axis for axis in over if names[axis] not in fixed)
         checked = checked.as_exact() if exact else replace(checked, prior_n=prior_n)
     notes.append(f"They were read as {unit}, for the distribution of {_described(names, over)}.")
+    if unit is Unit.PERCENTAGES and not is_unit_given and not conditions and stated.may_be_counts([over]):
+        notes.append("As percentages they will hold exactly. If they are counts of 100 cases, say so to weigh them.")
     notes += _notes_on(checked, bool(designs) and fixed is None)
     return ConstraintReading(write_constraints(network, [checked])[0], unit, tuple(notes), designs)
 

@@ -13,7 +13,7 @@ from networks.core.node import Node
 from networks.core.spreadsheets.cells import Place, cell_name, in_cell
 from networks.core.spreadsheets.names import folded, is_total
 from networks.core.spreadsheets.sheet import TOTAL, Sheet
-from networks.core.spreadsheets.typed import is_number
+from networks.core.spreadsheets.typed_numbers import is_number
 from networks.core.spreadsheets.units import Unit, stated_unit
 
 _NAMES_NO_NODE = {"", "outcome", "outcomes", "state", "states", "value", "level", "category", "row labels"}

@@ -8,7 +8,7 @@ from itertools import islice
 from propcache import cached_property
 
 from networks.core.node import Node
-from networks.core.spreadsheets.typed import decimal_signs, read_number
+from networks.core.spreadsheets.typed_numbers import decimal_signs, read_number
 
 _TOTAL = re.compile(r"(?:(?:grand|row|column|col) )?(?:totals?|sum|all|overall|margin|σ)|.* total")
 _STATEMENT = re.compile(r"(?:pr? ?\((.*?)(?:(?:\|| given ).*)?\)|(.*?))(?: ?[(\[]?%[)\]]?)?", re.IGNORECASE | re.DOTALL)

@@ -9,7 +9,7 @@ from groundwork.wording import quoted
 from networks.core.node import Node
 from networks.core.spreadsheets.cells import Cells, Place, in_cell
 from networks.core.spreadsheets.names import WIDE_SIGNS, Aliases, Vocabulary, is_total
-from networks.core.spreadsheets.typed import is_number
+from networks.core.spreadsheets.typed_numbers import is_number
 
 TOTAL = -1
 """In place of an outcome's index, for a cell that adds up all the outcomes."""

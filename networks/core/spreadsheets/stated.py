@@ -15,7 +15,7 @@ from networks.core.node import Array
 from networks.core.spreadsheets.cells import Place, cell_name, in_cell
 from networks.core.spreadsheets.layout import Layout
 from networks.core.spreadsheets.sheet import TOTAL, Sheet, is_empty
-from networks.core.spreadsheets.typed import Typed, decimal_signs, read_number
+from networks.core.spreadsheets.typed_numbers import Typed, decimal_signs, read_number
 from networks.core.spreadsheets.units import SHARES, Unit, stated_unit
 from networks.core.validation import ROUNDING, table_size
 

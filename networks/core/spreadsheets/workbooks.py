@@ -16,7 +16,7 @@ from openpyxl.cell.read_only import EMPTY_CELL
 
 from groundwork import limits
 from groundwork.errors import Error, TooLarge
-from networks.core.spreadsheets.typed import decimal_signs
+from networks.core.spreadsheets.typed_numbers import decimal_signs
 
 _CELL_OR_EMPTY_ROW = re.compile(rb"<(?:\w+:)?(?:c[ >/]|row[^>]{0,200}/>)")
 

@@ -1,5 +1,5 @@
 // Reading a number back as it is typed, also without a connection. The text itself is what gets saved, and the
-// server reads it again (networks/core/spreadsheets/typed.py). A test holds the two readings together.
+// server reads it again (networks/core/spreadsheets/typed_numbers.py). A test holds the two readings together.
 
 const form = (mark, group) =>
   new RegExp(`^[+-]?(([1-9]\\d{0,2}([${group} '’]\\d{3})+|\\d+)([${mark}]\\d*)?|[${mark}]\\d+)(e[+-]?\\d{1,3})?$`);

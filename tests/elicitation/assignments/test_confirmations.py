@@ -9,7 +9,7 @@ from elicitation.assignments.services.wording import Words
 from elicitation.changes.services.open_change import open_change
 from elicitation.core.open_tables import Cause
 from elicitation.core.questions.confirmable import Terms
-from elicitation.core.questions.confirmations import CASES
+from elicitation.core.questions.confirmations import CONFIRMABLES
 from elicitation.panels.services.assignments import assign
 from groundwork.errors import Error
 from tests.support.experts import left_for, special_cases
@@ -77,13 +77,13 @@ def test_every_case_has_words_of_its_own(network, engineer):
                 worded = statement(Words(change, plan), offer)
                 said[offer.case] = worded.text
                 assert all(prompt and "{" not in prompt for prompt, _ in worded.prompts)
-    assert set(said) == set(CASES)
+    assert set(said) == set(CONFIRMABLES)
     assert [case for case, text in said.items() if "bring about" in text] == ["noisy_max"]
 
 
-@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize("case", CONFIRMABLES)
 def test_a_case_is_worded_by_its_own_module(case):
-    module = CASES[case]
+    module = CONFIRMABLES[case]
     assert module.statement.__module__ == module.__name__
     for cause, is_own in product(Cause, (False, True)):
         terms = Terms(cause, is_own, "patients", "Fever", "Illness", "Age", "“flu”", "“flu”", "“cold”", "“other”")

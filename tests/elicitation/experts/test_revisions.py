@@ -94,7 +94,7 @@ def test_an_answer_that_was_gone_counts_if_its_question_comes_back(send, expert,
 
 
 def test_an_answer_for_a_table_that_was_taken_from_the_expert_is_gone(send, expert, change):
-    Assignment.objects.update(tables=[agreed(change).plan.draft.network["rain"].key])
+    Assignment.objects.update(tables=[agreed(change).plan.working_copy.network["rain"].key])
     assert send(0.1) == "gone"
 
 

@@ -117,11 +117,11 @@ class Team:
     def edit(self, change):
         if len(change.operations) > 1 and self.random.random() < 0.5:
             return self._revise(change, change.operations[:-1])
-        return self._revise(change, [*change.operations, self._operation(plan_for(change, {}).draft.network)])
+        return self._revise(change, [*change.operations, self._operation(plan_for(change, {}).working_copy.network)])
 
     def restate(self, change):
         """States the one constraint that this team ever makes, whether or not the network has it already."""
-        node = self.random.choice(list(plan_for(change, {}).draft.network))
+        node = self.random.choice(list(plan_for(change, {}).working_copy.network))
         constraint = {"name": "Survey", "variables": [node.name], "table": self._distribution(node.width)}
         others = [operation for operation in change.operations if operation["op"] != "integrate"]
         return self._revise(change, [*others, {"op": "integrate", "constraints": [constraint], "method": "addnode"}])
@@ -132,7 +132,7 @@ class Team:
 
     def confirm(self, change):
         expert, decided = self._expert(change), agreed(change).decided
-        keys = {node.name: node.key for node in plan_for(change, {}).draft.network}
+        keys = {node.name: node.key for node in plan_for(change, {}).working_copy.network}
         own = [
             said
             for said in special_cases(change)
@@ -150,10 +150,10 @@ class Team:
         return Notice(change)
 
     def follow(self, change):
-        tables = agreed(change).undecided or [sheet.node.key for sheet in plan_for(change, {}).sheets.values()]
+        tables = agreed(change).undecided or [sheet.node.key for sheet in plan_for(change, {}).worksheets.values()]
         if not tables:
             return Notice(change)
-        table = plan_for(change, {}).draft.network.by_key[self.random.choice(tables)].name
+        table = plan_for(change, {}).working_copy.network.by_key[self.random.choice(tables)].name
         follow = self.random.choice([None, *(expert.pk for expert in change.assignments.all())])
         return Notice(
             change, self._told_first(lambda accepted: decide(change.author, change, table, follow, "", accepted))
@@ -165,7 +165,7 @@ class Team:
         return Notice(change, by_hand=expert)
 
     def share(self, change):
-        expert, tables = self._expert(change), list(plan_for(change, {}).sheets)
+        expert, tables = self._expert(change), list(plan_for(change, {}).worksheets)
         edit_assignment(change.author, expert, tables=[table for table in tables if self.random.random() < 0.5])
         return Notice(change, by_hand=expert)
 

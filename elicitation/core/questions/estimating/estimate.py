@@ -40,17 +40,19 @@ class Estimate:
     """What the answers so far say about the questions that are still open. Get one from `Plan.estimate`."""
 
     def __init__(
-        self, network: Network, sheets: Mapping[str, Worksheet], questionnaire: Questionnaire, answers: Answers
+        self, network: Network, worksheets: Mapping[str, Worksheet], questionnaire: Questionnaire, answers: Answers
     ) -> None:
-        self._network, self._sheets, self._numbers = network, sheets, questionnaire.read(answers)
-        self._with_fillers = fill(network, sheets, self._numbers, Origin.NOT_ASSESSED)
+        self._network, self._sheets, self._numbers = network, worksheets, questionnaire.read(answers)
+        self._with_fillers = fill(network, worksheets, self._numbers, Origin.NOT_ASSESSED)
         slots = defaultdict(list)
         for block, slot in map(questionnaire.place, answers):
             slots[block].append(slot)
         self._grids = {
-            block: read_grid(sheet, block, self._with_fillers, self._numbers[block], np.array(slots[block], np.intp))
-            for sheet in sheets.values()
-            for block in sheet.blocks
+            block: read_grid(
+                worksheet, block, self._with_fillers, self._numbers[block], np.array(slots[block], np.intp)
+            )
+            for worksheet in worksheets.values()
+            for block in worksheet.blocks
             if len(slots[block]) < len(block)
         }
 
@@ -71,8 +73,8 @@ class Estimate:
         """The estimated error of each table that has questions: 0 if none is open, and inf until it can tell."""
         return {
             name: self._tables[name].error if name in self._tables else 0.0
-            for name, sheet in self._sheets.items()
-            if sheet.blocks
+            for name, worksheet in self._sheets.items()
+            if worksheet.blocks
         }
 
     def unfinished(self, tolerance: float = TOLERANCE) -> list[str]:
@@ -133,22 +135,24 @@ class Estimate:
     @cached_property
     def _tables(self) -> dict[str, TableEstimate]:
         """The tables that have open questions, parents first."""
-        sheets = {
-            name: sheet for name, sheet in self._sheets.items() if not self._grids.keys().isdisjoint(sheet.blocks)
+        worksheets = {
+            name: worksheet
+            for name, worksheet in self._sheets.items()
+            if not self._grids.keys().isdisjoint(worksheet.blocks)
         }
         # A row that is only estimated to be rare must not be neglected, so the weights allow for the doubt.
         weights = row_weights(
-            fill(self._network, self._sheets, self._completed(1), Origin.NOT_ASSESSED).network, sheets
+            fill(self._network, self._sheets, self._completed(1), Origin.NOT_ASSESSED).network, worksheets
         )
         tables = {}
-        for name, sheet in sheets.items():
-            needed = np.concatenate([[], *(formula.needs for formula in sheet.formulas)])
+        for name, worksheet in worksheets.items():
+            needed = np.concatenate([[], *(formula.needs for formula in worksheet.formulas)])
             blocks = [
                 BlockEstimate(self._grids[block], self._forecasts.get(block), each, np.isin(block.first_rows, needed))
-                for block, each in zip(sheet.blocks, question_weights(sheet, weights[name]), strict=True)
+                for block, each in zip(worksheet.blocks, question_weights(worksheet, weights[name]), strict=True)
                 if block in self._grids
             ]
-            is_begun = any(not np.isnan(self._numbers[block]).all() for block in sheet.blocks)
+            is_begun = any(not np.isnan(self._numbers[block]).all() for block in worksheet.blocks)
             tables[name] = TableEstimate(blocks, is_begun)
         return tables
 

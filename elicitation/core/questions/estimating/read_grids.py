@@ -35,18 +35,20 @@ class BlockGrid:
         return self.low + self.unit * rows[:, : self.block.size]
 
 
-def read_grid(sheet: Worksheet, block: Block, filled: Filled, numbers: Array, slots: Indices) -> BlockGrid:
+def read_grid(worksheet: Worksheet, block: Block, filled: Filled, numbers: Array, slots: Indices) -> BlockGrid:
     """The grid of a block whose questions `slots` were answered in that order. `filled` holds all the answers."""
-    node, rows = filled.network[sheet.node.name], block.first_rows
+    node, rows = filled.network[worksheet.node.name], block.first_rows
     values, kept = numbers[slots], rows[:0]
     if block.form is not Form.UTILITY:
         values = np.column_stack([values[:, : block.size], rest_of(values)])
     if block.form in (Form.NEW_OUTCOMES, Form.SHARES):
-        references = _old_entries(sheet, block)
+        references = _old_entries(worksheet, block)
     else:
-        settled = (sheet.kept | sheet.stated) & ~filled.open.get(node.name, np.False_)
+        settled = (worksheet.kept | worksheet.stated) & ~filled.open.get(node.name, np.False_)
         real = settled & ~filler_rows(node)
-        references = np.concatenate([node.rows[_neighbours(sheet, rows, settled, real)], _old_rows(sheet, rows)], 1)
+        references = np.concatenate(
+            [node.rows[_neighbours(worksheet, rows, settled, real)], _old_rows(worksheet, rows)], 1
+        )
         if not references.shape[1] and not block.is_shared:
             kept = np.flatnonzero(real & ~estimated_rows(node))
             kept = kept[np.linspace(0, len(kept) - 1, min(len(kept), MEMORY // 2)).astype(int)]
@@ -71,30 +73,32 @@ def _positions(block: Block, rows: Indices) -> tuple[Array, tuple[int, ...]]:
     return positions, tuple(column for column, axis in enumerate(axes) if block.parents[axis].ordered)
 
 
-def _neighbours(sheet: Worksheet, rows: Indices, settled: Mask, real: Mask) -> Indices:
+def _neighbours(worksheet: Worksheet, rows: Indices, settled: Mask, real: Mask) -> Indices:
     """(rows, references): the rows with one parent moved to one outcome, wherever all of those are settled."""
-    moved = (sheet.moved(rows, axis, i) for axis, parent in enumerate(sheet.parents) for i in range(parent.width))
+    moved = (
+        worksheet.moved(rows, axis, i) for axis, parent in enumerate(worksheet.parents) for i in range(parent.width)
+    )
     found = [near for near in moved if settled[near].all() and real[near].any()] if real.any() else []
     return np.array(found, np.intp).reshape(len(found), len(rows)).T
 
 
-def _old_rows(sheet: Worksheet, rows: Indices) -> Array:
+def _old_rows(worksheet: Worksheet, rows: Indices) -> Array:
     """(rows, 0 or 1, outcomes): what the rows were before, if no special case keeps that among the others.
 
     A reassessment is to be a fresh judgement, so the numbers that it replaces play no part.
     """
-    is_fresh = any(change.cause in (Cause.REASSESSED, Cause.NEW_TABLE) for change in sheet.table.changes)
-    if is_fresh or sheet.kept.any() or sheet.from_filler[rows].all() or (sheet.sources[rows] < 0).any():
-        return np.empty((len(rows), 0, sheet.node.width))
-    if not sheet.node.outcomes:
-        return sheet.table.old.rows[sheet.sources[rows], None]
-    parts = (sheet.columns[:, None] == sheet.columns).sum(axis=1)
-    return np.asarray(sheet.old(rows) / parts)[:, None]
+    is_fresh = any(change.cause in (Cause.REASSESSED, Cause.NEW_TABLE) for change in worksheet.table.changes)
+    if is_fresh or worksheet.kept.any() or worksheet.from_filler[rows].all() or (worksheet.sources[rows] < 0).any():
+        return np.empty((len(rows), 0, worksheet.node.width))
+    if not worksheet.node.outcomes:
+        return worksheet.table.old.rows[worksheet.sources[rows], None]
+    parts = (worksheet.columns[:, None] == worksheet.columns).sum(axis=1)
+    return np.asarray(worksheet.old(rows) / parts)[:, None]
 
 
-def _old_entries(sheet: Worksheet, block: Block) -> Array:
+def _old_entries(worksheet: Worksheet, block: Block) -> Array:
     """For a node's own new outcomes or parts: a reference in which they are as likely as each old outcome was."""
-    old = sheet.table.old.rows[sheet.sources[block.first_rows], :, None].clip(0, 1)
+    old = worksheet.table.old.rows[worksheet.sources[block.first_rows], :, None].clip(0, 1)
     return np.concatenate([np.repeat(old / block.size, block.size, axis=2), 1 - old], axis=2)
 
 

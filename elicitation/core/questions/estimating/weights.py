@@ -23,19 +23,19 @@ from networks.core.network import Network
 from networks.core.node import Array
 
 
-def row_weights(network: Network, sheets: Mapping[str, Worksheet]) -> dict[str, Array]:
+def row_weights(network: Network, worksheets: Mapping[str, Worksheet]) -> dict[str, Array]:
     """For each table, (weightings, rows). Each weighting sums to one, or to zero if none of its rows can occur."""
-    found: dict[str, list[Array]] = {name: [] for name in sheets}
-    covered = {name: np.zeros(len(sheet.rows), bool) for name, sheet in sheets.items()}
+    found: dict[str, list[Array]] = {name: [] for name in worksheets}
+    covered = {name: np.zeros(len(worksheet.rows), bool) for name, worksheet in worksheets.items()}
     plain = with_random_decisions(network)
-    for (about, outcome), tables in list(_new_outcomes(sheets).items())[:RANKING_OUTCOMES]:
+    for (about, outcome), tables in list(_new_outcomes(worksheets).items())[:RANKING_OUTCOMES]:
         with suppress(Impossible, TooLarge):
             given = joints(plain, [network[name].parents for name in tables], masks_of(plain, {about: outcome}))
             for name, weights in zip(tables, given, strict=True):
                 found[name].append(weights.ravel())
-                covered[name] |= _rows_about(sheets[name], about, outcome)
+                covered[name] |= _rows_about(worksheets[name], about, outcome)
 
-    others = {name: _set_by_answers(sheet) & ~covered[name] for name, sheet in sheets.items()}
+    others = {name: _set_by_answers(worksheet) & ~covered[name] for name, worksheet in worksheets.items()}
     others = {name: rows for name, rows in others.items() if rows.any()}
     with suppress(TooLarge):
         others = {name: others[name] & (reached > 0) for name, reached in reach(network, others).items()}
@@ -44,43 +44,43 @@ def row_weights(network: Network, sheets: Mapping[str, Worksheet]) -> dict[str, 
     return {name: np.array(weightings) for name, weightings in found.items()}
 
 
-def _new_outcomes(sheets: Mapping[str, Worksheet]) -> dict[tuple[str, str], list[str]]:
+def _new_outcomes(worksheets: Mapping[str, Worksheet]) -> dict[tuple[str, str], list[str]]:
     """The tables that each new outcome or part changes, by the names of its node and itself."""
     tables = defaultdict(list)
-    for name, sheet in sheets.items():
-        for change in sheet.table.changes:
-            if change.cause in (Cause.NEW_OUTCOMES, Cause.SPLIT) and not sheet.table.is_new:
-                about = sheet.about(change)
-                for index in np.flatnonzero(sheet.changed(change)):
+    for name, worksheet in worksheets.items():
+        for change in worksheet.table.changes:
+            if change.cause in (Cause.NEW_OUTCOMES, Cause.SPLIT) and not worksheet.table.is_new:
+                about = worksheet.about(change)
+                for index in np.flatnonzero(worksheet.changed(change)):
                     tables[about.name, about.outcomes[index]].append(name)
     return tables
 
 
-def _rows_about(sheet: Worksheet, about: str, outcome: str) -> Mask:
+def _rows_about(worksheet: Worksheet, about: str, outcome: str) -> Mask:
     """The rows that are open only because of a new outcome: a child's rows for it, or the node's own kept rows."""
-    if about == sheet.node.name:
-        return sheet.kept
-    if about not in sheet.node.parents:  # a later operation removed the arc
-        return np.zeros_like(sheet.kept)
-    axis = sheet.node.parents.index(about)
-    return sheet.rows_with(axis, np.array(sheet.parents[axis].outcomes) == outcome)
+    if about == worksheet.node.name:
+        return worksheet.kept
+    if about not in worksheet.node.parents:  # a later operation removed the arc
+        return np.zeros_like(worksheet.kept)
+    axis = worksheet.node.parents.index(about)
+    return worksheet.rows_with(axis, np.array(worksheet.parents[axis].outcomes) == outcome)
 
 
-def _set_by_answers(sheet: Worksheet) -> Mask:
-    rows = ~sheet.kept & ~sheet.stated
-    for block in sheet.blocks:
+def _set_by_answers(worksheet: Worksheet) -> Mask:
+    rows = ~worksheet.kept & ~worksheet.stated
+    for block in worksheet.blocks:
         rows[block.rows] = True
     return rows
 
 
-def question_weights(sheet: Worksheet, weights: Array) -> list[Array]:
+def question_weights(worksheet: Worksheet, weights: Array) -> list[Array]:
     """For each block, (weightings, questions): the weight of each question's rows, and of their copies."""
     weights = weights.T.copy()
-    for rows, sources in reversed(sheet.copies):
+    for rows, sources in reversed(worksheet.copies):
         np.add.at(weights, sources, weights[rows])
     found = []
-    for block in sheet.blocks:
+    for block in worksheet.blocks:
         # Shares move only what their whole once had.
-        whole = sheet.old(block.rows)[:, block.columns[0]] if block.form is Form.SHARES else 1
+        whole = worksheet.old(block.rows)[:, block.columns[0]] if block.form is Form.SHARES else 1
         found.append(np.array([np.bincount(block.slots, each[block.rows] * whole) for each in weights.T], float))
     return found

@@ -28,8 +28,8 @@ from networks.core.formats.bayeskeep_json.node import (
     read_origins,
     stated_table,
 )
+from networks.core.formats.memory_arcs import memory_notes
 from networks.core.formats.parsing.rows import RowRules
-from networks.core.formats.remembering import memory_notes
 from networks.core.formats.report import Note, Reading, Topic
 from networks.core.formats.syntax.printing import printed_blocks
 from networks.core.formats.syntax.scanner import at_line

@@ -214,7 +214,7 @@ def test_no_merged_number_or_word_is_overwritten_without_a_named_overlap(way, se
                 continue
             if place[1] == "row":
                 earlier, later = rows_at(place, before), rows_at(place, after)
-                kept = later and all(is_kept(value, row, made.draft.lineage, place[0]) for row in later)
+                kept = later and all(is_kept(value, row, made.working_copy.lineage, place[0]) for row in later)
                 kept = kept or (earlier and all(row == value for row in earlier))
             else:
                 kept = after.get(place) == value or (place[1] == "name" and place in before and place not in after)

@@ -138,3 +138,9 @@ def test_a_sheet_may_use_the_words_that_the_expert_sees():
         ("no",): {"yes": 0.3, "no": 0.7},
         ("yes",): {"yes": 0.9, "no": 0.1},
     }
+
+
+@pytest.mark.parametrize(("unit", "is_in_doubt"), [(None, True), (Unit.PERCENTAGES, False)])
+def test_whole_numbers_that_sum_to_a_hundred_could_be_counts(unit, is_in_doubt):
+    reading = read_constraint(read_cells("pressure,\nlow,20\nnormal,50\nhigh,30"), WARD, "R", unit=unit)
+    assert any("counts of 100 cases" in note for note in reading.notes) == is_in_doubt
