@@ -76,10 +76,10 @@ def read_sheet(grid: Grid, words: Words, data: bytes | str, unit: Unit) -> Readi
 
 def _unchanged_estimates(grid: Grid, answers: dict[int, list[float]]) -> set[str]:
     """The ids of the questions whose answers, by slot, repeat an estimated row. Saved, they would pass for assessed."""
-    block, old = grid.block, grid.sheet.table.old
+    block, old = grid.block, grid.worksheet.table.old
     if old.outcome_keys != block.node.outcome_keys or old.estimated_error is None:
         return set()
-    sources, was_estimated = grid.sheet.sources[block.first_rows], grid.sheet.in_old_rows(estimated_rows(old))
+    sources, was_estimated = grid.worksheet.sources[block.first_rows], grid.worksheet.in_old_rows(estimated_rows(old))
     return {
         block.ids[slot]
         for slot, numbers in answers.items()
