@@ -5,21 +5,26 @@ the node or outcome with that key. Both have had the request's earlier operation
 """
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from elicitation.core.tables import estimates
 from elicitation.core.working_copy import WorkingCopy
 from groundwork.errors import Error
 from networks.core.carried_constraints import carried_constraint
 from networks.core.constraint_json import ConstraintShape, read_constraints, write_constraints
-from networks.core.diff import TableDiff
+from networks.core.diff import TableDiff, axes_of
+from networks.core.directions import is_turned, turned
 from networks.core.formats.bayeskeep_json.node import NodeShape, node_json
+from networks.core.generators import Generator
 from networks.core.lineage import Lineage
 from networks.core.network import Network
-from networks.core.node import BY_OUTCOME, DETAILS, Node
+from networks.core.node import BY_OUTCOME, DETAILS, Direction, Node
 from networks.core.origins import origins_of
+from networks.core.rules.statement import statement_of
 
 
 @dataclass(frozen=True)
@@ -71,7 +76,10 @@ class Translation:
                 for stated, parent in zip(node.parents, parents, strict=True):
                     if stated not in merged:
                         self._require_same_outcomes(after[stated], parent, f'"{name}" no longer fits')
-                placed = self._with_merged_rows(placed, Network.of("", [*parents, placed]))
+                family = Network.of("", [*parents, placed])
+                sides = (self.before, self.target, after) if node.key in self.before.by_key else (after,) * 3
+                directions = _merged(*(_directions_for(placed, family, side) for side in sides))
+                placed = self._with_merged_rows(replace(placed, directions=directions), family)
             nodes.append(NodeShape(**node_json(placed)))
         return nodes
 
@@ -111,7 +119,13 @@ class Translation:
             diff, old = TableDiff(network, family, node), network.by_key[node.key]
             table, origins = (diff.aligned(array)[0] for array in (old.table, origins_of(old.origins)))
             stamps = np.nan_to_num(origins).astype(np.uint32).reshape(node.table.shape)
-            return replace(node, table=table.reshape(stamps.shape), origins=stamps)
+            return replace(
+                node,
+                table=table.reshape(stamps.shape),
+                origins=stamps,
+                generator=_generator_for(node, family, network),
+                estimated_error=old.estimated_error,
+            )
 
         stated, newer = arranged(self.done.network), TableDiff(self.target, family, node)
         if not newer.old or newer.removed_outcomes:
@@ -119,8 +133,39 @@ class Translation:
         is_left = ~TableDiff(self.before, family, stated).changed & np.equal(*newer.earlier)
         kept, theirs = is_left.all(axis=1).reshape(*node.table.shape[:-1], 1), arranged(self.target)
         table, origins = np.where(kept, theirs.table, stated.table), np.where(kept, theirs.origins, stated.origins)
-        generator = newer.old.generator if kept.all() and not stated.generator else stated.generator
-        return replace(stated, table=table, origins=origins, generator=generator)
+        shares = (stated, ~kept), (theirs, kept)
+        errors = [side.estimated_error for side, rows in shares if (estimates(side.origins) & rows).any()]
+        error = max((error for error in errors if error is not None), default=None)
+        merged = replace(stated, table=table, origins=origins, estimated_error=error)
+        return replace(merged, generator=theirs.generator) if kept.all() and not merged.generator else merged
+
+
+def _directions_for(node: Node, family: Network, network: Network) -> tuple[tuple[str, Direction], ...]:
+    """The directions that the node has in `network`, said for the order of the outcomes in `family`."""
+    old = network.by_key[node.key]
+    turns = {new.key for new in family if is_turned(network.by_key.get(new.key, new), new)}
+    return turned(old, {key for key, _ in old.directions if (key in turns) != (node.key in turns)}).directions
+
+
+def _generator_for(node: Node, family: Network, network: Network) -> Generator | None:
+    """The generator that the node has in `network`, said for the order of the outcomes in `family`, if it can be."""
+    old = network.by_key[node.key]
+    then, now = axes_of(network, old), axes_of(family, node)
+    if not old.generator or list(then) != list(now) or any(set(then[key]) != set(now[key]) for key in then):
+        return None
+    *parents, named = (_named_like(network.by_key[key], family.by_key[key]) for key in then)
+    if said := statement_of(replace(named, parents=node.parents), parents):
+        with suppress(Error):
+            return said.rule(node, [family[name] for name in node.parents])
+    generator = old.generator
+    for axis, parent in enumerate(parents):
+        generator = generator.with_parent_outcomes(axis, list(map(parent.outcome_keys.index, now[parent.key])))
+    return generator
+
+
+def _named_like(old: Node, new: Node) -> Node:
+    names = dict(zip(new.outcome_keys, new.outcomes, strict=True))
+    return replace(old, name=new.name, outcomes=tuple(names[key] for key in old.outcome_keys))
 
 
 def _merged(old: Any, theirs: Any, mine: Any) -> Any:

@@ -74,6 +74,7 @@ def _facts(network: Network, key: str) -> dict[Fact, object]:
         facts.pop(Fact(DETAIL_NOUNS[field]), None)
         items = zip(node.outcome_keys, getattr(node, field), strict=False)
         facts |= {Fact(DETAIL_NOUNS[field].removesuffix("s"), outcome): item for outcome, item in items}
+    facts.pop(Fact(DETAIL_NOUNS["estimated_error"]), None)  # It follows from the rows, which overlap or do not.
     facts.pop(Fact(DETAIL_NOUNS["reasons"]), None)  # Reasons for different arcs do not overlap.
     facts |= {Fact("reasons for the arcs", parent): reason for parent, reason in node.reasons}
     for name, weight in zip(node.parents, node.weights or [1] * len(node.parents), strict=True):

@@ -17,6 +17,7 @@ from elicitation.panels.services.agreement import agreed
 from elicitation.panels.services.assignments import assign, assign_self, edit_assignment
 from elicitation.panels.services.expert_status import State, status_of, waiting_for
 from elicitation.panels.services.links import renew
+from elicitation.panels.services.overview import summarise
 from elicitation.panels.services.rounds import second_round
 from elicitation.panels.tasks import PREPARE
 from elicitation.review.services.request_status import RequestStatus
@@ -83,6 +84,16 @@ def test_over_rest_the_asking_stops_by_itself_and_the_rest_is_marked(api, path, 
     assert np.allclose(risk.rows[~estimated_rows(risk)], TRUTH["risk"].rows[~estimated_rows(risk)], rtol=0, atol=1e-15)
     assert error_of(risk.table, TRUTH["risk"]) <= 0.05
     assert risk.estimated_error == overview["estimates"][0]["error"] <= 0.05
+
+
+def test_ranges_are_kept_for_the_answered_rows_while_the_rest_is_estimated(change, engineer):
+    expert, asked = assign(engineer, change, "Simulated expert", tolerance=0.05, asks_ranges=True), 0
+    while left := left_for(expert):
+        (low,) = true_answer(TRUTH, left[0])
+        save_answers(afresh(expert), [Entry(left[0].id, [low], ranges=[[low / 2, (1 + low) / 2]])])
+        asked += 1
+    assert 0 < len(summarise(reread(change)).ranges) == min(asked, 20)
+    assert estimated_rows(proposal(change)["risk"]).sum() == 64 - asked > 32
 
 
 def test_a_second_job_leaves_prepared_questions_in_place(expert):
