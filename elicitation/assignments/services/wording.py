@@ -123,6 +123,14 @@ class Words:
     def heading(self, question: Question) -> str:
         return self.about(self.network[question.node], self.conditions(question))
 
+    def brief(self, question: Question) -> tuple[str, list[Phrase]]:
+        """A heading for a long list: the node's title, and short conditions such as `Illness is pneumonia`."""
+        conditions = [
+            Phrase(before.removeprefix("where "), words) if before else Phrase(f"{self.subject} ", words)
+            for before, words, _ in self.conditions(question)
+        ]
+        return self.title(self.network[question.node]), conditions
+
     def about(self, node: Node, conditions: Sequence[Phrase]) -> str:
         """`Fever, in patients where Illness is pneumonia`."""
         among = f", in {self.subject} {' and '.join(map(str, conditions))}" if conditions else ""

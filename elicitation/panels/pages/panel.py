@@ -160,6 +160,7 @@ def _page(
     overview, job = current_overview(change)
     experts, nodes = statuses(change), plan_for(change, {}).working_copy.network.by_key
     sections = _sections(overview)
+    asked = [status.assignment for status in experts if not (status.assignment.set_aside or status.assignment.only)]
     context = {
         "network": change.network,
         "change": change,
@@ -173,6 +174,7 @@ def _page(
             for status in experts
             for expert in [status.assignment]
         ],
+        "is_estimating": bool(asked) and all(expert.tolerance for expert in asked),
         "own": any(status.assignment.user_id == user.pk for status in experts),
         "awaited": [status for status in experts if status.is_awaited],
         "may_act": change.is_open and has_role(user, change.network_id, Role.ENGINEER),

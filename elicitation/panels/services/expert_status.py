@@ -82,7 +82,7 @@ class ExpertStatus:
 
         It is "up to" because what is confirmed decides how many answers are needed, and "about" with a tolerance.
         """
-        hedge = "up to " if self.confirmations else "about " * self.is_guess
+        hedge = "about " if self.is_guess else "up to " * bool(self.confirmations)
         answers = hedge + counted(self.questions, "answer")
         owed = {counted(self.confirmations, "confirmation"): self.confirmations, answers: self.questions}
         return listed(words for words, count in owed.items() if count)

@@ -50,11 +50,12 @@ class Statement:
         asked = "the outcome that {} of {} calls for" if self.combine in EXTREMES else asked
         for parent in filter(self.needs_terms, parents):
             if missing := [outcome for outcome in parent.outcomes if outcome not in self.terms.get(parent.name, {})]:
-                yield asked.format(quoted(missing, "or"), quoted([parent.name]))
+                yield asked.format(quoted([*map(parent.label_of, missing)], "or"), quoted([parent.label]))
         unbounded = [outcome for outcome in node.outcomes if self.thresholds.get(outcome) is None]
         if self.needs_thresholds(node) and len(unbounded) > 1:
             missing = [outcome for outcome in unbounded if outcome not in self.thresholds]
-            yield f"the threshold for {quoted(missing)}{', except for the lowest' * (missing == unbounded)}"
+            labels = quoted([*map(node.label_of, missing)])
+            yield f"the threshold for {labels}{', except for the lowest' * (missing == unbounded)}"
         for needed, value, words in [
             (GATES, self.then, "the outcome for when its condition holds"),
             (GATES, self.otherwise, "the outcome for when its condition fails"),
@@ -78,7 +79,7 @@ class Statement:
         if not parents and self.combine != "formula":
             raise Error(f'"{node.name}" has no parents to combine.')
         if gaps := list(self.gaps(node, parents)):
-            raise Error(f'The rule of "{node.name}" lacks {"; ".join(gaps)}.')
+            raise Error(f'The rule of "{node.label}" lacks {"; ".join(gaps)}.')
         parts = self._gate if self.combine in GATES else self._extreme if self.combine in EXTREMES else self._sum
         rule = TableRule(self.combine, spread=float(self.spread), **parts(node, parents))
         _check_rows(rule, node, parents)

@@ -1,5 +1,8 @@
 """The forms for scales and rules state what was typed, show it again for an edit, and notice changes meanwhile."""
 
+from dataclasses import replace
+from html import unescape
+
 import pytest
 from django.urls import reverse
 
@@ -107,3 +110,12 @@ def test_rest_says_what_a_rule_lacks(api, engineer, keep):
     assert made.json()["cost"]["rule_gaps"] == [
         {"node": "habitat", "words": 'The rule of "habitat" lacks the score for "lush" of "cover".'}
     ]
+
+
+def test_the_page_says_what_a_rule_lacks_in_titles(client, engineer, keep):
+    ruled = done(pond(), RULES["score"])
+    network = keep(ruled.with_nodes([replace(ruled[name], title=name.title()) for name in ("habitat", "cover")]))
+    change = open_change(engineer, network, "Lush cover", [op("add_outcomes", node="cover", outcomes=["lush"])])
+    client.force_login(engineer)
+    page = client.get(f"/networks/{network.pk}/changes/{change.number}/", follow=True).text
+    assert 'The rule of "Habitat" lacks the score for "lush" of "Cover".' in unescape(page)

@@ -216,3 +216,32 @@ def test_estimates_are_fitted_to_constraints_and_keep_their_marks(expert, change
     fitted = proposal(change)
     assert estimated_rows(fitted.source["risk"]).sum() == 64 - len(asked)
     assert fitted["risk"].estimated_error == fitted.source["risk"].estimated_error <= 0.05
+
+
+def test_the_answers_tab_does_not_call_estimated_rows_missing(client, engineer, path, expert):
+    def page():
+        client.get(path + "answers/")
+        run_pending()
+        return " ".join(client.get(path + "answers/").text.split())
+
+    client.force_login(engineer)
+    before = page()
+    assert "0 answered. What is not asked is estimated." in before
+    assert f"Owes about {status(expert).questions} answers" in before
+    assert "Rows that are not asked will be estimated" in before
+    asked = answer_until_done(expert, TRUTH)
+    submit(afresh(expert))
+    after = page()
+    assert f"{len(asked)} answered. What is not asked" in after
+    assert "Rows that are not asked are estimated" in after
+    assert "missing answers could" not in before + after
+    edit_assignment(engineer, afresh(expert), tolerance=0)
+    assert f"{len(asked)} of 64 questions answered" in page()
+
+
+def test_the_last_look_stresses_the_outcomes_of_each_row(client, home, expert):
+    answer_until_done(expert, TRUTH)
+    page = " ".join(client.get(home + "summary/").text.split())
+    conditions = ", ".join(rf"{name} is <strong>\w+</strong>" for name in ("heat", "drought", "pests"))
+    for row in ("answer", "estimate"):
+        assert re.search(f'id="{row}-1"> ?risk <br> {conditions} ?</p>', page)
