@@ -54,7 +54,7 @@ def test_the_parts_of_a_split_parent_take_over_its_score(kind):
     [
         ("score", 'the score for "lush" of "cover"', {"scores": {"cover": {"lush": 1}}}, 1),
         ("worst", 'the outcome that "lush" of "cover" calls for', {"levels": {"cover": {"lush": "good"}}}, 2),
-        ("any", 'whether "lush" of "cover" counts', {"when": {"cover": ["fair", "good"]}}, 0),
+        ("any", 'the choice of whether "lush" of "cover" counts', {"when": {"cover": ["fair", "good"]}}, 0),
     ],
 )
 def test_a_new_outcome_asks_only_for_its_score(kind, lacks, amendment, like):

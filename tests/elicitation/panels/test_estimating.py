@@ -226,13 +226,13 @@ def test_the_answers_tab_does_not_call_estimated_rows_missing(client, engineer, 
 
     client.force_login(engineer)
     before = page()
-    assert "0 answered. What is not asked is estimated." in before
+    assert "0 answered; what is not asked is estimated" in before
     assert f"Owes about {status(expert).questions} answers" in before
     assert "Rows that are not asked will be estimated" in before
     asked = answer_until_done(expert, TRUTH)
     submit(afresh(expert))
     after = page()
-    assert f"{len(asked)} answered. What is not asked" in after
+    assert f"{len(asked)} answered; what is not asked" in after
     assert "Rows that are not asked are estimated" in after
     assert "missing answers could" not in before + after
     edit_assignment(engineer, afresh(expert), tolerance=0)
