@@ -65,8 +65,9 @@ class Instance:
         return job
 
     def after(self, response: requests.Response) -> dict[str, Any] | None:
-        """Waits for the job whose progress a page shows, if there is one."""
+        """Waits for the job whose progress a page shows or leads on to, if there is one."""
         shown = re.search(r"/jobs/([-\w]+)/progress/", response.text)
+        shown = shown or re.search(r"job=([-\w]+)", response.headers.get("HX-Redirect", ""))
         return shown and self.finished(shown[1])
 
     def largest_process(self) -> float:

@@ -1,7 +1,6 @@
 import pytest
 
 from groundwork.cache import CACHE
-from jobs.models import Job
 from tests.access.callers import Callers, assert_none, undone
 from tests.access.doors import doors
 from tests.access.world import populate
@@ -10,17 +9,16 @@ pytestmark = pytest.mark.slow
 
 
 def counts(nodes):
-    """For every GET, in a process that has yet to load the network: its queries, and whether it started a job."""
+    """For every GET, in a process that has yet to load the network: its queries, and whether it shows a job."""
     with undone():
         world = populate(nodes=nodes)
         callers, found = Callers(world), []
         for door in doors(world):
             if door.method == "GET":
                 CACHE.clear()
-                jobs = Job.objects.count()
                 reply = callers.entitled(door).knock(door)
                 assert reply.got_through, f"{door}: {reply}"
-                found.append((door, reply.queries, Job.objects.count() > jobs))
+                found.append((door, reply.queries, b"/progress/" in reply.content))
         return found
 
 

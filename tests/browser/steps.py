@@ -62,5 +62,5 @@ def enter_in_grid(page, name, variables, cells):
 
 
 def merge(page, version):
-    button(page, "Merge").click()
+    page.get_by_role("button", name="Merge", exact=True).click()
     expect(page.get_by_role("heading", name=f"Merged as version {version}")).to_be_visible()

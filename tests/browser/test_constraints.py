@@ -79,8 +79,9 @@ def test_a_pasted_table_conflicts_and_the_compromise_merges(server, page):
     page.goto(f"{server.url}/networks/{owner.api.post('networks/example/').json()['id']}/constraints/sheet/")
     page.get_by_label("Paste the cells").fill("Season\tPatients\nWinter\t130\nSummer\t70\nTotal\t200")
     page.get_by_label("Name", exact=True).fill("Visits")
+    page.locator("[name=exact]").check()
     button(page, "Show how it is read").click()
-    expect(page.locator("#preview tbody")).to_have_text("0.650.35")
+    expect(page.locator("#preview tbody td")).to_have_text(["0.65", "0.35"])
     button(page, "Enter and check").click()
     expect(page.get_by_text("They cannot all be met.")).to_be_visible()
     assert serious_findings(page) == []

@@ -84,6 +84,7 @@ def test_a_request_is_corrected_added_to_merged_and_undone(server, page):
     tab(page, "History")
     button(page, "Restore").click()
     button(page, "Send for review").click()
+    page.locator("[name=acknowledged]").check()  # The first version has a zero, which comes back.
     merge(page, 3)
     tab(page, "Change requests")
     link(page, "Arcs worth removing").click()
