@@ -56,6 +56,7 @@ OTHER_LIMITS = {
     "The smallest weight of an expert": assignments.LIGHTEST,
     "The largest weight of an expert": assignments.HEAVIEST,
     "The widest bound at which to stop early": stop_early.WIDEST_TOLERANCE,
+    "The largest tolerance of an expert": assignments.WIDEST_TOLERANCE,
     "Unfinished jobs for each user": settings.JOBS_PER_USER,
     "Jobs that a server or worker runs at once": settings.JOBS_AT_ONCE,
     "Time for a job": settings.JOB_SECONDS,
