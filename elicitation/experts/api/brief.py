@@ -45,7 +45,7 @@ def _brief(assignment: Assignment) -> Brief:
         asks_ranges=assignment.asks_ranges,
         submitted_at=status.submitted_at,
         status=status.state,
-        news=news_for(assignment),
+        news=news_for(status),
     )
 
 

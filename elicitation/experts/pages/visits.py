@@ -60,7 +60,7 @@ class FormVisit:
 
     @cached_property
     def news(self) -> list[str]:
-        return news_for(self.assignment) if self.assignment.change.is_open else []
+        return news_for(self.status) if self.assignment.change.is_open else []
 
     @cached_property
     def replies(self) -> list[tuple[Step, str]]:

@@ -2,21 +2,21 @@
 
 from collections.abc import Iterable, Iterator
 
-from elicitation.assignments.models import Assignment, Edition
+from elicitation.assignments.models import Edition
 from elicitation.assignments.services.confirmation_sets import decisions, has_lapsed
 from elicitation.assignments.services.confirmations import own_plan
 from elicitation.assignments.services.losses import answers_in_use, out_of_use
 from elicitation.assignments.services.plans import plan_of
 from elicitation.assignments.services.wording import Words
-from elicitation.panels.services.expert_status import ExpertStatus, State, status_of
+from elicitation.panels.services.expert_status import ExpertStatus, State
 from groundwork.wording import counted, listed
 
 
-def news_for(assignment: Assignment) -> list[str]:
+def news_for(status: ExpertStatus) -> list[str]:
     """Sentences for the expert's pages. There are none while nothing has changed."""
-    if assignment.set_aside:
+    if status.assignment.set_aside:
         return ["Your answers have been set aside. They are kept, but are not being used, so you need not go on."]
-    return list(_changes(status_of(assignment))) if assignment.change.is_open else []
+    return list(_changes(status)) if status.assignment.change.is_open else []
 
 
 def _changes(status: ExpertStatus) -> Iterator[str]:
