@@ -5,8 +5,8 @@ each new edge weighs the product of its ends' sizes. We always take the variable
 The weights are updated edge by edge and never counted afresh, so a node with thousands of children is cheap.
 """
 
-from collections.abc import Iterator, Sequence
-from heapq import heapify, heappop, heappush
+from collections.abc import Iterable, Iterator, Sequence
+from heapq import heappop, heappush
 from itertools import combinations
 
 
@@ -15,46 +15,48 @@ def elimination_order(scopes: Sequence[Sequence[int]], sizes: Sequence[int]) -> 
 
     It is lazy, so that a caller can stop if the work is too large.
     """
+    count = len(sizes)
     neighbours: list[set[int]] = [set() for _ in sizes]
-    around = [0] * len(sizes)  # the sum of the neighbours' sizes
-    fill = [0] * len(sizes)
+    around = [0] * count  # the sum of the neighbours' sizes
+    fill = [0] * count
+    changed: set[int] = set()
 
-    def join(a: int, b: int) -> set[int]:
-        common = neighbours[a] & neighbours[b]
-        shared = 0
-        for c in common:
-            fill[c] -= sizes[a] * sizes[b]
-            shared += sizes[c]
-        fill[a] += sizes[b] * (around[a] - shared)
-        fill[b] += sizes[a] * (around[b] - shared)
-        neighbours[a].add(b)
-        neighbours[b].add(a)
-        around[a] += sizes[b]
-        around[b] += sizes[a]
-        return common
+    def connect(variables: Iterable[int]) -> None:
+        for a, b in combinations(variables, 2):
+            if b not in (of_a := neighbours[a]):
+                of_b, size_a, size_b, shared = neighbours[b], sizes[a], sizes[b], 0
+                for c in of_a & of_b:
+                    fill[c] -= size_a * size_b
+                    shared += sizes[c]
+                    changed.add(c)
+                fill[a] += size_b * (around[a] - shared)
+                fill[b] += size_a * (around[b] - shared)
+                of_a.add(b)
+                of_b.add(a)
+                around[a] += size_b
+                around[b] += size_a
 
     for scope in scopes:
-        for a, b in combinations(scope, 2):
-            if b not in neighbours[a]:
-                join(a, b)
+        connect(scope)
 
-    queue = list(zip(fill, around, range(len(sizes)), strict=True))
-    heapify(queue)
+    # A key holds `fill`, `around` and the variable as the digits of one number, which sorts faster than a tuple.
+    base = sum(sizes)
+    keys = [(fill[v] * base + around[v]) * count + v for v in range(count)]
+    queue = sorted(keys)
     while queue:
-        its_fill, its_around, v = heappop(queue)
-        if its_fill != fill[v] or its_around != around[v]:
+        if (key := heappop(queue)) != keys[v := key % count]:
             continue
-        yield v, neighbours[v]
-        changed = set(neighbours[v])
-        if its_fill:
-            for a, b in combinations(neighbours[v], 2):
-                if b not in neighbours[a]:
-                    changed |= join(a, b)
-            changed.remove(v)
+        keys[v] = -1
+        yield v, (affected := neighbours[v])
+        if fill[v]:
+            changed.clear()
+            connect(affected)
+            affected = (affected | changed) - {v}
+        size, its_around = sizes[v], around[v]
         for a in neighbours[v]:
             neighbours[a].remove(v)
-            around[a] -= sizes[v]
-            fill[a] -= sizes[v] * (around[a] - its_around + sizes[a])
-        around[v] = -1  # outdates its other places in the queue
-        for a in changed:
-            heappush(queue, (fill[a], around[a], a))
+            around[a] -= size
+            fill[a] -= size * (around[a] - its_around + sizes[a])
+        for a in affected:
+            keys[a] = key = (fill[a] * base + around[a]) * count + a
+            heappush(queue, key)

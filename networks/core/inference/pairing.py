@@ -12,6 +12,7 @@ from hashlib import sha256
 from heapq import heappop, heappush
 from itertools import pairwise
 from math import log, prod
+from operator import itemgetter
 from random import Random
 
 import numpy as np
@@ -37,36 +38,42 @@ NUMBER = "<u4"
 Pair = tuple[int, int]
 
 
-def packed(fingerprint: bytes, operands: Iterable[Pair]) -> bytes:
+def fingerprint(scopes: Sequence[Sequence[int]], sizes: Sequence[int]) -> bytes:
+    """What a plan knows these scopes by."""
+    return sha256(repr((scopes, sizes)).encode()).digest()
+
+
+def packed(scopes: Sequence[Sequence[int]], sizes: Sequence[int], operands: Iterable[Pair]) -> bytes:
     """A pairing as the bytes of a plan."""
-    return fingerprint + np.array(list(operands), NUMBER).tobytes()
+    return fingerprint(scopes, sizes) + np.array(list(operands), NUMBER).tobytes()
 
 
 class Pairing:
     """The operands of each step of a contraction, and the variables that each place holds.
 
     Places are numbered: the scopes first, then the steps. Each variable is in several scopes or in none.
+    `order` is that of elimination, if it is known.
     """
 
-    def __init__(self, scopes: Sequence[Sequence[int]], sizes: Sequence[int], few_passes: bool, plan: bytes) -> None:
+    def __init__(
+        self, scopes: Sequence[Sequence[int]], sizes: Sequence[int], few_passes: bool, plan: bytes, order: Sequence[int]
+    ) -> None:
         self._sizes, self._size, self._entry_limit = sizes, sizes.__getitem__, entry_limit()
         self._leaves = len(scopes)
-        self.held = [set(scope) for scope in scopes] + [set()] * (len(scopes) - 1)
-        self.entries = [prod(map(self._size, scope)) for scope in scopes] + [1] * (len(scopes) - 1)
+        self.held = [*map(set, scopes), *[set()] * (len(scopes) - 1)]
+        self.entries = [1] * len(self.held)
         self.operands: dict[int, Pair] = {}
-        self.fingerprint = b"" if few_passes else sha256(repr((scopes, sizes)).encode()).digest()
-        self._holders: list[set[int]] = [set() for _ in sizes]
+        holders: list[list[int]] = [[] for _ in sizes]
         for place, scope in enumerate(scopes):
             for v in scope:
-                self._holders[v].add(place)
+                holders[v].append(place)
+                self.entries[place] *= sizes[v]
+        self._holder_counts = list(map(len, holders))
         self.annealing_entries = 0
-        if self.fingerprint and self.fingerprint in plan:
-            self._follow(np.frombuffer(plan.partition(self.fingerprint)[2], NUMBER, 2 * len(scopes) - 2).tolist())
+        if plan and (stored := plan.partition(fingerprint(scopes, sizes))[2]):
+            self._follow(np.frombuffer(stored, NUMBER, 2 * len(scopes) - 2).tolist())
             return
-        for v, _ in elimination_order(scopes, sizes):
-            if self._holders[v]:
-                self._multiply(self._holders[v])
-        self._multiply(place for place in range(self._leaves + len(self.operands)) if not self.held[place])
+        self._eliminate(order or map(itemgetter(0), elimination_order(scopes, sizes)), holders)
         per_trial = FEW_PASSES_ENTRIES_PER_TRIAL if few_passes else ENTRIES_PER_TRIAL
         trials = min(self._total() // per_trial, TRIALS_PER_STEP * len(self.operands), MOST_TRIALS)
         if 2 * trials > len(self.operands):  # Even one round of trials costs more than a lighter tree can save.
@@ -98,26 +105,40 @@ class Pairing:
         for step in self.steps():
             self._join(step)
 
-    def _multiply(self, places: Iterable[int]) -> None:
-        queue = sorted([(self.entries[place], place) for place in places])
+    def _eliminate(self, order: Iterable[int], holders: list[list[int]]) -> None:
+        unused = set(range(self._leaves))
+        for v in order:
+            if places := unused.intersection(holders[v]):
+                unused -= places
+                unused.add(result := self._multiply(places))
+                for other in self.held[result]:
+                    holders[other].append(result)
+        self._multiply(unused)
+
+    def _multiply(self, places: Iterable[int]) -> int:
+        """Multiplies the two smallest arrays until one is left, and returns its place."""
+        entries, operands = self.entries, self.operands
+        queue: list[Pair] = []
+        for step in places:
+            heappush(queue, (entries[step], step))
         while len(queue) > 1:
-            step = self._leaves + len(self.operands)
-            self.operands[step] = heappop(queue)[1], heappop(queue)[1]
+            step = self._leaves + len(operands)
+            operands[step] = heappop(queue)[1], heappop(queue)[1]
             heappush(queue, (self._join(step), step))
+        return step
 
     def _join(self, step: int) -> int:
         """Works out what a step holds, and returns its number of entries."""
-        held, holders_of, sizes = self.held, self._holders, self._sizes
+        held, entries, holder_counts, sizes = self.held, self.entries, self._holder_counts, self._sizes
         a, b = self.operands[step]
-        pair, kept, count = {a, b}, set(), 1
-        for v in held[a] | held[b]:
-            holders = holders_of[v]
-            holders -= pair
-            if holders:
-                holders.add(step)
-                kept.add(v)
-                count *= sizes[v]
-        held[step], self.entries[step] = kept, count
+        kept, count = held[a] | held[b], entries[a] * entries[b]
+        for v in held[a] & held[b]:
+            count //= sizes[v]
+            holder_counts[v] -= 1
+            if holder_counts[v] == 1:
+                kept.remove(v)
+                count //= sizes[v]
+        held[step], entries[step] = kept, count
         if count > self._entry_limit:
             check_entries(count)
         return count

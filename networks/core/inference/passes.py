@@ -70,8 +70,12 @@ class Passes:
         weights = np.zeros((len(self.joint), batch))
         outside: dict[int, Array] = {self._top: weights}
         calls: list[Call] = []
-        first: Array
-        second: Array
+
+        def record(place: int, first: Array, second: Array, shape: tuple[int, ...]) -> None:
+            is_final = place in spans and not tree.up[place][1]
+            outside[place] = flat = derivatives[spans[place]] if is_final else np.empty(inside[place].size * batch)
+            calls.append((_multiplier(first), first, second, flat.reshape(shape)))
+
         for place in (*tree.steps[-2::-1], *spans):
             if (array := outside.get(place)) is None:
                 continue
@@ -87,19 +91,18 @@ class Passes:
                 continue
             # The step (K, L, S) @ (K, S, R) has derivatives (K, L, R, batch), which give those of its operands.
             a, b = tree.operands[place]
-            (kept, left, _), right = inside[a].shape, inside[b].shape[2]
-            for operand in varying.intersection((a, b)):
-                if operand == b:
-                    first, second = inside[a].mT, array.reshape(kept, left, -1)
-                elif batch == 1:
-                    first, second = array.reshape(kept, left, right), inside[b].mT
-                else:
-                    first, second = inside[b][:, None], array.reshape(kept, left, right, batch)
-                is_final = operand in spans and not tree.up[operand][1]
-                flat = derivatives[spans[operand]] if is_final else np.empty(inside[operand].size * batch)
-                outside[operand] = flat
-                multiply = np.multiply if first.shape[-1] == 1 else np.matmul
-                calls.append((multiply, first, second, flat.reshape(*second.shape[:-2], first.shape[-2], -1)))
+            *kept, left, summed = inside[a].shape
+            if b in varying:
+                record(b, inside[a].mT, array.reshape(*kept, left, -1), (*kept, summed, -1))
+            if a not in varying:
+                continue
+            if batch == 1:
+                record(a, array.reshape(*kept, left, -1), inside[b].mT, (*kept, left, summed))
+            elif left == 1:
+                record(a, inside[b], array.reshape(*kept, -1, batch), (*kept, summed, batch))
+            else:
+                second = array.reshape(*kept, left, -1, batch)
+                record(a, inside[b][..., None, :, :], second, (*kept, left, summed, batch))
         return PassDown(weights, calls, derivatives)
 
     def _record_up(self, made: dict[int, Array]) -> None:
@@ -107,8 +110,7 @@ class Passes:
         for place in (*made, *self.tree.steps[:-1]):
             if (array := made.get(place)) is None:
                 a, b = operands[place]
-                multiply: Callable = np.multiply if up[a][2][3] == 1 else np.matmul
-                array = multiply(inside[a], inside[b])
+                array = (multiply := _multiplier(inside[a]))(inside[a], inside[b])
                 if a in varying or b in varying:
                     varying.add(place)
                     calls.append((multiply, inside[a], inside[b], array))
@@ -118,7 +120,12 @@ class Passes:
                 array = turned.copy()
                 if place in varying:
                     calls.append((setitem, array, ..., turned))
-            inside[place] = array.reshape(shape[1:])
+            inside[place] = array.reshape(shape[1:] if shape[1] > 1 else shape[2:])
+
+
+def _multiplier(first: Array) -> Callable:
+    """The quickest function for a matrix product with this left operand. A stack of one has lost that axis."""
+    return np.ndarray.dot if first.ndim == 2 else np.multiply if first.shape[-1] == 1 else np.matmul
 
 
 def _run(calls: list[Call]) -> None:

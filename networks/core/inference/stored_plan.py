@@ -8,7 +8,6 @@ the same answers, so a plan can affect only speed.
 from dataclasses import replace
 
 from networks.core.inference.compiled import compiled
-from networks.core.inference.pairing import packed
 from networks.core.network import Network
 
 
@@ -18,7 +17,7 @@ def inference_plan_of(network: Network) -> bytes:
         return b""
     trunk = propagation.trunk if (propagation := compiled(network).propagation()) else None
     trees = [each.contraction.tree for each in (factors, trunk) if each]
-    return b"".join(packed(tree.fingerprint, tree.operands.values()) for tree in trees)
+    return b"".join(tree.plan for tree in trees)
 
 
 def with_plan(network: Network) -> Network:

@@ -10,17 +10,16 @@ and the table over all four groups, which is a junction tree's clique, is never 
 """
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
-from math import prod
+from itertools import chain, count, filterfalse
 from typing import TypeVar
 
 from propcache import cached_property
 
 from groundwork.cache import CACHE
 from networks.core.inference.memory import check_entries, entry_limit
-from networks.core.inference.pairing import Pair, Pairing
+from networks.core.inference.pairing import Pair, Pairing, packed
 
 Variable = TypeVar("Variable", bound=Hashable)
 Shape = tuple[int, ...]
@@ -41,7 +40,6 @@ class Tree:
     sizes: Shape
     shapes: list[Shape]
     """Of the leaves. A leaf of ones partners each factor that alone holds a variable, to sum that out."""
-    fingerprint: bytes
     operands: dict[int, Pair]
     steps: list[int]
     """Each after its operands."""
@@ -68,6 +66,11 @@ class Tree:
     def down(self) -> list[Turn]:
         """The way back from `up`."""
         return _turns(self.sizes, self.variables, self.made, self.made_shapes)
+
+    @property
+    def plan(self) -> bytes:
+        """The pairing, as `tree_for` takes it."""
+        return packed(self.made[: len(self.shapes)], self.sizes, self.operands.values())
 
     @property
     def nbytes(self) -> int:
@@ -100,21 +103,24 @@ class Tree:
 
 
 def tree_for(
-    scopes: Iterable[Sequence[Variable]],
+    scopes: Collection[Sequence[Variable]],
     sizes: Mapping[Variable, int],
     few_passes: bool = False,
     plan: bytes = b"",
     rooted: bool = False,
+    order: Iterable[Variable] = (),
 ) -> Tree:
     """The tree for factors over these variables. It is refused if using it would pass the memory limit.
 
     With `few_passes`, less time goes into improving the tree. A stored `plan` is followed if it is for these scopes.
     If `rooted`, the last step multiplies the first factor by the product of all the others.
+    A caller that knows a good `order` in which to sum all the variables out spares the search for one.
     Trees are cached by their structure, whatever the variables are called.
     """
-    numbers: dict[Variable, int] = {}
-    numbered = tuple([tuple([numbers.setdefault(v, len(numbers)) for v in scope]) for scope in scopes])
-    structure = numbered, tuple([sizes[v] for v in numbers]), few_passes, rooted
+    numbers = dict(zip(dict.fromkeys(chain.from_iterable(scopes)), count()))
+    number = numbers.__getitem__
+    numbered = tuple([tuple(map(number, scope)) for scope in scopes])
+    structure = numbered, tuple(map(sizes.__getitem__, numbers)), few_passes, rooted, tuple(map(number, order))
     if not (tree := CACHE.get((Tree, structure))):
         tree = _planned(*structure, plan)
         CACHE.put((Tree, structure), tree, tree.nbytes)
@@ -122,13 +128,15 @@ def tree_for(
     return tree
 
 
-def _planned(scopes: tuple[Shape, ...], sizes: Shape, few_passes: bool, rooted: bool, plan: bytes) -> Tree:
-    size = sizes.__getitem__
-    made = [[v for v in scope if sizes[v] > 1] for scope in scopes] or [[]]
-    holders = Counter(chain.from_iterable(made))
-    made += [alone for scope in made if (alone := [v for v in scope if holders[v] == 1])]
+def _planned(
+    scopes: tuple[Shape, ...], sizes: Shape, few_passes: bool, rooted: bool, order: Shape, plan: bytes
+) -> Tree:
+    size, single = sizes.__getitem__, {v for v, size in enumerate(sizes) if size == 1}
+    made = [list(filterfalse(single.__contains__, scope) if single else scope) for scope in scopes] or [[]]
+    if alone := {v for v, holders in Counter(chain.from_iterable(made)).items() if holders == 1}:
+        made += [list(filter(alone.__contains__, scope)) for scope in made if not alone.isdisjoint(scope)]
     shapes = [tuple(map(size, scope)) for scope in (*scopes, *made[len(scopes) :])]
-    pairing = Pairing(made, sizes, few_passes, plan)
+    pairing = Pairing(made, sizes, few_passes, plan, order)
     if rooted:
         pairing.root_at_first()
     held, entries, root = pairing.held, pairing.entries, len(pairing.held) - 1
@@ -142,8 +150,23 @@ def _planned(scopes: tuple[Shape, ...], sizes: Shape, few_passes: bool, rooted: 
     multiplications = 0
     for step in (steps := pairing.steps()):
         a, b = pairing.operands[step]
-        kept, summed, left, right = _groups(made[a], made[b], held[a] & held[b], held[step], entries[a] < entries[b])
-        n_left, n_summed = prod(map(size, left)), prod(map(size, summed))
+        kept, summed, left, right, n_left, n_summed = [], [], [], [], 1, 1
+        of_a, of_b = held[a], held[b]
+        for v in made[a]:
+            if v not in of_b:
+                left.append(v)
+                n_left *= sizes[v]
+        for v in made[b]:
+            if v not in of_a:
+                right.append(v)
+        # K and S keep their order in the larger operand, which then moves in longer runs, if at all.
+        for v in made[b if entries[a] < entries[b] else a]:
+            if v in of_a and v in of_b:
+                if v in held[step]:
+                    kept.append(v)
+                else:
+                    summed.append(v)
+                    n_summed *= sizes[v]
         n_kept = entries[a] // (n_left * n_summed)
         n_right = entries[b] // (n_kept * n_summed)
         used[a], used_shapes[a] = kept + left + summed, (-1, n_kept, n_left, n_summed)
@@ -155,7 +178,6 @@ def _planned(scopes: tuple[Shape, ...], sizes: Shape, few_passes: bool, rooted: 
     return Tree(
         sizes=sizes,
         shapes=shapes,
-        fingerprint=pairing.fingerprint,
         operands=pairing.operands,
         steps=steps,
         above=above,
@@ -179,13 +201,3 @@ def _turns(sizes: Shape, befores: list[list[int]], afters: list[list[int]], shap
         else ((-1, *map(size, before)), (0, *map([-1, *before].index, after)), shape)
         for before, after, shape in zip(befores, afters, shapes, strict=True)
     ]
-
-
-def _groups(a: list[int], b: list[int], both: set[int], result: set[int], follow_b: bool) -> tuple[list[int], ...]:
-    """K, S, L and R. K and S keep their order in the larger operand, which then moves in longer runs, if at all."""
-    kept: list[int] = []
-    summed: list[int] = []
-    for v in b if follow_b else a:
-        if v in both:
-            (kept if v in result else summed).append(v)
-    return kept, summed, [v for v in a if v not in both], [v for v in b if v not in both]
