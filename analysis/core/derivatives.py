@@ -52,20 +52,18 @@ def lines(
     fixed = {
         name: int(mask.argmax()) for name, mask in masks.items() if np.count_nonzero(mask) == 1 and name not in scope
     }
-    linked = _linked_tables(network, scope, masks, fixed)
+    needed = network.ancestors([*scope, *masks])
+    linked = _linked_tables(network, scope, needed, fixed)
     linked = linked if tables is None else linked.intersection(tables)
     names = [name for name in network.order if name in linked and len(network.nodes[name].outcomes) > 1]
-    found = (
-        by_circuit(network, masks, scope[0], weights, names) if len(scope) == 1 and adds_up_to_one(weights) else None
-    )
-    return Lines(found or by_tree(network, masks, scope, weights, names, fixed))
+    is_partition = len(scope) == 1 and adds_up_to_one(weights)
+    found = by_circuit(network, masks, scope[0], weights, names, needed) if is_partition else None
+    return Lines(found or by_tree(network, masks, scope, weights, names, needed, fixed))
 
 
-def _linked_tables(
-    network: Network, scope: Sequence[str], observed: Collection[str], fixed: Collection[str]
-) -> set[str]:
+def _linked_tables(network: Network, scope: Sequence[str], needed: Collection[str], fixed: Collection[str]) -> set[str]:
     """The tables that are joined to the scope by nodes that are not fixed. The others sum to one, or cancel out."""
-    needed, nodes, children = network.ancestors([*scope, *observed]), network.nodes, network.children
+    nodes, children = network.nodes, network.children
     tables: set[str] = set()
     pending, seen = list(scope), {*scope, *fixed}
     for name in pending:

@@ -1,10 +1,14 @@
 """The derivatives of sums over the joint distribution by each entry alone, in either of two ways.
 
+Both take the `names` of the tables whose entries are wanted, and the `needed` nodes: the ancestors of all that is asked
+or found.
+
 A query drops the outcomes that have probability zero. Here they stay, since an entry of 0 or 1 has a derivative too.
 """
 
 import weakref
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -18,11 +22,14 @@ from networks.core.inference.evidence import Masks
 from networks.core.inference.logarithms import RARE, SMALLEST
 from networks.core.inference.memory import memory_for
 from networks.core.inference.posterior import joints
+from networks.core.inference.trunk import LightTrunk, is_light
 from networks.core.network import Network
 from networks.core.node import Array
 
-CIRCUIT_NODES, CIRCUIT_READS = 150, 20_000
-"""A network with more of either is quicker by the tree of only the tables that a question needs."""
+CIRCUIT_NODES = 150
+"""A circuit is planned for at most this many nodes, and two more for each that the question needs."""
+TREE_COST, TREE_NODE_COST = 20_000, 2_000
+"""What a tree takes, in all and for each node, as the cost of a circuit that takes the same time."""
 
 
 class Gradients(NamedTuple):
@@ -44,10 +51,10 @@ def by_tree(
     scope: Sequence[str],
     weights: Array,
     names: Sequence[str],
+    needed: Set[str],
     fixed: Mapping[str, int],
 ) -> Gradients:
     """One pass down a tree with a batch axis for the functions. The `fixed` nodes are cut out of their children."""
-    needed = network.ancestors([*scope, *masks])
     nodes = [network.nodes[name] for name in network.order if name in needed]
     numbers = {node.name: i for i, node in enumerate(nodes)}
     scopes = [(*[parent for parent in node.parents if parent not in fixed], node.name) for node in nodes]
@@ -76,30 +83,36 @@ def by_tree(
     return Gradients(entries, weights.reshape(count, -1) @ joint.ravel() / joint.sum(), flat[:count], evidence)
 
 
-def by_circuit(network: Network, masks: Masks, target: str, groups: Array, names: Sequence[str]) -> Gradients | None:
-    """For groups of one node's outcomes in a small network, where planning a tree would take most of the time.
+def by_circuit(
+    network: Network, masks: Masks, target: str, groups: Array, names: Sequence[str], needed: Set[str]
+) -> Gradients | None:
+    """For groups of one node's outcomes where planning a tree would take longer than the whole network's circuit.
 
-    It gives None for any other network, and for evidence so unlikely that underflow may spoil the result.
+    It gives None elsewhere, and for evidence so unlikely that underflow may spoil the result.
     """
-    if len(network.nodes) > CIRCUIT_NODES or not (whole := _whole(network)).is_quick:
+    if len(network.nodes) > CIRCUIT_NODES + 2 * len(needed):
+        return None
+    if (whole := _whole(network)).cost > TREE_COST + TREE_NODE_COST * len(needed):
         return None
     circuit, own = whole.circuit, whole.positions[target].ravel()
     positions = np.concatenate([own, *map(whole.positions.__getitem__, names)], axis=None)
-    found, totals = [], np.zeros(len(whole.totals))
-    for group in groups:
-        weights = np.ones(circuit.size)
-        for name, mask in masks.items():
-            weights[whole.positions[name]] = mask
+    evidence = np.ones(circuit.size)
+    for name, mask in masks.items():
+        evidence[whole.positions[name]] = mask
+    flat, totals = np.empty((len(groups), len(positions))), []
+    for group, found in zip(groups, flat, strict=True):
+        weights, derivatives = evidence.copy(), np.zeros(circuit.size)
         weights[whole.positions[target]] *= group
-        inside, derivatives = whole.values * weights, np.zeros(circuit.size)
-        circuit.pass_up(inside)
-        derivatives[whole.totals] = 1
+        circuit.pass_up(inside := whole.values * weights)
+        totals.append(inside.take(circuit.totals).tolist())
+        derivatives[circuit.totals] = 1
+        if whole.trunk:
+            total, derivatives[whole.trunk.positions] = whole.trunk.derivatives(inside)
+            totals[-1].append(total)
         circuit.pass_derivatives(inside, derivatives)
-        found.append((derivatives * weights).take(positions))
-        totals += inside.take(whole.totals)
-    if np.min(totals) <= SMALLEST:
+        (derivatives * weights).take(positions, out=found)
+    if min(map(sum, zip(*totals, strict=True))) <= SMALLEST:
         return None
-    flat = np.array(found)
     sums = flat[:, : len(own)] @ whole.values.take(own)
     flat = flat[:, len(own) :] / (total := sums.sum())
     return Gradients(Entries(network, names, {}), sums / total, flat, flat)
@@ -116,22 +129,23 @@ class _Whole:
         numbers = {name: i for i, name in enumerate(network.nodes)}
         scopes = [[*map(numbers.__getitem__, node.parents), i] for i, node in enumerate(network)]
         self.circuit = circuit = Circuit(scopes, [node.width for node in network])
-        self.is_quick = circuit.reads <= CIRCUIT_READS and not any(circuit.scopes[i] for i in circuit.left)
-        self.values = np.zeros(circuit.size)
-        if self.is_quick:
-            vector = np.arange(circuit.size)
-            self.positions = {n.name: vector[circuit.spans[i]].reshape(n.rows.shape) for i, n in enumerate(network)}
-            self.totals = np.array([circuit.spans[i].start for i in circuit.left])
-            """Where the sums of the network's separate parts lie."""
-            for node in network:
-                self.values[self.positions[node.name]] = node.rows
+        self.values, self.cost, self.nbytes = np.zeros(circuit.size), inf, circuit.nbytes + 24 * circuit.size
+        if not is_light(circuit):
+            return
+        self.trunk = LightTrunk(circuit, b"") if circuit.trunk else None
+        self.cost = 2 * circuit.reads + (self.trunk.cost if self.trunk else 0)
+        self.nbytes += self.trunk.nbytes if self.trunk else 0
+        vector = np.arange(circuit.size)
+        self.positions = {n.name: vector[circuit.spans[i]].reshape(n.rows.shape) for i, n in enumerate(network)}
+        for node in network:
+            self.values[self.positions[node.name]] = node.rows
 
 
 def _whole(network: Network) -> _Whole:
     if (whole := CACHE.get(key := (_Whole, id(network)))) is None:
         whole = _Whole(network)
         weakref.finalize(network, CACHE.discard, key)
-        CACHE.put(key, whole, whole.circuit.nbytes + 2 * whole.values.nbytes)
+        CACHE.put(key, whole, whole.nbytes)
     return whole
 
 

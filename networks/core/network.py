@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from graphlib import CycleError, TopologicalSorter
+from itertools import chain, filterfalse
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -116,10 +117,21 @@ class Network(Displayed):
     @cached_property
     def order(self) -> tuple[str, ...]:
         """The nodes' names, parents before children."""
-        try:
-            return tuple(TopologicalSorter({node.name: node.parents for node in self}).static_order())
-        except CycleError as error:
-            raise Error(f"The arcs form a cycle: {' → '.join(error.args[1])}.") from None
+        # graphlib finds the same order, but takes a tenth of the time of a small network's first query for it.
+        waiting = {node.name: len(node.parents) for node in self}
+        mentioned = dict.fromkeys(chain.from_iterable([(node.name, *node.parents) for node in self]))
+        order, children = list(filterfalse(waiting.__getitem__, mentioned)), self.children
+        for name in order:
+            for child in children[name]:
+                waiting[child] -= 1
+                if not waiting[child]:
+                    order.append(child)
+        if len(order) < len(waiting):
+            try:
+                TopologicalSorter({node.name: node.parents for node in self}).prepare()
+            except CycleError as error:
+                raise Error(f"The arcs form a cycle: {' → '.join(error.args[1])}.") from None
+        return tuple(order)
 
     @cached_property
     def is_influence_diagram(self) -> bool:

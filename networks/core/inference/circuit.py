@@ -7,13 +7,13 @@ each sum among its products, which gives the marginals.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import chain, groupby, pairwise
+from collections.abc import Sequence
+from itertools import groupby, pairwise
 from math import prod
 
 import numpy as np
-from numpy.typing import NDArray
 
+from networks.core.inference.flat import Positions, joined, ranks_in
 from networks.core.inference.logarithms import TINY
 from networks.core.inference.memory import entry_limit
 from networks.core.inference.ordering import elimination_order
@@ -21,11 +21,12 @@ from networks.core.node import Array
 
 Variables = Sequence[int]
 Shape = tuple[int, ...]
-Positions = NDArray[np.intp]
+Step = tuple[Variables, list[int], int]
+"""Its variables, of which it sums the last ones out, its operands, and how many products go into each sum."""
 
 SMALL = 800
 """A product over more entries is quicker as matrix products."""
-LEVEL_READS = 2_000
+LEVEL_READS = 1_000
 """A level takes about as long as multiplying this many numbers, however few it has."""
 
 
@@ -36,25 +37,31 @@ class Circuit:
     """
 
     def __init__(self, scopes: Sequence[Variables], sizes: Sequence[int]) -> None:
-        self.scopes, self._sizes = list(scopes), sizes
+        self.scopes, self.sizes, self._size = list(scopes), sizes, sizes.__getitem__
         self.spans: dict[int, slice] = {}
         """Where each small array lies in the vector."""
         self.size = 0
-        self.largest = 0
-        """The entries of the largest product that elimination would need, which hints at the cost of what is left."""
-        self.left = set(range(len(scopes)))
-        """The arrays that no step has used. Their product is what remains to be summed."""
+        self._left = set(range(len(scopes)))
+        """The arrays that no step has used."""
+        self.postponed: list[int] = []
+        """The variables that are not cheap, in a good order for summing them out."""
+        self.postponed_entries: list[int] = []
+        """Those of the product that each would need, which hints at the cost."""
         self._depths = [0] * len(scopes)
         self._deepest = 1
-        self._steps: dict[int, tuple[Variables, list[int]]] = {}
-        """By its result, each step's variables and operands."""
+        self._steps: dict[int, Step] = {}
+        """By their results."""
         for i, scope in enumerate(scopes):
-            if (entries := self._entries(scope)) <= SMALL:
+            if (entries := prod(map(self._size, scope))) <= SMALL:
                 self.spans[i] = slice(self.size, self.size + entries)
                 self.size += entries
         self._eliminate()
         self._absorb()
         self._lay_out()
+        self.trunk = sorted(i for i in self._left if self.scopes[i])
+        """The arrays whose product remains to be summed."""
+        self.totals = np.array([self.spans[i].start for i in self._left if not self.scopes[i]], np.intp)
+        """Where the sums lie of those separate parts of the network that have nothing left."""
 
     def pass_up(self, inside: Array) -> Array:
         """Fills in the results, in a vector that holds the small factors and zeros. Returns the products."""
@@ -65,42 +72,44 @@ class Circuit:
         return products
 
     def pass_down(self, inside: Array, products: Array, beliefs: Array) -> None:
-        """Fills in the probability of each entry, in a vector that holds those of the arrays that are left."""
+        """Fills in the probability of each entry, in a vector that holds those of the trunk and the totals."""
         shares = products / np.maximum(inside.take(self._results), TINY)
         for operands, their_products, results, span, _ in reversed(self._levels):
             shares[span] *= beliefs.take(results)
             np.add.at(beliefs, operands, shares.take(their_products))
 
     def pass_derivatives(self, inside: Array, derivatives: Array) -> None:
-        """Fills in the derivative by each entry, in a vector that holds those by the arrays that are left.
+        """Fills in the derivative by each entry, in a vector that holds those by the trunk and the totals.
 
         Unlike a probability over its entry, this is also right where the entry is zero.
         """
         factors, products = inside.take(self._operands), np.ones(len(self._results))
-        is_zero = factors == 0
-        factors[is_zero] = 1
+        factors += (is_zero := (factors == 0).astype(float))
         np.multiply.at(products, self._products, factors)
-        zeros = np.bincount(self._products[is_zero], minlength=len(products))
-        without_own = (zeros.take(self._products) == is_zero) / factors
-        for operands, their_products, results, span, reads in reversed(self._levels):
-            products[span] *= derivatives.take(results)
-            np.add.at(derivatives, operands, products.take(their_products) * without_own[reads])
+        zeros = np.bincount(self._products, is_zero, len(products))
+        others = products.take(self._products) / factors * (zeros.take(self._products) == is_zero)
+        results = self._results.take(self._products)
+        for operands, *_, reads in reversed(self._levels):
+            np.add.at(derivatives, operands, derivatives.take(results[reads]) * others[reads])
 
     def _eliminate(self) -> None:
-        holders: list[list[int]] = [[] for _ in self._sizes]
+        holders: list[list[int]] = [[] for _ in self.sizes]
         for i, scope in enumerate(self.scopes):
             for v in scope:
                 holders[v].append(i)
         waiting: set[int] = set()  # for a variable that is not cheap
-        for v, neighbours in elimination_order(self.scopes, self._sizes):
-            variables = [*neighbours, v]
-            self.largest = max(self.largest, entries := self._entries(variables))
-            if entries > entry_limit():
-                return
-            if entries > SMALL or v in waiting:
+        for v, neighbours in elimination_order(self.scopes, self.sizes):
+            sums = prod(map(self._size, neighbours))
+            if (entries := sums * self.sizes[v]) > SMALL or v in waiting:
                 waiting |= neighbours
+                self.postponed.append(v)
+                self.postponed_entries.append(entries)
+                if entries > entry_limit():
+                    self.postponed.clear()
+                    return
                 continue
-            result = self._add_step([i for i in holders[v] if i in self.left], variables, variables[:-1])
+            operands = list(filter(self._left.__contains__, holders[v]))
+            result = self._add_step(list(neighbours), sums, ([*neighbours, v], operands, self.sizes[v]))
             for other in neighbours:
                 holders[other].append(result)
 
@@ -108,61 +117,79 @@ class Circuit:
         """Multiplies each small array that is left into another that has all its variables."""
         groups: dict[int, list[int]] = {}
         hosts: dict[int, list[tuple[int, set[int]]]] = defaultdict(list)
-        for i in sorted(self.left & self.spans.keys(), key=lambda i: (-len(self.scopes[i]), i)):
+        for i in sorted(self._left & self.spans.keys(), key=lambda i: (-len(self.scopes[i]), i)):
             if scope := self.scopes[i]:
-                host = next((host for host, its in hosts[scope[0]] if its.issuperset(scope)), i)
-                groups.setdefault(host, []).append(i)
-                for v in scope if host == i else ():
-                    hosts[v].append((i, set(scope)))
+                its = set(scope)
+                for host, theirs in hosts[scope[0]]:
+                    if its <= theirs:
+                        groups[host].append(i)
+                        break
+                else:
+                    groups[i] = [i]
+                    for v in scope:
+                        hosts[v].append((i, its))
         for host, operands in groups.items():
             if len(operands) > 1:
-                self._add_step(operands, self.scopes[host], self.scopes[host])
+                scope = self.scopes[host]
+                self._add_step(scope, prod(map(self._size, scope)), (scope, operands, 1))
 
-    def _add_step(self, operands: list[int], variables: Variables, kept: Variables) -> int:
-        result, depth = len(self.scopes), 1 + max(map(self._depths.__getitem__, operands))
-        self.left.difference_update(operands)
-        self.left.add(result)
-        if depth > self._deepest and (merged := self._merged(variables, operands)):
-            (variables, operands), depth = merged, self._deepest
-        self._deepest = max(self._deepest, depth)
+    def _add_step(self, kept: Variables, sums: int, step: Step) -> int:
+        """Returns the number of the step's result, which has `sums` entries over the variables that are `kept`."""
+        result, depth = len(self.scopes), 1 + max(map(self._depths.__getitem__, operands := step[1]))
+        self._left.difference_update(operands)
+        self._left.add(result)
+        if depth > self._deepest:
+            if merged := self._merged(step, sums):
+                step, depth = merged, self._deepest
+            self._deepest = depth
         self.scopes.append(kept)
         self._depths.append(depth)
-        self.spans[result] = slice(self.size, end := self.size + self._entries(kept))
-        self.size = end
-        self._steps[result] = variables, operands
+        self.spans[result] = slice(self.size, self.size + sums)
+        self.size += sums
+        self._steps[result] = step
         return result
 
-    def _merged(self, variables: Variables, operands: list[int]) -> tuple[Variables, list[int]] | None:
+    def _merged(self, step: Step, sums: int) -> Step | None:
         """A step that would need a new level, as one with those of the last level that it waits for, if that pays."""
-        awaited = [i for i in operands if self._depths[i] == self._deepest]
-        variables = list(dict.fromkeys(chain(variables, *[self._steps[i][0] for i in awaited])))
-        operands = [i for i in chain(operands, *[self._steps[i][1] for i in awaited]) if i not in awaited]
-        if self._entries(variables) * len(operands) > LEVEL_READS:
+        variables, its_operands, terms = step
+        awaited, operands = [], []
+        for i in its_operands:
+            if self._depths[i] < self._deepest:
+                operands.append(i)
+                continue
+            theirs, their_operands, their_terms = self._steps[i]
+            awaited.append(i)
+            variables = [*variables, *theirs[len(self.scopes[i]) :]]
+            operands += their_operands
+            terms *= their_terms
+        if sums * terms * len(operands) > LEVEL_READS:
             return None
         for i in awaited:
             del self._steps[i]
-        return variables, operands
+        return variables, operands, terms
 
     def _lay_out(self) -> None:
         """Lists the position of each product's result, and for each operand its position and its product."""
-        size, scopes, spans, offsets = self._sizes.__getitem__, self.scopes, self.spans, _Offsets()
-        results, operands, result_starts, operand_starts, shifts, ends = [], [], [], [], [], [(0, 0)]
+        size, scopes, spans, offsets = self._size, self.scopes, self.spans, _Offsets()
+        results, operands, operand_starts, shifts, ends = [], [], [], [], [(0, 0)]
         products, reads, depth = 0, 0, self._depths.__getitem__
         for _, level in groupby(sorted(self._steps, key=depth), depth):
             for result in level:
-                variables, its_operands = self._steps[result]
+                variables, its_operands, terms = self._steps[result]
                 shape, axis = tuple(map(size, variables)), variables.index
-                results.append(found := offsets[shape, tuple(map(axis, scopes[result]))])
-                result_starts.append(spans[result].start)
                 for i in its_operands:
-                    operands.append(offsets[shape, tuple(map(axis, scopes[i]))])
+                    operands.append(found := offsets[shape, tuple(map(axis, scopes[i]))])
                     operand_starts.append(spans[i].start)
                     shifts.append(products - reads)
                     reads += len(found)
+                results.append((spans[result].start, len(found) // terms, terms))
                 products += len(found)
             ends.append((products, reads))
-        self._results, self._operands = _shifted(results, result_starts), _shifted(operands, operand_starts)
-        self._products = np.arange(reads) + np.array(shifts, np.intp).repeat(list(map(len, operands)))
+        starts, sums, their_terms = np.array(results, np.intp).reshape(-1, 3).T
+        self._results = (starts.repeat(sums) + ranks_in(sums)).repeat(their_terms.repeat(sums))
+        lengths = np.array(list(map(len, operands)), np.intp)
+        self._operands = joined(operands) + np.array(operand_starts, np.intp).repeat(lengths)
+        self._products = np.arange(reads) + np.array(shifts, np.intp).repeat(lengths)
         self._levels = [
             (self._operands[a:b], self._products[a:b], self._results[i:j], slice(i, j), slice(a, b))
             for (i, a), (j, b) in pairwise(ends)
@@ -171,9 +198,6 @@ class Circuit:
         """How many numbers one pass multiplies."""
         self.nbytes = 2 * self._operands.nbytes + self._results.nbytes + 300 * len(self.scopes)
         del self._steps
-
-    def _entries(self, variables: Iterable[int]) -> int:
-        return prod(map(self._sizes.__getitem__, variables))
 
 
 class _Offsets(dict[tuple[Shape, Shape], Positions]):
@@ -189,7 +213,3 @@ class _Offsets(dict[tuple[Shape, Shape], Positions]):
             strides[axis], stride = stride, stride * shape[axis]
         found = self[key] = np.ndarray(shape, np.intp, self._counting, 0, strides).ravel()
         return found
-
-
-def _shifted(offsets: list[Positions], starts: list[int]) -> Positions:
-    return np.concatenate([np.empty(0, np.intp), *offsets]) + np.array(starts, np.intp).repeat(list(map(len, offsets)))

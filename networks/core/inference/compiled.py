@@ -18,6 +18,7 @@ from networks.core.inference.evidence import Masks
 from networks.core.inference.factors import Factors, family
 from networks.core.inference.parts import is_costly, within_limit
 from networks.core.inference.propagation import Propagation
+from networks.core.inference.slicing import Slicing
 from networks.core.network import Network
 from networks.core.node import Array, Node, stamps_of
 from networks.core.origins import Origin, origins_of
@@ -85,12 +86,18 @@ class CompiledNetwork:
         self._charge((made := Enumeration(self.network, self.slices)).nbytes)
         return made
 
+    @cached_property
+    def slicing(self) -> Slicing:
+        """What answers when many nodes are observed."""
+        self._charge((made := Slicing(self.network, self.slices)).nbytes)
+        return made
+
     def propagation(self) -> Propagation | None:
         """What answers for all the nodes at once, or None for a costly network, which is better answered in parts."""
         if self._propagation is None:
             try:
                 made = Propagation(self.network, self.slices, self._refuse_if_costly)
-                self._refuse_if_costly(made.trunk.contraction.tree.entries if made.trunk else 0)
+                self._refuse_if_costly(made.trunk.tree.entries if made.trunk else 0)
             except TooLarge:
                 self._propagation = False
             else:
@@ -103,9 +110,9 @@ class CompiledNetwork:
         if not (propagation := self.propagation()):
             return None
         # For a network that is queried only once, an upward pass without its findings would be extra work.
-        if (trunk := propagation.trunk) and not self._has_passed_up and (self._was_queried or not findings):
+        if not self._has_passed_up and (self._was_queried or not findings):
             self._has_passed_up = True
-            self._charge(trunk.keep_upward_pass(UPWARD_SHARE * CACHE.capacity))
+            self._charge(propagation.keep_upward_pass(UPWARD_SHARE * CACHE.capacity))
         self._was_queried = True
         return propagation.marginals(findings)
 

@@ -43,13 +43,13 @@ def masks_of(network: Network, evidence: Evidence | None) -> Masks:
     findings: Masks = {}
     for name, found in evidence.items():
         node = network[name]
-        if node.kind is Kind.UTILITY:
-            raise Error(f'"{name}" is a utility, which has no outcomes to observe.')
         if name in network.observed:
             raise Error(f'"{name}" is an added node, which carries a constraint and is always observed. Leave it out.')
-        if type(found) is str and found in node.outcomes and not node.is_numeric:  # the usual case, quickly
-            findings[name] = _only(node.outcomes.index(found), len(node.outcomes))
+        if type(found) is str and found in (outcomes := node.outcomes) and not node.is_numeric:  # usual, so quick
+            findings[name] = _only(outcomes.index(found), len(outcomes))
             continue
+        if node.kind is Kind.UTILITY:
+            raise Error(f'"{name}" is a utility, which has no outcomes to observe.')
         findings[name] = _likelihood(node, found) if isinstance(found, Mapping) else allowed(node, found)
         if node.kind is Kind.DECISION and np.count_nonzero(findings[name]) > 1:
             raise Error(f'"{name}" is a decision, so it can be set to one outcome only.')

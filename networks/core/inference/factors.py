@@ -69,11 +69,11 @@ def possible_tables(network: Network, names: Container[str], findings: Masks) ->
                 table = table.take(remaining[parent], axis)
         if name in findings or np.count_nonzero(table) < table.size:
             rows = table.reshape(-1, table.shape[-1])
-            possible = np.ones(len(rows)) @ rows > 0
+            possible = np.ones(len(rows)).dot(rows)
             if name in findings:
                 # A finding that cannot hold keeps its zeros, so that the total is zero.
                 is_allowed = findings[name] > 0
-                possible = possible & is_allowed if possible @ is_allowed else is_allowed
+                possible = possible * is_allowed if possible @ is_allowed else is_allowed
                 table = table if findings[name].dtype == bool else table * findings[name]
             if len(left := possible.nonzero()[0]) < len(possible):
                 table, remaining[name] = table.take(left, -1), left

@@ -8,7 +8,6 @@ import numpy as np
 from groundwork.budget import BUDGET
 from networks.core.inference.compiled import compiled
 from networks.core.inference.contraction import Contraction
-from networks.core.inference.elimination import Elimination
 from networks.core.inference.evidence import Masks, impossible, with_added_nodes
 from networks.core.inference.factors import Factors, Scope, family
 from networks.core.inference.logarithms import LogContraction, is_rare, without_underflow
@@ -22,8 +21,8 @@ MANY_FINDINGS = 0.25
 """With a smaller share of the nodes observed, slicing saves too little."""
 HEAVY_TABLE = 500
 """Where tables have more entries on average, slicing is sure to pay, and propagation need not even be planned."""
-TABLE_COST, VARIABLE_COST = 500, 3_000
-"""What `Elimination` spends on a table, and on a node that is not observed, as entries that take the same time."""
+SLICING_COST, OPEN_NODE_COST = 20_000, 3_500
+"""What `Slicing` spends in any case, and on each node that is not observed, as entries that take the same time."""
 
 
 @one_thread
@@ -53,15 +52,15 @@ def all_marginals(network: Network, findings: Masks) -> Array:
     if state.enumeration:
         found = state.enumeration.marginals(findings)
     else:
-        if most_entries := _worth_eliminating(network, len(findings)):
-            found = _by_elimination(network, findings, most_entries)
+        if most_entries := _worth_slicing(network, len(findings)):
+            found = state.slicing.marginals(with_added_nodes(network, findings), min(most_entries, entry_limit()))
         if found is None:
             found = state.marginals(findings)
     return _in_parts(network, findings) if found is None else found
 
 
-def _worth_eliminating(network: Network, findings: int) -> int:
-    """The most entries with which `Elimination` would be quicker than propagation, or 0 if it would not be.
+def _worth_slicing(network: Network, findings: int) -> int:
+    """The most entries with which `Slicing` would be quicker than propagation, or 0 if it would not be.
 
     This never depends on what was queried before, so the same query always gives the same bits.
     """
@@ -70,28 +69,7 @@ def _worth_eliminating(network: Network, findings: int) -> int:
         return 0
     if state.entries > HEAVY_TABLE * count or not (propagation := state.propagation()):
         return LIGHT_ENTRIES
-    return max(0, min(propagation.cost - TABLE_COST * count - VARIABLE_COST * (count - findings), LIGHT_ENTRIES))
-
-
-def _by_elimination(network: Network, findings: Masks, most_entries: int) -> Array | None:
-    observed, likelihoods = {}, {}
-    for name, mask in with_added_nodes(network, findings).items():
-        if len(allowed := mask.nonzero()[0]) == 1:
-            observed[name] = allowed.item()
-        else:
-            likelihoods[name] = mask[:, None]
-    elimination = Elimination(list(network), observed, min(most_entries, entry_limit()))
-    if elimination.entries == inf or np.isnan(elimination.run(observed, likelihoods)):
-        return None
-    elimination.distribute()
-    slices = compiled(network).slices
-    found = np.zeros(next(reversed(slices.values())).stop)
-    for name, span in slices.items():
-        if name in observed:
-            found[span.start + observed[name]] = 1
-        else:
-            found[span] = elimination.marginal(name)[:, 0]
-    return found
+    return max(0, min(propagation.cost - SLICING_COST - OPEN_NODE_COST * (count - findings), LIGHT_ENTRIES))
 
 
 def _in_parts(network: Network, findings: Masks) -> Array:

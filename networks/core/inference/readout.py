@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 import numpy as np
-from numpy.typing import NDArray
 
 from networks.core.inference.contraction import Contraction
+from networks.core.inference.flat import Positions, joined, ranks_in, starts_of
 from networks.core.inference.tree import Tree
 from networks.core.node import Array
 
@@ -19,7 +19,7 @@ class Readout:
     """Where in a tree each of some variables is read. The beliefs at the places `also` are read too, and come first."""
 
     def __init__(self, tree: Tree, variables: Sequence[int], also: Sequence[int]) -> None:
-        homes = _homes(tree)
+        homes = _homes(tree) if variables else []
         *firsts, end = accumulate(map(tree.place_entries.__getitem__, also), initial=0)
         starts, columns = dict(zip(also, firsts, strict=True)), []
         for v in variables:
@@ -29,15 +29,7 @@ class Readout:
             columns.append((starts[place], tree.place_entries[place] // tree.sizes[v], stride, tree.sizes[v]))
         self._places = starts
         self._route = tree.route(starts)
-
-        by_variable = np.array(columns, np.intp).reshape(-1, 4).T
-        _, outcome = _runs(by_variable[3])
-        by_outcome = by_variable.repeat(by_variable[3], axis=1)
-        by_outcome[0] += outcome * by_outcome[2]
-        self._segments, rank = _runs(by_outcome[1])
-        start, _, strides, size = by_outcome.repeat(by_outcome[1], axis=1)
-        # An outcome's entries come in runs of `stride`, with the other outcomes' runs between them.
-        self._gather = start + rank + rank // strides * strides * (size - 1)
+        self._gather, self._segments = _by_outcome(columns) if columns else (joined([]), joined([]))
         self.nbytes = self._gather.nbytes + self._segments.nbytes + 100 * len(self._route)
 
     def beliefs(self, contraction: Contraction) -> Array:
@@ -60,7 +52,15 @@ def _homes(tree: Tree) -> list[tuple[int, int]]:
     return homes
 
 
-def _runs(lengths: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """For runs laid end to end: where each starts, and each element's rank in its run."""
-    starts = lengths.cumsum() - lengths
-    return starts, np.arange(lengths.sum()) - starts.repeat(lengths)
+def _by_outcome(columns: list[tuple[int, int, int, int]]) -> tuple[Positions, Positions]:
+    """The positions of the entries, outcome by outcome, and where among them each outcome's start.
+
+    Each variable has the start of its place, the number of entries that an outcome has there, its stride and its size.
+    """
+    by_variable = np.array(columns, np.intp).T
+    by_outcome = by_variable.repeat(by_variable[3], axis=1)
+    by_outcome[0] += ranks_in(by_variable[3]) * by_outcome[2]
+    rank = ranks_in(by_outcome[1])
+    start, _, strides, size = by_outcome.repeat(by_outcome[1], axis=1)
+    # An outcome's entries come in runs of `stride`, with the other outcomes' runs between them.
+    return start + rank + rank // strides * strides * (size - 1), starts_of(by_outcome[1])

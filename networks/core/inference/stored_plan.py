@@ -16,8 +16,7 @@ def inference_plan_of(network: Network) -> bytes:
     if network.is_influence_diagram or not (factors := compiled(network).whole()):
         return b""
     trunk = propagation.trunk if (propagation := compiled(network).propagation()) else None
-    trees = [each.contraction.tree for each in (factors, trunk) if each]
-    return b"".join(tree.plan for tree in trees)
+    return factors.contraction.tree.plan + (trunk.tree.plan if trunk else b"")
 
 
 def with_plan(network: Network) -> Network:

@@ -11,6 +11,9 @@ from threading import Lock
 import numpy  # noqa: F401 (the controller finds only libraries that are loaded)
 from threadpoolctl import OpenBLASController, ThreadpoolController
 
+NEVER_THREADED = 100_000
+"""OpenBLAS does a matrix product of no more multiplications on one thread anyway."""
+
 
 class _OneThread(ContextDecorator):
     def __init__(self) -> None:

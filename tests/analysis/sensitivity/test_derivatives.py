@@ -16,8 +16,7 @@ from tests.support.networks import garden, node
 
 @pytest.fixture(autouse=True, params=["by circuit", "by tree"])
 def way(request, monkeypatch):
-    if request.param == "by tree":
-        monkeypatch.setattr("analysis.core.gradients.CIRCUIT_NODES", 0)
+    monkeypatch.setattr("analysis.core.gradients.TREE_COST", -np.inf if request.param == "by tree" else 10**9)
 
 
 def by_query(target, outcome, evidence=None, order=None):

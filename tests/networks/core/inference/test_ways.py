@@ -6,18 +6,19 @@ import numpy as np
 import pytest
 
 from groundwork.errors import Error
-from networks.core.inference import Impossible, circuit, enumeration, marginals, posterior, probability, query
+from networks.core.inference import Impossible, circuit, enumeration, marginals, posterior, probability, query, slicing
 from tests.support import oracle
 from tests.support.networks import garden, random_network
 
 
-@pytest.fixture(params=["enumeration", "circuit", "merged circuit", "circuit and trunk", "trunk", "elimination"])
+@pytest.fixture(params=["enumeration", "circuit", "merged circuit", "circuit and trunk", "trunk", "slicing"])
 def each_way(request, monkeypatch):
     monkeypatch.setattr(circuit, "SMALL", {"circuit and trunk": 12, "trunk": 0}.get(request.param, 10_000))
     monkeypatch.setattr(circuit, "LEVEL_READS", {"circuit": 0, "merged circuit": 200}.get(request.param, 30))
     monkeypatch.setattr(enumeration, "MOST_NODES", 11 if request.param == "enumeration" else 0)
     monkeypatch.setattr(posterior, "HEAVY_TABLE", 0)
-    monkeypatch.setattr(posterior, "MANY_FINDINGS", 0 if request.param == "elimination" else 2)
+    monkeypatch.setattr(posterior, "MANY_FINDINGS", 0 if request.param == "slicing" else 2)
+    monkeypatch.setattr(slicing, "MOST_COPIED", 12)
 
 
 @pytest.mark.parametrize("seed", range(25))
