@@ -12,11 +12,12 @@ from groundwork.errors import Error
 from groundwork.wording import counted, quoted
 from integration.core.methods import METHODS
 from integration.core.reporting.studies import weighings
+from networks.core.constraint import unstated_design
 from networks.core.formats import format_named, left_out_in_words
 from networks.core.formats.bayeskeep_json.network import parse_json
 from networks.core.formats.text import text_of
 from networks.core.network import DEFAULT_METHOD, Network
-from networks.core.spreadsheets import read_cells, read_constraint
+from networks.core.spreadsheets import Unit, read_cells, read_constraint
 
 unfolded_option = click.option("--unfolded", is_flag=True, help="Keep added nodes in other tools' formats.")
 
@@ -39,6 +40,8 @@ def convert(source: Path, target: Path, unfolded: bool, encoding: str | None) ->
 @click.option("--output", "-o", type=FILE, required=True, help="Where to write the fitted network.")
 @click.option("--method", type=click.Choice(list(METHODS)), default=DEFAULT_METHOD, show_default=True)
 @click.option("--given", multiple=True, help="A node that a spreadsheet is conditional on, or whose totals were fixed.")
+@click.option("--joint", is_flag=True, help="Nothing is given in a spreadsheet, and its counts are one sample.")
+@click.option("--unit", type=click.Choice([unit.value for unit in Unit]), help="What a spreadsheet's numbers are.")
 @click.option("--exact", is_flag=True, help="Treat a spreadsheet's counts as exact, and not as a study.")
 @click.option("--prior-n", type=float, help="How many cases the network counts as against a spreadsheet's study.")
 @unfolded_option
@@ -56,6 +59,7 @@ def integrate(
 
     Each file of CONSTRAINTS is JSON, with one constraint or a list of them, or a spreadsheet of one table.
     Counts in a spreadsheet, and JSON with "n", are a study, which is weighed against the network.
+    Counts over several nodes need --given or --joint, unless a heading says what is given.
     """
     # A wrong name should be refused before the fit, and not after it.
     format_named(output.name)
@@ -97,15 +101,16 @@ def _write(network: Network, path: Path, unfolded: bool) -> None:
 
 
 def _constraints(
-    path: Path, network: Network, encoding: str | None, given: tuple[str, ...], **counts: Any
+    path: Path, network: Network, encoding: str | None, given: tuple[str, ...], joint: bool, unit: str | None, **counts: Any
 ) -> list[Any]:
     try:
         if path.suffix.lower() == ".json":
             stated = parse_json(text_of(path.read_bytes(), encoding))
             return stated if isinstance(stated, list) else [stated]
-        reading = read_constraint(
-            read_cells(path.read_bytes(), encoding), network, path.stem, given=given or None, **counts
-        )
+        settled = {"given": given if given or joint else None, "unit": Unit(unit) if unit else None, **counts}
+        reading = read_constraint(read_cells(path.read_bytes(), encoding), network, path.stem, **settled)
+        if reading.designs:
+            raise unstated_design(reading.constraint["variables"], "--given NODE", "--joint")
     except Error as error:
         raise Error(f"{path}: {error}") from None
     for note in reading.notes:

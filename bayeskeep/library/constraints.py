@@ -35,9 +35,10 @@ def constraint(network: AnyNetwork, table: Any, name: str | None = None, **keys:
     Parameters
     ----------
     **keys
-        `given` lists the nodes that the table is conditional on, or whose totals a study fixed. `exact=True` keeps only
-        the proportions of counts, and `exact=False` says that the numbers are counts. `n` makes a study of proportions,
-        and with `given` is a series. `prior_n` and `source` are as in JSON.
+        `given` lists the nodes that the table is conditional on, or whose totals a study fixed. A study of several
+        nodes needs it, and `given=[]` says that it is one sample. `exact=True` keeps only the proportions of counts,
+        and `exact=False` says that the numbers are counts. `n` makes a study of proportions, and with `given` is a
+        series. `prior_n` and `source` are as in JSON.
 
     Examples
     --------

@@ -5,7 +5,6 @@ over the whole table or over each combination of the given nodes, and other whol
 meanings fit, the constraint has to say which.
 """
 
-import warnings
 from collections.abc import Collection, Iterator, Mapping
 from itertools import count
 from typing import Any
@@ -17,6 +16,7 @@ from bayeskeep.library.labelled_tables import LabelledTable, cell_name
 from groundwork.errors import Error
 from groundwork.shapes import Json, Name, Number, Shape, Text, parse
 from groundwork.wording import listed, quoted
+from networks.core.constraint import unstated_design
 from networks.core.constraint_json import flat
 from networks.core.network import Network
 from networks.core.node import Array
@@ -79,6 +79,8 @@ def _meaning(table: LabelledTable, said: Labelled) -> tuple[Given, bool]:
     if len(fitting) > 1:
         meanings = listed((_described(table, way) for way in fitting), "or")
         raise Error(f'Its numbers could be for {meanings}. Say what is "given", or "given": [] for a joint table.')
+    if fitting == [()] and said.n is not None and len(ways) > 1:
+        raise _unstated_design(table)
     if fitting or (said.n is not None and len(ways) == 1):
         return (fitting or ways)[0], False
     in_percent = [] if is_counted else [way for way in ways if _sums_to(100, table, way, 0 if is_integer else ROUNDING)]
@@ -92,14 +94,11 @@ def _meaning(table: LabelledTable, said: Labelled) -> tuple[Given, bool]:
             raise Error(
                 'Its numbers look like percentages. Divide them by 100, or if they are counts say "exact": False.'
             )
-        _warn('Whole numbers that sum to 100 were read as counts. Say "exact": False, or True if they are percentages.')
+        raise Error('Its whole numbers sum to 100. Say "exact": False if they are counts, or True if percentages.')
     if said.exact and in_percent and in_percent != ways[:1]:
         raise Error(f'Its numbers may be percentages for {_described(table, in_percent[-1])}. Say what is "given".')
     if len(ways) > 1:
-        _warn(
-            f"The counts of {quoted(table.names)} were read as one sample. If a node's totals were fixed by design, "
-            'as in a case-control study, name it as "given". Otherwise say "given": [].'
-        )
+        raise _unstated_design(table)
     return ways[0], not said.exact
 
 
@@ -148,5 +147,5 @@ def _described(table: LabelledTable, given: Given) -> str:
     return (f"{variables} given {listed(given)}" if given else variables)[:180].strip()
 
 
-def _warn(message: str) -> None:
-    warnings.warn(message, stacklevel=6)
+def _unstated_design(table: LabelledTable) -> Error:
+    return unstated_design(table.names, '"given": [NODE]', '"given": []')

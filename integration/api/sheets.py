@@ -20,9 +20,9 @@ class ConstraintSheet(Input):
     """CSV or XLSX."""
     name: Title
     given: list[Filled] = []
-    """By default, as the headings or sums say."""
+    """By default, as the headings or sums say. For counts, the nodes whose totals were fixed by design."""
     joint: Flag = False
-    """Nothing is given, whatever the sums suggest."""
+    """Nothing is given, whatever the sums suggest. For counts, they are one sample."""
     unit: Unit = optional()
     nodes: list[Filled] = []
     """First down, then across, if it names none."""
@@ -36,8 +36,6 @@ class SheetReading(Reply):
     constraint: Annotated[Any, as_is(ConstraintShape)]
     notes: list[str]
     """How the sheet was read."""
-    designs: list[list[str]]
-    """If counts were read as one sample, the sets of nodes whose totals may have been fixed. Send that as `given`."""
 
 
 class ReadingSheet(ConstraintsView):

@@ -289,4 +289,4 @@ class SheetForm(Naming, Weighing, TextOrFile):
         with suppress(ValueError, RecursionError, Error):
             options["fixed"] = parse(list[Name], json.loads(sent["design"]), "The design")
         encoding = sent["encoding"] if sent["file"] else "utf-8"
-        return options | {"joint": bool(sent["kind"]), "encoding": encoding, "all_groups": True}
+        return options | {"joint": bool(sent["kind"]), "encoding": encoding, "all_groups": True, "will_ask": True}

@@ -9,6 +9,7 @@ from groundwork.shapes import Json
 from jobs.kinds import Done, Kind, Progress, Save, register
 from jobs.models import Job
 from jobs.services import now_or_later
+from networks.core.constraint import unstated_design
 from networks.core.constraint_json import read_constraints, write_constraints
 from networks.core.formats.text import decode
 from networks.core.network import Network as NetworkValue
@@ -34,21 +35,24 @@ def read_sheet(
     exact: bool = False,
     prior_n: float | None = None,
     all_groups: bool = False,
+    will_ask: bool = False,
 ) -> Json:
-    """The `constraint` as JSON, `notes` on how it was read, and the `designs` that its counts leave open.
+    """The `constraint` as JSON, and `notes` on how it was read.
 
+    Counts that leave their design open are refused, unless the caller `will_ask` the user, and then gets the `designs`.
     `joint` says that nothing is given. The other keywords are those of `read_constraint`.
     """
     settled: dict[str, Any] = {"given": given or ([] if joint else None), "unit": Unit(unit) if unit else None}
     settled |= {"fixed": fixed, "exact": exact, "prior_n": prior_n}
     reading = read_constraint(read_cells(data, encoding), value, name, nodes=nodes, **settled)
+    if reading.designs and not will_ask:
+        raise unstated_design(reading.constraint["variables"], "given=NODE", "joint=true")
     constraints = read_constraints(value, [reading.constraint | {"source": source}])
     notes = [*reading.notes, "" if is_workbook(data) else decode(data, encoding).note]
     return {
         "constraint": write_constraints(value, constraints, all_groups)[0],
         "notes": list(filter(None, notes)),
-        "designs": list(map(list, reading.designs)),
-    }
+    } | ({"designs": list(map(list, reading.designs))} if reading.designs else {})
 
 
 def read_now_or_later(

@@ -8,6 +8,8 @@ from typing import Self
 
 import numpy as np
 
+from groundwork.errors import Error
+from groundwork.wording import quoted
 from networks.core.node import Array, Node
 
 Groups = tuple[tuple[str, ...], ...]
@@ -109,3 +111,11 @@ def designs_of(names: Sequence[str]) -> list[tuple[str, ...]]:
     if len(names) == 1:
         return []
     return [(), *zip(names), *(combinations(names, len(names) - 1) if len(names) > 2 else ())]
+
+
+def unstated_design(names: Sequence[str], as_given: str, as_joint: str) -> Error:
+    """The refusal of a study that does not say how it was sampled. `as_given` and `as_joint` are how a caller says it."""
+    return Error(
+        f"It is not said how the cases of {quoted(names)} were sampled. If a node's totals were fixed by design, as "
+        f"the disease's are in a case-control study, name it with {as_given}. If they are one sample, use {as_joint}."
+    )

@@ -57,14 +57,21 @@ def test_a_sheet_may_be_one_sample_or_exact_or_say_what_is_given(site, url, stat
     assert [{key: found[key] for key in found.keys() - {"name", "variables"}} for found in stated()] == [expected]
 
 
-def test_rest_reads_counts_as_a_study_and_names_the_designs(site, network):
-    def read(**options):
-        sent = {"name": "Trial", "file": SimpleUploadedFile("a.csv", SHEET["text"].encode()), **options}
+def test_rest_reads_counts_as_a_study_once_it_is_told_the_design(site, network):
+    def read(text=SHEET["text"], **options):
+        sent = {"name": "Trial", "file": SimpleUploadedFile("a.csv", text.encode()), **options}
         return site.post(f"/api/v1/networks/{network.pk}/constraints/sheet/", sent).json()
 
-    assert (read()["constraint"]["n"], read()["designs"]) == (30, [[], ["wet"], ["slippery"]])
-    assert (read(given="wet")["constraint"], read(given="wet")["designs"]) == (TRIAL, [])
-    assert "n" not in read(exact="true")["constraint"]
+    for unsaid in ({}, {"exact": "true"}, {"unit": "counts"}):
+        assert "given=NODE. If they are one sample, use joint=true" in read(**unsaid)["error"]["message"]
+    assert read(joint="true")["constraint"]["n"] == 30
+    assert read(given="wet")["constraint"] == TRIAL
+    assert "n" not in read(joint="true", exact="true")["constraint"]
+
+    fifty_of_each = "wet \\ slippery,yes,no\nyes,30,20\nno,10,40"
+    assert "counts of 100 cases" in read(fifty_of_each)["error"]["message"]
+    assert read(fifty_of_each, given="wet", unit="counts")["constraint"]["n"] == [50, 50]
+    assert read(fifty_of_each, unit="percentages")["constraint"]["table"] == [0.3, 0.2, 0.1, 0.4]
 
 
 @pytest.mark.parametrize(

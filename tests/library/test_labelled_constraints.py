@@ -37,7 +37,7 @@ def read(table, **keys):
         (crosstab(normalize="index", margins=True), {}, BY_SEASON),
         (crosstab(normalize="columns", margins=True, margins_name="Total"), {}, BY_VACCINE),
         (RECORDS.value_counts(normalize=True), {}, JOINT),
-        (RECORDS.value_counts(normalize=True).to_frame(), {"n": np.int64(50)}, JOINT | {"n": 50}),
+        (RECORDS.value_counts(normalize=True).to_frame(), {"n": np.int64(50), "given": []}, JOINT | {"n": 50}),
         (RECORDS.groupby("season").vaccinated.value_counts(normalize=True), {}, BY_SEASON),
         (crosstab(RECORDS.astype("category"), normalize=True), {}, JOINT),
         (crosstab(RECORDS.assign(vaccinated=RECORDS.vaccinated == "yes"), normalize=True), {}, JOINT),
@@ -94,6 +94,10 @@ def seasons(winter, summer):
         (crosstab(), {"gven": []}, "no such key"),
         (crosstab(normalize="index"), {"n": [30, 20]}, "should be a series"),
         (crosstab(normalize=True), {"given": ["season"]}, "neither proportions nor counts"),
+        (crosstab(), {}, "case-control"),
+        (crosstab(), {"exact": True}, "case-control"),
+        (crosstab(normalize=True), {"n": 50}, "case-control"),
+        (seasons(40, 60), {}, "sum to 100"),
         (seasons(1, 0), {}, "certainties or counts"),
         (seasons(40.0, 60.0), {}, "look like percentages"),
         (seasons(0.4, 0.4), {}, "sum to 0.8"),
@@ -105,13 +109,6 @@ def seasons(winter, summer):
 def test_what_is_wrong_or_unclear_is_refused(table, keys, message):
     with pytest.raises(bk.Error, match=f"^Constraint 1: .*{message}"):
         read(table, **keys)
-
-
-def test_the_usual_reading_of_counts_is_announced():
-    with pytest.warns(UserWarning, match="read as one sample"):
-        assert read(crosstab()) == JOINT | {"n": 50}
-    with pytest.warns(UserWarning, match="sum to 100 were read as counts"):
-        assert read(seasons(40, 60))["n"] == 100
 
 
 def test_every_call_takes_one_and_an_unnamed_one_replaces_nothing():

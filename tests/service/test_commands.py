@@ -42,6 +42,16 @@ def test_integrate_weighs_counts_unless_they_are_said_to_be_exact(command, tmp_p
     assert ("disagrees with the network" in said) == bool(share)
 
 
+def test_integrate_must_be_told_how_counts_were_sampled(command, tmp_path):
+    (tmp_path / "study.csv").write_text("vaccinated \\ season,winter,summer\nyes,120,30\nno,80,170\n")
+    line = "integrate network.json study.csv -o out.json"
+    assert "--given NODE" in command(line).output
+    assert not (tmp_path / "out.json").exists()
+    for options, given in (("--joint", ()), ("--given season --unit counts", ("season",))):
+        command(f"{line} {options}")
+        assert bk.read("out.json").constraints[0].given == given
+
+
 @pytest.mark.parametrize(
     ("line", "words"),
     [

@@ -34,7 +34,10 @@ class ConstraintReading:
     notes: tuple[str, ...]
     """How the sheet was read, in sentences for a preview."""
     designs: Sequence[tuple[str, ...]] = ()
-    """If the sheet has counts and does not say what is given, the sets of nodes whose totals might have been fixed."""
+    """If the sheet has counts and does not say what is given, the sets of nodes whose totals might have been fixed.
+
+    The caller must then ask which it was, or refuse: until `fixed` says, the constraint is only that of one sample.
+    """
 
 
 def read_constraint(
@@ -106,18 +109,20 @@ def read_constraint(
         checked = checked.as_exact() if exact else replace(checked, prior_n=prior_n)
     notes.append(f"They were read as {unit}, for the distribution of {_described(names, over)}.")
     if unit is Unit.PERCENTAGES and not is_unit_given and not conditions and stated.may_be_counts([over]):
+        if len(ways) > 1:  # 50 cases and 50 controls look just like joint percentages
+            raise stated.refusal(
+                ~empty, "These numbers sum to 100. Say whether their unit is percentages, or counts of 100 cases."
+            )
         notes.append("As percentages they will hold exactly. If they are counts of 100 cases, say so to weigh them.")
-    notes += _notes_on(checked, bool(designs) and fixed is None)
+    notes += _notes_on(checked)
     return ConstraintReading(write_constraints(network, [checked])[0], unit, tuple(notes), designs)
 
 
-def _notes_on(constraint: Constraint, is_design_open: bool) -> Iterator[str]:
+def _notes_on(constraint: Constraint) -> Iterator[str]:
     if free := int(np.isnan(constraint.rows[:, 0]).sum()):
         yield f"Rows without numbers or cases are left free: {free:,} of {len(constraint.rows):,}."
     if constraint.is_study:
         yield f"They are a study of {constraint.counts.sum():,.10g} cases, which is weighed against the network."
-    if is_design_open:
-        yield "If a node's totals were fixed by design, as in a case-control study, say that it is given."
 
 
 def _ways(names: list[str], down: int, given: Sequence[str] | None, headings: list[Heading]) -> list[Axes]:

@@ -52,8 +52,6 @@ def workbook(rows, number_format="General"):
         "Total\t\t10,000\nSource: a survey",
         "lung,smoke,p\nyes,yes,0.04\nno,yes,0.26\nyes,no,0.01\nno,no,0.69",
         "smoke;lung;p\nyes;yes;4,0%\nyes;no;26,0%\nno;yes;1,0%\nno;no;69,0%\n;;100%",
-        "Table 1\nsmoke,lung,,\n,yes,no,Total\nyes,4,26,30\nno,1,69,70\nTotal,5,95,100",
-        ",,lung,,Total\n,,yes,no,\nsmoke,yes,4,26,30\n,no,1,69,70\nTotal,,5,95,100",
         "sep=;\nsmoke;lung;n\nyes;yes;400\nyes;no;2.600\nno;yes;100\nno;no;6.900",
         ",percent,smoke,lung,remark\n0,4,yes,yes,few\n1,26,yes,no,\n2,1,no,yes,\n3,69,no,no,",
         'smoke,lung,p\nyes,yes,"4,0 %"\nyes,no,26%\nno,yes,1 in 100\nno,no,69',
@@ -66,10 +64,23 @@ def workbook(rows, number_format="General"):
         workbook([["Title"], [], ["smoke/lung", "yes", "no"], ["yes", 0.04, 0.26], ["no", 0.01, 0.69]], "0.0%"),
         workbook([["smoke", "lung", "n"], ["yes", "yes", 4], ["yes", "no", 26], ["no", "yes", 1], ["no", "no", 69]]),
     ],
-    ids=range(18),
+    ids=range(16),
 )
 def test_every_ordinary_form_of_a_joint_table_gives_the_same_constraint(sheet):
     assert read(sheet) == JOINT
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "Table 1\nsmoke,lung,,\n,yes,no,Total\nyes,4,26,30\nno,1,69,70\nTotal,5,95,100",
+        ",,lung,,Total\n,,yes,no,\nsmoke,yes,4,26,30\n,no,1,69,70\nTotal,,5,95,100",
+    ],
+)
+def test_whole_numbers_that_sum_to_100_may_be_a_case_control_study(sheet):
+    with pytest.raises(Error, match="percentages, or counts of 100 cases"):
+        read(sheet)
+    assert read(sheet, unit=Unit.PERCENTAGES) == read(sheet, given=[]) == JOINT
 
 
 @pytest.mark.parametrize(
