@@ -10,27 +10,31 @@ Every third network of the literature's index was set aside while the estimator 
 
 import csv
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import geometric_mean
 
 import numpy as np
 
 import bayeskeep as bk
 from benchmarks.harness import NETWORKS, Table, published
-from benchmarks.questions import SEEDS, TEN, Answers, Expert, answers_for_bound, experts, restoring, with_shortcuts
+from benchmarks.questions import EXACT, SEEDS, TEN, Answers, Expert, answers_for_bound, experts, restoring, with_shortcuts
 from elicitation.core.plan import Plan, plan
 from elicitation.core.questions.estimating.grid import distance
+from elicitation.core.questions.estimating.panel import pool_completed
 from elicitation.core.questions.stopping import reach
 from elicitation.core.tables import blank
 from networks.core.inference import probability
 from networks.core.network import Network
-from networks.core.node import Node
+from networks.core.node import Array, Node
 from networks.core.rules.find_rule import find_rule
 from tests.support.networks import SHARED
 
 TOLERANCE = 0.05
 WITHIN = 0.9
 """The share of tables whose true error must be within the tolerance."""
+DIFFERENCES = {"Slightly": (0.2, 0.1), "Widely": (0.7, 0.2)}
+"""How two simulated experts differ: the standard deviations of each one's biases and slips, in log probability."""
+PANELS = [("every row", "3 answers"), ("every row", "to 0.05"), ("to 0.05", "3 answers"), ("to 0.05", "to 0.05")]
 
 
 @dataclass
@@ -72,10 +76,14 @@ def _count(answers: Answers) -> int:
     return sum(map(len, answers.values()))
 
 
+def _reassessing(truth: Network, node: Node) -> Plan:
+    return plan(truth.with_nodes([blank(node, node.table.shape)]), [{"op": "reassess", "node": node.name}])
+
+
 def new_table(truth: Network, node: Node, tolerance: float = TOLERANCE) -> list[Session]:
     """By estimation alone, and then with any rule or shortcut that holds. A declined offer is an answer too."""
     expert = Expert(truth, node.name, node.outcomes[0])
-    made = plan(truth.with_nodes([blank(node, node.table.shape)]), [{"op": "reassess", "node": node.name}])
+    made = _reassessing(truth, node)
     answers = interview(expert, made, tolerance)
     found, possible = made.apply(answers, fill="estimate")[node.name], reach(truth, [node.name])[node.name] > 0
     error = float(distance(found.rows, node.rows)[possible].mean())
@@ -205,6 +213,61 @@ def restored_in_literature() -> Table:
     return _savings(lines)
 
 
+def biased(truth: Network, node: Node, rng: np.random.Generator, bias: float, slip: float) -> Expert:
+    """A simulated expert with a bias for each outcome, another under each outcome of each parent, and random slips."""
+    *sizes, width = node.table.shape
+    logs = rng.normal(0, bias, width) + rng.normal(0, slip, node.table.shape)
+    for size, outcomes in zip(sizes, np.indices(sizes), strict=True):
+        logs += rng.normal(0, bias / np.sqrt(len(sizes)), (size, width))[outcomes]
+    table = node.table * np.exp(logs)
+    believed = replace(node, table=table / table.sum(axis=-1, keepdims=True))
+    return Expert(truth.with_nodes([believed]), node.name, node.outcomes[0])
+
+
+def pooled_tables(truth: Network, node: Node, pair: Sequence[Expert]) -> Array:
+    """The pool's distance from the truth, its true error and its stated error.
+
+    They are given for each of `PANELS`, without and with the discount on estimates.
+    """
+    made, possible, found = _reassessing(truth, node), reach(truth, [node.name])[node.name] > 0, []
+    given = []
+    for expert in pair:
+        asked, every = interview(expert, made), {question.id: expert.answer(question) for question in made.questions}
+        given.append({"every row": every, "to 0.05": asked, "3 answers": dict(list(asked.items())[:3])})
+    believed = np.mean([expert.truth[node.name].rows for expert in pair], axis=0)
+    for panel in PANELS:
+        answers = {str(n): given[n][how] for n, how in enumerate(panel)}
+        discounted = {name: made.estimate(own).finished(1) for name, own in answers.items()}
+        in_full = {name: own._replace(row_errors={node.name: 0}) for name, own in discounted.items()}
+        for estimates in in_full, discounted:
+            pooled = pool_completed(made.questionnaire, answers, estimates, dict.fromkeys(answers, 1))
+            rows = made.apply({**bk.pool(made, answers), **pooled.answers}, fill="estimate")[node.name].rows
+            misses = (distance(rows, wanted)[possible].mean() for wanted in (node.rows, believed))
+            found.append([*misses, pooled.errors.get(node.name, 0)])
+    return np.reshape(found, (len(PANELS), 2, 3))
+
+
+def panels() -> Table:
+    """Each figure is given with estimates at their expert's full weight, and then as they are pooled."""
+    tables = [(network, node) for network, _ in literature() for node in large_tables(network)[:3]]
+    lines = []
+    for words, sizes in DIFFERENCES.items():
+        rng = np.random.default_rng(0)
+        found = [pooled_tables(*table, [biased(*table, rng, *sizes) for _ in range(2)]) for table in tables]
+        for panel, (true, actual, stated) in zip(PANELS, np.transpose(found, (1, 3, 2, 0)), strict=True):
+            lines.append(
+                [
+                    words,
+                    ", ".join(panel),
+                    "{:.3f} → {:.3f}".format(*true.mean(axis=1)),
+                    f"{stated[1].mean():.3f}",
+                    "{:.3f} → {:.3f}".format(*actual.mean(axis=1)),
+                    "{:.0%} → {:.0%}".format(*(actual <= stated + EXACT).mean(axis=1)),
+                ]
+            )
+    return Table(["They differ", "They give", "From the truth", "Stated error", "True error", "Within"], lines, True)
+
+
 def rows(networks: list[str]) -> Iterator[Table]:
     """The target is for the ten networks together, so another choice of networks is only measured."""
     yield new_tables()
@@ -213,3 +276,4 @@ def rows(networks: list[str]) -> Iterator[Table]:
     elif names := [name for name in networks if name in TEN]:
         yield restored_outcomes(names, None)
     yield restored_in_literature()
+    yield panels()

@@ -15,7 +15,7 @@ from elicitation.assignments.services.gather_answers import GivenAnswers, by_tab
 from elicitation.assignments.services.targets import with_targets
 from elicitation.core.plan import Plan
 from elicitation.core.questions.estimating.budget import ANY_ERROR, shared_out
-from elicitation.core.questions.estimating.estimate import Estimate, Estimates
+from elicitation.core.questions.estimating.estimate import Estimate, OwnEstimates
 from groundwork.cache import cached
 
 AHEAD = 12
@@ -95,16 +95,12 @@ def _next_in(estimate: Estimate, table: str, count: int, given: GivenAnswers, ex
 
 
 @cached(key=_inputs)
-def estimated_by(assignment: Assignment, plan: Plan) -> Estimates:
+def estimated_by(assignment: Assignment, plan: Plan) -> OwnEstimates:
     """The estimates for the open questions of the tables that this expert has finished, with those tables' errors."""
     estimate = _estimate(plan, given := _given(assignment, plan))
     tolerance = ANY_ERROR if _budget_left(assignment, given) == 0 else assignment.tolerance
     # A table without an answer has an infinite error, so another expert's table is never among these.
-    errors = {name: error for name, error in estimate.errors.items() if error <= tolerance}
-    open_ids = (key for name in errors for block in plan.worksheets[name].blocks for key in block.ids)
-    answers = {key: estimate.answers[key] for key in open_ids if key in estimate.answers}
-    tables = {plan.questionnaire.place(key)[0].node.name for key in answers}
-    return Estimates(answers, {name: error for name, error in errors.items() if name in tables})
+    return estimate.finished(tolerance)
 
 
 def examples(assignment: Assignment, plan: Plan) -> dict[str, list[float]]:

@@ -24,7 +24,7 @@ class Pooled(NamedTuple):
         For probabilities it is their total variation distance: the most that they differ on any event. For a utility,
         which has no scale of its own, it is their difference over the sum of their sizes.
         """
-        distance = _relative_difference if form == Form.UTILITY else _total_variation
+        distance = _relative_difference if form == Form.UTILITY else total_variation
         return max((distance(a, b) for a, b in combinations(self.answers, 2)), default=0.0)
 
 
@@ -53,7 +53,7 @@ def _pooled(weights: Sequence[float], answers: Sequence[Sequence[float]]) -> Poo
     return Pooled(numbers, list(answers))
 
 
-def _total_variation(a: Sequence[float], b: Sequence[float]) -> float:
+def total_variation(a: Sequence[float], b: Sequence[float]) -> float:
     differences = [x - y for x, y in zip(a, b, strict=True)]
     return (fsum(map(abs, differences)) + abs(fsum(differences))) / 2  # the second term is the remainder's
 

@@ -190,6 +190,12 @@ def test_a_panel_pools_each_experts_completed_table(expert, change, engineer):
     assert np.array_equal(proposal(change)["risk"].rows, risk.rows)
 
 
+def test_the_estimates_of_an_expert_with_a_small_budget_do_not_spoil_a_table_that_another_gave(change, engineer):
+    answer_until_done(assign(engineer, change, "Thorough simulated expert"), TRUTH)
+    assert len(answer_until_done(assign(engineer, change, "Brief simulated expert", budget=3), TRUTH)) == 3
+    assert error_of(proposal(change)["risk"].rows, TRUTH["risk"]) < 0.002
+
+
 def test_an_expert_with_a_share_is_asked_only_about_it(change, engineer):
     edited(change, REASSESS, {"op": "reassess", "node": "pests"})
     expert = assign(engineer, reread(change), "Simulated expert", tables=["risk"], tolerance=0.05)

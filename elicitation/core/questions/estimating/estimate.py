@@ -37,10 +37,19 @@ class Estimates(NamedTuple):
     errors: Mapping[str, float]
 
 
+class OwnEstimates(NamedTuple):
+    """One expert's estimates for the open questions of the tables that they have finished."""
+
+    answers: Answers
+    errors: Mapping[str, float]
+    row_errors: Mapping[str, float]
+    """Each table's error over its estimated rows alone."""
+
+
 class Estimate(Public):
     """What the answers so far say about the questions that are still open. Get one from `Plan.estimate`."""
 
-    __internal__ = ("filled",)
+    __internal__ = ("filled", "finished")
 
     def __init__(
         self, network: Network, worksheets: Mapping[str, Worksheet], questionnaire: Questionnaire, answers: Answers
@@ -84,6 +93,17 @@ class Estimate(Public):
         """The tables whose estimated error is above the tolerance, parents first. At 0, all that are open."""
         check_tolerance(tolerance)
         return [name for name, table in self._tables.items() if table.error > tolerance or not tolerance]
+
+    def finished(self, tolerance: float) -> OwnEstimates:
+        """The estimates for the tables that have open questions and are within the tolerance."""
+        tables = {name: table for name, table in self._tables.items() if table.error <= tolerance}
+        blocks = (each for table in tables.values() for each in table.blocks)
+        ids = (each.block.ids[slot] for each in blocks for slot in each.grid.open)
+        return OwnEstimates(
+            {key: self.answers[key] for key in ids},
+            {name: table.error for name, table in tables.items()},
+            {name: table.row_error for name, table in tables.items()},
+        )
 
     def next(self, count: int = 1, tolerance: float | None = None) -> list[Question]:
         """The open questions that are most worth asking.

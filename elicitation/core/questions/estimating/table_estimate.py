@@ -77,6 +77,12 @@ class TableEstimate:
         return 1.0 if self._lacks_needed else min(1.0, float(self.errors.max()))
 
     @property
+    def row_error(self) -> float:
+        """The error of the open rows alone. If they have no weight, nothing has measured it, and it is at its worst."""
+        weights = np.asarray(sum(block.worst_case for block in self.blocks))
+        return float(max(self.errors[weights > 0] / weights[weights > 0], default=1))
+
+    @property
     def _lacks_needed(self) -> bool:
         return any(block.needed.any() for block in self.blocks)
 
