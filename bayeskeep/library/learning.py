@@ -8,7 +8,7 @@ import analysis.core.learning.cross_validation as validation
 import analysis.core.learning.learn as learning
 from analysis.core.learning.cross_validation import FOLDS, Folds
 from analysis.core.learning.learn import EXPERIENCE
-from analysis.core.records.overlap import remembered
+from analysis.core.records.checksums import Checksums
 from analysis.core.records.records import Heirs, Observed, Records
 from analysis.core.validation.scoring import Report
 from analysis.core.validation.totals import TargetScores
@@ -113,15 +113,15 @@ def cross_validate(
     value, operation = as_network(network), _operation(experience, nodes)
     target_in(value, target)
     found = read_records(value.source, records, matching, encoding)
-    if (digest := found.digest) in value.learned_from:
+    if found.digest in value.learned_from:
         raise Error("The network has already learned from these records. Give the network from before it did.")
 
     def train(rest: Observed, progress: Report) -> Network:
-        learned = learning.learn(value.source, rest, digest, operation.experience, operation.nodes, progress)
+        learned = learning.learn_all(value.source, rest, (), operation.experience, operation.nodes, progress)
         return _refitted(value, learned.network)
 
     observed = found.on(value)
-    observed = learning.unlearned(observed, remembered(observed, value))
+    observed = learning.unlearned(observed, Checksums(observed, value).remembered())
     scores = validation.cross_validate(value, train, observed, [target], parse(Folds, folds, "folds"))
     (before,), (after,) = scores.before.targets, scores.after.targets
     if not after.cases:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from analysis.core.records.overlap import remembered_share
+from analysis.core.records.checksums import remembered_share
 from analysis.core.validation.totals import scored, totals
 from bayeskeep.library.files import AnyPath, reaching
 from bayeskeep.library.records import AnyRecords, read_records

@@ -72,7 +72,7 @@ def start_learning(request: HttpRequest, network_id: UUID, id: UUID) -> HttpResp
                 propose(visit.user, change)
             return redirect("review:detail", network_id, change.number)
     context = {"visit": visit, "network": visit.network, "version": visit.version, "set": found, "form": form}
-    context |= {"nodes": suggestions(form.source), "is_learned": found.digest in form.source.learned_from}
+    context |= {"nodes": suggestions(form.source), "is_repeat": found.digest in form.source.learned_from}
     return render(request, "learning/start.html", context)
 
 

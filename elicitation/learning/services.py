@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from analysis.core.learning.cross_validation import FOLDS, CrossValidation, cross_validate
-from analysis.core.learning.learn import learn, unlearned
+from analysis.core.learning.learn import learn_all, unlearned
 from analysis.core.records.records import Observed
 from analysis.core.validation.scoring import Report, silent
 from analysis.records.models import RecordSet
@@ -65,7 +65,7 @@ def _cross_validate(
                 return StoredLearner(base, report)(operation, source)
             if rest is None:
                 return source
-            return learn(source, rest, found.digest, operation.experience, operation.nodes, report).network
+            return learn_all(source, rest, [found.digest], operation.experience, operation.nodes, report).network
 
         return refit(made.base, made.learning_by(learner).learned(start), made.constraints, made.method)
 

@@ -4,7 +4,7 @@ A zero therefore stays zero, and a record that it rules out counts for nothing. 
 records that state its node, since a value that was imputed from the row is no evidence for the row.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from math import log
 from typing import Annotated, NamedTuple
@@ -15,7 +15,8 @@ from pydantic import Field
 
 from analysis.core.learning.counting import Batch, Counts
 from analysis.core.learning.em import TOLERANCE, Maximisation
-from analysis.core.records.overlap import Overlap, checksums, remembered
+from analysis.core.records.checksums import Checksums
+from analysis.core.records.overlap import Overlap
 from analysis.core.records.records import Observed
 from analysis.core.validation.scoring import Report, silent
 from groundwork.errors import Error
@@ -105,7 +106,10 @@ def unlearned(observed: Observed, known: Overlap) -> Observed:
         )
     rest = replace(observed, weights=observed.weights - known.cases)
     if known.cases.any() and not rest.counts.any():
-        raise Error("The network has already learned from all of these records, as part of another set.")
+        raise Error(
+            "The network has already learned from all of these records, as part of another set. To learn from a "
+            "corrected file, first revert the change that learned from the earlier one."
+        )
     return rest
 
 
@@ -124,15 +128,29 @@ def learn(
     experience: float = EXPERIENCE,
     names: Collection[str] = (),
     progress: Report = silent,
-    known: Overlap | None = None,
+    compared: Mapping[str, Overlap] | None = None,
 ) -> Learned:
-    """`digest` identifies the records, `experience` is for rows that have none, and `names` is as in `learnable`.
+    """Learns from the records that the source has not learned from yet, and has it remember them.
 
-    The `known` cases are left out. By default they are those that the source recognises by its checksums.
+    `digest` identifies the records, `experience` is for rows that have none, and `names` is as in `learnable`.
+    `compared` is as in `Checksums.remembered`.
     """
     refuse_repeat(source, digest)
-    learned_from = (*source.learned_from, digest, *checksums(observed, source, digest))
-    whole, observed = observed, unlearned(observed, known or remembered(observed, source))
+    checksums = Checksums(observed, source)
+    rest = unlearned(observed, checksums.remembered(compared))
+    learned = learn_all(source, rest, [digest, *checksums.to_keep(digest)], experience, names, progress)
+    return learned._replace(summary=replace(learned.summary, repeated=int(observed.counts.sum() - rest.counts.sum())))
+
+
+def learn_all(
+    source: Network,
+    observed: Observed,
+    marks: Sequence[str],
+    experience: float,
+    names: Collection[str],
+    progress: Report,
+) -> Learned:
+    """Learns from records that are known to be new. The `marks` are added to what the source has `learned_from`."""
     if not (used := np.flatnonzero(observed.counts)).size:
         raise Error("No record says anything about the network’s nodes, so there is nothing to learn from.")
     source = fold(source) if source.observed else source
@@ -160,10 +178,9 @@ def learn(
         undivided=[
             source[name].label for name in observed.observations.choices if _is_undivided(source[name], observed)
         ],
-        repeated=int(whole.counts.sum()) - len(used),
     )
     changed = [node for node in nodes if node is not source[node.name]]
-    network = replace(source.with_nodes(changed), learned_from=learned_from) if changed else source
+    network = replace(source.with_nodes(changed), learned_from=(*source.learned_from, *marks)) if changed else source
     return Learned(network, summary, impossible)
 
 

@@ -4,7 +4,8 @@ from contextlib import suppress
 
 import numpy as np
 
-from analysis.core.records.overlap import Overlap, joined, overlap, remembered
+from analysis.core.records.checksums import Checksums
+from analysis.core.records.overlap import Overlap, overlap
 from analysis.core.records.records import Observed
 from analysis.core.records.table import packed, unpacked
 from analysis.records.models import KeptOverlap, RecordSet
@@ -16,13 +17,18 @@ from networks.services.load_version import load
 
 def learned_part(found: RecordSet, observed: Observed, network: Network) -> Overlap:
     """The cases that `network` has learned from other sets. `observed` is `found` in the terms of that network."""
+    return Checksums(observed, network).remembered(overlaps_with_learned(found, network))
+
+
+def overlaps_with_learned(found: RecordSet, network: Network) -> dict[str, Overlap]:
+    """By digest, what `found` repeats of each other learned set that is still stored, or that has left marks on it."""
     digests = set(network.learned_from) - {found.digest}
     others = RecordSet.objects.filter(network=found.network_id, digest__in=digests).defer("data")
     overlaps = {other.digest: _between(found, other) for other in others}
     for kept in found.kept_overlaps.filter(digest__in=digests):
         is_certain, (cases,) = unpacked(bytes(kept.data))
         overlaps[kept.digest] = Overlap(cases, is_certain)
-    return joined([remembered(observed, network, compared=overlaps), *overlaps.values()], observed)
+    return overlaps
 
 
 def overlaps_to_keep(deleted: RecordSet) -> list[KeptOverlap]:

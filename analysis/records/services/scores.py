@@ -67,7 +67,6 @@ def arguments_for(found: RecordSet, version: Version, targets: Sequence[str]) ->
     value = load(version)
     names = list(targets) or [node.name for node in targets_for(found.network, found.nodes, found.targets, value)]
     described = {"records": str(found.pk), "on": str(version.pk), "cells": found.cells}
-    described["is_learned"] = found.digest in value.learned_from
     return described | {"targets": checked_targets(value, names)}
 
 
@@ -80,12 +79,14 @@ def observed_for(records: str, on: str, **_: Any) -> Observed:
     return observed_on(found, stored)
 
 
-def totals_for(found: Scored, records: str, is_learned: bool, **_: Any) -> Scores:
+def totals_for(found: Scored, records: str, **_: Any) -> Scores:
     """The totals of the set that a job's arguments name, with the share of it that the network has learned from."""
-    if is_learned or not found.network.learned_from:
-        return totals(found, float(is_learned))
+    if not found.network.learned_from:
+        return totals(found)
     if not (stored := RecordSet.objects.defer("data").filter(pk=records).first()):
         raise Error(DELETED)
+    if stored.digest in found.network.learned_from:
+        return totals(found, 1.0)
     return totals(found, learned_part(stored, found.observed, found.network).share_of(found.observed))
 
 

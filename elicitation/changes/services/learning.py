@@ -10,7 +10,7 @@ from analysis.core.learning.learn import LearningSummary, learn, refuse_repeat
 from analysis.core.validation.scoring import Report, silent
 from analysis.records.models import RecordSet
 from analysis.records.services.observations import observed_on
-from analysis.records.services.overlaps import learned_part
+from analysis.records.services.overlaps import overlaps_with_learned
 from analysis.records.services.record_sets import sets_of
 from elicitation.changes.services.cached_plan import plan_on
 from elicitation.core.operations.learning import Learn
@@ -42,8 +42,8 @@ class StoredLearner:
         if not (found := _set_of(self.base, operation.records)):
             raise Error(_deleted(operation.name or operation.records))
         observed = observed_on(found, self.base, source)
-        known = learned_part(found, observed, source)
-        result = learn(source, observed, found.digest, operation.experience, operation.nodes, self.progress, known)
+        compared = overlaps_with_learned(found, source)
+        result = learn(source, observed, found.digest, operation.experience, operation.nodes, self.progress, compared)
         self.learned.append(LearnedSet(**vars(result.summary), id=str(found.pk), name=found.name, digest=found.digest))
         return result.network
 

@@ -1,5 +1,7 @@
 """Records that two sets have in common are found, and records that are alike by chance are not taken for them."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -17,6 +19,14 @@ SMALL = garden()
 def coins(count):
     """A network in which all of 2**count records are equally likely."""
     return Network.of("coins", [node(f"coin{i}", "heads tails", [0.5, 0.5]) for i in range(count)])
+
+
+def corrected(record, name="coin3"):
+    return record | {name: "heads" if record[name] == "tails" else "tails"}
+
+
+def without(records, *names):
+    return [{name: value for name, value in each.items() if name not in names} for each in records]
 
 
 def between(network, new, old):
@@ -43,7 +53,7 @@ def test_stretches_are_found_among_records_that_are_much_alike():
 
 def test_distinctive_records_are_found_in_any_order_and_with_more_columns():
     records = simulated(network := coins(40), 150)
-    old = [{name: value for name, value in each.items() if name != "coin0"} for each in records[:100]]
+    old = without(records[:100], "coin0")
     new = shuffled(records[30:])
     assert between(network, new, old).cases.tolist() == [each in records[:100] for each in new]
 
@@ -78,3 +88,79 @@ def test_python_refuses_a_file_that_repeats_only_parts_of_a_learned_one(network)
     assert not bk.validate(first, other, target).is_learned
     root = network.order[0]
     assert bk.learn(first, other)[root].experience.sum() == pytest.approx(first[root].experience.sum() + 500)
+
+
+@pytest.mark.parametrize("places", [[0], [99], [40], [40, 43], [2, 50, 97]])
+@pytest.mark.parametrize("network", [coins(5), coins(40)], ids=["much alike", "distinctive"])
+def test_a_record_that_was_corrected_in_place_is_not_new(network, places):
+    old, new = simulated(network, 100), simulated(network, 60, seed=1)
+    edited = [corrected(each) if at in places else each for at, each in enumerate(old)]
+    assert between(network, new[:30] + edited + new[30:], old).cases.tolist() == [0] * 30 + [1] * 100 + [0] * 30
+
+
+def test_records_that_follow_the_end_of_a_shortened_file_are_new():
+    old, new = simulated(network := coins(5), 300), simulated(network, 100, seed=1)
+    assert between(network, old[:200] + new, old).cases[202:].sum() == 0
+
+
+def test_a_distinctive_record_that_was_corrected_is_found_in_any_order():
+    records = simulated(network := coins(40), 150)
+    new = shuffled([*map(corrected, records[:5]), *records[10:]])
+    assert between(network, new, records[:100]).cases.tolist() == [each not in records[100:] for each in new]
+
+
+def test_a_shuffled_file_over_few_columns_is_known_by_shares_that_are_too_alike():
+    records = simulated(network := coins(5), 2200)
+    found = between(network, shuffled(records), records[:2000])
+    assert (found.cases.sum(), found.is_certain) == (2000, True)
+
+
+def test_python_refuses_a_file_that_was_edited_and_sorted_anew():
+    records = simulated(network := coins(12), 520)
+    first = bk.learn(network, records[:500])
+    for edited in (records, records[5:500], [corrected(records[0]), *records[1:500]]):
+        with pytest.raises(bk.Error, match="only the new records"):
+            bk.learn(first, sorted(edited, key=str))
+
+
+@pytest.mark.parametrize(("before", "after"), [(["coin0"], []), ([], ["coin0", "coin1"]), (["coin0"], ["coin1"])])
+def test_python_knows_a_grown_file_with_other_columns(before, after):
+    records = simulated(network := coins(6), 700)
+    records[0], records[300] = without(records[:1], "coin2")[0], {"coin0": "heads", "coin1": "tails"}
+    first = bk.learn(network, without(records[:600], *before))
+    with pytest.warns(UserWarning, match="already learned from"):
+        grown = bk.learn(first, without(records, *after))
+    assert grown["coin5"].experience.sum() == first["coin5"].experience.sum() + 100
+    with pytest.raises(bk.Error, match="only the new records"):
+        bk.learn(first, without(records[1:], *after))
+
+
+@pytest.mark.parametrize("arrange", [list, lambda records: sorted(records, key=str)], ids=["as drawn", "sorted"])
+@pytest.mark.parametrize("count", [1, 3, 6, 12])
+def test_python_learns_all_of_a_new_sample_whatever_its_columns(count, arrange):
+    network = coins(count + 1)
+    old, new = (arrange(simulated(network, 600, seed=seed)) for seed in (0, 1))
+    # Both studies took their two groups in turn.
+    old, new = ([r | {"coin0": ["heads", "tails"][i % 2]} for i, r in enumerate(each)] for each in (old, new))
+    first = bk.learn(network, old)
+    for sample in (new, without(new, "coin1")[:599]):
+        assert bk.learn(first, sample)["coin0"].experience.sum() == 610 + len(sample)
+
+
+def test_a_follow_up_of_the_same_people_is_new():
+    network = coins(10)
+    old, new = (simulated(network, 600, seed=seed) for seed in (0, 1))
+    again = [before | {"coin9": after["coin9"]} for before, after in zip(old, new, strict=True)]
+    assert bk.learn(bk.learn(network, old), again)["coin9"].experience.sum() == 1210
+
+
+def test_no_hash_is_kept_of_a_column_that_could_be_guessed():
+    records = [each | {"coin0": "tails" if at % 97 else "heads"} for at, each in enumerate(simulated(coins(2), 600))]
+    kept = bk.learn(network := coins(2), records).learned_from
+    assert {each.split(" ", 3)[3] for each in kept if " whole " in each} == {network["coin1"].key}
+
+
+def test_the_checksums_of_earlier_releases_still_hold():
+    first = replace(network := coins(40), learned_from=("10:dfe7e3216accc5ac",))
+    with pytest.warns(UserWarning, match="already learned from 10 "):
+        bk.learn(first, simulated(network, 10) + simulated(network, 5, seed=1))
