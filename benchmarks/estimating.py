@@ -17,7 +17,17 @@ import numpy as np
 
 import bayeskeep as bk
 from benchmarks.harness import NETWORKS, Table, published
-from benchmarks.questions import EXACT, SEEDS, TEN, Answers, Expert, answers_for_bound, experts, restoring, with_shortcuts
+from benchmarks.questions import (
+    EXACT,
+    SEEDS,
+    TEN,
+    Answers,
+    Expert,
+    answers_for_bound,
+    experts,
+    restoring,
+    with_shortcuts,
+)
 from elicitation.core.plan import Plan, plan
 from elicitation.core.questions.estimating.grid import distance
 from elicitation.core.questions.estimating.panel import pool_completed

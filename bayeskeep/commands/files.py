@@ -101,7 +101,13 @@ def _write(network: Network, path: Path, unfolded: bool) -> None:
 
 
 def _constraints(
-    path: Path, network: Network, encoding: str | None, given: tuple[str, ...], joint: bool, unit: str | None, **counts: Any
+    path: Path,
+    network: Network,
+    encoding: str | None,
+    given: tuple[str, ...],
+    joint: bool,
+    unit: str | None,
+    **counts: Any,
 ) -> list[Any]:
     try:
         if path.suffix.lower() == ".json":

@@ -20,5 +20,7 @@ class FoldsChoice(TargetChoice):
 class CrossValidating(SetView):
     def get(self, query: FoldsChoice, wait: bool) -> CrossValidated | Accepted:
         """The records' totals without learning, and when each fold is predicted after learning from the others."""
-        found = cross_validation_of(self.found, self.version_in(query), query.targets, query.folds, wait)
+        found = cross_validation_of(
+            self.found, self.version_in(query), query.targets, query.folds, wait, self.is_engineer
+        )
         return accepted(found) if isinstance(found, Job) else found

@@ -80,7 +80,8 @@ def start_learning(request: HttpRequest, network_id: UUID, id: UUID) -> HttpResp
 def cross_validation(request: HttpRequest, network_id: UUID, id: UUID) -> HttpResponse:
     visit = visit_to(request, network_id, shows_proposals=True)
     found, target = set_in(visit.network, id), request.GET.get("target", "")
-    result = cross_validation_of(found, visit.version, [target] if target in visit.value.source else [])
+    targets = [target] if target in visit.value.source else []
+    result = cross_validation_of(found, visit.version, targets, for_engineer=visit.is_engineer)
     context = {"visit": visit, "network": visit.network, "version": visit.version, "set": found}
     return render(
         request, "learning/cross_validation.html", context | {"job" if isinstance(result, Job) else "found": result}

@@ -13,6 +13,7 @@ from analysis.core.learning.learn import learn_all, unlearned
 from analysis.core.records.records import Observed
 from analysis.core.validation.scoring import Report, silent
 from analysis.records.models import RecordSet
+from analysis.records.services.access import disclosed, for_its_readers
 from analysis.records.services.observations import DELETED, observed_on
 from analysis.records.services.overlaps import learned_part
 from analysis.records.services.scores import arguments_for
@@ -38,14 +39,20 @@ class CrossValidated(CrossValidation):
 
 
 def cross_validation_of(
-    found: RecordSet, version: Version, targets: Sequence[str] = (), folds: int = FOLDS, wait: bool = False
+    found: RecordSet,
+    version: Version,
+    targets: Sequence[str] = (),
+    folds: int = FOLDS,
+    wait: bool = False,
+    for_engineer: bool = False,
 ) -> CrossValidated | Job:
-    """Totals alone, which any member may see."""
-    return CROSS_VALIDATION.run(version, wait=wait, folds=folds, **arguments_for(found, version, targets))
+    """Totals alone, which a viewer may see unless they are of only a few records."""
+    arguments = arguments_for(found, version, targets)
+    return CROSS_VALIDATION.run(version, wait=wait, folds=folds, for_engineer=for_engineer, **arguments)
 
 
 def _cross_validate(
-    network: Network, progress: Progress, records: str, on: str, targets: list[str], folds: int, **_: Any
+    network: Network, progress: Progress, records: str, on: str, targets: list[str], folds: int, **arguments: Any
 ) -> CrossValidated:
     if not (found := RecordSet.objects.defer("data").filter(pk=records).first()):
         raise Error(DELETED)
@@ -75,6 +82,8 @@ def _cross_validate(
     untrained = train(None)
     observed = unlearned(observed, learned_part(found, observed, untrained))
     scores = cross_validate(untrained, train, observed, names, folds, progress)
+    for side in (scores.before, scores.after):
+        disclosed(side, **arguments)
     return CrossValidated(**vars(scores), change=change.number if change else None)
 
 
@@ -92,5 +101,5 @@ def _request_that_learned(version: Version, digest: str) -> tuple[ChangeRequest,
 
 
 CROSS_VALIDATION = Analysis(
-    "cross_validate", "Cross-validating", CrossValidated, _cross_validate, lambda *_, **__: False
+    "cross_validate", "Cross-validating", CrossValidated, _cross_validate, lambda *_, **__: False, for_its_readers
 )

@@ -10,11 +10,13 @@ from networks.core.node import Array
 
 ROC_POINTS = 100
 BINS = 10
+FEWEST_RECORDS = 10
+"""The fewest that a mean is taken over for all to see. The probability that one record got tells what it says."""
 
 
 @dataclass(frozen=True)
 class CalibrationBin:
-    """The cases in which an outcome's probability fell in one tenth of its range."""
+    """The cases in which an outcome's probability fell in one tenth of its range, or in several with few records."""
 
     cases: float
     predicted: float
@@ -41,10 +43,21 @@ def curves(
 ) -> OutcomeCurves:
     probabilities, with_it = evened(probabilities), weights * occurred
     auc, roc = _roc(probabilities, with_it, weights - with_it) if occurred.any() and not occurred.all() else (None, [])
-    bins = np.minimum((probabilities * BINS + 1e-9).astype(int), BINS - 1)
+    bins = _bins(probabilities)
     sums = zip(*(np.bincount(bins, each).tolist() for each in (weights, weights * probabilities, with_it)), strict=True)
     calibration = [CalibrationBin(cases, expected / cases, seen / cases) for cases, expected, seen in sums if cases]
     return OutcomeCurves(outcome, label, float(with_it.sum()), auc, roc, calibration)
+
+
+def _bins(probabilities: Array) -> NDArray[np.intp]:
+    """Each record's bin. A tenth with too few records joins those above it, or at the top those below."""
+    tenths = np.minimum((probabilities * BINS + 1e-9).astype(int), BINS - 1)
+    bins, current, held = np.zeros(BINS, np.intp), 0, 0
+    for tenth, count in enumerate(np.bincount(tenths).tolist()):
+        bins[tenth], held = current, held + count
+        if held >= FEWEST_RECORDS:
+            current, held = current + 1, 0
+    return np.minimum(bins, max(current - 1, 0))[tenths]
 
 
 def _roc(probabilities: Array, positives: Array, negatives: Array) -> tuple[float, list[tuple[float, float]]]:

@@ -1,4 +1,4 @@
-"""Sums up how well a network predicts records. Nothing here tells of a single record, so any member may see it."""
+"""Sums up how well a network predicts records. `disclosure` says which of these totals viewers may see."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

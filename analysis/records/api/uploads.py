@@ -19,6 +19,7 @@ from jobs.api.jobs import Accepted, accepted
 from jobs.models import Job
 from networks.api.base import NetworkView
 from networks.models import Role
+from networks.services.access import has_role
 
 MISFITS_LISTED = 1_000
 
@@ -53,6 +54,10 @@ def _preview(upload: RecordUpload, matching: Matching) -> UploadPreview:
 
 class RecordsView(NetworkView):
     tag = "records"
+
+    @property
+    def is_engineer(self) -> bool:
+        return has_role(self.user, self.network.pk, Role.ENGINEER)
 
 
 class Uploads(RecordsView):

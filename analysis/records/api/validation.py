@@ -30,8 +30,11 @@ class ScoresChoice(TargetChoice):
 
 class Totals(SetView):
     def get(self, query: TargetChoice, wait: bool) -> Scores | Accepted:
-        """How well a version predicts the records, in totals. An infinite log loss is null."""
-        found = scores.scores_on(self.found, self.version_in(query), query.targets, wait)
+        """How well a version predicts the records, in totals. An infinite log loss is null.
+
+        A viewer is refused totals of fewer than ten records.
+        """
+        found = scores.scores_on(self.found, self.version_in(query), query.targets, wait, self.is_engineer)
         return accepted(found) if isinstance(found, Job) else found
 
 
@@ -57,4 +60,4 @@ class ScoresFile(SetView):
 class Comparison(RecordsView):
     def get(self, query: VersionOrProposal, wait: bool) -> Page[SetComparison]:
         """Each set's totals on a version or a proposal, beside those on the version before it."""
-        return self.page(compare_scores(self.version_in(query), wait=wait))
+        return self.page(compare_scores(self.version_in(query), wait=wait, for_engineer=self.is_engineer))

@@ -73,5 +73,6 @@ def scores_file(request: HttpRequest, network_id: UUID, id: UUID) -> HttpRespons
 def comparison(request: HttpRequest, network_id: UUID) -> HttpResponse:
     """What a review polls while scores are pending. At the end it also replaces the review's point of attention."""
     visit = visit_to(request, network_id, shows_proposals=True)
-    context = {"network": visit.network, "proposal": visit.version, "compared": compare_scores(visit.version)}
+    compared = compare_scores(visit.version, for_engineer=visit.is_engineer)
+    context = {"network": visit.network, "proposal": visit.version, "compared": compared}
     return render(request, "records/polled.html", context)

@@ -45,28 +45,30 @@ class SetComparison:
         return [(before, after) for before, after in pairs if before.cases and after.cases]
 
 
-def compare_scores(version: Version, seconds: float = inf, wait: bool = False) -> list[SetComparison]:
+def compare_scores(
+    version: Version, seconds: float = inf, wait: bool = False, for_engineer: bool = False
+) -> list[SetComparison]:
     """Unless the caller will `wait`, long work goes to jobs, and no set is begun after `seconds`."""
     deadline = monotonic() + seconds
     if version.parent_id is None:
         raise Error("The first version has no earlier one to be compared with.")
     return [
-        _compared(found, version, wait)
+        _compared(found, version, wait, for_engineer)
         if monotonic() < deadline
         else SetComparison(found.pk, found.name, found.count, True)
         for found in sets_of(version.network)
     ]
 
 
-def _compared(found: RecordSet, version: Version, wait: bool) -> SetComparison:
+def _compared(found: RecordSet, version: Version, wait: bool, for_engineer: bool) -> SetComparison:
     assert version.parent
     named, then, now = (found.pk, found.name, found.count), load(version.parent), load(version)
     shared = [node.key for node in possible_targets([n.key for n in possible_targets(found.nodes, now)], then)]
     targets = targets_for(found.network, shared, found.targets, then)
     pairs = [(node.name, now.source.by_key[node.key].name) for node in targets]
     try:
-        before = scores_on(found, version.parent, [old for old, _ in pairs], wait)
-        after = scores_on(found, version, [new for _, new in pairs], wait)
+        before = scores_on(found, version.parent, [old for old, _ in pairs], wait, for_engineer)
+        after = scores_on(found, version, [new for _, new in pairs], wait, for_engineer)
     except Error as error:
         return SetComparison(*named, refusal=str(error))
     if isinstance(before, Job) or isinstance(after, Job):

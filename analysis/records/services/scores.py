@@ -1,7 +1,8 @@
 """Validates a version against a stored set of records: at once if that is quick, and otherwise in a job.
 
-There are two analyses. One gives totals alone, so any member may see its job, and it may be cached. The other also
-names single records, so only engineers see its job, and its result is never in a process's cache.
+There are two analyses. One gives totals alone, and may be cached. Unless it is run for an engineer, it refuses totals of
+only a few records, and any member may see its job. The other also names single records, so only engineers see its job,
+and its result is never in a process's cache.
 """
 
 from collections.abc import Sequence
@@ -13,7 +14,7 @@ from analysis.core.records.records import Observed
 from analysis.core.validation.surprises import ImpossibleRecord, Surprise, impossible_records, surprises
 from analysis.core.validation.totals import Scored, Scores, scored, totals
 from analysis.records.models import RecordSet
-from analysis.records.services.access import for_engineers
+from analysis.records.services.access import disclosed, for_engineers, for_its_readers
 from analysis.records.services.observations import DELETED, observed_on
 from analysis.records.services.overlaps import learned_part
 from analysis.records.services.record_sets import targets_for
@@ -44,9 +45,11 @@ class ScoresWithRecords:
     """The first hundred. The download of the scores marks them all."""
 
 
-def scores_on(found: RecordSet, version: Version, targets: Sequence[str] = (), wait: bool = False) -> Scores | Job:
-    """The totals, which any member and any report may show. The targets are by default the set's own."""
-    return TOTALS.run(version, wait=wait, **arguments_for(found, version, targets))
+def scores_on(
+    found: RecordSet, version: Version, targets: Sequence[str] = (), wait: bool = False, for_engineer: bool = False
+) -> Scores | Job:
+    """The totals. The targets are by default the set's own."""
+    return TOTALS.run(version, wait=wait, for_engineer=for_engineer, **arguments_for(found, version, targets))
 
 
 def records_on(
@@ -95,7 +98,8 @@ def is_quick(network: Network, cells: int, targets: Sequence[str], **_: Any) -> 
 
 
 def _totals(network: Network, progress: Progress, **arguments: Any) -> Scores:
-    return totals_for(scored(network, observed_for(**arguments), arguments["targets"], progress), **arguments)
+    found = scored(network, observed_for(**arguments), arguments["targets"], progress)
+    return disclosed(totals_for(found, **arguments), **arguments)
 
 
 def _with_records(network: Network, progress: Any, **arguments: Any) -> ScoresWithRecords:
@@ -104,7 +108,7 @@ def _with_records(network: Network, progress: Any, **arguments: Any) -> ScoresWi
     return ScoresWithRecords(totals_for(found, **arguments), by_target, impossible_records(found, IMPOSSIBLE_LISTED))
 
 
-TOTALS = Analysis("score_records", "Scoring the records", Scores, _totals, is_quick)
+TOTALS = Analysis("score_records", "Scoring the records", Scores, _totals, is_quick, for_its_readers)
 WITH_RECORDS = Analysis(
     "find_surprises", "Scoring the records", ScoresWithRecords, _with_records, lambda *_, **__: False, for_engineers
 )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from xml.etree.ElementTree import Element
 
+from analysis.core.validation.disclosure import why_withheld
 from analysis.core.validation.totals import Scores, TargetScores
 from analysis.core.validation.worsening import score_text
 from analysis.records.pages.charts import SIDE, confusion, series
@@ -67,6 +68,9 @@ def validation(subject: Subject) -> Section:
 
 
 def _of_set(scores: Scores) -> Iterator[Element]:
+    if reason := why_withheld(scores):
+        yield note(reason)
+        return
     yield paragraph(
         f"The set has {counted(scores.records, 'record')}.",
         f"Whole records have a mean log loss of {score_text(scores.log_loss)}." * (scores.log_loss is not None),

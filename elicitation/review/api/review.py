@@ -121,7 +121,7 @@ class ReviewView(ChangeView):
 class OneReview(ReviewView):
     def get(self) -> Review:
         """The consequences of the proposed network, and what blocks its merge."""
-        return Review.of(RequestStatus(self.change))
+        return Review.of(RequestStatus(self.change, self.user))
 
 
 class Proposing(ReviewView):

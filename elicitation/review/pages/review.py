@@ -107,7 +107,7 @@ def _decide(request: HttpRequest, change: ChangeRequest, act: str, digest: str, 
 
 
 def _page(user: User, change: ChangeRequest) -> dict[str, Any]:
-    status, answered_in = RequestStatus(change), change_if_assigned(change)
+    status, answered_in = RequestStatus(change, user), change_if_assigned(change)
     overview, is_pending = current_overview(change) if status.review and answered_in else (None, None)
     may_act = change.is_open and user.pk in status.engineers
     may_merge = may_act and status.stage == Stage.READY

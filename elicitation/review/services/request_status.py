@@ -75,8 +75,9 @@ class Reviewer(NamedTuple):
 class RequestStatus:
     """The status of one request at one moment. Each part is fetched when it is first needed."""
 
-    def __init__(self, change: ChangeRequest) -> None:
-        self.change = change
+    def __init__(self, change: ChangeRequest, reader: User | None = None) -> None:
+        """Without a `reader`, the scores of records are those that any member may see."""
+        self.change, self.reader = change, reader
 
     @cached_property
     def attempt(self) -> Review | None:
@@ -147,7 +148,10 @@ class RequestStatus:
     @cached_property
     def records(self) -> list[SetComparison]:
         """The scores of the network's records before and after. Those that take long are pending, and never block."""
-        return compare_scores(self.change.proposal, PAGE_SECONDS) if self.review and self.change.proposal else []
+        if not (self.review and self.change.proposal):
+            return []
+        for_engineer = self.reader is not None and self.reader.pk in self.engineers
+        return compare_scores(self.change.proposal, PAGE_SECONDS, for_engineer=for_engineer)
 
     @cached_property
     def case_revisions(self) -> set[tuple[int, int]]:

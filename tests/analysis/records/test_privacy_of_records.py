@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+import numpy as np
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
@@ -10,6 +11,7 @@ import bayeskeep as bk
 from accounts.models import AuditEntry
 from analysis.core.records import files
 from analysis.core.records.records import Observed, Records
+from analysis.core.validation.curves import curves
 from analysis.core.validation.totals import Scores
 from analysis.records.models import RecordSet, RecordUpload
 from analysis.records.services import downloads, scores
@@ -21,7 +23,9 @@ from jobs.models import Job
 from jobs.services import cancel
 from networks.models import JobFile
 from networks.services.network_details import delete_network
+from tests.support.operations import op
 from tests.support.records import as_csv, attached, uploaded
+from tests.support.review import in_review
 
 SECRET = "Patient Zero"
 ROWS = [["who", "illness", "fever"], [SECRET, "allergy", "high"], ["Patient One", "flu", "high"]]
@@ -39,7 +43,7 @@ def test_a_viewer_gets_totals_alone(api, client, engineer, viewer, network, run_
     monkeypatch.setattr(
         CACHE, "put", lambda key, value, *rest, **more: (cached.append(value), put(key, value, *rest, **more))
     )
-    found, pages = attached(engineer, network, ROWS), {}
+    found, pages = attached(engineer, network, ROWS + ROWS[2:] * 10), {}
     for user in (engineer, viewer, engineer, viewer):
         client.force_login(user)
         pages[user] = client.get(found.get_absolute_url()).content.decode()
@@ -53,6 +57,41 @@ def test_a_viewer_gets_totals_alone(api, client, engineer, viewer, network, run_
     assert not any('"row"' in reply.content.decode() for reply in seen.values())
     assert any(isinstance(value, Scores) for value in cached) == bool(quick_cells)
     assert not any(isinstance(value, scores.ScoresWithRecords | Records | Observed) for value in cached)
+
+
+@pytest.mark.parametrize("quick_cells", [scores.QUICK_CELLS, 0])
+@pytest.mark.parametrize("others", [0, 30], ids=["a small set", "a target that few state"])
+def test_totals_of_a_few_records_reach_engineers_alone(
+    api, client, engineer, viewer, network, run_jobs, monkeypatch, quick_cells, others
+):
+    monkeypatch.setattr(scores, "QUICK_CELLS", quick_cells)
+    found = attached(engineer, network, [["illness", "fever"], *[["flu", "high"]] * 6, *[["", "none"]] * others])
+    change = in_review(engineer, network, op("set_rows", node="season", rows=[{"given": {}, "numbers": [0.2, 0.8]}]))
+    root, query = f"/networks/{network.pk}/", f"?version={change.proposal_id}"
+    ends = [f"records/{found.pk}/{end}" for end in ("validation/", "cross-validation/")]
+    calls = ["/api/v1" + root + end for end in (*ends, "records/comparison/" + query, "changes/1/review/")]
+    pages = [
+        found.get_absolute_url(),
+        *(root + end for end in (ends[1], "records/comparison/" + query, "changes/1/review/")),
+    ]
+    for user in (engineer, viewer):
+        client.force_login(user)
+        for _ in range(2):
+            replies = [*(api(user).get(call) for call in calls), *map(client.get, pages)]
+            run_jobs()
+        for reply in replies:
+            assert ("Fewer than 10" in reply.text) == (user is viewer), reply.request
+            assert ("brier" in reply.text.lower()) == (user is engineer), reply.request
+    assert not any("brier" in api(viewer).get(f"/api/v1/jobs/{job.pk}/").text for job in Job.objects.all())
+    report = b"".join(api(engineer).get(f"/api/v1{root}report/")).decode()
+    assert "Fewer than 10" in report
+    assert "Calibration" not in report
+
+
+def test_no_point_of_a_calibration_is_of_a_few_records():
+    probabilities = np.repeat([0.05, 0.15, 0.35, 0.55, 0.95], [1, 12, 4, 6, 2])
+    found = curves("yes", "Yes", probabilities, probabilities > 0.5, np.ones(25))
+    assert [each.cases for each in found.calibration] == [13, 12]
 
 
 def test_unmatched_columns_and_cells_are_kept_nowhere(api, engineer, network, caplog):

@@ -117,7 +117,7 @@ def test_a_split_narrows_a_number(owner):
 def test_a_removed_outcome_makes_its_records_impossible_until_it_is_back(owner, network):
     found = attached(owner, network, GRADES)
     change = in_review(owner, network, {"op": "remove_outcome", "node": "grade", "outcome": "mid"})
-    assert compare_scores(change.proposal)[0].worse[0] == "1 more record is impossible"
+    assert compare_scores(change.proposal, for_engineer=True)[0].worse[0] == "1 more record is impossible"
     merged(change)
     back = version_after(owner, network, {"op": "add_outcomes", "node": "grade", "outcomes": ["mid"]})
     assert meanings(found, back) == ["low", "mid", "high"]
