@@ -8,12 +8,13 @@ from tqdm import tqdm
 
 import bayeskeep as bk
 from bayeskeep.commands.options import FILE, encoding_option
+from bayeskeep.library.files import write_and_list_omissions
 from groundwork.errors import Error
 from groundwork.wording import counted, quoted
 from integration.core.methods import METHODS
 from integration.core.reporting.studies import weighings
 from networks.core.constraint import unstated_design
-from networks.core.formats import format_named, left_out_in_words
+from networks.core.formats import format_named
 from networks.core.formats.bayeskeep_json.network import parse_json
 from networks.core.formats.text import text_of
 from networks.core.network import DEFAULT_METHOD, Network
@@ -93,11 +94,8 @@ def _read(path: Path, encoding: str | None) -> Network:
 
 
 def _write(network: Network, path: Path, unfolded: bool) -> None:
-    bk.write(network, path, unfolded)
-    if lacking := left_out_in_words(network, path.name):
-        click.echo(lacking)
-    if network.cases and format_named(path.name).name != "json":
-        click.echo(f"Only JSON holds saved cases, so {path} is without {counted(len(network.cases), 'case')}.")
+    for sentence in write_and_list_omissions(network, path, unfolded):
+        click.echo(sentence)
 
 
 def _constraints(

@@ -61,7 +61,7 @@ def edits_in(path: AnyPath, network: AnyNetwork, encoding: str | None = None) ->
     """Find what somebody has edited in an exported file, as operations on the network that it was exported from.
 
     What other tools do by themselves when they save, such as rounding numbers or reordering parents, is no edit.
-    `encoding` is as in `read`.
+    An edit to a row that was fitted to a study moves the source's row in the same ratios. `encoding` is as in `read`.
 
     Examples
     --------
@@ -85,7 +85,8 @@ def rebase(
 ) -> Rebased:
     """Rewrite operations that were written for the network `old`, so that they do the same to the network `new`.
 
-    Give the request's `confirmations` and `answers` too, so that a table that was answered in full counts as replaced.
+    A table that the operations leave to be assessed in full counts as replaced. Give the request's `confirmations` if
+    they keep some of its numbers, and its `answers` to count only the tables that have some.
 
     A network from `Plan.apply` remembers which outcomes were split or merged, and a file does not. If `new` was read
     from a file, give `merged`: the operations of each change that led to it from `old`, oldest first.
@@ -106,7 +107,7 @@ def rebase(
     ([{'op': 'reassess', 'node': 'temperature'}], [], [])
     """
     old, new = as_network(old), as_network(new)
-    answered = tables_answered_in_full(plan(old, operations, confirmations), answers) if answers else ()
+    answered = tables_answered_in_full(plan(old, operations, confirmations), answers)
     replayed = reduce(lambda network, change: plan(network, change).working_copy.network, merged, old.source)
     lineages = replayed.lineages[len(old.source.lineages) :] if merged else None
     return elicitation.core.versions.rebase.rebase(operations, old, new, lineages, answered)

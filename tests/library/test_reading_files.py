@@ -26,3 +26,13 @@ def test_rounding_is_not(tmp_path):
     (tmp_path / "rain.bif").write_text(BIF.format("yes", "0.333, 0.666"))
     with warnings.catch_warnings(action="error"):
         assert bk.read(tmp_path / "rain.bif")["rain"].rows.sum() == pytest.approx(1)
+
+
+def test_writing_warns_of_what_the_format_leaves_out(tmp_path):
+    red = bk.plan(bk.example(), [{"op": "set_colour", "nodes": ["fever"], "colour": "red"}]).apply({})
+    fitted = bk.integrate(red, [{"name": "Survey", "variables": ["season"], "table": [0.3, 0.7]}]).network
+    with pytest.warns(UserWarning, match=r'BIF cannot hold colours \("fever"\). Only JSON holds constraints'):
+        bk.write(fitted, tmp_path / "red.bif")
+    with warnings.catch_warnings(action="error"):
+        bk.write(fitted, tmp_path / "red.json")
+        bk.write(red, tmp_path / "red.xdsl")

@@ -69,14 +69,17 @@ def rebase(
     return Rebased(rebased, [], overlaps(old, new, target, claims))
 
 
-def tables_answered_in_full(plan: Plan, answered: Iterable[str]) -> set[str]:
-    """The keys of the tables that keep none of their old numbers, and to which one of the `answered` ids belongs."""
-    ids = set(answered)
+def tables_answered_in_full(plan: Plan, answered: Iterable[str] | None) -> set[str]:
+    """The keys of the tables that keep none of their old numbers, and to which one of the `answered` ids belongs.
+
+    With None, every question counts as answered.
+    """
+    ids = None if answered is None else set(answered)
     worksheets = (
         worksheet for worksheet in plan.worksheets.values() if worksheet.in_full and not worksheet.table.is_new
     )
     return {
         worksheet.node.key
         for worksheet in worksheets
-        if any(not ids.isdisjoint(block.ids) for block in worksheet.blocks)
+        if any(ids is None or not ids.isdisjoint(block.ids) for block in worksheet.blocks)
     }

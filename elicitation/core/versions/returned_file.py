@@ -2,6 +2,9 @@
 
 The file is compared with a fresh reading of that version's export, never with the version itself. So whatever the
 format cannot hold, and whatever folding did, is the same on both sides and is no difference.
+
+An export has the fitted tables, and an edit goes into the source. A row that was fitted to a study already holds the
+study, which would count twice if the edited row became the source's. So the source's row moves in the same ratios.
 """
 
 from collections.abc import Callable, Iterator
@@ -56,6 +59,17 @@ def further_operations(reading: Reading, version: Network, earlier: Network, hea
     return _operations(reading, earlier, replace(source, constraints=edited.constraints, method=edited.method))
 
 
+def weighed_again(version: Network, operations: list[Json]) -> list[str]:
+    """A sentence for the request of a returned export, if it edits tables that were fitted."""
+    names = {each["node"] for each in operations if each["op"] == "set_rows"} & version.source.nodes.keys()
+    if not (fitted := sorted(name for name in names if not _same_table(version.source, version, version[name]))):
+        return []
+    return [
+        f"The export had the fitted numbers of {quoted(fitted)}. Each edit moves the source’s row in the same ratios, "
+        "and the constraints are then fitted again, so the result may differ from the file."
+    ]
+
+
 def _operations(reading: Reading, before: Network, after: Network) -> list[Json]:
     """The operations from `before` to `after`. Only our own format states constraints, so only it can retire one."""
     return operations_between(before if reading.format == "json" else before.source, after)
@@ -73,7 +87,7 @@ def _edited(reading: Reading, version: Network, last_seen: Network) -> Network:
     file = placed_like(keyed_like(file, known), known)
     drawn = set(_arcs_into_decisions(export)) - set(_arcs_into_decisions(version))
     edit = _Edit(version.source, _without_memory_arcs(export, drawn), _without_memory_arcs(file, drawn))
-    edit.refuse_edits_of_the_fit(version)
+    edit.refuse_edits_of_the_fit(version, states_source=reading.format == "json")
     edit.refuse_edits_of_expressions()
     if reading.format != "json":
         return edit.result()
@@ -151,14 +165,25 @@ class _Edit:
             or (node.kind is Kind.CHANCE and not _same_table(self.source, self.export, node))
         }
 
-    def refuse_edits_of_the_fit(self, version: Network) -> None:
-        computed = (node for node in self.file if node.key in self.computed)
-        if edited := {version.by_key[n.key].name for n in computed if not _same_table(self.export, self.file, n)}:
-            behind = [c for c in version.constraints if edited & version.ancestors(c.axes)] or version.constraints
+    def refuse_edits_of_the_fit(self, version: Network, states_source: bool) -> None:
+        """Refuse what no row of the source can take, and what an exact constraint would undo.
+
+        A file that `states_source` is edited there, and so may change no fitted table.
+        """
+        edited = (n for n in self.file if n.key in self.computed and not _same_table(self.export, self.file, n))
+        for node in edited:
+            name = version.by_key[node.key].name
+            behind = [c for c in version.constraints if name in version.ancestors(c.axes)] or version.constraints
+            sides = (self.source, self.export, self.file)
+            axes = [axes_of(side, side.by_key[node.key]) if node.key in side.by_key else None for side in sides]
+            if axes[0] == axes[1] == axes[2] and not states_source:
+                is_undone = self._fitted_rows(node) & ~_same_rows(self.export, self.file, node)
+                if not (behind := [c for c in behind if not c.is_study and is_undone.any()]):
+                    continue
             raise Error(
-                f"The file changes the table of {quoted(sorted(edited))}, which was computed to meet "
+                f'The file changes the table of "{name}", which was computed to meet '
                 f"{quoted(constraint.name for constraint in behind)}, so no assessed row can take the edit. "
-                "Undo that edit in the file, and restate the constraint here instead."
+                "Undo that edit in the file, and restate the constraint or edit the source’s table here instead."
             )
 
     def refuse_edits_of_expressions(self) -> None:
@@ -187,7 +212,7 @@ class _Edit:
     def _merged(self, node: Node) -> Node:
         original, exported = self.source.by_key[node.key], self.export.by_key[node.key]
         merged = replace(node, **self._looks(original, exported, node))
-        if node.key in self.computed or _same_table(self.export, self.file, node):
+        if _same_table(self.export, self.file, node):
             parents = tuple(map(self._name, original.parents))
             return replace(
                 merged, parents=parents, table=original.table, origins=original.origins, generator=original.generator
@@ -198,13 +223,25 @@ class _Edit:
         """Rows that were not edited keep every bit, and entries that were not keep their origins."""
         old = TableDiff(self.source, self.file, node)
         same = _same_rows(self.export, self.file, node)[:, None]
-        rows = np.where(same, old.earlier[0], node.rows / self._weight(original))
+        stated = self._before_the_fit(node) if node.key in self.computed else node.rows / self._weight(original)
+        rows = np.where(same, old.earlier[0], stated)
         stamps = np.nan_to_num(old.aligned(original.origins)[0]).astype(np.uint32)
         missing = np.isin(np.arange(len(rows)), node.unassessed_rows)[:, None]
         stays = same | ((rows == old.earlier[0]) & ~fillers(stamps) & ~missing)
         origins = np.where(stays, stamps, np.where(missing, Origin.NOT_ASSESSED, Origin.IMPORTED))
         edited = replace(node, table=rows.reshape(node.table.shape), origins=origins.reshape(node.table.shape))
         return edited.with_experience(self._experience(node, same.ravel()))
+
+    def _before_the_fit(self, node: Node) -> Array:
+        """The source's rows, each moved in the ratios by which the file differs from the export."""
+        source, exported = (TableDiff(side, self.file, node).earlier[0] for side in (self.source, self.export))
+        scaled = node.rows * np.divide(source, exported, out=np.ones_like(source), where=exported > 0)
+        return np.where(self._fitted_rows(node)[:, None], scaled / scaled.sum(axis=1, keepdims=True), node.rows)
+
+    def _fitted_rows(self, node: Node) -> NDArray[np.bool_]:
+        """Which of the file's rows were exported with other numbers than the source's."""
+        exported = TableDiff(self.export, self.file, node).earlier[0].reshape(node.table.shape)
+        return ~_same_rows(self.source, self.file, replace(node, table=exported))
 
     def _experience(self, node: Node, same_rows: NDArray[np.bool_] | bool) -> Array:
         """The file's experience where the tool has changed it. Elsewhere only a row with the same numbers keeps any."""

@@ -11,7 +11,7 @@ from elicitation.changes.services.lineages import lineages_between
 from elicitation.core.plan import plan
 from elicitation.core.versions.match_nodes import keyed_like
 from elicitation.core.versions.rebase import rebase
-from elicitation.core.versions.returned_file import further_operations, operations_in
+from elicitation.core.versions.returned_file import further_operations, operations_in, weighed_again
 from elicitation.drafting.services.rebase_change import open_from
 from elicitation.history.models import ReturnedFile
 from groundwork.errors import Error
@@ -111,7 +111,8 @@ def _edits_in(
     operations = operations_in(reading, load(version))
     further = operations and _further_edits(user, network, version, reading)
     notes = [note.message for note in reading.report if note.topic not in (Topic.CARRIED, Topic.NOT_KEPT)]
-    return _Edits(filename, version, operations, *(further or (version, operations)), notes[:20], reading)
+    notes = notes[:20] + ([] if reading.format == "json" else weighed_again(load(version), operations))
+    return _Edits(filename, version, operations, *(further or (version, operations)), notes, reading)
 
 
 def _further_edits(

@@ -22,8 +22,8 @@ def titled(node, **titles):
     return op("edit_node", node=node, outcome_titles=titles)
 
 
-def overlaps(theirs, mine):
-    found = bk.rebase([mine], garden(), changed(garden(), theirs))
+def overlaps(theirs, mine, confirmations=()):
+    found = bk.rebase([mine], garden(), changed(garden(), theirs), confirmations)
     assert not found.obstacles
     return [sentence.removeprefix("This request and a newer version both change ") for sentence in found.overlaps]
 
@@ -58,13 +58,15 @@ def test_whatever_replaces_an_outcomes_title_overlaps(mine):
     ],
 )
 def test_what_leaves_the_newer_work_alone_does_not(theirs, mine):
-    assert overlaps(theirs, mine) == []
+    assert overlaps(theirs, mine, with_special_cases(plan(garden(), [mine])).confirmations) == []
 
 
 def test_answers_to_a_whole_table_overlap_and_answers_beside_the_kept_rows_do_not():
     mine, new = [op("add_outcomes", node="wet", outcomes=["frozen"])], changed(garden(), REASSESSED)
     in_full = plan(garden(), mine)
     assert bk.rebase(mine, garden(), new, [], random_answers(in_full)).overlaps
+    assert bk.rebase(mine, garden(), new).overlaps
+    assert not bk.rebase(mine, garden(), new, answers={}).overlaps
     kept = with_special_cases(in_full)
     assert not bk.rebase(mine, garden(), new, kept.confirmations, random_answers(kept)).overlaps
 

@@ -5,7 +5,7 @@ import numpy as np
 import pyagrum
 import pytest
 
-from elicitation.core.versions.returned_file import further_operations, operations_in
+from elicitation.core.versions.returned_file import further_operations, operations_in, weighed_again
 from groundwork.errors import Error
 from networks.core.drawing.positions import laid_out
 from networks.core.formats import FORMATS, read_bytes, write_bytes
@@ -122,6 +122,35 @@ def test_an_edit_to_a_folded_table_is_refused_naming_the_constraint():
 
     with pytest.raises(Error, match='computed to meet "R"'):
         come_back(version(constrained=True), "bif", edit)
+
+
+def studied(**size):
+    """Only the row of "slippery" for a wet path is fitted."""
+    trial = {"name": "R", "variables": ["slippery"], "given": ["wet"], "table": [1, 0, None, None], **size}
+    return changed(garden(), op("integrate", constraints=[trial]))
+
+
+@pytest.mark.parametrize("format", ["xdsl", "net", "bif"])
+def test_an_edit_to_a_row_that_was_fitted_to_a_study_moves_the_source_in_the_same_ratios(format):
+    network = studied(n=[12, None])
+    edits = doing(set_row("slippery", [0.6, 0.4], wet="yes"), set_row("season", [0.1, 0.9]))
+    operations = come_back(network, format, edits)
+    after = changed(network, *operations)
+    (source, _), (fitted, _) = network.source["slippery"].rows, network["slippery"].rows
+    odds = source[0] / source[1] * (0.6 / 0.4) / (fitted[0] / fitted[1])
+    assert after.source["slippery"].rows[0, 0] == pytest.approx(odds / (1 + odds))
+    assert after["slippery"].rows[0, 0] == pytest.approx((10 * odds / (1 + odds) + 12) / 22)
+    assert 0.6 < after["slippery"].rows[0, 0] < fitted[0]
+    assert after.source["slippery"].rows[1].tolist() == network.source["slippery"].rows[1].tolist()
+    assert after.source["season"].rows.tolist() == [[0.1, 0.9]]
+    assert 'fitted numbers of "slippery".' in weighed_again(network, operations)[0]
+
+
+def test_a_row_that_an_exact_constraint_leaves_free_can_be_edited_and_another_cannot():
+    (edit,) = come_back(studied(), "xdsl", doing(set_row("slippery", [0.3, 0.7], wet="no")))
+    assert edit["rows"] == [{"given": {"wet": "no"}, "numbers": [0.3, 0.7]}]
+    with pytest.raises(Error, match='computed to meet "R"'):
+        come_back(studied(), "xdsl", doing(set_row("slippery", [0.3, 0.7], wet="yes")))
 
 
 def test_our_own_format_brings_back_constraints():
