@@ -17,7 +17,7 @@ from bayeskeep.commands.options import FILE, encoding_option
 from groundwork import environment
 from groundwork.errors import Error
 from networks.core.formats import format_named, read_bytes
-from networks.core.formats.report import version_in_tag
+from networks.core.formats.version_tag import VersionTag
 
 TIMEOUTS = 10, 900
 """Seconds to connect, and to wait while the server writes or compares a large file."""
@@ -120,7 +120,7 @@ class _Remote:
 def _is_as_pulled(content: bytes, format: str, remote: _Remote) -> bool:
     """Whether the server would write the same file for the version that it records."""
     try:
-        version = version_in_tag(read_bytes(content).record)
+        version = VersionTag.read(read_bytes(content).record).version
         return remote.call("GET", "download/", params={"format": format, "version": version}).content == content
     except Error:
         return False

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from analysis.core.records.matching import Corrections, Misfits
 from analysis.core.records.checksums import remembered_share
+from analysis.core.records.matching import Corrections, Misfits
 from analysis.core.records.records import Records
 from analysis.core.records.sources import records_from
 from analysis.core.validation.scoring import predictions

@@ -10,7 +10,6 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, replace
-from itertools import compress
 from typing import Any, Literal
 
 from propcache import cached_property
@@ -104,7 +103,7 @@ class Plan(Displayed):
     """
 
     __internal__ = (
-        "working_copy", "worksheets", "questionnaire", "special_worksheets", "structure", "new_outcomes", "successors",
+        "working_copy", "worksheets", "questionnaire", "special_worksheets", "structure", "new_outcomes",
         "choosing", "row", "derived_row", "faults", "source", "proposal", "operations",
         "learning", "learning_by", "learned",
     )  # fmt: skip
@@ -161,12 +160,6 @@ class Plan(Displayed):
     def rule_gaps(self) -> list[RuleGap]:
         """The rules that no longer give their tables, each with what it lacks. A `set_rule` can supply that."""
         return rule_gaps(self.working_copy)
-
-    def successors(self, node_key: str, outcome_key: str) -> tuple[str, ...]:
-        """The keys of what an outcome of the base has become: itself, its parts, a merged outcome, or nothing."""
-        if not (node := self.working_copy.network.by_key.get(node_key)):
-            return ()
-        return tuple(compress(node.outcome_keys, self.working_copy.successors(node, [outcome_key])))
 
     # What it costs, and what can be confirmed
 

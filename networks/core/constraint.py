@@ -114,7 +114,7 @@ def designs_of(names: Sequence[str]) -> list[tuple[str, ...]]:
 
 
 def unstated_design(names: Sequence[str], as_given: str, as_joint: str) -> Error:
-    """The refusal of a study that does not say how it was sampled. `as_given` and `as_joint` are how a caller says it."""
+    """The refusal of a study that does not say how it was sampled. `as_given` and `as_joint` are how to say it."""
     return Error(
         f"It is not said how the cases of {quoted(names)} were sampled. If a node's totals were fixed by design, as "
         f"the disease's are in a case-control study, name it with {as_given}. If they are one sample, use {as_joint}."

@@ -15,6 +15,7 @@ from networks.core.carried_cases import carried_case
 from networks.core.case_json import case_to_json
 from networks.core.formats import Note, Reading, Topic, write_chunks
 from networks.core.formats.registry import NATIVE, format_named
+from networks.core.formats.version_tag import VersionTag
 from networks.core.lineage import Lineage
 from networks.core.network import Network as NetworkValue
 from networks.core.outcome_references import OutcomeReference
@@ -30,7 +31,7 @@ def export_chunks(version: Version, format: str, unfolded: bool = False) -> Iter
     is_json = format_named(format) is NATIVE
     cases = tuple(_exported(version, saved) for saved in version.network.cases.all()) if is_json else ()
     network = replace(load(version), cases=cases) if cases else load(version)
-    return write_chunks(network, format, " ".join([tag_of(version), *map(_fingerprint, cases)]), unfolded=unfolded)
+    return write_chunks(network, format, tag_of(version, map(_fingerprint, cases)), unfolded=unfolded)
 
 
 def with_usable_cases(reading: Reading) -> Reading:
@@ -52,7 +53,7 @@ def take_cases(user: User, exported: Version, file: NetworkValue, tag: str, line
 
     The nodes of `file` have the keys of the `exported` version, and `lineage` leads from that to the latest one.
     """
-    network, as_exported, said = exported.network, set(tag.split()[1:]), []
+    network, as_exported, said = exported.network, set(VersionTag.read(tag).cases), []
     stored = {saved.name: saved for saved in network.cases.all()}
     for case in (case for case in file.cases if _fingerprint(case) not in as_exported):
         saved = stored.get(case.name)

@@ -109,3 +109,22 @@ def test_records_of_hepar2_expose_a_harmful_request_and_are_learned_from(server,
     report = download.value.path().read_text()
     assert "Simulated ward" in report
     assert "flatter" in report
+
+
+def test_a_viewer_is_told_why_a_small_set_has_no_totals(server, page, new_page):
+    owner, viewer = server.user("owner"), server.user("viewer")
+    network = f"networks/{checked(owner.api.post('networks/example/'))['id']}/"
+    checked(owner.api.post(network + "members/", json={"username": viewer.username, "role": "viewer"}))
+    owner.sign_in(page)
+    page.goto(f"{server.url}/{network}")
+    attach(page, [["illness", "fever"], *[["flu", "high"]] * 6], "Simulated ward.csv")
+    button(page, "Attach the records").click()
+    expect(page.get_by_role("heading", name="Confusion matrix")).to_be_visible()
+
+    viewer.sign_in(theirs := new_page())
+    theirs.goto(page.url)
+    expect(theirs.get_by_text("Fewer than 10 of the records")).to_be_visible()
+    look(theirs, "withheld")
+    theirs.get_by_role("link", name="Cross-validate").click()
+    expect(theirs.get_by_text("Fewer than 10 of the records").first).to_be_visible()
+    look(theirs, "withheld-folds")

@@ -82,6 +82,12 @@ def content(network):
     return {node.key: [node.details, *(getattr(node, field) for field in fields)] for node in network}
 
 
+def successors(made, node_key, outcome_key):
+    """The keys of what an outcome has become in a plan."""
+    found = made.working_copy.network.by_key[node_key]
+    return np.compress(made.working_copy.successors(found, [outcome_key]), found.outcome_keys).tolist()
+
+
 def set_row(node, numbers, **given):
     return op("set_rows", node=node, rows=[{"given": given, "numbers": numbers}])
 

@@ -20,5 +20,5 @@ def remark_on(compared: Sequence[SetComparison]) -> Remark | None:
         others = f" {counted(len(worse) - 1, 'other set does', 'other sets do')} too." if len(worse) > 1 else ""
         return Remark(f'The records "{worse[0].name}" score worse: {worse[0].worse[0]}.{others}', "warning")
     if refused := [each for each in compared if each.refusal]:
-        return Remark(f'The records "{refused[0].name}" cannot be scored.', "warning")
+        return Remark(f'The records "{refused[0].name}" have no scores to show.', "warning")
     return None

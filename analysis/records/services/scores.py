@@ -1,8 +1,8 @@
 """Validates a version against a stored set of records: at once if that is quick, and otherwise in a job.
 
-There are two analyses. One gives totals alone, and may be cached. Unless it is run for an engineer, it refuses totals of
-only a few records, and any member may see its job. The other also names single records, so only engineers see its job,
-and its result is never in a process's cache.
+There are two analyses. One gives totals alone, and may be cached. Unless it is run for an engineer, it refuses totals
+of only a few records, and any member may see its job. The other also names single records, so only engineers see its
+job, and its result is never in a process's cache.
 """
 
 from collections.abc import Sequence

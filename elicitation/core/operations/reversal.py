@@ -21,6 +21,7 @@ from elicitation.core.working_copy import WorkingCopy
 from groundwork.errors import Error
 from groundwork.shapes import Name
 from groundwork.wording import quoted
+from networks.core.folding import aligned
 from networks.core.inference import reachable_fillers
 from networks.core.inference.fillers import refuse_rows
 from networks.core.node import Kind, Node
@@ -99,12 +100,12 @@ def _sum_out(working_copy: WorkingCopy, x: Node, y: Node, reverse: bool) -> None
     working_copy.checked([new_y, new_x] if reverse else [new_y])
 
     x_axes, y_axes = (*x.parents, x.name), (*y.parents, y.name)
-    prior = _spread(x.table, x_axes, (*z, x.name))
-    likelihood = _spread(y.table, y_axes, (*z, x.name, y.name))
+    prior = aligned(x.table, x_axes, (*z, x.name))
+    likelihood = aligned(y.table, y_axes, (*z, x.name, y.name))
     marginal = np.einsum("...x,...xy->...y", prior, likelihood)
 
     def depends_on(rows_of_x: Mask, rows_of_y: Mask) -> Mask:
-        return _spread(rows_of_x, x.parents, z) | (_spread(rows_of_y, y.parents, (*z, x.name)) & (prior > 0)).any(-1)
+        return aligned(rows_of_x, x.parents, z) | (aligned(rows_of_y, y.parents, (*z, x.name)) & (prior > 0)).any(-1)
 
     unknown = depends_on(unassessed(x), unassessed(y))
     origins = computed_from(depends_on(*(np.asarray(estimates(node.origins).any(axis=-1)) for node in (x, y))))
@@ -112,12 +113,6 @@ def _sum_out(working_copy: WorkingCopy, x: Node, y: Node, reverse: bool) -> None
     if reverse:
         joint = (prior[..., None] * likelihood).swapaxes(-1, -2)
         total = joint.sum(axis=-1, keepdims=True)
-        posterior = _spread(joint / np.where(total > 0, total, 1), (*z, y.name, x.name), (*new_x.parents, x.name))
-        undefined = _spread(unknown[..., None] | (total[..., 0] == 0), (*z, y.name), new_x.parents)
-        working_copy.put(derived(new_x, posterior, undefined, _spread(origins, z, (*new_x.parents, x.name))))
-
-
-def _spread(array: np.ndarray, axes: Sequence[str], onto: Sequence[str]) -> np.ndarray:
-    """The array with its axes in the order of `onto`, and an axis of length one for each that it lacks."""
-    ordered = array.transpose([axes.index(name) for name in onto if name in axes])
-    return np.expand_dims(ordered, [i for i, name in enumerate(onto) if name not in axes])
+        posterior = aligned(joint / np.where(total > 0, total, 1), (*z, y.name, x.name), (*new_x.parents, x.name))
+        undefined = aligned(unknown[..., None] | (total[..., 0] == 0), (*z, y.name), new_x.parents)
+        working_copy.put(derived(new_x, posterior, undefined, aligned(origins, z, (*new_x.parents, x.name))))

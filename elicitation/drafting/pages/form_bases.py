@@ -27,6 +27,8 @@ class OperationForm(forms.Form):
     op: ClassVar[str]
     heading: ClassVar[str]
     explanation: ClassVar[str]
+    only_edits: ClassVar[bool] = False
+    """Whether a new operation of this kind starts from another page, so that the form is not offered for one."""
     unasked: ClassVar[tuple[str, ...]] = ()
     """The operation's keys that have no field. An edit keeps their values."""
     numbered: ClassVar[str] = "outcomes"

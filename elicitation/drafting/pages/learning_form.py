@@ -32,6 +32,7 @@ def learning_fields(network: Network) -> dict[str, forms.Field]:
 class EditLearning(OperationForm):
     op, heading = "learn", "Learn from records"
     explanation = "The tables learn from the records after the other operations, when the request is sent for review."
+    only_edits = True
     unasked = ("records", "name")
 
     def ask(self) -> dict[str, forms.Field]:

@@ -8,6 +8,7 @@ from django.http import QueryDict
 
 from elicitation.drafting.pages.annotation_forms import SetColour, SetGroup, SetReason, SetReferences
 from elicitation.drafting.pages.form_bases import NodeForm, OperationForm, keyed, outcome_choice
+from elicitation.drafting.pages.learning_form import EditLearning
 from elicitation.drafting.pages.number_fields import meaning_as_typed, meanings_field
 from elicitation.drafting.pages.outcome_names import OutcomeNames
 from elicitation.drafting.pages.rule_form import SetRule
@@ -295,6 +296,9 @@ FORMS: dict[str, type[OperationForm]] = {
         SetReason,
         AcceptFillers,
         RetireConstraint,
+        EditLearning,
     )
 }
-"""The form for each `op`, in the order in which they are offered."""
+"""The form for each `op`."""
+NEW_FORMS = {op: form for op, form in FORMS.items() if not form.only_edits}
+"""Those that can start an operation, in the order in which they are offered."""

@@ -18,8 +18,7 @@ from elicitation.changes.services.lifecycle import change_for
 from elicitation.changes.services.open_change import require_author
 from elicitation.drafting.pages.destinations import Place
 from elicitation.drafting.pages.form_bases import NodeForm, OperationForm
-from elicitation.drafting.pages.learning_form import EditLearning
-from elicitation.drafting.pages.operation_forms import FORMS
+from elicitation.drafting.pages.operation_forms import FORMS, NEW_FORMS
 from elicitation.drafting.services.cost import cost_of
 from elicitation.drafting.services.rebase_change import open_from
 from groundwork.errors import Error
@@ -67,8 +66,8 @@ class DrawnFrom(forms.Form):
 def add_operation(request: HttpRequest, network_id: UUID, number: int | None = None) -> HttpResponse:
     """Ask for the kind of operation, then for its node, and then for the rest, skipping what the address states."""
     place = _place(request, network_id, number)
-    if not (kind := FORMS.get(request.GET.get("op", ""))):
-        kinds = [_about(kind) for op, kind in FORMS.items() if _is_offered(op, place.structure)]
+    if not (kind := NEW_FORMS.get(request.GET.get("op", ""))):
+        kinds = [_about(kind) for op, kind in NEW_FORMS.items() if _is_offered(op, place.structure)]
         return render(request, "drafting/choose.html", _context(place) | {"kinds": kinds})
 
     given: Json = {key: request.GET[key] for key in ("node", "parent", "child", "name") if key in request.GET}
@@ -104,7 +103,7 @@ def form_for(operation: Json) -> type[OperationForm] | None:
     """The form that can edit an operation. There is none for rows of numbers, all the fillers or an amended rule."""
     if operation.get("op") == "set_rule" and not operation.get("rule"):
         return None
-    kind = (FORMS | {EditLearning.op: EditLearning}).get(operation.get("op", ""))
+    kind = FORMS.get(operation.get("op", ""))
     return None if kind and issubclass(kind, NodeForm) and not operation.get("node") else kind
 
 

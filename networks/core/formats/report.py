@@ -53,8 +53,3 @@ class Reading:
     format: str
     title: str = ""
     """What the file calls the network for display, beside the identifier that is its name."""
-
-
-def version_in_tag(tag: str) -> str:
-    """The id of the version that a file's tag names. What follows a space is about saved cases."""
-    return tag.partition(" ")[0]

@@ -4,9 +4,27 @@ The tag ends the network's description, since that is the text which tools are l
 """
 
 import re
+from typing import NamedTuple, Self
 from urllib.parse import quote, unquote
 
 _TAG = re.compile(r"\[BayesKeep record: ([^\s\[\]]*+)\]")
+
+
+class VersionTag(NamedTuple):
+    """It is written as words with spaces between them, the version's first."""
+
+    version: str
+    """The version's id."""
+    cases: tuple[str, ...] = ()
+    """A fingerprint of each saved case that was exported with it."""
+
+    def __str__(self) -> str:
+        return " ".join([self.version, *self.cases])
+
+    @classmethod
+    def read(cls, text: str) -> Self:
+        version, *cases = text.split() or [""]
+        return cls(version, tuple(cases))
 
 
 def with_version_tag(description: str, tag: str) -> str:

@@ -15,6 +15,7 @@ from tests.support.operations import (
     origins,
     random_answers,
     said,
+    successors,
     umbrella,
     with_special_cases,
 )
@@ -108,7 +109,7 @@ def test_a_split_and_a_new_outcome_give_one_row_two_questions():
     assert (own[None].outcomes, own[None].remainder_labels) == (["broken"], ("mist", "on", "off"))
     answers = {own["on"].id: [0.4], own[None].id: [0.2]}
     assert made.row(own["on"].id, answers).numbers == pytest.approx([0.08, 0.12, 0.6, 0.2])
-    assert made.successors("sprinkler", "on") == ("mist", "on~2")
+    assert successors(made, "sprinkler", "on") == ["mist", "on~2"]
 
 
 def test_an_entry_is_kept_only_if_every_change_keeps_it():

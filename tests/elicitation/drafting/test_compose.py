@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from elicitation.changes.services.open_change import open_change
-from elicitation.drafting.pages.operation_forms import FORMS
+from elicitation.drafting.pages.operation_forms import NEW_FORMS
 from networks.services.creation import create_example
 from tests.support.html_forms import form_in
 from tests.support.networks import garden, random_network
@@ -71,7 +71,7 @@ def new(network, op, node="rain"):
 
 
 def test_every_form_is_tried():
-    assert {operation["op"] for _, operation in TYPED} == set(FORMS)
+    assert {operation["op"] for _, operation in TYPED} == set(NEW_FORMS)
 
 
 @pytest.mark.parametrize(("typed", "operation"), TYPED, ids=[operation["op"] for _, operation in TYPED])

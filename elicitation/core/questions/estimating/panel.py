@@ -29,7 +29,7 @@ def pool_completed(
     A table's error is the weighted mean of the errors of the experts who estimated it, by their full weights. To
     discount an estimate moves the pool towards the other experts, so it does not make that error any smaller.
     """
-    numbers, errors = {}, {}
+    numbers, errors = dict[str, list[float]](), dict[str, float]()
     for name in dict.fromkeys(name for own in estimates.values() for name in own.errors):
         blocks = [block for block in questionnaire.blocks if block.node.name == name]
         ids = [key for block in blocks for key in block.ids]

@@ -16,7 +16,7 @@ from networks.core.network import Network
 from networks.core.origins import numbered, versions_of
 from tests.support import oracle
 from tests.support.networks import garden, node, random_network
-from tests.support.operations import done, op, origins, random_answers, umbrella, with_special_cases
+from tests.support.operations import done, op, origins, random_answers, successors, umbrella, with_special_cases
 
 SEEDS = range(40)
 
@@ -77,7 +77,7 @@ def test_merging_keeps_each_family_and_states_the_divergence(seed):
     made = plan(network, [op("merge_outcomes", node="n1", outcomes=["o1", "o0"], into="both")])
     after = made.filled({})
     assert after["n1"].outcomes == ("both", *network["n1"].outcomes[2:])
-    assert made.successors("n1", "o0") == made.successors("n1", "o1") == ("both",)
+    assert successors(made, "n1", "o0") == successors(made, "n1", "o1") == ["both"]
     old = oracle.marginal(network, ["n1", *network["n1"].parents])
     assert np.allclose(oracle.marginal(after, ["n1", *network["n1"].parents])[0], old[0] + old[1], 0, 1e-12)
 
@@ -95,7 +95,7 @@ def test_removing_an_outcome_renormalises_and_states_the_divergence():
     after = made.apply({})
     assert after["rain"].table[1] == pytest.approx([3 / 7, 4 / 7])
     assert origins(after["rain"]) == [["rescaled"] * 2] * 2
-    assert made.successors("rain", "heavy") == ()
+    assert successors(made, "rain", "heavy") == []
     assert made.losses[0].bits == pytest.approx(oracle.divergence(oracle.joint(after), oracle.joint(garden())[:, :2]))
     assert "probability was 0.15" in made.losses[0].words
 
