@@ -34,7 +34,7 @@ def write_report(
     targets
         The nodes whose sensitivity is analysed, and which are predicted from the `records`.
     records, matching, encoding
-        As in `score`. Only their totals go into the report.
+        As in `score`. Only their totals go into the report, and none that are of fewer than ten records.
     order
         As in `query`.
 
@@ -42,8 +42,8 @@ def write_report(
     --------
     >>> import bayeskeep as bk
     >>> from pathlib import Path
-    >>> bk.write_report(bk.example(), "clinic.html", ["illness"], [{"fever": "high", "illness": "flu"}])
-    >>> "The set has 1 record." in Path("clinic.html").read_text("utf-8")
+    >>> bk.write_report(bk.example(), "clinic.html", ["illness"], [{"fever": "high", "illness": "flu"}] * 10)
+    >>> "The set has 10 records." in Path("clinic.html").read_text("utf-8")
     True
     """
     value = distinctly_labelled(as_network(network))

@@ -188,8 +188,9 @@ def populate(text=private, nodes=5):
     }
     under_own_answers(ChangeRequest.objects.get(pk=asking.pk))
     visits = [[virus, cough], *([text(a), text(b)] for a, b in [("present", "severe"), ("missing", "absent")])]
-    records = attached(engineer, network, visits + visits[1:] * 2, text("visits"))
-    cross_validation_of(records, network.latest)
+    records = attached(engineer, network, visits + visits[1:] * 5, text("visits"))
+    for for_engineer in (True, False):
+        cross_validation_of(records, network.latest, for_engineer=for_engineer)
     run_pending()
     jobs["queued"] = tasks.start(tasks.COMPARE, engineer, network, stated_by(engineer, network))
 

@@ -5,7 +5,7 @@ from django.urls import reverse
 from networks.core.formats import read_bytes, write_bytes
 from networks.services.load_version import load
 from networks.services.version_tags import tag_of
-from tests.support.operations import op, set_row
+from tests.support.operations import changed, op, set_row
 from tests.support.review import proposed
 
 HTMX = {"HX-Request": "true"}
@@ -39,6 +39,17 @@ def test_only_the_edit_arrives_and_later_work_stays(network, land, send, edited)
         set_row("slippery", [0.45, 0.55], damp="yes") | {"origin": "imported"}
     ]
     assert load(proposed(network.changes.get(number=2)).proposal)["slippery"].table[:, 0].tolist() == [0.45, 0.1]
+
+
+def test_an_edit_of_a_table_that_was_fitted_to_a_study_arrives_and_is_explained(network, land, send):
+    trial = {"name": "Trial", "variables": ["slippery"], "given": ["wet"], "table": [1, 0, None, None], "n": [12, None]}
+    land(op("integrate", constraints=[trial]))
+    network.refresh_from_db()
+    edited = changed(read_bytes(export(network.latest, "xdsl")).network, set_row("slippery", [0.6, 0.4], wet="yes"))
+    assert send(write_bytes(edited, "xdsl", tag_of(network.latest))).status_code == 201
+    change = proposed(network.changes.get(number=2))
+    assert 'fitted numbers of "slippery"' in change.reason
+    assert 0.6 < load(change.proposal)["slippery"].rows[0, 0] < load(network.latest)["slippery"].rows[0, 0]
 
 
 def test_an_untouched_export_opens_nothing_even_when_it_is_old(network, land, send):
