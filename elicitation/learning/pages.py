@@ -72,7 +72,7 @@ def start_learning(request: HttpRequest, network_id: UUID, id: UUID) -> HttpResp
                 propose(visit.user, change)
             return redirect("review:detail", network_id, change.number)
     context = {"visit": visit, "network": visit.network, "version": visit.version, "set": found, "form": form}
-    context |= {"nodes": suggestions(form.source), "is_learned": found.digest in form.source.learned_from}
+    context |= {"nodes": suggestions(form.source), "is_repeat": found.digest in form.source.learned_from}
     return render(request, "learning/start.html", context)
 
 
@@ -80,7 +80,8 @@ def start_learning(request: HttpRequest, network_id: UUID, id: UUID) -> HttpResp
 def cross_validation(request: HttpRequest, network_id: UUID, id: UUID) -> HttpResponse:
     visit = visit_to(request, network_id, shows_proposals=True)
     found, target = set_in(visit.network, id), request.GET.get("target", "")
-    result = cross_validation_of(found, visit.version, [target] if target in visit.value.source else [])
+    targets = [target] if target in visit.value.source else []
+    result = cross_validation_of(found, visit.version, targets, for_engineer=visit.is_engineer)
     context = {"visit": visit, "network": visit.network, "version": visit.version, "set": found}
     return render(
         request, "learning/cross_validation.html", context | {"job" if isinstance(result, Job) else "found": result}
