@@ -10,7 +10,7 @@ from itertools import accumulate
 import numpy as np
 
 from networks.core.inference.contraction import Contraction
-from networks.core.inference.flat import Positions, joined, ranks_in, starts_of
+from networks.core.inference.flat import Positions, ranks_in, starts_of
 from networks.core.inference.tree import Tree
 from networks.core.node import Array
 
@@ -19,7 +19,7 @@ class Readout:
     """Where in a tree each of some variables is read. The beliefs at the places `also` are read too, and come first."""
 
     def __init__(self, tree: Tree, variables: Sequence[int], also: Sequence[int]) -> None:
-        homes = _homes(tree) if variables else []
+        homes = _homes(tree)
         *firsts, end = accumulate(map(tree.place_entries.__getitem__, also), initial=0)
         starts, columns = dict(zip(also, firsts, strict=True)), []
         for v in variables:
@@ -29,7 +29,7 @@ class Readout:
             columns.append((starts[place], tree.place_entries[place] // tree.sizes[v], stride, tree.sizes[v]))
         self._places = starts
         self._route = tree.route(starts)
-        self._gather, self._segments = _by_outcome(columns) if columns else (joined([]), joined([]))
+        self._gather, self._segments = _by_outcome(columns)
         self.nbytes = self._gather.nbytes + self._segments.nbytes + 100 * len(self._route)
 
     def beliefs(self, contraction: Contraction) -> Array:
@@ -57,7 +57,7 @@ def _by_outcome(columns: list[tuple[int, int, int, int]]) -> tuple[Positions, Po
 
     Each variable has the start of its place, the number of entries that an outcome has there, its stride and its size.
     """
-    by_variable = np.array(columns, np.intp).T
+    by_variable = np.array(columns, np.intp).reshape(-1, 4).T
     by_outcome = by_variable.repeat(by_variable[3], axis=1)
     by_outcome[0] += ranks_in(by_variable[3]) * by_outcome[2]
     rank = ranks_in(by_outcome[1])
