@@ -30,6 +30,7 @@ ENTRY_BYTES = 600
 """What the cache itself spends on a value."""
 MEASURING_SHARE = 0.02
 """A value that takes long to measure is measured again less often, so that this takes at most this share of time."""
+_CODE = (type, ModuleType)
 
 
 @dataclass(eq=False)
@@ -123,26 +124,36 @@ class Cache:
         parts: dict[int, int] = {}
         seen: set[int] = set()
         found: list[Any] = [entry.value, entry.key]
-        for item in found:
-            if (identity := id(item)) in seen or isinstance(item, type | ModuleType):
-                continue
-            seen.add(identity)
-            if type(item) in (str, int, float):
-                own += sys.getsizeof(item)
-            elif item is not entry.value and (other := self._by_value.get(identity)):
-                parts |= other.parts
-            elif isinstance(item, np.ndarray) and item.base is not None:
-                own += sys.getsizeof(item)
-                found.append(item.base)
-            elif hasattr(type(item), "nbytes"):
-                parts[identity] = item.nbytes
-            else:
-                own += sys.getsizeof(item)
-                # A function also refers to its module's globals, which the value does not keep alive.
-                found += item.__closure__ or () if isinstance(item, FunctionType) else gc.get_referents(item)
+        while found:  # A generation at a time, so that the loops over thousands of plain objects run in C.
+            fresh = dict(zip(map(id, found), found, strict=True))
+            for identity in seen & fresh.keys():
+                del fresh[identity]
+            seen.update(fresh)
+            for identity in (fresh.keys() & self._by_value.keys()) - {id(entry.value)}:
+                if type(fresh[identity]) not in (str, int, float) and (other := self._by_value.get(identity)):
+                    parts |= other.parts
+                    del fresh[identity]
+            special = set(filter(_is_special, set(map(type, fresh.values()))))
+            plain = [item for item in fresh.values() if type(item) not in special]
+            found = gc.get_referents(*plain)
+            for item in [item for item in fresh.values() if type(item) in special]:
+                if isinstance(item, FunctionType):  # It also refers to its module, which the value does not keep alive.
+                    plain.append(item)
+                    found += item.__closure__ or ()
+                elif isinstance(item, np.ndarray) and item.base is not None:
+                    plain.append(item)
+                    found.append(item.base)
+                elif not isinstance(item, _CODE):
+                    parts[id(item)] = item.nbytes
+            own += sum(map(sys.getsizeof, plain))
         parts[id(entry.value)] = parts.get(id(entry.value), 0) + own + 100 * len(parts)
         entry.measure_after = start + (monotonic() - start) / MEASURING_SHARE
         return parts
+
+
+def _is_special(kind: type) -> bool:
+    """Whether objects of this type are measured otherwise than by their own size and all that they refer to."""
+    return kind is FunctionType or issubclass(kind, _CODE) or hasattr(kind, "nbytes")
 
 
 CACHE = Cache(limits.CACHE_BYTES)

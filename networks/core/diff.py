@@ -100,6 +100,9 @@ class TableDiff:
 
     @property
     def differs(self) -> bool:
+        old, new = self.old, self.node
+        if old and _same_axes(self.before, old, self.after, new) and not np.array_equal(old.table, new.table):
+            return True  # the usual case, with nothing to align
         return bool(self.changed_rows.size or self.removed_rows.size or self.removed_outcomes)
 
     def aligned(self, array: NDArray, columns: tuple[str, ...] = ()) -> tuple[Array, Array]:
@@ -216,9 +219,12 @@ def _tables(before: Network, after: Network, fitted: bool) -> Iterator[TableDiff
     """The tables that may differ: all but those with the same entries in the same places."""
     for node in after:
         old = before.by_key.get(node.key)
-        same = old and old.has_table_of(node)
-        if node.has_table and not (old and same and [*axes_of(before, old).items()] == [*axes_of(after, node).items()]):
+        if node.has_table and not (old and old.has_table_of(node) and _same_axes(before, old, after, node)):
             yield TableDiff(before, after, node, fitted)
+
+
+def _same_axes(before: Network, old: Node, after: Network, new: Node) -> bool:
+    return [*axes_of(before, old).items()] == [*axes_of(after, new).items()]
 
 
 def _places(keys: tuple[str, ...], among: tuple[str, ...]) -> Rows:

@@ -187,7 +187,7 @@ class Node(Public):
         """The number of entries in a row."""
         return len(self.outcomes) or 1
 
-    @property
+    @cached_property
     def nbytes(self) -> int:
         """About how much memory the node takes, which is what the cache charges for it."""
         tables = self.table.nbytes * (2 if self.generator else 1)  # A generator may keep its own copy.

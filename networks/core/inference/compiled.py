@@ -24,8 +24,8 @@ from networks.core.node import Array, Node, stamps_of
 from networks.core.origins import Origin, origins_of
 
 NODE_BYTES = 200
-UPWARD_SHARE = 0.4
-"""The upward pass of one network may take this share of the cache."""
+UPWARD_SHARE = 0.25
+"""The upward pass of one network may take this share of the cache, so that two can be compared in what is left."""
 
 
 def compiled(network: Network) -> "CompiledNetwork":
