@@ -11,7 +11,6 @@ import numpy as np
 from propcache import cached_property
 
 from networks.core.inference.contraction import Contraction, turned
-from networks.core.inference.memory import check_entries
 from networks.core.inference.tree import Tree
 from networks.core.node import Array
 
@@ -23,10 +22,12 @@ TINY = np.finfo(float).smallest_normal
 
 
 class LogContraction:
-    """Reads like a `Contraction` without a batch axis. Each array is shifted so that its largest entry is zero."""
+    """Reads like a `Contraction` without a batch axis. Each array is shifted so that its largest entry is zero.
+
+    It takes up to twice the memory.
+    """
 
     def __init__(self, tree: Tree, factors: Sequence[Array]) -> None:
-        check_entries(2 * tree.entries)
         self.tree = tree
         self._downwards = [tree.root]
         for place in self._downwards:
@@ -65,11 +66,6 @@ class LogContraction:
 
 def is_rare(contraction: Contraction) -> bool:
     return bool(contraction.log_total() <= RARE)
-
-
-def without_underflow(contraction: Contraction) -> Contraction | LogContraction:
-    """The contraction itself, or the same in logarithms if its total is so small that entries may have been lost."""
-    return LogContraction(contraction.tree, contraction.factors) if is_rare(contraction) else contraction
 
 
 def _product(a: Array, b: Array) -> Array:

@@ -1,7 +1,9 @@
 """Computes posterior distributions given findings, in a network of chance nodes, reserving the memory first."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from math import inf, prod
+from typing import TypeVar
 
 import numpy as np
 
@@ -10,12 +12,14 @@ from networks.core.inference.compiled import compiled
 from networks.core.inference.contraction import Contraction
 from networks.core.inference.evidence import Masks, impossible, with_added_nodes
 from networks.core.inference.factors import Factors, Scope, family
-from networks.core.inference.logarithms import LogContraction, is_rare, without_underflow
+from networks.core.inference.logarithms import LogContraction, is_rare
 from networks.core.inference.memory import LIGHT_ENTRIES, check_entries, entry_limit, memory_for
 from networks.core.inference.parts import parts
 from networks.core.inference.threads import one_thread
 from networks.core.network import Network
 from networks.core.node import Array
+
+Found = TypeVar("Found")
 
 MANY_FINDINGS = 0.25
 """With a smaller share of the nodes observed, slicing saves too little."""
@@ -28,9 +32,7 @@ SLICING_COST, OPEN_NODE_COST = 20_000, 3_500
 @one_thread
 def log_probability(network: Network, findings: Masks) -> float:
     """The natural logarithm of the probability of the findings together with the added nodes."""
-    contraction = Factors(network, [], findings).contraction
-    with memory_for(contraction.tree.entries):
-        return float(without_underflow(contraction.copy()).log_total())
+    return _read(Factors(network, [], findings), lambda contraction: float(contraction.log_total()))
 
 
 @one_thread
@@ -39,8 +41,9 @@ def joints(network: Network, scopes: Sequence[Scope], findings: Masks) -> list[A
     check_entries(sum(prod(network.sizes(scope)) for scope in scopes))
     found: dict[Scope, Array] = {}
     for group, factors in parts(network, scopes, findings):
-        with memory_for(factors.contraction.tree.entries):
-            found.update(_joints_of_part(network, group, factors, findings))
+        found |= _read(
+            factors, partial(_joints, network, group, factors), partial(_refuse_impossible, network, findings)
+        )
     return [found[scope] for scope in scopes]
 
 
@@ -81,18 +84,37 @@ def _in_parts(network: Network, findings: Masks) -> Array:
     return np.concatenate([joint.reshape(-1, joint.shape[-1]).sum(axis=0) for joint in found])
 
 
-def _joints_of_part(
-    network: Network, scopes: Sequence[Scope], factors: Factors, findings: Masks
-) -> Iterator[tuple[Scope, Array]]:
-    """The contraction's arrays are freed when this ends, before their reservation is."""
-    contraction = _possible(factors.contraction.copy(), network, findings)
-    for scope in scopes:
-        yield scope, factors.expanded(contraction.marginal(factors.places[scope]), scope, network.sizes(scope))
+def _read(
+    factors: Factors, read: Callable[[Contraction | LogContraction], Found], if_rare: Callable[[], None] = lambda: None
+) -> Found:
+    """Reads the factors' contraction, or the same in logarithms if underflow may have spoilt that.
+
+    Each has its memory reserved, and its arrays are freed before their reservation is.
+    """
+
+    def unless_rare(contraction: Contraction) -> Found | None:
+        return None if is_rare(contraction) else read(contraction)
+
+    tree = factors.contraction.tree
+    with memory_for(tree.entries):
+        if (found := unless_rare(factors.contraction.copy())) is not None:
+            return found
+    if_rare()
+    check_entries(2 * tree.entries)
+    with memory_for(2 * tree.entries):
+        return read(LogContraction(tree, factors.contraction.factors))
 
 
-def _possible(contraction: Contraction, network: Network, findings: Masks) -> Contraction | LogContraction:
-    """A contraction that can be read, or the refusal of findings that have probability zero."""
+def _joints(
+    network: Network, scopes: Sequence[Scope], factors: Factors, contraction: Contraction | LogContraction
+) -> dict[Scope, Array]:
+    return {
+        scope: factors.expanded(contraction.marginal(factors.places[scope]), scope, network.sizes(scope))
+        for scope in scopes
+    }
+
+
+def _refuse_impossible(network: Network, findings: Masks) -> None:
     # Only the findings' ancestors decide whether they are possible, which spares most of the work in logarithms.
-    if is_rare(contraction) and log_probability(network, findings) == -inf:
+    if log_probability(network, findings) == -inf:
         raise impossible(network, findings, lambda some: log_probability(network, some) > -inf)
-    return without_underflow(contraction)

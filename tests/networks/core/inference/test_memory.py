@@ -9,7 +9,9 @@ from groundwork.budget import BUDGET
 from groundwork.cache import CACHE
 from groundwork.errors import Busy
 from networks.core.inference import joint, memory, probability, query
+from networks.core.network import Network
 from tests.support.grid_networks import grid
+from tests.support.networks import node
 
 
 def test_the_cache_is_charged_what_a_compiled_network_takes_until_the_network_is_gone():
@@ -42,3 +44,12 @@ def test_only_heavy_inference_needs_a_turn(monkeypatch, ask):
     monkeypatch.setattr(memory, "LIGHT_ENTRIES", 10)
     with pytest.raises(Busy):
         ask(grid(10), {"n3_3": "a"})
+
+
+def test_the_pass_in_logarithms_reserves_twice_the_memory_of_the_first(monkeypatch):
+    reserved, reserve = [], BUDGET.reserved
+    monkeypatch.setattr(BUDGET, "reserved", lambda nbytes=0: reserved.append(nbytes) or reserve(nbytes))
+    monkeypatch.setattr(memory, "LIGHT_ENTRIES", 0)
+    network = Network.of("rare", [node("cause", "yes no", [1e-250, 1])])
+    assert probability(network, {"cause": "yes"}) == pytest.approx(1e-250, rel=1e-12, abs=0)
+    assert reserved[-1] == 2 * reserved[-2] > 0
