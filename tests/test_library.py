@@ -28,6 +28,10 @@ def test_reading_bif_and_querying_import_nothing_heavy(tmp_path):
     assert not {"pydantic", "scipy", "networkx"} & imported_by(f"bk.query(bk.read({str(tmp_path / 'clinic.bif')!r}))")
 
 
+def test_a_plain_fit_imports_none_of_scipys_numerical_packages():
+    assert not {"scipy.special", "scipy.optimize"} & imported_by(f"bk.integrate(bk.example(), [{SURVEY}])")
+
+
 def test_json_will_do_for_a_network_and_no_argument_changes():
     arguments = bk.to_json(bk.example()), [SURVEY], [FEVER]
     network, constraints, operations = copy.deepcopy(arguments)

@@ -13,7 +13,7 @@ from itertools import islice
 from math import prod
 
 import numpy as np
-from scipy.special import entr
+import scipy
 
 from groundwork import limits
 from groundwork.errors import Error, TooLarge
@@ -127,7 +127,7 @@ def _candidates(source: Network, own: Sequence[Constraint], progress: Progress |
         tracker.tick("Looking for arcs")
         with suppress(TooLarge):
             family = joint(ideal, [*source[child].parents, *sorted(new_parents), child])
-            return float(entr(family).sum() - entr(family.sum(axis=-1)).sum())
+            return float(scipy.special.entr(family).sum() - scipy.special.entr(family.sum(axis=-1)).sum())
         return np.inf
 
     def rank(arcs: Arcs) -> tuple[int, float, Arcs]:
