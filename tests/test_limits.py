@@ -8,8 +8,8 @@ import pytest
 from django.conf import settings
 
 from accounts.services import invitations, passwords
-from analysis.core.decisions.crossings import MOST_RIVALS
-from analysis.core.decisions.stepping import MOST_NUMBERS
+from analysis.core.decisions.rivals import MOST_RIVALS
+from analysis.core.decisions.switches import MOST_NUMBERS
 from analysis.core.scenarios import MOST_NODES
 from elicitation.panels.services import assignments, links, stop_early
 from groundwork import limits, prepare_process

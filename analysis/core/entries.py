@@ -66,6 +66,14 @@ class Entries:
         """Repeats a number for each table, once for each of its entries."""
         return numbers.repeat(np.diff(self._starts))
 
+    def as_tables(self, numbers: Array) -> dict[str, Array]:
+        """Lays k numbers for each entry out as k whole tables for each node, with zeros in the rows left out."""
+        tables = {node.name: np.zeros((*node.table.shape, len(numbers))) for node in self.nodes}
+        for node, place in zip(self.nodes, self.places.values(), strict=True):
+            part = cut(node, tables[node.name], self.fixed)
+            part[...] = numbers[:, place].T.reshape(part.shape)
+        return {name: np.moveaxis(table, -1, 0) for name, table in tables.items()}
+
     def at(self, position: int) -> tuple[Node, int, int]:
         """The node, the row of its whole table, and the column of the entry at this position."""
         node, given, outcome = self.named(position)

@@ -18,9 +18,9 @@ from scipy.special import expit, logit
 
 from analysis.core.curves import target_lines
 from analysis.core.entries import with_entry
+from analysis.core.refitting import after_change
 from analysis.core.steepest_entries import checked_limit
 from groundwork.errors import Error
-from integration.core.fit import refit
 from networks.core.inference.evidence import allowed
 from networks.core.network import Network
 from networks.core.node import Node
@@ -146,9 +146,8 @@ def _least_that_passes(network: Network, case: Case, candidate: _Candidate) -> _
     value, (fitted, nearest) = float(source.rows[row, column]), _move(candidate)
 
     def attempt(to: float) -> _Trial | None:
-        changed = network.source.with_nodes([with_entry(source, row, column, to)])
         try:
-            after = refit(network, changed, network.constraints, network.method) if network.constraints else changed
+            after = after_change(network, with_entry(source, row, column, to))
         except Error:
             return None
         return _Trial(to, after, run(case, after))

@@ -1,33 +1,31 @@
 """A tornado: how far a target's probability swings as each entry runs over its plausible range, the widest first.
 
-A curve never turns, so its extremes are at the ends of the range. The entries of a row move each other, and the row is
-what an expert is asked for, so each row gets one bar: that of its entry with the widest swing.
+The entries of a row move each other, and the row is what an expert is asked for, so each row gets one bar: that of its
+entry with the widest swing. Each end of a bar is what a query gives once that change has been made in the source.
+
+For most tables, the curves give all the ends at once. They do not hold for a table that a fit reads, nor for one that
+can switch a policy that the target depends on. Those changes are tried one by one.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from math import inf
-from numbers import Real
-from typing import Annotated
 
 import numpy as np
-from pydantic import Field
 
-from analysis.core.curves import curves
-from analysis.core.entries import Entries, cut
+from analysis.core.curves import Curves, curves
+from analysis.core.pushback import Pushback
+from analysis.core.ranges import Ranges, Spans, check_spread, spans_of
+from analysis.core.refitting import refitted_tables, shortlist, source_entries
 from analysis.core.steepest_entries import checked_limit
-from groundwork.errors import Error
-from groundwork.shapes import Number, Shape, Text, parse
-from groundwork.wording import row_name
+from analysis.core.swings import Swing, tried_swings
+from networks.core.indexed_constraint import TOLERANCE
 from networks.core.inference import Evidence
+from networks.core.inference.evidence import masks_of
 from networks.core.inference.queries import Order
 from networks.core.network import Network
-from networks.core.node import Array
+from networks.core.node import Array, Kind
 from networks.core.origins import Origin, origins_of
-from networks.core.targets import target_in
-
-Ranges = Mapping[str, Sequence[Sequence[float]]]
-"""For some nodes, the ranges that experts gave: an entry's index in the flat table, its low end and its high end."""
+from networks.core.saved_cases import distribution
 
 DOUBTFUL = {origin.label for origin in (Origin.IMPORTED, Origin.ESTIMATED, Origin.ACCEPTED_FILLER)}
 """The origins of entries that nobody here has vouched for."""
@@ -35,16 +33,8 @@ MATTERS = 0.1
 """A row matters if its swing is at least this share of the widest."""
 ROUNDING = 1e-13
 """A swing that is less than this share of the probability is rounding."""
-
-
-class EntryRange(Shape):
-    """The lowest and highest plausible values of one entry."""
-
-    node: Text
-    given: dict[Text, Text] = {}
-    outcome: Text
-    low: Annotated[Number, Field(ge=0, le=1)]
-    high: Annotated[Number, Field(ge=0, le=1)]
+FIT_ERROR, FIT_SHARE = 4 * TOLERANCE, 0.01
+"""After a refit, a swing is only the fit's inexactness if it is below this size, and this share of the probability."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +45,9 @@ class TornadoBar:
     given: dict[str, str]
     outcome: str
     value: float
+    """In the source, before any fit."""
     derivative: float
+    """If a refit follows a change of the entry, this is the mean slope over the range."""
     low: float
     high: float
     at_low: float
@@ -65,7 +57,7 @@ class TornadoBar:
     origin: str
     """Of the entry in the source, before any fit."""
     is_fitted: bool
-    """Whether a fit to constraints moved the entry. Its `value` is then the fitted one."""
+    """Whether a fit to constraints moved the entry."""
 
     @property
     def swing(self) -> float:
@@ -77,6 +69,8 @@ class Tornado:
     probability: float
     bars: list[TornadoBar]
     """The widest first, and one for a row at most."""
+    untried: int = 0
+    """How many entries would each need a refit or a new policy, and were left out as estimated to matter less."""
 
     @property
     def doubtful(self) -> list[TornadoBar]:
@@ -94,6 +88,7 @@ def tornado(
     odds: float = 2,
     margin: float = 0,
     ranges: Ranges | None = None,
+    progress: Callable[[str], object] = str,
 ) -> Tornado:
     """The rows that move P(node = outcome | evidence) most.
 
@@ -101,65 +96,91 @@ def tornado(
     moves by at least `margin` either way.
     """
     checked_limit(limit)
-    for name, number, least, most in (("odds", odds, 1, 1e6), ("margin", margin, 0, 1)):
-        if not isinstance(number, Real) or not least <= float(number) <= most:
-            raise Error(f'"{name}" is {number!r:.40}, and should be a number from {least} to {most:,.0f}.')
-    found = curves(network, node, outcome, evidence, order)
-    entries, values = found.lines.entries, found.lines.entries.values
-    stated_low, stated_high = _stated(entries, ranges or {})
-    is_stated = np.logical_or.reduceat(stated_low < inf, entries.firsts).repeat(entries.widths)
-    low = np.where(is_stated, stated_low, np.minimum(with_odds(values, 1 / odds), values - margin)).clip(0, values)
-    high = np.where(is_stated, stated_high, np.maximum(with_odds(values, odds), values + margin)).clip(values, 1)
-    at_low, at_high = found.at(low), found.at(high)
+    check_spread(odds, margin)
+    found, tried = curves(network, node, outcome, evidence, order), tried_tables(network, node, evidence)
+    stated = {name: of_node for name, of_node in (ranges or {}).items() if name not in tried}
+    bars = _from_curves(network, found, spans_of(found.lines.entries, stated, odds, margin), tried, limit)
+    if not tried:
+        return Tornado(found.probability, bars)
+
+    spans = spans_of(source_entries(network, tried), ranges or {}, odds, margin)
+    is_outcome = np.eye(network[node].width)[network[node].index(outcome)]
+
+    def estimate() -> Array:
+        question = found.lines.entries.network, masks_of(network, evidence), [node], is_outcome[None]
+        return abs(Pushback(network, spans.entries).derivatives(*question)[0]) * (spans.high - spans.low)
+
+    def probability(changed: Network) -> float:
+        return float(is_outcome @ distribution(changed, node, evidence or {}, order or ()))
+
+    positions = shortlist(spans.entries, spans.is_varied, limit, estimate)
+    swings = tried_swings(network, spans, positions, probability, found.probability, progress)
+    bars += _from_trials(network, found, spans, swings)
+    return Tornado(found.probability, _widest_of_rows(bars)[:limit], int(spans.is_varied.sum()) - len(positions))
+
+
+def tried_tables(network: Network, node: str, evidence: Evidence | None) -> set[str]:
+    """The names of the tables for which the curves do not hold: a refit or another policy may follow their change."""
+    tables, findings = refitted_tables(network), masks_of(network, evidence)
+    if network.is_influence_diagram and any(
+        network[name].kind is Kind.DECISION and name not in findings for name in network.ancestors([node, *findings])
+    ):
+        deciding = [*network.observed, *(other.name for other in network if other.kind is not Kind.CHANCE)]
+        tables |= {name for name in network.ancestors(deciding) if network[name].kind is Kind.CHANCE}
+    return tables.difference(network.observed)
+
+
+def _from_curves(network: Network, found: Curves, spans: Spans, tried: Collection[str], limit: int) -> list[TornadoBar]:
+    """The widest bars of the tables that are not `tried`. A curve never turns, so its extremes are at its ends."""
+    at_low, at_high = found.at(spans.low), found.at(spans.high)
     swings = abs(at_high - at_low)
+    for name, place in spans.entries.places.items() if tried else ():
+        swings[place] *= name not in tried
     scores = np.where(swings > ROUNDING * found.probability, swings / swings.max(initial=1e-300), 0)
-
-    def bar(position: int) -> TornadoBar:
-        table, row, column = entries.at(position)
-        source = network.source[table.name]
-        return TornadoBar(
-            node=table.name,
-            given=network.given(table.name, row),
-            outcome=table.outcomes[column],
-            value=float(values[position]),
-            derivative=float(found.derivatives[position]),
-            low=float(low[position]),
-            high=float(high[position]),
-            at_low=float(at_low[position]),
-            at_high=float(at_high[position]),
-            is_stated=bool(is_stated[position]),
-            origin=Origin(origins_of(source.origins.reshape(source.rows.shape)[row])[column]).label,
-            is_fitted=bool(source.rows[row, column] != values[position]),
-        )
-
-    return Tornado(found.probability, list(map(bar, entries.best_of_rows(scores, limit))))
+    return [
+        _bar(network, spans, Swing(i, spans.low[i], spans.high[i], at_low[i], at_high[i]), found.derivatives[i])
+        for i in spans.entries.best_of_rows(scores, limit)
+    ]
 
 
-def indexed_ranges(network: Network, stated: object) -> Ranges:
-    """Checks a list of `EntryRange` as JSON against the network."""
-    ranges: dict[str, list[tuple[int, float, float]]] = {}
-    for found in parse(list[EntryRange], stated, "The ranges"):
-        node = target_in(network, found.node)
-        index = network.row_of(node.name, found.given) * node.width + node.index(found.outcome)
-        if found.low > found.high:
-            raise Error(f"The range of {row_name(node.name, found.given)} must have its lower end first.")
-        ranges.setdefault(node.name, []).append((index, found.low, found.high))
-    return ranges
+def _from_trials(network: Network, found: Curves, spans: Spans, swings: list[Swing]) -> list[TornadoBar]:
+    """The bars of the swings that are more than rounding, or than the inexactness of a fit."""
+    refitted, slopes = refitted_tables(network), found.lines.entries.as_tables(found.derivatives[None])
+    rounding, bars = ROUNDING * found.probability, []
+    inexactness = max(rounding, min(FIT_ERROR, FIT_SHARE * min(found.probability, 1 - found.probability)))
+    for swing in swings:
+        (node, row, column), rise = spans.entries.at(swing.position), swing.at_high - swing.at_low
+        if node.name in refitted and abs(rise) > inexactness:
+            bars.append(_bar(network, spans, swing, rise / (swing.high - swing.low)))
+        elif node.name not in refitted and abs(rise) > rounding:
+            slope = slopes[node.name].flat[row * node.width + column] if node.name in slopes else 0
+            bars.append(_bar(network, spans, swing, slope))
+    return bars
 
 
-def with_odds(values: Array, factor: float) -> Array:
-    """The probabilities whose odds are `factor` times those of `values`."""
-    return values * factor / (values * factor + (1 - values))
+def _bar(network: Network, spans: Spans, swing: Swing, derivative: float) -> TornadoBar:
+    table, given, outcome = spans.entries.named(swing.position)
+    source, row, column = network.source[table.name], network.source.row_of(table.name, given), table.index(outcome)
+    fitted = network[table.name].table.reshape(len(source.rows), -1, source.width)  # A fit may add parents at the end.
+    return TornadoBar(
+        node=table.name,
+        given=given,
+        outcome=outcome,
+        value=float(source.rows[row, column]),
+        derivative=float(derivative),
+        low=float(swing.low),
+        high=float(swing.high),
+        at_low=float(swing.at_low),
+        at_high=float(swing.at_high),
+        is_stated=bool(spans.is_stated[swing.position]),
+        origin=Origin(origins_of(source.origins.reshape(source.rows.shape)[row])[column]).label,
+        is_fitted=bool((fitted[row, :, column] != source.rows[row, column]).any()),
+    )
 
 
-def _stated(entries: Entries, ranges: Ranges) -> Array:
-    """The low ends and the high ends that experts gave. Where they gave none, those are infinite, and crossed."""
-    ends = np.array([[inf], [-inf]]).repeat(len(entries.values), axis=1)
-    for name, place in entries.places.items():
-        if stated := ranges.get(name):
-            node, (indices, *found) = entries.network[name], np.transpose(stated)
-            for end, numbers, absent in zip(ends, found, (inf, -inf), strict=True):
-                table = np.full(node.table.shape, absent)
-                table.flat[indices.astype(int)] = numbers
-                end[place] = cut(node, table, entries.fixed).ravel()
-    return ends
+def _widest_of_rows(bars: list[TornadoBar]) -> list[TornadoBar]:
+    """Single precision keeps rounding from choosing between two entries that mirror each other."""
+    rows: dict[tuple[str, ...], TornadoBar] = {}
+    for bar in sorted(bars, key=lambda bar: -np.float32(bar.swing)):
+        rows.setdefault((bar.node, *bar.given.values()), bar)
+    return list(rows.values())

@@ -37,6 +37,7 @@ def shown_support(found: DecisionSupport, decisions: Sequence[str], diagram: Net
         "information": [_gains(diagram, d, [i for i in found.information if i.decision == d]) for d in decisions],
         "greatest_gain": max((item.gain or 0 for item in found.information), default=0),
         "has_switches": found.switches is not None,
+        "untried": found.switches.untried if found.switches else 0,
         **{
             kind: _each_row_first([_switch(switch, diagram) for switch in getattr(found.switches, kind, [])])
             for kind in ("probabilities", "utilities", "weights")

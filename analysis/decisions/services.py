@@ -15,7 +15,7 @@ from networks.models import Version
 from networks.services.load_version import load
 from networks.services.saved_cases import case_on
 
-# It solves the diagram many times, which stays within 300 ms only for a small one.
+# It solves the diagram many times, which stays within 300 ms only for a small one that needs no refit.
 QUICK_NODES = 12
 QUICK_DECISIONS = 2
 QUICK_ENTRIES = 200
@@ -23,7 +23,8 @@ QUICK_ENTRIES = 200
 
 def _is_quick(diagram: Network, **arguments: Any) -> bool:
     return (
-        len(diagram.nodes) <= QUICK_NODES
+        not diagram.constraints
+        and len(diagram.nodes) <= QUICK_NODES
         and len(decisions_of(diagram)) <= QUICK_DECISIONS
         and all(node.has_table for node in diagram if node.kind is Kind.UTILITY)
         and sum(node.table.size for node in diagram) <= QUICK_ENTRIES

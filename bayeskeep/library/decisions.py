@@ -36,7 +36,8 @@ def switch_points(diagram: AnyNetwork, limit: int = 20, order: Sequence[str] | N
     Returns three lists, `probabilities`, `utilities` and the `weights` of sums, each with the nearest `limit` first. An
     item names an entry by `node`, `given` and `outcome`, or a weight by `node` and `weight_of`. It has its `value` and
     the value that it `switches_at`. Past that, the `choice` for `decision` in `situation` `becomes` another. The rest
-    of a probability's row is scaled in proportion, and probabilities of 0 and 1 are not varied.
+    of a probability's row is scaled in proportion, and probabilities of 0 and 1 are not varied. With constraints, each
+    change is made in the source and followed by a refit. `untried` counts the entries that were too many to try so.
 
     Examples
     --------
@@ -52,7 +53,7 @@ def switch_points(diagram: AnyNetwork, limit: int = 20, order: Sequence[str] | N
         raise Error(f"The limit must be a whole number of at least 1, and is {limit!r:.60}.")
     network = as_network(diagram)
     found = switches.switch_points(network, solve(network, order), limit)
-    return Switches(Listing(found.probabilities), Listing(found.utilities), Listing(found.weights))
+    return Switches(Listing(found.probabilities), Listing(found.utilities), Listing(found.weights), found.untried)
 
 
 def utility_distribution(

@@ -6,7 +6,8 @@ import analysis.core.tornado
 from analysis.core.information import information
 from analysis.core.mending import Mend, mends
 from analysis.core.steepest_entries import EntrySensitivity, steepest_entries
-from analysis.core.tornado import TornadoBar, indexed_ranges
+from analysis.core.ranges import indexed_ranges
+from analysis.core.tornado import TornadoBar
 from bayeskeep.library.display.containers import ByNode, Listing
 from bayeskeep.library.values import AnyNetwork, as_network
 from networks.core.inference import Evidence
@@ -24,8 +25,8 @@ def sensitivity(
     """Find the entries on which the probability of `node` = `outcome`, given the evidence, depends most steeply.
 
     When an entry moves, the rest of its row is scaled in proportion, or shares equally if it is all zero. With
-    constraints, the entries are those of the fitted tables, without the added nodes, and a refit may push back. In an
-    influence diagram, decisions follow the best policy, and `order` is as in `query`.
+    constraints, the entries are those of the fitted tables, without the added nodes. In an influence diagram,
+    decisions keep the policy that is best now, and `order` is as in `query`. `tornado` follows a refit and a new policy.
 
     Returns
     -------
@@ -54,6 +55,9 @@ def tornado(
     ranges: Sequence[Mapping[str, object]] = (),
 ) -> Listing[TornadoBar]:
     """Find the rows over whose plausible ranges the probability of `node` = `outcome` swings most.
+
+    Each end of a bar is what a query gives once that change is made in the source: after a refit if there are
+    constraints, and under the policy that is then best. Where very many entries need either, the likeliest are tried.
 
     Parameters
     ----------

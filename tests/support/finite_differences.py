@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+import bayeskeep as bk
+from networks.core.node import Kind
 from tests.support import oracle
 from tests.support.networks import random_network
 
@@ -42,3 +44,18 @@ def random_question(seed):
     if seed % 3 == 0:
         evidence[others[-1]] = sorted({drawn[others[-1]], "o0"})
     return network, target, evidence
+
+
+def really_changed(network, name, given, outcome, to):
+    """What a user gets by setting that row of the source in a change request, which fits any constraints again."""
+    row = moved(network.source, name, given, outcome, to)[name].rows[network.source.row_of(name, given)]
+    operation = {"op": "set_rows", "node": name, "rows": [{"given": given, "numbers": row.tolist()}]}
+    return bk.plan(network, [operation]).apply({})
+
+
+def source_entries(network):
+    """The node, the row, the outcome and the value of each probability that a user can change."""
+    source = network.source
+    for node in (node for node in source if node.kind is Kind.CHANCE and node.name not in source.observed):
+        for (row, column), value in np.ndenumerate(node.rows):
+            yield node.name, source.given(node.name, row), node.outcomes[column], value

@@ -1,50 +1,48 @@
 """How far each entry of a diagram can move before one choice, in one situation, is overtaken by another.
 
 While the later decisions keep their rules, the lead of a choice over a rival is a line in any one entry, whether a
-probability or a utility. So one pass of `derivatives.lines` for each rival finds where all the entries cross zero.
+probability or a utility. So one pass of `derivatives.lines` for each rival finds where all the probabilities cross zero,
+and the utilities need no pass at all.
 """
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from math import prod
+from collections.abc import Callable
+from math import inf
 
 import numpy as np
 from numpy.typing import NDArray
 
+from analysis.core.decisions.numbers import distance, room_of
+from analysis.core.decisions.rivals import Rival, Rivals
 from analysis.core.derivatives import lines
-from groundwork.errors import TooLarge
-from networks.core.folding import aligned
-from networks.core.inference import Solution, with_random_decisions
-from networks.core.inference.best_policy import TIE, situations
+from analysis.core.refitting import refitted_tables
+from networks.core.inference.best_policy import TIE
 from networks.core.inference.diagrams import tables_in_expressions, utility_terms, utility_weights
-from networks.core.inference.posterior import joints
 from networks.core.network import Network
-from networks.core.node import Array
+from networks.core.node import Array, Kind, Node
 
-MOST_RIVALS = 10_000
-BATCH = 32
-BATCH_ENTRIES = 2_000_000
-
-
-@dataclass(frozen=True)
-class Rival:
-    """An outcome of a decision other than the chosen one, in the situation that is one row of its policy."""
-
-    decision: str
-    row: int
-    outcome: int
+SPANS = 100
+"""A utility is varied by up to this many times the span of all the utilities."""
 
 
 class Crossings:
     """For one table, the least steps down and up at which a choice is overtaken. Each array has shape (2, entries)."""
 
-    def __init__(self, size: int) -> None:
-        self.anywhere = np.full((2, size), np.inf)
+    def __init__(self, node: Node, room: Array) -> None:
+        self.node, self.room = node, room
+        """How far each entry is varied."""
+        self.anywhere = np.full(room.shape, np.inf)
         """In any situation, even one that an earlier decision avoids. Up to here the whole policy stays best."""
-        self.arising = np.full((2, size), np.inf)
+        self.arising = np.full(room.shape, np.inf)
         """In a situation that arises under the policy. Beyond here the policy is not the best."""
-        self.rivals = np.full((2, size), None)
+        self.rivals = np.full(room.shape, None)
         """The `Rival` that overtakes at each step of `arising`."""
+
+    @property
+    def distances(self) -> Array:
+        """For each entry and side that is sure to have a switch point, the most that its distance can be."""
+        ways, positions = cells = np.nonzero(self.arising < self.room)
+        values = self.node.table.ravel()[positions]
+        return distance(self.node, values, values + (2 * ways - 1) * self.arising[cells])
 
     def add(self, rivals: list[Rival], leads: Array, slopes: Array, arises: NDArray[np.bool_]) -> None:
         """Take in some rivals. Each trails by its item of `leads`, and gains its row of `slopes` as entries rise."""
@@ -59,67 +57,57 @@ class Crossings:
             self.arising[side, entries], self.rivals[side, entries] = steps[first, nearer], np.array(rivals)[first]
 
 
-def crossings(diagram: Network, solution: Solution, progress: Callable[[str], object] = str) -> dict[str, Crossings]:
-    """The crossings of each table that bears on a choice, by its node's name, unless it feeds an expression."""
-    count = sum(int(p.best.any(axis=-1).sum()) * (p.best.shape[-1] - 1) for p in solution.policies.values())
-    if count > MOST_RIVALS:
-        raise TooLarge(
-            f"Switch points compare each best choice with each other one in every situation, which makes {count:,} "
-            f"comparisons here. The limit is {MOST_RIVALS:,}."
-        )
+def probability_crossings(
+    diagram: Network, rivals: list[Rivals], limit: int, progress: Callable[[str], object] = str
+) -> list[Crossings]:
+    """The crossings of each table of probabilities that bears on a choice, unless a fit reads it.
+
+    They are complete as far as the nearest `limit` switch points. Rivals that cannot overtake so soon are left out.
+    """
+    tables = {node.name for node in diagram if node.kind is Kind.CHANCE} - refitted_tables(diagram) - {*diagram.observed}
     found: dict[str, Crossings] = {}
-    plain, random = solution.network, with_random_decisions(diagram)
-    for decision in solution.policies:
-        plain = plain.with_nodes([random[decision]])  # As when it was solved: only the later decisions have rules.
-        for rivals, leads, slopes, arises in _batches(diagram, solution, plain, decision):
-            progress(f'Finding where the choice for "{diagram[decision].label}" switches')
-            for name, of_table in slopes.items():
+    for some in rivals:
+        stake = sum(abs(term.table).max() for term in some.terms)
+        for part in some.batches(max(sum(diagram[name].table.size for name in tables), some.cells)):
+            if not tables or some.bounds[part.start] > _horizon(list(found.values()), limit):
+                break
+            progress(f'Finding where the choice for "{diagram[some.decision].label}" switches')
+            for name, slopes in _slopes(some, part, tables).items():
+                entries = diagram[name].table.ravel()
+                # Two choices that tie for all values of an entry have a slope of rounding errors, which crosses at once.
+                slopes[abs(slopes) * (entries * (1 - entries)) <= TIE * some.reach[part, None] * stake] = 0
                 if name not in found:
-                    found[name] = Crossings(of_table.shape[1])
-                found[name].add(rivals, leads, of_table, arises)
-    return found
+                    found[name] = Crossings(diagram[name], room_of(diagram[name]))
+                found[name].add(some.named(part), some.leads[part], slopes, some.arises[part])
+    return list(found.values())
 
 
-def _batches(
-    diagram: Network, solution: Solution, plain: Network, decision: str
-) -> Iterator[tuple[list[Rival], Array, dict[str, Array], NDArray[np.bool_]]]:
-    """One decision's rivals, a few at a time, with what `Crossings.add` needs for each table."""
-    policy, width = solution.policies[decision], diagram[decision].width
-    scope, choices, best = (*policy.observations, decision), policy.choices.ravel(), policy.best.reshape(-1, width)
-    rows, outcomes = np.nonzero(best.any(axis=1, keepdims=True) & (np.arange(width) != choices[:, None]))
-    reach, worth = joints(plain, [scope], {})[0].reshape(-1, width)[rows, outcomes], policy.utilities.reshape(-1, width)
-    leads = np.where(best[rows, outcomes], 0, reach * (worth[rows, choices[rows]] - worth[rows, outcomes]))
-    arises = situations(solution, decision).ravel()[rows] > 0
+def utility_crossings(diagram: Network, rivals: list[Rivals]) -> list[Crossings]:
+    """The crossings of each table of utilities that bears on a choice, unless it feeds an expression."""
+    room = SPANS * (sum(float(np.ptp(term.table)) for term in utility_terms(diagram)) or 1.0)
+    weights, curved = utility_weights(diagram), tables_in_expressions(diagram)
+    found: dict[str, Crossings] = {}
+    for some in rivals:
+        for term in (term for term in some.terms if term.name in weights and term.name not in curved):
+            steps = found.setdefault(term.name, Crossings(diagram[term.name], np.full((2, term.table.size), room)))
+            for part in some.batches(term.table.size):
+                gains = some.gains_by_entry(term, part)
+                gains[abs(gains) <= TIE * some.reach[part, None]] = 0
+                steps.add(some.named(part), some.leads[part], weights[term.name] * gains, some.arises[part])
+    return list(found.values())
 
-    below = plain.descendants([decision])
-    terms = [term for term in utility_terms(diagram) if below.intersection(term.parents)]
-    scopes = {term.name: tuple(dict.fromkeys(scope + term.parents)) for term in terms}
-    reaches = dict(zip(scopes, joints(plain, list(scopes.values()), {}), strict=True))
-    curved, stake = tables_in_expressions(diagram), sum(abs(term.table).max() for term in terms)
-    weights = {name: weight for name, weight in utility_weights(diagram).items() if name not in curved}
-    tables = [name for name in plain.nodes if name not in solution.policies and name not in diagram.observed]
-    largest = max([1, sum(plain[name].table.size for name in tables), *(found.size for found in reaches.values())])
-    size = min(max(BATCH_ENTRIES // largest, 1), BATCH)
-    for part in (slice(start, start + size) for start in range(0, len(rows), size)):
-        # For each rival, 1 where it is taken in its situation, and -1 where the choice is.
-        contrasts, each = np.zeros((len(rows[part]), *best.shape)), np.arange(len(rows[part]))
-        contrasts[each, rows[part], outcomes[part]], contrasts[each, rows[part], choices[rows[part]]] = 1, -1
-        slopes: dict[str, Array] = {}
-        for term in terms:
-            variables = scopes[term.name]
-            signs = contrasts.reshape(-1, *plain.sizes(scope), *[1] * (len(variables) - len(scope)))
-            found = lines(plain, {}, variables, signs * aligned(term.table[..., 0], term.parents, variables), tables)
-            for name, place in found.entries.places.items():
-                slopes[name] = slopes.get(name, 0) + found.slopes[:, place]
-            if term.name in weights:
-                axes = [0, *(variables.index(parent) + 1 for parent in term.parents)]
-                by_row = np.moveaxis(signs * reaches[term.name], axes, range(len(axes)))
-                by_row = by_row.sum(axis=tuple(range(len(axes), by_row.ndim)))
-                slopes[term.name] = weights[term.name] * by_row.reshape(-1, prod(diagram.sizes(term.parents)))
-        for name, of_table in slopes.items():
-            # Two choices that tie for all values of an entry have a slope of rounding errors, which crosses at once.
-            entries = diagram[name].table.ravel()
-            effects = abs(of_table) * (entries * (1 - entries) if name in plain else 1)
-            of_table[effects <= TIE * reach[part, None] * (stake if name in plain else abs(weights[name]))] = 0
-        rivals = [Rival(decision, *cell) for cell in zip(rows[part].tolist(), outcomes[part].tolist(), strict=True)]
-        yield rivals, leads[part], slopes, arises[part]
+
+def _slopes(rivals: Rivals, part: slice, tables: set[str]) -> dict[str, Array]:
+    """For each table that matters, what each rival gains on the choice as each entry rises."""
+    slopes: dict[str, Array] = {}
+    for scope, functions in rivals.functions(part):
+        found = lines(rivals.plain, {}, scope, functions, tables)
+        for name, place in found.entries.places.items():
+            slopes[name] = slopes.get(name, 0) + found.slopes[:, place]
+    return slopes
+
+
+def _horizon(tables: list[Crossings], limit: int) -> float:
+    """A distance within which there are sure to be `limit` switch points."""
+    distances = np.concatenate([np.empty(0), *(table.distances for table in tables)])
+    return float(np.partition(distances, limit - 1)[limit - 1]) if len(distances) >= limit else inf

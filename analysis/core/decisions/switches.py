@@ -1,40 +1,46 @@
-"""Switch points: the values of single entries, probabilities or utilities, at which the best choice changes.
+"""Switch points: the values of single numbers of the source at which a best choice changes.
 
-A choice counts only in a situation that arises under the best policy. `crossings` brackets every switch point, and
-mostly gives it outright. The exception is where a choice in an avoided situation changes first, which may then make an
-earlier decision stop avoiding it. There the diagram is solved at the bracket's far end. The best expected utility is
-convex in the entry, so the value at which that policy draws level with today's is a nearer far end, and a few such
-steps find the switch point itself.
+A choice counts only in a situation that arises under the best policy. Each kind of number has its own way to bracket
+a switch point, which `search` then narrows down:
 
-Weights, and utilities that feed an expression, are found by `stepping` instead.
+- Most probabilities and utilities are bracketed all at once by `crossings`, which mostly gives the point outright.
+- A probability that a fit reads is tried at growing distances, each followed by a refit.
+- A number that feeds an expression is bracketed by `doubts`, since the total need not even be monotone in it.
+- For any other weight, the whole range will do: the total is linear in it, so a choice cannot switch back.
 """
 
 from bisect import insort
-from collections.abc import Callable, Iterator
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from math import inf, log
 
 import numpy as np
-from scipy.optimize import brentq
-from scipy.special import logit
 
-from analysis.core.decisions.crossings import Crossings, Rival, crossings
-from analysis.core.decisions.stepping import Side, breaking_points, numbers_of, span_of
-from analysis.core.entries import with_entry
-from groundwork.errors import Error
+from analysis.core.decisions.crossings import Crossings, probability_crossings, utility_crossings
+from analysis.core.decisions.doubts import doubts
+from analysis.core.decisions.numbers import Side, distance, numbers_of, room_of
+from analysis.core.decisions.rivals import Rival, Rivals, rivals_of
+from analysis.core.decisions.search import Point, Search
+from analysis.core.entries import Entries
+from analysis.core.pushback import Pushback
+from analysis.core.refitting import refitted_tables, shortlist, source_entries
+from groundwork.errors import TooLarge
 from groundwork.public import Displayed
 from networks.core.inference import Solution
-from networks.core.inference.best_policy import best_policies, situations, total_utility, utility_values
-from networks.core.inference.diagrams import tables_in_expressions, utility_terms
+from networks.core.inference.diagrams import tables_in_expressions
 from networks.core.network import Network
-from networks.core.node import Array, Kind, Node
+from networks.core.node import Array, Node
 from networks.core.origins import Origin, origins_of
+from networks.core.utility_expressions import operands
 
-EDGE = 1e-9
-"""A probability is varied until only this share is left of its distance from 0, or from 1."""
-SPANS = 100
-"""A utility is varied by up to this many times the span of all the utilities."""
+MOST_NUMBERS = 500
+MOST_SPANS, MOST_FACTOR = 100, 101
+"""A utility that feeds an expression is varied by up to this many spans of its table, and a weight by this factor."""
+REFIT_STEPS = np.log([1.25, 2, 5, 30, 1e3, 1e6]).tolist()
+"""The changes in log odds at which a probability that a fit reads is tried."""
+ESTIMATED_RIVALS = 64
+"""Of each decision, only this many rivals count in choosing which of those probabilities to try."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +58,7 @@ class Switch:
     distance: float
     """The change in a probability's log odds, in a utility as a share of its table's span, or in a weight's log."""
     origin: str
-    """Where the entry came from. If it is "fitted", a refit would push back against a change. Empty for a weight."""
+    """Where the entry came from, before any fit. Empty for a weight."""
     decision: str
     situation: dict[str, str]
     probability: float
@@ -70,177 +76,121 @@ class Switches(Displayed):
     probabilities: list[Switch]
     utilities: list[Switch]
     weights: list[Switch]
-
-
-class _Bracket(NamedTuple):
-    """Where one entry's switch point lies on one side, if there is one: from `near` to `far`."""
-
-    node: Node
-    position: int
-    near: float
-    far: float
-    rival: Rival | None
-    """What overtakes at `far`. Nothing if that is only the end of the range."""
-    is_above: bool
+    untried: int = 0
+    """How many probabilities would each need a refit, and were left out as estimated to be further from a switch."""
 
 
 def switch_points(
     diagram: Network, solution: Solution, limit: int, progress: Callable[[str], object] = str
 ) -> Switches:
     """The nearest `limit` switch points of each kind. Probabilities of 0 and 1 are not varied."""
-    tables, search = crossings(diagram, solution, progress), _Search(diagram, solution)
-    span = sum(float(np.ptp(term.table)) for term in utility_terms(diagram)) or 1.0
+    curved = _sides([diagram[name] for name in sorted(tables_in_expressions(diagram))])
+    weighing = _sides([node for node in diagram if node.weights is not None])
+    rivals, search, feeding = rivals_of(diagram, solution), Search(diagram, solution), operands(diagram)
+    probabilities, utilities, weights = (_Nearest(search, limit) for _ in range(3))
 
-    def nearest(kind: Kind, found: list[Switch]) -> list[Switch]:
-        for least, bracket in _brackets([(diagram[n], t) for n, t in tables.items() if diagram[n].kind is kind], span):
-            if len(found) >= limit and found[limit - 1].distance <= least:
+    for nearest, tables in (
+        (probabilities, probability_crossings(diagram, rivals, limit, progress)),
+        (utilities, utility_crossings(diagram, rivals)),
+    ):
+        for least, side, near, far, rival in _brackets(tables):
+            if nearest.horizon <= least:
                 break
             progress("Checking the nearest switch points")
-            if switch := search.switch(bracket):
-                insort(found, switch, key=lambda switch: switch.distance)
-        return found[:limit]
+            nearest.add(side, search.between(side, near, far, rival))
 
-    def stepped(nodes: list[Node]) -> list[Switch]:
-        found: list[Switch] = []
-        for points in breaking_points(nodes, holds):
-            found += filter(None, (search.switch_just_before(side, value) for side, value in points))
-            if len(found) >= limit:
-                break
-        return sorted(found, key=lambda switch: switch.distance)[:limit]
+    for nearest, sides, most in ((utilities, curved, MOST_SPANS), (weights, weighing, log(MOST_FACTOR))):
+        for side in sides:
+            progress("Trying weights, and utilities that feed an expression")
+            if side.node.name in feeding:
+                brackets = doubts(diagram, list(solution.policies), rivals, side, min(most, nearest.horizon))
+            else:
+                brackets = iter([(0.0, most)])
+            nearest.add(side, search.along(side, brackets))
 
-    def holds(side: Side, value: float) -> bool:
-        progress("Trying weights, and utilities that feed an expression")
-        return search.holds(side, value)
+    entries = source_entries(diagram, refitted_tables(diagram))
+    is_varied = np.concatenate([np.empty(0), *(room_of(node)[0] for node in entries.nodes)]) > 0
+    positions = shortlist(entries, is_varied, limit, lambda: _nearness(diagram, rivals, entries))
+    for node, row, column in map(entries.at, positions):
+        progress(f'Changing "{node.label}" and fitting again')
+        for side in (Side(node, row * node.width + column, is_above) for is_above in (False, True)):
+            steps = sorted({min(step, probabilities.horizon) for step in (0, *REFIT_STEPS)})
+            probabilities.add(side, search.along(side, pairwise(steps)))
+    return Switches(probabilities.found, utilities.found, weights.found, int(is_varied.sum()) - len(positions))
 
-    curved = stepped([diagram[name] for name in sorted(tables_in_expressions(diagram))])
-    weights = stepped([node for node in diagram if node.weights is not None])
-    return Switches(nearest(Kind.CHANCE, []), nearest(Kind.UTILITY, curved), weights)
+
+class _Nearest:
+    """The nearest switch points of one kind so far."""
+
+    def __init__(self, search: Search, limit: int) -> None:
+        self.search, self.limit = search, limit
+        self.found: list[Switch] = []
+
+    @property
+    def horizon(self) -> float:
+        """The distance beyond which no other is wanted."""
+        return self.found[-1].distance if len(self.found) == self.limit else inf
+
+    def add(self, side: Side, point: Point | None) -> None:
+        if point:
+            insort(self.found, _switch(self.search, side, point), key=lambda switch: switch.distance)
+            del self.found[self.limit :]
 
 
-def _brackets(tables: list[tuple[Node, Crossings]], span: float) -> Iterator[tuple[float, _Bracket]]:
-    """Each bracket with the distance to its near end, the nearest first."""
+def _sides(nodes: list[Node]) -> list[Side]:
+    if (count := sum(numbers_of(node).size for node in nodes)) > MOST_NUMBERS:
+        raise TooLarge(
+            "Switch points try in turn each weight of a sum, and each utility that feeds an expression. "
+            f"There are {count:,} of one kind here, and the limit is {MOST_NUMBERS:,}."
+        )
+    return [Side(node, i, way) for node in nodes for i in range(numbers_of(node).size) for way in (False, True)]
+
+
+def _brackets(tables: Iterable[Crossings]) -> Iterator[tuple[float, Side, float, float, Rival | None]]:
+    """The distance to each bracket, its side, its two ends, and what overtakes at the far one. The nearest is first."""
     found = []
-    for node, steps in tables:
-        values, signs = node.table.ravel(), np.array([[-1], [1]])
-        room = np.full((2, values.size), SPANS * span) if node.kind is Kind.UTILITY else _room(node)
-        near, far = values + signs * steps.anywhere, values + signs * np.minimum(steps.arising, room)
-        rivals, cells = np.where(steps.arising < room, steps.rivals, np.array(None)), np.nonzero(steps.anywhere < room)
-        distances = _distance(node, values[cells[1]], near[cells]).tolist()
-        brackets = zip(
-            cells[1].tolist(),
-            near[cells].tolist(),
-            far[cells].tolist(),
-            rivals[cells],
-            (cells[0] == 1).tolist(),
+    for steps in tables:
+        ways, positions = cells = np.nonzero(steps.anywhere < steps.room)
+        values, signs = steps.node.table.ravel()[positions], 2 * ways - 1
+        near, far = values + signs * steps.anywhere[cells], values + signs * np.minimum(steps.arising, steps.room)[cells]
+        found += zip(
+            distance(steps.node, values, near).tolist(),
+            (Side(steps.node, i, bool(way)) for i, way in zip(positions.tolist(), ways.tolist(), strict=True)),
+            near.tolist(),
+            far.tolist(),
+            np.where(steps.arising < steps.room, steps.rivals, np.array(None))[cells],
             strict=True,
         )
-        found += [(distance, _Bracket(node, *rest)) for distance, rest in zip(distances, brackets, strict=True)]
-    return iter(sorted(found, key=lambda pair: pair[0]))
+    return iter(sorted(found, key=lambda bracket: bracket[0]))
 
 
-def _room(node: Node) -> Array:
-    """How far each probability is varied, down and up. Of two that fill a row, the second would repeat the first."""
-    is_possible = node.rows > 0
-    count = is_possible.sum(axis=1, keepdims=True)
-    is_varied = is_possible & (node.rows < 1) & ((count > 2) | ((count == 2) & (is_possible.cumsum(axis=1) == 1)))
-    return (1 - EDGE) * np.array([node.table.ravel(), 1 - node.table.ravel()]) * is_varied.ravel()
+def _nearness(diagram: Network, rivals: list[Rivals], entries: Entries) -> Array:
+    """For entries that a fit reads, an estimate of the largest share of a lead that a unit of log odds closes."""
+    pushback, shares = Pushback(diagram, entries), np.zeros(len(entries.values))
+    for some in rivals:
+        for part in some.batches(max(len(shares), some.cells), ESTIMATED_RIVALS):
+            slopes = sum(pushback.derivatives(some.plain, {}, *function) for function in some.functions(part))
+            shares = np.maximum(shares, (abs(slopes) / (some.leads[part, None] + 1e-300)).max(axis=0))
+    return shares * entries.values * (1 - entries.values)
 
 
-def _distance(node: Node, value: Array | float, other: Array | float) -> Array:
-    if node.weights is not None:
-        return np.abs(np.log(other / value))
-    if node.kind is Kind.UTILITY:
-        return np.abs(other - value) / span_of(node)
-    return np.abs(logit(other) - logit(value))
-
-
-class _Search:
-    """Finds the switch points within brackets, for one solved diagram."""
-
-    def __init__(self, diagram: Network, solution: Solution) -> None:
-        self.diagram, self.solution = diagram, solution
-        self.reaches = {decision: situations(solution, decision).ravel() for decision in solution.policies}
-
-    def switch(self, bracket: _Bracket) -> Switch | None:
-        node, position, near, far, rival, is_above = bracket
-        if near != far:
-            far, rival = self._narrowed(bracket)
-        if rival is None:
-            return None
-        (row, column), value = divmod(position, node.width), float(numbers_of(node)[position])
-        is_weight = node.weights is not None
-        outcomes = self.diagram[rival.decision].outcomes
-        return Switch(
-            node=node.name,
-            given={} if is_weight else self.diagram.given(node.name, row),
-            outcome=node.outcomes[column] if node.outcomes else None,
-            value=value,
-            switches_at=far,
-            is_above=is_above,
-            distance=float(_distance(node, value, far)),
-            origin="" if is_weight else Origin(int(origins_of(node.origins).flat[position])).label,
-            decision=rival.decision,
-            situation=self.solution.network.given(rival.decision, rival.row),
-            probability=float(self.reaches[rival.decision][rival.row]),
-            choice=outcomes[self.solution.policies[rival.decision].choices.flat[rival.row]],
-            becomes=outcomes[rival.outcome],
-            weight_of=node.parents[position] if is_weight else None,
-        )
-
-    def holds(self, side: Side, value: float) -> bool:
-        """Whether the policy is still the best with this value, and every expression still gives a number."""
-        try:
-            return self._overtaken(_varied(side.node, side.position, value)) is None
-        except Error:
-            return False
-
-    def switch_just_before(self, side: Side, value: float) -> Switch | None:
-        """The switch at the first value at which the policy no longer `holds`, unless an expression fails there."""
-        with suppress(Error):
-            if overtaken := self._overtaken(_varied(side.node, side.position, value)):
-                return self.switch(_Bracket(side.node, side.position, value, value, overtaken[1], side.is_above))
-        return None
-
-    def _narrowed(self, bracket: _Bracket) -> tuple[float, Rival | None]:
-        node, position, near, far, rival, _ = bracket
-        tolerance = 1e-10 * abs(far - near)
-
-        def gain(value: float, other: Network) -> float:
-            varied = _varied(node, position, value)
-            return self._worth(varied, other) - self._worth(varied, self.solution.network)
-
-        while overtaken := self._overtaken(_varied(node, position, far)):
-            other, found = overtaken
-            if gain(far, other) <= 0:
-                break
-            level = near if gain(near, other) >= 0 else brentq(gain, near, far, (other,), xtol=tolerance / 1e3)
-            far, rival, moved = level, found, abs(level - far)
-            if moved <= tolerance:
-                break
-        return far, rival
-
-    def _overtaken(self, varied: Node) -> tuple[Network, Rival] | None:
-        """If a choice is no longer a best one with this table: the new policy's network, and the first such choice."""
-        plain, policies = best_policies(self.diagram.with_nodes([varied]), list(self.solution.policies))
-        for decision, policy in policies.items():
-            choices = self.solution.policies[decision].choices.ravel()
-            is_kept = policy.best.reshape(len(choices), -1)[np.arange(len(choices)), choices]
-            if (lost := np.where(is_kept, 0, self.reaches[decision])).any():
-                return plain, Rival(decision, row := int(lost.argmax()), int(policy.choices.flat[row]))
-        return None
-
-    def _worth(self, varied: Node, plain: Network) -> float:
-        """The expected utility with this table, if the decisions follow the policy that `plain` holds."""
-        diagram = self.diagram.with_nodes([varied])
-        plain = plain.with_nodes([varied]) if varied.name in plain else plain
-        return total_utility(diagram, utility_values(diagram, plain, {}))
-
-
-def _varied(node: Node, position: int, value: float) -> Node:
-    if node.kind is Kind.CHANCE:
-        return with_entry(node, *divmod(position, node.width), value)
-    if node.weights is not None:
-        return replace(node, weights=(*node.weights[:position], value, *node.weights[position + 1 :]))
-    table = node.table.copy()
-    table.flat[position] = value
-    return replace(node, table=table)
+def _switch(search: Search, side: Side, point: Point) -> Switch:
+    (node, position, is_above), (value, rival), solution = side, point, search.solution
+    (row, column), is_weight = divmod(position, node.width), node.weights is not None
+    outcomes = search.diagram[rival.decision].outcomes
+    return Switch(
+        node=node.name,
+        given={} if is_weight else search.diagram.source.given(node.name, row),
+        outcome=node.outcomes[column] if node.outcomes else None,
+        value=side.value,
+        switches_at=value,
+        is_above=is_above,
+        distance=float(distance(node, side.value, value)),
+        origin="" if is_weight else Origin(int(origins_of(node.origins).flat[position])).label,
+        decision=rival.decision,
+        situation=solution.network.given(rival.decision, rival.row),
+        probability=float(search.reach(solution.policies[rival.decision].observations).flat[rival.row]),
+        choice=outcomes[solution.policies[rival.decision].choices.flat[rival.row]],
+        becomes=outcomes[rival.outcome],
+        weight_of=node.parents[position] if is_weight else None,
+    )

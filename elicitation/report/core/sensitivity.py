@@ -25,7 +25,7 @@ def sensitivity(subject: Subject, report: Report) -> Section:
         paragraph(
             "Each entry is moved alone, with the rest of its row scaled in proportion. It runs over the range that",
             "experts gave for it, or otherwise from half to twice its odds. Each row counts with its widest entry.",
-            "The entries are those of the fitted tables, and a refit would push back." * bool(network.constraints),
+            "The constraints are fitted again after each change." * bool(network.constraints),
         )
     ]
     if not subject.targets:

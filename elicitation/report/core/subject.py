@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from propcache import cached_property
 
-from analysis.core.tornado import Ranges
+from analysis.core.ranges import Ranges
 from analysis.core.validation.totals import Scores
 from elicitation.report.core.markup import Section
 from networks.core.drawing.on_paper import nearest

@@ -62,6 +62,8 @@ class TornadoReply(Reply):
     probability: float
     bars: list[TornadoBar]
     """The widest first, and one for a row at most."""
+    untried: int
+    """How many entries would each need a refit or a new policy, and were left out as estimated to matter less."""
     operations: list[Json]
     """Those of a request that asks again about the rows that matter and were only imported, estimated or filled in."""
 
@@ -116,7 +118,10 @@ class Derivatives(AnalysisView):
 
 class Tornadoes(AnalysisView):
     def post(self, body: TornadoQuestion, wait: bool) -> TornadoReply | Accepted:
-        """The rows over whose ranges that probability swings most. The experts' ranges are used where there are any."""
+        """The rows over whose ranges that probability swings most. The experts' ranges are used where there are any.
+
+        Each end of a bar is what that change of the source gives, after any refit and under the policy that is then best.
+        """
         version, question = self.question_in(body)
         found = tornado_on(version, wait=wait, **question)
         if isinstance(found, Job):

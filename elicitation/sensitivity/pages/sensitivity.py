@@ -124,12 +124,13 @@ def _entries(visit: Visit, found: Tornado | Job) -> dict[str, Any]:
         query = {"node": drawn.bar.node, "row": drawn.entry.row, "version": visit.version.number}
         drawn.link = reverse("history:entry", args=[visit.network.pk], query=query)
     if not visit.may_change:
-        return {"chart": chart}
+        return {"chart": chart, "untried": found.untried}
     for drawn, number in zip(chart.bars, requests_asking(visit.version, found.bars), strict=True):
         drawn.operations, drawn.request = json.dumps(reassessing([drawn.bar])), number
     doubtful = [drawn.bar for drawn in chart.bars if drawn.bar in found.doubtful and not drawn.request]
     return {
         "chart": chart,
+        "untried": found.untried,
         "doubtful": counted(len(doubtful), "row") if doubtful else "",
         "operations": json.dumps(reassessing(doubtful)),
     }

@@ -6,7 +6,7 @@ from typing import Any
 from analysis.core.information import Information, information
 from analysis.core.mending import Mend, mends
 from analysis.core.steepest_entries import EntrySensitivity, steepest_entries
-from analysis.core.tornado import Tornado, tornado
+from analysis.core.tornado import Tornado, tornado, tried_tables
 from analysis.runner import Analysis, are_small
 from elicitation.sensitivity.services.expert_ranges import ranges_on
 from groundwork.errors import Error
@@ -14,8 +14,9 @@ from groundwork.shapes import Json
 from jobs.kinds import Progress
 from jobs.models import Job
 from networks.core.case_json import case_from_json, case_to_json
+from networks.core.inference import Evidence
 from networks.core.inference.batches import query_entries
-from networks.core.network import Network
+from networks.core.network import DEFAULT_METHOD, Network
 from networks.core.node import Kind
 from networks.core.saved_cases import Case
 from networks.models import SavedCase, Version
@@ -26,6 +27,8 @@ QUICK_ENTRIES = 40_000_000
 NODE_ENTRIES = 3_000
 """What each node adds to a query, as the entries that could be computed in the same time."""
 QUICK_SOLUTIONS = 60
+QUICK_REFITS = 80
+"""By the default method, of one constraint each."""
 
 
 def _are_quick(network: Network, queries: int) -> bool:
@@ -45,7 +48,7 @@ def _steepest(network: Network, progress: Progress, **question: Any) -> list[Ent
 
 def _tornado(network: Network, progress: Progress, **question: Any) -> Tornado:
     progress("Moving each entry over its range")
-    return tornado(network, **question)
+    return tornado(network, progress=progress, **question)
 
 
 def _information(network: Network, progress: Progress, **question: Any) -> Information:
@@ -61,6 +64,13 @@ def _is_one_pass_quick(network: Network, **question: Any) -> bool:
     return _are_quick(network, 4)
 
 
+def _is_tornado_quick(network: Network, node: str, evidence: Evidence | None = None, **question: Any) -> bool:
+    trials = 2 * sum(network[name].table.size for name in tried_tables(network, node, evidence))
+    if network.constraints and (network.method != DEFAULT_METHOD or trials * len(network.constraints) > QUICK_REFITS):
+        return False
+    return _are_quick(network, 4 + trials)
+
+
 def _is_information_quick(network: Network, node: str, **question: Any) -> bool:
     return _are_quick(network, 1 + network[node].width)
 
@@ -70,7 +80,7 @@ def _is_mending_quick(network: Network, others: Sequence[Json], limit: int, **ca
 
 
 STEEPEST = Analysis("sensitivity", "Ranking the entries", list[EntrySensitivity], _steepest, _is_one_pass_quick)
-TORNADO = Analysis("tornado", "Finding the entries that matter", Tornado, _tornado, _is_one_pass_quick)
+TORNADO = Analysis("tornado", "Finding the entries that matter", Tornado, _tornado, _is_tornado_quick)
 INFORMATION = Analysis(
     "mutual_information", "Ranking the observations", Information, _information, _is_information_quick
 )

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from django.db.models import Exists, OuterRef, Q
 
-from analysis.core.tornado import Ranges
+from analysis.core.ranges import Ranges
 from elicitation.assignments.models import Question as StoredQuestion
 from elicitation.assignments.services.entries import to_parts
 from elicitation.changes.models import ChangeRequest

@@ -120,13 +120,16 @@ def test_an_open_order_is_that_of_the_saved_cases(client, api, engineer, keep):
     assert "order=sail&amp;order=fish" in review
 
 
-def test_a_fitted_diagram_asks_about_the_rows_that_were_assessed(client, engineer, owner, keep):
+def test_a_fitted_diagram_asks_about_the_rows_that_were_assessed(client, engineer, owner, keep, run_jobs):
     gain = utility("gain", [[[10, 0], [-3, 0]], [[-2, 0], [-4, 0]]], ["wind", "tide", "sail"])
     causes = [node("wind", "fair foul", [0.4, 0.6]), node("tide", "high low", [0.5, 0.5])]
     network = keep(Network.of("", [*causes, decision("sail", "yes no"), gain]))
     survey = {"name": "Survey", "variables": ["wind", "tide"], "table": [0.3, 0.15, 0.2, 0.35]}
+    survey |= {"n": 100, "prior_n": 100}
     merged(in_review(engineer, network, {"op": "integrate", "constraints": [survey]}), owner)
     client.force_login(engineer)
+    assert "Analysing the decisions" in client.get(f"/networks/{network.pk}/decisions/").text
+    run_jobs()
     shown = client.get(f"/networks/{network.pk}/decisions/").context
-    assert shown["solution"].expected_utility == pytest.approx(3 - 0.45 - 0.4 - 1.4, abs=1e-4)
+    assert shown["solution"].expected_utility == pytest.approx(2.5 - 0.525 - 0.5 - 1.3, abs=1e-4)
     assert {row["switch"].node for row in shown["support"]["probabilities"] if row["request"]} == {"wind", "tide"}

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 import bayeskeep as bk
-from analysis.core.decisions.crossings import MOST_RIVALS
+from analysis.core.decisions import crossings, rivals
+from analysis.core.decisions.rivals import MOST_RIVALS
 from networks.core.network import Network
 from networks.core.node import Kind, Node
 from tests.analysis.decisions.brute_force import World, seeded_diagram, with_value
@@ -44,6 +45,20 @@ def test_the_policy_is_best_up_to_each_switch_point_and_no_further(seed):
     assert not switches
     nearest = bk.switch_points(diagram, limit=3)
     assert (nearest.probabilities, nearest.utilities) == (found.probabilities[:3], found.utilities[:3])
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_the_rivals_that_are_left_out_could_not_have_overtaken_sooner(seed, monkeypatch):
+    diagram = seeded_diagram(seed)
+    whole = bk.switch_points(diagram, limit=1000).probabilities
+    for some in rivals.rivals_of(diagram, bk.solve(diagram)):
+        bounds = dict(zip(some.named(slice(None)), some.bounds, strict=True))
+        for table in crossings.probability_crossings(diagram, [some], 1000):
+            overtaking = table.rivals[table.arising < table.room]
+            assert all(bounds[rival] <= far + 1e-9 for rival, far in zip(overtaking, table.distances, strict=True))
+    monkeypatch.setattr(rivals, "BATCH", 1)
+    nearest = bk.switch_points(diagram, limit=2).probabilities
+    assert [switch.distance for switch in nearest] == pytest.approx([switch.distance for switch in whole[:2]])
 
 
 def test_a_choice_that_is_avoided_counts_only_once_it_makes_an_earlier_one_switch():

@@ -50,12 +50,6 @@ def test_experts_ranges_take_the_place_of_the_default_in_their_rows():
     assert found.bars[0] in found.doubtful
 
 
-def test_a_fitted_entry_keeps_the_origin_that_it_has_in_the_source():
-    fitted = bk.integrate(garden(), [{"name": "R", "variables": ["season"], "table": [0.5, 0.5]}]).network
-    (bar,) = tornado(fitted, "season", "dry").bars
-    assert (bar.value, bar.origin, bar.is_fitted) == (pytest.approx(0.5), "imported", True)
-
-
 @pytest.mark.parametrize("spread", [{"odds": 0.5}, {"odds": "2"}, {"margin": 2}, {"margin": float("nan")}])
 def test_a_bad_spread_is_refused(spread):
     with pytest.raises(bk.Error, match="should be a number from"):

@@ -6,9 +6,10 @@ from elicitation.review.models import Review
 from networks.core.saved_cases import Case
 from networks.services.saved_cases import save_case
 from networks.services.targets import set_targets
+from tests.support.constraints import mixed
 from tests.support.diagrams import random_diagram, umbrella
 from tests.support.html_forms import form_in
-from tests.support.networks import garden
+from tests.support.networks import garden, random_network
 from tests.support.page_text import on_one_line
 from tests.support.review import in_review, merged
 
@@ -82,12 +83,24 @@ def test_the_page_explains_any_question(network, show, query, words):
     assert words in on_one_line(show(network, **query))
 
 
-def test_the_page_says_what_its_curves_hold_fixed(keep, show):
-    fitted = bk.integrate(garden(), [{"name": "R", "variables": ["season"], "table": [0.5, 0.5]}]).network
-    assert "curves of the fitted tables" in on_one_line(show(keep(fitted), target="rain"))
-    assert "keep the policy" in on_one_line(show(keep(umbrella()), target="soaked"))
+def test_a_tornado_with_many_refits_is_a_job_that_agrees_with_python(keep, show, api, viewer, run_jobs):
+    few = bk.integrate(garden(), [{"name": "R", "variables": ["season"], "table": [0.5, 0.5]}]).network
+    assert "fitted again" in on_one_line(show(keep(few), target="rain"))
+    source = random_network(0, nodes=14, max_parents=3)
+    network = keep(fitted := bk.integrate(source, mixed(source, 0)).network)
+    assert "Finding the entries that matter" in on_one_line(show(network, target="n4", outcome="o0"))
+    run_jobs()
+    assert "estimated to matter less" in on_one_line(show(network, target="n4", outcome="o0"))
+    found = api(viewer).post(f"/api/v1/networks/{network.pk}/tornado/", {"node": "n4", "outcome": "o0"}).json()
+    assert found["bars"] == list(map(vars, bk.tornado(fitted, "n4", "o0")))
+    assert found["untried"]
+
+
+def test_the_page_takes_a_diagram(keep, show, run_jobs):
     assert "no probabilities of its own" in on_one_line(show(keep(umbrella()), target="comfort"))
-    page = on_one_line(show(keep(random_diagram(2)), target="c4"))
+    show(network := keep(random_diagram(2)), target="c4")
+    run_jobs()
+    page = on_one_line(show(network, target="c4"))
     assert "Order of the decisions" in page
     assert "comes to" in page
 

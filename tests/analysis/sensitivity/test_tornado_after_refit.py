@@ -1,0 +1,113 @@
+"""A bar shows what a user gets by making its change, where a refit or another policy follows that."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import bayeskeep as bk
+from analysis.core.pushback import Pushback
+from analysis.core.refitting import refitted_tables, source_entries
+from analysis.core.tornado import tornado
+from networks.core.network import Network
+from tests.support import finite_differences, oracle
+from tests.support.constraints import perturbed, weighted
+from tests.support.diagrams import umbrella
+from tests.support.finite_differences import really_changed
+from tests.support.networks import garden, node, random_network
+
+RAIN = {"name": "Rain", "variables": ["rain"], "table": [0.5, 0.3, 0.2]}
+APART = {"name": "Apart", "variables": ["season", "sprinkler"], "table": [0.3, 0.2, 0.05, 0.45]}
+GIVEN = {"name": "Given", "variables": ["wet"], "given": ["season"], "table": [0.4, 0.6, 0.7, 0.3]}
+
+
+def fitted(network, *constraints, method="addnode-eipfp"):
+    return bk.integrate(network, list(constraints), method).network
+
+
+def check_against_brute_force(network, target, outcome, evidence, limit=1000):
+    def at(name, given, its_outcome, value):
+        return bk.query(really_changed(network, name, given, its_outcome, value), evidence)[target][outcome]
+
+    widest = {}
+    for *entry, p in finite_differences.source_entries(network):
+        row = (entry[0], *entry[1].values())
+        widest[row] = max(widest.get(row, 0), abs(at(*entry, 2 * p / (1 + p)) - at(*entry, p / (2 - p))))
+    found = tornado(network, target, outcome, evidence, limit)
+    expected = sorted((swing for swing in widest.values() if swing > 1e-5), reverse=True)[:limit]
+    assert [bar.swing for bar in found.bars if bar.swing > 1e-5] == pytest.approx(expected, abs=1e-6)
+    for bar in found.bars:
+        entry = bar.node, bar.given, bar.outcome
+        assert (bar.at_low, bar.at_high) == pytest.approx((at(*entry, bar.low), at(*entry, bar.high)), abs=1e-6)
+    return found
+
+
+@pytest.mark.parametrize(
+    ("constraints", "method"),
+    [
+        ([RAIN], "addnode-eipfp"),
+        ([RAIN], "eipfp"),
+        ([RAIN, APART], "addnode-eipfp"),
+        ([RAIN, APART], "addnode"),
+        ([GIVEN], "addnode-eipfp"),
+        ([RAIN | {"n": 20}], "addnode-eipfp"),
+    ],
+)
+def test_every_bar_is_what_the_change_and_a_refit_give(constraints, method):
+    found = check_against_brute_force(fitted(garden(), *constraints, method=method), "season", "dry", {"slippery": "yes"})
+    assert found.bars
+    assert not found.untried
+
+
+def test_a_source_whose_own_added_node_is_folded_by_the_fit():
+    network = fitted(weighted(garden(), {("season", "sprinkler"): np.array([[1, 0.2], [0.3, 1]])}), RAIN)
+    assert any(network[found.name].parents != found.parents for found in garden())
+    check_against_brute_force(network, "wet", "yes", {})
+    entries = source_entries(network, refitted_tables(network))
+    assert Pushback(network, entries).derivatives(network, {}, ["wet"], np.eye(2)).shape == (2, len(entries.values))
+
+
+def test_a_swing_that_the_fit_cancels_has_no_bar():
+    assert tornado(fitted(garden(), RAIN), "rain", "none").bars == []
+
+
+def test_a_row_can_matter_through_the_refit_alone():
+    wet = {"name": "Wet", "variables": ["wet"], "table": [0.6, 0.4]}
+    assert "sprinkler" not in {bar.node for bar in bk.tornado(garden(), "rain", "none")}
+    (bar,) = (bar for bar in bk.tornado(fitted(garden(), wet), "rain", "none") if bar.node == "sprinkler")
+    assert (bar.value, bar.origin, bar.is_fitted) == (garden()["sprinkler"].table[0], "imported", True)
+    assert bar.derivative == pytest.approx((bar.at_high - bar.at_low) / (bar.high - bar.low))
+
+
+def test_a_range_stops_short_of_a_value_that_conflicts_with_the_constraints():
+    pair = Network.of("", [node("a", "x y", [0.5, 0.5])])
+    (bar,) = bk.tornado(fitted(pair, {"name": "S", "variables": ["a"], "table": [0.3, 0.7], "n": 10}), "a", "x", margin=1)
+    assert (bar.low, bar.high, bar.at_low) == pytest.approx((0.005, 0.995, (0.05 + 3) / 20), abs=1e-6)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_of_too_many_entries_those_that_matter_are_tried(seed):
+    source = random_network(seed, nodes=12, max_parents=3)
+    truth = perturbed(source, np.random.default_rng(seed), 1)
+    constraints = [{"name": n, "variables": [n], "table": list(bk.query(truth)[n].values())} for n in ("n9", "n10", "n11")]
+    found = check_against_brute_force(fitted(source, *constraints), "n4", "o0", {"n8": "o0"}, limit=5)
+    assert found.untried
+
+
+def test_the_estimate_is_the_derivative_through_a_fit_of_least_change():
+    network, evidence = fitted(garden(), RAIN, APART, RAIN | {"name": "Again"}, method="addnode"), {"wet": "yes"}
+    entries = source_entries(network, refitted_tables(network))
+    masks = {"wet": np.array([True, False])}
+    (found,) = Pushback(network, entries).derivatives(network, masks, ["season"], np.eye(2)[:1])
+    for position, value in enumerate(entries.values):
+        table, given, outcome = entries.named(position)
+        changed = (really_changed(network, table.name, given, outcome, value + step) for step in (-2e-3, 2e-3))
+        below, above = (oracle.marginal(each, ["season"], evidence)[0] for each in changed)
+        assert found[position] == pytest.approx((above - below) / 4e-3, abs=2e-3)
+
+
+@pytest.mark.parametrize("constraints", [[], [{"name": "F", "variables": ["forecast"], "table": [0.6, 0.4]}]])
+def test_a_bar_in_a_diagram_follows_the_policy_that_is_then_best(constraints):
+    diagram = umbrella()
+    close = diagram.with_nodes([replace(diagram["comfort"], table=np.array([[100, 20], [0, 30.0]])[..., None])])
+    assert check_against_brute_force(fitted(close, *constraints) if constraints else close, "soaked", "yes", {}).bars
