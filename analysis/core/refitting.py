@@ -8,14 +8,13 @@ from collections.abc import Callable, Collection
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.core.entries import Entries
+from analysis.core.entries import Entries, highest
 from integration.core.fit import refit
 from networks.core.network import Network
 from networks.core.node import Array, Node
 
-SPARE_ROWS = 10
-SHARES = (2, 1, 1)
-"""For each row that is wanted or spare, how many rows have their best, second and third entry tried."""
+TRIED_FOR_EACH, SPARE = 4, 40
+"""This many entries are tried for each result that is wanted, and this many more, since an estimate chooses them."""
 
 
 def after_change(network: Network, node: Node) -> Network:
@@ -36,18 +35,12 @@ def source_entries(network: Network, tables: Collection[str]) -> Entries:
     return Entries(network.source, [name for name in network.source.order if name in tables], {})
 
 
-def shortlist(entries: Entries, is_varied: NDArray[np.bool_], limit: int, estimate: Callable[[], Array]) -> list[int]:
+def shortlist(is_varied: NDArray[np.bool_], limit: int, estimate: Callable[[], Array]) -> list[int]:
     """The positions of the entries to try: all that are varied if those are few, or else those that promise most.
 
-    `estimate` gives a score of at least 0 for each entry. Rows come before their entries, so that a few rows with many
-    outcomes cannot fill the list.
+    `estimate` gives a score of at least 0 for each entry. Those that promise nothing take any places that are left,
+    since an estimate does not see a jump.
     """
-    if np.count_nonzero(is_varied) <= sum(SHARES) * (limit + SPARE_ROWS):
+    if np.count_nonzero(is_varied) <= (count := TRIED_FOR_EACH * limit + SPARE):
         return np.flatnonzero(is_varied).tolist()
-    scores, chosen = estimate(), []
-    # Those that promise nothing take the places that are left, since an estimate does not see a jump.
-    scores = np.where(is_varied, scores / scores.max(initial=1e-300) + 1e-30, 0)
-    for share in SHARES:
-        chosen += entries.best_of_rows(scores, share * (limit + SPARE_ROWS))
-        scores[chosen] = 0
-    return chosen
+    return highest(np.where(is_varied, estimate() + 1e-300, 0), count).tolist()

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis.core.curves import Curves, curves
+from analysis.core.entries import Entries
 from analysis.core.pushback import Pushback
 from analysis.core.ranges import Ranges, Spans, check_spread, spans_of
 from analysis.core.refitting import refitted_tables, shortlist, source_entries
@@ -108,12 +109,13 @@ def tornado(
 
     def estimate() -> Array:
         question = found.lines.entries.network, masks_of(network, evidence), [node], is_outcome[None]
-        return abs(Pushback(network, spans.entries).derivatives(*question)[0]) * (spans.high - spans.low)
+        slopes = Pushback(network, spans.entries).derivatives(*question)[0]
+        return _shared_in_rows(spans.entries, abs(slopes) * (spans.high - spans.low) * spans.is_varied)
 
     def probability(changed: Network) -> float:
         return float(is_outcome @ distribution(changed, node, evidence or {}, order or ()))
 
-    positions = shortlist(spans.entries, spans.is_varied, limit, estimate)
+    positions = shortlist(spans.is_varied, limit, estimate)
     swings = tried_swings(network, spans, positions, probability, found.probability, progress)
     bars += _from_trials(network, found, spans, swings)
     return Tornado(found.probability, _widest_of_rows(bars)[:limit], int(spans.is_varied.sum()) - len(positions))
@@ -141,6 +143,12 @@ def _from_curves(network: Network, found: Curves, spans: Spans, tried: Collectio
         _bar(network, spans, Swing(i, spans.low[i], spans.high[i], at_low[i], at_high[i]), found.derivatives[i])
         for i in spans.entries.best_of_rows(scores, limit)
     ]
+
+
+def _shared_in_rows(entries: Entries, scores: Array) -> Array:
+    """Divides the n-th highest score of each row by n squared, so that wide rows do not crowd the others out."""
+    order = np.lexsort([-scores, firsts := entries.firsts.repeat(entries.widths)])
+    return scores / (np.argsort(order) - firsts + 1) ** 2
 
 
 def _from_trials(network: Network, found: Curves, spans: Spans, swings: list[Swing]) -> list[TornadoBar]:

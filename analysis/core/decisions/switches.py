@@ -110,7 +110,7 @@ def switch_points(
 
     entries = source_entries(diagram, refitted_tables(diagram))
     is_varied = np.concatenate([np.empty(0), *(room_of(node)[0] for node in entries.nodes)]) > 0
-    positions = shortlist(entries, is_varied, limit, lambda: _nearness(diagram, rivals, entries))
+    positions = shortlist(is_varied, limit, lambda: _nearness(diagram, rivals, entries))
     for node, row, column in map(entries.at, positions):
         progress(f'Changing "{node.label}" and fitting again')
         for side in (Side(node, row * node.width + column, is_above) for is_above in (False, True)):

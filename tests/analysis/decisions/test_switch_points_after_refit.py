@@ -75,8 +75,8 @@ def test_of_too_many_entries_the_nearest_are_tried(monkeypatch):
     diagram = Network.of("", [*CAUSES, SIGN, decision("sail", "yes no"), GAIN])
     fitted = bk.integrate(diagram, [{"name": "R", "variables": ["sign"], "table": [0.55, 0.45]}]).network
     every = bk.switch_points(fitted, limit=2)
-    monkeypatch.setattr(refitting, "SPARE_ROWS", 0)
-    monkeypatch.setattr(refitting, "SHARES", (1,))
+    monkeypatch.setattr(refitting, "SPARE", 0)
+    monkeypatch.setattr(refitting, "TRIED_FOR_EACH", 1)
     some = bk.switch_points(fitted, limit=2)
     assert (every.untried, some.untried) == (0, 4)
     assert [s.switches_at for s in some.probabilities] == pytest.approx([s.switches_at for s in every.probabilities])
