@@ -36,6 +36,7 @@ from .library.scenarios import scenarios as scenarios
 from .library.sensitivity import mend_case as mend_case
 from .library.sensitivity import mutual_information as mutual_information
 from .library.sensitivity import sensitivity as sensitivity
+from .library.sensitivity import table_tornado as table_tornado
 from .library.sensitivity import tornado as tornado
 from .library.shapes import from_json as from_json
 from .library.shapes import to_json as to_json

@@ -20,11 +20,16 @@ Indices = NDArray[np.intp]
 
 def with_entry(node: Node, row: int, column: int, value: float) -> Node:
     """A copy of the node in which one entry has this value, and the rest of its row makes up for it."""
-    rows = node.rows.copy()
-    rest = np.arange(node.width) != column
-    shares = rows[row] * rest if rows[row, rest].any() else rest
-    rows[row] = shares / shares.sum() * (1 - value)
-    rows[row, column] = value
+    return with_entries(node, np.array([row]), np.array([column]), np.array([value]))
+
+
+def with_entries(node: Node, places: Indices, columns: Indices, values: Array) -> Node:
+    """The same for one entry in each of the rows at `places`."""
+    rows, rest = node.rows.copy(), np.arange(node.width) != columns[:, None]
+    shares = rows[places] * rest
+    shares = np.where(shares.any(axis=1, keepdims=True), shares, rest)
+    rows[places] = shares / shares.sum(axis=1, keepdims=True) * (1 - values[:, None])
+    rows[places, columns] = values
     return replace(node, table=rows.reshape(node.table.shape))
 
 
@@ -114,6 +119,11 @@ class Entries:
         slopes /= np.subtract(1, small, out=small)
         slopes[..., large] = own - others
         return slopes
+
+    def first_highest(self, scores: Array) -> Indices:
+        """The position of the first highest score in each row."""
+        (found,) = (scores == np.maximum.reduceat(scores, self.firsts).repeat(self.widths)).nonzero()
+        return found[found.searchsorted(self.firsts)]
 
     def best_of_rows(self, scores: Array, limit: int) -> list[int]:
         """The position of the highest score in each row, for the `limit` rows in which that is highest and above 0."""

@@ -82,7 +82,9 @@ class Pushback:
         names, count = [*self._fitted.places, *(probe.node.name for probe in self._probes)], len(weights)
         found = lines(plain, findings, scope, weights.reshape(count, *plain.sizes(scope)), names)
         tables = found.entries.as_tables(found.slopes - found.totals[:, None] * found.evidence_slopes)
-        flat = {n: tables[n].reshape(count, -1) if n in tables else np.zeros((count, plain[n].table.size)) for n in names}
+        flat = {
+            n: tables[n].reshape(count, -1) if n in tables else np.zeros((count, plain[n].table.size)) for n in names
+        }
         by_cell = [flat.pop(probe.node.name)[:, ::2] @ probe.cells.T / 2 for probe in self._probes]
         return _Slopes(np.hstack(list(flat.values())), by_cell)
 
@@ -93,7 +95,9 @@ class Pushback:
     def _moves_of_tables(self, network: Network) -> dict[str, Array]:
         """For the probe of each constraint that has no added node, (cells, entries): each cell's natural gradient."""
         added, values = [set(network[name].parents) for name in network.observed], self._fitted.values
-        probes = [probe for probe in self._probes if not any(parents.issuperset(probe.node.parents) for parents in added)]
+        probes = [
+            probe for probe in self._probes if not any(parents.issuperset(probe.node.parents) for parents in added)
+        ]
         if not 0 < sum(len(probe.cells) for probe in probes) * len(values) <= MOST_MOVES:
             return {}
         masses = np.concatenate(list(families(self._plain, self._fitted.places).values()), axis=None)

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
+import analysis.core.table_tornado
 import analysis.core.tornado
 from analysis.core.information import information
 from analysis.core.mending import Mend, mends
-from analysis.core.steepest_entries import EntrySensitivity, steepest_entries
 from analysis.core.ranges import indexed_ranges
+from analysis.core.steepest_entries import EntrySensitivity, steepest_entries
+from analysis.core.table_tornado import TableBar
 from analysis.core.tornado import TornadoBar
 from bayeskeep.library.display.containers import ByNode, Listing
 from bayeskeep.library.values import AnyNetwork, as_network
@@ -26,7 +28,7 @@ def sensitivity(
 
     When an entry moves, the rest of its row is scaled in proportion, or shares equally if it is all zero. With
     constraints, the entries are those of the fitted tables, without the added nodes. In an influence diagram,
-    decisions keep the policy that is best now, and `order` is as in `query`. `tornado` follows a refit and a new policy.
+    decisions keep the policy that is best now, and `order` is as in `query`. For what follows a change, see `tornado`.
 
     Returns
     -------
@@ -84,6 +86,34 @@ def tornado(
     return Listing(
         analysis.core.tornado.tornado(value, node, outcome, evidence, limit, order, odds, margin, stated).bars
     )
+
+
+def table_tornado(
+    network: AnyNetwork,
+    node: str,
+    outcome: str,
+    evidence: Evidence | None = None,
+    limit: int = 15,
+    order: Sequence[str] | None = None,
+    odds: float = 2,
+    margin: float = 0,
+    ranges: Sequence[Mapping[str, object]] = (),
+) -> Listing[TableBar]:
+    """Find the tables that move the probability of `node` = `outcome` most, when all the rows of one move together.
+
+    Each row moves one entry within its range, and the arguments are those of `tornado`. A bar has the table's `node`,
+    and the `lowest` and `highest` probability that its rows lead to. The widest comes first.
+
+    Examples
+    --------
+    >>> import bayeskeep as bk
+    >>> bar = bk.table_tornado(bk.example(), "illness", "flu", {"fever": "high"})[0]
+    >>> bar.node, round(bar.lowest, 2), round(bar.highest, 2)
+    ('fever', 0.64, 0.92)
+    """
+    value = as_network(network)
+    question = node, outcome, evidence, limit, order, odds, margin, indexed_ranges(value, ranges)
+    return Listing(analysis.core.table_tornado.table_tornado(value, *question).bars)
 
 
 def mutual_information(

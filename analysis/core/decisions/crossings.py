@@ -1,8 +1,8 @@
 """How far each entry of a diagram can move before one choice, in one situation, is overtaken by another.
 
 While the later decisions keep their rules, the lead of a choice over a rival is a line in any one entry, whether a
-probability or a utility. So one pass of `derivatives.lines` for each rival finds where all the probabilities cross zero,
-and the utilities need no pass at all.
+probability or a utility. So one pass of `derivatives.lines` for each rival finds where all the probabilities cross
+zero, and the utilities need no pass at all.
 """
 
 from collections.abc import Callable
@@ -64,7 +64,9 @@ def probability_crossings(
 
     They are complete as far as the nearest `limit` switch points. Rivals that cannot overtake so soon are left out.
     """
-    tables = {node.name for node in diagram if node.kind is Kind.CHANCE} - refitted_tables(diagram) - {*diagram.observed}
+    tables = (
+        {node.name for node in diagram if node.kind is Kind.CHANCE} - refitted_tables(diagram) - {*diagram.observed}
+    )
     found: dict[str, Crossings] = {}
     for some in rivals:
         stake = sum(abs(term.table).max() for term in some.terms)
@@ -74,7 +76,7 @@ def probability_crossings(
             progress(f'Finding where the choice for "{diagram[some.decision].label}" switches')
             for name, slopes in _slopes(some, part, tables).items():
                 entries = diagram[name].table.ravel()
-                # Two choices that tie for all values of an entry have a slope of rounding errors, which crosses at once.
+                # Choices that tie for all values of an entry have a slope of rounding errors, which crosses at once.
                 slopes[abs(slopes) * (entries * (1 - entries)) <= TIE * some.reach[part, None] * stake] = 0
                 if name not in found:
                     found[name] = Crossings(diagram[name], room_of(diagram[name]))

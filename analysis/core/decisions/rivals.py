@@ -7,6 +7,7 @@ log(gains / losses). The rivals are listed in the order of that bound, which let
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -105,13 +106,17 @@ class Rivals:
         """For each of a batch of bounds on the terms' tables, a bound below all the leads. A tie is not below 0."""
         least, most = np.zeros((2, 1, *self.plain.sizes(self._scope)))
         for term in self.terms:
-            scope, (low, high) = self._scopes[term.name], terms[term.name]
-            joint, kept = (self._joints[term.name], list(range(len(scope)))), [..., *range(len(self._scope))]
-            axes = [..., *map(scope.index, term.parents)]
-            least = least + np.einsum(*joint, low + 2 * TIE * abs(low), axes, kept)  # type: ignore[call-overload]
-            most = most + np.einsum(*joint, high - 2 * TIE * abs(high), axes, kept)  # type: ignore[call-overload]
+            low, high = terms[term.name]
+            least = least + self._weighed(term, low + 2 * TIE * abs(low))
+            most = most + self._weighed(term, high - 2 * TIE * abs(high))
         least, most = (sums.reshape(len(sums), -1, sums.shape[-1]) for sums in (least, most))
         return (least[:, self._rows, self._choices] - most[:, self._rows, self._outcomes]).min(axis=1, initial=np.inf)
+
+    def _weighed(self, term: Node, tables: Array) -> Array:
+        """For each of a batch of tables for this term, its sum with the probabilities in each situation and outcome."""
+        scope = self._scopes[term.name]
+        operands: list[Any] = [self._joints[term.name], [*range(len(scope))], tables, [..., *map(scope.index, term.parents)]]
+        return np.einsum(*operands, [..., *range(len(self._scope))])
 
     def _stakes(self, term: Node) -> Array:
         """Gains plus losses, for each situation and outcome.

@@ -46,7 +46,7 @@ class Search:
     def between(self, side: Side, near: float, far: float, rival: Rival | None) -> Point | None:
         """The switch point from one value to another. A `rival` is known to overtake at the far one."""
         if near == far:
-            return rival and Point(far, rival)
+            return Point(far, rival) if rival else None
         return self._narrowed(side, self._changes(side), near, far, rival)
 
     def along(self, side: Side, brackets: Iterable[tuple[float, float]]) -> Point | None:
@@ -87,7 +87,7 @@ class Search:
             far, rival, moved = level, found, abs(level - far)
             if moved <= tolerance:
                 break
-        return rival and Point(far, rival)
+        return Point(far, rival) if rival else None
 
     def _overtaken(self, diagram: Network) -> tuple[Network, Rival] | None:
         """If a choice is no longer a best one in this diagram: the new policy's network, and the first such choice."""

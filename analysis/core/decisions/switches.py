@@ -146,13 +146,20 @@ def _sides(nodes: list[Node]) -> list[Side]:
     return [Side(node, i, way) for node in nodes for i in range(numbers_of(node).size) for way in (False, True)]
 
 
-def _brackets(tables: Iterable[Crossings]) -> Iterator[tuple[float, Side, float, float, Rival | None]]:
-    """The distance to each bracket, its side, its two ends, and what overtakes at the far one. The nearest is first."""
-    found = []
+_Bracket = tuple[float, Side, float, float, Rival | None]
+"""The distance to a bracket, its side, its two ends, and what is known to overtake at the far one."""
+
+
+def _brackets(tables: Iterable[Crossings]) -> Iterator[_Bracket]:
+    """The nearest first."""
+    found: list[_Bracket] = []
     for steps in tables:
         ways, positions = cells = np.nonzero(steps.anywhere < steps.room)
         values, signs = steps.node.table.ravel()[positions], 2 * ways - 1
-        near, far = values + signs * steps.anywhere[cells], values + signs * np.minimum(steps.arising, steps.room)[cells]
+        near, far = (
+            values + signs * steps.anywhere[cells],
+            values + signs * np.minimum(steps.arising, steps.room)[cells],
+        )
         found += zip(
             distance(steps.node, values, near).tolist(),
             (Side(steps.node, i, bool(way)) for i, way in zip(positions.tolist(), ways.tolist(), strict=True)),
@@ -169,7 +176,7 @@ def _nearness(diagram: Network, rivals: list[Rivals], entries: Entries) -> Array
     pushback, shares = Pushback(diagram, entries), np.zeros(len(entries.values))
     for some in rivals:
         for part in some.batches(max(len(shares), some.cells), ESTIMATED_RIVALS):
-            slopes = sum(pushback.derivatives(some.plain, {}, *function) for function in some.functions(part))
+            slopes = np.sum([pushback.derivatives(some.plain, {}, *each) for each in some.functions(part)], axis=0)
             shares = np.maximum(shares, (abs(slopes) / (some.leads[part, None] + 1e-300)).max(axis=0))
     return shares * entries.values * (1 - entries.values)
 

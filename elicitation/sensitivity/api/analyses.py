@@ -7,8 +7,9 @@ from pydantic import Field
 
 from analysis.core.information import Information
 from analysis.core.steepest_entries import EntrySensitivity
+from analysis.core.table_tornado import TableTornado
 from analysis.core.tornado import TornadoBar
-from elicitation.sensitivity.services.analyses import INFORMATION, STEEPEST, mends_on, tornado_on
+from elicitation.sensitivity.services.analyses import INFORMATION, STEEPEST, mends_on, table_tornado_on, tornado_on
 from elicitation.sensitivity.services.asking_again import reassessing
 from groundwork.api import Exact, Integer, Reply, as_is, optional
 from groundwork.errors import Error
@@ -120,13 +121,21 @@ class Tornadoes(AnalysisView):
     def post(self, body: TornadoQuestion, wait: bool) -> TornadoReply | Accepted:
         """The rows over whose ranges that probability swings most. The experts' ranges are used where there are any.
 
-        Each end of a bar is what that change of the source gives, after any refit and under the policy that is then best.
+        Each end of a bar is what that change of the source gives, after any refit and under the new best policy.
         """
         version, question = self.question_in(body)
         found = tornado_on(version, wait=wait, **question)
         if isinstance(found, Job):
             return accepted(found)
         return TornadoReply.of(found, operations=reassessing(found.doubtful))
+
+
+class TableTornadoes(AnalysisView):
+    def post(self, body: TornadoQuestion, wait: bool) -> TableTornado | Accepted:
+        """The tables that move that probability most, when all the rows of one move together within their ranges."""
+        version, question = self.question_in(body)
+        found = table_tornado_on(version, wait=wait, **question)
+        return accepted(found) if isinstance(found, Job) else found
 
 
 class Observations(AnalysisView):

@@ -1,8 +1,10 @@
 """Lays out the tornado and the ranking of observations, for the templates in `sensitivity/`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from analysis.core.information import Information
+from analysis.core.table_tornado import TableBar, TableTornado
 from analysis.core.tornado import Tornado, TornadoBar
 from networks.core.network import Network
 from networks.core.node import Node
@@ -42,30 +44,51 @@ class TornadoChart:
     bars: list[DrawnBar]
 
 
+@dataclass
+class DrawnTable:
+    """A bar for a whole table. Its other fields are those of `DrawnBar`."""
+
+    bar: TableBar
+    node: Node
+    halves: list[tuple[str, str, str]]
+    operations: str = ""
+    request: int | None = None
+
+
 def entry_label(network: Network, name: str, given: dict[str, str], outcome: str) -> EntryLabel:
     row = network.row_of(name, given)
     return EntryLabel(network[name], network[name].label_of(outcome), network.given_labels(name, row), row)
 
 
 def tornado_chart(network: Network, found: Tornado) -> TornadoChart:
-    ends = [found.probability, *(end for bar in found.bars for end in (bar.at_low, bar.at_high))]
+    centre, halves = _laid_out(found.probability, [(bar.at_low, bar.at_high) for bar in found.bars])
+    bars = [
+        DrawnBar(bar, entry_label(network.source, bar.node, bar.given, bar.outcome), its_halves)
+        for bar, its_halves in zip(found.bars, halves, strict=True)
+    ]
+    return TornadoChart(found.probability, centre, bars)
+
+
+def drawn_tables(network: Network, found: TableTornado) -> tuple[str, list[DrawnTable]]:
+    """Where the present probability lies on the axis, and the bars."""
+    centre, halves = _laid_out(found.probability, [(bar.lowest, bar.highest) for bar in found.bars])
+    return centre, [
+        DrawnTable(bar, network.source[bar.node], each) for bar, each in zip(found.bars, halves, strict=True)
+    ]
+
+
+def _laid_out(now: float, bars: Sequence[tuple[float, float]]) -> tuple[str, list[list[tuple[str, str, str]]]]:
+    """The place of the present probability, and the halves of each bar, on an axis that spans them."""
+    ends = [now, *(end for bar in bars for end in bar)]
     least, most = min(ends), max(ends)
 
     def length(difference: float) -> str:
         return f"{100 * difference / (most - least or 1):.2f}%"
 
     def half(side: str, end: float) -> tuple[str, str, str]:
-        return side, length(min(end, found.probability) - least), length(abs(end - found.probability))
+        return side, length(min(end, now) - least), length(abs(end - now))
 
-    bars = [
-        DrawnBar(
-            bar,
-            entry_label(network, bar.node, bar.given, bar.outcome),
-            [half("low", bar.at_low), half("high", bar.at_high)],
-        )
-        for bar in found.bars
-    ]
-    return TornadoChart(found.probability, length(found.probability - least), bars)
+    return length(now - least), [[half("low", low), half("high", high)] for low, high in bars]
 
 
 def telling_nodes(network: Network, found: Information) -> list[tuple[Node, float, float]]:

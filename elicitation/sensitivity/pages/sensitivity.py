@@ -14,11 +14,13 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
+from analysis.asked_rows import requests_asking
 from analysis.core.curves import unobserved_target
+from analysis.core.table_tornado import TableTornado
 from analysis.core.tornado import Tornado
-from elicitation.sensitivity.pages.charts import telling_nodes, tornado_chart
-from elicitation.sensitivity.services.analyses import INFORMATION, tornado_on
-from elicitation.sensitivity.services.asking_again import reassessing, requests_asking
+from elicitation.sensitivity.pages.charts import drawn_tables, telling_nodes, tornado_chart
+from elicitation.sensitivity.services.analyses import INFORMATION, table_tornado_on, tornado_on
+from elicitation.sensitivity.services.asking_again import reassessing
 from groundwork.errors import Error
 from groundwork.forms import Serial, cleaned
 from groundwork.wording import counted
@@ -42,6 +44,7 @@ SPREADS: dict[str, tuple[str, dict[str, Any]]] = {
     "points-10": ("10 percentage points either way", {"odds": 1, "margin": 0.1}),
 }
 """The ranges on offer for entries that have none from an expert. The first is the default."""
+BARS = {"rows": "Rows", "tables": "Whole tables"}
 LISTED_CASES = 50
 
 
@@ -64,6 +67,7 @@ def show_sensitivity(request: HttpRequest, network_id: UUID) -> HttpResponse:
         else None
     )
     spread = asked["spread"] if asked.get("spread") in SPREADS else next(iter(SPREADS))
+    bars = asked["bars"] if asked.get("bars") in BARS else next(iter(BARS))
     findings, nodes = _finding_rows(value, asked), sorted(value.source, key=lambda node: node.label.lower())
     taken = {name, *(finding["name"] for finding in findings)}
     context = {
@@ -79,6 +83,7 @@ def show_sensitivity(request: HttpRequest, network_id: UUID) -> HttpResponse:
         "decisions": [value[decision] for decision in decisions],
         "order": order,
         "spreads": [(key, words, key == spread) for key, (words, _) in SPREADS.items()],
+        "bars": [(key, words, key == bars) for key, words in BARS.items()],
         "cases": visit.network.cases.only("name", "network")[:LISTED_CASES],
         "has_constraints": bool(value.constraints),
     }
@@ -92,8 +97,11 @@ def show_sensitivity(request: HttpRequest, network_id: UUID) -> HttpResponse:
                 "evidence": evidence,
                 "order": order,
             }
-            found = tornado_on(visit.version, outcome=outcome, **(question | SPREADS[spread][1]))
-            context["entries"] = _entries(visit, found)
+            varied: dict[str, Any] = question | SPREADS[spread][1] | {"outcome": outcome}
+            if bars == "tables":
+                context["found"] = _tables(visit, table_tornado_on(visit.version, **varied))
+            else:
+                context["found"] = _entries(visit, tornado_on(visit.version, **varied))
             context["observations"] = _observations(visit, question)
     except Error as error:
         context["refusal"] = str(error)
@@ -120,20 +128,33 @@ def _entries(visit: Visit, found: Tornado | Job) -> dict[str, Any]:
     if isinstance(found, Job):
         return {"job": found}
     chart = tornado_chart(visit.value, found)
+    shown = {"noun": "entry", "plural": "entries", "untried": found.untried, **vars(chart)}
     for drawn in chart.bars if visit.version.number else ():
         query = {"node": drawn.bar.node, "row": drawn.entry.row, "version": visit.version.number}
         drawn.link = reverse("history:entry", args=[visit.network.pk], query=query)
     if not visit.may_change:
-        return {"chart": chart, "untried": found.untried}
-    for drawn, number in zip(chart.bars, requests_asking(visit.version, found.bars), strict=True):
+        return shown
+    numbers = requests_asking(visit.version, [(bar.node, bar.given) for bar in found.bars])
+    for drawn, number in zip(chart.bars, numbers, strict=True):
         drawn.operations, drawn.request = json.dumps(reassessing([drawn.bar])), number
     doubtful = [drawn.bar for drawn in chart.bars if drawn.bar in found.doubtful and not drawn.request]
     return {
-        "chart": chart,
-        "untried": found.untried,
+        **shown,
         "doubtful": counted(len(doubtful), "row") if doubtful else "",
         "operations": json.dumps(reassessing(doubtful)),
     }
+
+
+def _tables(visit: Visit, found: TableTornado | Job) -> dict[str, Any]:
+    """The same for whole tables."""
+    if isinstance(found, Job):
+        return {"job": found}
+    centre, bars = drawn_tables(visit.value, found)
+    if visit.may_change:
+        numbers = requests_asking(visit.version, [(bar.node, {}) for bar in found.bars])
+        for drawn, number in zip(bars, numbers, strict=True):
+            drawn.operations, drawn.request = json.dumps([{"op": "reassess", "node": drawn.bar.node}]), number
+    return {**vars(found), "noun": "table", "plural": "tables", "centre": centre, "bars": bars}
 
 
 def _observations(visit: Visit, question: dict[str, Any]) -> dict[str, Any]:

@@ -6,7 +6,9 @@ from typing import Any
 from analysis.core.information import Information, information
 from analysis.core.mending import Mend, mends
 from analysis.core.steepest_entries import EntrySensitivity, steepest_entries
-from analysis.core.tornado import Tornado, tornado, tried_tables
+from analysis.core.table_tornado import TableTornado, table_tornado
+from analysis.core.tornado import Tornado, tornado
+from analysis.core.variation import tried_tables
 from analysis.runner import Analysis, are_small
 from elicitation.sensitivity.services.expert_ranges import ranges_on
 from groundwork.errors import Error
@@ -51,6 +53,11 @@ def _tornado(network: Network, progress: Progress, **question: Any) -> Tornado:
     return tornado(network, progress=progress, **question)
 
 
+def _table_tornado(network: Network, progress: Progress, **question: Any) -> TableTornado:
+    progress("Moving each table over its ranges")
+    return table_tornado(network, progress=progress, **question)
+
+
 def _information(network: Network, progress: Progress, **question: Any) -> Information:
     progress("Working out what each observation would tell")
     return information(network, **question)
@@ -81,6 +88,9 @@ def _is_mending_quick(network: Network, others: Sequence[Json], limit: int, **ca
 
 STEEPEST = Analysis("sensitivity", "Ranking the entries", list[EntrySensitivity], _steepest, _is_one_pass_quick)
 TORNADO = Analysis("tornado", "Finding the entries that matter", Tornado, _tornado, _is_tornado_quick)
+TABLE_TORNADO = Analysis(
+    "table_tornado", "Finding the tables that matter", TableTornado, _table_tornado, _is_tornado_quick
+)
 INFORMATION = Analysis(
     "mutual_information", "Ranking the observations", Information, _information, _is_information_quick
 )
@@ -90,6 +100,11 @@ MENDS = Analysis("mend_case", "Looking for changes that pass the case", list[Men
 def tornado_on(version: Version, *, wait: bool = False, **question: Any) -> Tornado | Job:
     """Run `TORNADO` over the experts' ranges. `question` has the `node`, the `outcome` and its other arguments."""
     return TORNADO.run(version, wait=wait, ranges=ranges_on(version), **question)
+
+
+def table_tornado_on(version: Version, *, wait: bool = False, **question: Any) -> TableTornado | Job:
+    """The same for `TABLE_TORNADO`."""
+    return TABLE_TORNADO.run(version, wait=wait, ranges=ranges_on(version), **question)
 
 
 def mends_on(version: Version, saved: SavedCase, limit: int = 5, wait: bool = False) -> list[Mend] | Job:

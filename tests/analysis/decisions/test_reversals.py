@@ -60,7 +60,12 @@ def test_a_weight_that_feeds_an_expression_and_the_total():
 def test_the_search_goes_on_past_a_change_in_an_avoided_situation(policies, formula, monkeypatch):
     monkeypatch.setattr(doubts, "MOST_POLICIES", policies)
     stake = utility("stake", [[0, 0], [0, -1]], ["enter", "bet"])
-    nodes = [decision("enter", "no yes"), decision("bet", "no yes", ["enter"]), stake, expression("felt", formula, "stake")]
+    nodes = [
+        decision("enter", "no yes"),
+        decision("bet", "no yes", ["enter"]),
+        stake,
+        expression("felt", formula, "stake"),
+    ]
     home = utility("home", [10 if policies > 1 else 37, 0], ["enter"])
     switch = above(Network.of("", [*nodes, home]), "stake", "yes", "yes")
     assert (switch.decision, switch.switches_at) == ("enter", pytest.approx(37))

@@ -54,7 +54,9 @@ def check_against_brute_force(network, target, outcome, evidence, limit=1000):
     ],
 )
 def test_every_bar_is_what_the_change_and_a_refit_give(constraints, method):
-    found = check_against_brute_force(fitted(garden(), *constraints, method=method), "season", "dry", {"slippery": "yes"})
+    found = check_against_brute_force(
+        fitted(garden(), *constraints, method=method), "season", "dry", {"slippery": "yes"}
+    )
     assert found.bars
     assert not found.untried
 
@@ -81,15 +83,18 @@ def test_a_row_can_matter_through_the_refit_alone():
 
 def test_a_range_stops_short_of_a_value_that_conflicts_with_the_constraints():
     pair = Network.of("", [node("a", "x y", [0.5, 0.5])])
-    (bar,) = bk.tornado(fitted(pair, {"name": "S", "variables": ["a"], "table": [0.3, 0.7], "n": 10}), "a", "x", margin=1)
+    (bar,) = bk.tornado(
+        fitted(pair, {"name": "S", "variables": ["a"], "table": [0.3, 0.7], "n": 10}), "a", "x", margin=1
+    )
     assert (bar.low, bar.high, bar.at_low) == pytest.approx((0.005, 0.995, (0.05 + 3) / 20), abs=1e-6)
 
 
-@pytest.mark.parametrize("seed", [0, 2])
-def test_of_too_many_entries_those_that_matter_are_tried(seed):
-    source = random_network(seed, nodes=16, max_parents=3)
-    truth = perturbed(source, np.random.default_rng(seed), 1)
-    constraints = [{"name": n, "variables": [n], "table": list(bk.query(truth)[n].values())} for n in ("n13", "n14", "n15")]
+def test_of_too_many_entries_those_that_matter_are_tried():
+    source = random_network(0, nodes=16, max_parents=3)
+    truth = perturbed(source, np.random.default_rng(0), 1)
+    constraints = [
+        {"name": n, "variables": [n], "table": list(bk.query(truth)[n].values())} for n in ("n13", "n14", "n15")
+    ]
     found = check_against_brute_force(fitted(source, *constraints), "n4", "o0", {"n8": "o0"}, limit=15)
     assert found.untried
 

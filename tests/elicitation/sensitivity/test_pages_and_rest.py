@@ -36,6 +36,19 @@ def test_rest_agrees_with_python_and_starts_from_the_main_target(network, viewer
     assert 0 < bk.plan(garden(), found["operations"]).count == len(found["operations"]) < len(found["bars"])
 
 
+def test_whole_tables_are_ranked_and_asked_about(network, viewer, api, show):
+    question = {"node": "rain", "outcome": "none", "evidence": EVIDENCE}
+    found = api(viewer).post(f"/api/v1/networks/{network.pk}/table-tornado/", question).json()
+    assert found["bars"] == list(map(vars, bk.table_tornado(garden(), **question)))
+    page = show(network, target="season", bars="tables")
+    assert "The tables that matter most" in on_one_line(page)
+    form_in(page, "Ask again").send()
+    assert [(op["op"], op["node"], op.get("given", {})) for op in network.changes.get().operations] == [
+        ("reassess", "season", {})
+    ]
+    assert "Asked in #1" in on_one_line(show(network, target="season", bars="tables"))
+
+
 def test_a_proposal_is_analysed_and_mended_in_its_own_names(network, engineer, api, show, client):
     saved = save_case(engineer, network, Case("Rainy", {}, "rain", ("heavy",), (0.2, 1)))
     merging = {"op": "merge_outcomes", "node": "season", "outcomes": ["dry", "wet"], "into": "any"}
