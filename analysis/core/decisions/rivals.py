@@ -115,7 +115,12 @@ class Rivals:
     def _weighed(self, term: Node, tables: Array) -> Array:
         """For each of a batch of tables for this term, its sum with the probabilities in each situation and outcome."""
         scope = self._scopes[term.name]
-        operands: list[Any] = [self._joints[term.name], [*range(len(scope))], tables, [..., *map(scope.index, term.parents)]]
+        operands: list[Any] = [
+            self._joints[term.name],
+            [*range(len(scope))],
+            tables,
+            [..., *map(scope.index, term.parents)],
+        ]
         return np.einsum(*operands, [..., *range(len(self._scope))])
 
     def _stakes(self, term: Node) -> Array:
