@@ -1,50 +1,26 @@
 """A tornado: how far a target's probability swings as each entry runs over its plausible range, the widest first.
 
-A curve never turns, so its extremes are at the ends of the range. The entries of a row move each other, and the row is
-what an expert is asked for, so each row gets one bar: that of its entry with the widest swing.
+The entries of a row move each other, and the row is what an expert is asked for, so each row gets one bar: that of its
+entry with the widest swing. Each end of a bar is what a query gives once that change has been made in the source.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from math import inf
-from numbers import Real
-from typing import Annotated
 
 import numpy as np
-from pydantic import Field
 
-from analysis.core.curves import curves
-from analysis.core.entries import Entries, cut
+from analysis.core.ranges import Ranges, Spans
 from analysis.core.steepest_entries import checked_limit
-from groundwork.errors import Error
-from groundwork.shapes import Number, Shape, Text, parse
-from groundwork.wording import row_name
+from analysis.core.variation import ROUNDING, Swing, Variation
 from networks.core.inference import Evidence
 from networks.core.inference.queries import Order
 from networks.core.network import Network
-from networks.core.node import Array
 from networks.core.origins import Origin, origins_of
-from networks.core.targets import target_in
-
-Ranges = Mapping[str, Sequence[Sequence[float]]]
-"""For some nodes, the ranges that experts gave: an entry's index in the flat table, its low end and its high end."""
 
 DOUBTFUL = {origin.label for origin in (Origin.IMPORTED, Origin.ESTIMATED, Origin.ACCEPTED_FILLER)}
 """The origins of entries that nobody here has vouched for."""
 MATTERS = 0.1
 """A row matters if its swing is at least this share of the widest."""
-ROUNDING = 1e-13
-"""A swing that is less than this share of the probability is rounding."""
-
-
-class EntryRange(Shape):
-    """The lowest and highest plausible values of one entry."""
-
-    node: Text
-    given: dict[Text, Text] = {}
-    outcome: Text
-    low: Annotated[Number, Field(ge=0, le=1)]
-    high: Annotated[Number, Field(ge=0, le=1)]
 
 
 @dataclass(frozen=True)
@@ -55,7 +31,9 @@ class TornadoBar:
     given: dict[str, str]
     outcome: str
     value: float
+    """In the source, before any fit."""
     derivative: float
+    """If a refit follows a change of the entry, this is the mean slope over the range."""
     low: float
     high: float
     at_low: float
@@ -65,7 +43,7 @@ class TornadoBar:
     origin: str
     """Of the entry in the source, before any fit."""
     is_fitted: bool
-    """Whether a fit to constraints moved the entry. Its `value` is then the fitted one."""
+    """Whether a fit to constraints moved the entry."""
 
     @property
     def swing(self) -> float:
@@ -77,6 +55,8 @@ class Tornado:
     probability: float
     bars: list[TornadoBar]
     """The widest first, and one for a row at most."""
+    untried: int = 0
+    """How many entries would each need a refit or a new policy, and were left out as estimated to matter less."""
 
     @property
     def doubtful(self) -> list[TornadoBar]:
@@ -94,6 +74,7 @@ def tornado(
     odds: float = 2,
     margin: float = 0,
     ranges: Ranges | None = None,
+    progress: Callable[[str], object] = str,
 ) -> Tornado:
     """The rows that move P(node = outcome | evidence) most.
 
@@ -101,65 +82,61 @@ def tornado(
     moves by at least `margin` either way.
     """
     checked_limit(limit)
-    for name, number, least, most in (("odds", odds, 1, 1e6), ("margin", margin, 0, 1)):
-        if not isinstance(number, Real) or not least <= float(number) <= most:
-            raise Error(f'"{name}" is {number!r:.40}, and should be a number from {least} to {most:,.0f}.')
-    found = curves(network, node, outcome, evidence, order)
-    entries, values = found.lines.entries, found.lines.entries.values
-    stated_low, stated_high = _stated(entries, ranges or {})
-    is_stated = np.logical_or.reduceat(stated_low < inf, entries.firsts).repeat(entries.widths)
-    low = np.where(is_stated, stated_low, np.minimum(with_odds(values, 1 / odds), values - margin)).clip(0, values)
-    high = np.where(is_stated, stated_high, np.maximum(with_odds(values, odds), values + margin)).clip(values, 1)
+    variation = Variation(network, node, outcome, evidence, order, ranges or {}, odds, margin)
+    bars, (swings, untried) = _from_curves(variation, limit), variation.trials(limit, progress)
+    if spans := variation.by_trials:
+        bars = _widest_of_rows(bars + _from_trials(variation, spans, swings))[:limit]
+    return Tornado(variation.probability, bars, untried)
+
+
+def _from_curves(variation: Variation, limit: int) -> list[TornadoBar]:
+    """A curve never turns, so its extremes are at the ends of the range."""
+    found, (entries, low, high, _) = variation.curves, (spans := variation.by_curves)
     at_low, at_high = found.at(low), found.at(high)
     swings = abs(at_high - at_low)
     scores = np.where(swings > ROUNDING * found.probability, swings / swings.max(initial=1e-300), 0)
-
-    def bar(position: int) -> TornadoBar:
-        table, row, column = entries.at(position)
-        source = network.source[table.name]
-        return TornadoBar(
-            node=table.name,
-            given=network.given(table.name, row),
-            outcome=table.outcomes[column],
-            value=float(values[position]),
-            derivative=float(found.derivatives[position]),
-            low=float(low[position]),
-            high=float(high[position]),
-            at_low=float(at_low[position]),
-            at_high=float(at_high[position]),
-            is_stated=bool(is_stated[position]),
-            origin=Origin(origins_of(source.origins.reshape(source.rows.shape)[row])[column]).label,
-            is_fitted=bool(source.rows[row, column] != values[position]),
-        )
-
-    return Tornado(found.probability, list(map(bar, entries.best_of_rows(scores, limit))))
+    return [
+        _bar(variation.network, spans, Swing(i, low[i], high[i], at_low[i], at_high[i]), found.derivatives[i])
+        for i in entries.best_of_rows(scores, limit)
+    ]
 
 
-def indexed_ranges(network: Network, stated: object) -> Ranges:
-    """Checks a list of `EntryRange` as JSON against the network."""
-    ranges: dict[str, list[tuple[int, float, float]]] = {}
-    for found in parse(list[EntryRange], stated, "The ranges"):
-        node = target_in(network, found.node)
-        index = network.row_of(node.name, found.given) * node.width + node.index(found.outcome)
-        if found.low > found.high:
-            raise Error(f"The range of {row_name(node.name, found.given)} must have its lower end first.")
-        ranges.setdefault(node.name, []).append((index, found.low, found.high))
-    return ranges
+def _from_trials(variation: Variation, spans: Spans, swings: list[Swing]) -> list[TornadoBar]:
+    slopes, bars = variation.curves.lines.entries.as_tables(variation.curves.derivatives[None]), []
+    for swing in swings:
+        (node, row, column), rise = spans.entries.at(swing.position), swing.at_high - swing.at_low
+        if abs(rise) > variation.noise(node.name):
+            if node.name in variation.refitted:
+                slope = rise / (swing.high - swing.low)
+            else:
+                slope = slopes[node.name].flat[row * node.width + column] if node.name in slopes else 0
+            bars.append(_bar(variation.network, spans, swing, slope))
+    return bars
 
 
-def with_odds(values: Array, factor: float) -> Array:
-    """The probabilities whose odds are `factor` times those of `values`."""
-    return values * factor / (values * factor + (1 - values))
+def _bar(network: Network, spans: Spans, swing: Swing, derivative: float) -> TornadoBar:
+    table, given, outcome = spans.entries.named(swing.position)
+    source, row, column = network.source[table.name], network.source.row_of(table.name, given), table.index(outcome)
+    fitted = network[table.name].table.reshape(len(source.rows), -1, source.width)  # A fit may add parents at the end.
+    return TornadoBar(
+        node=table.name,
+        given=given,
+        outcome=outcome,
+        value=float(source.rows[row, column]),
+        derivative=float(derivative),
+        low=float(swing.low),
+        high=float(swing.high),
+        at_low=float(swing.at_low),
+        at_high=float(swing.at_high),
+        is_stated=bool(spans.is_stated[swing.position]),
+        origin=Origin(origins_of(source.origins.reshape(source.rows.shape)[row])[column]).label,
+        is_fitted=bool((fitted[row, :, column] != source.rows[row, column]).any()),
+    )
 
 
-def _stated(entries: Entries, ranges: Ranges) -> Array:
-    """The low ends and the high ends that experts gave. Where they gave none, those are infinite, and crossed."""
-    ends = np.array([[inf], [-inf]]).repeat(len(entries.values), axis=1)
-    for name, place in entries.places.items():
-        if stated := ranges.get(name):
-            node, (indices, *found) = entries.network[name], np.transpose(stated)
-            for end, numbers, absent in zip(ends, found, (inf, -inf), strict=True):
-                table = np.full(node.table.shape, absent)
-                table.flat[indices.astype(int)] = numbers
-                end[place] = cut(node, table, entries.fixed).ravel()
-    return ends
+def _widest_of_rows(bars: list[TornadoBar]) -> list[TornadoBar]:
+    """Single precision keeps rounding from choosing between two entries that mirror each other."""
+    rows: dict[tuple[str, ...], TornadoBar] = {}
+    for bar in sorted(bars, key=lambda bar: -np.float32(bar.swing)):
+        rows.setdefault((bar.node, *bar.given.values()), bar)
+    return list(rows.values())
