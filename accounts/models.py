@@ -19,7 +19,7 @@ class MailTopic(models.TextChoices):
     """What a user can be mailed about. Each value names the field of `User` that turns it on."""
 
     REVIEW_REQUESTS = "mail_review_requests", "Mail me when I am asked for a review"
-    DECISIONS = "mail_decisions", "Mail me decisions on requests that I opened or was asked to review"
+    DECISIONS = "mail_decisions", "Mail me decisions and comments on requests that I take part in"
     FINISHED_EXPERTS = "mail_finished_experts", "Mail me when one of my experts has finished"
 
 

@@ -17,7 +17,7 @@ from elicitation.changes.services.lifecycle import close, update
 from elicitation.core.comparison.place import Place
 from elicitation.panels.services.rounds import send_back
 from elicitation.review.models import Act, Event
-from elicitation.review.services.notifications import notify_of_decision
+from elicitation.review.services.notifications import notify_of_comment, notify_of_decision
 from elicitation.review.services.places import describe
 from elicitation.review.services.request_status import RequestStatus
 from groundwork import limits
@@ -45,7 +45,9 @@ def add_comment(user: User, change: ChangeRequest, comment: str, place: Place | 
     about = {"place": place.model_dump(), "place_words": describe(change, place)} if place else {}
     with transaction.atomic():
         update(change)
-        return change.events.create(actor=user, act=Act.COMMENTED, comment=comment, **about)
+        event = change.events.create(actor=user, act=Act.COMMENTED, comment=comment, **about)
+        notify_of_comment(event)
+    return event
 
 
 def approve(user: User, change: ChangeRequest, digest: str, acknowledged: bool = False, comment: str = "") -> Event:

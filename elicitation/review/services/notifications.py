@@ -1,4 +1,4 @@
-"""Mails members about review requests, decisions and finished experts.
+"""Mails members about review requests, decisions, comments and finished experts.
 
 An action only stores its notifications, in its own transaction. A job sends them once that has committed, so a slow or
 failing mail server can neither hold the action up nor undo it, and an action that is rolled back mails nobody.
@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from accounts.models import MailTopic, User
 from elicitation.changes.models import ChangeRequest
+from elicitation.core.comparison.place import Place
 from elicitation.review.models import Act, Event, Notification
 from groundwork import mail
 from jobs.chores import chore
@@ -30,6 +31,7 @@ _DECISIONS = {
     Act.REJECTED: "rejected",
     Act.MERGED: "merged",
 }
+_TAKING_PART = (Act.COMMENTED, Act.APPROVED, Act.REQUESTED_CHANGES, Act.WAIVED)
 
 
 def notify(
@@ -51,6 +53,22 @@ def notify_of_decision(event: Event) -> None:
         asked = () if change.is_open else change.asked_reviewers.values_list("member__user", flat=True)
         users = [change.author_id, *asked]
         notify(change, MailTopic.DECISIONS, users, event.actor_id, f"{event.who} {verb}", event.comment)
+
+
+def notify_of_comment(event: Event) -> None:
+    """Tell the request's author of a comment, and those who have taken part in its thread.
+
+    A thread is about one node, arc or row. The comments without a place form one with the reviewers' decisions.
+    """
+    change, place = event.change, _place(event)
+    thread = (each for each in change.events.filter(act__in=_TAKING_PART) if _place(each) == place)
+    users = [change.author_id, *(each.actor_id for each in thread if each.actor_id)]
+    opening = f"{event.who} commented on {event.place_words} in" if place else f"{event.who} commented on"
+    notify(change, MailTopic.DECISIONS, users, event.actor_id, opening, event.comment)
+
+
+def _place(event: Event) -> Place | None:
+    return Place.model_validate(event.place) if event.place else None
 
 
 @chore

@@ -1,4 +1,4 @@
-"""Mail about review requests, decisions and finished experts, through a real SMTP server."""
+"""Mail about review requests, decisions, comments and finished experts, through a real SMTP server."""
 
 import pytest
 from django.db import transaction
@@ -7,8 +7,9 @@ from django.utils import timezone
 from elicitation.changes.services.open_change import open_change
 from elicitation.experts.services.save_answers import submit
 from elicitation.review.models import Notification
-from elicitation.review.services.decisions import approve, reject, request_changes
+from elicitation.review.services.decisions import add_comment, approve, reject, request_changes
 from elicitation.review.services.notifications import RETRY_AFTER, start_sending
+from elicitation.review.services.places import place_named
 from elicitation.review.services.reviewers import ask_for_review
 from networks.services.members import remove_member
 from tests.support.experts import afresh, answer_all, special_cases
@@ -51,6 +52,32 @@ def test_each_step_of_a_review_is_mailed_to_the_others(change, network, engineer
     assert arrived() == []
     merged(change, owner)
     assert arrived() == [("engineer", about("owner approved")), ("owner", about("engineer merged"))]
+
+
+def test_a_comment_is_mailed_to_the_author_and_to_its_own_thread(change, engineer, owner, arrived):
+    row = place_named(change, "slippery", given={"wet": "yes"})
+    on_row = "commented on the row of slippery where wet is yes in"
+    add_comment(owner, change, "Really?", row)
+    assert arrived() == [("engineer", about(f"owner {on_row}"))]
+    add_comment(engineer, change, "A note", place_named(change, "slippery"))
+    add_comment(engineer, change, "Another")
+    assert arrived() == []
+    add_comment(engineer, change, "Really.", row)
+    assert arrived() == [("owner", about(f"engineer {on_row}"))]
+
+    request_changes(owner, change, change.proposal.digest, "Too high.")
+    arrived()
+    add_comment(engineer, change, "Why?")
+    assert arrived() == [("owner", about("engineer commented on"))]
+
+
+def test_no_comment_reaches_one_who_opted_out_or_has_left(change, network, engineer, owner, arrived, api):
+    api(owner).patch("/api/v1/account/", {"mail_decisions": False})
+    add_comment(owner, change, "Really?")
+    add_comment(engineer, change, "Really.")
+    remove_member(owner, network, "engineer")
+    add_comment(owner, change, "Between ourselves")
+    assert arrived() == []
 
 
 def test_a_finished_expert_is_announced_once(network, engineer, arrived, django_capture_on_commit_callbacks):
