@@ -45,6 +45,8 @@ def pull(address: str, file: Path, version: int | None) -> None:
     file.write_bytes(reply.content)
     if lacking := reply.headers.get("BayesKeep-Left-Out"):
         click.echo(f"The format leaves out: {lacking}.")
+    if caution := format_named(file.name).caution:
+        click.echo(caution)
     click.echo(f"Wrote version {version} to {file}.")
 
 

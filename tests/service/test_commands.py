@@ -1,6 +1,7 @@
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 import requests
 from click.testing import CliRunner
@@ -24,6 +25,20 @@ def test_convert_prints_the_import_report(command, tmp_path):
     (note,) = bk.read_with_report("rounded.bif").report
     assert str(note) in command("convert rounded.bif out.xdsl").stdout
     assert bk.query(bk.read("out.xdsl"))["a"]["x"] == pytest.approx(1 / 3)
+
+
+def test_convert_gives_the_notices_of_the_files_tab(command):
+    linked = {"name": "Survey", "variables": ["season", "vaccinated"]}
+    sizes = bk.example().sizes(linked["variables"])
+    table = np.random.default_rng(0).dirichlet(np.ones(np.prod(sizes))).tolist()
+    bk.write(bk.integrate(bk.example(), [linked | {"table": table}], "addnode").network, "fitted.json")
+    for notice, given, not_given in [
+        ("pyAgrum misreads", "out.xdsl", "out.bifxml"),
+        ("Added nodes are folded", "out.xdsl", "out.xdsl --unfolded"),
+        ("Added nodes are folded", "out.bif", "out.json"),
+    ]:
+        assert notice in command(f"convert fitted.json {given}").stdout
+        assert notice not in command(f"convert fitted.json {not_given}").stdout
 
 
 def test_integrate_reads_a_spreadsheet_and_shows_progress(command, tmp_path):

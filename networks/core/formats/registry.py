@@ -27,6 +27,8 @@ class Format:
     other_extensions: tuple[str, ...] = ()
     holds_decisions: bool = True
     holds_sums: bool = False
+    caution: str = ""
+    """What whoever writes such a file should know about the tools that read it."""
 
     @property
     def extension(self) -> str:
@@ -54,6 +56,10 @@ def _imported(module: str) -> ModuleType:
     return import_module(f"{__package__}.{module}")
 
 
+_MISREAD = (
+    "pyAgrum misreads GeNIe XDSL without warning, mixing up the rows of any node with several parents. "
+    "Give it XMLBIF instead, in a file whose name ends in .bifxml."
+)
 NATIVE = Format("json", "BayesKeep JSON", "application/json", r"[{\[]", holds_sums=True)
 FORMATS = {
     format.name: format
@@ -61,7 +67,7 @@ FORMATS = {
         NATIVE,
         Format("bif", "BIF", "text/plain", r"(?:network|variable|probability)\b", holds_decisions=False),
         Format("xmlbif", "XMLBIF", "application/xml", r"<(?!smile\b)", (".xml", ".bifxml")),
-        Format("xdsl", "GeNIe XDSL", "application/xml", r"<smile\b", holds_sums=True),
+        Format("xdsl", "GeNIe XDSL", "application/xml", r"<smile\b", holds_sums=True, caution=_MISREAD),
         Format("net", "Hugin NET", "text/plain", r"(?:net|class|node|discrete|continuous|decision)\b", (".oobn",)),
         Format("dne", "Netica DNE", "text/plain", r"bnet\b", (".dnet",)),
     )
