@@ -44,7 +44,13 @@ WITHIN = 0.9
 """The share of tables whose true error must be within the tolerance."""
 DIFFERENCES = {"Slightly": (0.2, 0.1), "Widely": (0.7, 0.2)}
 """How two simulated experts differ: the standard deviations of each one's biases and slips, in log probability."""
-PANELS = [("every row", "3 answers"), ("every row", "to 0.05"), ("to 0.05", "3 answers"), ("to 0.05", "to 0.05")]
+PANELS = [
+    ("every row", "3 answers"),
+    ("every row", "8 answers"),
+    ("every row", "to 0.05"),
+    ("to 0.05", "3 answers"),
+    ("to 0.05", "to 0.05"),
+]
 
 
 @dataclass
@@ -243,7 +249,8 @@ def pooled_tables(truth: Network, node: Node, pair: Sequence[Expert]) -> Array:
     given = []
     for expert in pair:
         asked, every = interview(expert, made), {question.id: expert.answer(question) for question in made.questions}
-        given.append({"every row": every, "to 0.05": asked, "3 answers": dict(list(asked.items())[:3])})
+        few = {f"{count} answers": dict(list(asked.items())[:count]) for count in (3, 8)}
+        given.append({"every row": every, "to 0.05": asked, **few})
     believed = np.mean([expert.truth[node.name].rows for expert in pair], axis=0)
     for panel in PANELS:
         answers = {str(n): given[n][how] for n, how in enumerate(panel)}
@@ -270,7 +277,7 @@ def panels() -> Table:
                     words,
                     ", ".join(panel),
                     "{:.3f} → {:.3f}".format(*true.mean(axis=1)),
-                    f"{stated[1].mean():.3f}",
+                    "{:.3f} → {:.3f}".format(*stated.mean(axis=1)),
                     "{:.3f} → {:.3f}".format(*actual.mean(axis=1)),
                     "{:.0%} → {:.0%}".format(*(actual <= stated + EXACT).mean(axis=1)),
                 ]

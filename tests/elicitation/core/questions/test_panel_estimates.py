@@ -43,6 +43,23 @@ def test_three_answers_hardly_move_the_rows_that_another_expert_gave():
     assert together < 0.02 * alone
 
 
+def test_an_expert_who_gave_every_row_stands_in_for_one_who_is_little_known():
+    plan = bk.plan(habitat(), [REASSESS])
+    every = {question.id: [0.2] for question in plan.questions}
+
+    def error(shared, said=0.2, weight=1, known=every):
+        few = dict.fromkeys(list(every)[:shared], (said,))
+        vague = OwnEstimates({key: [0.5] for key in every if key not in few}, {"risk": 0.6}, {"risk": 0.6})
+        return pool_completed(plan.questionnaire, {1: known, 2: few}, {2: vague}, {1: weight, 2: 1}).errors["risk"]
+
+    # Half of the weight is due to the second expert, who is taken to be (1 + 3 * 0) / 4 away from the first.
+    assert error(3) == pytest.approx(0.5 / 4, abs=0.002)
+    assert error(8) < error(3) < error(3, said=0.4)
+    assert error(3, weight=100) < 0.01
+    assert error(3, said=0.4, weight=0.01) == pytest.approx(0.6)
+    assert error(3, known=dict(list(every.items())[:4])) == pytest.approx(0.6)
+
+
 def test_the_discount_of_a_utility_does_not_depend_on_its_unit():
     def pooled(scale, zero):
         network = Network.of("farm", [node("rain", "no yes", [0.5, 0.5]), utility("crop", [0, 0], ["rain"])])
