@@ -42,3 +42,18 @@ def test_there_must_be_something_to_undo(api, engineer, viewer, root):
     assert "cannot be reverted" in api(engineer).post(root + "versions/1/revert/").data["error"]["message"]
     assert "already the same" in api(engineer).post(root + "versions/1/restore/").data["error"]["message"]
     assert api(viewer).post(root + "versions/1/restore/").status_code == 403
+
+
+def test_one_overlap_of_a_revert_is_left_and_another_overruled(api, network, owner, engineer, land, root):
+    land(set_row("season", [0.5, 0.5]), op("edit_node", node="rain", title="Showers"))
+    land(set_row("season", [0.1, 0.9]), op("edit_node", node="rain", title="Rainfall"))
+    rest = api(engineer)
+    made = rest.post(root + "versions/2/revert/").json()
+    address = f"{root}changes/{made['number']}/"
+    assert rest.post(address + "rebase/", {}, format="json").text.count("both change") == 4  # in words and as a list
+    rest.patch(
+        address, {"operations": [each for each in made["operations"] if each["op"] == "set_rows"]}, format="json"
+    )
+    assert rest.post(address + "rebase/", {"overrule": True}, format="json").status_code == 200
+    value = load(merged(proposed(network.changes.get(number=made["number"])), owner).proposal)
+    assert (value["season"].table[0], value["rain"].title) == (0.6, "Rainfall")
