@@ -135,8 +135,21 @@ def test_more_disputed_questions_than_a_page_shows_are_all_asked_again(server, p
     for name, number in (("First expert", 0.05), ("Second expert", 0.45)):
         invite(page, api, name).answer(number)
     page.reload()
+    expect(page.locator(".next")).to_contain_text("38 questions are disputed")
+    expect(page.get_by_role("heading", name="Which differences matter")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollHeight") < 2500
+    page.locator("summary", has_text="Where the experts differ").click()
     button(page, "Ask all 38 disputed questions again").click()
     expect(page.get_by_text("A second answer is awaited for 38 questions")).to_be_visible()
+
+
+def test_the_times_follow_the_budget_and_the_ranges_as_they_are_typed(server, page, request_on):
+    request_on(server, {"op": "add_node", "node": "mud", "outcomes": ["yes", "no"], "parents": ["rain", "wet"]})
+    page.get_by_label("10% error").check()
+    page.get_by_label("Budget of answers").fill("3")
+    page.get_by_label("Ask for ranges").check()
+    expect(page.get_by_label(re.compile("Every row: about [23] minutes, cut short at 3 answers"))).to_be_visible()
+    expect(page.get_by_label("10% error")).to_be_checked()
 
 
 def test_links_are_mailed_reminded_replaced_and_revoked(start_server, smtp, page, new_page, request_on):

@@ -9,7 +9,7 @@ from django.shortcuts import redirect
 from elicitation.assignments.models import Confidence, Question
 from elicitation.assignments.services import confirmations, question_queue
 from elicitation.assignments.services.estimates import remaining, remember_examples
-from elicitation.assignments.services.likely_time import duration, likely_numbers
+from elicitation.assignments.services.likely_time import duration, likely_work
 from elicitation.assignments.services.statements import what_changes
 from elicitation.experts.pages.cards import Card, card
 from elicitation.experts.pages.visits import ANSWERS_A_PAGE, FormVisit, Page
@@ -38,7 +38,8 @@ def start(visit: FormVisit) -> HttpResponse:
     }
     numbers = sum(count * sizes[table] for table, count in status.open_by_table.items())
     if status.confirmations:
-        numbers = min(numbers, likely_numbers(plan, assignment.tolerance, assignment.tables, visit.outline.decided))
+        work = likely_work(plan, assignment.tolerance, assignment.budget, assignment.tables, visit.outline.decided)
+        numbers = min(numbers, work.numbers)
     steps = status.confirmations and confirmations.likely_steps(assignment.change, visit.outline)
     return visit.render(
         "start",

@@ -23,8 +23,9 @@ from groundwork.errors import TooLarge
 from networks.core.inference import joint, reachable_fillers
 from networks.core.network import Network
 from networks.core.node import Kind, Node
+from networks.services.targets import targets_of
 
-TABLES, NEW_OUTCOMES = 5, 3
+TARGETS, TABLES, NEW_OUTCOMES = 3, 5, 3
 """The most that are spoken of, so that the sentences fit on a phone."""
 
 
@@ -50,7 +51,29 @@ class EstimatedRow:
 
 
 @dataclass(frozen=True)
+class ImpliedOutcome:
+    label: str
+    figure: str
+    before: str | None
+    """What it was before the request, unless the outcome is new or that was not known."""
+
+
+@dataclass(frozen=True)
+class ImpliedTarget:
+    """How often each outcome of one of the network's targets comes out by this expert's answers, with no evidence."""
+
+    title: str
+    outcomes: list[ImpliedOutcome]
+
+    @property
+    def has_before(self) -> bool:
+        return any(outcome.before for outcome in self.outcomes)
+
+
+@dataclass(frozen=True)
 class Implications:
+    targets: list[ImpliedTarget]
+    """The first few that this expert's tables lead to."""
     sentences: list[str]
     derived: list[DerivedRow]
     """For each confirmed shortcut, one row that it works out."""
@@ -71,10 +94,15 @@ def implications(
     is_finished = left is not None and left.done == left.total
     guesses = estimates.estimated_by(assignment, plan).answers if is_finished else {}
     network = plan.filled({**answers, **guesses})
-    tables = (network[name] for name, worksheet in plan.worksheets.items() if assignment.covers(worksheet.node.key))
-    sentences: list[str] = []
+    tables = [name for name, worksheet in plan.worksheets.items() if assignment.covers(worksheet.node.key)]
+    targets, sentences = list[ImpliedTarget](), list[str]()
     with suppress(TooLarge):
-        settled = [node for node in islice(tables, TABLES) if _is_settled(network, node)]
+        named = (network[name] for name in targets_of(assignment.change.network, network))
+        reached = (node for node in named if not set(tables).isdisjoint(network.ancestors([node.name])))
+        known = islice((node for node in reached if _is_settled(network, node)), TARGETS)
+        targets += (_target(words, plan.base.source, network, node) for node in known)
+    with suppress(TooLarge):
+        settled = [node for node in map(network.__getitem__, tables[:TABLES]) if _is_settled(network, node)]
         sentences += (_overall(words, plan.base.source, network, node) for node in settled)
         sentences += islice(_telling(words, network, plan.new_outcomes, settled), NEW_OUTCOMES)
 
@@ -92,7 +120,7 @@ def implications(
         for key, numbers in (estimates.examples(assignment, plan) if guesses else {}).items()
     ]
     reversals = list(reversed_answers(plan, answers))
-    return Implications(sentences, derived, plan.faults(answers), reversals, len(guesses), examples)
+    return Implications(targets, sentences, derived, plan.faults(answers), reversals, len(guesses), examples)
 
 
 def _roughly(words: Words, question: Question, numbers: Sequence[float]) -> str:
@@ -109,14 +137,25 @@ def _is_settled(network: Network, node: Node) -> bool:
     return is_chance and not reachable_fillers(network, [node.name])
 
 
+def _earlier(before: Network, node: Node) -> dict[str, float]:
+    """The node's probabilities before the request, by its outcomes' keys. It is empty if they were not known."""
+    if (old := before.by_key.get(node.key)) and _is_settled(before, old):
+        return dict(zip(old.outcome_keys, joint(before, [old.name]).tolist(), strict=True))
+    return {}
+
+
+def _target(words: Words, before: Network, after: Network, node: Node) -> ImpliedTarget:
+    now, then = joint(after, [node.name]).tolist(), _earlier(before, node)
+    outcomes = [
+        ImpliedOutcome(label, frequency(chance), frequency(then[key]) if key in then else None)
+        for (key, label), chance in zip(words.labels(node).items(), now, strict=True)
+    ]
+    return ImpliedTarget(words.title(node), outcomes)
+
+
 def _overall(words: Words, before: Network, after: Network, node: Node) -> str:
     """A sentence on how common the node's commonest new outcome is, or with none, the outcome that gains the most."""
-    now, old = joint(after, [node.name]), before.by_key.get(node.key)
-    then = (
-        dict(zip(old.outcome_keys, joint(before, [old.name]).tolist(), strict=True))
-        if old and _is_settled(before, old)
-        else {}
-    )
+    now, then = joint(after, [node.name]), _earlier(before, node)
     index = max(
         range(node.width), key=lambda i: (node.outcome_keys[i] not in then, now[i] - then.get(node.outcome_keys[i], 0))
     )

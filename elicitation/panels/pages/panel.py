@@ -26,7 +26,7 @@ from elicitation.changes.models import ChangeRequest
 from elicitation.changes.services.go_ahead import NeedsGoAhead
 from elicitation.changes.services.lifecycle import change_for
 from elicitation.panels.pages.tolerances import TOLERANCES as OFFERED_TOLERANCES
-from elicitation.panels.pages.tolerances import BudgetField, tolerance_field
+from elicitation.panels.pages.tolerances import BudgetField, LikelyTimes, WorkloadForm, tolerance_field
 from elicitation.panels.services import assignments, follow_expert, links, opinions, rounds, stop_early
 from elicitation.panels.services.agreement import agreed
 from elicitation.panels.services.expert_status import statuses
@@ -75,7 +75,7 @@ class HowToAskForm(forms.Form):
 
     def __init__(self, change: ChangeRequest, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["tolerance"] = tolerance_field(change)
+        self.fields["tolerance"] = tolerance_field(self, change)
 
 
 class InviteForm(ExpertForm):
@@ -83,7 +83,7 @@ class InviteForm(ExpertForm):
 
     def __init__(self, change: ChangeRequest, *args: Any, **kwargs: Any) -> None:
         super().__init__(change, *args, **kwargs)
-        self.fields |= HowToAskForm(change).fields
+        self.fields |= HowToAskForm(change, *args, **kwargs).fields
 
 
 class EditForm(ExpertForm):
@@ -99,7 +99,7 @@ class EditForm(ExpertForm):
         if assignment.user_id or not mail.configured():
             del self.fields["email"]
         if not assignment.only:
-            self.fields["tolerance"] = tolerance_field(assignment.change, assignment)
+            self.fields["tolerance"] = tolerance_field(self, assignment.change, assignment)
             self.fields["budget"] = BudgetField()
             self.order_fields(["name", "email", "tolerance", "budget", "asks_ranges"])
         in_use, worksheets = (
@@ -154,6 +154,14 @@ def given_answers(request: HttpRequest, network_id: UUID, number: int) -> HttpRe
     context |= {"selections": opinions.Selection, "only": only, "round": RoundForm()}
     context["editable"] = may_act and only == opinions.Selection.DIFFERING
     return render(request, "panels/given.html", context)
+
+
+@require_safe
+def likely_times(request: HttpRequest, network_id: UUID, number: int, assignment_id: int | None = None) -> HttpResponse:
+    """The labels of the tolerances, for the budget, ranges and tables that are being typed into a form."""
+    change = change_for(signed_in_user(request), network_id, number, Role.ENGINEER)
+    assignment = None if assignment_id is None else assignments.assignment_in(change, assignment_id)
+    return HttpResponse(LikelyTimes(change, assignment).labels(**WorkloadForm(request.GET).chosen()).values())
 
 
 def _page(

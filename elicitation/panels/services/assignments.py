@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404
 from accounts.models import User
 from accounts.services import audit
 from elicitation.assignments.models import Assignment, LinkEnding, Panel
-from elicitation.assignments.services.likely_time import likely_total
+from elicitation.assignments.services.likely_time import likely_work
 from elicitation.assignments.services.plans import plan_for
 from elicitation.changes.models import ChangeRequest
 from elicitation.changes.services.lifecycle import drop_proposal, update
@@ -157,7 +157,7 @@ def _tolerance(tolerance: float) -> float:
 
 
 def _budget(change: ChangeRequest, budget: int, tables: Sequence[str] = ()) -> int:
-    if budget and budget < (fewest := likely_total(plan_for(change, {}), ANY_ERROR, tables)):
+    if budget and budget < (fewest := likely_work(plan_for(change, {}), ANY_ERROR, tables=tables).questions):
         raise Error(
             f"A budget of {budget:,} is too small, since it takes {fewest:,} answers to estimate every table at all. "
             "Raise it, or share out the tables."

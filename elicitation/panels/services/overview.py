@@ -41,6 +41,10 @@ class TableConfirmations(Shape):
     stances: list[ShownConfirmationSet]
     is_decided: bool
 
+    @property
+    def is_contested(self) -> bool:
+        return len(self.stances) > 1
+
 
 class Overview(Shape):
     stamp: str
@@ -166,7 +170,7 @@ def _confirmations(agreement: Agreement, words: Words) -> list[TableConfirmation
         )
         for table, held in agreement.pool.confirmation_sets.items()
     ]
-    return sorted(found, key=lambda table: len(table.stances) == 1)
+    return sorted(found, key=lambda table: not table.is_contested)
 
 
 def _shown(agreement: Agreement, words: Words, table: Node, held_set: ConfirmationSet) -> ShownConfirmationSet:

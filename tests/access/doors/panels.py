@@ -14,6 +14,8 @@ def doors(world, t, page):
     expert = f"assignments/{world.expert.id}/"
     return [
         get(ENGINEER, page + expert + "edit/"),
+        get(ENGINEER, page + expert + "times/", budget=5, htmx=True),
+        get(ENGINEER, panel + "times/", budget=5, tables=cough, htmx=True),
         post(ENGINEER, page + expert + "edit/", name=t("newcomer"), weight=2, tables=[cough], revision=1),
         post(ENGINEER, page + expert + "renew/"),
         post(ENGINEER, page + expert + "remind/"),

@@ -1,5 +1,9 @@
+import pytest
+
 from elicitation.panels.services.assignments import assign, assign_self
 from elicitation.panels.services.links import renew
+from networks.services.load_version import load
+from networks.services.targets import set_targets
 from tests.support.checklists import ticks
 from tests.support.experts import answer, left_for, special_cases
 
@@ -19,6 +23,19 @@ def test_nothing_is_filled_in_and_the_commonest_outcome_is_the_remainder(client,
     assert {part.typed for card in cards for part in card.parts} == {""}
     assert {card.parts[card.remainder].label for card in cards} == {"anything else", "yes"}
     assert "yes: 99 in 100; no: 1 in 100" in [row.figures for card in cards for row in card.known]
+
+
+def test_the_last_look_shows_a_target_once_the_answers_settle_it(client, home, expert, network, engineer):
+    set_targets(engineer, network, ["season", "slippery"])  # No table of the request leads to the first.
+    answer(expert, lambda question: [0.1], only=lambda question: question.node == "rain")
+    assert client.get(home + "summary/").context["implied"].targets == []
+    answer(expert, lambda question: [1])
+    page = client.get(home + "summary/")
+    (target,) = page.context["implied"].targets
+    slips = load(network.latest)["slippery"].rows[:, 0]
+    for figure, wet in ((target.outcomes[0].figure, 0.52504), (target.outcomes[0].before, 0.47225)):
+        assert float(figure.removesuffix(" in 100")) == pytest.approx(100 * slips @ [wet, 1 - wet], abs=0.06)
+    assert "slippery, among all cases" in page.text
 
 
 def test_the_last_look_says_what_the_answers_imply(client, home, expert):

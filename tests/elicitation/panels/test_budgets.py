@@ -9,6 +9,7 @@ from elicitation.core.questions.estimating.budget import shared_out
 from elicitation.core.tables import estimated_rows
 from elicitation.panels.services.assignments import assign, edit_assignment
 from elicitation.panels.services.expert_status import State, status_of
+from elicitation.panels.services.links import renew
 from networks.services.load_version import load
 from tests.support.estimating import REASSESS, answer_until_done, error_of, habitat
 from tests.support.experts import afresh
@@ -52,6 +53,19 @@ def test_the_next_link_starts_from_how_the_last_expert_is_asked(client, path, ch
     form = client.get(path + "answers/").context["invite"]
     assert [form[name].value() for name in ("name", "tolerance", "budget", "asks_ranges")] == [None, 0.1, 14, True]
     assert client.get(path + "answers/?gaps").context["invite"]["budget"].value() is None
+
+
+def test_the_engineer_and_the_expert_see_the_time_for_the_budget(client, path, change, engineer):
+    client.force_login(engineer)
+    assert "Every row: about 14 minutes, 66 answers" in client.get(path + "answers/").text
+    expert = assign(engineer, change, "Simulated expert", budget=20, asks_ranges=True)
+    stated = "Every row: about 12 minutes, cut short at 20 answers"
+    for address in ("answers/", f"assignments/{expert.pk}/edit/", "answers/times/?budget=20&asks_ranges=on"):
+        assert stated in client.get(path + address).text
+    assert stated in client.post(path + "answers/invite/", {"budget": 20, "asks_ranges": "on"}).text
+    assert "About 12 minutes" in client.get(f"/answer/{renew(engineer, expert).secret}/").text
+    half_typed = client.get(f"{path}assignments/{expert.pk}/times/?budget=-&tables=loss")
+    assert "Every row: about 1 minute, 2 answers" in half_typed.text
 
 
 def test_a_tolerance_may_end_the_asking_first(change, engineer):
