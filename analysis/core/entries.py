@@ -13,9 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from networks.core.network import Network
-from networks.core.node import Array, Node
-
-Indices = NDArray[np.intp]
+from networks.core.node import Array, Indices, Node
 
 
 def with_entry(node: Node, row: int, column: int, value: float) -> Node:

@@ -13,14 +13,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.core.entries import Entries, Indices, highest, with_entries
+from analysis.core.entries import Entries, highest, with_entries
 from analysis.core.ranges import Ranges, Spans
 from analysis.core.steepest_entries import checked_limit
 from analysis.core.variation import Swing, Variation
 from networks.core.inference import Evidence
 from networks.core.inference.queries import Order
 from networks.core.network import Network
-from networks.core.node import Array
+from networks.core.node import Array, Indices
 
 TRIED_FOR_EACH = 2
 """This many whole tables are tried for each bar that is wanted."""

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from networks.core.node import Node
 
 Mask = NDArray[np.bool_]
-Indices = NDArray[np.intp]
 
 
 class Outcome(NamedTuple):

@@ -12,14 +12,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from elicitation.core.open_tables import Indices, Mask, OpenTable, Outcome, TableChange
+from elicitation.core.open_tables import Mask, OpenTable, Outcome, TableChange
 from elicitation.core.tables import blank
 from groundwork import limits
 from groundwork.errors import Error
 from networks.core.carried_constraints import carried_constraint
 from networks.core.lineage import Lineage
 from networks.core.network import Network
-from networks.core.node import Node, fresh_keys
+from networks.core.node import Indices, Node, fresh_keys
 from networks.core.validation import check_node, check_structure, table_shape
 
 

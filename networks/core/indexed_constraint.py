@@ -10,15 +10,12 @@ from dataclasses import dataclass, replace
 from typing import Self, cast
 
 import numpy as np
-from numpy.typing import NDArray
 
 from networks.core.constraint import Constraint
 from networks.core.constraint_json import singletons
 from networks.core.inference import joint
 from networks.core.network import Network
-from networks.core.node import Array
-
-Indices = NDArray[np.intp]
+from networks.core.node import Array, Indices
 
 TOLERANCE = 1e-6
 """A constraint is met when no cell is further than this from the stated number."""

@@ -23,6 +23,7 @@ if TYPE_CHECKING:  # Rules need pydantic and scipy, which take longer to import 
     from networks.core.generators import Generator
 
 Array = NDArray[np.float64]
+Indices = NDArray[np.intp]
 Interval = tuple[float | None, float | None]
 """A low end and a high end. `None` is an open end."""
 Direction = Literal["rising", "falling"]

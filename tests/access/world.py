@@ -9,6 +9,7 @@ from uuid import UUID
 
 from accounts.models import User
 from accounts.services import invitations, passwords, tokens
+from analysis.decisions.services import support_for
 from elicitation.assignments.services import confirmations
 from elicitation.assignments.services.statements import fingerprint
 from elicitation.assignments.services.wording import Words, set_wording
@@ -191,6 +192,7 @@ def populate(text=private, nodes=5):
     records = attached(engineer, network, visits + visits[1:] * 5, text("visits"))
     for for_engineer in (True, False):
         cross_validation_of(records, network.latest, for_engineer=for_engineer)
+    support_for(network.latest)
     run_pending()
     jobs["queued"] = tasks.start(tasks.COMPARE, engineer, network, stated_by(engineer, network))
 

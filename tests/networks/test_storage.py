@@ -1,4 +1,4 @@
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import numpy as np
 import pytest
@@ -32,8 +32,8 @@ def reassessed(value, name, row, numbers):
 
 
 def described(item):
-    arrays = ("table", "origins", "experience", "table_digest")
-    return {key: field for key, field in vars(item).items() if key not in arrays}
+    arrays = ("table", "origins", "experience")
+    return {each.name: getattr(item, each.name) for each in fields(item) if each.name not in arrays}
 
 
 def test_every_field_comes_back(keep):

@@ -22,9 +22,10 @@ from propcache import cached_property
 
 from analysis.core.records.overlap import Overlap, joined
 from analysis.core.records.records import Observed
-from analysis.core.records.sequences import Hashed, Hashes, Indices
+from analysis.core.records.sequences import Hashed, Hashes
 from networks.core.lineage import Mask
 from networks.core.network import Network
+from networks.core.node import Indices
 
 PARTS, SHORTEST_PART = 16, 32
 TALLY_PARTS = 64

@@ -14,9 +14,9 @@ from scipy.special import bdtrc, chdtr, gammaln
 
 from analysis.core.records import corrections
 from analysis.core.records.records import Observed
-from analysis.core.records.sequences import Hashed, Hashes, Indices, value_hashes
+from analysis.core.records.sequences import Hashed, Hashes, value_hashes
 from networks.core.network import Network
-from networks.core.node import Array
+from networks.core.node import Array, Indices
 
 CHANCE = 1e-9
 """Pairs that chance would make less often than this are repeats."""

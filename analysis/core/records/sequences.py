@@ -10,10 +10,9 @@ from numpy.typing import NDArray
 from analysis.core.records.records import Observed, value_hash
 from networks.core.lineage import Mask
 from networks.core.network import Network
-from networks.core.node import Array, Node
+from networks.core.node import Array, Indices, Node
 
 Hashes = NDArray[np.uint64]
-Indices = NDArray[np.intp]
 SHORTEST_STRETCH = 8
 BASE = 0x9E3779B97F4A7C15
 

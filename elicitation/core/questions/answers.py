@@ -9,12 +9,11 @@ from typing import Any, NoReturn
 import numpy as np
 from propcache import cached_property
 
-from elicitation.core.open_tables import Indices
 from elicitation.core.questions.blocks import Block, Form, Question
 from groundwork import limits
 from groundwork.errors import Error, TooLarge
 from groundwork.wording import counted, quoted
-from networks.core.node import Array
+from networks.core.node import Array, Indices
 
 Answers = Mapping[str, Sequence[float]]
 Numbers = dict[Block, Array]

@@ -11,10 +11,10 @@ from hashlib import blake2b
 import numpy as np
 from propcache import cached_property
 
-from elicitation.core.open_tables import Indices, Mask, Outcome
+from elicitation.core.open_tables import Mask, Outcome
 from groundwork.public import Public
 from groundwork.wording import row_name
-from networks.core.node import Array, Node
+from networks.core.node import Array, Indices, Node
 
 
 class Form(StrEnum):

@@ -11,11 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from elicitation.core.open_tables import Indices
 from elicitation.core.plan import Plan
 from elicitation.core.questions.answers import Answers, rest_of
 from elicitation.core.questions.blocks import Block, Form
-from networks.core.node import Array, Node
+from networks.core.node import Array, Indices, Node
 
 
 class Carried(NamedTuple):

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from elicitation.core.open_tables import SPECIAL_CASES, Indices, TableChange
+from elicitation.core.open_tables import SPECIAL_CASES, TableChange
 from elicitation.core.questions.blocks import digest
 from elicitation.core.questions.confirmable import Parameter
 from elicitation.core.questions.confirmations import CONFIRMABLES, obstacle
@@ -22,7 +22,7 @@ from elicitation.core.shortcuts import SHORTCUTS
 from groundwork.errors import Error
 from groundwork.public import Public
 from groundwork.wording import quoted
-from networks.core.node import Node
+from networks.core.node import Indices, Node
 from networks.core.origins import Origin
 
 AT_MOST = 2

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from elicitation.core.open_tables import Indices, Mask
+from elicitation.core.open_tables import Mask
 from elicitation.core.questions.fill_tables import Filled
 from elicitation.core.questions.target_weights import target_weights
 from elicitation.core.questions.worksheet import Worksheet
@@ -25,7 +25,7 @@ from networks.core.inference import Evidence, Impossible, marginals, probability
 from networks.core.inference.evidence import masks_of
 from networks.core.inference.posterior import joints
 from networks.core.network import Network
-from networks.core.node import Array, Node
+from networks.core.node import Array, Indices, Node
 
 Reach = dict[str, Array]
 """For each of some tables, the probability of each row."""

@@ -13,12 +13,12 @@ from math import ceil
 import numpy as np
 
 from analysis.core.derivatives import lines
-from analysis.core.entries import Indices, cut
+from analysis.core.entries import cut
 from groundwork.errors import Error
 from networks.core.inference import Evidence, with_random_decisions
 from networks.core.inference.evidence import masks_of
 from networks.core.network import Network
-from networks.core.node import Array, Kind
+from networks.core.node import Array, Indices, Kind
 
 LINKED, UNLINKED = 0.01, 1e-15
 """The share of its probability that a row weighs beyond its effect."""

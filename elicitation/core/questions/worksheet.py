@@ -12,14 +12,14 @@ from typing import NamedTuple
 import numpy as np
 from propcache import cached_property
 
-from elicitation.core.open_tables import SPECIAL_CASES, Cause, Indices, Mask, OpenTable, TableChange
+from elicitation.core.open_tables import SPECIAL_CASES, Cause, Mask, OpenTable, TableChange
 from elicitation.core.questions.blocks import Block, Form, outcomes_in, stride
 from elicitation.core.tables import filler_rows, unassessed
 from elicitation.core.working_copy import WorkingCopy
 from groundwork.wording import row_name
 from networks.core.generators import Generator
 from networks.core.network import Network
-from networks.core.node import Array, Kind, Node
+from networks.core.node import Array, Indices, Kind, Node
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from functools import partial
 
 import numpy as np
 
-from elicitation.core.open_tables import Cause, Indices, Mask, TableChange
+from elicitation.core.open_tables import Cause, Mask, TableChange
 from elicitation.core.questions.answers import SLACK
 from elicitation.core.questions.confirmable import Parameter, Terms
 from elicitation.core.questions.worksheet import Confirmed, ConfirmedCases, Formula, Worksheet
@@ -19,7 +19,7 @@ from elicitation.core.shortcuts import conditions
 from groundwork.errors import Error
 from networks.core.inference import joint, refuse_fillers
 from networks.core.network import Network
-from networks.core.node import Array, Kind
+from networks.core.node import Array, Indices, Kind
 
 CHANCE = 1 / 4
 SWEEPS = 5_000

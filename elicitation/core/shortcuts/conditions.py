@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from elicitation.core.open_tables import SPECIAL_CASES, Cause, Indices, Mask, TableChange
+from elicitation.core.open_tables import SPECIAL_CASES, Cause, Mask, TableChange
 from elicitation.core.questions.confirmable import Parameter
 from elicitation.core.questions.worksheet import ConfirmedCases, Worksheet
-from networks.core.node import Array
+from networks.core.node import Array, Indices
 
 
 def needs_special_case(worksheet: Worksheet, change: TableChange, cases: ConfirmedCases) -> str:

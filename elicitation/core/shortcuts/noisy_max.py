@@ -9,7 +9,7 @@ from functools import partial
 
 import numpy as np
 
-from elicitation.core.open_tables import Cause, Indices, TableChange
+from elicitation.core.open_tables import Cause, TableChange
 from elicitation.core.questions.answers import SLACK
 from elicitation.core.questions.confirmable import Parameter, Terms
 from elicitation.core.questions.worksheet import Confirmed, ConfirmedCases, Formula, Worksheet
@@ -17,7 +17,7 @@ from elicitation.core.shortcuts import conditions
 from groundwork.errors import Error
 from networks.core.absence import means_absent
 from networks.core.network import Network
-from networks.core.node import Array
+from networks.core.node import Array, Indices
 from networks.core.noisy_max import Distribution, NoisyMax
 
 CHANCE = 1 / 4

@@ -8,13 +8,13 @@ from functools import partial
 
 import numpy as np
 
-from elicitation.core.open_tables import Cause, Indices, TableChange
+from elicitation.core.open_tables import Cause, TableChange
 from elicitation.core.questions.confirmable import Parameter, Terms
 from elicitation.core.questions.worksheet import Confirmed, ConfirmedCases, Formula, Worksheet
 from elicitation.core.shortcuts import conditions
 from groundwork.errors import Error
 from networks.core.network import Network
-from networks.core.node import Array
+from networks.core.node import Array, Indices
 
 CHANCE = 1 / 50
 

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from elicitation.core.open_tables import Cause, Indices, TableChange
+from elicitation.core.open_tables import Cause, TableChange
 from elicitation.core.questions.confirmable import Parameter, Terms
 from elicitation.core.questions.worksheet import Confirmed, ConfirmedCases, Copy, Worksheet
 from elicitation.core.shortcuts.conditions import existing_outcome, needs_parent, needs_special_case
+from networks.core.node import Indices
 
 CHANCE = 1 / 20
 

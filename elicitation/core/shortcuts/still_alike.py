@@ -9,12 +9,13 @@ from contextlib import suppress
 
 import numpy as np
 
-from elicitation.core.open_tables import Cause, Indices, TableChange
+from elicitation.core.open_tables import Cause, TableChange
 from elicitation.core.questions.confirmable import Parameter, Terms
 from elicitation.core.questions.stopping import reach
 from elicitation.core.questions.worksheet import Confirmed, ConfirmedCases, Worksheet
 from elicitation.core.shortcuts import conditions
 from groundwork.errors import TooLarge
+from networks.core.node import Indices
 
 CHANCE = 1 / 4
 

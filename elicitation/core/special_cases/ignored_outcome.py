@@ -8,10 +8,10 @@ what is left. In the table of a child with p outcomes the rows for the old outco
 asked for each combination of its other parents, in place of (m+k)(p-1).
 """
 
-from elicitation.core.open_tables import Indices, Mask, TableChange
+from elicitation.core.open_tables import Mask, TableChange
 from elicitation.core.questions.confirmable import Parameter, Terms
 from elicitation.core.questions.worksheet import Worksheet
-from networks.core.node import Array
+from networks.core.node import Array, Indices
 
 
 def own_rows(old: Array, new: Indices, probabilities: Array, rest: Array) -> Array:

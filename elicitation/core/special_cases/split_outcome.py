@@ -7,10 +7,10 @@ table of a child with p outcomes the rows for the unsplit outcomes stand, so k(p
 combination of its other parents, in place of (m+k-1)(p-1).
 """
 
-from elicitation.core.open_tables import Indices, Mask, TableChange
+from elicitation.core.open_tables import Mask, TableChange
 from elicitation.core.questions.confirmable import Parameter, Terms
 from elicitation.core.questions.worksheet import Worksheet
-from networks.core.node import Array
+from networks.core.node import Array, Indices
 
 
 def own_rows(old: Array, parts: Indices, shares: Array, rest: Array) -> Array:

@@ -23,10 +23,10 @@ import scipy
 
 from groundwork.errors import TooLarge
 from integration.core.solvers.product import Scope, ancestors_of
-from networks.core.indexed_constraint import IndexedConstraint, Indices
+from networks.core.indexed_constraint import IndexedConstraint
 from networks.core.inference import joint
 from networks.core.network import Network
-from networks.core.node import Array
+from networks.core.node import Array, Indices
 
 BAG_ENTRIES = 200_000
 SOLVER_SECONDS = 60

@@ -13,9 +13,9 @@ from propcache import cached_property
 from integration.core.solvers.product import DenseProduct, ancestors_of, batches, tree_over
 from integration.core.solvers.segments import slices_of
 from integration.core.solvers.tables import Tables
-from networks.core.indexed_constraint import TINY, IndexedConstraint, Indices
+from networks.core.indexed_constraint import TINY, IndexedConstraint
 from networks.core.inference import PassDown, Passes, Tree
-from networks.core.node import Array
+from networks.core.node import Array, Indices
 
 Piece = tuple[slice, Array, Array]
 """Some of a batch's cells. A column for each has its derivatives by the batch's entries, and another its probability

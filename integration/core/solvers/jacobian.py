@@ -15,8 +15,8 @@ from integration.core.solvers.cell_batches import AllCells, CellBatch, OwnCells
 from integration.core.solvers.product import DenseProduct, ancestors_of
 from integration.core.solvers.segments import slices_of
 from integration.core.solvers.tables import Tables
-from networks.core.indexed_constraint import TINY, IndexedConstraint, Indices
-from networks.core.node import Array
+from networks.core.indexed_constraint import TINY, IndexedConstraint
+from networks.core.node import Array, Indices
 
 FINISHING = "Finishing tables"
 

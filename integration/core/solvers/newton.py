@@ -22,9 +22,9 @@ from integration.core.solvers.damping import Damped, longest_within
 from integration.core.solvers.product import ancestors_of, product_of
 from integration.core.solvers.projection import Projection
 from integration.core.solvers.segments import Segments
-from networks.core.indexed_constraint import TINY, TOLERANCE, IndexedConstraint, Indices, normalised
+from networks.core.indexed_constraint import TINY, TOLERANCE, IndexedConstraint, normalised
 from networks.core.network import Network
-from networks.core.node import Array
+from networks.core.node import Array, Indices
 
 FINISHING = "Finishing likelihoods"
 

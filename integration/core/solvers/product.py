@@ -16,10 +16,10 @@ from propcache import cached_property
 from groundwork import limits
 from groundwork.errors import TooLarge
 from integration.core.solvers.segments import Segments, slices_of
-from networks.core.indexed_constraint import TINY, Indices, totals
+from networks.core.indexed_constraint import TINY, totals
 from networks.core.inference import Contraction, PassDown, Passes, Tree, tree_for
 from networks.core.network import Network
-from networks.core.node import Array, Node
+from networks.core.node import Array, Indices, Node
 
 Scope = tuple[str, ...]
 

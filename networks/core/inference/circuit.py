@@ -13,11 +13,11 @@ from math import prod
 
 import numpy as np
 
-from networks.core.inference.flat import Positions, joined, ranks_in
+from networks.core.inference.flat import joined, ranks_in
 from networks.core.inference.logarithms import TINY
 from networks.core.inference.memory import entry_limit
 from networks.core.inference.ordering import elimination_order
-from networks.core.node import Array
+from networks.core.node import Array, Indices
 
 Variables = Sequence[int]
 Shape = tuple[int, ...]
@@ -200,13 +200,13 @@ class Circuit:
         del self._steps
 
 
-class _Offsets(dict[tuple[Shape, Shape], Positions]):
+class _Offsets(dict[tuple[Shape, Shape], Indices]):
     """For each cell of a shape, its position in an array over some of the axes. Most steps are like an earlier one."""
 
     def __init__(self) -> None:
         self._counting = np.arange(SMALL)
 
-    def __missing__(self, key: tuple[Shape, Shape]) -> Positions:
+    def __missing__(self, key: tuple[Shape, Shape]) -> Indices:
         shape, axes = key
         strides, stride = [0] * len(shape), self._counting.itemsize
         for axis in reversed(axes):

@@ -6,9 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from networks.core.inference.evidence import Masks
-from networks.core.node import Array
-
-Positions = NDArray[np.intp]
+from networks.core.node import Array, Indices
 
 
 class Outcomes:
@@ -31,12 +29,12 @@ class Outcomes:
         return np.add.reduceat(numbers, self.firsts)
 
 
-def starts_of(lengths: Positions) -> Positions:
+def starts_of(lengths: Indices) -> Indices:
     """Where each of some runs starts."""
     return lengths.cumsum() - lengths
 
 
-def ranks_in(lengths: Positions) -> Positions:
+def ranks_in(lengths: Indices) -> Indices:
     """Each element's rank in its run."""
     starts = starts_of(lengths).repeat(lengths)
     return np.arange(len(starts)) - starts

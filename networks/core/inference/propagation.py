@@ -13,6 +13,7 @@ from networks.core.inference.evidence import Masks, with_added_nodes
 from networks.core.inference.factors import possible_tables
 from networks.core.inference.flat import Outcomes, joined, ranks_in, starts_of
 from networks.core.inference.logarithms import SMALLEST
+from networks.core.inference.memory import check_entries
 from networks.core.inference.trunk import HeavyTrunk, LightTrunk, is_light
 from networks.core.network import Network
 from networks.core.node import Array
@@ -29,6 +30,7 @@ class Propagation:
         tables, numbers = list(by_name.values()), {name: i for i, name in enumerate(by_name)}
         scopes = [[*map(numbers.__getitem__, network.nodes[name].parents), i] for name, i in numbers.items()]
         self._circuit = circuit = Circuit(scopes, sizes := [table.shape[-1] for table in tables])
+        check_entries(circuit.reads)
         check(max(circuit.postponed_entries, default=0))
         self._all = Outcomes(slices)
         everything = np.arange(self._all.count)

@@ -10,9 +10,9 @@ from itertools import accumulate
 import numpy as np
 
 from networks.core.inference.contraction import Contraction
-from networks.core.inference.flat import Positions, ranks_in, starts_of
+from networks.core.inference.flat import ranks_in, starts_of
 from networks.core.inference.tree import Tree
-from networks.core.node import Array
+from networks.core.node import Array, Indices
 
 
 class Readout:
@@ -52,7 +52,7 @@ def _homes(tree: Tree) -> list[tuple[int, int]]:
     return homes
 
 
-def _by_outcome(columns: list[tuple[int, int, int, int]]) -> tuple[Positions, Positions]:
+def _by_outcome(columns: list[tuple[int, int, int, int]]) -> tuple[Indices, Indices]:
     """The positions of the entries, outcome by outcome, and where among them each outcome's start.
 
     Each variable has the start of its place, the number of entries that an outcome has there, its stride and its size.

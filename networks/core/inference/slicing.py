@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 
 from networks.core.inference.buckets import Buckets
 from networks.core.inference.evidence import Masks
-from networks.core.inference.flat import Outcomes, Positions, joined, ranks_in, starts_of
+from networks.core.inference.flat import Outcomes, joined, ranks_in, starts_of
 from networks.core.inference.logarithms import SMALLEST
 from networks.core.network import Network
-from networks.core.node import Array
+from networks.core.node import Array, Indices
 
 MOST_COPIED = 5_000
 """A table of more entries is not copied for the gather, and goes into the buckets."""
@@ -57,7 +57,7 @@ class Slicing:
         totals = outcomes.totals(weights)
         return weights / totals.repeat(outcomes.widths) if totals.min() > SMALLEST else None
 
-    def _gather(self, tables: Positions, is_open_axis: NDArray[np.bool_], observed: Positions, weights: Array) -> None:
+    def _gather(self, tables: Indices, is_open_axis: NDArray[np.bool_], observed: Indices, weights: Array) -> None:
         """Multiplies each table into the weights of its one open node, or else of its own."""
         numbers = np.where(is_open_axis, np.arange(len(is_open_axis)), len(is_open_axis))
         axes = np.minimum(np.minimum.reduceat(numbers, self._first_axes), self._last_axes).take(tables)

@@ -13,14 +13,14 @@ import numpy as np
 
 from networks.core.inference.circuit import Circuit
 from networks.core.inference.contraction import Contraction, turned
-from networks.core.inference.flat import Positions, joined, starts_of
+from networks.core.inference.flat import joined, starts_of
 from networks.core.inference.logarithms import SMALLEST, is_rare
 from networks.core.inference.memory import ENTRY_BYTES, memory_for
 from networks.core.inference.passes import PassDown, Passes
 from networks.core.inference.readout import Readout
 from networks.core.inference.threads import NEVER_THREADED, one_thread
 from networks.core.inference.tree import tree_for
-from networks.core.node import Array
+from networks.core.node import Array, Indices
 
 LIGHT_PRODUCTS = 2_000_000
 """A trunk is heavy if elimination would need more entries, or if it has a table that is not in the circuit."""
@@ -71,7 +71,7 @@ class LightTrunk:
 class HeavyTrunk:
     """`large` has the table and the outcomes of each array that is not in the circuit's vector."""
 
-    def __init__(self, circuit: Circuit, large: Mapping[int, tuple[Array, Positions]], plan: bytes) -> None:
+    def __init__(self, circuit: Circuit, large: Mapping[int, tuple[Array, Indices]], plan: bytes) -> None:
         small = [i for i in circuit.trunk if i not in large]
         scopes = [circuit.scopes[i] for i in (*small, *large)]
         tree = tree_for(scopes, dict(enumerate(circuit.sizes)), plan=plan, order=circuit.postponed)

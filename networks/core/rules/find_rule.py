@@ -9,18 +9,15 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.optimize import linprog
 
 from groundwork.shapes import Json
 from networks.core.network import Network
-from networks.core.node import Array, Kind, Node
+from networks.core.node import Array, Indices, Kind, Node
 from networks.core.rules.statement import Statement, usual_levels
 
 MOST_ROWS_SCORED = 5_000
 """Finding scores is a linear program, with two inequalities for each row."""
-
-Indices = NDArray[np.intp]
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,9 @@ from math import inf
 
 import numpy as np
 
-from elicitation.core.open_tables import Indices
 from elicitation.core.questions.estimating.grid import Grid, distance
 from elicitation.core.questions.estimating.mixture import Forecast
-from networks.core.node import Array
+from networks.core.node import Array, Indices
 
 CAUTION = 1.85
 """Sets the trade between the number of questions and the share of tables that are truly within their error."""

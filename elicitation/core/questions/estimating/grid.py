@@ -6,8 +6,7 @@ from pickle import dumps
 
 import numpy as np
 
-from elicitation.core.open_tables import Indices
-from networks.core.node import Array
+from networks.core.node import Array, Indices
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,9 +12,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from elicitation.core.open_tables import Indices, Mask
+from elicitation.core.open_tables import Mask
 from elicitation.core.questions.estimating.grid import Grid
-from networks.core.node import Array
+from networks.core.node import Array, Indices
 
 SQUARED, ABSOLUTE, UNEQUAL = range(3)
 """The ways to measure a gap. They suit an effect that is linear, one that is in order, and one that has no order."""

@@ -16,12 +16,11 @@ from cachetools import LRUCache, cached
 from scipy.linalg.lapack import dtrtri
 from scipy.spatial.distance import cdist
 
-from elicitation.core.open_tables import Indices
 from elicitation.core.questions.estimating.grid import Grid, distance
 from elicitation.core.questions.estimating.kernels import Kernels
 from elicitation.core.questions.estimating.links import links_for
 from networks.core.inference.threads import one_thread
-from networks.core.node import Array
+from networks.core.node import Array, Indices
 
 SCALES = np.array([0.005, 0.04, 0.15, 0.4])
 """The distances by which a model may typically miss, for each unit of its process's standard deviation."""

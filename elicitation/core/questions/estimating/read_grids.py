@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from elicitation.core.open_tables import Cause, Indices, Mask
+from elicitation.core.open_tables import Cause, Mask
 from elicitation.core.questions.answers import rest_of
 from elicitation.core.questions.blocks import Block, Form, outcomes_in
 from elicitation.core.questions.estimating.grid import Grid, normalised
@@ -12,7 +12,7 @@ from elicitation.core.questions.estimating.mixture import MEMORY
 from elicitation.core.questions.fill_tables import Filled
 from elicitation.core.questions.worksheet import Worksheet
 from elicitation.core.tables import estimated_rows, filler_rows
-from networks.core.node import Array
+from networks.core.node import Array, Indices
 
 
 @dataclass(frozen=True)
