@@ -129,15 +129,21 @@ def learn(
     names: Collection[str] = (),
     progress: Report = silent,
     compared: Mapping[str, Overlap] | None = None,
+    fewest: int = 0,
 ) -> Learned:
     """Learns from the records that the source has not learned from yet, and has it remember them.
 
     `digest` identifies the records, `experience` is for rows that have none, and `names` is as in `learnable`.
-    `compared` is as in `Checksums.remembered`.
+    `compared` is as in `Checksums.remembered`. Where others will see the tables, `fewest` is how many cases it takes.
     """
     refuse_repeat(source, digest)
     checksums = Checksums(observed, source)
     rest = unlearned(observed, checksums.remembered(compared))
+    if 0 < (cases := np.ceil(rest.weights[rest.counts]).sum()) < fewest:
+        raise Error(
+            f"There would be only {counted(int(cases), 'new record')} to learn from, and the changes in the tables "
+            f"would show every member what so few say. Wait until there are {fewest}."
+        )
     learned = learn_all(source, rest, [digest, *checksums.to_keep(digest)], experience, names, progress)
     return learned._replace(summary=replace(learned.summary, repeated=int(observed.counts.sum() - rest.counts.sum())))
 

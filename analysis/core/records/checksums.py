@@ -1,17 +1,16 @@
 """The hashes that a network keeps of the records that it has learned from, to know them in a later file.
 
-They are in every export, so each is of a stretch of many records. There is one for the whole set and one for each of
-its parts, taken in three ways:
+They are in every export, so each is of a stretch of many records, and is sealed. There is one for the whole set and one
+for each of its parts, taken in three ways:
 
 - of the records in their order, which a file keeps when it grows or is edited;
 - of single columns, which it keeps when other columns come or go;
 - of the tally of its kinds of record, which it keeps when it is sorted anew.
 
-A checksum is written `DIGEST/LENGTH:HASHES`. That of a tally ends in ` tally`, and that of a column in ` whole` or
-` parts`, a hash of the set's columns, and the node's key. That of all the records in their order has no digest.
+A file that was sorted anew and has also grown much keeps none of those. But when records are dealt into bins by their
+hashes, its counts stay closer to the set's than those of a new sample would. So those counts are kept too.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from hashlib import sha256
@@ -20,9 +19,11 @@ from math import ceil
 import numpy as np
 from propcache import cached_property
 
-from analysis.core.records.overlap import Overlap, joined
+from analysis.core.records.checksum_text import Checksum
+from analysis.core.records.overlap import Overlap, chance_of_closeness, joined
 from analysis.core.records.records import Observed
 from analysis.core.records.sequences import Hashed, Hashes
+from analysis.core.validation.curves import FEWEST_RECORDS
 from networks.core.lineage import Mask
 from networks.core.network import Network
 from networks.core.node import Indices
@@ -33,10 +34,9 @@ TALLY_PARTS = 64
 COLUMNS = 8
 FEWEST_CHANGES = 64
 """How often a column's value changes within a stretch, at least. Far more columns than 2**64 then share its hash."""
-CHECKSUM = re.compile(
-    r"(?:(?P<digest>[0-9a-f]+)/)?(?P<length>[1-9][0-9]{0,8}):(?P<hashes>(?:[0-9a-f]{16})+)"
-    r"(?: (?P<way>tally|whole|parts))?(?: (?P<columns>[0-9a-f]{8}) (?P<key>.+))?"
-)
+MOST_BINS, CASES_IN_A_BIN = 128, 16
+TOO_CLOSE = 1e-4
+"""A file is taken to repeat a set if fewer new samples than this share would have counts so close to it."""
 
 
 class Checksums:
@@ -51,12 +51,15 @@ class Checksums:
         """There is none for a stretch that could turn up by chance."""
         records = self._records
         count, telling = len(records.hashes), records.telling_length()
-        found = [_written(count, records.stretches(count))] if count >= telling else []
+        found = [Checksum(digest, "all", count, records.sealed_stretches(count))] if count >= telling else []
         if count >= 2 * (length := max(telling, SHORTEST_PART, count // PARTS)):
-            found.append(f"{digest}/{_written(length, records.stretches(length)[::length])}")
-        if len(parts := records.tallied().stretches(SHORTEST_PART)[::SHORTEST_PART][:TALLY_PARTS]):
-            found.append(f"{digest}/{_written(SHORTEST_PART, parts)} tally")
-        return [*found, *(f"{digest}/{each}" for each in self._of_columns())]
+            found.append(Checksum(digest, "order", length, records.sealed_stretches(length)[::length]))
+        if len(parts := records.tallied().sealed_stretches(SHORTEST_PART)[::SHORTEST_PART][:TALLY_PARTS]):
+            found.append(Checksum(digest, "tally", SHORTEST_PART, parts))
+        if (bins := min(int(records.weights.sum()) // CASES_IN_A_BIN, MOST_BINS)) > 1:
+            counts = records.binned(bins)
+            found.append(Checksum(digest, "bins", bins, (counts * (counts >= FEWEST_RECORDS)).astype(np.uint64)))
+        return list(map(str, [*found, *self._of_columns(digest)]))
 
     def remembered(self, compared: Mapping[str, Overlap] | None = None) -> Overlap:
         """The cases that the network has learned from. That is uncertain if they repeat only parts of a set.
@@ -64,18 +67,18 @@ class Checksums:
         `compared` has, by their digests, the overlaps with the sets that are still at hand, which are known exactly.
         """
         compared, observed = compared or {}, self._observed
-        kept = filter(None, map(CHECKSUM.fullmatch, self._network.learned_from))
-        kept_here = [each for each in kept if each["digest"] not in compared]
-        in_wholes, in_parts = self._in_columns(kept_here, "whole"), self._in_columns(kept_here, "parts")
-        for each in kept_here:
-            if not each["way"]:
-                (in_parts if each["digest"] else in_wholes)[_covered(self._records, each)] = True
+        kept = defaultdict[str, list[Checksum]](list)
+        for each in filter(None, map(Checksum.read, self._network.learned_from)):
+            if each.digest not in compared:
+                kept[each.way].append(each)
+        in_wholes, in_parts = self._in_columns(kept["column"]), self._in_columns(kept["column-parts"])
+        for each in kept["all"] + kept["order"]:
+            (in_wholes if each.way == "all" else in_parts)[_covered(self._records, each)] = True
         exact = joined([Overlap(observed.weights * (in_wholes & observed.counts)), *compared.values()], observed)
         is_left = (exact.cases == 0) & observed.counts
-        if tallies := [each for each in kept_here if each["way"] == "tally"]:
-            tally = self._records.among(is_left).tallied()
-            for each in tallies:
-                in_parts[_covered(tally, each)] = True
+        for each in kept["tally"]:
+            in_parts[_covered(self._records.among(is_left).tallied(), each)] = True
+        in_parts |= any(_is_too_close(self._records.among(is_left), each) for each in kept["bins"])
         doubtful = in_parts & is_left
         return joined([exact, Overlap(observed.weights * doubtful, not doubtful.any())], observed)
 
@@ -86,7 +89,7 @@ class Checksums:
     def _column(self, key: str) -> Hashed:
         return Hashed.of(self._observed, self._network, {self._names[key]: None})
 
-    def _of_columns(self) -> Iterator[str]:
+    def _of_columns(self, digest: str) -> Iterator[Checksum]:
         """The checksums of the columns whose values change most often."""
         codes = self._observed.observations.columns
         changes = {key: np.count_nonzero(np.diff(codes[name][codes[name] >= 0])) for key, name in self._names.items()}
@@ -95,19 +98,19 @@ class Checksums:
             column = self._column(key)
             count = len(column.hashes)
             part = max(count // PARTS, ceil(1.5 * FEWEST_CHANGES * count / changes[key]))
-            for way, length in {"whole": count, "parts": part}.items():
-                if len(hashes := _unguessable(column, length)) > (way == "parts"):
-                    yield f"{_written(length, hashes)} {way} {self._columns} {key}"
+            for way, length in {"column": count, "column-parts": part}.items():
+                if len(hashes := _unguessable(column, length)) > (way == "column-parts"):
+                    yield Checksum(digest, way, length, hashes, self._columns, key)
 
-    def _in_columns(self, kept: list[re.Match[str]], way: str) -> Mask:
+    def _in_columns(self, kept: list[Checksum]) -> Mask:
         """The records that repeat a set with other columns, in each of its hashed columns that they have.
 
         A set with the same columns is left to its whole records, since a follow-up of the same people repeats some.
         """
         by_set = defaultdict(list)
         for each in kept:
-            if each["way"] == way and each["columns"] != self._columns and each["key"] in self._names:
-                by_set[each["digest"]].append(_covered(self._column(each["key"]), each))
+            if each.columns != self._columns and each.key in self._names:
+                by_set[each.digest].append(_covered(self._column(each.key), each))
         found = np.zeros(len(self._observed.rows), bool)
         for columns in by_set.values():
             if all(map(len, columns)):  # The records in between have no value in these columns.
@@ -125,14 +128,14 @@ def _unguessable(column: Hashed, length: int) -> Hashes:
     if not FEWEST_CHANGES < length <= len(column.hashes) or column.recurs(length // 3):
         return column.hashes[:0]
     parts = column.hashes[: len(column.hashes) // length * length].reshape(-1, length)
-    return column.stretches(length)[::length][np.count_nonzero(np.diff(parts), axis=1) >= FEWEST_CHANGES]
+    return column.sealed_stretches(length)[::length][np.count_nonzero(np.diff(parts), axis=1) >= FEWEST_CHANGES]
 
 
-def _written(length: int, hashes: Hashes) -> str:
-    return f"{length}:{hashes.astype('>u8').tobytes().hex()}"
-
-
-def _covered(hashed: Hashed, kept: re.Match[str]) -> Indices:
+def _covered(hashed: Hashed, kept: Checksum) -> Indices:
     """The indices of the records that lie in a stretch of which this is a checksum."""
-    wanted = np.frombuffer(bytes.fromhex(kept["hashes"]), ">u8").astype(np.uint64)
-    return hashed.indices[hashed.covered(int(kept["length"]), wanted)]
+    return hashed.indices[hashed.covered(kept.length, np.isin(hashed.sealed_stretches(kept.length), kept.numbers))]
+
+
+def _is_too_close(records: Hashed, bins: Checksum) -> bool:
+    is_kept = bins.numbers > 0
+    return chance_of_closeness(records.binned(len(is_kept))[is_kept], bins.numbers[is_kept].astype(float)) < TOO_CLOSE

@@ -66,7 +66,7 @@ def overlap(new: Observed, old: Observed, network: Network) -> Overlap:
 
 def _repeated(new: Hashed, old: Hashed, columns: corrections.Columns) -> Overlap:
     length = max(new.telling_length(), old.telling_length())
-    in_order = new.covered(length, old.stretches(length))
+    in_order = new.covered(length, np.isin(new.stretches(length), old.stretches(length)))
     distinct, which = np.unique(np.concatenate([new.hashes, old.hashes]), return_inverse=True)
     new_kinds, old_kinds = np.split(which, [len(new.hashes)])
     ours, theirs = (
@@ -75,7 +75,7 @@ def _repeated(new: Hashed, old: Hashed, columns: corrections.Columns) -> Overlap
     )
     if in_order.any():
         in_order |= corrections.in_place(new, old, length, columns)
-    elif min(_chance_of_ties(ours, theirs), _chance_of_closeness(ours, theirs)) > CHANCE:
+    elif min(_chance_of_ties(ours, theirs), chance_of_closeness(ours, theirs)) > CHANCE:
         return Overlap(np.zeros(len(new.hashes)))
 
     paired = np.minimum(ours, theirs)
@@ -101,7 +101,7 @@ def _chance_of_ties(ours: Array, theirs: Array) -> float:
     return float(bdtrc(ties - 1, len(halves), chances.mean()))
 
 
-def _chance_of_closeness(ours: Array, theirs: Array) -> float:
+def chance_of_closeness(ours: Array, theirs: Array) -> float:
     """How often two independent samples would have shares so alike: the lower tail of the test of homogeneity.
 
     Each difference is taken as half a case larger, since whole counts are equal more often than the test supposes.

@@ -5,6 +5,7 @@ from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
+from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from numpy.typing import NDArray
 
 from analysis.core.records.records import Observed, value_hash
@@ -59,6 +60,20 @@ class Hashed(NamedTuple):
         differences = sums[length:] - sums[:-length]
         return differences * inverses[: len(differences)]
 
+    def sealed_stretches(self, length: int) -> Hashes:
+        """The same through a one-way function. Rolling hashes are linear, so a difference of two would show a record.
+
+        That function is half a block of AES under a known key, which is quick for millions of hashes at once.
+        """
+        blocks = np.zeros((len(stretches := self.stretches(length)), 2), "<u8")
+        blocks[:, 0] = stretches
+        sealed = Cipher(algorithms.AES(bytes(16)), modes.ECB()).encryptor().update(blocks.tobytes())
+        return np.frombuffer(sealed, "<u8")[::2].astype(np.uint64)
+
+    def binned(self, bins: int) -> Array:
+        """How many whole cases fall into each of so many bins, into which their hashes deal them."""
+        return np.bincount((self.hashes >> 32).astype(np.intp) % bins, np.ceil(self.weights), bins).astype(float)
+
     def recurs(self, length: int) -> bool:
         """Whether some stretch of this length occurs twice."""
         return has_twins(self.stretches(length))
@@ -70,10 +85,9 @@ class Hashed(NamedTuple):
             length *= 2
         return max(3 * length, SHORTEST_STRETCH)
 
-    def covered(self, length: int, wanted: Hashes) -> Mask:
-        """Which records lie in a stretch that has one of the `wanted` hashes."""
-        starts = np.flatnonzero(np.isin(self.stretches(length), wanted))
-        positions = np.arange(len(self.hashes))
+    def covered(self, length: int, is_start: Mask) -> Mask:
+        """Which records lie in a stretch of this length that starts at one of the marked positions."""
+        starts, positions = np.flatnonzero(is_start), np.arange(len(self.hashes))
         return np.searchsorted(starts, positions, "right") > np.searchsorted(starts, positions - length, "right")
 
 

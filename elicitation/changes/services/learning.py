@@ -7,6 +7,7 @@ from typing import Any
 from uuid import UUID
 
 from analysis.core.learning.learn import LearningSummary, learn, refuse_repeat
+from analysis.core.validation.curves import FEWEST_RECORDS
 from analysis.core.validation.scoring import Report, silent
 from analysis.records.models import RecordSet
 from analysis.records.services.observations import observed_on
@@ -43,7 +44,8 @@ class StoredLearner:
             raise Error(_deleted(operation.name or operation.records))
         observed = observed_on(found, self.base, source)
         compared = overlaps_with_learned(found, source)
-        result = learn(source, observed, found.digest, operation.experience, operation.nodes, self.progress, compared)
+        how = operation.experience, operation.nodes, self.progress, compared, FEWEST_RECORDS
+        result = learn(source, observed, found.digest, *how)
         self.learned.append(LearnedSet(**vars(result.summary), id=str(found.pk), name=found.name, digest=found.digest))
         return result.network
 

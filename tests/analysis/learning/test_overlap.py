@@ -1,13 +1,13 @@
 """Records that two sets have in common are found, and records that are alike by chance are not taken for them."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
 import bayeskeep as bk
 from analysis.core.learning.learn import unlearned
+from analysis.core.records.checksum_text import Checksum
 from analysis.core.records.overlap import overlap
+from analysis.core.records.sequences import BASE, Hashed
 from bayeskeep.library.records import read_records
 from networks.core.network import Network
 from tests.support.networks import garden, node
@@ -157,10 +157,26 @@ def test_a_follow_up_of_the_same_people_is_new():
 def test_no_hash_is_kept_of_a_column_that_could_be_guessed():
     records = [each | {"coin0": "tails" if at % 97 else "heads"} for at, each in enumerate(simulated(coins(2), 600))]
     kept = bk.learn(network := coins(2), records).learned_from
-    assert {each.split(" ", 3)[3] for each in kept if " whole " in each} == {network["coin1"].key}
+    assert {Checksum.read(each).key for each in kept if " column " in each} == {network["coin1"].key}
 
 
-def test_the_checksums_of_earlier_releases_still_hold():
-    first = replace(network := coins(40), learned_from=("10:dfe7e3216accc5ac",))
-    with pytest.warns(UserWarning, match="already learned from 10 "):
-        bk.learn(first, simulated(network, 10) + simulated(network, 5, seed=1))
+def test_python_refuses_a_file_that_has_grown_much_and_was_sorted_anew():
+    records = simulated(network := coins(12), 1950)
+    with pytest.raises(bk.Error, match="only the new records"):
+        bk.learn(bk.learn(network, records[:1500]), sorted(records, key=str))
+
+
+def test_the_checksums_do_not_give_away_the_record_that_their_parts_leave_over():
+    records = simulated(network := coins(40), 16 * 63 + 1)
+    kept = {each.way: each for each in filter(None, map(Checksum.read, bk.learn(network, records).learned_from))}
+    hashed = Hashed.of(read_records(network, records).on(network), network)
+
+    def left_over(whole, parts):
+        rest = int(whole) - sum(int(part) * pow(BASE, 63 * i, 2**64) for i, part in enumerate(parts))
+        return rest * pow(BASE, -16 * 63, 2**64) % 2**64
+
+    last = int(hashed.stretches(1)[-1])
+    assert left_over(hashed.stretches(len(records))[0], hashed.stretches(63)[::63]) == last
+    assert (kept["order"].length, len(kept["order"].numbers)) == (63, 16)
+    assert left_over(kept["all"].numbers[0], kept["order"].numbers) != last
+    assert kept["bins"].numbers[kept["bins"].numbers > 0].min() >= 10

@@ -8,7 +8,9 @@ import bayeskeep as bk
 from analysis.records.services.comparison import compare_scores
 from analysis.records.services.record_sets import delete_set
 from analysis.records.services.scores import scores_on
+from elicitation.changes.services.learning import StoredLearner
 from elicitation.changes.services.open_change import open_change
+from elicitation.core.operations.learning import Learn
 from elicitation.drafting.services.rebase_change import preview_rebase, rebase_change
 from elicitation.history.services.return_file import return_file
 from elicitation.history.services.revert_version import revert
@@ -228,3 +230,10 @@ def test_overruling_in_a_revert_forgets_only_the_reverted_set(owner, network, vi
     remembered = load(merged(proposed(reverting)).proposal).learned_from
     assert other.digest in remembered
     assert visits.digest not in remembered
+
+
+def test_a_few_new_records_are_not_learned_since_the_tables_would_show_them(owner, network, visits):
+    first = merged(in_review(owner, network, learning(visits))).proposal
+    grown = attached(owner, network, rows_of(RECORDS + simulated(garden(), 3, seed=1)), "Grown")
+    with pytest.raises(bk.Error, match="only 3 new records"):
+        StoredLearner(first)(Learn(**learning(grown)), load(first))
