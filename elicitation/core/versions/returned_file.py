@@ -22,6 +22,8 @@ from elicitation.core.versions.operations_between import operations_between
 from groundwork.errors import Error
 from groundwork.shapes import Json
 from groundwork.wording import listed, quoted, row_name
+from integration.core.studies.pooling import prior_n_of
+from networks.core.constraint import Constraint
 from networks.core.diff import Arc, Diff, TableDiff, axes_of
 from networks.core.formats import Reading, read_bytes, restored, spelling_of, write_bytes
 from networks.core.formats.memory_arcs import remembered
@@ -38,6 +40,8 @@ from networks.core.validation import checked
 RESAVED, RARE = 2e-6, 0.01
 """Tools save six digits, or single precision. So a move of at most `RESAVED` is no edit, unless the entry is so
 small that this is more than the share `RARE` of it."""
+OUTWEIGHING = 3
+"""A study of more than this many times the source's cases leaves under a quarter of an edit."""
 
 
 def operations_in(reading: Reading, version: Network) -> list[Json]:
@@ -61,7 +65,9 @@ def further_operations(reading: Reading, version: Network, earlier: Network, hea
 
 def weighed_again(version: Network, operations: list[Json]) -> list[str]:
     """A sentence for the request of a returned export, if it edits tables that were fitted."""
-    names = {each["node"] for each in operations if each["op"] == "set_rows"} & version.source.nodes.keys()
+    was = {each["to"]: each["node"] for each in operations if each["op"] == "rename_node"}
+    edited = (each["node"] for each in operations if each["op"] == "set_rows")
+    names = {was.get(name, name) for name in edited} & version.source.nodes.keys()
     if not (fitted := sorted(name for name in names if not _same_table(version.source, version, version[name]))):
         return []
     return [
@@ -166,7 +172,7 @@ class _Edit:
         }
 
     def refuse_edits_of_the_fit(self, version: Network, states_source: bool) -> None:
-        """Refuse what no row of the source can take, and what an exact constraint would undo.
+        """Refuse what no row of the source can take, and what an exact constraint or a large study would undo.
 
         A file that `states_source` is edited there, and so may change no fitted table.
         """
@@ -178,7 +184,7 @@ class _Edit:
             axes = [axes_of(side, side.by_key[node.key]) if node.key in side.by_key else None for side in sides]
             if axes[0] == axes[1] == axes[2] and not states_source:
                 is_undone = self._fitted_rows(node) & ~_same_rows(self.export, self.file, node)
-                if not (behind := [c for c in behind if not c.is_study and is_undone.any()]):
+                if not (behind := [c for c in behind if is_undone.any() and _outweighs(c, self.source)]):
                     continue
             raise Error(
                 f'The file changes the table of "{name}", which was computed to meet '
@@ -307,6 +313,13 @@ class _Edit:
             if self.source[name].key not in gone
         ]
         return replace(node, parents=tuple(self._name(name) for name, _ in terms), weights=tuple(w for _, w in terms))
+
+
+def _outweighs(constraint: Constraint, source: Network) -> bool:
+    """Whether a fit to this constraint would leave little of an edit."""
+    if not constraint.is_study:
+        return True
+    return bool(constraint.counts.sum(axis=1).max() > OUTWEIGHING * prior_n_of(source, constraint))
 
 
 def _same_table(before: Network, after: Network, node: Node) -> bool:

@@ -146,6 +146,17 @@ def test_an_edit_to_a_row_that_was_fitted_to_a_study_moves_the_source_in_the_sam
     assert 'fitted numbers of "slippery".' in weighed_again(network, operations)[0]
 
 
+def test_an_edit_that_a_large_study_would_undo_is_refused():
+    with pytest.raises(Error, match='computed to meet "R"'):
+        come_back(studied(n=[1000, None]), "xdsl", doing(set_row("slippery", [0.6, 0.4], wet="yes")))
+
+
+def test_the_note_about_fitted_rows_follows_a_rename():
+    network = studied(n=[12, None])
+    edits = doing(set_row("slippery", [0.6, 0.4], wet="yes"), op("rename_node", node="slippery", to="icy"))
+    assert 'fitted numbers of "slippery".' in weighed_again(network, come_back(network, "xdsl", edits))[0]
+
+
 def test_a_row_that_an_exact_constraint_leaves_free_can_be_edited_and_another_cannot():
     (edit,) = come_back(studied(), "xdsl", doing(set_row("slippery", [0.3, 0.7], wet="no")))
     assert edit["rows"] == [{"given": {"wet": "no"}, "numbers": [0.3, 0.7]}]
