@@ -53,7 +53,7 @@ class _Slopes(NamedTuple):
 
 
 class Pushback:
-    """For one fitted network, and the `entries` of some whole tables of its source."""
+    """The response of one network's fit to changes of the `entries`, which are some whole tables of its source."""
 
     @one_thread
     def __init__(self, network: Network, entries: Entries) -> None:

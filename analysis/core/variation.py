@@ -15,7 +15,7 @@ from analysis.core.entries import Entries, with_entry
 from analysis.core.pushback import Pushback
 from analysis.core.ranges import Ranges, check_spread, spans_of
 from analysis.core.refitting import after_change, refitted_tables, shortlist, source_entries
-from groundwork.errors import Error
+from groundwork.errors import Error, TooLarge
 from networks.core.indexed_constraint import TOLERANCE
 from networks.core.inference import Evidence
 from networks.core.inference.evidence import masks_of
@@ -43,7 +43,7 @@ class Swing(NamedTuple):
 
 
 class Variation:
-    """For P(node = outcome | evidence). The ranges are as in `spans_of`."""
+    """Varies the entries, and finds P(node = outcome | evidence) after each change. The ranges are as in `spans_of`."""
 
     def __init__(
         self,
@@ -88,6 +88,8 @@ class Variation:
         try:
             changed = after_change(self.network, table)
             return float(distribution(changed, self._node, self._evidence, self._order or ())[self._outcome])
+        except TooLarge:
+            raise
         except Error:
             return None
 

@@ -1,5 +1,6 @@
 """Which entries and which observations matter to a target, and what would make a failing saved case pass."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 
 import analysis.core.table_tornado
@@ -59,7 +60,8 @@ def tornado(
     """Find the rows over whose plausible ranges the probability of `node` = `outcome` swings most.
 
     Each end of a bar is what a query gives once that change is made in the source: after a refit if there are
-    constraints, and under the policy that is then best. Where very many entries need either, the likeliest are tried.
+    constraints, and under the policy that is then best. Where very many entries need either, the likeliest are tried,
+    and a warning says how many were not.
 
     Parameters
     ----------
@@ -83,9 +85,9 @@ def tornado(
     """
     value = as_network(network)
     stated = indexed_ranges(value, ranges)
-    return Listing(
-        analysis.core.tornado.tornado(value, node, outcome, evidence, limit, order, odds, margin, stated).bars
-    )
+    found = analysis.core.tornado.tornado(value, node, outcome, evidence, limit, order, odds, margin, stated)
+    _warn_of_untried(found.untried)
+    return Listing(found.bars)
 
 
 def table_tornado(
@@ -113,7 +115,9 @@ def table_tornado(
     """
     value = as_network(network)
     question = node, outcome, evidence, limit, order, odds, margin, indexed_ranges(value, ranges)
-    return Listing(analysis.core.table_tornado.table_tornado(value, *question).bars)
+    found = analysis.core.table_tornado.table_tornado(value, *question)
+    _warn_of_untried(found.untried)
+    return Listing(found.bars)
 
 
 def mutual_information(
@@ -159,3 +163,12 @@ def mend_case(
     """
     case = Case("", case_evidence(evidence), target, tuple(outcomes), range, tuple(order or ()))
     return Listing(mends(as_network(network), case, limit=limit))
+
+
+def _warn_of_untried(untried: int) -> None:
+    if untried:
+        warnings.warn(
+            f"Of the entries that need a refit or a new policy, {untried:,} were estimated to matter less and were not "
+            "tried. A higher limit tries more.",
+            stacklevel=3,
+        )

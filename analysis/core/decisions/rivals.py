@@ -36,7 +36,10 @@ class Rival:
 
 
 class Rivals:
-    """Those of one decision. In `plain`, the later decisions follow their rules, and the others are random."""
+    """Every outcome of one decision that is not its best choice, in every situation, with the choice's lead over it.
+
+    In `plain`, the later decisions follow their rules, and the others are random.
+    """
 
     def __init__(self, diagram: Network, solution: Solution, plain: Network, decision: str) -> None:
         policy, width = solution.policies[decision], diagram[decision].width

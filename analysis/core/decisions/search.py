@@ -36,7 +36,7 @@ class Point(NamedTuple):
 
 
 class Search:
-    """For one solved diagram."""
+    """Finds where one number of a solved diagram switches a choice, given where to look."""
 
     def __init__(self, diagram: Network, solution: Solution) -> None:
         self.diagram, self.solution, self._refitted = diagram, solution, refitted_tables(diagram)

@@ -34,7 +34,7 @@ def is_light(circuit: Circuit) -> bool:
 
 
 class LightTrunk:
-    """Threads take turns, since its passes share memory."""
+    """Sums a small trunk by recorded passes. Threads take turns, since those share memory."""
 
     def __init__(self, circuit: Circuit, plan: bytes) -> None:
         scopes, vector = [(), *[circuit.scopes[i] for i in circuit.trunk]], np.arange(circuit.size)

@@ -97,6 +97,8 @@ def test_of_too_many_entries_those_that_matter_are_tried():
     ]
     found = check_against_brute_force(fitted(source, *constraints), "n4", "o0", {"n8": "o0"}, limit=15)
     assert found.untried
+    with pytest.warns(UserWarning, match="were not tried"):
+        bk.tornado(fitted(source, *constraints), "n4", "o0", {"n8": "o0"}, limit=1)
 
 
 def test_the_estimate_is_the_derivative_through_a_fit_of_least_change():
