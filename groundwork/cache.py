@@ -11,9 +11,11 @@ is stored, as one with a `cached_property` does, so those that have been used ar
 import gc
 import sys
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import wraps
+from itertools import chain
+from operator import attrgetter
 from threading import RLock
 from time import monotonic
 from types import FunctionType, ModuleType
@@ -30,6 +32,8 @@ ENTRY_BYTES = 600
 """What the cache itself spends on a value."""
 MEASURING_SHARE = 0.02
 """A value that takes long to measure is measured again less often, so that this takes at most this share of time."""
+MEASURING_SECONDS = 0.02
+"""After this long, the other values that are due wait until the next one is stored."""
 _CODE = (type, ModuleType)
 
 
@@ -70,7 +74,7 @@ class Cache:
         """Stores a value, unless it is larger than the cache. Give `nbytes` for one whose size is known and fixed."""
         entry = _Entry(key, value)
         if nbytes is None:  # Measuring can take long, so it is done outside the lock.
-            measured = [(each, self._measure(each)) for each in (*self._due(), entry)]
+            measured = [(each, self._measure(each)) for each in chain(self._due(), [entry])]
         else:
             measured = [(entry, {id(value): ENTRY_BYTES + nbytes})]
         with self._lock:
@@ -97,13 +101,17 @@ class Cache:
             for key in list(self._entries):
                 self.discard(key)
 
-    def _due(self) -> list[_Entry]:
-        """The entries that may have grown since they were measured, and whose turn it is to be measured again."""
+    def _due(self) -> Iterator[_Entry]:
+        """The entries that may have grown since they were measured, in turn, for as long as there is time."""
         with self._lock:
             now = monotonic()
             due = [entry for entry in list(self._used) if entry.measure_after <= now]
-            self._used.difference_update(due)
-        return due
+        for entry in sorted(due, key=attrgetter("measure_after")):
+            if monotonic() > now + MEASURING_SECONDS:
+                return
+            with self._lock:
+                self._used.discard(entry)
+            yield entry
 
     def _count(self, entry: _Entry, parts: dict[int, int]) -> None:
         """Replaces the parts that an entry is charged for. Each counts towards `nbytes` while any entry holds it."""

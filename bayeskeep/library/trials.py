@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-import elicitation.core.comparison.side_by_side as comparison
 from bayeskeep.library.values import AnyNetwork, as_network
-from elicitation.core.comparison.side_by_side import Trial
+from elicitation.core.comparison.side_by_side import SideBySide, Trial
 from elicitation.core.plan import Plan
 from elicitation.core.provisional import completed, open_tables, provisional_network
 from elicitation.core.questions.answers import Answers
@@ -34,7 +33,7 @@ def side_by_side(
     [0.83, 0.87]
     """
     before, after = as_network(before), as_network(after)
-    return comparison.side_by_side(before, after, lineage_between(before, after), evidence, order)
+    return SideBySide(before, after, lineage_between(before, after), evidence, order).trial()
 
 
 def try_change(
@@ -58,4 +57,4 @@ def try_change(
     answers = answers or {}
     after = provisional_network(plan, completed(plan, answers))
     lineage = lineage_between(plan.base, after, [plan.working_copy.lineage])
-    return comparison.side_by_side(plan.base, after, lineage, evidence, order, open_tables(plan, answers))
+    return SideBySide(plan.base, after, lineage, evidence, order, open_tables(plan, answers)).trial()

@@ -10,6 +10,7 @@ from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
+from propcache import cached_property
 
 from groundwork.errors import Error
 from groundwork.wording import quoted
@@ -27,6 +28,11 @@ class Lineage:
 
     An outcome that is not listed stands for itself.
     """
+
+    @cached_property
+    def reshaped(self) -> set[str]:
+        """The keys of the nodes that have such outcomes."""
+        return {node for node, _ in self.made}
 
     def sources(self, node: str, outcomes: Iterable[str]) -> frozenset[str]:
         """The keys of the outcomes that these outcomes of a node stand for."""

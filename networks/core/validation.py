@@ -22,26 +22,37 @@ ROUNDING = 0.02 + EXACT
 """A typed row whose sum is this close to one is taken to be rounded, and is normalised."""
 
 
-def checked(network: Network) -> Network:
-    """Return the network if it is valid, and otherwise raise an `Error` that names the first fault."""
-    check_structure(network)
-    for node in network:
+def checked(network: Network, valid: Network | None = None) -> Network:
+    """Return the network if it is valid, and otherwise raise an `Error` that names the first fault.
+
+    The families that it shares with a `valid` network are not checked again.
+    """
+    check_structure(network, valid)
+    for node in _unchecked(network, valid):
         if node.has_table:
             _check_table(network, node)
     tabulated(network)  # refuses an expression that cannot be computed
     return network
 
 
-def check_structure(network: Network) -> None:
+def check_structure(network: Network, valid: Network | None = None) -> None:
     """Check everything but the numbers. Call it before allocating tables, since it also checks their sizes."""
     if len(network.nodes) > limits.NODES:
         raise TooLarge(f"The network has {len(network.nodes):,} nodes, and the limit is {limits.NODES:,}.")
-    entries = sum(check_node(network, node) for node in network)
+    sizes = {node.name: check_node(network, node) for node in _unchecked(network, valid)}
+    entries = sum(sizes.get(node.name, node.table.size) for node in network)
     _ = network.order  # refuses a cycle
     if entries > limits.NETWORK_ENTRIES:
         raise TooLarge(f"The tables have {entries:,} entries in all, and the limit is {limits.NETWORK_ENTRIES:,}.")
     if (carried := sum(piece.size for owner in (network, *network) for piece in owner.carried)) > MOST_CARRIED:
         raise TooLarge(f"The carried pieces have {carried:,} characters in all, and the limit is {MOST_CARRIED:,}.")
+
+
+def _unchecked(network: Network, valid: Network | None) -> Iterable[Node]:
+    if valid is None:
+        return network
+    same = {name for name, node in network.nodes.items() if valid.nodes.get(name) is node}
+    return [node for node in network if node.name not in same or not same.issuperset(node.parents)]
 
 
 def check_node(network: Network, node: Node) -> int:

@@ -8,13 +8,14 @@ from itertools import compress
 
 import numpy as np
 
-from elicitation.core.comparison.matching import Match
+from elicitation.core.comparison.matching import Match, matches_of
 from groundwork.errors import Error
 from groundwork.wording import listed
 from networks.core import inference
 from networks.core.inference import Evidence
 from networks.core.inference.diagrams import decision_order, decisions_of, with_random_decisions
 from networks.core.inference.evidence import masks_of
+from networks.core.lineage import Lineage
 from networks.core.network import Network
 from networks.core.node import Array, Kind, Node
 
@@ -24,9 +25,7 @@ Findings = dict[str, list[str] | dict[str, float]]
 """For each node, the outcomes that it may have, or a likelihood."""
 
 
-def evidence_for_both(
-    networks: Pair, matches: dict[str, list[Match]], evidence: Evidence | None
-) -> tuple[list[Findings], list[str]]:
+def evidence_for_both(networks: Pair, lineage: Lineage, evidence: Evidence | None) -> tuple[list[Findings], list[str]]:
     """The evidence for each version, and sentences about the findings that the two cannot be given alike.
 
     A finding is read in the names of the later version, or of the earlier if the later has no such node or outcome.
@@ -38,11 +37,11 @@ def evidence_for_both(
             raise Error(f'There are two findings on "{node.name}", under its old name and its new one. Give one.')
         weights[home][node.name] = stated
         other, when = 1 - home, "Before the change" if home == AFTER else "After the change"
-        if node.key not in matches:
+        if not (matches := matches_of(node.key, *networks, lineage)):
             notes.append(f"{when} there is no {node.label} to observe, so that finding is left out there.")
             continue
         twin = networks[other].by_key[node.key]
-        carried, is_exact = _carried(networks[home], node, stated, twin, matches[node.key], home)
+        carried, is_exact = _carried(networks[home], node, stated, twin, matches, home)
         if not carried.any() or (twin.kind is Kind.DECISION and np.count_nonzero(carried) > 1):
             found = listed(compress(node.outcome_labels, stated), "or")
             notes.append(f"{when}, no outcome of {twin.label} stands for {found}, so that finding is left out there.")

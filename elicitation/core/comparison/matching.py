@@ -49,17 +49,23 @@ class Conclusion(Query):
 
 
 def matching(before: Network, after: Network, lineage: Lineage) -> dict[str, list[Match]]:
-    """The matches of each node that has outcomes and is of one kind in both versions, by key. Added nodes have none."""
-    reshaped = {key for key, _ in lineage.made}
-    found = {}
-    for new in after:
-        old = before.by_key.get(new.key)
-        if old and old.kind is new.kind and new.name not in after.observed and old.name not in before.observed:
-            if new.key in reshaped or old.outcome_keys != new.outcome_keys:
-                found[new.key] = _matches(old, new, lineage)
-            else:
-                found[new.key] = [Match(new.key, ((i,), (i,))) for i in range(len(new.outcomes))]
-    return {key: matches for key, matches in found.items() if matches}
+    """The matches of each node that has any, by key."""
+    return {key: matches for key in after.by_key if (matches := matches_of(key, before, after, lineage))}
+
+
+def matches_of(key: str, before: Network, after: Network, lineage: Lineage) -> list[Match]:
+    """A node has matches if it has outcomes and is of one kind in both versions. Added nodes have none."""
+    old, new = before.by_key.get(key), after.by_key.get(key)
+    if not (old and new and old.kind is new.kind) or new.name in after.observed or old.name in before.observed:
+        return []
+    if has_same_outcomes(old, new, lineage):
+        return [Match(key, ((i,), (i,))) for i in range(len(new.outcomes))]
+    return _matches(old, new, lineage)
+
+
+def has_same_outcomes(old: Node, new: Node, lineage: Lineage) -> bool:
+    """Whether each outcome of one version of a node matches the outcome in the same place in the other."""
+    return old.outcome_keys == new.outcome_keys and new.key not in lineage.reshaped
 
 
 def _matches(old: Node, new: Node, lineage: Lineage) -> list[Match]:

@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from math import inf
-from operator import itemgetter
-from typing import Any
+from operator import itemgetter, sub
+from typing import Any, NamedTuple
+
+from propcache import cached_property
 
 from elicitation.core.comparison.carried_findings import AFTER, BEFORE, Findings, evidence_for_both, orders_for_both
-from elicitation.core.comparison.matching import Match, matching
+from elicitation.core.comparison.matching import Match, has_same_outcomes, matches_of
 from elicitation.core.comparison.moved_marginals import ROUNDING
 from groundwork.errors import Error
 from groundwork.public import Displayed
@@ -68,25 +70,69 @@ class Trial(Displayed, PublicShape):
     """Sentences about the findings that could not be put to both versions alike."""
 
 
-def side_by_side(
-    before: Network,
-    after: Network,
-    lineage: Lineage,
-    evidence: Evidence | None = None,
-    order: Sequence[str] | None = None,
-    provisional: Sequence[str] = (),
-) -> Trial:
-    """Query both networks. `provisional` names the tables of `after` that are known to hold stand-ins.
+class SideBySide:
+    """A `Trial` whose nodes' outcomes are paired only when they are read, since a page shows few of them.
 
     Findings and `order` are in the names of `after`, or of `before` where `after` has no such node or outcome.
+    `provisional` names the tables of `after` that are known to hold stand-ins.
     """
-    networks, matches = (before, after), matching(before, after, lineage)
-    given, notes = evidence_for_both(networks, matches, evidence)
-    orders = orders_for_both(networks, order)
-    sides = _side(before, given[BEFORE], orders[BEFORE], ()), _side(after, given[AFTER], orders[AFTER], provisional)
-    nodes = [_compared(old, new, matches.get((new or old).key, []), *sides) for old, new in _pairs(before, after)]
-    nodes.sort(key=lambda node: -inf if node.distance is None else -node.distance)
-    return Trial(before=sides[BEFORE], after=sides[AFTER], nodes=nodes, notes=notes)
+
+    def __init__(
+        self,
+        before: Network,
+        after: Network,
+        lineage: Lineage,
+        evidence: Evidence | None = None,
+        order: Sequence[str] | None = None,
+        provisional: Sequence[str] = (),
+    ) -> None:
+        given, self.notes = evidence_for_both((before, after), lineage, evidence)
+        orders = orders_for_both((before, after), order)
+        self.before = _side(before, given[BEFORE], orders[BEFORE], ())
+        self.after = _side(after, given[AFTER], orders[AFTER], provisional)
+        versions = _Versions(before, after, lineage, self.before, self.after)
+        self.nodes = [NodePair(old, new, versions) for old, new in _pairs(before, after)]
+        self.nodes.sort(key=lambda node: -inf if node.distance is None else -node.distance)
+
+    def trial(self) -> Trial:
+        nodes = [ComparedNode(node.earlier, node.later, node.distance, node.outcomes) for node in self.nodes]
+        return Trial(before=self.before, after=self.after, nodes=nodes, notes=self.notes)
+
+
+class _Versions(NamedTuple):
+    before: Network
+    after: Network
+    lineage: Lineage
+    earlier: Side
+    later: Side
+
+
+class NodePair:
+    """A node in one version or both. It has the fields of a `ComparedNode`."""
+
+    def __init__(self, old: Node | None, new: Node | None, versions: _Versions) -> None:
+        self.old, self.new, self._versions = old, new, versions
+        self.earlier, self.later = old.name if old else None, new.name if new else None
+        self._then = then = versions.earlier.probabilities.get(self.earlier or "")
+        self._now = now = versions.later.probabilities.get(self.later or "")
+        self.distance: float | None = None
+        if old and new and then and now:
+            if has_same_outcomes(old, new, versions.lineage):
+                distance = sum(map(abs, map(sub, now.values(), then.values()))) / 2
+            else:
+                distance = sum(abs((row.after or 0) - (row.before or 0)) for row in self.outcomes) / 2
+            self.distance = distance * (distance > ROUNDING)
+
+    @cached_property
+    def outcomes(self) -> list[ComparedOutcomes]:
+        old, new, (before, after, lineage, earlier, later) = self.old, self.new, self._versions
+        was, will = old.outcomes if old else (), new.outcomes if new else ()
+        rows = []
+        for gone, came in _groups(matches_of(new.key, before, after, lineage) if new else [], len(was), len(will)):
+            names = [was[i] for i in gone], [will[i] for i in came]
+            rows.append(ComparedOutcomes(*names, _total(self._then, names[BEFORE]), _total(self._now, names[AFTER])))
+        values = earlier.utilities.get(self.earlier or ""), later.utilities.get(self.later or "")
+        return rows or [ComparedOutcomes([], [], *values)]
 
 
 def _side(network: Network, evidence: Findings, order: list[str] | None, provisional: Sequence[str]) -> Side:
@@ -106,29 +152,13 @@ def _side(network: Network, evidence: Findings, order: list[str] | None, provisi
     return Side(**known, probabilities=found, utilities=utilities, expected_utility=total)
 
 
-def _pairs(before: Network, after: Network) -> Iterator[tuple[Any, Any]]:
+def _pairs(before: Network, after: Network) -> Iterator[tuple[Node | None, Node | None]]:
     """Each node of either version, with its counterpart of the same kind or else None. Added nodes are left out."""
     earlier = {(node.key, node.kind): node for node in before if node.name not in before.observed}
     for node in after:
         if node.name not in after.observed:
             yield earlier.pop((node.key, node.kind), None), node
     yield from ((node, None) for node in earlier.values())
-
-
-def _compared(old: Node | None, new: Node | None, matches: list[Match], before: Side, after: Side) -> ComparedNode:
-    earlier, later = old.name if old else "", new.name if new else ""
-    then, now = before.probabilities.get(earlier), after.probabilities.get(later)
-    was, will = old.outcomes if old else (), new.outcomes if new else ()
-    rows = []
-    for gone, came in _groups(matches, len(was), len(will)):
-        names = [was[i] for i in gone], [will[i] for i in came]
-        rows.append(ComparedOutcomes(*names, _total(then, names[BEFORE]), _total(now, names[AFTER])))
-    rows = rows or [ComparedOutcomes([], [], before.utilities.get(earlier), after.utilities.get(later))]
-    distance = None
-    if then and now:
-        distance = sum(abs((row.after or 0) - (row.before or 0)) for row in rows) / 2
-        distance *= distance > ROUNDING
-    return ComparedNode(earlier or None, later or None, distance, rows)
 
 
 def _groups(matches: list[Match], old_width: int, new_width: int) -> list[tuple[tuple[int, ...], tuple[int, ...]]]:

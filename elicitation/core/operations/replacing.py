@@ -65,10 +65,10 @@ class ReplaceNodes(BaseOperation):
         )
 
         outline = working_copy.network.with_nodes(bare)
-        check_structure(outline)
+        check_structure(outline, before)
         nodes = [read_node(shape, outline.sizes(shape.parents)) for shape in self.nodes]
         working_copy.put(*(_with_history(TableDiff(before, outline, node)) for node in nodes))
-        checked(working_copy.network)
+        checked(working_copy.network, before)
         working_copy.stated |= keys
         for node in nodes:
             working_copy.open.pop(node.key, None)

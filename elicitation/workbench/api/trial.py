@@ -25,4 +25,4 @@ class Trying(ChangeView):
     def post(self, body: TrialRequest, wait: bool) -> Trial | Accepted:
         """The probabilities given the evidence, before and after the change, even while answers are missing."""
         found = candidate_of(self.change, wait)
-        return accepted(found) if isinstance(found, Job) else found.tried_on(body.evidence, body.order)
+        return accepted(found) if isinstance(found, Job) else found.tried_on(body.evidence, body.order).trial()

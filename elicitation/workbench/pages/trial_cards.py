@@ -9,7 +9,7 @@ from django.http import QueryDict
 from propcache import cached_property
 
 from elicitation.core.comparison.moved_marginals import ROUNDING
-from elicitation.core.comparison.side_by_side import ComparedNode, ComparedOutcomes, Trial
+from elicitation.core.comparison.side_by_side import ComparedOutcomes, NodePair, SideBySide
 from elicitation.workbench.services.try_change import Candidate
 from groundwork.wording import listed
 from networks.core.node import Node
@@ -66,10 +66,9 @@ class Line:
 class Card:
     """One node, before and after."""
 
-    def __init__(self, compared: ComparedNode, trial: Trial, candidate: Candidate, query: QueryDict) -> None:
+    def __init__(self, compared: NodePair, trial: SideBySide, candidate: Candidate, query: QueryDict) -> None:
         self.compared, self._trial, self._query = compared, trial, query
-        self.old = candidate.before.nodes.get(compared.earlier or "")
-        self.new = candidate.after.nodes.get(compared.later or "")
+        self.old, self.new = compared.old, compared.new
         self.node: Node = self.new or candidate.before[compared.earlier or ""]
         # A finding may be under the node's old name, unless another node has taken that.
         self._names = {self.node.name, *([self.old.name] if self.old and self.old.name not in candidate.after else [])}

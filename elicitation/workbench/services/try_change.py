@@ -12,7 +12,7 @@ from typing import Any
 from analysis.runner import Analysis, are_small
 from elicitation.changes.models import ChangeRequest
 from elicitation.changes.services.cached_plan import plan_on
-from elicitation.core.comparison.side_by_side import Trial, side_by_side
+from elicitation.core.comparison.side_by_side import SideBySide
 from elicitation.core.plan import Plan, plan
 from elicitation.core.provisional import completed, open_tables, provisional_network
 from elicitation.core.questions.answers import Answers
@@ -47,9 +47,11 @@ class Candidate:
     """The tables of `after` that still have open questions."""
     is_yet_to_learn: bool = False
 
-    def tried_on(self, evidence: Evidence | None, order: Sequence[str] | None) -> Trial:
-        trial = side_by_side(self.before, self.after, self.lineage, evidence, order, self.provisional)
-        return trial.model_copy(update={"notes": [YET_TO_LEARN, *trial.notes]}) if self.is_yet_to_learn else trial
+    def tried_on(self, evidence: Evidence | None, order: Sequence[str] | None) -> SideBySide:
+        found = SideBySide(self.before, self.after, self.lineage, evidence, order, self.provisional)
+        if self.is_yet_to_learn:
+            found.notes.insert(0, YET_TO_LEARN)
+        return found
 
 
 class Preparation(Shape):
