@@ -41,8 +41,13 @@ def convert(source: Path, target: Path, unfolded: bool, encoding: str | None) ->
 @click.argument("constraint_files", metavar="CONSTRAINTS...", type=FILE, nargs=-1, required=True)
 @click.option("--output", "-o", type=FILE, required=True, help="Where to write the fitted network.")
 @click.option("--method", type=click.Choice(list(METHODS)), default=DEFAULT_METHOD, show_default=True)
-@click.option("--given", multiple=True, help="A node that a spreadsheet is conditional on, or whose totals were fixed.")
-@click.option("--joint", is_flag=True, help="Nothing is given in a spreadsheet, and its counts are one sample.")
+@click.option(
+    "--given",
+    multiple=True,
+    metavar="[FILE:]NODE",
+    help="A node that a spreadsheet is conditional on, or whose totals were fixed. Without FILE, in every spreadsheet.",
+)
+@click.option("--joint", is_flag=True, help="A spreadsheet with no --given has nothing given, and is one sample.")
 @click.option("--unit", type=click.Choice([unit.value for unit in Unit]), help="What a spreadsheet's numbers are.")
 @click.option("--exact", is_flag=True, help="Treat a spreadsheet's counts as exact, and not as a study.")
 @click.option("--prior-n", type=float, help="How many cases the network counts as against a spreadsheet's study.")
@@ -50,9 +55,10 @@ def convert(source: Path, target: Path, unfolded: bool, encoding: str | None) ->
 @encoding_option
 def integrate(
     network_file: Path,
-    constraint_files: tuple[Path],
+    constraint_files: tuple[Path, ...],
     output: Path,
     method: str,
+    given: tuple[str, ...],
     unfolded: bool,
     encoding: str | None,
     **sheets: Any,
@@ -62,13 +68,15 @@ def integrate(
     Each file of CONSTRAINTS is JSON, with one constraint or a list of them, or a spreadsheet of one table.
     Counts in a spreadsheet, and JSON with "n", are a study, which is weighed against the network.
     Counts over several nodes need --given or --joint, unless a heading says what is given.
+    For a case-control study and a survey together: --given cases.csv:disease --joint.
     """
     # A wrong name should be refused before the fit, and not after it.
     format_named(output.name)
     network = _read(network_file, encoding)
-    constraints = [
-        constraint for path in constraint_files for constraint in _constraints(path, network, encoding, **sheets)
-    ]
+    constraints = []
+    for path, nodes in _given_by_file(given, constraint_files).items():
+        option = f"--given {path.name}:NODE" if len(constraint_files) > 1 else "--given NODE"
+        constraints += _constraints(path, network, encoding, nodes, option, **sheets)
     with tqdm(desc="Fitting", unit=" iterations") as bar:
 
         def show(stage: str, iteration: int, residual: float) -> None:
@@ -106,11 +114,23 @@ def _write(network: Network, path: Path, unfolded: bool) -> None:
         click.echo(format.caution)
 
 
+def _given_by_file(given: tuple[str, ...], paths: tuple[Path, ...]) -> dict[Path, list[str]]:
+    """The nodes that `--given` names for each file. A value is for every file, unless it starts with one's name."""
+    nodes: dict[Path, list[str]] = {path: [] for path in paths}
+    for value in given:
+        file, _, node = value.partition(":")
+        named = [path for path in nodes if node and Path(file) in (path, Path(path.name))]
+        for path in named or nodes:
+            nodes[path].append(node if named else value)
+    return nodes
+
+
 def _constraints(
     path: Path,
     network: Network,
     encoding: str | None,
-    given: tuple[str, ...],
+    given: list[str],
+    given_option: str,
     joint: bool,
     unit: str | None,
     **counts: Any,
@@ -122,7 +142,7 @@ def _constraints(
         settled = {"given": given if given or joint else None, "unit": Unit(unit) if unit else None, **counts}
         reading = read_constraint(read_cells(path.read_bytes(), encoding), network, path.stem, **settled)
         if reading.designs:
-            raise unstated_design(reading.constraint["variables"], "--given NODE", "--joint")
+            raise unstated_design(reading.constraint["variables"], given_option, "--joint")
     except Error as error:
         raise Error(f"{path}: {error}") from None
     for note in reading.notes:

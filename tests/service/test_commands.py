@@ -67,6 +67,15 @@ def test_integrate_must_be_told_how_counts_were_sampled(command, tmp_path):
         assert bk.read("out.json").constraints[0].given == given
 
 
+def test_integrate_takes_a_case_control_study_and_a_survey_together(command, tmp_path):
+    (tmp_path / "cases.csv").write_text("off_work \\ vaccinated,yes,no\nyes,50,150\nno,80,120\n")
+    (tmp_path / "survey.csv").write_text("off_work \\ season,winter,summer\nyes,120,110\nno,280,490\n")
+    line = "integrate network.json cases.csv survey.csv -o out.json"
+    assert "--given cases.csv:NODE" in command(line).output
+    command(f"{line} --given cases.csv:off_work --joint")
+    assert {c.name: c.given for c in bk.read("out.json").constraints} == {"cases": ("off_work",), "survey": ()}
+
+
 @pytest.mark.parametrize(
     ("line", "words"),
     [
