@@ -1,7 +1,7 @@
 """Which of a panel's disagreements matter: the targets under each expert's own answers, and under one answer at a time.
 
-Where an expert gave no answer, the pooled one stands in, and where nobody did, a filler. Each network is refitted to
-its constraints, as the proposal would be.
+Where an expert gave no answer, the estimate from their other answers stands in. Failing that the pooled answer does,
+and then a filler. Each network is refitted to its constraints, as the proposal would be.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -79,8 +79,12 @@ def expert_scenarios(
     nodes: Sequence[str],
     cases: Sequence[tuple[str, Evidence, Sequence[str]]],
     progress: Callable[[str], object] = str,
+    estimates: Mapping[str, Answers] | None = None,
 ) -> ExpertScenarios:
-    """`answers` are by expert. Each of `cases` is a scenario's name, its evidence, and the order of the decisions."""
+    """`answers` and `estimates` are by expert.
+
+    Each of `cases` is a scenario's name, its evidence, and the order of the decisions.
+    """
 
     def scenarios_of(network: Network) -> list[Scenario]:
         return [scenario(network, name, evidence, nodes, order) for name, evidence, order in cases]
@@ -100,7 +104,7 @@ def expert_scenarios(
     agreed, views, effects = _pooled_network(plan, pooled), [], []
     for expert, own in answers.items():
         progress("Working out the targets under each expert's answers")
-        views.append(view(expert, own))
+        views.append(view(expert, {**(estimates or {}).get(expert, {}), **own}))
     apart = {id: found.disagreement(plan.questionnaire.place(id)[0].form) for id, found in pool(answers).items()}
     differing = sorted(filter(apart.__getitem__, apart), key=lambda id: -apart[id])
     for id in differing[:MOST_QUESTIONS]:

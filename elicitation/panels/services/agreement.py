@@ -21,9 +21,9 @@ from elicitation.assignments.services.gather_answers import GivenAnswers, by_tab
 from elicitation.assignments.services.plans import plan_for, with_saved_cases
 from elicitation.changes.models import ChangeRequest
 from elicitation.core.plan import Fill, Plan
-from elicitation.core.questions.estimating.estimate import Estimates
+from elicitation.core.questions.estimating.estimate import Estimates, OwnEstimates
 from elicitation.core.questions.pooling import Pooled, pool
-from elicitation.panels.services.pooled_estimates import pooled_estimates
+from elicitation.panels.services.pooled_estimates import estimates_by_expert, pooled_estimates
 from groundwork import limits
 from groundwork.cache import cached
 from groundwork.shapes import Shape
@@ -52,8 +52,12 @@ class Pool:
     experts: list[Assignment]
 
     @cached_property
+    def own_estimates(self) -> dict[int, OwnEstimates]:
+        return estimates_by_expert(self.experts, self.plan, self.gathered, self.pooled)
+
+    @cached_property
     def estimates(self) -> Estimates:
-        return pooled_estimates(self.experts, self.plan, self.gathered, self.pooled)
+        return pooled_estimates(self.experts, self.plan, self.gathered, self.own_estimates)
 
 
 def agreed(change: ChangeRequest) -> "Agreement":

@@ -36,7 +36,8 @@ def _compute(base: Network, progress: Progress, change: int, **key: Any) -> Expe
         if e.weight and (own := numbers_in(agreement.pool.gathered[e.pk]))
     }
     pooled = {**agreement.answers, **agreement.estimates.answers}
-    return expert_scenarios(plan, answers, pooled, nodes, [(NO_FINDINGS, {}, order), *asked], progress)
+    estimates = {str(pk): own.answers for pk, own in agreement.pool.own_estimates.items()}
+    return expert_scenarios(plan, answers, pooled, nodes, [(NO_FINDINGS, {}, order), *asked], progress, estimates)
 
 
 def _ends(plan: Plan) -> list[str]:

@@ -26,10 +26,10 @@ class EstimatedTable(Shape):
     """The estimated mean distance of its rows from what the experts would have said. It is not a bound."""
 
 
-def pooled_estimates(
+def estimates_by_expert(
     experts: Sequence[Assignment], plan: Plan, gathered: Mapping[int, GivenAnswers], answered: Container[str]
-) -> Estimates:
-    """The pooled numbers for each of the plan's questions that some expert's estimate goes into.
+) -> dict[int, OwnEstimates]:
+    """What each expert's own answers give for the rest of their tables, by the assignment's id.
 
     An expert who did not know a row has no say in it, unless it is not among those that anyone has `answered`.
     """
@@ -39,6 +39,16 @@ def pooled_estimates(
             found = _in_plan(expert, plan)
             guesses = {key: each for key, each in found.answers.items() if key not in given or key not in answered}
             estimates[expert.pk] = found._replace(answers=guesses)
+    return estimates
+
+
+def pooled_estimates(
+    experts: Sequence[Assignment],
+    plan: Plan,
+    gathered: Mapping[int, GivenAnswers],
+    estimates: Mapping[int, OwnEstimates],
+) -> Estimates:
+    """The pooled numbers for each of the plan's questions that some expert's estimate goes into."""
     answers = {pk: numbers_in(given) for pk, given in gathered.items()} if estimates else {}
     return pool_completed(plan.questionnaire, answers, estimates, {expert.pk: expert.weight for expert in experts})
 

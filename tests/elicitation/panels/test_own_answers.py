@@ -4,13 +4,15 @@ import numpy as np
 import pytest
 
 import bayeskeep as bk
+from elicitation.changes.services.open_change import open_change
 from elicitation.panels.services import own_answers
 from elicitation.panels.services.agreement import agreed
-from elicitation.panels.services.assignments import edit_assignment
+from elicitation.panels.services.assignments import assign, edit_assignment
 from networks.core.network import Network
 from networks.core.saved_cases import Case
 from networks.services.saved_cases import save_case
 from tests.support.diagrams import decision, utility
+from tests.support.estimating import REASSESS, answer_until_done, habitat
 from tests.support.experts import answer
 from tests.support.review import reread
 
@@ -36,6 +38,15 @@ def test_each_expert_is_followed_with_the_pool_in_their_gaps(api, viewer, engine
     assert {plan.question(each["question"]).node for each in found["disagreements"]} == {"rain"}
     edit_assignment(engineer, two[1], set_aside=True)
     assert api(viewer).get(f"/api/v1{path}panel/scenarios/").json()["disagreements"] == []
+
+
+def test_an_expert_with_a_tolerance_is_followed_in_their_estimated_rows_too(keep, engineer):
+    change, truths = open_change(engineer, keep(habitat()), "", [REASSESS]), [habitat(-1), habitat(1)]
+    for truth in truths:
+        assert len(answer_until_done(assign(engineer, change, "Simulated", tolerance=0.05), truth)) < 32
+    found = own_answers.under_own_answers(reread(change), wait=True)
+    for view, truth in zip(found.experts, truths, strict=True):
+        assert view.scenarios[0].probabilities["risk"] == pytest.approx(bk.query(truth)["risk"], abs=0.02)
 
 
 def test_a_page_waits_for_one_job_while_answers_go_on(client, viewer, change, path, two, run_jobs, monkeypatch):
