@@ -152,6 +152,15 @@ def test_the_times_follow_the_budget_and_the_ranges_as_they_are_typed(server, pa
     expect(page.get_by_label("10% error")).to_be_checked()
 
 
+def test_the_form_has_the_room_until_an_expert_is_asked(server, page, request_on):
+    api = request_on(server, HAIL)
+    assert page.locator("#invite").bounding_box()["width"] > page.locator("#live").bounding_box()["width"]
+    page.get_by_label("10% error").check()
+    invite(page, api, "Simulated expert")
+    assert page.locator("#invite").bounding_box()["width"] < page.locator("#live").bounding_box()["width"]
+    assert row_of(page, "Simulated").get_by_text("Owes").bounding_box()["height"] < 45  # two lines
+
+
 def test_links_are_mailed_reminded_replaced_and_revoked(start_server, smtp, page, new_page, request_on):
     mail, phone = smtp(), new_page()
     api = request_on(start_server(**mail.environment), HAIL)
