@@ -186,6 +186,7 @@ def _page(
             for expert in [status.assignment]
         ],
         "is_estimating": bool(asked) and all(expert.is_estimating for expert in asked),
+        "has_begun": any(status.has_begun for status in experts),
         "own": any(status.assignment.user_id == user.pk for status in experts),
         "awaited": [status for status in experts if status.is_awaited],
         "may_act": change.is_open and has_role(user, change.network_id, Role.ENGINEER),

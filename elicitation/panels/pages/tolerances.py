@@ -59,12 +59,13 @@ class LikelyTimes:
         for error in self.tolerances:
             work = self.work(error, budget, tables)
             is_cut_short = bool(budget) and work.questions < self.work(error, tables=tables).questions
+            answers = "cut short at " * is_cut_short + counted(work.questions, "answer")
+            cost = f"about {duration(work.numbers, self.steps, asks_ranges)}, {answers}"
             found[error] = format_html(
-                '<span id="time-{}" hx-swap-oob="true">{}: about {}, {}</span>',
+                '<span id="time-{}" hx-swap-oob="true">{}: {}</span>',
                 slugify(str(error)),
                 f"{percent_text(error)} error" if error else "Every row",
-                duration(work.numbers, self.steps, asks_ranges),
-                "cut short at " * is_cut_short + counted(work.questions, "answer"),
+                f"needs a budget of at least {work.questions:,}" if 0 < budget < work.questions else cost,
             )
         return found
 

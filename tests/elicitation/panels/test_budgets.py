@@ -68,6 +68,30 @@ def test_the_engineer_and_the_expert_see_the_time_for_the_budget(client, path, c
     assert "Every row: about 1 minute, 2 answers" in half_typed.text
 
 
+def test_a_budget_that_would_be_refused_gets_no_time(client, path, change, engineer):
+    client.force_login(engineer)
+    assert "Every row: needs a budget of at least 5" in client.get(path + "answers/times/?budget=4").text
+    assert "Every row: about 1 minute, cut short at 5 answers" in client.get(path + "answers/times/?budget=5").text
+
+
+def test_rows_that_will_not_be_asked_are_not_counted_as_missing(client, path, change, engineer):
+    client.force_login(engineer)
+    assert "Nobody has been asked yet" in client.get(path + "answers/").text
+    assign(engineer, change, "Simulated expert", budget=20)
+    page = client.get(path + "answers/").text
+    assert "Nobody has begun to answer" in page
+    assert "66 of 66" not in page
+
+
+@pytest.mark.parametrize("asks_ranges", [False, True])
+def test_the_engineer_and_the_expert_are_told_whether_ranges_are_asked(client, path, change, engineer, asks_ranges):
+    client.force_login(engineer)
+    expert = assign(engineer, change, "Simulated expert", asks_ranges=asks_ranges)
+    assert ("· with ranges" in client.get(path + "answers/").text) == asks_ranges
+    start = client.get(f"/answer/{renew(engineer, expert).secret}/").text
+    assert ("the lowest and the highest" in start, "all that is needed" in start) == (asks_ranges, not asks_ranges)
+
+
 def test_a_tolerance_may_end_the_asking_first(change, engineer):
     assert len(answer_until_done(assign(engineer, change, "Simulated", tolerance=0.1, budget=60), TRUTH)) < 30
 
