@@ -14,6 +14,7 @@ from elicitation.changes.models import ChangeRequest, Status
 from elicitation.changes.services.cached_plan import plan_on
 from elicitation.changes.services.learning import with_records_named
 from elicitation.changes.services.lifecycle import close, drop_proposal, update
+from elicitation.core.operations.rows import Reassess
 from elicitation.core.plan import Plan
 from groundwork.limits import NAME_LENGTH
 from groundwork.wording import listed
@@ -96,7 +97,12 @@ def _default_title(plan: Plan) -> str:
         operation.op == "set_rows" and found["node"] in named[0].values()
         for operation, found in zip(plan.operations[1:], named[1:], strict=True)
     ):
-        title = str(plan.operations[0].model_copy(update=named[0])).partition("; ")[0]
+        first = plan.operations[0].model_copy(update=named[0])
+        if isinstance(first, Reassess):
+            given = {labels[name]: plan.base[name].label_of(outcome) for name, outcome in first.given.items()}
+            first = first.model_copy(update={"given": given})
+        title = str(first).partition("; ")[0]
     else:
-        title = f"Change {listed(nodes, most=3)}" if nodes else "A new change"
+        verb = "Add" if nodes.keys().isdisjoint(node.label for node in plan.base) else "Change"
+        title = f"{verb} {listed(nodes, most=3)}" if nodes else "A new change"
     return Truncator(title).chars(NAME_LENGTH)

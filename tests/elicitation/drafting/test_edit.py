@@ -32,6 +32,19 @@ def test_a_title_that_nobody_chose_follows_the_operations(api, engineer, changes
     assert api(engineer).patch(changes + "1/", {"operations": [HAIL]}).data["title"] == "Mine"
 
 
+def test_a_title_says_that_nodes_are_added_if_all_are_new(api, engineer, changes):
+    new = [op("add_node", node=name, outcomes=["yes", "no"]) for name in ("mud", "moss")]
+    assert api(engineer).post(changes, {"operations": new}).data["title"] == "Add mud and moss"
+    assert api(engineer).post(changes, {"operations": [*new, HAIL]}).data["title"] == "Change mud, moss and rain"
+
+
+def test_the_title_of_a_reassessment_calls_its_row_by_titles(api, engineer, owner, network, changes):
+    titled = op("edit_node", node="season", title="Time of year", outcome_titles={"dry": "Summer"})
+    merged(in_review(engineer, network, titled), owner)
+    made = api(engineer).post(changes, {"operations": [op("reassess", node="rain", given={"season": "dry"})]})
+    assert made.data["title"] == 'Reassess "rain" given Time of year = Summer'
+
+
 def test_a_bad_operation_stores_nothing(api, engineer, network, changes):
     response = api(engineer).post(changes, {"operations": [HAIL, op("remove_node", node="rian")]})
     assert response.status_code == 400
