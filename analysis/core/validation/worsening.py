@@ -6,6 +6,7 @@ from math import isclose, isinf
 
 from analysis.core.validation.totals import Scores, TargetScores
 from groundwork.wording import counted
+from networks.core.number_text import distinguishable_texts
 
 NOTICEABLE = 0.01
 """A loss has to rise by this share of itself, or by this much outright, to count as worse."""
@@ -23,14 +24,21 @@ class ScoreChange:
     after: float | None
     verdict: str
     """`worse`, `better`, `same`, or `incomparable` where the versions tell different values apart or predict different
-    records, or where one has learned from more of the records."""
+    records, or where one has learned from more of the records, or from others besides them."""
+
+    @property
+    def texts(self) -> tuple[str, str]:
+        """The score before and after, with enough digits to show a difference that counts."""
+        if self.verdict in ("worse", "better"):
+            return distinguishable_texts(self.before, self.after, score_text)
+        return score_text(self.before), score_text(self.after)
 
     def __str__(self) -> str:
         if self.score == "impossible":
             more = int((self.after or 0) - (self.before or 0))
             return f"{counted(more, 'more record is', 'more records are')} impossible"
         subject = f'"{self.of}"' if self.of else "whole records"
-        return f"the {self.title} of {subject} goes from {score_text(self.before)} to {score_text(self.after)}"
+        return f"the {self.title} of {subject} goes from {' to '.join(self.texts)}"
 
     @property
     def title(self) -> str:
@@ -52,8 +60,10 @@ def score_text(score: float | None) -> str:
     return "∞" if isinf(score) else f"{score:.2g}" if 0 < score < 0.01 else f"{score:,.3f}"
 
 
-def score_changes(before: Scores, after: Scores, pairs: list[tuple[str, str]]) -> list[ScoreChange]:
-    """`pairs` has each target's name before and after."""
+def score_changes(
+    before: Scores, after: Scores, pairs: list[tuple[str, str]], learned_alike: bool = True
+) -> list[ScoreChange]:
+    """`pairs` has each target's name before and after. `learned_alike` versions have learned from the same sets."""
     then, now = ({each.target: each for each in scores.targets} for scores in (before, after))
     more = after.impossible - before.impossible
     verdict = "worse" if more > 0 else "better" if more else "same"
@@ -67,6 +77,9 @@ def score_changes(before: Scores, after: Scores, pairs: list[tuple[str, str]]) -
         # The version that has learned from more of the records is bound to win, so only its defeat says anything.
         defeat = "worse" if after.learned_share > before.learned_share else "better"
         changes = [each if each.verdict == defeat else replace(each, verdict="incomparable") for each in changes]
+    elif before.is_learned and not learned_alike:
+        # Further records pull the tables away from those learned earlier, even as the network improves.
+        changes = [replace(each, verdict="incomparable") for each in changes]
     return [*changes, ScoreChange("", "impossible", before.impossible, after.impossible, verdict)]
 
 

@@ -76,6 +76,6 @@ def _compared(found: RecordSet, version: Version, wait: bool, for_engineer: bool
             return SetComparison(*named, refusal=errors[0]["message"])
         fraction = sum(side.fraction or 0 if isinstance(side, Job) else 1 for side in (before, after)) / 2
         return SetComparison(*named, is_pending=True, fraction=fraction)
-    changes = score_changes(before, after, pairs)
+    changes = score_changes(before, after, pairs, then.source.learned_from == now.source.learned_from)
     worse = [str(change) for change in worsenings(changes)]
     return SetComparison(*named, changes=changes, worse=worse, before=before, after=after)

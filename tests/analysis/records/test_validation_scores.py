@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import bayeskeep as bk
+from analysis.core.validation.worsening import ScoreChange
 from tests.support import oracle
 from tests.support.networks import random_network
 from tests.support.records import simulated
@@ -90,3 +91,8 @@ def test_a_decision_is_taken_as_the_record_states_it():
     ]
     diagram = bk.from_json({"format": "bayeskeep/1", "name": "trial", "nodes": nodes})
     assert np.allclose(bk.score(diagram, [{"treat": "no"}, {}], "cured"), [[0.3, 0.7], [0.6, 0.4]])
+
+
+def test_a_score_that_counts_as_worse_shows_digits_that_differ():
+    assert str(ScoreChange("", "log_loss", 0.0516, 0.0524, "worse")).endswith("goes from 0.0516 to 0.0524")
+    assert ScoreChange("", "log_loss", 0.0516, 0.0517, "same").texts == ("0.052", "0.052")

@@ -66,6 +66,16 @@ def test_the_page_opens_a_request_whose_review_takes_no_praise_from_its_records(
     assert "incomparable" not in {each.verdict for each in compared[other.pk].changes}
 
 
+def test_learning_more_is_not_blamed_for_the_scores_of_records_learned_earlier(owner, network, visits):
+    merged(in_review(owner, network, learning(visits, experience=1)))
+    more = attached(owner, network, rows_of(simulated(garden(), 300, seed=1)), "More", ["rain"])
+    compared = {each.id: each for each in compare_scores(in_review(owner, network, learning(more)).proposal)}[visits.pk]
+    assert compared.after.log_loss > 1.01 * compared.before.log_loss
+    assert not compared.worse
+    spoilt = in_review(owner, network, set_row("season", [0.01, 0.99])).proposal
+    assert {each.id: each for each in compare_scores(spoilt)}[visits.pk].worse
+
+
 def test_the_same_records_are_refused_until_their_learning_is_reverted(owner, network, visits):
     with pytest.raises(bk.Error, match="count twice"):
         open_change(owner, network, "", [learning(visits), learning(visits, experience=3)])
