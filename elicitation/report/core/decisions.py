@@ -58,6 +58,8 @@ def _content(subject: Subject, report: Report) -> Iterator[Element]:
     if switches := [row for kind in ("probabilities", "utilities", "weights") for row in support[kind][:SWITCHES]]:
         yield tag("h3", "Where a choice would switch")
         caption = "The probabilities, utilities and weights that are nearest to changing a choice, each varied alone."
+        if diagram.constraints:
+            caption += " The values are those from before the fit, and the constraints are fitted again after a change."
         yield table(caption, ["Entry", number("Value"), number("Switches"), "Change", "Origin"], map(_switch, switches))
     if support["charts"]:
         yield tag("h3", "The distribution of utility")

@@ -7,9 +7,9 @@ from analysis.core.information import information
 from analysis.core.tornado import tornado
 from elicitation.report.core.markup import Content, Section, aside, bar, note, number, paragraph, table, tag
 from elicitation.report.core.subject import Report, Subject
-from elicitation.sensitivity.pages.charts import DrawnBar, telling_nodes, tornado_chart
+from elicitation.sensitivity.pages.charts import DrawnBar, end_texts, telling_nodes, tornado_chart
 from groundwork.errors import Error
-from groundwork.wording import listed
+from groundwork.wording import counted, listed
 from networks.core.absence import outcome_of_interest
 from networks.core.number_text import percent_text
 from networks.core.saved_cases import Case, findings_in_words
@@ -57,14 +57,18 @@ def _tornado(subject: Subject, case: Case) -> Element:
     event = (
         f"{target.label} = {target.label_of(outcome)} has a probability of {percent_text(found.probability)} {given}."
     )
+    untried = ""
+    if found.untried:
+        untried = f"{counted(found.untried, 'entry was', 'entries were')} estimated to matter less, and not tried."
     if not chart.bars:
-        return paragraph(event, "No entry moves it.")
+        return paragraph(event, "No entry that was tried moves it." if untried else "No entry moves it.", untried)
     ends = tag(
         "td", tag("span", "■ ", style="low"), "low end  ", tag("span", "■ ", style="high"), "high end", style="key"
     )
     headings: list[Content] = ["Entry", "Value and range", "", ends, "", "Origin"]
     rows = (_row(drawn, chart.centre) for drawn in chart.bars)
-    return table(f"{event} The bars show where each entry’s range would take it.", headings, rows, "tornado")
+    caption = f"{event} The bars show where each entry’s range would take it. {untried}".rstrip()
+    return table(caption, headings, rows, "tornado")
 
 
 def _row(drawn: DrawnBar, centre: str) -> list[Content]:
@@ -72,13 +76,13 @@ def _row(drawn: DrawnBar, centre: str) -> list[Content]:
     given = ", ".join(map(" = ".join, entry.given))
     span = f"{percent_text(found.low)} to {percent_text(found.high)}{', from experts' * found.is_stated}"
     halves = (tag("rect", x=x, width=width, y="20%", height="60%", style=side) for side, x, width in drawn.halves)
-    least, most = sorted([found.at_low, found.at_high])
+    least, most = end_texts(*sorted([found.at_low, found.at_high]))
     return [
         [f"{entry.node.label} = {entry.outcome}", aside(given and f"given {given}")],
         [percent_text(found.value), aside(span)],
-        number(percent_text(least)),
+        number(least),
         tag("svg", halves, tag("line", x1=centre, x2=centre, y2="100%"), style="swing", aria_hidden="true"),
-        percent_text(most),
+        most,
         found.origin + ", then fitted" * found.is_fitted,
     ]
 

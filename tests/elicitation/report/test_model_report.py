@@ -25,9 +25,10 @@ from networks.core.saved_cases import Case
 from networks.services.load_version import load
 from networks.services.saved_cases import save_case
 from networks.services.targets import set_targets
+from tests.support.constraints import mixed
 from tests.support.estimating import answer_until_done, habitat
 from tests.support.experts import afresh, answer, answer_all
-from tests.support.networks import garden, node, wide
+from tests.support.networks import garden, node, random_network, wide
 from tests.support.records import attached, rows_of, simulated
 from tests.support.review import in_review, merged, proposed
 
@@ -223,3 +224,19 @@ def test_the_figure_keeps_the_positions_unless_names_would_be_too_small(monkeypa
 
 def test_a_target_of_no_and_yes_is_analysed_for_yes(written):
     assert "frogs = yes has a probability of 30%" in written(Network.of("Pond", [node("frogs", "no yes", [0.7, 0.3])]))
+
+
+def test_a_tornado_says_how_many_entries_were_not_tried(written):
+    source = random_network(0, nodes=14, max_parents=3)
+    fitted = bk.integrate(source, mixed(source, 0)).network
+    untried = r" \d+ entries were estimated to matter less, and not tried"
+    report = written(fitted, ["n4", "n5"])
+    assert re.search("No entry that was tried moves it." + untried, report)
+    assert re.search("range would take it." + untried, report)
+    assert "not tried" not in written(source, ["n4"])
+
+
+def test_switch_points_say_that_their_values_are_from_before_the_fit(written):
+    wells = {"name": "Wells", "variables": ["oil"], "table": [0.6, 0.25, 0.15], "n": 20}
+    assert "values are those from before the fit" in written(bk.integrate(bk.example_diagram(), [wells]).network)
+    assert "values are those from before the fit" not in written(bk.example_diagram())

@@ -1,15 +1,18 @@
+import re
+
 import pytest
 from django.urls import reverse
 
 import bayeskeep as bk
 from elicitation.review.models import Review
+from networks.core.network import Network
 from networks.core.saved_cases import Case
 from networks.services.saved_cases import save_case
 from networks.services.targets import set_targets
 from tests.support.constraints import mixed
 from tests.support.diagrams import random_diagram, umbrella
 from tests.support.html_forms import form_in
-from tests.support.networks import garden, random_network
+from tests.support.networks import garden, node, random_network
 from tests.support.page_text import on_one_line
 from tests.support.review import in_review, merged
 
@@ -128,3 +131,10 @@ def test_mending_with_constraints_is_a_job_whose_change_passes_in_review(keep, e
     mend = client.get(address).context["mends"][0][0]
     (result,) = Review.objects.get(version=in_review(engineer, network, mend.operation).proposal).cases
     assert (result["after"]["passed"], result["after"]["probability"]) == (True, pytest.approx(mend.probability))
+
+
+@pytest.mark.parametrize("bars", ["rows", "tables"])
+def test_the_ends_of_a_short_bar_get_the_digits_that_tell_them_apart(keep, show, bars):
+    nodes = [node("cause", "yes no", [0.5, 0.5]), node("effect", "yes no", [[0.5003, 0.4997], [0.5, 0.5]], ["cause"])]
+    page = on_one_line(show(keep(Network.of("faint", nodes)), target="effect", outcome="yes", bars=bars))
+    assert re.search(r"50\.01%.*50\.02%", page)
