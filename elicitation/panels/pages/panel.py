@@ -60,8 +60,12 @@ class ExpertForm(forms.Form):
 
     def __init__(self, change: ChangeRequest, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        tables = [(name, worksheet.node.label) for name, worksheet in plan_for(change, {}).worksheets.items()]
-        self.fields["tables"].choices = tables  # type: ignore[attr-defined]
+        # The boxes hold keys, so that a form which stays open during a rename still means the tables that it shows.
+        self.nodes = {sheet.node.key: sheet.node for sheet in plan_for(change, {}).worksheets.values()}
+        self.fields["tables"].choices = [(key, node.label) for key, node in self.nodes.items()]  # type: ignore[attr-defined]
+
+    def clean_tables(self) -> list[str]:
+        return [self.nodes[key].name for key in self.cleaned_data["tables"]]
 
 
 class HowToAskForm(forms.Form):
@@ -92,8 +96,7 @@ class EditForm(ExpertForm):
     revision = Serial(widget=forms.HiddenInput)
 
     def __init__(self, assignment: Assignment, data: Any) -> None:
-        initial = vars(assignment) | {"tables": assignments.table_names(assignment)}
-        super().__init__(assignment.change, data, initial=initial)
+        super().__init__(assignment.change, data, initial=dict(vars(assignment)))
         if assignment.user_id:
             del self.fields["name"]
         if assignment.user_id or not mail.configured():
@@ -102,14 +105,10 @@ class EditForm(ExpertForm):
             self.fields["tolerance"] = tolerance_field(self, assignment.change, assignment)
             self.fields["budget"] = BudgetField()
             self.order_fields(["name", "email", "tolerance", "budget", "asks_ranges"])
-        in_use, worksheets = (
-            answers_in_use(assignment, own_plan(assignment)),
-            plan_for(assignment.change, {}).worksheets,
-        )
+        in_use = answers_in_use(assignment, own_plan(assignment))
         self.fields["tables"].help_text += " Answers about a table that you leave out are kept, but not used."
         self.fields["tables"].choices = [  # type: ignore[attr-defined]
-            (name, f"{worksheet.node.label} ({counted(len(in_use.get(worksheet.node.key, ())), 'answer')})")
-            for name, worksheet in worksheets.items()
+            (key, f"{node.label} ({counted(len(in_use.get(key, ())), 'answer')})") for key, node in self.nodes.items()
         ]
 
 

@@ -50,7 +50,8 @@ class LikelyTimes:
         self.tolerances = sorted({*TOLERANCES, assignment.tolerance if assignment else 0.0})
 
     def work(self, tolerance: float, budget: int = 0, tables: Container[str] = ()) -> Work:
-        keys = [sheet.node.key for name, sheet in self.plan.worksheets.items() if name in tables]
+        """`tables` are keys, and none stands for all."""
+        keys = [sheet.node.key for sheet in self.plan.worksheets.values() if sheet.node.key in tables]
         return likely_work(self.plan, tolerance, budget, keys, self.decided)
 
     def labels(self, budget: int = 0, asks_ranges: bool = False, tables: Container[str] = ()) -> dict[float, str]:

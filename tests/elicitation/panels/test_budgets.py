@@ -7,14 +7,15 @@ import pytest
 from elicitation.changes.services.open_change import open_change
 from elicitation.core.questions.estimating.budget import shared_out
 from elicitation.core.tables import estimated_rows
-from elicitation.panels.services.assignments import assign, edit_assignment
+from elicitation.panels.services.assignments import assign, edit_assignment, table_names
 from elicitation.panels.services.expert_status import State, status_of
 from elicitation.panels.services.links import renew
 from networks.services.load_version import load
 from tests.support.estimating import REASSESS, answer_until_done, error_of, habitat
 from tests.support.experts import afresh
+from tests.support.html_forms import form_in
 from tests.support.networks import node
-from tests.support.review import proposed
+from tests.support.review import edited, proposed
 
 TRUTH = habitat().with_nodes([node("loss", "no yes", [[0.9, 0.1], [0.3, 0.7]], ["risk"])])
 
@@ -90,6 +91,16 @@ def test_the_engineer_and_the_expert_are_told_whether_ranges_are_asked(client, p
     assert ("· with ranges" in client.get(path + "answers/").text) == asks_ranges
     start = client.get(f"/answer/{renew(engineer, expert).secret}/").text
     assert ("the lowest and the highest" in start, "all that is needed" in start) == (asks_ranges, not asks_ranges)
+
+
+def test_an_expert_keeps_their_tables_if_one_is_renamed_while_their_form_is_open(client, path, change, engineer):
+    client.force_login(engineer)
+    expert = assign(engineer, change, "Simulated expert", tables=["loss"])
+    form = form_in(client.get(f"{path}assignments/{expert.pk}/edit/"), "Save")
+    edited(change, *change.operations, {"op": "rename_node", "node": "loss", "to": "damage"})
+    form.send(budget="30")
+    assert (afresh(expert).budget, table_names(afresh(expert))) == (30, ["damage"])
+    assert "Every row: about 1 minute, 2 answers" in client.get(f"{path}assignments/{expert.pk}/edit/").text
 
 
 def test_a_tolerance_may_end_the_asking_first(change, engineer):
