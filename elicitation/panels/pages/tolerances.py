@@ -50,7 +50,8 @@ class LikelyTimes:
         self.tolerances = sorted({*TOLERANCES, assignment.tolerance if assignment else 0.0})
 
     def work(self, tolerance: float, budget: int = 0, tables: Container[str] = ()) -> Work:
-        keys = [sheet.node.key for name, sheet in self.plan.worksheets.items() if name in tables]
+        """`tables` are keys, and none stands for all."""
+        keys = [sheet.node.key for sheet in self.plan.worksheets.values() if sheet.node.key in tables]
         return likely_work(self.plan, tolerance, budget, keys, self.decided)
 
     def labels(self, budget: int = 0, asks_ranges: bool = False, tables: Container[str] = ()) -> dict[float, str]:
@@ -59,12 +60,13 @@ class LikelyTimes:
         for error in self.tolerances:
             work = self.work(error, budget, tables)
             is_cut_short = bool(budget) and work.questions < self.work(error, tables=tables).questions
+            answers = "cut short at " * is_cut_short + counted(work.questions, "answer")
+            cost = f"about {duration(work.numbers, self.steps, asks_ranges)}, {answers}"
             found[error] = format_html(
-                '<span id="time-{}" hx-swap-oob="true">{}: about {}, {}</span>',
+                '<span id="time-{}" hx-swap-oob="true">{}: {}</span>',
                 slugify(str(error)),
                 f"{percent_text(error)} error" if error else "Every row",
-                duration(work.numbers, self.steps, asks_ranges),
-                "cut short at " * is_cut_short + counted(work.questions, "answer"),
+                f"needs a budget of at least {work.questions:,}" if 0 < budget < work.questions else cost,
             )
         return found
 
