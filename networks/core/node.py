@@ -293,4 +293,4 @@ def _made_from(table: Array, generator: "Generator") -> bool:
 
 def stamps_of(nodes: Iterable[Node]) -> Stamps:
     """The stamps of all the nodes' entries, end to end."""
-    return np.concatenate([np.empty(0, np.uint32), *(node.origins for node in nodes)], axis=None)
+    return np.frombuffer(bytearray().join([node.origins for node in nodes]), np.uint32)

@@ -8,10 +8,13 @@ each sum among its products, which gives the marginals.
 
 from collections import defaultdict
 from collections.abc import Sequence
+from copy import copy
 from itertools import groupby, pairwise
 from math import prod
+from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from networks.core.inference.flat import joined, ranks_in
 from networks.core.inference.logarithms import TINY
@@ -91,6 +94,15 @@ class Circuit:
         results = self._results.take(self._products)
         for operands, *_, reads in reversed(self._levels):
             np.add.at(derivatives, operands, derivatives.take(results[reads]) * others[reads])
+
+    def only(self, is_kept: NDArray[np.bool_]) -> Self:
+        """The circuit with only some of its products. The others must be zero, and then it gives no derivatives."""
+        kept, is_read = copy(self), is_kept.take(self._products)
+        ranks, read_ranks = (np.append(0, each.cumsum()) for each in (is_kept, is_read))
+        kept._results, kept._operands = self._results[is_kept], self._operands[is_read]
+        kept._products = ranks.take(self._products[is_read])
+        kept._set_levels([(int(ranks[products]), int(read_ranks[reads])) for products, reads in self._ends])
+        return kept
 
     def _eliminate(self) -> None:
         holders: list[list[int]] = [[] for _ in self.sizes]
@@ -190,14 +202,19 @@ class Circuit:
         lengths = np.array(list(map(len, operands)), np.intp)
         self._operands = joined(operands) + np.array(operand_starts, np.intp).repeat(lengths)
         self._products = np.arange(reads) + np.array(shifts, np.intp).repeat(lengths)
-        self._levels = [
-            (self._operands[a:b], self._products[a:b], self._results[i:j], slice(i, j), slice(a, b))
-            for (i, a), (j, b) in pairwise(ends)
-        ]
+        self._set_levels(ends)
         self.reads = reads
         """How many numbers one pass multiplies."""
         self.nbytes = 2 * self._operands.nbytes + self._results.nbytes + 300 * len(self.scopes)
         del self._steps
+
+    def _set_levels(self, ends: list[tuple[int, int]]) -> None:
+        """`ends` has how many products and operands come before each level, and then how many there are in all."""
+        self._ends = ends
+        self._levels = [
+            (self._operands[a:b], self._products[a:b], self._results[i:j], slice(i, j), slice(a, b))
+            for (i, a), (j, b) in pairwise(ends)
+        ]
 
 
 class _Offsets(dict[tuple[Shape, Shape], Indices]):

@@ -8,6 +8,7 @@ import weakref
 from itertools import accumulate, pairwise, starmap
 from typing import Literal
 
+import numpy as np
 from propcache import cached_property
 
 from groundwork.cache import CACHE
@@ -55,7 +56,9 @@ class CompiledNetwork:
     @cached_property
     def unassessed(self) -> list[Node]:
         """The nodes that hold a filler which nobody has accepted."""
-        if Origin.NOT_ASSESSED not in origins_of(stamps_of(self.network)):  # the usual case, at one look
+        if (
+            Origin.NOT_ASSESSED not in origins_of(stamps_of(self.network)).astype(np.uint8).tobytes()
+        ):  # the usual case, at one look
             return []
         return [node for node in self.network if node.unassessed_rows.size]
 
@@ -109,10 +112,10 @@ class CompiledNetwork:
         """What `propagation` gives, if there is one."""
         if not (propagation := self.propagation()):
             return None
-        # For a network that is queried only once, an upward pass without its findings would be extra work.
+        # For a network that is queried only once, a pass without its findings would be extra work.
         if not self._has_passed_up and (self._was_queried or not findings):
             self._has_passed_up = True
-            self._charge(propagation.keep_upward_pass(UPWARD_SHARE * CACHE.capacity))
+            self._charge(propagation.prepare_for_reuse(UPWARD_SHARE * CACHE.capacity))
         self._was_queried = True
         return propagation.marginals(findings)
 

@@ -58,28 +58,30 @@ class Propagation:
         """About how long a query with many findings takes, in the time that one entry of a large array takes."""
         return 2 * self._circuit.reads + (self.trunk.cost if self.trunk else 0)
 
-    def keep_upward_pass(self, most_bytes: float) -> int:
-        """Does the trunk's pass without findings once for all queries, unless that would take more bytes than this.
+    def prepare_for_reuse(self, most_bytes: float) -> int:
+        """Does a pass without findings, which spares later queries work and changes none of their bits.
 
-        Returns the bytes that it keeps.
+        The circuit drops its products of zero. A heavy trunk keeps its arrays, unless they would take more bytes than
+        this. Returns those bytes.
         """
+        products = self._circuit.pass_up(inside := self._inside(weights := self._all.weights({})))
+        self._circuit = self._circuit.only(products > 0)
         if not isinstance(self.trunk, HeavyTrunk) or (nbytes := self.trunk.upward_bytes) > most_bytes:
             return 0
-        self._circuit.pass_up(inside := self._inside(weights := self._all.weights({})))
         self.trunk.keep_upward_pass(inside, weights)
         return nbytes
 
     def marginals(self, findings: Masks) -> Array | None:
         """The marginals, end to end. None if the findings are impossible, or so rare that underflow may spoil them."""
-        inside = self._inside(weights := self._all.weights(findings))
-        products = self._circuit.pass_up(inside)
+        circuit, inside = self._circuit, self._inside(weights := self._all.weights(findings))
+        products = circuit.pass_up(inside)
         beliefs, sums = np.zeros(len(inside)), np.zeros(len(weights))
-        if inside.take(self._circuit.totals).min(initial=1) <= SMALLEST:
+        if min(inside.take(circuit.totals).tolist(), default=1) <= SMALLEST:
             return None
         if self.trunk and not self.trunk.propagate(inside, weights, beliefs, sums):
             return None
-        beliefs[self._circuit.totals] = 1
-        self._circuit.pass_down(inside, products, beliefs)
+        beliefs[circuit.totals] = 1
+        circuit.pass_down(inside, products, beliefs)
         np.add.at(sums, self._outcomes, beliefs[: len(self._values)])
         return sums / self._all.totals(sums).repeat(self._all.widths)
 

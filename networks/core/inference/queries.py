@@ -8,7 +8,7 @@ says nothing about its parents, and the other decisions keep their policies.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
 from itertools import chain, repeat
 from math import exp, inf
@@ -126,16 +126,21 @@ def _joints(network: Network, scopes: list[Scope], evidence: Evidence | None, or
         return joints(plain, scopes, findings)
 
 
-@contextmanager
-def chance_network(network: Network, names: Collection[str], findings: Masks, order: Order) -> Iterator[Network]:
+def chance_network(
+    network: Network, names: Collection[str], findings: Masks, order: Order
+) -> AbstractContextManager[Network]:
     """A network of chance nodes that answers for the named nodes. A diagram is solved only if they need that.
 
     A decision that is set is left random and without parents, so that observing it is the same as forcing it.
     """
+    if _needs_policy(network, names, findings):
+        return _under_best_policy(network, findings, order)
+    return nullcontext(with_random_decisions(network))
+
+
+@contextmanager
+def _under_best_policy(network: Network, findings: Masks, order: Order) -> Iterator[Network]:
     random = with_random_decisions(network)
-    if not _needs_policy(network, names, findings):
-        yield random
-        return
     try:
         yield best_policies(network, order)[0].with_nodes(random[d] for d in decisions_of(network) if d in findings)
     except Impossible as error:
