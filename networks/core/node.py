@@ -293,4 +293,4 @@ def _made_from(table: Array, generator: "Generator") -> bool:
 
 def stamps_of(nodes: Iterable[Node]) -> Stamps:
     """The stamps of all the nodes' entries, end to end."""
-    return np.frombuffer(bytearray().join([node.origins for node in nodes]), np.uint32)
+    return np.frombuffer(bytearray().join([node.origins.data for node in nodes]), np.uint32)

@@ -44,7 +44,7 @@ class CompiledNetwork:
         self._whole: Factors | None = None
         self._is_planned = False
         self._propagation: Propagation | Literal[False] | None = None
-        self._was_queried = self._has_passed_up = False
+        self._queries, self._has_passed_up = 0, False
         self._charge(NODE_BYTES * len(network.nodes))
 
     @property
@@ -113,10 +113,12 @@ class CompiledNetwork:
         if not (propagation := self.propagation()):
             return None
         # For a network that is queried only once, a pass without its findings would be extra work.
-        if not self._has_passed_up and (self._was_queried or not findings):
+        if not self._has_passed_up and (self._queries or not findings):
             self._has_passed_up = True
-            self._charge(propagation.prepare_for_reuse(UPWARD_SHARE * CACHE.capacity))
-        self._was_queried = True
+            self._charge(propagation.keep_upward_pass(UPWARD_SHARE * CACHE.capacity))
+        if self._queries == 1:
+            propagation.drop_zeros()
+        self._queries += 1
         return propagation.marginals(findings)
 
     def _refuse_if_costly(self, entries: int) -> None:

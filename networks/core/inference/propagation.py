@@ -58,16 +58,18 @@ class Propagation:
         """About how long a query with many findings takes, in the time that one entry of a large array takes."""
         return 2 * self._circuit.reads + (self.trunk.cost if self.trunk else 0)
 
-    def prepare_for_reuse(self, most_bytes: float) -> int:
-        """Does a pass without findings, which spares later queries work and changes none of their bits.
+    def drop_zeros(self) -> None:
+        """Spares later queries the circuit's products that are zero whatever is found. No bit of an answer changes."""
+        self._circuit = self._circuit.only(self._circuit.pass_up(self._inside(self._all.weights({}))) > 0)
 
-        The circuit drops its products of zero. A heavy trunk keeps its arrays, unless they would take more bytes than
-        this. Returns those bytes.
+    def keep_upward_pass(self, most_bytes: float) -> int:
+        """Does the trunk's pass without findings once for all queries, unless that would take more bytes than this.
+
+        Returns the bytes that it keeps.
         """
-        products = self._circuit.pass_up(inside := self._inside(weights := self._all.weights({})))
-        self._circuit = self._circuit.only(products > 0)
         if not isinstance(self.trunk, HeavyTrunk) or (nbytes := self.trunk.upward_bytes) > most_bytes:
             return 0
+        self._circuit.pass_up(inside := self._inside(weights := self._all.weights({})))
         self.trunk.keep_upward_pass(inside, weights)
         return nbytes
 

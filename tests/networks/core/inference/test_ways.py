@@ -7,6 +7,7 @@ import pytest
 
 from groundwork.errors import Error
 from networks.core.inference import Impossible, circuit, enumeration, marginals, posterior, probability, query, slicing
+from networks.core.inference.compiled import compiled
 from tests.support import oracle
 from tests.support.networks import garden, random_network
 
@@ -54,6 +55,13 @@ def test_a_query_gives_the_same_bits_whatever_was_asked_before(each_way):
     network = random_network(3, nodes=30)
     cases = [{f"n{i}": "o1" for i in range(0, 30, step)} for step in (1, 2, 30, 7)] + [{}]
     assert [query(network, case) for case in cases * 2] == [query(replace(network), case) for case in cases] * 2
+
+
+def test_a_network_with_zeros_gives_the_same_bits_once_those_are_dropped():
+    network = random_network(3, nodes=30, zeros=0.3)
+    cases = [{name: max(found, key=found.get)} for name, found in query(replace(network)).items()]
+    assert [query(network, case) for case in cases] == [query(replace(network), case) for case in cases]
+    assert compiled(network).propagation()._circuit._operands.size < compiled(network).propagation()._circuit.reads
 
 
 def test_only_the_ratios_of_a_likelihood_matter():
