@@ -59,7 +59,11 @@ def tabulated(network: Network) -> Network:
 def check_expression(node: Node) -> None:
     if node.kind is not Kind.UTILITY or node.weights is not None:
         raise Error(f'"{node.name}" has an expression, so it must be a utility without weights.')
-    if strangers := [name for name in names_in(node.expression) if name not in _by_symbol(node)]:
+    try:
+        names = names_in(node.expression)
+    except Error as error:
+        raise type(error)(f'The expression of "{node.name}" cannot be read. {error}') from None
+    if strangers := [name for name in names if name not in _by_symbol(node)]:
         raise Error(f'The expression of "{node.name}" uses "{strangers[0][:40]}". It must call its parents x0, x1…')
 
 

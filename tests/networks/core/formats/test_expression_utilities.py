@@ -1,5 +1,6 @@
 """GeNIe's `maux`: a utility that is an expression of other utilities."""
 
+from dataclasses import replace
 from itertools import product
 
 import pytest
@@ -11,6 +12,7 @@ from networks.core.formats import left_out, read_bytes, write_bytes
 from networks.core.formats.xdsl.expressions import expression_of, formula_of
 from networks.core.inference import utilities
 from networks.core.inference.diagrams import tables_in_expressions
+from networks.core.utility_expressions import check_expression
 from tests.networks.core.formats.samples import ordinary, read
 from tests.support.operations import changed, op
 
@@ -121,3 +123,8 @@ def test_a_formula_is_written_in_genies_words():
 def test_an_expression_that_is_not_understood_is_refused_by_name(expression, cause):
     with pytest.raises(Error, match=f'^Line 10: The expression of "joy": .*{cause}'):
         picnic(expression)
+
+
+def test_a_formula_that_cannot_be_read_is_refused_by_its_node():
+    with pytest.raises(Error, match='The expression of "joy" cannot be read'):
+        check_expression(replace(picnic("fun ^ 2")["joy"], expression="x0 +"))
