@@ -11,8 +11,8 @@ from math import inf
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.core.decisions.numbers import distance, room_of
 from analysis.core.decisions.rivals import Rival, Rivals
+from analysis.core.decisions.varied_numbers import distance, room_of
 from analysis.core.derivatives import lines
 from analysis.core.refitting import refitted_tables
 from networks.core.inference.best_policy import TIE

@@ -12,8 +12,8 @@ from itertools import pairwise
 import numpy as np
 
 from analysis.core.decisions.intervals import Interval, bounds_of, exactly, product, total
-from analysis.core.decisions.numbers import Side, numbers_of
 from analysis.core.decisions.rivals import BATCH_ENTRIES, Rivals, rivals_of
+from analysis.core.decisions.varied_numbers import Side, numbers_of
 from networks.core.folding import aligned
 from networks.core.inference import solve
 from networks.core.network import Network

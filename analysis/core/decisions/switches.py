@@ -1,11 +1,11 @@
 """Switch points: the values of single numbers of the source at which a best choice changes.
 
 A choice counts only in a situation that arises under the best policy. Each kind of number has its own way to bracket
-a switch point, which `search` then narrows down:
+a switch point, which `narrowing` then narrows down:
 
 - Most probabilities and utilities are bracketed all at once by `crossings`, which mostly gives the point outright.
 - A probability that a fit reads is tried at growing distances, each followed by a refit.
-- A number that feeds an expression is bracketed by `doubts`, since the total need not even be monotone in it.
+- A number that feeds an expression is bracketed by `expression_brackets`, since the total need not be monotone in it.
 - For any other weight, the whole range will do: the total is linear in it, so a choice cannot switch back.
 """
 
@@ -18,10 +18,10 @@ from math import inf, log
 import numpy as np
 
 from analysis.core.decisions.crossings import Crossings, probability_crossings, utility_crossings
-from analysis.core.decisions.doubts import doubts
-from analysis.core.decisions.numbers import Side, distance, numbers_of, room_of
+from analysis.core.decisions.expression_brackets import doubts
+from analysis.core.decisions.narrowing import Point, Search
 from analysis.core.decisions.rivals import Rival, Rivals, rivals_of
-from analysis.core.decisions.search import Point, Search
+from analysis.core.decisions.varied_numbers import Side, distance, numbers_of, room_of
 from analysis.core.entries import Entries
 from analysis.core.pushback import Pushback
 from analysis.core.refitting import refitted_tables, shortlist, source_entries
@@ -86,44 +86,21 @@ def switch_points(
     """The nearest `limit` switch points of each kind. Probabilities of 0 and 1 are not varied."""
     curved = _sides([diagram[name] for name in sorted(tables_in_expressions(diagram))])
     weighing = _sides([node for node in diagram if node.weights is not None])
-    rivals, search, feeding = rivals_of(diagram, solution), Search(diagram, solution), operands(diagram)
-    probabilities, utilities, weights = (_Nearest(search, limit) for _ in range(3))
-
-    for nearest, tables in (
-        (probabilities, probability_crossings(diagram, rivals, limit, progress)),
-        (utilities, utility_crossings(diagram, rivals)),
-    ):
-        for least, side, near, far, rival in _brackets(tables):
-            if nearest.horizon <= least:
-                break
-            progress("Checking the nearest switch points")
-            nearest.add(side, search.between(side, near, far, rival))
-
-    for nearest, sides, most in ((utilities, curved, MOST_SPANS), (weights, weighing, log(MOST_FACTOR))):
-        for side in sides:
-            progress("Trying weights, and utilities that feed an expression")
-            if side.node.name in feeding:
-                brackets = doubts(diagram, list(solution.policies), rivals, side, min(most, nearest.horizon))
-            else:
-                brackets = iter([(0.0, most)])
-            nearest.add(side, search.along(side, brackets))
-
-    entries = source_entries(diagram, refitted_tables(diagram))
-    is_varied = np.concatenate([np.empty(0), *(room_of(node)[0] for node in entries.nodes)]) > 0
-    positions = shortlist(is_varied, limit, lambda: _nearness(diagram, rivals, entries))
-    for node, row, column in map(entries.at, positions):
-        progress(f'Changing "{node.label}" and fitting again')
-        for side in (Side(node, row * node.width + column, is_above) for is_above in (False, True)):
-            steps = sorted({min(step, probabilities.horizon) for step in (0, *REFIT_STEPS)})
-            probabilities.add(side, search.along(side, pairwise(steps)))
-    return Switches(probabilities.found, utilities.found, weights.found, int(is_varied.sum()) - len(positions))
+    rivals, search = rivals_of(diagram, solution), Search(diagram, solution)
+    probabilities, utilities, weights = (_Nearest(search, rivals, limit, progress) for _ in range(3))
+    probabilities.check(probability_crossings(diagram, rivals, limit, progress))
+    utilities.check(utility_crossings(diagram, rivals))
+    utilities.try_in_turn(curved, MOST_SPANS)
+    weights.try_in_turn(weighing, log(MOST_FACTOR))
+    untried = probabilities.try_with_refits()
+    return Switches(probabilities.found, utilities.found, weights.found, untried)
 
 
 class _Nearest:
-    """The nearest switch points of one kind so far."""
+    """Collects the nearest switch points of one kind."""
 
-    def __init__(self, search: Search, limit: int) -> None:
-        self.search, self.limit = search, limit
+    def __init__(self, search: Search, rivals: list[Rivals], limit: int, progress: Callable[[str], object]) -> None:
+        self.search, self.rivals, self.limit, self.progress = search, rivals, limit, progress
         self.found: list[Switch] = []
 
     @property
@@ -131,7 +108,40 @@ class _Nearest:
         """The distance beyond which no other is wanted."""
         return self.found[-1].distance if len(self.found) == self.limit else inf
 
-    def add(self, side: Side, point: Point | None) -> None:
+    def check(self, tables: Iterable[Crossings]) -> None:
+        """Narrows down the brackets of these tables, the nearest first."""
+        for least, side, near, far, rival in _brackets(tables):
+            if self.horizon <= least:
+                break
+            self.progress("Checking the nearest switch points")
+            self._add(side, self.search.between(side, near, far, rival))
+
+    def try_in_turn(self, sides: list[Side], most: float) -> None:
+        """For weights, and utilities that feed an expression, each up to the distance `most`."""
+        diagram, decisions = self.search.diagram, list(self.search.solution.policies)
+        feeding = operands(diagram)
+        for side in sides:
+            self.progress("Trying weights, and utilities that feed an expression")
+            if side.node.name in feeding:
+                brackets = doubts(diagram, decisions, self.rivals, side, min(most, self.horizon))
+            else:
+                brackets = iter([(0.0, most)])
+            self._add(side, self.search.along(side, brackets))
+
+    def try_with_refits(self) -> int:
+        """For the probabilities that a fit reads. Returns how many of those it left out."""
+        diagram = self.search.diagram
+        entries = source_entries(diagram, refitted_tables(diagram))
+        is_varied = np.concatenate([np.empty(0), *(room_of(node)[0] for node in entries.nodes)]) > 0
+        positions = shortlist(is_varied, self.limit, lambda: _nearness(diagram, self.rivals, entries))
+        for node, row, column in map(entries.at, positions):
+            self.progress(f'Changing "{node.label}" and fitting again')
+            for side in (Side(node, row * node.width + column, is_above) for is_above in (False, True)):
+                steps = sorted({min(step, self.horizon) for step in (0, *REFIT_STEPS)})
+                self._add(side, self.search.along(side, pairwise(steps)))
+        return int(is_varied.sum()) - len(positions)
+
+    def _add(self, side: Side, point: Point | None) -> None:
         if point:
             insort(self.found, _switch(self.search, side, point), key=lambda switch: switch.distance)
             del self.found[self.limit :]

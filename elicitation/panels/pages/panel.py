@@ -9,7 +9,6 @@ from typing import Any
 from uuid import UUID
 from zlib import crc32
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -19,116 +18,25 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from accounts.services.access import signed_in_user
 from elicitation.assignments.models import Assignment
-from elicitation.assignments.services.confirmations import own_plan
-from elicitation.assignments.services.losses import answers_in_use
 from elicitation.assignments.services.plans import plan_for
 from elicitation.changes.models import ChangeRequest
 from elicitation.changes.services.go_ahead import NeedsGoAhead
 from elicitation.changes.services.lifecycle import change_for
-from elicitation.panels.pages.tolerances import TOLERANCES as OFFERED_TOLERANCES
-from elicitation.panels.pages.tolerances import BudgetField, LikelyTimes, WorkloadForm, tolerance_field
+from elicitation.panels.pages.forms import DecisionForm, EditForm, HowToAskForm, InviteForm, RoundForm, StopForm
+from elicitation.panels.pages.tolerances import TOLERANCES, LikelyTimes, WorkloadForm
 from elicitation.panels.services import assignments, follow_expert, links, opinions, rounds, stop_early
 from elicitation.panels.services.agreement import agreed
 from elicitation.panels.services.expert_status import statuses
 from elicitation.panels.services.overview import Overview
 from elicitation.panels.tasks import current_overview
-from groundwork import limits, mail
-from groundwork.forms import Serial, cleaned, posted, refusal_as_message, refusals_in
+from groundwork import mail
+from groundwork.forms import cleaned, posted, refusal_as_message, refusals_in
 from groundwork.paging import requested_page
 from groundwork.shown_once import show_once
 from groundwork.times import moment
 from groundwork.wording import counted
-from networks.core.number_text import percent_text
 from networks.models import Role
 from networks.services.access import has_role
-
-TOLERANCES = (0.001, stop_early.DEFAULT_TOLERANCE, 0.02, 0.05, 0.1)
-
-
-class ExpertForm(forms.Form):
-    name = forms.CharField(label="Expert's name", max_length=limits.NAME_LENGTH)
-    email = forms.EmailField(
-        max_length=254, required=False, help_text="The link is mailed here, and a reminder after a week and after two."
-    )
-    tables = forms.MultipleChoiceField(
-        label="Only these tables",
-        required=False,
-        widget=forms.CheckboxSelectMultiple,
-        help_text="Tick none to ask about all.",
-    )
-    weight = forms.FloatField(initial=1, help_text="Answers are averaged with these weights.")
-
-    def __init__(self, change: ChangeRequest, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        # The boxes hold keys, so that a form which stays open during a rename still means the tables that it shows.
-        self.nodes = {sheet.node.key: sheet.node for sheet in plan_for(change, {}).worksheets.values()}
-        self.fields["tables"].choices = [(key, node.label) for key, node in self.nodes.items()]  # type: ignore[attr-defined]
-
-    def clean_tables(self) -> list[str]:
-        return [self.nodes[key].name for key in self.cleaned_data["tables"]]
-
-
-class HowToAskForm(forms.Form):
-    asks_ranges = forms.BooleanField(
-        label="Ask for ranges",
-        required=False,
-        help_text="The lowest and highest plausible values come before each best one, as in the IDEA protocol. "
-        "That is three numbers in place of one.",
-    )
-    budget = BudgetField()
-
-    def __init__(self, change: ChangeRequest, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.fields["tolerance"] = tolerance_field(self, change)
-
-
-class InviteForm(ExpertForm):
-    gaps = forms.BooleanField(label="Ask only what the others did not know", required=False)
-
-    def __init__(self, change: ChangeRequest, *args: Any, **kwargs: Any) -> None:
-        super().__init__(change, *args, **kwargs)
-        self.fields |= HowToAskForm(change, *args, **kwargs).fields
-
-
-class EditForm(ExpertForm):
-    asks_ranges = HowToAskForm.base_fields["asks_ranges"]
-    set_aside = forms.BooleanField(label="Set these answers aside: keep them, but do not use them", required=False)
-    revision = Serial(widget=forms.HiddenInput)
-
-    def __init__(self, assignment: Assignment, data: Any) -> None:
-        super().__init__(assignment.change, data, initial=dict(vars(assignment)))
-        if assignment.user_id:
-            del self.fields["name"]
-        if assignment.user_id or not mail.configured():
-            del self.fields["email"]
-        if not assignment.only:
-            self.fields["tolerance"] = tolerance_field(self, assignment.change, assignment)
-            self.fields["budget"] = BudgetField()
-            self.order_fields(["name", "email", "tolerance", "budget", "asks_ranges"])
-        in_use = answers_in_use(assignment, own_plan(assignment))
-        self.fields["tables"].help_text += " Answers about a table that you leave out are kept, but not used."
-        self.fields["tables"].choices = [  # type: ignore[attr-defined]
-            (key, f"{node.label} ({counted(len(in_use.get(key, ())), 'answer')})") for key, node in self.nodes.items()
-        ]
-
-
-class StopForm(forms.Form):
-    tolerance = forms.TypedChoiceField(
-        label="Every bound must be within",
-        choices=[(tolerance, percent_text(tolerance)) for tolerance in TOLERANCES],
-        coerce=float,
-        initial=stop_early.DEFAULT_TOLERANCE,
-    )
-
-
-class DecisionForm(forms.Form):
-    table = forms.CharField(strip=False)
-    follow = forms.IntegerField(required=False)
-    seen = forms.CharField(required=False)
-
-
-class RoundForm(forms.Form):
-    comment = forms.CharField(label="A note to the experts", required=False, max_length=limits.COMMENT_LENGTH)
 
 
 @require_safe
@@ -202,7 +110,7 @@ def _page(
 def _as_before(asked: list[Assignment]) -> dict[str, Any]:
     """How the last expert with all the tables is asked, since the members of a panel are mostly asked alike."""
     last = next((expert for expert in reversed(asked) if not expert.tables and not expert.user_id), None)
-    if last is None or last.tolerance not in OFFERED_TOLERANCES:
+    if last is None or last.tolerance not in TOLERANCES:
         return {}
     return {"tolerance": last.tolerance, "budget": last.budget, "asks_ranges": last.asks_ranges}
 
