@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import bayeskeep as bk
-from analysis.core.decisions import doubts
+from analysis.core.decisions import expression_brackets
 from analysis.core.decisions.intervals import Interval, bounds_of
 from networks.core.network import Network
 from networks.core.node import Kind, Node
@@ -58,7 +58,7 @@ def test_a_weight_that_feeds_an_expression_and_the_total():
 
 @pytest.mark.parametrize(("policies", "formula"), [(100, "20 if 37 < x0 < 37.001 else min(x0, 5)"), (1, "x0 - 27")])
 def test_the_search_goes_on_past_a_change_in_an_avoided_situation(policies, formula, monkeypatch):
-    monkeypatch.setattr(doubts, "MOST_POLICIES", policies)
+    monkeypatch.setattr(expression_brackets, "MOST_POLICIES", policies)
     stake = utility("stake", [[0, 0], [0, -1]], ["enter", "bet"])
     nodes = [
         decision("enter", "no yes"),
