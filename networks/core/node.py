@@ -175,7 +175,7 @@ class Node(Public):
         found = {name: dict(zip(self.outcome_keys, getattr(self, name), strict=False)) for name in BY_OUTCOME}
         return {name: tuple(map(of.get, keys)) if of.keys() >= set(keys) else () for name, of in found.items()}
 
-    @property
+    @cached_property
     def is_numeric(self) -> bool:
         return bool(self.values or self.intervals)
 

@@ -19,6 +19,9 @@ from networks.core.node import Array
 
 Variables = list[int]
 
+_FIRST_AXIS = [(slice(None), *[None] * others) for others in range(64)]
+"""Indices that put so many axes of length 1 after a vector's own."""
+
 
 class Buckets:
     """For arrays over `scopes`. `entries` is the size of all buckets for one member of a batch.
@@ -49,21 +52,30 @@ class Buckets:
                 found[v] += entries - entries / self._sizes[v]
         return found
 
-    def collect(self, arrays: Iterable[NDArray], multiply: np.ufunc = np.multiply, add: np.ufunc = np.add) -> list:
-        """Fills the buckets. Returns the sum for each group of connected variables, whose product is the whole sum."""
-        sizes, totals = self._sizes, []
+    def collect(
+        self,
+        arrays: Iterable[NDArray],
+        multiply: np.ufunc = np.multiply,
+        add: np.ufunc = np.add,
+        likelihoods: Sequence[Array] = (),
+    ) -> list:
+        """Fills the buckets. Returns the sum for each group of connected variables, whose product is the whole sum.
+
+        `likelihoods` has one more factor for each variable, if any, and those have no batch axis.
+        """
+        sizes, rank, totals = self._sizes, self._rank, []
         waiting: dict[int, list[tuple[NDArray, Variables]]] = {v: [] for v in self._held}
         for array, scope in zip(arrays, self._scopes, strict=True):
             if not scope:
                 totals.append(array)
                 continue
-            if (ordered := sorted(scope, key=self._rank)) != scope:
+            if (ordered := sorted(scope, key=rank)) != scope:
                 array = array.transpose(*map(scope.index, ordered), -1)
             waiting[ordered[0]].append((array, ordered))
         self._buckets: dict[int, NDArray] = {}
         self._messages: dict[int, NDArray] = {}
         for v, variables in self._held.items():
-            bucket = None
+            bucket = likelihoods[v][_FIRST_AXIS[len(variables)]] if likelihoods else None
             for array, scope in waiting.pop(v):
                 if len(scope) < len(variables):
                     array = array.reshape(*[sizes[other] if other in scope else 1 for other in variables], -1)

@@ -42,7 +42,7 @@ def masks_of(network: Network, evidence: Evidence | None) -> Masks:
         raise Error('Evidence must map nodes to outcomes, like {"smoke": "yes"}.')
     findings: Masks = {}
     for name, found in evidence.items():
-        node = network[name]
+        node = network.nodes.get(name) or network[name]
         if name in network.observed:
             raise Error(f'"{name}" is an added node, which carries a constraint and is always observed. Leave it out.')
         if type(found) is str and found in (outcomes := node.outcomes) and not node.is_numeric:  # usual, so quick

@@ -20,6 +20,7 @@ from networks.core.node import Array, Indices
 
 MOST_COPIED = 5_000
 """A table of more entries is not copied for the gather, and goes into the buckets."""
+_OPEN = slice(None)
 
 
 class Slicing:
@@ -51,7 +52,7 @@ class Slicing:
         is_open_axis = is_open.take(self._axis_nodes)
         is_gathered = self._is_copied & (np.add.reduceat(is_open_axis, self._first_axes, dtype=np.intp) < 2)
         self._gather(is_gathered.nonzero()[0], is_open_axis, observed, weights)
-        index = [slice(None) if free else i for free, i in zip(is_open.tolist(), observed.tolist(), strict=True)]
+        index = [_OPEN if free else i for free, i in zip(is_open.tolist(), observed.tolist(), strict=True)]
         if not self._eliminate((~is_gathered).nonzero()[0].tolist(), index, weights, most_entries):
             return None
         totals = outcomes.totals(weights)
@@ -72,16 +73,18 @@ class Slicing:
     def _eliminate(self, tables: list[int], index: list[int | slice], weights: Array, most_entries: int) -> bool:
         """Replaces the weights of the open nodes in these tables by their marginals. Returns whether that worked."""
         numbers: dict[int, int] = {}
-        scopes, arrays, column = [], [], weights[:, None]
+        scopes, arrays = [], []
         for i in tables:
             family = self._families[i]
-            scopes.append([numbers.setdefault(v, len(numbers)) for v in family if type(index[v]) is slice])
-            arrays.append(self._tables[i][(*map(index.__getitem__, family), None)])
-        likelihoods = [column[self._spans[v]] for v in numbers]
-        buckets = Buckets([*scopes, *map(list, zip(numbers.values()))], list(map(len, likelihoods)), most_entries)
-        if buckets.entries == inf or joined(buckets.collect(arrays + likelihoods)).min(initial=1) <= SMALLEST:
+            scopes.append([numbers.setdefault(v, len(numbers)) for v in family if index[v] is _OPEN])
+            arrays.append(self._tables[i][*map(index.__getitem__, family), None])
+        likelihoods = [weights[self._spans[v]] for v in numbers]
+        buckets = Buckets(scopes, list(map(len, likelihoods)), most_entries)
+        if buckets.entries == inf:
+            return False
+        if joined(buckets.collect(arrays, likelihoods=likelihoods)).min(initial=1) <= SMALLEST:
             return False
         buckets.distribute()
         for v, likelihood in enumerate(likelihoods):
-            likelihood[...] = buckets.marginal(v)
+            likelihood[:, None] = buckets.marginal(v)
         return True
