@@ -12,11 +12,6 @@ from networks.models import Role, Version
 from networks.services.access import network_for, version_of
 
 
-class VersionChoice(Input):
-    version: Annotated[Integer, Field(ge=1)] = optional()
-    """A version's number. By default, the latest."""
-
-
 class VersionOrProposal(Input):
     version: Annotated[Integer, Field(ge=1)] | UUID = optional()
     """A version's number, or a proposal's id. By default, the latest version."""
@@ -36,7 +31,7 @@ class NetworkView(Endpoint):
     def find(self) -> None:
         self.network = network_for(self.user, self.kwargs["network_id"], self.role)
 
-    def version_in(self, choice: VersionChoice | VersionOrProposal) -> Version:
+    def version_in(self, choice: VersionOrProposal) -> Version:
         if isinstance(choice.version, UUID):
             return get_object_or_404(self.network.versions, pk=choice.version)
         return version_of(self.network, choice.version)

@@ -7,7 +7,7 @@ from pydantic import WithJsonSchema
 
 from groundwork.api import Created, From, Input, Page, Reply, Title
 from groundwork.shapes import adapter
-from networks.api.base import NetworkView, VersionChoice
+from networks.api.base import NetworkView, VersionOrProposal
 from networks.api.shapes import Pair, QueryEvidence
 from networks.core.case_json import CaseJson
 from networks.models import SavedCase, Version
@@ -45,8 +45,8 @@ def _run(version: Version, saved: SavedCase) -> CaseResult:
 
 
 class Cases(NetworkView):
-    def get(self, query: VersionChoice) -> Page[CaseResult]:
-        """The network's cases, run on a version."""
+    def get(self, query: VersionOrProposal) -> Page[CaseResult]:
+        """The network's cases, run on a version or a proposal."""
         version = self.version_in(query)
         return self.page(self.network.cases.all(), lambda saved: _run(version, saved))
 

@@ -1,17 +1,17 @@
-"""The endpoints that query a version or solve it. They are POSTs because evidence is JSON, and they change nothing."""
+"""The endpoints that query or solve a version or a proposal. They change nothing, but are POSTs as evidence is JSON."""
 
 from typing import Annotated, Any
 
 from groundwork.api import Exact, Reply, as_is, optional
 from groundwork.errors import Error
-from networks.api.base import NetworkView, VersionChoice
+from networks.api.base import NetworkView, VersionOrProposal
 from networks.api.shapes import QueryEvidence
 from networks.core.inference import query, solve
 from networks.models import Role
 from networks.services.load_version import load
 
 
-class DecisionOrder(VersionChoice):
+class DecisionOrder(VersionOrProposal):
     order: list[Exact] = optional()
     """The decisions, where the arcs leave their order open."""
 
@@ -24,7 +24,8 @@ class QueryRequest(DecisionOrder):
 
 
 class QueryResult(Reply):
-    version: int
+    version: int | None
+    """Null for a proposal."""
     probabilities: dict[str, dict[str, float]]
 
 
@@ -41,7 +42,8 @@ class PolicyRule(Reply):
 
 
 class Solution(Reply):
-    version: int
+    version: int | None
+    """Null for a proposal."""
     expected_utility: float
     policies: dict[str, list[PolicyRule]]
     """In the order of the decisions."""

@@ -12,7 +12,7 @@ from groundwork.errors import Error
 from groundwork.shapes import parse
 from jobs.api.jobs import Accepted, accepted
 from jobs.models import Job
-from networks.api.base import NetworkView, VersionChoice, VersionOrProposal
+from networks.api.base import NetworkView, VersionOrProposal
 from networks.api.shapes import ImportNote, Pair
 from networks.core.formats import left_out
 from networks.core.formats.bayeskeep_json.network import NetworkShape
@@ -73,19 +73,19 @@ class TableRow(Reply):
         Field(description=", ".join(f"`{origin.label}`" for origin in Origin)),
     ]
     versions: Annotated[list[int], From(lambda row: [entry.version for entry in row.entries])]
-    """The number of the version that set each entry."""
+    """The number of the version that set each entry, or 0 if it is the proposal itself."""
     source_numbers: Annotated[list[float] | None, From("source")]
     """Before the fit, where they differ."""
     experience: float
     """The number of cases behind the row, or 0 for none."""
 
 
-class NodeChoice(VersionChoice):
+class NodeChoice(VersionOrProposal):
     node: Exact = optional()
     """Only the node of this name."""
 
 
-class RowChoice(VersionChoice):
+class RowChoice(VersionOrProposal):
     node: Exact
     given: Filled = "{}"
     """Only rows with these outcomes of parents, as JSON: `{"smoke": "yes"}`."""
@@ -139,7 +139,7 @@ class TableRows(NetworkView):
 
 
 class UnassessedRows(NetworkView):
-    def get(self, query: VersionChoice) -> Page[TableRow]:
+    def get(self, query: VersionOrProposal) -> Page[TableRow]:
         """The rows that hold a filler. The operations `reassess` and `accept_fillers` settle them."""
         return self.page(unassessed_rows(load(self.version_in(query))), TableRow.of)
 

@@ -90,3 +90,25 @@ def test_an_open_order_is_asked_for(reader, api, viewer, keep):
     assert reader.get(url("beliefs", network), order).json()["expectedUtility"] == 5
     assert api(viewer).post(url("api-solve", network), {}).status_code == 400
     assert api(viewer).post(url("api-solve", network), order).json()["expected_utility"] == 5
+
+
+def test_rest_reads_and_queries_a_proposal_by_its_id(api, viewer, engineer, network, keep):
+    row = {"given": {}, "numbers": [0.1, 0.9]}
+    asked = {
+        "version": str(in_review(engineer, network, {"op": "set_rows", "node": "season", "rows": [row]}).proposal_id)
+    }
+    found = api(viewer).post(url("api-query", network), asked).json()
+    assert (found["version"], list(found["probabilities"]["season"].values())) == (None, pytest.approx([0.1, 0.9]))
+    root = f"/api/v1/networks/{network.pk}/"
+    [read] = api(viewer).get(root + "rows/", asked | {"node": "season"}).json()["results"]
+    assert (read["numbers"], read["versions"]) == ([0.1, 0.9], [0, 0])
+    assert {api(viewer).get(root + path, asked).status_code for path in ("nodes/", "unassessed/", "cases/")} == {200}
+    assert api(viewer).post(url("api-query", keep(garden())), asked).status_code == 404
+
+
+def test_rest_solves_a_proposal(api, viewer, engineer, keep):
+    network = keep(umbrella())
+    decision = next(node.name for node in umbrella() if node.kind == "decision")
+    proposal = in_review(engineer, network, {"op": "rename_node", "node": decision, "to": "choice"}).proposal_id
+    found = api(viewer).post(url("api-solve", network), {"version": str(proposal)}).json()
+    assert (found["version"], list(found["policies"])) == (None, ["choice"])
