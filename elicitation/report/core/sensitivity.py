@@ -1,20 +1,23 @@
-"""The section on what each target depends on: the entries that matter most, and the observations that tell most."""
+"""The section on what each target depends on: the entries and tables that matter, and the observations that tell."""
 
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from analysis.core.information import information
+from analysis.core.table_tornado import table_tornado
 from analysis.core.tornado import tornado
 from elicitation.report.core.markup import Content, Section, aside, bar, note, number, paragraph, table, tag
 from elicitation.report.core.subject import Report, Subject
-from elicitation.sensitivity.pages.charts import DrawnBar, end_texts, telling_nodes, tornado_chart
+from elicitation.sensitivity.pages.charts import DrawnBar, drawn_tables, end_texts, telling_nodes, tornado_chart
 from groundwork.errors import Error
 from groundwork.wording import counted, listed
 from networks.core.absence import outcome_of_interest
+from networks.core.node import Node
 from networks.core.number_text import percent_text
 from networks.core.saved_cases import Case, findings_in_words
 
 BARS = 10
+TABLE_BARS = 5
 
 
 def sensitivity(subject: Subject, report: Report) -> Section:
@@ -39,8 +42,10 @@ def sensitivity(subject: Subject, report: Report) -> Section:
         cases = [case for case in ran if case.target == name and case.evidence]
         content.append(tag("h3", network[name].label))
         try:
-            for case in [Case("", {}, name, (outcome_of_interest(network[name]),)), *cases[:1]]:
-                content.append(_tornado(subject, case))
+            outcome = outcome_of_interest(network[name])
+            content.append(_tornado(subject, Case("", {}, name, (outcome,))))
+            content += _whole_tables(subject, network[name], outcome)
+            content += (_tornado(subject, case) for case in cases[:1])
             content += _observations(subject, name)
         except Error as error:
             content.append(note("The rest of this analysis is left out.", str(error)))
@@ -62,10 +67,7 @@ def _tornado(subject: Subject, case: Case) -> Element:
         untried = f"{counted(found.untried, 'entry was', 'entries were')} estimated to matter less, and not tried."
     if not chart.bars:
         return paragraph(event, "No entry that was tried moves it." if untried else "No entry moves it.", untried)
-    ends = tag(
-        "td", tag("span", "■ ", style="low"), "low end  ", tag("span", "■ ", style="high"), "high end", style="key"
-    )
-    headings: list[Content] = ["Entry", "Value and range", "", ends, "", "Origin"]
+    headings: list[Content] = ["Entry", "Value and range", "", _key("low end", "high end"), "", "Origin"]
     rows = (_row(drawn, chart.centre) for drawn in chart.bars)
     caption = f"{event} The bars show where each entry’s range would take it. {untried}".rstrip()
     return table(caption, headings, rows, "tornado")
@@ -75,16 +77,46 @@ def _row(drawn: DrawnBar, centre: str) -> list[Content]:
     found, entry = drawn.bar, drawn.entry
     given = ", ".join(map(" = ".join, entry.given))
     span = f"{percent_text(found.low)} to {percent_text(found.high)}{', from experts' * found.is_stated}"
-    halves = (tag("rect", x=x, width=width, y="20%", height="60%", style=side) for side, x, width in drawn.halves)
     least, most = end_texts(*sorted([found.at_low, found.at_high]))
     return [
         [f"{entry.node.label} = {entry.outcome}", aside(given and f"given {given}")],
         [percent_text(found.value), aside(span)],
         number(least),
-        tag("svg", halves, tag("line", x1=centre, x2=centre, y2="100%"), style="swing", aria_hidden="true"),
+        _swing(drawn.halves, centre),
         most,
         found.origin + ", then fitted" * found.is_fitted,
     ]
+
+
+def _whole_tables(subject: Subject, target: Node, outcome: str) -> Iterator[Element]:
+    found = table_tornado(subject.network, target.name, outcome, {}, TABLE_BARS, subject.order, ranges=subject.ranges)
+    centre, bars = drawn_tables(subject.network, found)
+    if bars:
+        yield table(
+            f"How far the probability of {target.label} = {target.label_of(outcome)} goes, with no findings, if all "
+            "the rows of one table move together, each by one entry within its range.",
+            ["Table", "Rows", "", _key("lowest", "highest"), ""],
+            (
+                [
+                    each.node.label,
+                    f"{len(each.node.rows):,}",
+                    number(each.ends[0]),
+                    _swing(each.halves, centre),
+                    each.ends[1],
+                ]
+                for each in bars
+            ),
+            "tornado",
+        )
+
+
+def _key(low: str, high: str) -> Element:
+    return tag("td", tag("span", "■ ", style="low"), f"{low}  ", tag("span", "■ ", style="high"), high, style="key")
+
+
+def _swing(halves: list[tuple[str, str, str]], centre: str) -> Element:
+    sides = (tag("rect", x=x, width=width, y="20%", height="60%", style=side) for side, x, width in halves)
+    return tag("svg", sides, tag("line", x1=centre, x2=centre, y2="100%"), style="swing", aria_hidden="true")
 
 
 def _observations(subject: Subject, name: str) -> Iterator[Element]:

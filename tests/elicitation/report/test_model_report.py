@@ -226,6 +226,13 @@ def test_a_target_of_no_and_yes_is_analysed_for_yes(written):
     assert "frogs = yes has a probability of 30%" in written(Network.of("Pond", [node("frogs", "no yes", [0.7, 0.3])]))
 
 
+def test_whole_tables_have_bars(written):
+    nodes = [node("rain", "no yes", [0.5, 0.5]), node("frogs", "no yes", [[0.5, 0.5], [0.2, 0.8]], ["rain"])]
+    report = written(Network.of("Pond", nodes), ["frogs"])
+    # At half the odds, frogs has (1/3 + 2/3) / 2, and at twice the odds (2/3 + 8/9) / 2.
+    assert "lowest ■ highest frogs 2 50% 77.8% rain 1 60% 70%" in report
+
+
 def test_a_tornado_says_how_many_entries_were_not_tried(written):
     source = random_network(0, nodes=14, max_parents=3)
     fitted = bk.integrate(source, mixed(source, 0)).network
