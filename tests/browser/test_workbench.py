@@ -200,3 +200,46 @@ def test_drawing_starts_at_the_open_node_and_a_table_past_the_limit_is_refused_i
     expect(page.locator("#refused")).to_contain_text("and the limit is 5,000,000")
     assert owner.api.get(network[1:] + "changes/2/").json()["operations"] == []
     expect(page.locator("#list-text")).to_have_value(causes)
+
+
+def test_groups_fold_and_their_members_are_still_counted_found_and_joined(server, page):
+    owner = server.user("owner")
+    owner.sign_in(page)
+    network = owner.api.post("networks/", json={"format": "bayeskeep/1", "name": "New", "nodes": []}).json()["id"]
+    change = f"networks/{network}/changes/1/"
+    owner.api.post(f"networks/{network}/changes/", json={"operations": []})
+    drawn = [op("paste", text="rain -> depth -> frogs\nsun"), op("set_group", nodes=["rain", "depth"], group="Water")]
+    owner.api.post(change + "gestures/", json={"gestures": drawn})
+    page.goto(f"{server.url}/{change}")
+    box = page.locator(".graph-node.group")
+
+    button(page, "Fold groups").click()
+    page.reload()
+    expect(box).to_contain_text("2 changed")
+    expect(card(page, "depth")).to_be_hidden()
+    expect(page.locator("#size")).to_have_text("4 nodes, 2 arcs")
+    assert not serious_findings(page)
+
+    drag(page, middle(card(page, "sun")), middle(box))
+    enter(page, "depth")
+    expect(page.locator("#size")).to_have_text("4 nodes, 3 arcs")
+    card(page, "frogs").locator(".heading").click()
+    box.locator(".heading").focus()
+    page.keyboard.press("Delete")
+    button(page, "depth → frogs").click()
+    expect(card(page, "depth")).to_be_visible()
+
+    card(page, "rain").locator(".heading").click()
+    page.keyboard.press("f")
+    expect(box).to_be_visible()
+    page.keyboard.press("/")
+    enter(page, "depth")
+    expect(page.locator("#inspector h2")).to_have_text("depth")
+    expect(box).to_be_hidden()
+    settled(page)
+    parents = {
+        added["node"]: added.get("parents", [])
+        for added in owner.api.get(change).json()["operations"]
+        if "node" in added
+    }
+    assert parents == {"rain": [], "sun": [], "depth": ["rain", "sun"], "frogs": ["depth"]}

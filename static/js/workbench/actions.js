@@ -137,7 +137,7 @@ export class Actions {
         const angle = (step * Math.PI) / 8;
         const box = boxAt([x + 75 * ring * Math.cos(angle), y + 45 * ring * Math.sin(angle)], 5);
         const around = boundsOf({ ...box, width: box.width + 40 });
-        if (!this.view.nodes.some((node) => overlaps(node.bounds, around))) return box;
+        if (!this.bench.graph.nodes.some((node) => overlaps(boundsOf(node), around))) return box;
       }
     }
   }

@@ -51,8 +51,8 @@ function outcomeLine(node, outcome, index, mayEdit) {
   );
 }
 
-function aboutNode(node, { view, mayEdit }) {
-  const arcs = view.arcs.filter((arc) => isLive(arc) && (arc.from === node || arc.to === node));
+function aboutNode(node, bench) {
+  const [arcs, { mayEdit }] = [bench.arcsOf(node), bench];
   const asked = node.asked && `Its table needs ${counted(node.asked, "number")}.`;
   const content = filled(part("about-node"), node.label, [sentence(node.note), asked].filter(Boolean).join(" "), {
     node: node.name,
@@ -62,7 +62,7 @@ function aboutNode(node, { view, mayEdit }) {
     hasArcs: arcs.length,
     isNew: node.note === "new",
     mayReassess: node.hasTable && node.note !== "new",
-    mayHaveRule: node.hasTable && arcs.some((arc) => arc.to === node),
+    mayHaveRule: node.hasTable && arcs.some((arc) => arc.child === node.name),
   });
   for (const field of ["name", "title"]) content.querySelector(`[name=${field}]`).defaultValue = node[field];
   content.querySelector("[data-outcomes]")?.append(...node.outcomes.map((o, i) => outcomeLine(node, o, i, mayEdit)));

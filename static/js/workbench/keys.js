@@ -16,7 +16,8 @@ export function keyGestures(root, bench, actions, takeStep) {
       action();
     };
     if (key === "Escape") return () => bench.choose(null);
-    if (!bench.mayEdit) return null;
+    if (key === "f" && node?.group) return () => bench.toggleFold(node);
+    if (!bench.mayEdit || (focused?.members && key !== "n")) return null;
     if (key === "n") return () => actions.addNode("chance");
     if (key === "Delete" || key === "Backspace") {
       if (bar && isLive(node)) return () => actions.relabelOutcome(node, bar.dataset.outcome, "");

@@ -5,6 +5,7 @@ import { finder } from "../graph/finder.js";
 import { overview } from "../graph/overview.js";
 import { Actions } from "./actions.js";
 import { Bench } from "./bench.js";
+import { groupsOf } from "./folds.js";
 import { inspector } from "./inspector.js";
 import { keyGestures } from "./keys.js";
 import { Outbox } from "./outbox.js";
@@ -62,11 +63,13 @@ let beforePaste = null; // the nodes that were there, so that the view can go to
 function show() {
   const { mayEdit, isProposed } = outbox.drawing;
   bench.mayEdit = mayEdit && (isUnlocked || !isProposed);
-  if (outbox.expected.gestures.some(({ op }) => op === "paste")) beforePaste ??= new Set(view.byName.keys());
+  if (outbox.expected.gestures.some(({ op }) => op === "paste")) {
+    beforePaste ??= new Set(bench.graph.nodes.map((node) => node.name));
+  }
   bench.show();
   showQuestion();
   if (beforePaste && !outbox.isBusy && !outbox.unsent) {
-    const added = view.nodes.filter((node) => !beforePaste.has(node.name));
+    const added = view.nodes.filter((node) => !node.members && !beforePaste.has(node.name));
     if (added.length > 1 && !beforePaste.size) view.start();
     else if (added.length) view.reveal(added[0]);
     beforePaste = null;
@@ -79,10 +82,16 @@ function show() {
 
 bench.addEventListener("shown", () => {
   const { liveNodes: nodes, chosenNodes: [chosen] } = bench;
-  byId("size").textContent = `${counted(nodes.length, "node")}, ${counted(view.arcs.filter(isLive).length, "arc")}`;
+  byId("size").textContent = `${counted(nodes.length, "node")}, ${
+    counted(bench.graph.arcs.filter(isLive).length, "arc")
+  }`;
   byId("cost").textContent = `${counted(nodes.reduce((sum, { asked = 0 }) => sum + asked, 0), "number")} to assess`;
   byId("blank").hidden = !bench.mayEdit || view.nodes.length > 0;
+  byId("fold").hidden = !groupsOf(bench.graph.nodes).length;
+  byId("fold").textContent = bench.folds.length ? "Unfold groups" : "Fold groups";
   const address = new URL(location);
+  address.searchParams.delete("fold");
+  for (const group of bench.folds) address.searchParams.append("fold", group);
   if (isLive(chosen)) address.searchParams.set("node", chosen.name);
   else address.searchParams.delete("node");
   if (address.href !== location.href) history.replaceState(null, "", address);
@@ -108,11 +117,12 @@ finder(
   byId("find"),
   byId("found"),
   () => bench.liveNodes,
-  (node) => (bench.choose(node), view.reveal(node), bench.focus()),
+  (node) => (bench.choose(node), view.reveal(bench.chosenNodes[0]), bench.focus()),
 );
 inspector(byId("inspector"), bench, actions);
 pointerGestures(bench, actions);
 keyGestures(root, bench, actions, takeStep);
+byId("fold").addEventListener("click", () => bench.fold(bench.folds.length ? [] : groupsOf(bench.graph.nodes)));
 byId("enlarge").addEventListener("click", ({ target }) => {
   target.textContent = root.classList.toggle("enlarged") ? "Back to the page" : "Fill the window";
 });

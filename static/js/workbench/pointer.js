@@ -20,7 +20,7 @@ export function pointerGestures(bench, actions) {
     const [start, homes] = [pointOf(event), nodes.map(({ x, y }) => [x, y])];
     return (_dx, _dy, event) => {
       const point = pointOf(event);
-      const isUnder = (other) => isLive(other) && other !== node && inside(other, point.x, point.y);
+      const isUnder = (other) => (isLive(other) || other.members) && other !== node && inside(other, point.x, point.y);
       const target = isArc || nodes.length === 1 ? view.nodes.findLast(isUnder) : undefined;
       const [dx, dy] = isArc || target ? [0, 0] : [point.x - start.x, point.y - start.y];
       nodes.forEach((moved, i) => view.move(moved, homes[i][0] + dx, homes[i][1] + dy));
@@ -39,7 +39,8 @@ export function pointerGestures(bench, actions) {
     if (!drag) return;
     const { node, nodes, target, point, isArc } = drag;
     drag = null;
-    if (target) actions.addArc(node, target);
+    if (target?.members) actions.askForArc(node);
+    else if (target) actions.addArc(node, target);
     else if (!isArc) actions.move(nodes);
     else if (!inside(node, point.x, point.y, 30)) actions.addNode("chance", point, node);
     bench.show(true);
@@ -48,6 +49,7 @@ export function pointerGestures(bench, actions) {
 
   view.surface.addEventListener("click", (event) => {
     const thing = event.detail ? view.at(event) : view.nodeOf(event.target);
+    if (thing?.members) return bench.toggleFold(thing);
     bench.choose(thing, event.shiftKey);
     // After a click anywhere on a card, Delete removes the node and not an outcome.
     if (event.detail) thing?.card?.querySelector(".heading").focus({ preventScroll: true });

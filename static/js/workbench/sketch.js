@@ -4,7 +4,8 @@ const [WIDTH, HEADING, BAR] = [184, 36, 20]; // as in networks/core/drawing/posi
 const NEW = { tone: "success", note: "new" };
 const REMOVED = { tone: "error", note: "removed", dashed: true };
 
-export const isLive = (thing) => Boolean(thing) && thing.note !== "removed";
+// Whether gestures can act on a node or an arc. A folded group's box is neither.
+export const isLive = (thing) => Boolean(thing) && thing.note !== "removed" && !thing.members;
 
 export const boxAt = ([x, y], outcomes = 2) => ({ x, y, width: WIDTH, height: HEADING + BAR * Math.max(outcomes, 1) });
 
