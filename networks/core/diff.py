@@ -13,6 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 from propcache import cached_property
 
+from groundwork.errors import Error
+from networks.core.carried_constraints import carried_constraint
 from networks.core.constraint import Constraint
 from networks.core.lineage import Lineage
 from networks.core.network import NETWORK_DETAILS, Network
@@ -184,6 +186,18 @@ class Diff:
             or name not in now
             or _content(self.before, then[name]) != _content(self.after, now[name])
         ]
+
+    def carried_constraints(self, lineage: Lineage) -> list[str]:
+        """The names of those `constraints` that differ only by having followed a split or a merge of outcomes."""
+
+        def has_followed(old: Constraint, new: Constraint) -> bool:
+            try:
+                carried = carried_constraint(old, self.before, self.after, lineage)
+            except Error:
+                return False
+            return _content(self.after, carried) == _content(self.after, new)
+
+        return [new.name for old, new in self.constraints if old and new and has_followed(old, new)]
 
 
 def lineage_between(before: Network, after: Network, lineages: Iterable[Lineage] | None = None) -> Lineage:

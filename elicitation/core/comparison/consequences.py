@@ -84,7 +84,7 @@ def consequences(
     """
     progress("Comparing the tables")
     diff = Diff(before, after)
-    sentences = summary(diff)
+    sentences = summary(diff, lineage)
     progress("Comparing the marginals")
     (then, why_not_then), (now, why_not_now) = known_marginals(before), known_marginals(after)
     refit = None

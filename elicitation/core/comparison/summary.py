@@ -11,9 +11,10 @@ import numpy as np
 
 from groundwork.wording import counted, listed, quoted
 from integration.core.methods import METHODS
-from networks.core.diff import Diff, TableDiff
+from networks.core.diff import Diff, TableDiff, lineage_between
 from networks.core.directions import direction_in_words, stated_directions
 from networks.core.formats import FORMATS
+from networks.core.lineage import Lineage
 from networks.core.network import NETWORK_DETAIL_NOUNS
 from networks.core.node import DETAIL_NOUNS, DETAILS, Kind, Node
 from networks.core.origins import Origin, origins_of
@@ -27,7 +28,7 @@ IN_MEANINGS = ("ordered", "unit", "values", "intervals", "directions")
 """The details that get sentences of their own."""
 
 
-def summary(diff: Diff) -> list[str]:
+def summary(diff: Diff, lineage: Lineage | None = None) -> list[str]:
     """The difference in sentences: nodes, arcs, outcomes, constraints, entries, the fit, and last of all appearance."""
     source = replace(diff, before=diff.before.source, after=diff.after.source)
     return [
@@ -35,7 +36,7 @@ def summary(diff: Diff) -> list[str]:
         *_arcs(source),
         *_kept_nodes(source),
         *_meanings(source),
-        *_constraints(diff),
+        *_constraints(diff, diff.carried_constraints(lineage or lineage_between(diff.before, diff.after))),
         *_entries([table for table in diff.tables if not table.fitted]),
         *_experience(source),
         *_fit(diff),
@@ -140,14 +141,16 @@ def _meaning(diff: Diff, old: Node | None, new: Node) -> Iterator[str]:
             yield f"Before: {replaced}" if now else f'"{new.label}" no longer follows its rule: {replaced}'
 
 
-def _constraints(diff: Diff) -> Iterator[str]:
+def _constraints(diff: Diff, carried: list[str]) -> Iterator[str]:
     for verb, names in [
         ("Integrates", [new.name for old, new in diff.constraints if new and not old]),
-        ("Restates", [new.name for old, new in diff.constraints if new and old]),
+        ("Restates", [new.name for old, new in diff.constraints if new and old and new.name not in carried]),
         ("Retires", [old.name for old, new in diff.constraints if old and not new]),
     ]:
         if names:
             yield f"{verb} {_the(names, 'constraint')} {quoted(names)}."
+    if carried:
+        yield f"Carries {_the(carried, 'constraint')} {quoted(carried)} over to the new outcomes."
     if diff.before.constraints and diff.after.constraints and diff.before.method != diff.after.method:
         yield f"Fits by {METHODS[diff.after.method].title} instead of {METHODS[diff.before.method].title}."
 

@@ -17,6 +17,7 @@ from elicitation.core.operations.base import Claim, ClaimedConstraint, ClaimedRo
 from elicitation.core.working_copy import WorkingCopy
 from groundwork.wording import counted, row_name
 from networks.core.diff import Diff, TableDiff
+from networks.core.lineage import Lineage
 from networks.core.network import NETWORK_DETAIL_NOUNS, Network
 from networks.core.node import BY_OUTCOME, DETAIL_NOUNS, Node
 
@@ -28,12 +29,15 @@ class Fact(NamedTuple):
     key: str = ""
 
 
-def overlaps(old: Network, new: Network, working_copy: WorkingCopy, claims: Sequence[Claim]) -> list[str]:
+def overlaps(
+    old: Network, new: Network, lineage: Lineage, working_copy: WorkingCopy, claims: Sequence[Claim]
+) -> list[str]:
     """A sentence for each overlap. `working_copy` is `new` after the operations that made the `claims`."""
+    stated = {claim.name for claim in claims if isinstance(claim, ClaimedConstraint)}
     things = [
         *(thing for node in new.source for thing in _words(old.source, new.source, working_copy.network, node)),
         *_network_details(old, new, working_copy.network),
-        *_constraints(old, new, working_copy, {claim.name for claim in claims if isinstance(claim, ClaimedConstraint)}),
+        *_constraints(old, new, working_copy, stated - set(Diff(old, new).carried_constraints(lineage))),
         *_tables(old.source, working_copy, [claim for claim in claims if isinstance(claim, ClaimedRows)]),
     ]
     return [f"This request and a newer version both change {thing}." for thing in dict.fromkeys(things)]

@@ -66,7 +66,7 @@ def rebase(
         check_constraints(target)
     except Error as error:
         return Rebased(rebased, [str(error)], [])
-    return Rebased(rebased, [], overlaps(old, new, target, claims))
+    return Rebased(rebased, [], overlaps(old, new, lineage, target, claims))
 
 
 def tables_answered_in_full(plan: Plan, answered: Iterable[str] | None) -> set[str]:

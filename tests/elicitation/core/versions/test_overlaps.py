@@ -237,3 +237,18 @@ def test_a_diagram_is_reverted_and_rebased_like_any_network():
     informed = changed(second, op("add_arc", parent="weather", child="take"))
     (overlap,) = bk.rebase(bk.operations_between(second, umbrella()), second, informed).overlaps
     assert 'the parents of "take"' in overlap
+
+
+@pytest.mark.parametrize("theirs", [SPLIT, op("merge_outcomes", node="rain", outcomes=["light", "heavy"], into="some")])
+def test_a_constraint_that_only_followed_its_outcomes_can_be_retired_or_restated(theirs):
+    def stating(*table):
+        return op("integrate", constraints=[{"name": "R", "variables": ["wet", "rain"], "table": list(table)}])
+
+    first = changed(garden(), stating(0.1, 0.2, 0.2, 0.3, 0.1, 0.1))
+    second, retiring = changed(first, theirs), op("retire_constraint", name="R")
+    assert 'Carries the constraint "R" over to the new outcomes.' in bk.compare(first, second).summary
+    for mine in (retiring, stating(0.2, 0.1, 0.2, 0.3, 0.1, 0.1)):
+        assert bk.rebase([mine], first, second).overlaps == []
+    restated = changed(changed(first, stating(0.2, 0.1, 0.2, 0.3, 0.1, 0.1)), theirs)
+    assert 'Restates the constraint "R".' in bk.compare(first, restated).summary
+    assert bk.rebase([retiring], first, restated).overlaps[0].endswith('the constraint "R".')
