@@ -48,7 +48,7 @@ class Act(models.TextChoices):
     MERGED = "merged", "merged this"
     ASKED = "asked", "asked for a review by"
     EXCUSED = "excused", "no longer asks for a review by"
-    REVISED = "revised", "revised an answer, so this is a draft again"
+    REVISED = "revised", "gave or revised an answer, so this is a draft again"
     REBASED = "rebased", "rebased this"
 
 

@@ -16,7 +16,7 @@ def test_the_discussion_says_once_whose_revision_made_it_a_draft_again(network, 
     assert reread(change).status == "draft"
     assert [str(event) for event in change.events.all()] == [
         "engineer sent this for review",
-        "Simulated expert revised an answer, so this is a draft again",
+        "Simulated expert gave or revised an answer, so this is a draft again",
     ]
     client.force_login(engineer)
     assert "<strong>Simulated expert</strong>" in client.get(address(change)).text
