@@ -8,8 +8,8 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
-from elicitation.assignments.services.plans import plan_for
 from elicitation.changes.services.lifecycle import change_for
+from elicitation.sensitivity.services.target_choice import nodes_on_offer
 from groundwork.errors import Error
 from groundwork.forms import Serial, cleaned, refusal_as_message
 from networks.core.network import Network
@@ -38,7 +38,7 @@ def edit_targets(request: HttpRequest, network_id: UUID) -> HttpResponse:
     visit = visit_to(request, network_id, Role.ENGINEER if request.method == "POST" else Role.VIEWER)
     number = cleaned(Scope(request.GET))["change"]
     change = change_for(visit.user, network_id, number) if number else None
-    value = plan_for(change, {}).working_copy.network if change else load(visit.network.latest)
+    value = nodes_on_offer(visit.network, change)
     if request.method == "POST":
         with refusal_as_message(request):
             _apply(visit, value, **cleaned(TargetEdit(request.POST)))

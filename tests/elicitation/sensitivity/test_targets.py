@@ -121,3 +121,12 @@ def test_a_node_that_a_request_adds_can_be_a_target_before_it_is_merged(network,
     assert left_for(expert)[0].node == "moss"
     client.post(address, {"step": "add", "node": "rain", "version": 1})
     assert [target.name for target in client.get(address, {"change": 1}).context["targets"]] == ["rain", "moss"]
+
+
+def test_rest_makes_a_target_of_a_node_that_a_request_adds(network, engineer, api):
+    adding = [{"op": "add_node", "node": name, "outcomes": ["yes", "no"]} for name in ("mud", "moss")]
+    expert = assign(engineer, open_change(engineer, network, "", adding), "Simulated expert")
+    address = f"/api/v1/networks/{network.pk}/targets/"
+    assert api(engineer).put(address, {"targets": ["moss"], "change": 2}).status_code == 404
+    assert api(engineer).put(address, {"targets": ["moss"], "change": 1}).json()["targets"] == ["moss"]
+    assert left_for(expert)[0].node == "moss"
