@@ -30,6 +30,7 @@ def add_buttons(visit: Visit, switches: list[Shown]) -> None:
             shown["request"] = {
                 "title": f"Reassess {row_name(load(latest)[name].label, given)}",
                 "operations": operations,
+                "reason": f"Different figures here could change the best choice for {shown['decision']}.",
             }
 
 

@@ -121,3 +121,4 @@ def test_from_the_answers_to_what_is_worth_assessing(server, page):
     page.get_by_role("link", name="Decisions").click()
     page.locator("#switches").get_by_role("button", name="Ask an expert").first.click()
     expect(page.get_by_role("heading", level=1)).to_contain_text("Reassess")
+    expect(page.get_by_text("Different figures here could change the best choice for").first).to_be_visible()

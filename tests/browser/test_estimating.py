@@ -77,6 +77,7 @@ def test_the_form_stops_by_itself_and_the_merged_table_is_within_the_tolerance(s
     page.goto(f"{server.url}/{network}table/?node={TABLE}")
     button(page, "Ask an expert for them").click()
     expect(page.get_by_role("heading", name="Assess the estimated rows of")).to_be_visible()
+    expect(page.get_by_text("These rows were only estimated from the others.").first).to_be_visible()
     page.goto(f"{server.url}/{network}changes/2/answers/")
     expect(page.get_by_label("Every row")).to_be_checked()
     button(page, "Answer it myself").click()

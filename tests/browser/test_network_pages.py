@@ -129,6 +129,7 @@ def test_rows_that_are_not_assessed_become_a_request_that_asks_for_them(page, vi
     root = visit(with_filler(), "unassessed/")
     button(page, "Ask an expert for all").click()
     expect(page.locator("h1")).to_contain_text("Assess the missing rows")
+    expect(page.get_by_text("Nobody has assessed these rows yet.").first).to_be_visible()
     [operation] = account.api.get(root + "changes/1/").json()["operations"]
     assert (operation["op"], operation["node"], operation["only_fillers"]) == ("reassess", "slippery", True)
 

@@ -4,8 +4,10 @@ import pytest
 from playwright.sync_api import expect
 
 import bayeskeep as bk
+from networks.core.network import Network
 from tests.browser.steps import button, tab
 from tests.support.accessibility import serious_findings
+from tests.support.networks import node
 
 pytestmark = pytest.mark.slow
 
@@ -69,3 +71,12 @@ def test_sensitivity_steers_the_asking_and_mends_a_case(server, page):
     owner.api.finished(owner.api.post(f"networks/{network}/changes/2/propose/").json()["id"])
     review = owner.api.get(f"networks/{network}/changes/2/review/").json()
     assert [result["after"]["passed"] for result in review["cases"]] == [True, True]
+
+
+def test_a_tiny_share_of_the_uncertainty_stays_on_one_line(server, page):
+    owner = server.user("owner")
+    owner.sign_in(page)
+    nodes = [node("cause", "yes no", [0.5, 0.5]), node("effect", "yes no", [[0.503, 0.497], [0.5, 0.5]], ["cause"])]
+    network = owner.api.post("networks/", json=bk.to_json(Network.of("Faint", nodes))).json()["id"]
+    page.goto(f"{server.url}/networks/{network}/sensitivity/?target=effect")
+    assert page.get_by_text("0.00065%").bounding_box()["height"] < 20

@@ -35,6 +35,8 @@ class DrawnBar:
     """Where a page offers to ask again about the row, the operations for that, as JSON."""
     request: int | None = None
     """The number of an open request that asks about the row already."""
+    rule_form: str = ""
+    """Where a page leads instead of asking again, if the table follows a rule."""
 
     @property
     def ends(self) -> tuple[str, str]:
@@ -58,6 +60,7 @@ class DrawnTable:
     halves: list[tuple[str, str, str]]
     operations: str = ""
     request: int | None = None
+    rule_form: str = ""
 
     @property
     def ends(self) -> tuple[str, str]:

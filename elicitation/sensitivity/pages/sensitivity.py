@@ -20,7 +20,7 @@ from analysis.core.table_tornado import TableTornado
 from analysis.core.tornado import Tornado
 from elicitation.sensitivity.pages.charts import drawn_tables, telling_nodes, tornado_chart
 from elicitation.sensitivity.services.analyses import INFORMATION, table_tornado_on, tornado_on
-from elicitation.sensitivity.services.asking_again import reassessing
+from elicitation.sensitivity.services.asking_again import reason_for_asking, reassessing
 from groundwork.errors import Error
 from groundwork.forms import Serial, cleaned
 from groundwork.wording import counted
@@ -29,6 +29,7 @@ from networks.core.absence import outcome_of_interest
 from networks.core.inference.diagrams import decisions_of, is_order_open
 from networks.core.network import Network
 from networks.core.node import Kind, Node
+from networks.core.rules.statement import statement_of
 from networks.core.saved_cases import case_evidence, findings_in_words
 from networks.core.targets import target_in
 from networks.pages.case_fields import question_of
@@ -92,6 +93,7 @@ def show_sensitivity(request: HttpRequest, network_id: UUID) -> HttpResponse:
             target = target_in(value, name)
             outcome = asked["outcome"] if asked.get("outcome") in target.outcomes else outcome_of_interest(target)
             context |= {"outcomes": _choices(target, outcome), "outcome": target.label_of(outcome)}
+            context["why"] = reason_for_asking(target, outcome)
             question: dict[str, Any] = {
                 "node": unobserved_target(value, name, evidence).name,
                 "evidence": evidence,
@@ -137,6 +139,7 @@ def _entries(visit: Visit, found: Tornado | Job) -> dict[str, Any]:
     numbers = requests_asking(visit.version, [(bar.node, bar.given) for bar in found.bars])
     for drawn, number in zip(chart.bars, numbers, strict=True):
         drawn.operations, drawn.request = json.dumps(reassessing([drawn.bar])), number
+        drawn.rule_form = _rule_form(visit, drawn.entry.node)
     doubtful = [drawn.bar for drawn in chart.bars if drawn.bar in found.doubtful and not drawn.request]
     return {
         **shown,
@@ -154,7 +157,14 @@ def _tables(visit: Visit, found: TableTornado | Job) -> dict[str, Any]:
         numbers = requests_asking(visit.version, [(bar.node, {}) for bar in found.bars])
         for drawn, number in zip(bars, numbers, strict=True):
             drawn.operations, drawn.request = json.dumps([{"op": "reassess", "node": drawn.bar.node}]), number
+            drawn.rule_form = _rule_form(visit, drawn.node)
     return {**vars(found), "noun": "table", "plural": "tables", "centre": centre, "bars": bars}
+
+
+def _rule_form(visit: Visit, node: Node) -> str:
+    if not statement_of(node, [visit.value.source[name] for name in node.parents]):
+        return ""
+    return reverse("changes:new", args=[visit.network.pk], query={"op": "set_rule", "node": node.name})
 
 
 def _observations(visit: Visit, question: dict[str, Any]) -> dict[str, Any]:

@@ -1,4 +1,6 @@
+import json
 import re
+from html import unescape
 
 import pytest
 from django.urls import reverse
@@ -138,3 +140,26 @@ def test_the_ends_of_a_short_bar_get_the_digits_that_tell_them_apart(keep, show,
     nodes = [node("cause", "yes no", [0.5, 0.5]), node("effect", "yes no", [[0.5003, 0.4997], [0.5, 0.5]], ["cause"])]
     page = on_one_line(show(keep(Network.of("faint", nodes)), target="effect", outcome="yes", bars=bars))
     assert re.search(r"50\.01%.*50\.02%", page)
+
+
+@pytest.mark.parametrize(
+    ("bars", "button"), [("rows", "Ask again"), ("tables", "Ask again"), ("rows", "Ask an expert")]
+)
+def test_a_request_that_asks_again_says_why_and_keeps_the_findings_to_itself(network, show, bars, button):
+    form_in(show(network, target="rain", outcome="heavy", bars=bars, **{"evidence.slippery": "yes"}), button).send()
+    reason = network.changes.get().reason
+    assert reason.endswith("that rain is “heavy”.")
+    assert "slippery" not in reason
+
+
+@pytest.mark.parametrize("bars", ["rows", "tables"])
+def test_a_table_with_a_rule_leads_to_that_rule_and_is_not_asked_about(keep, show, client, bars):
+    rule = {"op": "set_rule", "node": "slippery", "rule": "any", "when": {"wet": ["yes"]}, "then": "yes", "spread": 0.4}
+    page = show(keep(bk.plan(garden(), [rule]).apply({})), target="slippery", bars=bars)
+    [address] = set(re.findall(r'href="([^"]*)">Edit its rule', page.text))
+    assert "Give a table by a rule" in client.get(unescape(address)).text
+    asked = {
+        json.loads(unescape(text))[0]["node"] for text in re.findall(r'name="operations" value="(.+?)"', page.text)
+    }
+    assert "wet" in asked
+    assert "slippery" not in asked
