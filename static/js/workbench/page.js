@@ -122,7 +122,10 @@ finder(
 inspector(byId("inspector"), bench, actions);
 pointerGestures(bench, actions);
 keyGestures(root, bench, actions, takeStep);
-byId("fold").addEventListener("click", () => bench.fold(bench.folds.length ? [] : groupsOf(bench.graph.nodes)));
+byId("fold").addEventListener("click", () => {
+  bench.fold(bench.folds.length ? [] : groupsOf(bench.graph.nodes));
+  view.start();
+});
 byId("enlarge").addEventListener("click", ({ target }) => {
   target.textContent = root.classList.toggle("enlarged") ? "Back to the page" : "Fill the window";
 });
