@@ -156,7 +156,7 @@ def test_a_request_that_asks_again_says_why_and_keeps_the_findings_to_itself(net
 def test_a_table_with_a_rule_leads_to_that_rule_and_is_not_asked_about(keep, show, client, bars):
     rule = {"op": "set_rule", "node": "slippery", "rule": "any", "when": {"wet": ["yes"]}, "then": "yes", "spread": 0.4}
     page = show(keep(bk.plan(garden(), [rule]).apply({})), target="slippery", bars=bars)
-    [address] = set(re.findall(r'href="([^"]*)">Edit its rule', page.text))
+    [address] = set(re.findall(r'href="([^"]*)">Edit rule', page.text))
     assert "Give a table by a rule" in client.get(unescape(address)).text
     asked = {
         json.loads(unescape(text))[0]["node"] for text in re.findall(r'name="operations" value="(.+?)"', page.text)
