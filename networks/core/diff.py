@@ -77,8 +77,9 @@ class TableDiff:
         An entry of a new outcome moved from zero. A row that is wholly new has nothing to move from, and counts as 0.
         """
         rows, (least, greatest) = self.node.rows, self.earlier
-        shifts = np.maximum(abs(rows - np.nan_to_num(least)), abs(rows - np.nan_to_num(greatest))).max(axis=1)
-        shifts[np.isnan(least).all(axis=1)] = 0
+        is_new = np.isnan(least)
+        shifts = np.where(is_new, abs(rows), np.maximum(abs(rows - least), abs(rows - greatest))).max(axis=1)
+        shifts[is_new.all(axis=1)] = 0
         if self.node.kind is Kind.UTILITY and self.old:
             return shifts / (max(abs(rows).max(), abs(self.old.table).max()) or 1)
         return shifts
@@ -102,10 +103,13 @@ class TableDiff:
 
     @property
     def differs(self) -> bool:
-        old, new = self.old, self.node
-        if old and _same_axes(self.before, old, self.after, new) and not np.array_equal(old.table, new.table):
-            return True  # the usual case, with nothing to align
+        if (old := self.old) and self._has_same_axes:  # the usual case, with nothing to align
+            return bool((old.table != self.node.table).any() or origins_of(old.origins ^ self.node.origins).any())
         return bool(self.changed_rows.size or self.removed_rows.size or self.removed_outcomes)
+
+    @cached_property
+    def _has_same_axes(self) -> bool:
+        return bool(self.old and _same_axes(self.before, self.old, self.after, self.node))
 
     def aligned(self, array: NDArray, columns: tuple[str, ...] = ()) -> tuple[Array, Array]:
         """Rearrange an array in the old table's shape to match the new table's rows.
@@ -113,6 +117,8 @@ class TableDiff:
         Returns the least and the greatest old value behind each new entry. `columns` selects outcomes by their keys.
         """
         assert self.old
+        if self._has_same_axes and not columns:
+            return (array.astype(float).reshape(self.node.rows.shape),) * 2
         then, now = axes_of(self.before, self.old), axes_of(self.after, self.node)
         if columns:
             now[self.node.key] = columns
@@ -230,10 +236,10 @@ def _only_in(arcs: list[Arc], others: list[Arc]) -> list[Arc]:
 
 
 def _tables(before: Network, after: Network, fitted: bool) -> Iterator[TableDiff]:
-    """The tables that may differ: all but those with the same entries in the same places."""
+    """The tables that may differ: all but those of shared nodes whose parents have the same outcomes."""
     for node in after:
         old = before.by_key.get(node.key)
-        if node.has_table and not (old and old.has_table_of(node) and _same_axes(before, old, after, node)):
+        if node.has_table and not (old is node and _same_axes(before, old, after, node)):
             yield TableDiff(before, after, node, fitted)
 
 
