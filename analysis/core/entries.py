@@ -47,7 +47,7 @@ class Entries:
     def __init__(self, network: Network, names: Sequence[str], fixed: Mapping[str, int]) -> None:
         self.network, self.fixed = network, fixed
         self.nodes = [network.nodes[name] for name in names]
-        tables = [cut(node, node.table, fixed) for node in self.nodes]
+        tables = [cut(node, node.table, fixed) if fixed else node.table for node in self.nodes]
         self.values: Array = np.concatenate([np.empty(0), *tables], axis=None)
         self._starts = list(accumulate([table.size for table in tables], initial=0))
         widths = np.array([table.shape[-1] for table in tables], np.intp)
@@ -88,10 +88,13 @@ class Entries:
         node, nodes, fixed = self.nodes[i], self.network.nodes, self.fixed
         rest, column = divmod(position - self._starts[i], len(node.outcomes))
         given = dict.fromkeys(node.parents, "")
-        for parent in reversed(node.parents):
+        for parent in node.parents[::-1]:
             outcomes = nodes[parent].outcomes
-            rest, index = (rest, fixed[parent]) if parent in fixed else divmod(rest, len(outcomes))
-            given[parent] = outcomes[index]
+            if parent in fixed:
+                given[parent] = outcomes[fixed[parent]]
+            else:
+                given[parent] = outcomes[rest % len(outcomes)]
+                rest //= len(outcomes)
         return node, given, node.outcomes[column]
 
     def slopes(self, gradients: Array) -> Array:

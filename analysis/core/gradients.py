@@ -94,15 +94,15 @@ def by_circuit(
         return None
     if (whole := _whole(network)).cost > TREE_COST + TREE_NODE_COST * len(needed):
         return None
-    circuit, own = whole.circuit, whole.positions[target].ravel()
-    positions = np.concatenate([own, *map(whole.positions.__getitem__, names)], axis=None)
+    circuit, own = whole.circuit, whole.positions[target]
+    positions = np.concatenate([own, *map(whole.positions.__getitem__, names)])
     evidence = np.ones(circuit.size)
     for name, mask in masks.items():
-        evidence[whole.positions[name]] = mask
+        whole.rows(evidence, name)[:] = mask
     flat, totals = np.empty((len(groups), len(positions))), []
     for group, found in zip(groups, flat, strict=True):
         weights, derivatives = evidence.copy(), np.zeros(circuit.size)
-        weights[whole.positions[target]] *= group
+        whole.rows(weights, target)[:] *= group
         circuit.pass_up(inside := whole.values * weights)
         totals.append(inside.take(circuit.totals).tolist())
         derivatives[circuit.totals] = 1
@@ -136,9 +136,15 @@ class _Whole:
         self.cost = 2 * circuit.reads + (self.trunk.cost if self.trunk else 0)
         self.nbytes += self.trunk.nbytes if self.trunk else 0
         vector = np.arange(circuit.size)
-        self.positions = {n.name: vector[circuit.spans[i]].reshape(n.rows.shape) for i, n in enumerate(network)}
+        self._places = {node.name: (circuit.spans[i], node.width) for i, node in enumerate(network)}
+        self.positions = {name: vector[span] for name, (span, _) in self._places.items()}
         for node in network:
-            self.values[self.positions[node.name]] = node.rows
+            self.rows(self.values, node.name)[:] = node.rows
+
+    def rows(self, vector: Array, name: str) -> Array:
+        """A view of a node's table in a vector like the circuit's."""
+        span, width = self._places[name]
+        return vector[span].reshape(-1, width)
 
 
 def _whole(network: Network) -> _Whole:

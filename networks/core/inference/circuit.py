@@ -90,10 +90,11 @@ class Circuit:
         factors += (is_zero := (factors == 0).astype(float))
         np.multiply.at(products, self._products, factors)
         zeros = np.bincount(self._products, is_zero, len(products))
-        others = products.take(self._products) / factors * (zeros.take(self._products) == is_zero)
-        results = self._results.take(self._products)
-        for operands, *_, reads in reversed(self._levels):
-            np.add.at(derivatives, operands, derivatives.take(results[reads]) * others[reads])
+        # An entry has a derivative only in the products whose other factors are not zero.
+        scales = (zeros.take(self._products) == is_zero) / factors
+        for operands, their_products, results, span, reads in reversed(self._levels):
+            products[span] *= derivatives.take(results)
+            np.add.at(derivatives, operands, products.take(their_products) * scales[reads])
 
     def only(self, is_kept: NDArray[np.bool_]) -> Self:
         """The circuit with only some of its products. The others must be zero, and then it gives no derivatives."""
