@@ -47,7 +47,7 @@ class Curves:
 def unobserved_target(network: Network, name: str, evidence: Evidence | None) -> Node:
     """The named node, unless it is no target or the evidence already says which outcome it has."""
     target = target_in(network, name)
-    if np.count_nonzero(masks_of(network, evidence).get(name, ())) == 1:
+    if name in (findings := masks_of(network, evidence)) and np.count_nonzero(findings[name]) == 1:
         raise Error(f'"{name}" is both the target and a finding. Leave it out of the findings.')
     return target
 

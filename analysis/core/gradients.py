@@ -119,7 +119,7 @@ def by_circuit(
 
 
 def adds_up_to_one(weights: Array) -> bool:
-    return bool(weights.min() >= 0 and (weights.sum(axis=0) == 1).all())
+    return bool(((np.add.reduce(weights) == 1) & (weights >= 0)).all())
 
 
 class _Whole:

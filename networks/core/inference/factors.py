@@ -63,8 +63,8 @@ def possible_tables(network: Network, names: Container[str], findings: Masks) ->
     tables: dict[str, Array] = {}
     remaining: Remaining = {}
     for name in filter(names.__contains__, network.order):
-        table = network.nodes[name].table
-        for axis, parent in enumerate(network.nodes[name].parents):
+        table = (node := network.nodes[name]).table
+        for axis, parent in enumerate(node.parents) if remaining else ():
             if parent in remaining:
                 table = table.take(remaining[parent], axis)
         if name in findings or np.count_nonzero(table) < table.size:

@@ -11,7 +11,7 @@ import numpy as np
 from networks.core.inference.circuit import Circuit
 from networks.core.inference.evidence import Masks, with_added_nodes
 from networks.core.inference.factors import possible_tables
-from networks.core.inference.flat import Outcomes, joined, ranks_in, starts_of
+from networks.core.inference.flat import Outcomes, joined, ranks_in
 from networks.core.inference.logarithms import SMALLEST
 from networks.core.inference.memory import check_entries
 from networks.core.inference.trunk import HeavyTrunk, LightTrunk, is_light
@@ -33,18 +33,22 @@ class Propagation:
         check_entries(circuit.reads)
         check(max(circuit.postponed_entries, default=0))
         self._all = Outcomes(slices)
-        everything = np.arange(self._all.count)
-        outcomes = [everything[slices[name]][remaining.get(name, ...)] for name in numbers]
+        is_possible = np.ones(self._all.count, bool)
+        for name, left in remaining.items():
+            is_possible[slices[name]] = False
+            is_possible[slices[name].start + left] = True
+        (outcomes,) = is_possible.nonzero()
+        firsts = outcomes.searchsorted([slices[name].start for name in numbers])
 
         # The small tables come first in the circuit's vector. Each of their entries has a value and an outcome.
         small = [i for i in range(len(tables)) if i in circuit.spans]
         self._values = joined([tables[i] for i in small])
-        counts, widths = np.array([tables[i].size for i in small], np.intp), np.array(sizes)
-        firsts, widths = starts_of(widths).take(small).repeat(counts), widths.take(small).repeat(counts)
-        self._outcomes = joined(outcomes).take(firsts + ranks_in(counts) % widths)
+        counts = np.array([tables[i].size for i in small], np.intp)
+        starts, widths = np.array([firsts, sizes]).take(small, axis=1).repeat(counts, axis=1)
+        self._outcomes = outcomes.take(starts + ranks_in(counts) % widths)
         self.trunk: LightTrunk | HeavyTrunk | None = None
         if left := circuit.trunk:
-            large = {i: (tables[i], outcomes[i]) for i in left if i not in circuit.spans}
+            large = {i: (tables[i], outcomes[firsts[i] :][: sizes[i]]) for i in left if i not in circuit.spans}
             plan = network.inference_plan
             self.trunk = LightTrunk(circuit, plan) if is_light(circuit) else HeavyTrunk(circuit, large, plan)
 
