@@ -34,9 +34,9 @@ class Propagation:
         check(max(circuit.postponed_entries, default=0))
         self._all = Outcomes(slices)
         is_possible = np.ones(self._all.count, bool)
-        for name, left in remaining.items():
+        for name, possible in remaining.items():
             is_possible[slices[name]] = False
-            is_possible[slices[name].start + left] = True
+            is_possible[slices[name].start + possible] = True
         (outcomes,) = is_possible.nonzero()
         firsts = outcomes.searchsorted([slices[name].start for name in numbers])
 

@@ -7,7 +7,6 @@ import pytest
 
 from groundwork.errors import Error
 from networks.core.inference import Impossible, circuit, enumeration, marginals, posterior, probability, query, slicing
-from networks.core.inference.compiled import compiled
 from tests.support import oracle
 from tests.support.networks import garden, random_network
 
@@ -57,11 +56,13 @@ def test_a_query_gives_the_same_bits_whatever_was_asked_before(each_way):
     assert [query(network, case) for case in cases * 2] == [query(replace(network), case) for case in cases] * 2
 
 
-def test_a_network_with_zeros_gives_the_same_bits_once_those_are_dropped():
+def test_a_network_with_zeros_gives_the_same_bits_once_those_are_dropped(monkeypatch):
+    kept, only = [], circuit.Circuit.only
+    monkeypatch.setattr(circuit.Circuit, "only", lambda self, is_kept: kept.append(is_kept) or only(self, is_kept))
     network = random_network(3, nodes=30, zeros=0.3)
     cases = [{name: max(found, key=found.get)} for name, found in query(replace(network)).items()]
     assert [query(network, case) for case in cases] == [query(replace(network), case) for case in cases]
-    assert compiled(network).propagation()._circuit._operands.size < compiled(network).propagation()._circuit.reads
+    assert not kept[0].all()
 
 
 def test_only_the_ratios_of_a_likelihood_matter():
