@@ -29,6 +29,8 @@ _NODE_FIELDS = (
 )
 # Every row has these two, and Django's decoding of them would take longer than the query.
 _AS_TEXT = {f"{name}_json": Cast(name, TextField()) for name in ("position", "parents")}
+_MOST_IDS = 30_000
+"""In one query, as SQLite allows."""
 
 
 class _Stored(NamedTuple):
@@ -93,9 +95,11 @@ def _stored(version: models.Version) -> list[_Stored]:
 def _read(wanted: QuerySet[models.Node], shared: list[_Stored]) -> list[_Stored]:
     rows = list(wanted.annotate(**_AS_TEXT).values_list(*_NODE_FIELDS, named=True))
     outcomes: dict[int, list[tuple[str, ...]]] = defaultdict(list)
-    fields = ("node_id", "key", "name", "title")
-    for outcome in models.Outcome.objects.filter(node__in=wanted).order_by("rank").values_list(*fields):
-        outcomes[outcome[0]].append(outcome[1:])
+    stated = models.Outcome.objects.order_by("rank").values_list("node_id", "key", "name", "title")
+    # Until PostgreSQL has analysed a large import, it may repeat a subquery for each outcome. So the ids are listed.
+    for start in range(0, len(rows), _MOST_IDS):
+        for outcome in stated.filter(node__in=[row.pk for row in rows[start : start + _MOST_IDS]]):
+            outcomes[outcome[0]].append(outcome[1:])
 
     names = {row.node.key: row.node.name for row in shared} | {row.key: row.name for row in rows}
     sizes = {row.node.key: row.node.width for row in shared} | {row.key: len(outcomes[row.pk]) or 1 for row in rows}
