@@ -12,6 +12,7 @@ from itertools import accumulate
 import numpy as np
 from numpy.typing import NDArray
 
+from networks.core.inference.flat import starts_of
 from networks.core.network import Network
 from networks.core.node import Array, Indices, Node
 
@@ -53,7 +54,7 @@ class Entries:
         widths = np.array([table.shape[-1] for table in tables], np.intp)
         self.widths: Indices = widths.repeat([table.size // table.shape[-1] for table in tables])
         """Of each row."""
-        self.firsts: Indices = self.widths.cumsum() - self.widths
+        self.firsts: Indices = starts_of(self.widths)
         """Where each row begins."""
 
     @property

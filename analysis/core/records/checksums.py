@@ -76,9 +76,11 @@ class Checksums:
             (in_wholes if each.way == "all" else in_parts)[_covered(self._records, each)] = True
         exact = joined([Overlap(observed.weights * (in_wholes & observed.counts)), *compared.values()], observed)
         is_left = (exact.cases == 0) & observed.counts
-        for each in kept["tally"]:
-            in_parts[_covered(self._records.among(is_left).tallied(), each)] = True
-        in_parts |= any(_is_too_close(self._records.among(is_left), each) for each in kept["bins"])
+        if kept["tally"] or kept["bins"]:
+            tally = (left := self._records.among(is_left)).tallied()
+            for each in kept["tally"]:
+                in_parts[_covered(tally, each)] = True
+            in_parts |= any(_is_too_close(left, each) for each in kept["bins"])
         doubtful = in_parts & is_left
         return joined([exact, Overlap(observed.weights * doubtful, not doubtful.any())], observed)
 

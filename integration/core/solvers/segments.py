@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from propcache import cached_property
 
+from networks.core.inference.flat import starts_of
 from networks.core.node import Array
 
 
@@ -20,7 +21,7 @@ class Segments:
 
     def __init__(self, lengths: ArrayLike) -> None:
         self.lengths = np.asarray(lengths)
-        self.starts = self.lengths.cumsum() - self.lengths
+        self.starts = starts_of(self.lengths)
 
     @cached_property
     def slices(self) -> list[slice]:

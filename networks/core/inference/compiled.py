@@ -56,9 +56,8 @@ class CompiledNetwork:
     @cached_property
     def unassessed(self) -> list[Node]:
         """The nodes that hold a filler which nobody has accepted."""
-        if (
-            Origin.NOT_ASSESSED not in origins_of(stamps_of(self.network)).astype(np.uint8).tobytes()
-        ):  # the usual case, at one look
+        origins = origins_of(stamps_of(self.network)).astype(np.uint8).tobytes()
+        if Origin.NOT_ASSESSED not in origins:  # the usual case, at one look
             return []
         return [node for node in self.network if node.unassessed_rows.size]
 
