@@ -7,13 +7,14 @@ request supplies what is lacking.
 """
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
+from elicitation.core.open_tables import Cause, TableChange
 from elicitation.core.working_copy import Loss, WorkingCopy
 from groundwork.errors import Error
 from networks.core.diff import TableDiff, axes_of
@@ -22,7 +23,7 @@ from networks.core.node import Node
 from networks.core.origins import Origin, stamps
 from networks.core.rules.formula import renamed
 from networks.core.rules.rule import TableRule
-from networks.core.rules.statement import Statement, statement_of
+from networks.core.rules.statement import OpenEnded, Statement, statement_of
 
 
 @dataclass(frozen=True)
@@ -88,9 +89,14 @@ def _is_left(before: Network, old: Node, working_copy: WorkingCopy, node: Node) 
 def _follow(working_copy: WorkingCopy, node: Node, before: Network, is_lossy: bool) -> None:
     """Apply the carried rule if it is whole. Only a formula overrules numbers that the operation has derived."""
     said, is_open = _carried(working_copy, node), node.key in working_copy.open
-    rule = None
-    with suppress(Error):
+    try:
         rule = said.rule(node, working_copy.parents(node))
+    except OpenEnded:
+        if node.generator:  # The rows were computed for a closed interval, and would rule out whatever lies beyond it.
+            working_copy.change([], {node.name: TableChange(Cause.REASSESSED, working_copy.operation, node.key)})
+        return
+    except Error:
+        rule = None
     if rule and rule != node.generator:
         is_same = np.allclose(rule.table(), node.table, rtol=0, atol=1e-12)
         if is_open or is_same or rule.formula:

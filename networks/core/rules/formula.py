@@ -28,7 +28,7 @@ def _as_floats(test: Callable[..., Any]) -> Callable[..., Any]:
 
 
 _COMPARISONS = {ast.Lt: np.less, ast.LtE: np.less_equal, ast.Gt: np.greater, ast.GtE: np.greater_equal}
-_OPERATORS: dict[type, Callable[..., Any]] = {
+OPERATORS: dict[type, Callable[..., Any]] = {
     **{ast.Add: np.add, ast.Sub: np.subtract, ast.Mult: np.multiply, ast.Div: np.divide, ast.Pow: np.power},
     **{ast.USub: np.negative, ast.UAdd: np.positive, ast.Not: _as_floats(np.logical_not)},
     **{ast.And: _as_floats(np.logical_and), ast.Or: _as_floats(np.logical_or)},
@@ -36,7 +36,7 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
 }
 _OF_ONE = {"abs": np.abs, "sqrt": np.sqrt, "exp": np.exp, "log": np.log, "log10": np.log10, "floor": np.floor}
 _OF_SEVERAL = {"min": lambda *terms: reduce(np.minimum, terms), "max": lambda *terms: reduce(np.maximum, terms)}
-FUNCTIONS = {**_OF_ONE, **_OF_SEVERAL}
+FUNCTIONS: dict[str, Callable[..., Any]] = {**_OF_ONE, **_OF_SEVERAL}
 _ALLOWED = (ast.Name, ast.Constant, ast.UnaryOp, ast.BinOp, ast.BoolOp, ast.Compare, ast.IfExp, ast.Call, ast.Load)
 _CARET_OR_QUOTED = re.compile(r"""\^|("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')""")
 
@@ -58,7 +58,7 @@ def renamed(formula: str, rename: Callable[[str], str]) -> str:
         def visit_Constant(self, constant: ast.Constant) -> ast.AST:
             return _reference(rename(constant.value)) if isinstance(constant.value, str) else constant
 
-    return ast.unparse(Renamer().visit(_parsed(formula)))
+    return ast.unparse(Renamer().visit(parsed(formula)))
 
 
 def names_in(formula: str) -> list[str]:
@@ -74,7 +74,7 @@ def as_written(name: str) -> str:
 
 
 def terms_in(formula: str) -> int:
-    return _terms(_parsed(formula))
+    return _terms(parsed(formula))
 
 
 def is_continuous(formula: str) -> bool:
@@ -82,20 +82,20 @@ def is_continuous(formula: str) -> bool:
     return not any(
         isinstance(part, ast.Compare | ast.BoolOp | ast.IfExp | ast.Not)
         or (isinstance(part, ast.Call) and ast.unparse(part.func) == "floor")
-        for part in ast.walk(_parsed(formula))
+        for part in ast.walk(parsed(formula))
     )
 
 
 def evaluate(formula: str, values: Mapping[str, NDArray[np.float64]]) -> NDArray[np.float64]:
     """The formula's value, with the arrays broadcast together. What cannot be computed is NaN or infinite."""
-    evaluator = SimpleEval(_OPERATORS, FUNCTIONS, values)
+    evaluator = SimpleEval(OPERATORS, FUNCTIONS, values)
 
     def value(term: ast.expr) -> Any:
         return evaluator.eval(formula, term)
 
     def compared(chain: ast.Compare) -> Any:
         pairs = zip(chain.ops, pairwise(map(value, [chain.left, *chain.comparators])), strict=True)
-        return reduce(np.multiply, (_OPERATORS[type(test)](*map(tidied, sides)) for test, sides in pairs))
+        return reduce(np.multiply, (OPERATORS[type(test)](*map(tidied, sides)) for test, sides in pairs))
 
     def chosen(choice: ast.IfExp) -> Any:
         test = value(choice.test)
@@ -104,12 +104,12 @@ def evaluate(formula: str, values: Mapping[str, NDArray[np.float64]]) -> NDArray
     # The library's own versions of these take one branch for all rows, and keep whole numbers of any size.
     evaluator.nodes |= {
         ast.Constant: lambda term: values[term.value] if isinstance(term.value, str) else np.float64(term.value),
-        ast.BoolOp: lambda term: reduce(_OPERATORS[type(term.op)], map(value, term.values)),
+        ast.BoolOp: lambda term: reduce(OPERATORS[type(term.op)], map(value, term.values)),
         ast.Compare: compared,
         ast.IfExp: chosen,
     }
     with np.errstate(all="ignore"):
-        return np.asarray(value(_parsed(formula)), float)
+        return np.asarray(value(parsed(formula)), float)
 
 
 def tidied(numbers: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -128,7 +128,8 @@ def _terms(tree: ast.AST) -> int:
     return sum(isinstance(part, ast.expr) for part in ast.walk(tree))
 
 
-def _parsed(formula: str) -> ast.expr:
+def parsed(formula: str) -> ast.expr:
+    """The formula's syntax tree. It is refused if it is too long, or uses anything but arithmetic."""
     if len(formula) > LONGEST:
         raise TooLarge(f"The formula has {len(formula):,} characters, and the limit is {LONGEST:,}.")
     text = _CARET_OR_QUOTED.sub(lambda found: found[1] or "**", " ".join(formula.strip().splitlines()))
@@ -145,7 +146,7 @@ def _parsed(formula: str) -> ast.expr:
 
 def _check(part: ast.AST) -> None:
     is_constant = isinstance(part, ast.Constant)
-    if not isinstance(part, (*_ALLOWED, *_OPERATORS)) or (is_constant and not _is_usable(part.value)):  # type: ignore[attr-defined]
+    if not isinstance(part, (*_ALLOWED, *OPERATORS)) or (is_constant and not _is_usable(part.value)):  # type: ignore[attr-defined]
         raise Error(
             "A formula may only use numbers, parents, + - * / ^, comparisons, and, or, not, "
             f'"a if test else b", and the functions {listed(FUNCTIONS, most=20)}.'

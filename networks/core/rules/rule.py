@@ -6,7 +6,7 @@ With a *spread*, the result is the mean of a normal distribution that is cut off
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from itertools import islice, product
 from math import prod
@@ -15,12 +15,14 @@ from typing import Annotated, Literal
 import numpy as np
 from numpy.typing import NDArray
 from propcache import cached_property
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, StrictBool
 from scipy.special import ndtr
 
 from groundwork.errors import Error, TooLarge
 from groundwork.shapes import Number, Text
+from networks.core.rules.bounds import Range
 from networks.core.rules.formula import evaluate, is_continuous, names_in, renamed, terms_in, tidied
+from networks.core.rules.rare_outcomes import rare_outcomes
 from networks.core.scales import ends_of
 
 Combine = Literal["any", "all", "at_least", "worst", "best", "score", "formula"]
@@ -34,6 +36,8 @@ MOST_POINTS, MOST_STEPS = 256, 100_000_000
 """The points at which a formula is tried in one row, and its terms times the table's rows."""
 SLIVER = 0.001
 """The probability of an outcome that a formula can reach, but at none of those points."""
+TRACE = 1e-9
+"""The probability of an outcome that a search could neither reach nor rule out."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,8 @@ class TableRule:
     """It calls the parents x0, x1 and so on."""
     widths: tuple[tuple[Number, ...], ...] = ()
     """For a formula, the width of the interval around each score."""
+    seeks_rare_outcomes: StrictBool = field(default=False, repr=False)
+    """Whether a formula is searched for outcomes that its points miss. A rule stored without it keeps its numbers."""
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -110,6 +116,20 @@ class TableRule:
 
         return replace(self, scores=taken(self.scores), widths=taken(self.widths))
 
+    def depends_on_reach(self, axis: int, index: int, side: int) -> bool:
+        """Whether the rows for a parent's outcome change if its interval reaches much further up (1) or down (-1)."""
+        rows = self.with_parent_outcomes(axis, [index])
+        (middle,), (width,) = rows.scores[axis], rows.widths[axis]
+
+        def widened(factor: float) -> "TableRule":
+            scores, widths = list(rows.scores), list(rows.widths)
+            scores[axis], widths[axis] = (middle + side * width * (factor - 1) / 2,), (width * factor,)
+            return replace(rows, scores=tuple(scores), widths=tuple(widths))
+
+        return not all(
+            np.allclose(widened(factor).table(), rows.table(), rtol=1e-9, atol=1e-6) for factor in (1e3, 1e6)
+        )
+
     @cached_property
     def _scores_on_axes(self) -> list[NDArray[np.float64]]:
         return [_along(axis, len(self.scores), values) for axis, values in enumerate(self.scores)]
@@ -131,19 +151,35 @@ class TableRule:
             else:
                 mass = (low <= results) & ((results < high) | ((results == high) & (high == high.max())))
             table = np.asarray((mass / mass.sum(axis=-1, keepdims=True)).mean(axis=-2))
-        return self._with_slivers(table, results) if any(map(any, self.widths)) and not self.spread else table
+        return self._with_slivers(table, results) if any(map(any, self.widths)) else table
 
     def _with_slivers(self, table: NDArray[np.float64], results: NDArray[np.float64]) -> NDArray[np.float64]:
         """No evidence can undo a zero, so an outcome that lies between the points or beyond them must not get one."""
+        slivers = np.zeros(table.shape) if self.spread else SLIVER * (self._plainly_reached(results) & (table == 0))
+        if self.seeks_rare_outcomes:
+            slivers += self._rare_slivers(table + slivers < TRACE)
+        return np.asarray((table + slivers) / (1 + slivers.sum(axis=-1, keepdims=True)))
+
+    def _plainly_reached(self, results: NDArray[np.float64]) -> NDArray[np.bool_]:
+        """The outcomes that the intervals' ends give, and for a continuous formula all between any two results."""
         (low, high), extremes = ends_of(self.bands), tidied(self._formula_results(_corners))[..., None]
         if is_continuous(self.formula):
             least = np.fmin(results.min(axis=-2), np.fmin.reduce(extremes, axis=-2))
             most = np.fmax(results.max(axis=-2), np.fmax.reduce(extremes, axis=-2))
-            is_reached = (low < most) & (least < high)
-        else:
-            is_reached = ((low <= extremes) & (extremes < high)).any(axis=-2)
-        slivers = SLIVER * (is_reached & (table == 0))
-        return np.asarray((table + slivers) / (1 + slivers.sum(axis=-1, keepdims=True)))
+            return np.asarray((low < most) & (least < high))
+        return np.asarray(((low <= extremes) & (extremes < high)).any(axis=-2))
+
+    def _rare_slivers(self, missing: NDArray[np.bool_]) -> NDArray[np.float64]:
+        axes = {name: int(name[1:]) for name in names_in(self.formula)}
+
+        def by_row(lists: tuple[tuple[float, ...], ...], axis: int) -> NDArray[np.float64]:
+            return np.broadcast_to(_along(axis, len(lists), lists[axis])[..., 0], self.shape[:-1]).ravel()
+
+        middles = {name: by_row(self.scores, axis) for name, axis in axes.items()}
+        widths = np.reshape([by_row(self.widths, axis) for axis in axes.values()], (-1, prod(self.shape[:-1])))
+        bands, rows = Range(*ends_of(self.bands)), missing.reshape(-1, len(self.bands))
+        found, undecided = rare_outcomes(self.formula, middles, widths, bands, rows)
+        return np.asarray(SLIVER * found + TRACE * undecided).reshape(self.shape)
 
     def _formula_results(self, placing: Callable[[int, int], NDArray[np.float64]]) -> NDArray[np.float64]:
         """An interval stands for all its numbers alike, so the formula is tried at points within the row's box."""

@@ -12,12 +12,16 @@ import numpy as np
 
 from groundwork.errors import Error
 from groundwork.shapes import Json
-from groundwork.wording import quoted, row_name, suggestion
+from groundwork.wording import listed, quoted, row_name, suggestion
 from networks.core.node import Kind, Node
 from networks.core.rules.formula import names_in, renamed
 from networks.core.rules.rule import EXTREMES, GATES, Band, Combine, TableRule
-from networks.core.scales import amount, ends_of, spans
+from networks.core.scales import amount, ends_of, meanings, spans
 from networks.core.validation import repeated
+
+
+class OpenEnded(Error):
+    """What a formula gives depends on how far the numbers of an open interval go, which nothing says."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +87,7 @@ class Statement:
         parts = self._gate if self.combine in GATES else self._extreme if self.combine in EXTREMES else self._sum
         rule = TableRule(self.combine, spread=float(self.spread), **parts(node, parents))
         _check_rows(rule, node, parents)
+        _check_open_intervals(rule, node, parents)
         return rule
 
     def as_operation(self, node: Node) -> Json:
@@ -127,7 +132,8 @@ class Statement:
         found = [self._spans(parent) if parent.name in used else np.zeros((2, parent.width)) for parent in parents]
         scores, widths = (tuple(tuple(map(float, pair[side])) for pair in found) for side in (0, 1))
         formula = renamed(self.formula or "", places.__getitem__)
-        return {"scores": scores, "widths": widths, "formula": formula, "bands": self._bands(node)}
+        bands = self._bands(node)
+        return {"scores": scores, "widths": widths, "formula": formula, "bands": bands, "seeks_rare_outcomes": True}
 
     def _spans(self, parent: Node) -> Any:
         if not parent.is_numeric:
@@ -196,3 +202,18 @@ def _check_rows(rule: TableRule, node: Node, parents: Sequence[Node]) -> None:
     least, most = (amount(float(f"{end:.3g}")) for end in (results.min(), results.max()))
     found = least if least == most else f"{least} to {most}"
     raise Error(f'The rule gives {found} for {row}, and the outcomes of "{node.name}" do not cover that.')
+
+
+def _check_open_intervals(rule: TableRule, node: Node, parents: Sequence[Node]) -> None:
+    """An open interval does not say how far its numbers go, so no row of a formula may depend on that."""
+    unclear = [
+        f'"{parent.outcomes[index]}" of "{parent.name}" ({meanings(parent)[index]})'
+        for axis, (parent, widths) in enumerate(zip(parents, rule.widths, strict=False))
+        for index, (low, high) in enumerate(parent.intervals)
+        if widths[index] and None in (low, high) and rule.depends_on_reach(axis, index, -1 if low is None else 1)
+    ]
+    if unclear:
+        raise OpenEnded(
+            f'What the formula gives for "{node.name}" depends on how far the numbers go in {listed(unclear)}. '
+            "Close each such interval, or split it where the result stops changing."
+        )

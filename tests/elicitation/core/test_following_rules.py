@@ -101,6 +101,15 @@ def test_a_formula_asks_nothing(change):
     assert made.structure["volume"].generator == plan(pond(), [change, RULES["formula"]]).structure["volume"].generator
 
 
+def test_opening_an_interval_does_not_leave_the_rows_of_the_closed_one():
+    depths = {"shallow": [0, 1], "middling": [1, 2]}
+    opened, closed = (op("set_scale", node="depth", intervals=depths | {"deep": [2, end]}) for end in (None, 9))
+    made = plan(ruled("formula"), [opened])
+    assert 'how far the numbers go in "deep" of "depth"' in made.rule_gaps[0].words
+    assert {question.node for question in made.questions} == {"volume"}
+    assert content(done(ruled("formula"), opened, closed)) == content(done(ruled("formula"), closed))
+
+
 def test_a_formula_that_outgrows_the_outcomes_waits_for_another():
     below = op("add_outcomes", node="ponds", outcomes=["drained"], values={"drained": -1})
     assert "do not cover" in plan(ruled("formula"), [below]).rule_gaps[0].words

@@ -11,6 +11,8 @@ import bayeskeep as bk
 from groundwork.errors import Error
 from networks.core.formats import read_bytes, write_bytes
 from networks.core.network import Network
+from networks.core.node import Kind
+from networks.core.rules.bounds import Range, bounds
 from networks.core.rules.find_rule import find_rule
 from networks.core.rules.formula import evaluate
 from networks.core.rules.wording import rule_in_words
@@ -86,6 +88,14 @@ def test_a_formula_spreads_each_interval_evenly():
         (5, "a + b - c + d - e", (-2, 3), [False, True, False]),
         (1, "1000 * a", (500, 500.1), [True, True, True]),
         (1, "10 if a > 0.9999 else 0", (4, 6), [True, False, True]),
+        (1, "10 if a > 0.3001 and a < 0.3002 else 0", (4, 6), [True, False, True]),
+        (1, "exp(-(1e5 * (a - 0.3001))^2)", (0.5, 1.1), [True, True, False]),
+        (4, "10 * (0.3001 < a < 0.3002) + b + c + d", (4, 6), [True, False, True]),
+        (2, "10 if abs(a - 0.3) + abs(b - 0.6) < 1e-4 else 0", (4, 6), [True, False, True]),
+        (2, "10 if a > b else 0", (4, 6), [True, False, True]),
+        (2, "a / (a + b + 1)", (0, 0.5), [False, True, False]),
+        (1, "a * (1 - a)", (0, 0.26), [False, True, False]),
+        (1, "a if a > 0.5 else 0.5", (0.5, 1), [False, True, False]),
     ],
 )
 def test_a_formula_gives_zero_only_to_what_it_cannot_reach(parents, formula, thresholds, possible):
@@ -96,6 +106,82 @@ def test_a_formula_gives_zero_only_to_what_it_cannot_reach(parents, formula, thr
     rows = done(network, op("set_rule", node="y", rule="formula", formula=formula, thresholds=thresholds))["y"].rows
     assert (rows[0] > 0).tolist() == possible
     assert rows.sum(axis=1) == pytest.approx(1)
+
+
+def river(*levels, flood=25):
+    """A level with these intervals, and the water that follows from it."""
+    level = node("level", "low high", [0.5, 0.5], intervals=levels)
+    water = node("water", "safe flood", np.full((2, 2), 0.5), ["level"], intervals=((None, flood), (flood, None)))
+    return Network.of("", [level, water])
+
+
+def water_by(formula, network, **keys):
+    return done(network, op("set_rule", node="water", rule="formula", formula=formula, **keys))
+
+
+NARROW = "100 if level > 500 and level < 501 else 0"
+
+
+def test_a_spread_does_not_hide_a_narrow_range():
+    assert water_by(NARROW, river((0, 10), (10, 1000)), spread=1)["water"].rows[1, 1] == pytest.approx(0.001, rel=0.01)
+
+
+def test_what_the_search_cannot_decide_is_all_but_impossible():
+    assert 0 < water_by("level - level", river((0, 1), (1, 2), flood=0))["water"].rows[0, 0] < 1e-8
+
+
+def test_a_rule_that_was_stored_without_the_search_keeps_its_numbers(keep):
+    network = water_by(NARROW, river((0, 10), (10, 1000)))
+    file = bk.to_json(network)
+    del file["nodes"][1]["rule"]["seeks_rare_outcomes"]
+    file["nodes"][1]["table"] = [1.0, 0.0, 1.0, 0.0]
+    water = load(keep(bk.from_json(file)).latest)["water"]
+    assert water.rows.tolist() == [[1, 0], [1, 0]]
+    assert water.generator.formula == network["water"].generator.formula
+
+
+@pytest.mark.parametrize(
+    ("formula", "levels", "named"),
+    [
+        ("level", [(0, 10), (10, None)], r'"high" of "level" \(10 or more\)'),
+        ("2 * level", [(0, 10), (10, None)], "10 or more"),
+        (NARROW, [(0, 10), (10, None)], "10 or more"),
+        ("20 - level", [(None, 5), (5, 10)], "under 5"),
+    ],
+)
+def test_a_formula_that_depends_on_how_far_an_open_interval_goes_is_refused(formula, levels, named):
+    with pytest.raises(Error, match=f"depends on how far .*{named}"):
+        water_by(formula, river(*levels))
+
+
+def test_a_utility_cannot_average_over_an_open_interval():
+    network = river((0, 10), (10, None)).with_nodes([node("water", "", np.zeros((2, 1)), ["level"], kind=Kind.UTILITY)])
+    assert water_by("min(level, 10)", network)["water"].rows[:, 0] == pytest.approx([5, 10])
+    with pytest.raises(Error, match="depends on how far"):
+        water_by("level", network)
+
+
+def test_an_open_interval_will_do_once_the_result_has_stopped_changing():
+    assert bk.query(water_by("level", river((0, 25), (25, None))), {"level": 500})["water"]["flood"] == 1
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "a * b - a / b + (-a) ^ 3 + b ^ -2",
+        "abs(a) ^ b + sqrt(b) - log(a) * log10(b)",
+        "floor(a) if a and not b > 0 or -1 < a <= b else exp(+b)",
+        "max(a, b, 0.5) - min(a, b) * (floor(a) == floor(b)) + (floor(a) != 1)",
+    ],
+)
+def test_the_bounds_of_a_formula_hold_all_its_results(formula):
+    ends = np.sort(np.random.default_rng(0).uniform(-3, 3, (2, 2, 200, 1)), axis=1)
+    points = np.random.default_rng(1).uniform(ends[:, 0], ends[:, 1], (2, 200, 100))
+    results = evaluate(formula, dict(zip("ab", points, strict=True)))
+    found = bounds(formula, {name: Range(*pair) for name, pair in zip("ab", ends, strict=True)})
+    is_held = np.any([(low <= results) & (results <= high) for low, high in found], axis=0)
+    assert np.isfinite(results).any()
+    assert is_held[np.isfinite(results)].all()
 
 
 def test_a_formula_over_values_is_exact_at_a_threshold():
