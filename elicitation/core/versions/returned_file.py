@@ -218,10 +218,13 @@ class _Edit:
     def _merged(self, node: Node) -> Node:
         original, exported = self.source.by_key[node.key], self.export.by_key[node.key]
         merged = replace(node, **self._looks(original, exported, node))
+        generator = node.generator if self.export is self.source else original.generator
+        if generator and generator != original.generator:  # An edited rule gives the whole table.
+            return merged
         if _same_table(self.export, self.file, node):
             parents = tuple(map(self._name, original.parents))
             return replace(
-                merged, parents=parents, table=original.table, origins=original.origins, generator=original.generator
+                merged, parents=parents, table=original.table, origins=original.origins, generator=generator
             ).with_experience(original.experience if node.key in self.computed else self._experience(node, True))
         return self._with_edited_rows(merged, original) if node.has_table and original.has_table else merged
 

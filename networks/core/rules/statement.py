@@ -158,8 +158,11 @@ class Statement:
 
 def statement_of(node: Node, parents: Sequence[Node]) -> Statement | None:
     """The node's rule in names, if it has one."""
-    if not isinstance(rule := node.generator, TableRule):
-        return None
+    return in_names(node.generator, node, parents) if isinstance(node.generator, TableRule) else None
+
+
+def in_names(rule: TableRule, node: Node, parents: Sequence[Node]) -> Statement:
+    """A rule that fits the node, said in the names of its parents and outcomes."""
     names = {f"x{axis}": parent.name for axis, parent in enumerate(parents)}
     lows = dict(zip(node.outcomes, (low for low, _ in rule.bands), strict=True))
     term: Any = float

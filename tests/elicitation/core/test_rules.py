@@ -289,6 +289,34 @@ def test_a_rule_in_a_file_must_fit_its_node(fault):
         read_bytes(json.dumps(file).encode())
 
 
+def edited_file(network, path, table=True, **rule):
+    file = bk.to_json(network)
+    file["nodes"][-1]["rule"] |= rule
+    if not table:
+        del file["nodes"][-1]["table"]
+    path.write_text(json.dumps(file))
+    return path
+
+
+def test_a_file_whose_rule_and_table_disagree_is_refused(tmp_path):
+    network = done(pond(), RULES["formula"])
+    path = edited_file(network, tmp_path / "pond.json", formula="2 * x0")
+    for reading in (lambda: bk.read(path), lambda: bk.edits_in(path, network)):
+        with pytest.raises(Error, match='"table" of "volume" is not the one that its "rule" gives'):
+            reading()
+
+
+def test_a_rule_in_a_file_without_a_table_gives_it(tmp_path):
+    before, after = (done(pond(), RULES["formula"] | {"formula": formula}) for formula in ("depth", "depth * ponds"))
+    path = edited_file(before, tmp_path / "pond.json", table=False, formula="x0 * x1")
+    assert bk.read(path)["volume"].has_table_of(after["volume"])
+    assert done(before, *bk.edits_in(path, before))["volume"].has_table_of(after["volume"])
+    same_table = done(before, *bk.edits_in(edited_file(before, path, formula="1 * x0"), before))
+    assert rule_in_words(same_table, same_table["volume"]) == ["volume follows from 1 * depth."]
+    with pytest.raises(Error, match="do not cover"):
+        bk.read(edited_file(before, path, table=False, formula="-x0"))
+
+
 def test_a_rule_in_words():
     network = done(pond(), RULES["score"], RULES["formula"] | {"spread": 0.5})
     assert rule_in_words(network, network["habitat"]) == [

@@ -7,6 +7,7 @@ Files in this format are kept for good, so keys may be added here but never rena
 import json
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from math import prod
 from typing import Any, Literal
 
 import numpy as np
@@ -26,6 +27,7 @@ from networks.core.formats.bayeskeep_json.node import (
     details_json,
     node_fields,
     node_json,
+    read_generator,
     read_network_details,
     read_origins,
     stated_table,
@@ -41,6 +43,8 @@ from networks.core.inference import joint
 from networks.core.network import DEFAULT_METHOD, Network
 from networks.core.node import Kind, Node, filler
 from networks.core.origins import Origin
+from networks.core.rules.rule import TableRule
+from networks.core.rules.statement import in_names
 from networks.core.validation import check_structure, repeated, table_shape
 
 FORMAT = "bayeskeep/1"
@@ -209,7 +213,13 @@ def _with_table(shape: NodeInFile, runs: OriginRuns, rules: RowRules) -> Node:
     if not node.has_table:
         return node
     sizes = table_shape(rules.network, node)
-    rows, unassessed = rules.apply(node, None if shape.table is None else stated_table(shape, sizes))
+    generator, stated = read_generator(shape, sizes), None if shape.table is None else stated_table(shape, sizes)
+    if generator and stated is None:
+        if isinstance(generator, TableRule):  # Stated afresh, it is checked, and takes the numbers of the nodes.
+            parents = [rules.network[name] for name in node.parents]
+            generator = in_names(generator, node, parents).rule(node, parents)
+        stated, runs = generator.table().reshape(-1, node.width), [(Origin.DERIVED.label, prod(sizes))]
+    rows, unassessed = rules.apply(node, stated)
     origins = read_origins(node.name, runs, sizes).reshape(rows.shape)
     if runs:
         # Numbers typed over a filler count as imported. An accepted filler may have been rescaled, so it is left out.
@@ -218,7 +228,13 @@ def _with_table(shape: NodeInFile, runs: OriginRuns, rules: RowRules) -> Node:
         origins[marked & typed_in] = Origin.IMPORTED
     if unassessed is not None:
         origins[unassessed] = Origin.NOT_ASSESSED
-    return with_stated_table(node, shape, rows.reshape(sizes), origins.reshape(sizes))
+    node = with_stated_table(node, shape, rows.reshape(sizes), origins.reshape(sizes), generator)
+    if generator and not node.generator:
+        raise Error(
+            f'The "table" of "{node.name}" is not the one that its "{generator.tag}" gives, so one of them has been '
+            f'edited. Delete "table" to have it computed, or delete "{generator.tag}" to keep the numbers.'
+        )
+    return node
 
 
 def _check_added_nodes(network: Network, observed: dict[str, str]) -> None:

@@ -135,14 +135,15 @@ def read_node(shape: NodeShape, parent_sizes: Sequence[int]) -> Node:
         return node
     table = stated_table(shape, sizes).reshape(sizes)
     origins = read_origins(node.name, shape.origins, sizes)
-    return with_stated_table(node, shape, table, origins)
+    return with_stated_table(node, shape, table, origins, read_generator(shape, sizes))
 
 
-def with_stated_table(node: Node, shape: NodeInFile, table: Array, origins: Stamps) -> Node:
-    """The node with this table, and with the generator and the experience that `shape` states for it."""
+def with_stated_table(
+    node: Node, shape: NodeInFile, table: Array, origins: Stamps, generator: Generator | None
+) -> Node:
+    """The node with this table and generator, and with the experience that `shape` states for it."""
     if len(shape.experience) not in (0, rows := prod(table.shape[:-1])):
         raise Error(f'The "experience" of "{node.name}" needs one number for each row, and so {rows:,}.')
-    generator = read_generator(shape, table.shape)
     return replace(node, table=table, origins=origins, generator=generator, experience=np.array(shape.experience))
 
 

@@ -112,6 +112,16 @@ def test_an_accepted_filler_stays_marked_when_it_is_no_longer_uniform():
     assert network.source["a"].origins.tolist() == [Origin.ACCEPTED_FILLER] * 2
 
 
+def test_an_edit_of_noisy_max_parameters_is_refused_unless_the_table_is_left_out():
+    edited = STORED.replace('"leak": [0.5, 0.5]', '"leak": [0.0, 1.0]')
+    with pytest.raises(Error, match='"table" of "b" is not the one that its "noisy_max" gives'):
+        read(edited)
+    assert read(edited.replace('"table": [0.75, 0.25, 0.5, 0.5],', "")).network["b"].rows.tolist() == [
+        [0.5, 0.5],
+        [0, 1],
+    ]
+
+
 def test_a_minimal_file_may_have_children_first_numbers_for_outcomes_and_no_name():
     nodes = [{"name": "b", "outcomes": [0, 1.5], "parents": ["a"]}, {"name": "a", "outcomes": ["x"], "table": [1]}]
     network = read(json.dumps({"format": "bayeskeep/1", "nodes": nodes}), "my net.json.gz").network
