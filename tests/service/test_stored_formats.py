@@ -33,14 +33,15 @@ COUGH = [0.5, 0.390625, 0.109375, 0.5, 0.28125, 0.21875, 0, 0.5625, 0.4375, 0, 0
 def test_the_native_file():
     data = (FIXTURES / "0.1.0.json").read_bytes()
     stated, reading = json.loads(data), read_bytes(data, "0.1.0.json")
-    assert stated.keys() == NetworkShape.model_fields.keys() - {"details", "cases"}
+    assert stated.keys() == NetworkShape.model_fields.keys() - {"details", "cases", "checksums"}
     later = {*DETAILS, "rule", "experience"}
     assert {key for node in stated["nodes"] for key in node} == NodeInFile.model_fields.keys() - later
     keys = {key for constraint in stated["constraints"] for key in constraint}
     assert keys == ConstraintShape.model_fields.keys() - {"stated", "n", "prior_n"}  # which that release did not write
 
     network = reading.network
-    assert json.loads(write_bytes(network, "json", reading.record)) == stated
+    written = json.loads(write_bytes(network, "json", reading.record))
+    assert written == stated | {"checksums": written["checksums"]}
     assert joint(network, ["virus", "pollen"]).ravel() == pytest.approx([0.2, 0.1, 0.2, 0.5])
     assert network.source["virus"].table.tolist() == [0.25, 0.75]
     assert network["cough"].generator.table().ravel().tolist() == COUGH

@@ -18,6 +18,7 @@ from groundwork.shapes import Shape, Text, parse
 from groundwork.wording import quoted
 from networks.core.case_json import CaseJson, case_to_json
 from networks.core.constraint_json import check_constrainable, read_constraints, write_constraints
+from networks.core.formats.bayeskeep_json.fitted_nodes import checksums, notes_on_differences, with_edits_kept
 from networks.core.formats.bayeskeep_json.node import (
     Items,
     NodeInFile,
@@ -73,6 +74,8 @@ class NetworkShape(NodesShape):
     constraints: list[Any] = []
     method: Text = DEFAULT_METHOD
     source: NodesShape = NodesShape()
+    checksums: dict[str, tuple[Text, Text]] = {}
+    """For each node that the fit changed or added, by which an edit of it is noticed."""
     details: dict[str, Any] = {}
     cases: Items[CaseJson] = []
 
@@ -85,6 +88,7 @@ def _document(network: Network, record: str, spell: _Spell) -> dict[str, Any]:
     changed = [
         node for node in network.source if node is not network[node.name] and not _same(node, network[node.name])
     ]
+    fitted = [*(node.name for node in changed), *network.observed] if network.constraints else []
     optional = {
         "description": network.description,
         "record": record,
@@ -97,6 +101,7 @@ def _document(network: Network, record: str, spell: _Spell) -> dict[str, Any]:
         | _nodes_json(network, spell)
         | {"observed": dict(network.observed)}
         | ({"source": _nodes_json(changed, spell)} if changed else {})
+        | ({"checksums": {name: checksums(network[name]) for name in fitted}} if fitted else {})
         | ({"details": details} if (details := details_json(network.details)) else {})
         | ({"cases": list(map(case_to_json, network.cases))} if network.cases else {})
     )
@@ -263,6 +268,9 @@ def _with_constraints(fitted: Network, file: NetworkShape) -> tuple[Network, lis
     source, notes = _read_nodes(file.source, unfitted)
     fitted = replace(fitted, fitted_from=source, constraints=read_constraints(source, file.constraints))
     _check_met(fitted)
+    computed = map(fitted.__getitem__, [*(node.name for node in file.source.nodes), *file.observed])
+    fitted = replace(fitted, fitted_from=with_edits_kept(source, computed, file.checksums))
+    notes += notes_on_differences(fitted)
     if (studies := [c.name for c in fitted.constraints if c.is_study]) and not file.source.nodes and not file.observed:
         message = f"No table shows a fit to {quoted(studies)}. If none was made, take the study out and integrate it."
         notes.append(Note(Topic.INTERPRETED, message))

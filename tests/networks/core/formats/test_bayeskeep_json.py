@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import bayeskeep as bk
 from groundwork.errors import Error
 from integration.core.fit import fit
 from networks.core.constraint_json import read_constraints
@@ -55,7 +56,8 @@ def fields(network):
 
 def test_a_stored_file_opens_and_is_written_as_it_was():
     reading = read(STORED)
-    assert network_json(reading.network, reading.record) == json.loads(STORED)
+    checksums = {"a": ["320d32d684f2", "2804387e8054"]}  # Files hold these, so they must never change.
+    assert network_json(reading.network, reading.record) == json.loads(STORED) | {"checksums": checksums}
     assert reading.network["u"].unassessed_rows.tolist() == [1]
     assert reading.network.source["a"].table.tolist() == [0.5, 0.5]
 
@@ -90,6 +92,50 @@ def test_nodes_that_miss_their_constraints_are_refused():
     data["constraints"][0]["table"] = [0.25] * 4
     with pytest.raises(Error, match='miss the constraint "R1"'):
         read_json(data)
+
+
+def under(nodes, name):
+    return next(node for node in nodes["nodes"] if node["name"] == name)
+
+
+STUDY = {"name": "S", "variables": ["off_work"], "table": [0.3, 0.7], "n": 100}
+ONE_ROW = {
+    "name": "R",
+    "variables": ["fever"],
+    "given": ["illness"],
+    "table": [None] * 3 + [0.1, 0.2, 0.7] + [None] * 3,
+}
+
+
+@pytest.mark.parametrize(
+    ("constraint", "method", "name", "row"),
+    [
+        (STUDY, "addnode-eipfp", "vaccinated", [0.9, 0.1]),
+        (STUDY, "addnode", "constraint_S", [0.5, 0.5]),
+        (ONE_ROW, "addnode-eipfp", "fever", [0.1, 0.1, 0.8]),
+    ],
+)
+def test_an_edit_of_a_fitted_table_is_refused_since_the_next_fit_would_undo_it(constraint, method, name, row):
+    data = network_json(bk.integrate(bk.example(), [constraint], method).network)
+    assert read_json(data).report == ()
+    under(data, name)["table"][: len(row)] = row
+    with pytest.raises(Error, match=f'changes the table of "{name}"'):
+        read_json(data)
+
+
+def test_a_file_without_checksums_opens_and_an_edit_of_a_free_row_is_reported():
+    data = network_json(bk.integrate(bk.example(), [ONE_ROW]).network)
+    del data["checksums"]
+    assert read_json(data).report == ()
+    under(data, "fever")["table"][:3] = [0.1, 0.1, 0.8]
+    assert '"fever" has other numbers under "source"' in read_json(data).report[0].message
+
+
+def test_the_title_of_a_fitted_node_outlives_the_next_fit_wherever_it_is_edited():
+    data = network_json(bk.integrate(bk.example(), [STUDY]).network)
+    under(data, "fever")["title"], under(data["source"], "season")["title"] = "Heat", "Month"
+    refitted = bk.integrate(read_json(data).network, [ONE_ROW]).network
+    assert (refitted["fever"].title, refitted["season"].title) == ("Heat", "Month")
 
 
 def test_added_nodes_without_constraints_get_those_that_they_enforce():
