@@ -69,7 +69,7 @@ def incident(network: AnyNetwork, constraints: Constraints) -> Incident:
     (['Survey'], 'season', 'vaccinated')
     """
     network = as_network(network)
-    return integration.core.incident.incident(network, _read(network, constraints))
+    return integration.core.incident.incident(network, _read(network.source, constraints))
 
 
 def integrate(

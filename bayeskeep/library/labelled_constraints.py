@@ -16,8 +16,9 @@ from bayeskeep.library.labelled_tables import LabelledTable, cell_name
 from groundwork.errors import Error
 from groundwork.shapes import Json, Name, Number, Shape, Text, parse
 from groundwork.wording import listed, quoted
+from integration.core.studies.pooling import has_same_counts
 from networks.core.constraint import unstated_design
-from networks.core.constraint_json import flat
+from networks.core.constraint_json import flat, read_constraints
 from networks.core.network import Network
 from networks.core.node import Array
 from networks.core.validation import ROUNDING
@@ -57,11 +58,24 @@ def as_json(network: Network, stated: Mapping[str, Any], taken: Collection[str])
     names = (subject if i == 1 else f"{subject} ({i})" for i in count(1))
     n = (flat(sums) if given else sums.item()) if are_counts else _sample_size(network, said.n, given)
     optional = {"given": list(given), "n": n, "prior_n": said.prior_n, "source": said.source}
-    return {
+    found = {
         "name": said.name or next(name for name in names if name not in taken),
         "variables": variables,
         "table": flat(rows / divisors),
     } | {key: value for key, value in optional.items() if value not in (None, [], "")}
+    if n is not None and not said.name and network.constraints:
+        _refuse_repeated_study(network, found)
+    return found
+
+
+def _refuse_repeated_study(network: Network, stated: Json) -> None:
+    """The same counts again may be a notebook's cell that was run twice, or a second sample. Only a name can tell."""
+    (study,) = read_constraints(network, [stated])
+    if name := next((found.name for found in network.constraints if has_same_counts(found, study)), None):
+        raise Error(
+            f'The network already has these counts, as the study "{name}". To count them once, say "name": "{name}". '
+            "If they are another sample, give them a name of their own."
+        )
 
 
 def _meaning(table: LabelledTable, said: Labelled) -> tuple[Given, bool]:

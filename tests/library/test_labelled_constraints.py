@@ -117,8 +117,21 @@ def test_every_call_takes_one_and_an_unnamed_one_replaces_nothing():
     fitted = bk.integrate(NETWORK, [{"name": "Survey", "table": table}]).network
     assert bk.query(fitted, {"season": "winter"})["vaccinated"]["yes"] == pytest.approx(0.55, abs=1e-5)
     visits = RECORDS.season.value_counts()
-    twice = bk.integrate(bk.integrate(NETWORK, visits).network, [visits, visits]).network
+    twice = bk.integrate(bk.integrate(NETWORK, 2 * visits).network, [visits, visits]).network
     assert sorted(c.name for c in twice.constraints) == ["season", "season (2)", "season (3)"]
     reorder = {"op": "reorder_outcomes", "node": "season", "outcomes": ["summer", "winter"]}
     changed = bk.plan(NETWORK, [reorder, {"op": "integrate", "constraints": [seasons(0.1, 0.9)]}]).apply({})
     assert bk.query(changed)["season"]["winter"] == pytest.approx(0.1, abs=1e-5)
+
+
+def test_unnamed_counts_that_the_network_already_has_are_refused_until_they_are_named():
+    counts = {"table": crosstab(), "given": [], "exact": False}
+    once = bk.integrate(NETWORK, [counts]).network
+    for again in (counts, counts | {"table": crosstab().T}):
+        with pytest.raises(bk.Error, match='already has these counts, as the study "season and vaccinated"'):
+            bk.integrate(once, [again])
+    with pytest.raises(bk.Error, match="already has these counts"):
+        bk.plan(once, [{"op": "integrate", "constraints": [counts]}])
+    assert bk.query(bk.integrate(once, [counts | {"name": "season and vaccinated"}]).network) == bk.query(once)
+    assert len(bk.integrate(once, [counts | {"name": "Second site"}]).network.constraints) == 2
+    assert bk.incident(once, [counts]).chance == bk.incident(NETWORK, [counts]).chance

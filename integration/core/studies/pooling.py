@@ -84,13 +84,23 @@ def pools(source: Network, constraints: Iterable[Constraint]) -> list[Pool]:
     """The studies among the constraints, gathered by their cells, in whatever order each lists its nodes."""
     gathered: dict[frozenset, list[Constraint]] = {}
     for study in sorted((found for found in constraints if found.is_study), key=lambda found: found.name):
-        axes = zip(study.axes, study.groups, strict=True)
-        cells = frozenset((name, name in study.given, frozenset(map(frozenset, groups))) for name, groups in axes)
-        gathered.setdefault(cells, []).append(study)
+        gathered.setdefault(_cells(study), []).append(study)
     return [
         Pool(tuple(_laid_out_like(study, same[0]) for study in same), max(prior_n_of(source, study) for study in same))
         for same in gathered.values()
     ]
+
+
+def has_same_counts(constraint: Constraint, study: Constraint) -> bool:
+    """Whether a constraint is a study with the same cases in the same cells, in whatever order it lists them."""
+    if not constraint.is_study or _cells(constraint) != _cells(study):
+        return False
+    return np.allclose(_laid_out_like(constraint, study).counts, study.counts, rtol=1e-9, atol=0)
+
+
+def _cells(study: Constraint) -> frozenset:
+    axes = zip(study.axes, study.groups, strict=True)
+    return frozenset((name, name in study.given, frozenset(map(frozenset, groups))) for name, groups in axes)
 
 
 def _laid_out_like(study: Constraint, model: Constraint) -> Constraint:
