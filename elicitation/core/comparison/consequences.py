@@ -66,6 +66,8 @@ class Consequences(Displayed, PublicShape):
     """Whether all the single findings were tried for `shifts`, or only part of them, or none."""
     impossible: list[RuledOut] = []
     """What was possible and no longer is, the likeliest first."""
+    impossible_unchecked: bool = False
+    """Whether that could not be worked out, so that an empty list proves nothing. `notes` has the reason."""
 
     def __repr__(self) -> str:
         return f"<Consequences: {' '.join(self.summary[:3]) or 'No change.'}{' …' if self.summary[3:] else ''}>"
@@ -124,6 +126,7 @@ def _cases(before: Network, after: Network, lineage: Lineage) -> tuple[dict[str,
     try:
         found["impossible"] = ruled_out(before, shown, matches)
     except Error as error:
+        found["impossible_unchecked"] = True
         notes.append(f"Whether anything becomes impossible could not be checked. {error}")
     return found, notes
 

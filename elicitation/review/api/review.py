@@ -96,7 +96,7 @@ class Decision(Input):
 
 class Merge(Decision):
     acknowledged: Flag = False
-    """You accept what the review lists as `impossible` and as `moved_answers`."""
+    """You accept what the review lists as `impossible` and as `moved_answers`, and any `impossible_unchecked`."""
 
 
 class Approval(Merge):

@@ -42,6 +42,8 @@ class ProposalConsequences(Consequences):
             given = f" given {listed(first.given)}" if first.given else ""
             more = f", and {counted(len(others), 'more case')}" if others else ""
             sentences.append(f"The change rules out {first.label}{given}{more}.")
+        if self.impossible_unchecked:
+            sentences.append("The change may rule something out, since that could not be checked.")
         if self.moved_answers:
             sentences.append(f"The fit moves {counted(len(self.moved_answers), 'answer')} that experts gave.")
         return " ".join(sentences)

@@ -8,7 +8,7 @@ from elicitation.review.models import Review
 from elicitation.review.services.decisions import approve
 from elicitation.review.services.merge_change import merge
 from elicitation.review.services.request_status import RequestStatus
-from groundwork.errors import Error
+from groundwork.errors import Error, TooLarge
 from tests.support.html_forms import form_in
 from tests.support.operations import SLICKER, op, set_row, umbrella
 from tests.support.review import address, blockers, in_review, merged, reread
@@ -88,6 +88,20 @@ def test_a_sole_engineer_acknowledges_it_when_merging(client, alone, owner):
     form = {"act": "merge", "digest": change.proposal.digest}
     assert client.post(address(change), form).status_code == 400
     assert "Merged as version 2" in client.post(address(change), form | {"acknowledged": "on"}, follow=True).text
+
+
+def test_a_failed_check_for_what_becomes_impossible_is_acknowledged_too(client, alone, owner, monkeypatch):
+    def too_large(*_):
+        raise TooLarge("It needs too much memory.")
+
+    monkeypatch.setattr("elicitation.core.comparison.ruled_out.joints", too_large)
+    change = in_review(owner, alone, NEVER)
+    assert blockers(change) == ["acknowledgement"]
+    client.force_login(owner)
+    page = client.get(address(change)).text
+    assert "could not be checked. It needs too much memory." in page
+    assert "that a check could not be made" in page
+    assert merge(owner, change, change.proposal.digest, acknowledged=True).number == 2
 
 
 def test_removing_an_outcome_needs_no_acknowledgement(alone, owner):
