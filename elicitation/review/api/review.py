@@ -138,7 +138,7 @@ class Approving(ReviewView):
 
 class RequestingChanges(ReviewView):
     def post(self, body: RequestForChanges) -> Created[Event]:
-        """Blocks the merge until the request is sent for review again."""
+        """Blocks the merge. If the same proposal is sent again, your `objection` blocks it until you approve."""
         return Event.of(decisions.request_changes(self.user, self.change, **dict(body)))
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from elicitation.changes.services.open_change import open_change
 from tests.support.operations import MERGE, OVERRULED, SLICKER, set_row
-from tests.support.review import in_review, merged
+from tests.support.review import blockers, in_review, merged, proposed
 
 DECISIONS = ["propose", "approve", "request-changes", "waive", "reject", "merge", "timeline"]
 
@@ -44,6 +44,13 @@ def test_a_program_comments_requests_changes_and_rejects(api, change, owner):
     assert client.get(at(change, "review/")).json()["status"] == "changes_requested"
     client.post(at(change, "reject/"), {})
     assert client.get(at(change, "review/")).json()["status"] == "rejected"
+
+
+def test_the_schema_names_what_blocks_a_proposal_that_is_sent_again(api, change, owner):
+    api(owner).post(at(change, "request-changes/"), {"digest": change.proposal.digest, "comment": "Less"})
+    (blocker,) = blockers(proposed(change))
+    paths = api(owner).get("/api/schema/").json()["paths"]
+    assert f"`{blocker}`" in next(str(calls) for path, calls in paths.items() if path.endswith("/request-changes/"))
 
 
 def test_what_is_missing_is_listed(api, network, engineer):
