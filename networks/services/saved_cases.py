@@ -24,6 +24,9 @@ from networks.models import Network, Role, SavedCase, Version
 from networks.services.access import require
 from networks.services.load_version import load
 
+EDITED, DELETED = "edited a saved case", "deleted a saved case"
+"""The actions in the audit log, where reviews look for them."""
+
 lineage_wanted = Signal()
 """Sent with a `proposal`. Its change request, which this app cannot import, answers with its `Lineage`."""
 
@@ -117,10 +120,11 @@ def save_case(
     fields = _fields(case, value)
     with _unique(case.name), transaction.atomic():
         _keep_merges_out(network)
-        audit.record(user, "edited a saved case" if saved else "saved a case", case.name, network=network.pk)
         if saved is None:
+            audit.record(user, "saved a case", case.name, network=network.pk)
             return network.cases.create(**fields)
         revisions.advance(saved, revision)
+        audit.record(user, EDITED, _as_it_was(network.latest, saved), network=network.pk)
         network.cases.filter(pk=saved.pk).update(**fields)
         return network.cases.get(pk=saved.pk)
 
@@ -130,8 +134,17 @@ def delete_case(user: User, saved: SavedCase, revision: int | None = None) -> No
     require(user, saved.network_id, Role.ENGINEER)
     _keep_merges_out(saved.network)
     revisions.advance(saved, revision)
-    audit.record(user, "deleted a saved case", saved.name, network=saved.network_id)
+    audit.record(user, DELETED, _as_it_was(saved.network.latest, saved), network=saved.network_id)
     saved.delete()
+
+
+def _as_it_was(latest: Version, saved: SavedCase) -> str:
+    """A case's name and what it has expected so far, so that a reviewer can judge an edit of it."""
+    if isinstance(case := case_on(latest, saved), Error):
+        return f'"{saved.name}", which could not run.'
+    findings, expectation = described(case, load(latest))
+    given = f"given {'; '.join(findings)}, " if findings else ""
+    return f'"{saved.name}", which said: {given}{expectation}.'
 
 
 def _keep_merges_out(network: Network) -> None:

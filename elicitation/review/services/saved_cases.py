@@ -4,13 +4,15 @@ Cases belong to the network and may be edited during a review, so the stored res
 they are for the very cases that the network has. Once the request is closed they are its record.
 """
 
+from accounts.models import AuditEntry
+from accounts.services import audit
 from elicitation.changes.models import ChangeRequest
 from elicitation.changes.services.cached_plan import plan_on
 from elicitation.review.models import Review
 from groundwork.shapes import Shape
 from networks.core.network import Network as NetworkValue
 from networks.services.load_version import load
-from networks.services.saved_cases import results_after, results_on
+from networks.services.saved_cases import DELETED, EDITED, results_after, results_on
 
 
 class CaseVerdict(Shape):
@@ -57,3 +59,14 @@ def current_cases(change: ChangeRequest, review: Review, revisions: set[tuple[in
     cases = compare_cases(change, load(change.proposal))
     Review.objects.filter(pk=review.pk, version=change.proposal, version__number=None).update(cases=cases)
     return cases
+
+
+def case_edits(change: ChangeRequest) -> list[AuditEntry]:
+    """The edits and deletions of saved cases that a request's reviewers should know of, oldest first.
+
+    They need no approval, and can lift a block. They count from the base version on, since a case can be edited before
+    the request that it would block is opened, or from the opening if a rebase has made the base newer than that.
+    """
+    since = min(change.base.created_at, change.created_at)
+    edits = audit.of_network(change.network_id).filter(action__in=(EDITED, DELETED), time__gte=since)
+    return list((edits if change.is_open else edits.filter(time__lte=change.updated_at)).order_by("pk"))
