@@ -64,12 +64,11 @@ def assemble(
 
 
 def _changed_nodes(tables: Tables) -> Iterator[Node]:
-    moved = abs(tables.entries - tables.source) > ROUNDING * tables.source
-    entries = np.where(moved, tables.entries, tables.source)
-    origins = stamps_of(tables.nodes)
-    origins[moved] = Origin.FITTED
-    has_moved = np.logical_or.reduceat(moved, tables.tables.starts).tolist()
-    for node, part in compress(zip(tables.nodes, tables.tables.slices, strict=True), has_moved):
+    free, moved = tables.free, abs(tables.entries - tables.source) > ROUNDING * tables.source
+    entries, origins = free.all.copy(), stamps_of(tables.nodes)
+    entries[free.positions[moved]], origins[free.positions[moved]] = tables.entries[moved], Origin.FITTED
+    has_moved = np.bincount(free.table_of[moved]).tolist()
+    for node, part in compress(zip(tables.nodes, free.tables.slices, strict=True), has_moved):
         # Copies, so that a table that is kept does not keep all the others in memory.
         shape = node.table.shape
         yield node.with_table(entries[part].reshape(shape).copy(), origins[part].reshape(shape).copy())

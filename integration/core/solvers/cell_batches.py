@@ -15,6 +15,7 @@ from integration.core.solvers.segments import slices_of
 from integration.core.solvers.tables import Tables
 from networks.core.indexed_constraint import TINY, IndexedConstraint
 from networks.core.inference import PassDown, Passes, Tree
+from networks.core.inference.flat import joined
 from networks.core.node import Array, Indices
 
 Piece = tuple[slice, Array, Array]
@@ -26,12 +27,12 @@ class CellBatch(ABC):
     tree: Tree
     count: int
     """Of its cells."""
-    entries: Indices
-    """Those of the tables that can move them."""
+    entries: Indices | slice
+    """Those of the free entries that can move them."""
 
     @abstractmethod
     def pieces(self) -> Iterator[Piece]:
-        """As the tables now are. Each piece may overwrite the one before."""
+        """As the tables now are. The caller may overwrite each piece."""
 
     def release(self) -> None:  # noqa: B027
         """Free the memory that the next pass would have used again."""
@@ -41,8 +42,9 @@ class AllCells(CellBatch):
     """Cells as events of the fit's own joint."""
 
     def __init__(self, tables: Tables, product: DenseProduct, cells: Indices) -> None:
-        self.tree, self.count, self.entries = product.tree, len(cells), np.arange(len(tables.entries))
+        self.tree, self.count, self.entries = product.tree, len(cells), slice(len(tables.entries))
         self._product, self._down, projection = product, product.passes.pass_down(len(cells)), tables.projection
+        self._positions = product.passes.positions[tables.free.positions]
         numbers = np.full(len(projection.logs), -1.0)
         numbers[cells] = np.arange(len(cells))
         parts = zip(projection.constraints, projection.parts, product.indices, strict=True)
@@ -57,7 +59,8 @@ class AllCells(CellBatch):
     def pieces(self) -> Iterator[Piece]:
         weights = self._down.weights
         weights[self._places] = self._product.weights()[self._marked]
-        yield slice(0, self.count), self._down.run(), self._in_nodes * self._product.passes.joint @ weights
+        derivatives = self._down.run().take(self._positions, axis=0)
+        yield slice(0, self.count), derivatives, self._in_nodes * self._product.passes.joint @ weights
 
 
 class OwnCells(CellBatch):
@@ -71,15 +74,20 @@ class OwnCells(CellBatch):
         places = {node.name: place for place, node in enumerate(self._nodes, len(scopes))}
         self._downs: dict[int, PassDown] = {}
         self._changing = [places[node.name] for node in tables.nodes if node.name in places]
-        self.entries = (
-            np.array([node.name in places for node in tables.nodes]).repeat(tables.tables.lengths).nonzero()[0]
-        )
+        free, is_held = tables.free, np.array([node.name in places for node in tables.nodes])
+        (self.entries,) = is_held[free.table_of].nonzero()
+        skipped = (free.tables.lengths * ~is_held).cumsum()
+        self._positions = (free.positions - skipped[free.table_of])[self.entries]
+        """Of those entries, among all the entries of the tables that can move the cells."""
+        self._held_entries = len(free.all) - skipped[-1]
 
     def pieces(self) -> Iterator[Piece]:
-        tables, passes, count = self._tables, self._passes, len(self.entries)
+        tables, passes = self._tables, self._passes
         in_nodes = tables.projection.constraints[: tables.node_count]
         weights = [np.exp(logs - logs.max()) for logs in tables.projection.likelihoods()[: len(in_nodes)]]
-        passes.pass_up(np.concatenate([tables.entries[self.entries], *weights]))
+        of_entries, of_weights = passes.positions[self._positions], passes.positions[self._held_entries :]
+        passes.entries[of_entries], passes.entries[of_weights] = tables.entries[self.entries], joined(weights)
+        passes.pass_up()
         total = passes.joint.sum() + TINY
         members = [constraint.members() * weight for constraint, weight in zip(in_nodes, weights, strict=True)]
         for piece in batches(self.tree, self.count):
@@ -87,10 +95,9 @@ class OwnCells(CellBatch):
                 self._downs[width] = passes.pass_down(width)
             np.divide(self._events[:, piece], total, out=self._downs[width].weights)
             derivatives = self._downs[width].run()
-            together = [
-                m @ derivatives[count:][part] for m, part in zip(members, slices_of(map(len, weights)), strict=True)
-            ]
-            yield piece, derivatives[:count], np.concatenate([derivatives[:0], *together])
+            parts = zip(members, slices_of(map(len, weights)), strict=True)
+            together = [each @ derivatives.take(of_weights[part], axis=0) for each, part in parts]
+            yield piece, derivatives.take(of_entries, axis=0), np.concatenate([derivatives[:0], *together])
 
     def release(self) -> None:
         del self._passes

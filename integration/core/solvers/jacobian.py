@@ -28,11 +28,11 @@ KEPT_ENTRIES = 10_000_000
 
 
 class Jacobian:
-    """The unknowns are the logarithms of the tables' entries, and then of the added nodes' likelihoods."""
+    """The unknowns are the logarithms of the tables' free entries, and then of the added nodes' likelihoods."""
 
     def __init__(self, tables: Tables) -> None:
         self.tables = tables
-        self.cells = len(tables.projection.logs)
+        self.cells, self.unknowns = len(tables.projection.logs), len(tables.entries) + tables.node_cells
         self.is_cheap = self.cells * tables.product.tree.entries <= CHEAP_ENTRIES
         """Whether a batch of all cells on the fit's own tree takes little longer than a single pass."""
 
@@ -43,9 +43,7 @@ class Jacobian:
         if self.is_cheap:
             return True
         with suppress(TooLarge):
-            return (
-                self._least_work() <= work and self.cells * len(self._unknowns) <= MOST_ENTRIES and self._work <= work
-            )
+            return self._least_work() <= work and self.cells * self.unknowns <= MOST_ENTRIES and self._work <= work
         return False
 
     def linearise(self, masses: Array, stiffness: Array | None = None) -> Array:
@@ -53,12 +51,13 @@ class Jacobian:
 
         `stiffness` multiplies the metric, with a factor for each unknown.
         """
-        tables, unknowns = self.tables, self._unknowns
+        tables = self.tables
         count, probabilities = len(tables.entries), tables.probabilities().copy()
         # An added node may make an entry far likelier than its table says, and moving it must not look cheap then.
         probabilities[:count] += tables.entries * tables.rows.sums(probabilities[:count])
         probabilities[:count] /= 2
-        self._scale = np.sqrt((probabilities if stiffness is None else probabilities * stiffness)[unknowns] + TINY)
+        self._metric = probabilities if stiffness is None else probabilities * stiffness
+        self._scale = np.sqrt(self._metric + TINY)
         together = self._fill()
         # From Q(e, y, z) to the derivative, on the small side: the large matrix need not be touched again.
         products = np.zeros((self.cells, self.cells))
@@ -74,36 +73,33 @@ class Jacobian:
         """The cells' gradients in the Fisher metric, weighted and added: for each entry, and each likelihood."""
         weights = weights / self._reach
         weights -= self.tables.projection.rows.sums(self._shares * weights)
-        return self._for_all(self._together @ weights[self._possible] / self._scale, 0)
+        return self._together @ weights[self._possible] / self._scale
 
     def metric(self) -> Array:
         """The diagonal of the Fisher metric, which is infinite for an unknown that cannot move."""
-        return self._for_all(self._scale**2, np.inf)
+        return np.where(self._metric > 0, self._metric + TINY, np.inf)
 
     def effect(self, step: Array) -> Array:
         """How a small step of the unknowns moves each cell within its row."""
         moves = np.zeros(self.cells)
-        moves[self._possible] = step[self._unknowns] * self._scale @ self._together
+        moves[self._possible] = step * self._scale @ self._together
         return (moves - self._shares * self.tables.projection.rows.sums(moves)) / self._reach
-
-    def _for_all(self, numbers: Array, elsewhere: float) -> Array:
-        found = np.full(len(self.tables.entries) + self.tables.node_cells, elsewhere, float)
-        found[self._unknowns] = numbers
-        return found
 
     def _fill(self) -> Array:
         tables, together, start = self.tables, self._together, 0
-        movable = len(together) - tables.node_cells
-        entries = tables.entries[self._unknowns[:movable]]
-        factors = entries / self._scale[:movable]
-        for batch, rows in zip(self._batches, self._rows, strict=True):
+        count = len(tables.entries)
+        factors = tables.entries / self._scale[:count]
+        for batch, blocks in zip(self._batches, self._blocks, strict=True):
             columns, start = together[:, start : start + batch.count], start + batch.count
+            entries = tables.entries[batch.entries]
             for piece, derivatives, in_nodes in batch.pieces():
                 tables.tracker.tick(FINISHING)
-                centred = rows.centred(derivatives, entries[rows.unknowns])
-                centred *= factors[rows.unknowns, None]
-                columns[rows.unknowns, piece] = centred
-                columns[movable:, piece] = in_nodes / self._scale[movable:, None]
+                for length, block in blocks:  # Rows go on summing to one, so each one's mean derivative has no effect.
+                    rows = derivatives[block].reshape(-1, length, derivatives.shape[1])
+                    rows -= entries[block].reshape(-1, 1, length) @ rows
+                derivatives *= factors[batch.entries, None]
+                columns[batch.entries, piece] = derivatives
+                columns[count:, piece] = in_nodes / self._scale[count:, None]
             if self._work > KEPT_ENTRIES:
                 batch.release()
         return together
@@ -111,15 +107,7 @@ class Jacobian:
     @cached_property
     def _together(self) -> Array:
         """The probability of each unknown's event together with each possible cell, over the root of the metric."""
-        return np.zeros((len(self._unknowns), len(self._possible)))
-
-    @cached_property
-    def _unknowns(self) -> Indices:
-        """The ones that can move. An entry cannot if it is 0 or 1, or if its row cannot occur."""
-        tables = self.tables
-        is_reached = tables.rows.sums(tables.probabilities()[: len(tables.entries)]) > 0
-        can_move = is_reached & (tables.source > 0) & (tables.source < 1)
-        return np.concatenate([can_move, np.ones(tables.node_cells, bool)]).nonzero()[0]
+        return np.zeros((self.unknowns, len(self._possible)))
 
     @cached_property
     def _possible(self) -> Indices:
@@ -140,13 +128,13 @@ class Jacobian:
                 yield constraint, cells - part.start
 
     @cached_property
-    def _rows(self) -> list["_Rows"]:
-        tables = self.tables
-        movable = self._unknowns[: len(self._unknowns) - tables.node_cells]
-        unknown_of = np.full(len(tables.entries), -1)
-        unknown_of[movable] = np.arange(len(movable))
-        row_of = np.arange(len(tables.rows.starts)).repeat(tables.rows.lengths)
-        return [_Rows(unknown_of[batch.entries], row_of[batch.entries]) for batch in self._batches]
+    def _blocks(self) -> list[list[tuple[int, slice]]]:
+        """For each batch, each length that its rows have, and where the entries of those rows lie."""
+        rows = self.tables.rows
+        counts = [np.bincount(rows.lengths[rows.of[batch.entries]]) for batch in self._batches]
+        return [
+            list(zip(each.nonzero()[0].tolist(), slices_of(each[each > 0].tolist()), strict=True)) for each in counts
+        ]
 
     @cached_property
     def _work(self) -> int:
@@ -162,24 +150,3 @@ class Jacobian:
             * sum(node.table.size for node in ancestors_of(tables.network, [constraint.scope, *in_nodes]))
             for constraint, cells in self._by_constraint()
         )
-
-
-class _Rows:
-    """The entries of a batch that can move, in blocks of rows that have equally many."""
-
-    def __init__(self, unknown_of: Indices, row_of: Indices) -> None:
-        """For each entry, `unknown_of` has its number among those that can move, or else -1."""
-        (movable,) = (unknown_of >= 0).nonzero()
-        lengths = np.bincount(row_of[movable])[row_of[movable]]
-        self._movable = movable[lengths.argsort(kind="stable")]
-        self.unknowns = unknown_of[self._movable]
-        counts = {length: count for length, count in enumerate(np.bincount(lengths).tolist()) if count}
-        self._blocks = list(zip(counts, slices_of(counts.values()), strict=True))
-
-    def centred(self, derivatives: Array, entries: Array) -> Array:
-        """The derivatives by the entries that can move, less their rows' means, since rows go on summing to one."""
-        found = derivatives.take(self._movable, axis=0)
-        for length, block in self._blocks:
-            rows = found[block].reshape(-1, length, found.shape[1])
-            rows -= entries[block].reshape(-1, 1, length) @ rows
-        return found

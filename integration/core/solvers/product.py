@@ -15,13 +15,15 @@ from propcache import cached_property
 
 from groundwork import limits
 from groundwork.errors import TooLarge
-from integration.core.solvers.segments import Segments, slices_of
+from integration.core.solvers.segments import Segments
 from networks.core.indexed_constraint import TINY, totals
 from networks.core.inference import Contraction, PassDown, Passes, Tree, tree_for
 from networks.core.network import Network
 from networks.core.node import Array, Indices, Node
 
 Scope = tuple[str, ...]
+
+ALL = slice(None)
 
 DENSE_ENTRIES = 500_000
 """The most combinations times weights to hold as one table."""
@@ -66,7 +68,8 @@ class TreeProduct:
         self.places = {node.name: place for place, node in enumerate(nodes, len(scopes))}
         self.shifts = [0.0] * len(scopes)
         self._changing_places = [self.places[node.name] for node in changing]
-        self._spans = slices_of(node.table.size for node in changing)
+        self._tables = Segments([node.table.size for node in changing])
+        self._entries = np.concatenate([np.empty(0), *(node.table for node in changing)], axis=None)
 
     def weigh(self, i: int, logs: Array, _ratios: Array | None = None) -> None:
         self.shifts[i] = logs.max()
@@ -92,15 +95,18 @@ class TreeProduct:
         sums = Segments([factors[j].size for j in later]).sums(masses)
         return masses / np.where(sums, sums, 1)
 
-    def set_entries(self, entries: Array) -> None:
+    def set_entries(self, entries: Array, positions: Indices | slice = ALL) -> None:
+        self._entries[positions] = entries
         factors = list(self.contraction.factors)
-        for place, span in zip(self._changing_places, self._spans, strict=True):
-            factors[place] = entries[span].reshape(self.tree.shapes[place])
+        for place, span in zip(self._changing_places, self._tables.slices, strict=True):
+            factors[place] = self._entries[span].reshape(self.tree.shapes[place])
         self.contraction = Contraction(self.tree, factors)
 
-    def derivatives(self) -> Array:
-        """Of the total, by each entry. Those of each table have a scale of their own."""
-        return self.contraction.gradients(self._changing_places)[:, 0]
+    def derivatives(self, positions: Indices | slice = ALL) -> Array:
+        """Of the logarithm of the total, by the entries."""
+        scaled = self.contraction.gradients(self._changing_places)[:, 0]
+        scales = np.add.reduceat(scaled * self._entries, self._tables.starts) + TINY
+        return scaled[positions] / scales[self._tables.of[positions]]
 
     def family(self, name: str) -> Array:
         """The marginal of a node and its parents, shaped like its table."""
@@ -154,13 +160,14 @@ class DenseProduct:
     def log_total(self) -> float:
         return self._afresh()[1] if self._log_total is None else self._log_total
 
-    def set_entries(self, entries: Array) -> None:
-        self.passes.pass_up(entries)
+    def set_entries(self, entries: Array, positions: Indices | slice = ALL) -> None:
+        self.passes.entries[self.passes.positions[positions]] = entries
+        self.passes.pass_up()
         self._prior, self._current, self._log_total = self.passes.joint[self.possible], None, None
 
-    def derivatives(self) -> Array:
+    def derivatives(self, positions: Indices | slice = ALL) -> Array:
         self._pass_down.weights[self.possible, 0] = self.weights()
-        return self._pass_down.run()[:, 0]
+        return self._pass_down.run().take(self.passes.positions[positions])
 
     def weights(self) -> Array:
         """What multiplies the tables' own joint to give `joint`."""

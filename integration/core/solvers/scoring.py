@@ -138,7 +138,7 @@ class TableScoring(Scoring):
         """`prior_n` says for each of the tables' nodes how many cases the source counts as."""
         self.tables, self.budget, self.jacobian = tables, budget, Jacobian(tables)
         self.can_linearise = self.jacobian.is_affordable(work)
-        self.prior_n = prior_n.repeat(tables.tables.lengths)
+        self.prior_n = prior_n[tables.free.table_of]
         self._at_source = tables.probabilities()[: len(tables.source)]
         tables.update_likelihoods()
         super().__init__(tables.projection, cases, tables.tracker)

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from propcache import cached_property
 
+from networks.core.indexed_constraint import totals
 from networks.core.inference.flat import starts_of
-from networks.core.node import Array
+from networks.core.node import Array, Indices
 
 
 def slices_of(lengths: Iterable[int]) -> list[slice]:
@@ -21,16 +22,23 @@ class Segments:
 
     def __init__(self, lengths: ArrayLike) -> None:
         self.lengths = np.asarray(lengths)
-        self.starts = starts_of(self.lengths)
+
+    @cached_property
+    def starts(self) -> Indices:
+        return starts_of(self.lengths)
 
     @cached_property
     def slices(self) -> list[slice]:
         return slices_of(self.lengths.tolist())
 
+    @cached_property
+    def of(self) -> Indices:
+        """The number of each element's segment."""
+        return np.arange(len(self.lengths)).repeat(self.lengths)
+
     def sums(self, array: Array) -> Array:
         """Each element replaced by the sum of its segment."""
-        sums = np.add.reduceat(array, self.starts) if array.ndim == 1 else self._members @ array
-        return sums.repeat(self.lengths, axis=0)
+        return (totals(self.of, array) if array.ndim == 1 else self._members @ array).take(self.of, axis=0)
 
     @cached_property
     def _members(self) -> Array:

@@ -108,8 +108,7 @@ class TableSolver:
         }
         if anchors:
             in_nodes, in_tables = with_anchors(constraints[:count], anchors), with_anchors(constraints[count:], anchors)
-            self.tables = Tables(tables.network, in_nodes, in_tables, tables.tracker)
-            self.tables.restore(tables.state())
+            self.tables = tables.with_constraints(in_nodes, in_tables)
             self.steps = replace(self.steps, tables=self.tables)
 
     def _worst(self, reduction: np.ufunc, cells: Array, share: float) -> set[str]:

@@ -7,13 +7,14 @@ the added nodes, times the new ratios: with them, their likelihoods would count 
 
 from collections.abc import Sequence
 from math import log
+from typing import Self
 
 import numpy as np
 
 from integration.core.progress import Tracker
+from integration.core.solvers.free_entries import FreeEntries
 from integration.core.solvers.product import ancestors_of, product_of
 from integration.core.solvers.projection import Projection
-from integration.core.solvers.segments import Segments
 from networks.core.indexed_constraint import TINY, IndexedConstraint
 from networks.core.network import Network
 from networks.core.node import Array
@@ -27,7 +28,7 @@ State = tuple[Array, Array]
 
 
 class Tables:
-    """The *unknowns* are the logarithms of the tables' entries, end to end, and then those of the likelihoods."""
+    """The *unknowns* are the logarithms of the tables' free `entries`, and then those of the likelihoods."""
 
     def __init__(
         self,
@@ -35,6 +36,7 @@ class Tables:
         in_nodes: Sequence[IndexedConstraint],
         in_tables: Sequence[IndexedConstraint],
         tracker: Tracker,
+        free: FreeEntries | None = None,
     ) -> None:
         self.network, self.tracker = network, tracker
         constraints = [*in_nodes, *in_tables]
@@ -45,10 +47,9 @@ class Tables:
         self.product = product_of(network, scopes, self.nodes)
         self.projection = Projection(constraints, self.product)
         self.node_cells = self.projection.parts[self.node_count].start
-        self.tables = Segments([node.table.size for node in self.nodes])
-        widths = np.array([node.table.shape[-1] for node in self.nodes])
-        self.rows = Segments(widths.repeat(self.tables.lengths // widths))
-        self.entries = self.source = np.concatenate([node.table for node in self.nodes], axis=None)
+        self.free = free or FreeEntries(self.nodes, self.product.derivatives())
+        self.rows = self.free.rows
+        self.entries = self.source = self.free.all[self.free.positions]
         self.residuals: list[float] = []
         """The largest miss that each sweep met."""
         self.strain = np.zeros(len(self.projection.logs))
@@ -56,6 +57,12 @@ class Tables:
         self._residual = 0.0
         self._known: tuple[Array, bytes, Array] | None = None
         """The entries and likelihoods for which the probabilities were last computed, and those."""
+
+    def with_constraints(self, in_nodes: Sequence[IndexedConstraint], in_tables: Sequence[IndexedConstraint]) -> Self:
+        """The same state, under constraints with the same ancestors."""
+        other = type(self)(self.network, in_nodes, in_tables, self.tracker, self.free)
+        other.restore(self.state())
+        return other
 
     def update_likelihoods(self) -> None:
         """Step 3: project onto each constraint that has a node."""
@@ -75,7 +82,7 @@ class Tables:
         logs = self.state()[1]
         for i in range(self.node_count):
             self.projection.weigh(i, 0.0)
-        self.restore((self._normalised(self.entries * self.product.derivatives()), logs))
+        self.restore((self._normalised(self._masses()), logs))
 
     def move(self, step: Array) -> None:
         """Add a step to the unknowns."""
@@ -104,10 +111,12 @@ class Tables:
         return self._known[2]
 
     def _probabilities(self) -> Array:
-        masses = self.entries * self.product.derivatives()
         in_nodes = enumerate(self.projection.constraints[: self.node_count])
         cells = [constraint.masses(self.product.marginal(i)) for i, constraint in in_nodes]
-        return np.concatenate([masses / (self.tables.sums(masses) + TINY), *cells], axis=None)
+        return np.concatenate([self._masses(), *cells], axis=None)
+
+    def _masses(self) -> Array:
+        return self.entries * self.product.derivatives(self.free.positions)
 
     def bits(self) -> float:
         """The I-divergence from the source."""
@@ -138,12 +147,12 @@ class Tables:
     def _put(self, entries: Array, logs: Array) -> None:
         """Set the tables, and the logarithms of the added nodes' likelihoods."""
         self.entries = entries
-        self.product.set_entries(entries)
+        self.product.set_entries(entries, self.free.positions)
         for i, part in enumerate(self.projection.parts[: self.node_count]):
             self.projection.weigh(i, logs[part])
 
     def _log_ratios(self) -> Array:
-        """How far each unknown is from the source, or 0 if its event has been ruled out."""
-        ratios = np.divide(self.entries, self.source, out=np.ones(len(self.source)), where=self.entries > 0)
+        """How far each unknown is from the source. It is finite even if its event has been ruled out."""
+        ratios = self.entries / self.source + TINY
         logs = self.projection.logs[: self.node_cells]
         return np.concatenate([np.log(ratios), np.where(logs > -np.inf, logs, 0)])

@@ -78,9 +78,7 @@ class Chance:
         if not (doubted := [constraint for constraint in in_tables if constraint.name in self.doubted]):
             return tables
         self._approach(tables, doubted)
-        rest = Tables(problem.source, in_nodes, [c.waived() if c in doubted else c for c in held], problem.tracker)
-        rest.restore(tables.state())
-        return rest
+        return tables.with_constraints(in_nodes, [c.waived() if c in doubted else c for c in held])
 
     def rejecting(self, tables: Tables) -> Reasons:
         """The doubted study whose counts reject these tables most clearly, if any. Its node may help the others."""

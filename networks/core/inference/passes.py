@@ -16,13 +16,13 @@ import numpy as np
 
 from networks.core.inference.memory import check_entries
 from networks.core.inference.tree import Tree
-from networks.core.node import Array
+from networks.core.node import Array, Indices
 
 Call = tuple[Callable, Array, Any, Array]
 
 
 class PassDown(NamedTuple):
-    """Computes, for each column of `weights`, the derivatives of `joint @ column` by the entries, as a column."""
+    """Computes, for each column of `weights`, the derivatives of `joint @ column` by the `entries`, as a column."""
 
     weights: Array
     """For the caller to fill in. It starts as zeros."""
@@ -37,8 +37,8 @@ class PassDown(NamedTuple):
 class Passes:
     """For a tree that is rooted at its first factor, which is the scope. `tables` are the other factors.
 
-    Those at the places `changing` can be replaced, and their *entries* lie end to end in one array. The arrays that
-    it returns are its own, and the next pass overwrites them.
+    Those at the places `changing` can be replaced, by writing to `entries`. The arrays that it returns are its own,
+    and the next pass overwrites them.
     """
 
     def __init__(self, tree: Tree, tables: Sequence[Array], changing: Sequence[int] = ()) -> None:
@@ -47,8 +47,13 @@ class Passes:
         made |= {place: np.ones(tree.shapes[place]) for place in range(len(made) + 1, len(tree.shapes))}
         ends = pairwise(accumulate((made[place].size for place in changing), initial=0))
         self._spans = {place: slice(*end) for place, end in zip(changing, ends, strict=True)}
-        self._entries = np.concatenate([np.empty(0), *map(made.__getitem__, changing)], axis=None)
-        made |= {place: self._entries[span] for place, span in self._spans.items()}
+        numbers = np.concatenate([np.empty(0), *map(made.__getitem__, changing)], axis=None)
+        self.positions = self._positions(len(numbers))
+        """For the changing tables end to end, where each entry lies among `entries`."""
+        self.entries = np.empty(len(numbers))
+        """In the order in which the steps use them, so that no pass has to rearrange a table."""
+        self.entries[self.positions] = numbers
+        made |= {place: self.entries[span] for place, span in self._spans.items()}
         self._varying = set(changing)
         self._inside: dict[int, Array] = {}
         self._up: list[Call] = []
@@ -57,38 +62,35 @@ class Passes:
         self.joint = self._inside[self._top].ravel()
         """Flat."""
 
-    def pass_up(self, entries: Array) -> None:
-        """Brings `joint` up to date with these entries."""
-        self._entries[:] = entries
+    def pass_up(self) -> None:
+        """Brings `joint` up to date with the `entries`."""
         _run(self._up)
 
     def pass_down(self, batch: int) -> PassDown:
         """A pass with this many columns, which can be run after any pass up."""
         tree, inside, varying, spans = self.tree, self._inside, self._varying, self._spans
         check_entries((batch + 1) * tree.entries)
-        derivatives = np.empty((len(self._entries), batch))
+        derivatives = np.empty((len(self.entries), batch))
         weights = np.zeros((len(self.joint), batch))
         outside: dict[int, Array] = {self._top: weights}
         calls: list[Call] = []
 
         def record(place: int, first: Array, second: Array, shape: tuple[int, ...]) -> None:
-            is_final = place in spans and not tree.up[place][1]
-            outside[place] = flat = derivatives[spans[place]] if is_final else np.empty(inside[place].size * batch)
+            outside[place] = flat = (
+                derivatives[spans[place]] if place in spans else np.empty(inside[place].size * batch)
+            )
             calls.append((_multiplier(first), first, second, flat.reshape(shape)))
 
-        for place in (*tree.steps[-2::-1], *spans):
+        if self._top in spans:
+            calls.append((setitem, derivatives, ..., weights))
+        for place in tree.steps[-2::-1]:
             if (array := outside.get(place)) is None:
                 continue
             axes, permutation, _ = tree.up[place]
-            span = spans.get(place)
             if permutation:
-                used, array = array, derivatives[span] if span else np.empty(array.size)
+                used, array = array, np.empty(array.size)
                 turned = array.reshape(*axes, batch).transpose(*permutation, len(axes))
                 calls.append((setitem, turned, ..., used.reshape(turned.shape)))
-            elif place == self._top and span:
-                calls.append((setitem, derivatives[span], ..., array))
-            if span:
-                continue
             # The step (K, L, S) @ (K, S, R) has derivatives (K, L, R, batch), which give those of its operands.
             a, b = tree.operands[place]
             *kept, left, summed = inside[a].shape
@@ -105,6 +107,15 @@ class Passes:
                 record(a, inside[b][..., None, :, :], second, (*kept, left, summed, batch))
         return PassDown(weights, calls, derivatives)
 
+    def _positions(self, count: int) -> Indices:
+        positions, counting = np.arange(count), np.arange(count)
+        for place, span in self._spans.items():
+            axes, permutation, _ = self.tree.up[place]
+            if permutation:
+                turned = positions[span].reshape(axes).transpose(permutation)
+                turned[...] = counting[span].reshape(turned.shape)
+        return positions
+
     def _record_up(self, made: dict[int, Array]) -> None:
         inside, varying, calls, operands, up = self._inside, self._varying, self._up, self.tree.operands, self.tree.up
         for place in (*made, *self.tree.steps[:-1]):
@@ -115,7 +126,7 @@ class Passes:
                     varying.add(place)
                     calls.append((multiply, inside[a], inside[b], array))
             axes, permutation, shape = up[place]
-            if permutation:
+            if permutation and place not in self._spans:
                 turned = array.reshape(axes).transpose(permutation)
                 array = turned.copy()
                 if place in varying:

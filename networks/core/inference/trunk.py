@@ -54,12 +54,13 @@ class LightTrunk:
         with memory_for(self.tree.entries), self._lock, self._threads:
             if self._recorded:
                 passes, down = self._recorded
-                passes.pass_up(inside.take(self.positions))
+                passes.entries[passes.positions] = inside.take(self.positions)
+                passes.pass_up()
             else:
                 passes = Passes(self.tree, list(map(inside.__getitem__, self._spans)), range(1, len(self._spans) + 1))
                 (down := passes.pass_down(1)).weights[0] = 1
                 self._recorded = passes, down
-            return passes.joint.item(), down.run()[:, 0].copy()
+            return passes.joint.item(), down.run().take(passes.positions)
 
     def propagate(self, inside: Array, _weights: Array, beliefs: Array, _sums: Array) -> bool:
         """Writes the circuit's `beliefs`, unless the total is rare."""

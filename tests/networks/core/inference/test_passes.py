@@ -24,7 +24,8 @@ def test_repeated_passes_agree_with_einsum(seed):
                 np.einsum(f"{root}z,{','.join(scopes)}->{scopes[i]}z", weights, *tables) / tables[i][..., None]
                 for i in changing
             ]
-            np.testing.assert_allclose(down.run().ravel(), np.concatenate(expected, axis=None))
+            np.testing.assert_allclose(down.run()[passes.positions].ravel(), np.concatenate(expected, axis=None))
         for i in changing:
             tables[i] = rng.random(tables[i].shape)
-        passes.pass_up(np.concatenate([tables[i] for i in changing], axis=None))
+        passes.entries[passes.positions] = np.concatenate([tables[i] for i in changing], axis=None)
+        passes.pass_up()
