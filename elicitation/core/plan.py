@@ -364,16 +364,17 @@ class Plan(Displayed):
     def bounds(self, answers: Answers, fill: Fill = True) -> stopping.Bounds:
         """Return the sharper bounds by which an early stop is judged. Each is at most `bound` for the same evidence.
 
-        There is one for the `prior`, one for each of the plan's evidence `cases`, and one given each of the
-        `new_outcomes`. `worst` is the largest. Where no bound can be proved, all are 1 and `refusal` says why.
+        There is one for the `prior`, one for each of the plan's evidence `cases`, one given each of the
+        `new_outcomes`, and one given the rarest outcome of each node that is `reassessed`. `worst` is the largest.
+        Where no bound can be proved, all are 1 and `refusal` says why.
         With `fill="estimate"` they hold for estimated rows in place of fillers.
 
         Examples
         --------
         >>> import bayeskeep as bk
         >>> plan = bk.plan(bk.example(), [{"op": "reassess", "node": "fever", "given": {"illness": "flu"}}])
-        >>> round(plan.bounds({}).worst, 2)
-        0.09
+        >>> round(plan.bounds({}).prior, 2), round(plan.bounds({}).reassessed["fever", "high"], 2)
+        (0.09, 1.0)
         """
         filled = self._completed(answers, fill)
         refusal = self._why_no_bound(filled)
@@ -382,7 +383,8 @@ class Plan(Displayed):
             return stopping.Bounds(
                 bound, (bound,) * len(self.evidence), dict.fromkeys(self.new_outcomes, bound), refusal
             )
-        return stopping.bounds(self._as_queried(filled.network), filled, self.evidence, self.new_outcomes)
+        reassessed = [name for name in filled.slack if self.worksheets[name].replaces_old_rows]
+        return stopping.bounds(self._as_queried(filled.network), filled, self.evidence, self.new_outcomes, reassessed)
 
     def _why_no_bound(self, filled: Filled) -> str:
         return NO_BOUND_WITH_LEARNING if self.learning and filled.open else self._why_not_stop(filled)

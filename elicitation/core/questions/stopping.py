@@ -11,7 +11,7 @@ also holds for the probability of reaching any open row, which is less than thei
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -37,7 +37,7 @@ CANCELLATION = 1e-9
 
 @dataclass(frozen=True)
 class Bounds:
-    """The most that the missing answers could move any probability. All are 1 where there is a `refusal`."""
+    """The most that the missing answers could move any probability, in some situations. All are 1 after a `refusal`."""
 
     prior: float
     cases: tuple[float, ...]
@@ -46,10 +46,12 @@ class Bounds:
     """Given each new outcome, by the names of its node and itself."""
     refusal: str = ""
     """Why stopping early is not offered."""
+    reassessed: dict[tuple[str, str], float] = field(default_factory=dict)
+    """Given the rarest outcome of each node whose old rows are asked anew. Fillers could swamp a rare sign."""
 
     @property
     def worst(self) -> float:
-        return max([self.prior, *self.cases, *self.new_outcomes.values()])
+        return max([self.prior, *self.cases, *self.new_outcomes.values(), *self.reassessed.values()])
 
 
 def reach(network: Network, tables: Iterable[str], cases: Sequence[Evidence] = ()) -> Reach:
@@ -156,8 +158,14 @@ def _reach_of_any(network: Network, open_rows: Mapping[str, Mask]) -> float:
     return 1 - probability(network.with_nodes(witnesses), {node.name: "closed" for node in witnesses}) + CANCELLATION
 
 
-def bounds(network: Network, filled: Filled, cases: Sequence[Evidence], new: Sequence[tuple[str, str]]) -> Bounds:
-    """The bounds with no evidence, for each case and for each new outcome, by the sharper forms of b."""
+def bounds(
+    network: Network,
+    filled: Filled,
+    cases: Sequence[Evidence],
+    new: Sequence[tuple[str, str]],
+    reassessed: Sequence[str],
+) -> Bounds:
+    """The bounds with no evidence, for each case, each new outcome and each reassessed node, by the sharper b."""
     total = _total(network, filled.slack)
     if len(filled.slack) > 1:
         total = min(total, _reach_of_any(network, filled.open))
@@ -168,8 +176,12 @@ def bounds(network: Network, filled: Filled, cases: Sequence[Evidence], new: Seq
         # Evidence that cannot occur, and that no missing answer bears on, has no probabilities to move.
         return float(total > 0 and not network.ancestors(nodes).isdisjoint(filled.slack))
 
+    chances = _chances(network, [*new, *((name, each) for name in reassessed for each in network[name].outcomes)])
+    possible = ([(name, each) for each in network[name].outcomes if chances[name, each]] for name in reassessed)
+    rarest = [min(outcomes, key=chances.__getitem__) for outcomes in possible]
     return Bounds(
         min(1.0, total),
         tuple(given(probability(network, evidence), evidence) for evidence in cases),
-        {outcome: given(chance, outcome[:1]) for outcome, chance in _chances(network, new).items()},
+        {outcome: given(chances[outcome], outcome[:1]) for outcome in new},
+        reassessed={outcome: given(chances[outcome], outcome[:1]) for outcome in rarest},
     )

@@ -96,6 +96,12 @@ class Worksheet:
         return 1 if self.node.kind is Kind.UTILITY else self.node.width - 1
 
     @property
+    def replaces_old_rows(self) -> bool:
+        """Whether it asks anew for rows that the table had, and not only for those of new outcomes."""
+        causes = {change.cause for change in self.table.changes}
+        return not self.table.is_new and (self.in_full or not causes.isdisjoint({Cause.REASSESSED, Cause.NEW_PARENT}))
+
+    @property
     def has_one_change(self) -> bool:
         return len(self.table.changes) == 1 and not self.stated.any()
 

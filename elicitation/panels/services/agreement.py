@@ -182,7 +182,7 @@ class Agreement:
         plan, cases = with_saved_cases(self.change, self.plan)
         found, network = plan.bounds(self.answers, self.fill or True), plan.working_copy.network
         bounds = [Bound(given="With no evidence", bound=found.prior)]
-        for (name, outcome), bound in found.new_outcomes.items():
+        for (name, outcome), bound in (found.new_outcomes | found.reassessed).items():
             label = network[name].label_of(outcome)
             bounds.append(Bound(given=f"Given that {network[name].label} is {label}", bound=bound))
         bounds += [

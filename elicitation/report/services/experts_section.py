@@ -68,7 +68,8 @@ def _of_request(agreement: Agreement, names: dict[int, str]) -> Iterator[Element
         f"For {mixed:,} that only some answered, the others’ estimates are pooled in, and count as estimated."
         * bool(mixed),
         f"For {len(agreement.fillers):,} that nobody knew, a placeholder was accepted." * bool(agreement.fillers),
-        f"The asking stopped once the rest could move no probability by more than {percent_text(tolerance)}."
+        f"The asking stopped once the rest could move no probability by more than {percent_text(tolerance)}: with no"
+        " findings, given any one new or reassessed outcome, or in a saved case."
         if tolerance is not None and agreement.unanswered
         else "",
         f"{counted(sent_back, 'answer was', 'answers were')} sent back for a second thought." * bool(sent_back),

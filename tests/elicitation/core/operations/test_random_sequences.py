@@ -92,7 +92,7 @@ def test_the_bound_is_never_below_the_true_distance(seed):
         some = {question.id: answers[question.id] for question in made.questions[: int(share * made.count)]}
         filled, bounds = made.apply(some, fill=True), made.bounds(some)
         cases = [({}, bounds.prior), (made.evidence[0], bounds.cases[0])]
-        for evidence, bound in cases + [(dict([new]), bound) for new, bound in bounds.new_outcomes.items()]:
+        for evidence, bound in cases + [(dict([o]), b) for o, b in (bounds.new_outcomes | bounds.reassessed).items()]:
             with np.errstate(invalid="ignore"):
                 distance = abs(oracle.joint(filled, evidence) - oracle.joint(truth, evidence)).sum() / 2
             assert not distance > bound + 1e-12  # NaN where the evidence cannot occur

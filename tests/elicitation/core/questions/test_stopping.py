@@ -6,6 +6,7 @@ from elicitation.core.plan import plan
 from groundwork import limits
 from groundwork.errors import Error, TooLarge
 from networks.core.inference import query
+from networks.core.network import Network
 from tests.support import oracle
 from tests.support.networks import garden, node
 from tests.support.operations import done, op, origins, random_answers, umbrella, with_special_cases
@@ -49,6 +50,18 @@ def test_a_stop_is_judged_by_how_far_answers_could_move_the_open_rows():
     assert (bounds.prior, *bounds.cases) == pytest.approx((0.005, 0.0125))  # no answer is over 0.5 from (0.5, 0.5)
     assert bounds.new_outcomes == {("rain", "hail"): pytest.approx(0.5)}
     assert bounds.worst == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize("operation", [op("reassess", node="test"), op("add_arc", parent="disease", child="test")])
+def test_the_row_behind_a_rare_test_result_is_not_skipped_for_being_rare(operation):
+    test = node("test", "yes no", [0.001, 0.999])
+    if operation["op"] == "reassess":
+        test = node("test", "yes no", [[0.02, 0.98], [0.001, 0.999]], ["disease"])
+    made = plan(Network.of("screening", [node("disease", "yes no", [0.004, 0.996]), test]), [operation])
+    bounds = made.bounds({question.id: [0.001] for question in made.questions if question.given == {"disease": "no"}})
+    assert bounds.prior == pytest.approx(0.002)
+    assert bounds.reassessed == {("test", "yes"): pytest.approx(0.002 / (0.002 + 0.000996))}
+    assert bounds.worst > 0.5
 
 
 def test_a_case_that_reaches_several_open_rows_counts_once():
