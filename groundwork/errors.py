@@ -18,7 +18,11 @@ class Error(Exception):
     """
 
 
-class Conflict(Error):
+class FailedFit(Error):
+    """The constraints were not met: they conflict, or the method cannot meet them, or it ran out of time."""
+
+
+class Conflict(FailedFit):
     """The `Error` for constraints that are proved to be impossible to meet together.
 
     `constraints` names them, and none can be dropped from that set without ending the conflict. `detail` has the

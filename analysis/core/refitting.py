@@ -18,7 +18,7 @@ TRIED_FOR_EACH, SPARE = 4, 40
 
 
 def after_change(network: Network, node: Node) -> Network:
-    """The network with this node in its source, fitted again. Raises `Error` if the constraints cannot then be met."""
+    """The network with this node in its source, fitted again. Raises `FailedFit` if that does not succeed."""
     changed = network.source.with_nodes([node])
     return refit(network, changed, network.constraints, network.method) if network.constraints else changed
 

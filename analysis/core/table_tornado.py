@@ -63,6 +63,10 @@ def table_tornado(
     """The tables that move P(node = outcome | evidence) most. The arguments are those of `tornado`."""
     checked_limit(limit)
     variation = Variation(network, node, outcome, evidence, order, ranges or {}, odds, margin)
+    return widest_tables(variation, limit, progress)
+
+
+def widest_tables(variation: Variation, limit: int, progress: Callable[[str], object] = str) -> TableTornado:
     bars, (swings, untried) = list(_from_curves(variation)), variation.trials(limit, progress)
     if spans := variation.by_trials:
         bars += _from_trials(variation, spans, swings, untried > 0, limit, progress)

@@ -82,7 +82,10 @@ def tornado(
     moves by at least `margin` either way.
     """
     checked_limit(limit)
-    variation = Variation(network, node, outcome, evidence, order, ranges or {}, odds, margin)
+    return widest_rows(Variation(network, node, outcome, evidence, order, ranges or {}, odds, margin), limit, progress)
+
+
+def widest_rows(variation: Variation, limit: int, progress: Callable[[str], object] = str) -> Tornado:
     bars, (swings, untried) = _from_curves(variation, limit), variation.trials(limit, progress)
     if spans := variation.by_trials:
         bars = _widest_of_rows(bars + _from_trials(variation, spans, swings))[:limit]

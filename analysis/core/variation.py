@@ -15,10 +15,11 @@ from analysis.core.entries import Entries, with_entry
 from analysis.core.pushback import Pushback
 from analysis.core.ranges import Ranges, check_spread, spans_of
 from analysis.core.refitting import after_change, refitted_tables, shortlist, source_entries
-from groundwork.errors import Error, TooLarge
+from groundwork.errors import FailedFit
 from networks.core.indexed_constraint import TOLERANCE
-from networks.core.inference import Evidence
+from networks.core.inference import Evidence, Impossible
 from networks.core.inference.evidence import masks_of
+from networks.core.inference.fillers import reachable_fillers
 from networks.core.inference.queries import Order
 from networks.core.network import Network
 from networks.core.node import Array, Kind, Node
@@ -53,8 +54,8 @@ class Variation:
         evidence: Evidence | None,
         order: Order,
         ranges: Ranges,
-        odds: float,
-        margin: float,
+        odds: float = 2,
+        margin: float = 0,
     ) -> None:
         check_spread(odds, margin)
         self.network, self._node, self._evidence, self._order = network, node, evidence or {}, order
@@ -69,6 +70,10 @@ class Variation:
                 spans.low[place] = spans.high[place] = spans.entries.values[place]
         self.by_trials = spans_of(source_entries(network, tried), ranges, odds, margin) if tried else None
         """The entries of the tables that are tried, if there are any."""
+        self._read = [node, *self._evidence, *tried, *_deciding(network.source, node, evidence)]
+        """The nodes whose tables a trial reads, with those of their ancestors."""
+        self._swings: dict[int, Swing] = {}
+        """Those that have been tried, by position, so that tornadoes of rows and of tables can share the refits."""
 
     def noise(self, table: str) -> float:
         """The greatest swing that is only rounding, or the inexactness of a fit."""
@@ -84,28 +89,32 @@ class Variation:
         return Pushback(self.network, self.by_trials.entries).derivatives(*question)[0]
 
     def after(self, table: Node) -> float | None:
-        """The probability with this table in the source, unless the constraints or the findings are then impossible."""
+        """The probability with this table in the source, if there is one.
+
+        There is none if the constraints or the findings are then impossible, or it would rest on a row not assessed.
+        """
+        if reachable_fillers(self.network.source.with_nodes([table]), self._read):
+            return None
         try:
             changed = after_change(self.network, table)
             return float(distribution(changed, self._node, self._evidence, self._order or ())[self._outcome])
-        except TooLarge:
-            raise
-        except Error:
+        except (FailedFit, Impossible):
             return None
 
     def trials(self, limit: int, progress: Callable[[str], object]) -> tuple[list[Swing], int]:
         """The swings of enough entries to find the widest `limit` rows, and the number of entries that are left."""
         if not (spans := self.by_trials):
             return [], 0
-        widths, swings = (spans.high - spans.low) * spans.is_varied, []
+        widths = (spans.high - spans.low) * spans.is_varied
         positions = shortlist(widths > 0, limit, lambda: _shared(spans.entries, abs(self.estimated_slopes) * widths))
         for number, position in enumerate(positions, 1):
             progress(f"Trying entry {number} of {len(positions)}")
-            (low, at_low), (high, at_high) = (
-                self._towards(spans.entries, position, float(ends[position])) for ends in (spans.low, spans.high)
-            )
-            swings.append(Swing(position, low, high, at_low, at_high))
-        return swings, int(np.count_nonzero(widths)) - len(positions)
+            if position not in self._swings:
+                (low, at_low), (high, at_high) = (
+                    self._towards(spans.entries, position, float(ends[position])) for ends in (spans.low, spans.high)
+                )
+                self._swings[position] = Swing(position, low, high, at_low, at_high)
+        return [self._swings[position] for position in positions], int(np.count_nonzero(widths)) - len(positions)
 
     def _towards(self, entries: Entries, position: int, end: float) -> tuple[float, float]:
         """How far towards this end the entry can go, and the probability there."""
@@ -119,13 +128,19 @@ class Variation:
 
 def tried_tables(network: Network, node: str, evidence: Evidence | None) -> set[str]:
     """The names of the tables for which the curves do not hold: a refit or another policy may follow their change."""
-    tables, findings = refitted_tables(network), masks_of(network, evidence)
+    deciding = network.ancestors(_deciding(network, node, evidence))
+    tables = refitted_tables(network) | {name for name in deciding if network[name].kind is Kind.CHANCE}
+    return tables.difference(network.observed)
+
+
+def _deciding(network: Network, node: str, evidence: Evidence | None) -> list[str]:
+    """The nodes that the policy is made from, with their ancestors. There are none unless the target depends on it."""
+    findings = masks_of(network, evidence)
     if network.is_influence_diagram and any(
         network[name].kind is Kind.DECISION and name not in findings for name in network.ancestors([node, *findings])
     ):
-        deciding = [*network.observed, *(other.name for other in network if other.kind is not Kind.CHANCE)]
-        tables |= {name for name in network.ancestors(deciding) if network[name].kind is Kind.CHANCE}
-    return tables.difference(network.observed)
+        return [*network.observed, *(other.name for other in network if other.kind is not Kind.CHANCE)]
+    return []
 
 
 def _shared(entries: Entries, scores: Array) -> Array:

@@ -4,7 +4,7 @@ E-IPFP is steps 4 and 5 of Sun and Peng's poster, with every constraint in R+. N
 within the limit that `addnode` sets, so their results say when they are past it.
 """
 
-from groundwork.errors import Error
+from groundwork.errors import FailedFit
 from groundwork.wording import quoted
 from integration.core.addnode import LeastChange
 from integration.core.addnode_eipfp import addnode_eipfp
@@ -20,7 +20,7 @@ from integration.core.studies.chance import Chance
 
 
 def eipfp(least: LeastChange) -> Result:
-    """Meet the constraints by changing tables alone, or raise an `Error` that says why they cannot be."""
+    """Meet the constraints by changing tables alone, or raise a `FailedFit` that says why they cannot be."""
     problem, chance = least.problem, _chance(least)
     tables = chance.tables([], problem.constraints)
     solver = TableSolver(tables, THOROUGH, problem.aim, least.bits)
@@ -54,11 +54,11 @@ def _chance(least: LeastChange) -> Chance:
     return Chance(least, pools.keys() & addnode_eipfp(least).chance if pools else set())
 
 
-def _refusal(problem: Problem, shortfall: Shortfall) -> Error:
+def _refusal(problem: Problem, shortfall: Shortfall) -> FailedFit:
     inconsistent = first_missing_dependencies(problem.source, problem.constraints, problem.tracker)
     names = sorted({constraint.name for constraint in inconsistent} or shortfall.names)
     causes = " ".join(list(inconsistent.values())[:3])
-    return Error(
+    return FailedFit(
         f"Changing tables alone did not meet {quoted(names)}. "
         f"{causes or 'The arcs allow every dependency that is stated, but the fit stalled.'} "
         'Add arcs, or use the method "addnode-eipfp", which adds nodes where they are needed.'

@@ -10,7 +10,7 @@ from dataclasses import replace
 from math import inf
 
 from groundwork import limits
-from groundwork.errors import Error, TooLarge
+from groundwork.errors import Error, FailedFit, TooLarge
 from groundwork.wording import quoted
 from integration.core.addnode import LeastChange, addnode
 from integration.core.addnode_eipfp import addnode_eipfp
@@ -52,7 +52,7 @@ def fit(
 ) -> Result:
     """Fit the source to exactly these constraints.
 
-    Raises `Conflict` on a proof that they cannot be met, and `Error` if this method cannot meet them.
+    Raises `Conflict` on a proof that they cannot be met, and `FailedFit` if this method cannot meet them.
     """
     chosen, source, constraints = method_named(method), source.source, _by_name(constraints)
     if not constraints:
@@ -104,7 +104,7 @@ def _met(problem: Problem) -> Result:
             return _by_method(least).within(TOLERANCE)
         except Stalled as stalled:
             residual = min(residual, stalled.residual)
-    raise Error(
+    raise FailedFit(
         f"The fit ran out of time {residual:.2g} away from the constraints, with no proof that they conflict. "
         "Try fewer constraints at once, or ask for a compromise."
     )

@@ -20,6 +20,10 @@ from networks.core.origins import Origin, origins_of
 from networks.core.rules.formula import evaluate, names_in, renamed
 
 
+class NotFinite(Error):
+    """An expression gives no finite number for some row, as when it divides by zero."""
+
+
 def expression_in_words(node: Node) -> str:
     """The node's formula, with the names of its parents."""
     return renamed(node.expression, _by_symbol(node).__getitem__).replace("**", "^")
@@ -91,5 +95,5 @@ def _combined(network: Network, node: Node, terms: list[Node]) -> Node:
     combined = replace(node, parents=parents, table=table, origins=origins, weights=None, expression="")
     if not (finite := np.isfinite(table)).all():
         given = network.with_nodes([combined]).given(node.name, int(finite.argmin()))
-        raise Error(f"The expression gives no finite number for {row_name(node.name, given)}.")
+        raise NotFinite(f"The expression gives no finite number for {row_name(node.name, given)}.")
     return combined

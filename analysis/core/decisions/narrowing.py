@@ -5,6 +5,7 @@ level with today's is a nearer far end. A few such steps find the switch point i
 """
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -14,12 +15,13 @@ from scipy.optimize import brentq
 from analysis.core.decisions.rivals import Rival
 from analysis.core.decisions.varied_numbers import Side
 from analysis.core.refitting import after_change, refitted_tables
-from groundwork.errors import Error, TooLarge
+from groundwork.errors import FailedFit
 from networks.core.folding import aligned
 from networks.core.inference import Solution, with_random_decisions
 from networks.core.inference.best_policy import best_policies, total_utility, utility_values
 from networks.core.inference.posterior import joints
 from networks.core.network import Network
+from networks.core.utility_expressions import NotFinite
 
 PRECISION, FIT_PRECISION = 1e-10, 1e-5
 """The share of its bracket to which a switch point is found, without a refit and with one."""
@@ -54,17 +56,13 @@ class Search:
         There is none beyond a change that is refused, as when an expression gives no number or constraints conflict.
         """
         changed = self._changes(side)
-        try:
+        with suppress(FailedFit, NotFinite):
             for start, end in brackets:
                 near, far = float(side.at(start)), float(side.at(end))
                 if overtaken := self._overtaken(changed(far)):
                     if end - start < NARROW:
                         return Point(far, overtaken[1])
                     return self._narrowed(side, changed, near, far, overtaken[1])
-        except TooLarge:
-            raise
-        except Error:
-            pass
         return None
 
     def _changes(self, side: Side) -> Callable[[float], Network]:

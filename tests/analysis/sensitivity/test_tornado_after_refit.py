@@ -9,7 +9,11 @@ import bayeskeep as bk
 from analysis.core.pushback import Pushback
 from analysis.core.refitting import refitted_tables, source_entries
 from analysis.core.tornado import tornado
+from analysis.core.variation import Variation
+from groundwork import limits
+from groundwork.errors import TooLarge
 from networks.core.network import Network
+from networks.core.origins import Origin
 from tests.support import finite_differences, oracle
 from tests.support.constraints import perturbed, weighted
 from tests.support.diagrams import umbrella
@@ -19,6 +23,7 @@ from tests.support.networks import garden, node, random_network
 RAIN = {"name": "Rain", "variables": ["rain"], "table": [0.5, 0.3, 0.2]}
 APART = {"name": "Apart", "variables": ["season", "sprinkler"], "table": [0.3, 0.2, 0.05, 0.45]}
 GIVEN = {"name": "Given", "variables": ["wet"], "given": ["season"], "table": [0.4, 0.6, 0.7, 0.3]}
+STUDY_OF_B = {"name": "B", "variables": ["b"], "table": [0.3, 0.7], "n": 10}
 
 
 def fitted(network, *constraints, method="addnode-eipfp"):
@@ -118,3 +123,26 @@ def test_a_bar_in_a_diagram_follows_the_policy_that_is_then_best(constraints):
     diagram = umbrella()
     close = diagram.with_nodes([replace(diagram["comfort"], table=np.array([[100, 20], [0, 30.0]])[..., None])])
     assert check_against_brute_force(fitted(close, *constraints) if constraints else close, "soaked", "yes", {}).bars
+
+
+def test_a_range_stops_short_of_a_value_that_would_reach_a_row_not_assessed():
+    pair = Network.of("", [node("a", "x y", [1, 0]), node("b", "x y", [[0.2, 0.8], [0.5, 0.5]], "a")])
+    origins = np.repeat(np.uint32([Origin.IMPORTED, Origin.NOT_ASSESSED]), 2).reshape(2, 2)
+    network = fitted(pair.with_nodes([replace(pair["b"], origins=origins)]), STUDY_OF_B)
+    assert [bar.node for bar in bk.tornado(network, "b", "x", margin=0.1)] == ["b"]
+
+
+def test_a_refit_past_a_limit_is_not_taken_for_the_end_of_a_range(monkeypatch):
+    network = fitted(garden(), RAIN)
+    monkeypatch.setattr(limits, "CONSTRAINTS", 0)
+    with pytest.raises(TooLarge):
+        bk.tornado(network, "wet", "yes")
+
+
+def test_the_reports_tornadoes_of_rows_and_of_tables_share_their_refits(monkeypatch, tmp_path):
+    network, tried, after = fitted(garden(), RAIN), [], Variation.after
+    monkeypatch.setattr(Variation, "after", lambda self, table: (tried.append(table), after(self, table))[1])
+    bk.table_tornado(network, "wet", "yes")
+    for_tables = len(tried)
+    bk.write_report(network, tmp_path / "report.html", ["wet"])
+    assert len(tried) == 2 * for_tables > 0
