@@ -31,9 +31,24 @@ def cases_text(number: float) -> str:
     return f"{number:,.1f}".removesuffix(".0")
 
 
-def distinguishable_texts(before: float | None, after: float | None, text: Callable[[float], str]) -> tuple[str, str]:
-    """Two numbers as text, with more digits than usual where that is needed to see that they differ."""
+def distinguishable_texts(
+    before: float | None,
+    after: float | None,
+    text: Callable[[float], str],
+    longer: Callable[[float, int], str] = "{0:.{1}g}".format,
+) -> tuple[str, str]:
+    """Two numbers as text, with more digits than usual where that is needed to see that they differ.
+
+    `longer` writes a number with a given count of significant digits.
+    """
     if before is None or after is None:
         return "" if before is None else text(before), "" if after is None else text(after)
-    texts = [(text(before), text(after)), *((f"{before:.{n}g}", f"{after:.{n}g}") for n in range(4, 9))]
+    texts = [(text(before), text(after)), *((longer(before, n), longer(after, n)) for n in range(4, 9))]
     return next((pair for pair in texts if pair[0] != pair[1]), texts[0])
+
+
+def distinguishable_percents(before: float | None, after: float | None) -> tuple[str, str]:
+    """The same for probabilities as percentages. Those that are written as `1 in 8,100,000` get no more digits."""
+    return distinguishable_texts(
+        before, after, percent_text, lambda p, digits: f"{100 * p:.{digits}g}%" if p >= 1e-6 else percent_text(p)
+    )

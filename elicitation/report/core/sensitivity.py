@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from analysis.core.information import information
-from analysis.core.table_tornado import table_tornado
-from analysis.core.tornado import tornado
+from analysis.core.table_tornado import widest_tables
+from analysis.core.tornado import widest_rows
+from analysis.core.variation import Variation
 from elicitation.report.core.markup import Content, Section, aside, bar, note, number, paragraph, table, tag
 from elicitation.report.core.subject import Report, Subject
-from elicitation.sensitivity.pages.charts import DrawnBar, drawn_tables, end_texts, telling_nodes, tornado_chart
+from elicitation.sensitivity.pages.charts import DrawnBar, drawn_tables, telling_nodes, tornado_chart
 from groundwork.errors import Error
 from groundwork.wording import counted, listed
 from networks.core.absence import outcome_of_interest
-from networks.core.node import Node
-from networks.core.number_text import percent_text
+from networks.core.number_text import distinguishable_percents, percent_text
 from networks.core.saved_cases import Case, findings_in_words
 
 BARS = 10
@@ -42,21 +42,25 @@ def sensitivity(subject: Subject, report: Report) -> Section:
         cases = [case for case in ran if case.target == name and case.evidence]
         content.append(tag("h3", network[name].label))
         try:
-            outcome = outcome_of_interest(network[name])
-            content.append(_tornado(subject, Case("", {}, name, (outcome,))))
-            content += _whole_tables(subject, network[name], outcome)
-            content += (_tornado(subject, case) for case in cases[:1])
+            prior = Case("", {}, name, (outcome_of_interest(network[name]),))
+            variation = _variation(subject, prior)
+            content.append(_tornado(variation, prior))
+            content += _whole_tables(variation, prior)
+            content += (_tornado(_variation(subject, case), case) for case in cases[:1])
             content += _observations(subject, name)
         except Error as error:
             content.append(note("The rest of this analysis is left out.", str(error)))
     return Section("Sensitivity", content)
 
 
-def _tornado(subject: Subject, case: Case) -> Element:
-    network, target, outcome = subject.network, subject.network[case.target], case.outcomes[0]
-    found = tornado(
-        network, target.name, outcome, case.evidence, BARS, case.order or subject.order, ranges=subject.ranges
-    )
+def _variation(subject: Subject, case: Case) -> Variation:
+    order = case.order or subject.order
+    return Variation(subject.network, case.target, case.outcomes[0], case.evidence, order, subject.ranges)
+
+
+def _tornado(variation: Variation, case: Case) -> Element:
+    network, found = variation.network, widest_rows(variation, BARS)
+    target, outcome = network[case.target], case.outcomes[0]
     chart, findings = tornado_chart(network, found), "; ".join(findings_in_words(case.evidence, network))
     given = f"in the saved case “{case.name}” ({findings})" if findings else "with no findings"
     event = (
@@ -77,7 +81,7 @@ def _row(drawn: DrawnBar, centre: str) -> list[Content]:
     found, entry = drawn.bar, drawn.entry
     given = ", ".join(map(" = ".join, entry.given))
     span = f"{percent_text(found.low)} to {percent_text(found.high)}{', from experts' * found.is_stated}"
-    least, most = end_texts(*sorted([found.at_low, found.at_high]))
+    least, most = distinguishable_percents(*sorted([found.at_low, found.at_high]))
     return [
         [f"{entry.node.label} = {entry.outcome}", aside(given and f"given {given}")],
         [percent_text(found.value), aside(span)],
@@ -88,9 +92,9 @@ def _row(drawn: DrawnBar, centre: str) -> list[Content]:
     ]
 
 
-def _whole_tables(subject: Subject, target: Node, outcome: str) -> Iterator[Element]:
-    found = table_tornado(subject.network, target.name, outcome, {}, TABLE_BARS, subject.order, ranges=subject.ranges)
-    centre, bars = drawn_tables(subject.network, found)
+def _whole_tables(variation: Variation, case: Case) -> Iterator[Element]:
+    target, outcome = variation.network[case.target], case.outcomes[0]
+    centre, bars = drawn_tables(variation.network, widest_tables(variation, TABLE_BARS))
     if bars:
         yield table(
             f"How far the probability of {target.label} = {target.label_of(outcome)} goes, with no findings, if all "

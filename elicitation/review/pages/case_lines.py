@@ -12,7 +12,7 @@ from elicitation.core.comparison.shifts import Shift
 from elicitation.review.services.comparison import Comparison
 from groundwork.limits import NAME_LENGTH
 from groundwork.wording import listed
-from networks.core.number_text import distinguishable_texts, percent_text, probability_text
+from networks.core.number_text import distinguishable_percents
 from networks.core.saved_cases import Case
 from networks.models import Version
 from networks.pages.case_fields import fields_of, question_of
@@ -38,9 +38,7 @@ def case_lines(cases: Sequence[Shift | RuledOut], comparison: Comparison) -> lis
 
 def _line(case: Shift | RuledOut, before: Version, after: Version) -> CaseLine:
     given, then, now = listed(case.given), case.before, case.after if isinstance(case, Shift) else 0.0
-    texts = ("", percent_text(now)) if then is None else (percent_text(then), percent_text(now))
-    if texts[0] == texts[1]:
-        texts = distinguishable_texts(then, now, probability_text)
+    texts = distinguishable_percents(then, now)
     saving = ""
     if then is not None:
         # A saved case guards what the network says today, which for an open request is the number before.

@@ -8,7 +8,7 @@ from analysis.core.table_tornado import TableBar, TableTornado
 from analysis.core.tornado import Tornado, TornadoBar
 from networks.core.network import Network
 from networks.core.node import Node
-from networks.core.number_text import percent_text
+from networks.core.number_text import distinguishable_percents
 
 OBSERVATIONS = 10
 
@@ -40,7 +40,7 @@ class DrawnBar:
 
     @property
     def ends(self) -> tuple[str, str]:
-        return end_texts(self.bar.at_low, self.bar.at_high)
+        return distinguishable_percents(self.bar.at_low, self.bar.at_high)
 
 
 @dataclass(frozen=True)
@@ -64,14 +64,7 @@ class DrawnTable:
 
     @property
     def ends(self) -> tuple[str, str]:
-        return end_texts(self.bar.lowest, self.bar.highest)
-
-
-def end_texts(first: float, second: float) -> tuple[str, str]:
-    """The ends of a bar as percentages, with up to six digits if the usual three would make them look equal."""
-    longer = [(f"{100 * first:.{digits}g}%", f"{100 * second:.{digits}g}%") for digits in range(4, 7)]
-    usual = percent_text(first), percent_text(second)
-    return next((pair for pair in (usual, *longer) if pair[0] != pair[1] and "e" not in "".join(pair)), usual)
+        return distinguishable_percents(self.bar.lowest, self.bar.highest)
 
 
 def entry_label(network: Network, name: str, given: dict[str, str], outcome: str) -> EntryLabel:

@@ -6,7 +6,7 @@ from django.urls import reverse
 from elicitation.changes.services.open_change import open_change
 from elicitation.review.services.propose_change import propose
 from networks.core.network import Network
-from networks.core.number_text import distinguishable_texts, probability_text
+from networks.core.number_text import distinguishable_percents, distinguishable_texts, probability_text
 from tests.support.networks import node, random_network
 from tests.support.operations import OVERRULED, SLICKER, blind_umbrella, integrate, set_row
 from tests.support.page_text import on_one_line
@@ -127,6 +127,8 @@ def test_queries_do_not_grow_with_the_network(client, keep, engineer, owner):
 def test_numbers_that_differ_never_look_the_same():
     assert distinguishable_texts(0.1, 0.10004, probability_text) == ("0.1", "0.10004")
     assert distinguishable_texts(0.1, 0.1 + 1e-15, probability_text) == ("0.1", "0.1")
+    assert distinguishable_percents(0.1, 0.10004) == ("10%", "10.004%")
+    assert distinguishable_percents(1e-8, 1.00001e-8) == ("1 in 100,000,000",) * 2
 
 
 def test_a_first_model_is_not_said_to_move_nothing(page, keep, engineer):
