@@ -111,12 +111,12 @@ class Variation:
             progress(f"Trying entry {number} of {len(positions)}")
             if position not in self._swings:
                 (low, at_low), (high, at_high) = (
-                    self._towards(spans.entries, position, float(ends[position])) for ends in (spans.low, spans.high)
+                    self.towards(spans.entries, position, float(ends[position])) for ends in (spans.low, spans.high)
                 )
                 self._swings[position] = Swing(position, low, high, at_low, at_high)
         return [self._swings[position] for position in positions], int(np.count_nonzero(widths)) - len(positions)
 
-    def _towards(self, entries: Entries, position: int, end: float) -> tuple[float, float]:
+    def towards(self, entries: Entries, position: int, end: float) -> tuple[float, float]:
         """How far towards this end the entry can go, and the probability there."""
         value = float(entries.values[position])
         for share in RETREATS if end != value else ():

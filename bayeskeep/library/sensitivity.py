@@ -28,8 +28,8 @@ def sensitivity(
     """Find the entries on which the probability of `node` = `outcome`, given the evidence, depends most steeply.
 
     When an entry moves, the rest of its row is scaled in proportion, or shares equally if it is all zero. With
-    constraints, the entries are those of the fitted tables, without the added nodes. In an influence diagram,
-    decisions keep the policy that is best now, and `order` is as in `query`. For what follows a change, see `tornado`.
+    constraints, the entries are the source's, and a derivative includes the refit that follows a change. So it is 0
+    where the fit would undo the change. In an influence diagram, `order` is as in `query`.
 
     Returns
     -------

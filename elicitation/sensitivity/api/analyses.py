@@ -110,7 +110,7 @@ class Derivatives(AnalysisView):
     def post(self, body: SensitivityQuestion, wait: bool) -> SteepestEntries | Accepted:
         """The entries by which the probability of the target's outcome has the largest derivatives, the steepest first.
 
-        With constraints, they are the entries of the fitted tables.
+        They are the entries of the source, and each derivative includes the refit to any constraints.
         """
         version, question = self.question_in(body)
         found = STEEPEST.run(version, wait=wait, **question)

@@ -45,7 +45,7 @@ def _are_quick(network: Network, queries: int) -> bool:
 
 def _steepest(network: Network, progress: Progress, **question: Any) -> list[EntrySensitivity]:
     progress("Working out the derivatives")
-    return steepest_entries(network, **question)
+    return steepest_entries(network, progress=progress, **question)
 
 
 def _tornado(network: Network, progress: Progress, **question: Any) -> Tornado:
@@ -67,8 +67,8 @@ def _mends(network: Network, progress: Progress, case: Json, others: Sequence[Js
     return mends(network, case_from_json(case), list(map(case_from_json, others)), limit, progress)
 
 
-def _is_one_pass_quick(network: Network, **question: Any) -> bool:
-    return _are_quick(network, 4)
+def _is_ranking_quick(network: Network, **question: Any) -> bool:
+    return _is_tornado_quick(network, **question) if network.constraints else _are_quick(network, 4)
 
 
 def _is_tornado_quick(network: Network, node: str, evidence: Evidence | None = None, **question: Any) -> bool:
@@ -86,7 +86,7 @@ def _is_mending_quick(network: Network, others: Sequence[Json], limit: int, **ca
     return not network.constraints and _are_quick(network, 4 + (limit + 1) * (len(others) + 1))
 
 
-STEEPEST = Analysis("sensitivity", "Ranking the entries", list[EntrySensitivity], _steepest, _is_one_pass_quick)
+STEEPEST = Analysis("sensitivity", "Ranking the entries", list[EntrySensitivity], _steepest, _is_ranking_quick)
 TORNADO = Analysis("tornado", "Finding the entries that matter", Tornado, _tornado, _is_tornado_quick)
 TABLE_TORNADO = Analysis(
     "table_tornado", "Finding the tables that matter", TableTornado, _table_tornado, _is_tornado_quick

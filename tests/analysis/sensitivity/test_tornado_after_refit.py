@@ -146,3 +146,31 @@ def test_the_reports_tornadoes_of_rows_and_of_tables_share_their_refits(monkeypa
     for_tables = len(tried)
     bk.write_report(network, tmp_path / "report.html", ["wet"])
     assert len(tried) == 2 * for_tables > 0
+
+
+@pytest.mark.parametrize("constraints", [[RAIN], [RAIN, APART], [GIVEN], [RAIN | {"n": 20}]])
+def test_derivatives_are_of_the_source_and_include_the_refit(constraints):
+    network, evidence = fitted(garden(), *constraints), {"slippery": "yes"}
+    found = bk.sensitivity(network, "season", "dry", evidence, limit=None)
+    listed = [(entry.node, entry.given, entry.outcome, entry.value) for entry in found]
+    assert sorted(listed, key=str) == sorted(finite_differences.source_entries(network), key=str)
+    for entry, (*place, value) in zip(found, listed, strict=True):
+        low, high = max(value - 0.002, 0), min(value + 0.002, 1)
+        below, above = (
+            oracle.marginal(really_changed(network, *place, to), ["season"], evidence) for to in (low, high)
+        )
+        assert entry.derivative == pytest.approx((above[0] - below[0]) / (high - low), rel=0.01, abs=2e-4)
+    assert (np.diff([abs(entry.derivative) for entry in found]) < 1e-6).all()
+    assert bk.sensitivity(network, "season", "dry", evidence, limit=3) == found[:3]
+
+
+def test_an_entry_whose_change_the_fit_undoes_is_not_called_steep():
+    assert bk.sensitivity(fitted(garden(), RAIN), "rain", "none")[0].derivative == pytest.approx(0, abs=2e-4)
+
+
+def test_the_step_before_a_refit_suits_a_rare_entry():
+    cause, sign = node("a", "x y", [1e-6, 1 - 1e-6]), node("b", "x y", [[0.99, 0.01], [1e-6, 1 - 1e-6]], "a")
+    source = Network.of("", [cause, sign, node("c", "x y", [[0.7, 0.3], [0.2, 0.8]], "b")])
+    network = fitted(source, {"name": "C", "variables": ["c"], "table": [0.3, 0.7]}, method="addnode")
+    found, expected = (bk.sensitivity(each, "a", "x", {"b": "x"})[0] for each in (network, source))
+    assert abs(found.derivative) == pytest.approx(abs(expected.derivative), rel=1e-3)

@@ -163,3 +163,9 @@ def test_a_table_with_a_rule_leads_to_that_rule_and_is_not_asked_about(keep, sho
     }
     assert "wet" in asked
     assert "slippery" not in asked
+
+
+def test_the_derivatives_of_rest_include_the_refit(keep, viewer, api):
+    fitted = bk.integrate(garden(), [{"name": "Rain", "variables": ["rain"], "table": [0.5, 0.3, 0.2]}]).network
+    reply = api(viewer).post(f"/api/v1/networks/{keep(fitted).pk}/sensitivity/", {"node": "rain", "outcome": "none"})
+    assert reply.json()["entries"][0]["derivative"] == pytest.approx(0, abs=2e-4)
