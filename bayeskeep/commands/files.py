@@ -8,7 +8,7 @@ from tqdm import tqdm
 
 import bayeskeep as bk
 from bayeskeep.commands.options import FILE, encoding_option
-from bayeskeep.library.files import write_and_list_omissions
+from bayeskeep.library.files import write_with_notices
 from groundwork.errors import Error
 from groundwork.wording import counted, quoted
 from integration.core.methods import METHODS
@@ -16,7 +16,6 @@ from integration.core.reporting.studies import weighings
 from networks.core.constraint import unstated_design
 from networks.core.formats import format_named
 from networks.core.formats.bayeskeep_json.network import parse_json
-from networks.core.formats.registry import NATIVE
 from networks.core.formats.text import text_of
 from networks.core.network import DEFAULT_METHOD, Network
 from networks.core.spreadsheets import Unit, read_cells, read_constraint
@@ -103,15 +102,8 @@ def _read(path: Path, encoding: str | None) -> Network:
 
 
 def _write(network: Network, path: Path, unfolded: bool) -> None:
-    for sentence in write_and_list_omissions(network, path, unfolded):
-        click.echo(sentence)
-    format = format_named(path.name)
-    if network.observed and format is not NATIVE and not unfolded:
-        click.echo(
-            "Added nodes are folded into the ordinary tables, which is exact and may add arcs. --unfolded keeps them."
-        )
-    if format.caution:
-        click.echo(format.caution)
+    for notice in write_with_notices(network, path, unfolded):
+        click.echo(notice)
 
 
 def _given_by_file(given: tuple[str, ...], paths: tuple[Path, ...]) -> dict[Path, list[str]]:

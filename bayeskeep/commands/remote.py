@@ -16,7 +16,8 @@ import requests
 from bayeskeep.commands.options import FILE, encoding_option
 from groundwork import environment
 from groundwork.errors import Error
-from networks.core.formats import format_named, read_bytes
+from networks.core.formats import export_notices, format_named, read_bytes
+from networks.core.formats.registry import NATIVE
 from networks.core.formats.version_tag import VersionTag
 
 TIMEOUTS = 10, 900
@@ -37,16 +38,16 @@ def pull(address: str, file: Path, version: int | None) -> None:
     format = format_named(file.name).name + ".gz" * (file.suffix.lower() == ".gz")
     remote = _Remote(address)
     version = version or remote.json("GET", "")["version"]
-    reply = remote.call("GET", "download/", params={"format": format, "version": version})
-    if file.is_file() and (held := file.read_bytes()) != reply.content and not _is_as_pulled(held, format, remote):
+    content = remote.download(format, version)
+    if file.is_file() and (held := file.read_bytes()) != content and not _is_as_pulled(held, format, remote):
         backups = (file.with_name(f"{file.name}.{number}.bak") for number in count(1))
         kept = file.rename(next(backup for backup in backups if not backup.exists()))
         click.echo(f"{file} may have had edits, so it is kept as {kept}.")
-    file.write_bytes(reply.content)
-    if lacking := reply.headers.get("BayesKeep-Left-Out"):
-        click.echo(f"The format leaves out: {lacking}.")
-    if caution := format_named(file.name).caution:
-        click.echo(caution)
+    file.write_bytes(content)
+    if format_named(file.name) is not NATIVE:  # Only JSON shows what the file lacks.
+        whole = read_bytes(remote.download(NATIVE.name, version)).network
+        for notice in export_notices(whole, file.name):
+            click.echo(notice)
     click.echo(f"Wrote version {version} to {file}.")
 
 
@@ -92,6 +93,9 @@ class _Remote:
         except requests.JSONDecodeError:
             raise Error(f"{self.server} does not answer as BayesKeep does. Check the address.") from None
 
+    def download(self, format: str, version: int | str) -> bytes:
+        return self.call("GET", "download/", params={"format": format, "version": version}).content
+
     def call(self, method: str, path: str, **options: Any) -> requests.Response:
         try:
             reply = requests.request(
@@ -123,7 +127,7 @@ def _is_as_pulled(content: bytes, format: str, remote: _Remote) -> bool:
     """Whether the server would write the same file for the version that it records."""
     try:
         version = VersionTag.read(read_bytes(content).record).version
-        return remote.call("GET", "download/", params={"format": format, "version": version}).content == content
+        return remote.download(format, version) == content
     except Error:
         return False
 

@@ -9,9 +9,7 @@ from pathlib import Path
 from bayeskeep.library.values import AnyNetwork, as_network
 from groundwork import limits
 from groundwork.errors import Error, TooLarge
-from groundwork.wording import counted
-from networks.core.formats import Reading, Topic, format_named, left_out_in_words, read_bytes, write_chunks
-from networks.core.formats.registry import NATIVE
+from networks.core.formats import Reading, Topic, export_notices, read_bytes, write_chunks
 from networks.core.network import Network
 
 AnyPath = str | PathLike[str]
@@ -62,32 +60,27 @@ def write(network: AnyNetwork, path: AnyPath, unfolded: bool = False) -> None:
     """Write a network to a file, in the format that the path's extension names.
 
     The extensions are `.json`, `.bif`, `.xmlbif`, `.xdsl`, `.net` and `.dne`, each with or without `.gz`. Only JSON
-    keeps constraints, origins and saved cases, and a warning names what another format leaves out. For those formats,
-    the nodes that a fit added are folded into ordinary tables, so that other tools show the same probabilities. With
-    `unfolded` they stay, and must be observed in that tool.
+    keeps constraints, origins and saved cases. For the other formats, the nodes that a fit added are folded into
+    ordinary tables, so that other tools show the same probabilities. With `unfolded` they stay, and must be observed in
+    that tool. A warning names what the format leaves out, and any tool that is known to misread it.
 
     Examples
     --------
     >>> import bayeskeep as bk
-    >>> bk.write(bk.example(), "clinic.xdsl")
-    >>> bk.query(bk.read("clinic.xdsl")) == bk.query(bk.example())
+    >>> bk.write(bk.example(), "clinic.net")
+    >>> bk.query(bk.read("clinic.net")) == bk.query(bk.example())
     True
     """
-    if lacking := write_and_list_omissions(as_network(network), path, unfolded):
-        warnings.warn(" ".join(lacking), stacklevel=2)
+    if notices := write_with_notices(as_network(network), path, unfolded):
+        warnings.warn(" ".join(notices), stacklevel=2)
 
 
-def write_and_list_omissions(network: Network, path: AnyPath, unfolded: bool) -> list[str]:
-    """Write the file, and return a sentence for each kind of thing that it lacks."""
+def write_with_notices(network: Network, path: AnyPath, unfolded: bool) -> list[str]:
+    """Write the file, and return its `export_notices`."""
     chunks = write_chunks(network, name := Path(path).name, unfolded=unfolded)
     with reaching(path) as file, file.open("wb") as opened:
         opened.writelines(chunks)
-    sentences = {
-        left_out_in_words(network, name): True,
-        f"Only JSON holds constraints, so {path} has just the tables that were fitted to them.": network.constraints,
-        f"Only JSON holds saved cases, so {path} is without {counted(len(network.cases), 'case')}.": network.cases,
-    }
-    return [] if format_named(name) is NATIVE else [each for each, applies in sentences.items() if each and applies]
+    return export_notices(network, name, unfolded)
 
 
 @contextmanager

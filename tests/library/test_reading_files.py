@@ -35,4 +35,6 @@ def test_writing_warns_of_what_the_format_leaves_out(tmp_path):
         bk.write(fitted, tmp_path / "red.bif")
     with warnings.catch_warnings(action="error"):
         bk.write(fitted, tmp_path / "red.json")
+        bk.write(bk.example(), tmp_path / "plain.xmlbif")
+    with pytest.warns(UserWarning, match="^pyAgrum misreads GeNIe XDSL"):
         bk.write(red, tmp_path / "red.xdsl")

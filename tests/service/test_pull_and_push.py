@@ -69,7 +69,8 @@ def test_a_push_from_an_old_version_keeps_what_others_merged(server):
     assert (pushed.exit_code, pushed.stdout) == (0, f"Opened change request #2: {project.address}changes/2/\n")
     project.merge(number=2)
     project.merge(op("set_colour", nodes=["jab"], colour="red"))
-    assert "leaves out: colours" in project.run("pull", "now.bif.gz").stdout
+    notices = 'BIF cannot hold colours ("jab").\nOnly JSON holds saved cases, so now.bif.gz is without 2 cases.\n'
+    assert project.run("pull", "now.bif.gz").stdout.startswith(notices)
     now = bk.read("now.bif.gz")
     assert (now["season"].rows.tolist(), now["jab"].rows.tolist()) == ([[0.5, 0.5]], [[0.3, 0.7]])
 

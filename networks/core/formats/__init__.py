@@ -7,7 +7,7 @@ format can hold, with names that `spelling` has made legal. `syntax` has what se
 Whatever a reader does not understand, it hands on as pieces (see `carrying`), which the writer puts back.
 """
 
-from networks.core.formats.left_out import left_out, left_out_in_words
+from networks.core.formats.left_out import export_notices, left_out
 from networks.core.formats.reading import read_bytes
 from networks.core.formats.registry import FORMATS, Format, format_named
 from networks.core.formats.report import Note, Reading, Topic
@@ -20,9 +20,9 @@ __all__ = [
     "Note",
     "Reading",
     "Topic",
+    "export_notices",
     "format_named",
     "left_out",
-    "left_out_in_words",
     "read_bytes",
     "restored",
     "spelling_of",

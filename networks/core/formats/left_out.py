@@ -1,9 +1,9 @@
-"""Saying what an export leaves out because its format cannot hold it."""
+"""Saying what an export leaves out because its format cannot hold it, and what else to know about the file."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from groundwork.wording import listed, quoted
+from groundwork.wording import counted, listed, quoted
 from networks.core.formats.registry import FORMATS, NATIVE, format_named
 from networks.core.network import Network
 from networks.core.node import Node
@@ -50,11 +50,21 @@ def left_out(network: Network, format: str) -> list[LeftOut]:
     return [] if chosen is NATIVE else [*_features(network, chosen.writer.HOLDS), *_pieces(network, chosen.name)]
 
 
-def left_out_in_words(network: Network, format: str) -> str:
-    """The same as a sentence, or "" if nothing is left out."""
-    if not (lacking := left_out(network, format)):
-        return ""
-    return f"{format_named(format).label} cannot hold {listed(map(str, lacking), 'or', len(lacking))}."
+def export_notices(network: Network, filename: str, unfolded: bool = False) -> list[str]:
+    """What whoever writes the network to a file of this name should be told, in sentences."""
+    if (format := format_named(filename)) is NATIVE:
+        return []
+    lacking, cases = left_out(network, filename), counted(len(network.cases), "case")
+    sentences = {
+        f"{format.label} cannot hold {listed(map(str, lacking), 'or', len(lacking))}.": lacking,
+        f"Only JSON holds constraints, so {filename} has just the tables fitted to them.": network.constraints,
+        f"Only JSON holds saved cases, so {filename} is without {cases}.": network.cases,
+        "Added nodes are folded into the ordinary tables, which is exact and may add arcs.": (
+            network.observed and not unfolded
+        ),
+        format.caution: format.caution,
+    }
+    return [sentence for sentence, applies in sentences.items() if applies]
 
 
 def _features(network: Network, holds: dict[str, Callable[[Node], object]]) -> Iterator[LeftOut]:
