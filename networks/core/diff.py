@@ -5,7 +5,7 @@ with the one that stood for the same outcomes before. Under a new parent every o
 and where a parent is gone one entry meets several, which are given as their range.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from functools import reduce
 
@@ -194,13 +194,19 @@ class Diff:
         ]
 
     def carried_constraints(self, lineage: Lineage) -> list[str]:
-        """The names of those `constraints` that differ only by having followed a split or a merge of outcomes."""
+        """The names of those `constraints` that differ only by following a split or a merge, or a revert of a split."""
 
         def has_followed(old: Constraint, new: Constraint) -> bool:
             try:
                 carried = carried_constraint(old, self.before, self.after, lineage)
-            except Error:
-                return False
+            except Error:  # A revert puts outcomes back with no record of which they stand for.
+                shared = {
+                    (node.key, key)
+                    for then, node in self.kept_nodes
+                    for key in then.outcome_keys
+                    if key in node.outcome_keys
+                }
+                return _content(self.before, old, shared) == _content(self.after, new, shared)
             return _content(self.after, carried) == _content(self.after, new)
 
         return [new.name for old, new in self.constraints if old and new and has_followed(old, new)]
@@ -267,11 +273,15 @@ def _rearranged(array: NDArray, then: Axes, now: Axes) -> Array:
     return np.broadcast_to(spread, shape).reshape(-1, shape[-1])
 
 
-def _content(network: Network, constraint: Constraint) -> object:
-    """What a constraint says, in keys."""
+def _content(network: Network, constraint: Constraint, named: Container[tuple[str, str]] | None = None) -> object:
+    """What a constraint says, in keys. If only some pairs of a node and an outcome are `named`, the rest are alike."""
+
+    def key(node: Node, outcome: str) -> str | None:
+        return node.key_of(outcome) if named is None or (node.key, node.key_of(outcome)) in named else None
+
     nodes = [network[name] for name in constraint.axes]
     groups = [
-        (node.key, [{node.key_of(outcome) for outcome in group} for group in axis])
+        (node.key, [{key(node, outcome) for outcome in group} for group in axis])
         for node, axis in zip(nodes, constraint.groups, strict=True)
     ]
     size = constraint.n is not None and (constraint.n.tobytes(), constraint.prior_n)

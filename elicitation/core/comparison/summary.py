@@ -11,12 +11,14 @@ import numpy as np
 
 from groundwork.wording import counted, listed, quoted
 from integration.core.methods import METHODS
+from integration.core.studies.pooling import pools
 from networks.core.diff import Diff, TableDiff, lineage_between
 from networks.core.directions import direction_in_words, stated_directions
 from networks.core.formats import FORMATS
 from networks.core.lineage import Lineage
 from networks.core.network import NETWORK_DETAIL_NOUNS
 from networks.core.node import DETAIL_NOUNS, DETAILS, Kind, Node
+from networks.core.number_text import cases_text, distinguishable_texts
 from networks.core.origins import Origin, origins_of
 from networks.core.rules.wording import rule_in_words
 from networks.core.scales import scale_in_words
@@ -39,6 +41,7 @@ def summary(diff: Diff, lineage: Lineage | None = None) -> list[str]:
         *_constraints(diff, diff.carried_constraints(lineage or lineage_between(diff.before, diff.after))),
         *_entries([table for table in diff.tables if not table.fitted]),
         *_experience(source),
+        *_pulls(diff),
         *_fit(diff),
         *_pieces(diff),
         *_looks(source),
@@ -177,6 +180,23 @@ def _experience(diff: Diff) -> Iterator[str]:
         yield f"Adds to the experience behind {_the(more, 'table')} of {_labels(more)}."
     if fewer := [node for node, then, now in totals if now < then and not isclose(now, then)]:
         yield f"Drops experience from {_the(fewer, 'table')} of {_labels(fewer)}."
+
+
+def _pulls(diff: Diff) -> Iterator[str]:
+    """The studies that are weighed otherwise, as when learning has added to the experience behind their tables."""
+    then, now = (
+        {study.name: pool.prior_n for pool in pools(side.source, side.constraints) for study in pool.studies}
+        for side in (diff.before, diff.after)
+    )
+    moved = [name for name in now if name in then and now[name] != then[name]]
+    for name in moved[:NODES_DESCRIBED]:
+        before, after = distinguishable_texts(then[name], now[name], cases_text)
+        yield (
+            f'The study "{name}" pulls {"less" if now[name] > then[name] else "more"}: '
+            f"the source now counts as {after} cases against it, instead of {before}."
+        )
+    if rest := moved[NODES_DESCRIBED:]:
+        yield f"Also changes the pull of {counted(len(rest), 'more study', 'more studies')}: {quoted(rest)}."
 
 
 def _fit(diff: Diff) -> Iterator[str]:

@@ -1,5 +1,6 @@
 import pytest
 
+import bayeskeep as bk
 from elicitation.core.comparison.summary import summary
 from networks.core.diff import Diff
 from tests.support.networks import garden
@@ -55,3 +56,29 @@ def test_a_fit_that_is_undone_names_its_constraint_and_added_node():
 def test_another_method_is_named():
     fitted = after(integrate(["season"], [0.5, 0.5]))
     assert summary(Diff(fitted, after({"op": "integrate", "method": "addnode"}, base=fitted)))[0].startswith("Fits by")
+
+
+@pytest.mark.parametrize("into", [["damp", "soaked"], ["yes", "soaked"]])
+def test_reverting_a_split_carries_a_constraint_back_unless_it_was_restated_meanwhile(into):
+    first = after(integrate(["wet"], [0.6, 0.4]))
+    restated = after(integrate(["wet"], [0.7, 0.3]), base=first)
+    for start, sentence in [
+        (first, 'Carries the constraint "Survey" over to the new outcomes.'),
+        (restated, 'Restates the constraint "Survey".'),
+    ]:
+        split = after(SPLIT | {"into": into}, base=start)
+        reverted = after(*bk.operations_between(split, first), base=split)
+        assert [each for each in summary(Diff(split, reverted)) if "Survey" in each] == [sentence]
+
+
+def test_learning_says_which_studies_it_makes_pull_less():
+    def study(name, node, **fields):
+        return {"name": name, "variables": [node], "table": [0.9, 0.1], "n": 50, **fields}
+
+    studies = [study("Poll", "season"), study("Fixed", "sprinkler", prior_n=10), study("Apart", "slippery")]
+    before = bk.integrate(garden(), studies).network
+    learned = bk.learn(before, [{"season": "wet", "sprinkler": "off"}] * 200)
+    assert [each for each in summary(Diff(before, learned)) if "study" in each] == [
+        'The study "Poll" pulls less: the source now counts as 210 cases against it, instead of 10.'
+    ]
+    assert any('"Poll" pulls more' in each for each in summary(Diff(learned, before)))
