@@ -104,6 +104,10 @@ class RequestStatus:
             return job
         return None
 
+    @property
+    def is_preparing(self) -> bool:
+        return bool(self.job and self.job.is_active)
+
     @cached_property
     def missing(self) -> list[str]:
         """What keeps the request from being proposed."""
@@ -247,7 +251,7 @@ class RequestStatus:
             return Stage(change.status)
         if change.is_behind:
             return Stage.BEHIND
-        if self.job and self.job.is_active:
+        if self.is_preparing:
             return Stage.PREPARING
         if change.status != Status.IN_REVIEW:
             return Stage(change.status)

@@ -7,10 +7,11 @@ import pytest
 from elicitation.changes.services.open_change import open_change
 from elicitation.panels.services.agreement import agreed
 from elicitation.panels.tasks import AT_ONCE_QUESTIONS
+from elicitation.review.services.propose_change import propose
 from tests.support.experts import answer, left_for, special_cases
 from tests.support.networks import wide
 from tests.support.page_text import on_one_line
-from tests.support.review import merged, proposed
+from tests.support.review import merged, proposed, reread
 
 
 @pytest.fixture
@@ -93,3 +94,18 @@ def test_a_request_that_is_behind_can_be_rebased_from_its_answers(signed_in, pat
     renaming = open_change(engineer, change.network, "", [{"op": "rename_node", "node": "wet", "to": "damp"}])
     merged(proposed(renaming), owner)
     assert rebase in signed_in.get(path + "answers/").text
+
+
+def test_a_request_is_not_offered_for_review_while_its_review_is_being_prepared(
+    signed_in, invite, change, path, run_jobs
+):
+    answer(invite())
+    assert "Send for review" in signed_in.get(path + "answers/").text
+    propose(change.author, reread(change))
+    for address in ("answers/", "answers/?shown=0"):
+        page = signed_in.get(path + address).text
+        assert "The review is being prepared" in page
+        assert "Send for review" not in page
+        assert 'hx-trigger="every' in page
+    run_jobs()
+    assert "It has been sent for review" in signed_in.get(path + "answers/?shown=0").text
