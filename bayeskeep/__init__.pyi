@@ -29,6 +29,7 @@ from .library.queries import query as query
 from .library.queries import run_case as run_case
 from .library.queries import run_cases as run_cases
 from .library.queries import solve as solve
+from .library.records import case_control as case_control
 from .library.records import score as score
 from .library.records import validate as validate
 from .library.scenarios import compare_experts as compare_experts

@@ -45,6 +45,7 @@ class RecordSet(models.Model):
     count = models.PositiveIntegerField(help_text="The number of records that say something.")
     nodes = models.JSONField(help_text="The keys of the nodes that have a column.")
     targets = models.JSONField(default=list, help_text="The keys of those to predict, if not the network's own.")
+    chosen_by = models.TextField(blank=True, default="", help_text="The key of the node whose outcome chose them.")
     data = models.BinaryField(help_text="As `Records.to_bytes` writes it.")
     digest = models.CharField(max_length=64, help_text="A hash of the content, whatever its order and format were.")
     revision = models.PositiveIntegerField(default=1, help_text="Counts edits of the name and the targets.")

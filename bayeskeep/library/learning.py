@@ -57,7 +57,8 @@ def learn(
     Parameters
     ----------
     records, matching, encoding
-        As in `score`.
+        As in `score`. If the records were chosen by an outcome, give `case_control(records, node)`, or they would teach
+        a false prevalence.
     experience
         The number of cases that a row counts as, if it has no experience of its own.
     nodes

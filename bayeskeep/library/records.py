@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from analysis.core.records.case_control import chosen_by
 from analysis.core.records.checksums import remembered_share
 from analysis.core.records.matching import Corrections, Misfits
 from analysis.core.records.records import Records
@@ -38,6 +39,31 @@ class Validation(Displayed, TargetScores):
     """Whether the network has learned from these records or some of them, so that the scores flatter it."""
 
 
+@dataclass(frozen=True)
+class CaseControl:
+    """Records that were chosen by the outcome of a node. Get one from `case_control`."""
+
+    records: AnyRecords
+    node: str
+
+
+def case_control(records: AnyRecords, node: str) -> CaseControl:
+    """Say that records were chosen by the outcome of a node, as in a case-control study. Use the result in their place.
+
+    They then say nothing of how common its outcomes are. `learn` leaves the tables of the node and its ancestors alone,
+    and `validate` and `cross_validate` score the network with the records' own shares of those outcomes.
+
+    Examples
+    --------
+    >>> import bayeskeep as bk
+    >>> records = [{"illness": "flu", "fever": "mild"}, {"illness": "cold", "fever": "none"}] * 50
+    >>> learned = bk.learn(bk.example(), bk.case_control(records, "illness"))
+    >>> round(bk.query(learned)["illness"]["flu"], 2), learned["fever"].experience.tolist()
+    (0.13, [60.0, 60.0, 0.0])
+    """
+    return CaseControl(_plain(records), node)
+
+
 def score(
     network: AnyNetwork, records: AnyRecords, target: str, matching: Json | None = None, encoding: str = ""
 ) -> Matrix:
@@ -47,7 +73,8 @@ def score(
     ----------
     records
         The path of a CSV, XLSX or Netica case file, a pandas DataFrame, or a list of `{node: outcome}` with missing
-        values left out. A numeric node also takes numbers.
+        values left out. A numeric node also takes numbers. They count as one sample of the population, unless they
+        come from `case_control`.
     matching
         For columns and values that are not the names or titles of nodes and outcomes, such as
         `{"columns": {"temp": "fever", "id": None}, "values": {"temp": {"0": "none"}}, "weight": "count"}`.
@@ -75,7 +102,7 @@ def score(
     observed = read_records(value, records, matching, encoding).on(value)
     found = predictions(value, observed, target)
     warn_of_impossible(np.flatnonzero(np.isnan(found[:, 0])).tolist(), observed.rows, records)
-    index: Any = getattr(records, "axes", [None])[0]  # A frame of scores keeps the index of a frame of records.
+    index: Any = getattr(_plain(records), "axes", [None])[0]  # A frame of scores keeps the index of a frame of records.
     return Matrix.of(found, index, value[target].outcomes, target)
 
 
@@ -122,16 +149,20 @@ def validate(
 def read_records(network: Network, records: AnyRecords, matching: Json | None = None, encoding: str = "") -> Records:
     """Matches records of any kind to a network, with a warning that names the columns which were left out."""
     try:
-        found = records_from(records, network, parse(Corrections, matching or {}, "The matching"), encoding)
+        found = records_from(_plain(records), network, parse(Corrections, matching or {}, "The matching"), encoding)
     except Misfits as error:
         raise Error(f"{error}\nMend the records, or say with `matching` what their columns and values mean.") from None
     if ignored := [heading for heading in found.ignored if heading.lower() not in ("id", "idnum", "unnamed: 0")]:
         warnings.warn(f"These columns name no node, and were left out: {quoted(ignored)}.", stacklevel=3)
-    return found
+    return chosen_by(found, network, records.node) if isinstance(records, CaseControl) else found
+
+
+def _plain(records: AnyRecords) -> AnyRecords:
+    return records.records if isinstance(records, CaseControl) else records
 
 
 def warn_of_impossible(indices: list[int], rows: Any, records: AnyRecords) -> None:
     if indices:
-        where = "in row" if isinstance(records, str | PathLike) else "at index"
+        where = "in row" if isinstance(_plain(records), str | PathLike) else "at index"
         named = f"{where} {listed(map(str, rows[indices]))}"
         warnings.warn(f"{counted(len(indices), 'record is', 'records are')} impossible, {named}.", stacklevel=3)

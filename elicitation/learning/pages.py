@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
-from analysis.records.services.record_sets import set_in
+from analysis.records.services.record_sets import choosing_node_of, set_in
 from elicitation.changes.models import OPEN, ChangeRequest
 from elicitation.changes.services.cached_plan import plan_on
 from elicitation.changes.services.open_change import open_change
@@ -73,6 +73,7 @@ def start_learning(request: HttpRequest, network_id: UUID, id: UUID) -> HttpResp
             return redirect("review:detail", network_id, change.number)
     context = {"visit": visit, "network": visit.network, "version": visit.version, "set": found, "form": form}
     context |= {"nodes": suggestions(form.source), "is_repeat": found.digest in form.source.learned_from}
+    context["choosing"] = choosing_node_of(found, form.source)
     return render(request, "learning/start.html", context)
 
 

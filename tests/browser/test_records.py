@@ -23,12 +23,13 @@ def look(page, name):
         page.set_viewport_size({"width": 1280, "height": 800})
 
 
-def attach(page, rows, name):
+def attach(page, rows, name, design="As one sample of the population"):
     tab(page, "Analysis")
     page.get_by_role("navigation", name="Analysis").get_by_role("link", name="Records").click()
     page.get_by_label("File of records").set_input_files({"name": name, "mimeType": "text/csv", "buffer": as_csv(rows)})
     button(page, "Upload and preview").click()
     expect(page.get_by_role("heading", name="Preview of")).to_be_visible()
+    page.get_by_label("How were the records chosen?").select_option(label=design)
 
 
 def test_records_of_hepar2_expose_a_harmful_request_and_are_learned_from(server, page):

@@ -18,7 +18,7 @@ def test_learned_records_are_restored_and_then_deleted_for_good(start_server, ne
     root = f"networks/{checked(api.post('networks/example/'))['id']}/"
     rows = rows_of([{"who": SECRET} | record for record in simulated(bk.example(), 300, missing=0.2)])
     upload = checked(api.post(root + "records/uploads/", files={"file": ("ward.csv", as_csv(rows))}))["id"]
-    found = checked(api.post(root + "records/", json={"upload": upload}))["id"]
+    found = checked(api.post(root + "records/", json={"upload": upload, "chosen_by": None}))["id"]
     learning = {"operations": [{"op": "learn", "records": found}]}
     number = checked(api.post(root + "changes/", json=learning))["number"]
     change = f"{root}changes/{number}/"

@@ -32,5 +32,5 @@ def uploaded(user, network, rows):
     return upload_records(user, network, as_csv(rows), "visits.csv", wait=True)
 
 
-def attached(user, network, rows, name="Visits", targets=()):
-    return attach(user, uploaded(user, network, rows), name, targets)
+def attached(user, network, rows, name="Visits", targets=(), chosen_by=""):
+    return attach(user, uploaded(user, network, rows), name, targets, chosen_by=chosen_by)

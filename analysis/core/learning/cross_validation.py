@@ -8,6 +8,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
+from analysis.core.records.case_control import as_sampled
 from analysis.core.records.records import Observed
 from analysis.core.validation.classes import classified
 from analysis.core.validation.scoring import Report, log_likelihoods, predictions, silent
@@ -79,9 +80,10 @@ def _scores(networks: Iterable[Network], observed: Observed, shares: Array, targ
     predicted: dict[str, list[Array]] = {name: [] for name in targets}
     for network, weights in zip(networks, shares, strict=True):
         held_out = _taken(observed, np.flatnonzero(weights), weights[weights > 0])
-        logs.append(log_likelihoods(network, held_out))
+        sampled = as_sampled(network, observed)
+        logs.append(log_likelihoods(sampled, held_out))
         for name in targets:
-            predicted[name].append(predictions(network, held_out, name))
+            predicted[name].append(predictions(sampled, held_out, name))
     indices = shares.nonzero()[1]
     together = _taken(observed, indices, shares[shares > 0])
     by_target = {name: classified(network[name], together, np.concatenate(predicted[name])) for name in targets}

@@ -1,7 +1,8 @@
 """Updates a source's tables from records: each row becomes (experience * old row + expected counts), normalised.
 
 A zero therefore stays zero, and a record that it rules out counts for nothing. A row's experience grows only by the
-records that state its node, since a value that was imputed from the row is no evidence for the row.
+records that state its node, since a value that was imputed from the row is no evidence for the row. Records that
+were chosen by an outcome teach only the tables that this does not bias: see `case_control`.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -15,6 +16,7 @@ from pydantic import Field
 
 from analysis.core.learning.counting import Batch, Counts
 from analysis.core.learning.em import TOLERANCE, Maximisation
+from analysis.core.records.case_control import biased_tables
 from analysis.core.records.checksums import Checksums
 from analysis.core.records.overlap import Overlap
 from analysis.core.records.records import Observed
@@ -63,12 +65,15 @@ class LearningSummary:
     """How many records were left out, because the network had learned from them as part of another set."""
     undivided: list[str] = field(default_factory=list, kw_only=True)
     """The nodes with outcomes that the records only ever give together, as they do the parts of a later split."""
+    biased: list[str] = field(default_factory=list, kw_only=True)
+    """The nodes that keep their tables, because the records were chosen by the outcome of one of them."""
 
     @property
     def sentences(self) -> list[str]:
         used, rows = counted(self.records, "record"), counted(self.rows, "row")
         optional = {
             f"It leaves out {counted(self.repeated, 'record')} that had already been learned from.": self.repeated,
+            f"The way in which the records were chosen biases {quoted(self.biased)}, which did not learn.": self.biased,
             f"A zero rules out {counted(self.impossible, 'more record')}, which could not be used.": self.impossible,
             f"No record states {quoted(self.hidden)}, which learned through descendants alone.": self.hidden,
             f"Outcomes of {quoted(self.undivided)} that no record tells apart learned by inference.": self.undivided,
@@ -161,7 +166,13 @@ def learn_all(
         raise Error("No record says anything about the network’s nodes, so there is nothing to learn from.")
     source = fold(source) if source.observed else source
     batch, which = Batch.of(source, observed.observations.take(used), observed.weights[used])
-    chosen = learnable(source, names)
+    wanted, biased = learnable(source, names), biased_tables(source, observed)
+    chosen, held = ([node for node in wanted if (node.name in biased) == is_held] for is_held in (False, True))
+    if held and (names or not chosen):
+        raise Error(
+            f"The records were chosen by an outcome, which biases {quoted(node.name for node in held)}, so they cannot "
+            "teach those tables. To use what they say of that outcome’s causes, enter their counts as a study."
+        )
     learner = _Learner(
         source, [node for node in chosen if batch.bears_on[node.name].any()], batch, experience, progress
     )
@@ -182,8 +193,11 @@ def learn_all(
         generated=[n.label for n in source if n.generator and n.kind is Kind.CHANCE and not names],
         fillers=sum(int(_is_filler(node).sum()) for node in nodes),
         undivided=[
-            source[name].label for name in observed.observations.choices if _is_undivided(source[name], observed)
+            source[name].label
+            for name in observed.observations.choices
+            if name not in biased and _is_undivided(source[name], observed)
         ],
+        biased=[node.label for node in held],
     )
     changed = [node for node in nodes if node is not source[node.name]]
     network = replace(source.with_nodes(changed), learned_from=(*source.learned_from, *marks)) if changed else source

@@ -1,7 +1,7 @@
 """Records that have been matched to a network. They name nodes and outcomes by their keys, so they outlast renames."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from itertools import compress
 from typing import Self
@@ -44,6 +44,14 @@ class NodeValues:
             masks[is_number] = holding(node, self.numbers[is_number])
         return masks
 
+    def is_blurred_on(self, node: Node, heirs: Mapping[str, Mask] | None) -> bool:
+        """Whether another version has merged two values, or one with an outcome that no record has."""
+        then = np.vstack([self.masks, ~self.masks.any(axis=0)])
+        now = replace(self, masks=then, numbers=np.append(self.numbers, np.nan)).masks_on(node, heirs)
+        _, distinct = np.unique(np.hstack([now, then]), axis=0, return_index=True)
+        now, then = now[distinct], then[distinct]
+        return bool((now @ now.T & ~(then @ then.T)).any())
+
 
 @dataclass(frozen=True)
 class Observed:
@@ -59,6 +67,10 @@ class Observed:
     """The nodes that the records speak of and the version lacks."""
     ignored: Sequence[str] = ()
     """The columns that were matched to no node."""
+    chosen_by: str = ""
+    """The key of the node by whose outcome the records were chosen, as in a case-control study. A sample has none."""
+    is_choice_blurred: bool = False
+    """Whether the version has merged outcomes of that node which the records tell apart."""
 
     @cached_property
     def counts(self) -> Mask:
@@ -94,16 +106,19 @@ class Records:
     rows: Codes
     ignored: Sequence[str] = ()
     """The columns that were matched to no node. They are never stored."""
+    chosen_by: str = ""
+    """As in `Observed`. It is no part of `to_bytes` or of the `digest`."""
 
     def on(self, network: Network, heirs: Heirs | None = None) -> Observed:
         """The records as observations of a network. `heirs` has the nodes whose outcomes were split or merged."""
-        columns, choices, absent = {}, {}, []
+        columns, choices, absent, is_blurred = {}, {}, [], False
         for values in self.nodes:
             node = network.source.by_key.get(values.key)
             if node is None or node.kind is Kind.UTILITY:
                 absent.append(values.name)
                 continue
             masks = values.masks_on(node, (heirs or {}).get(values.key))
+            is_blurred |= values.key == self.chosen_by and values.is_blurred_on(node, (heirs or {}).get(values.key))
             is_missing = ~values.masks.any(axis=1) | (masks.all(axis=1) & (node.width > 1))
             is_choice = (masks.sum(axis=1) != 1) & ~is_missing
             codes = np.where(is_missing, -1, masks.argmax(axis=1)).astype(np.int16)
@@ -112,7 +127,7 @@ class Records:
                 codes[is_choice] = node.width + which
             columns[node.name] = codes[values.codes]
         observations = Observations(columns=columns, choices=choices, count=len(self.rows))
-        return Observed(observations, self.weights, self.rows, absent, self.ignored)
+        return Observed(observations, self.weights, self.rows, absent, self.ignored, self.chosen_by, is_blurred)
 
     @property
     def digest(self) -> str:

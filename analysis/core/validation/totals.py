@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from analysis.core.records.case_control import as_sampled, choosing_node
 from analysis.core.records.records import Observed
 from analysis.core.validation.classes import Classified, classified
 from analysis.core.validation.curves import OutcomeCurves, curves
@@ -61,6 +62,17 @@ class Scores:
     """Whether the version has learned from some or all of these records, so that the scores flatter it."""
     learned_share: float = 0.0
     """The share of their cases that it has learned from."""
+    chosen_by: str = ""
+    """The title of the node by whose outcome the records were chosen, if any. The scores are then those of the version
+    with the records' own shares of those outcomes, in place of its prevalence."""
+
+    @property
+    def design_note(self) -> str:
+        """What a reader has to know about scores of records that were chosen by an outcome."""
+        return self.chosen_by and (
+            f'The records were chosen by the outcome of "{self.chosen_by}", so the network is scored with their shares '
+            "of those outcomes. The scores do not check its prevalence, and are not those of the population."
+        )
 
 
 @dataclass(frozen=True)
@@ -82,15 +94,16 @@ def scored(network: Network, observed: Observed, targets: Sequence[str], progres
     def part(index: int) -> Report:
         return lambda message, fraction: progress(message, (index + fraction) / (len(targets) + 1))
 
+    sampled = as_sampled(network, observed)
     by_target = {
-        name: classified(network[name], observed, predictions(network, observed, name, part(index)))
+        name: classified(network[name], observed, predictions(sampled, observed, name, part(index)))
         for index, name in enumerate(targets)
     }
-    return Scored(network, observed, log_likelihoods(network, observed, part(len(targets))), by_target)
+    return Scored(network, observed, log_likelihoods(sampled, observed, part(len(targets))), by_target)
 
 
 def totals(found: Scored, learned_share: float = 0.0) -> Scores:
-    observed = found.observed
+    observed, choosing = found.observed, choosing_node(found.network, found.observed)
     possible = observed.counts & np.isfinite(found.log_likelihoods)
     return Scores(
         records=int(observed.counts.sum()),
@@ -101,6 +114,7 @@ def totals(found: Scored, learned_share: float = 0.0) -> Scores:
         targets=[target_scores(found.network[name], each) for name, each in found.targets.items()],
         is_learned=learned_share > 0,
         learned_share=learned_share,
+        chosen_by=choosing.label if choosing else "",
     )
 
 

@@ -21,6 +21,8 @@ class SetDetails(Input):
 class NewSet(SetDetails):
     upload: UUID
     """The `id` of an upload in which everything fits."""
+    chosen_by: Exact | None
+    """The node by whose outcome the records were chosen, as in a case-control study, or null if they are one sample."""
 
 
 class SetSummary(Reply):
@@ -34,6 +36,8 @@ class SetSummary(Reply):
     """Those of the latest version that have a column."""
     targets: list[str]
     """Those that apply, whether they are its own or the network's."""
+    chosen_by: str | None
+    """The node by whose outcome the records were chosen, or null if they are one sample."""
     created_at: Time
 
 
@@ -41,7 +45,9 @@ def _summary(found: RecordSet) -> SetSummary:
     value = load(found.network.latest)
     nodes = [value.by_key[key].name for key in found.nodes if key in value.source.by_key]
     targets = record_sets.targets_for(found.network, found.nodes, found.targets, value)
-    return SetSummary.of(found, nodes=nodes, targets=[node.name for node in targets])
+    choosing = record_sets.choosing_node_of(found, value)
+    names = [node.name for node in targets]
+    return SetSummary.of(found, nodes=nodes, targets=names, chosen_by=choosing.name if choosing else None)
 
 
 class RecordSets(RecordsView):
@@ -52,7 +58,9 @@ class RecordSets(RecordsView):
     def post(self, body: NewSet) -> Created[SetSummary]:
         """Attaches an upload, and deletes its columns that have no node. Every review then scores the records."""
         upload = uploads.upload_in(self.user, self.network, body.upload)
-        made = record_sets.attach(self.user, upload, body.name or "", body.targets or ())
+        made = record_sets.attach(
+            self.user, upload, body.name or "", body.targets or (), chosen_by=body.chosen_by or ""
+        )
         self.headers["Location"] = reverse("api-record-set", args=[self.network.pk, made.pk])
         return _summary(made)
 

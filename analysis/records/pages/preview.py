@@ -72,9 +72,8 @@ def detail(request: HttpRequest, network_id: UUID, id: UUID) -> HttpResponse:
             return _page(visit, upload, matching)
         if matching.misfits:
             raise Error("The records are not attached yet, since something does not fit.")
-        made = record_sets.attach(
-            visit.user, upload, request.POST.get("name", "").strip(), chosen_targets(request), matching
-        )
+        name = request.POST.get("name", "").strip()
+        made = record_sets.attach(visit.user, upload, name, chosen_targets(request), matching, _chosen_by(request.POST))
     except Error as error:
         return _page(visit, upload, matching, str(error))
     messages.success(
@@ -104,6 +103,7 @@ def _page(visit: Visit, upload: RecordUpload, matching: Matching, refusal: str =
         "upload": upload,
         "refusal": refusal,
         "name": request.POST.get("name", upload.name),
+        "design": request.POST.get("design", ""),
         "misfits": matching.misfits[:MISFITS_SHOWN],
         "more_misfits": max(len(matching.misfits) - MISFITS_SHOWN, 0),
         "matched": len(keys),
@@ -117,6 +117,14 @@ def _page(visit: Visit, upload: RecordUpload, matching: Matching, refusal: str =
         "usual": record_sets.targets_for(visit.network, keys, (), value),
     }
     return render(request, "records/preview.html", context, status=400 if refusal else 200)
+
+
+def _chosen_by(form: QueryDict) -> str:
+    """The name of the node by whose outcome the form says that the records were chosen, or "" for one sample."""
+    kind, _, name = form.get("design", "").partition(":")
+    if kind not in ("sample", "by"):
+        raise Error("Say first how the records were chosen.")
+    return name
 
 
 def _line(matching: Matching, found: MatchedColumn) -> ColumnLine:

@@ -31,6 +31,7 @@ def detail(request: HttpRequest, network_id: UUID, id: UUID) -> HttpResponse:
     shown = [node for node in possible if node.name == request.GET.get("target")] or usual[:1]
     context = {"visit": visit, "network": network, "version": visit.version, "set": found, "targets": possible}
     context |= {"target": shown[0] if shown else None, **_scores(visit, found, [node.name for node in shown])}
+    context["choosing"] = record_sets.choosing_node_of(found, visit.value)
     context["is_repeat"] = found.digest in visit.value.learned_from
     if visit.is_engineer:
         context |= {

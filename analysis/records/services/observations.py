@@ -7,6 +7,7 @@ Nothing here checks a permission, and what it returns is never cached. Callers s
 
 from collections import defaultdict
 from collections.abc import Collection
+from dataclasses import replace
 from functools import cache
 from typing import cast
 from uuid import UUID
@@ -32,7 +33,8 @@ def observed_on(record_set: RecordSet, version: Version, proposed: Network | Non
     data = RecordSet.objects.filter(pk=record_set.pk).values_list("data", flat=True).first()
     if data is None:
         raise Error(DELETED)
-    records, network = Records.from_bytes(bytes(data)), proposed or load(version)
+    records = replace(Records.from_bytes(bytes(data)), chosen_by=record_set.chosen_by)
+    network = proposed or load(version)
     nodes = network.source.by_key
     reshaped = [v.key for v in records.nodes if v.key in nodes and {*nodes[v.key].outcome_keys} != {*v.outcome_keys}]
     return records.on(network, heirs_between(reshaped, record_set.version, version, proposed) if reshaped else None)

@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404
 
 from accounts.models import User
 from accounts.services import audit
+from analysis.core.records import case_control
 from analysis.core.records.matching import Matching
 from analysis.core.records.records import Observed
 from analysis.records.models import KeptOverlap, RecordSet, RecordUpload
@@ -44,6 +45,13 @@ def possible_targets(node_keys: Sequence[str], value: NetworkValue) -> list[Node
     return [node for node in nodes if node and node.kind is Kind.CHANCE]
 
 
+def choosing_node_of(found: RecordSet, value: NetworkValue) -> Node | None:
+    """The node by whose outcome a set was chosen, as a version has it, or else as it was when the set was attached."""
+    if not found.chosen_by:
+        return None
+    return value.by_key.get(found.chosen_by) or load(found.version).by_key[found.chosen_by]
+
+
 def targets_for(network: Network, node_keys: Sequence[str], chosen: Sequence[str], value: NetworkValue) -> list[Node]:
     """What to predict: the `chosen` keys, or the network's targets, or else the node with the most children."""
     possible = {node.key: node for node in possible_targets(node_keys, value)}
@@ -54,17 +62,26 @@ def targets_for(network: Network, node_keys: Sequence[str], chosen: Sequence[str
 
 
 def attach(
-    user: User, upload: RecordUpload, name: str = "", targets: Sequence[str] = (), matching: Matching | None = None
+    user: User,
+    upload: RecordUpload,
+    name: str = "",
+    targets: Sequence[str] = (),
+    matching: Matching | None = None,
+    chosen_by: str = "",
 ) -> RecordSet:
-    """Makes a set of an upload in which everything fits, and erases the upload. `matching` saves matching it again."""
+    """Makes a set of an upload in which everything fits, and erases the upload. `matching` saves matching it again.
+
+    `chosen_by` names the node by whose outcome the records were chosen, unless they are one sample.
+    """
     require(user, upload.network_id, Role.ENGINEER)
     value, records = load(upload.version), (matching or matching_of(upload)).records()
+    records = case_control.chosen_by(records, value, chosen_by) if chosen_by else records
     observed = records.on(value)
     if not (count := int(observed.counts.sum())):
         raise Error("No record says anything: every value that was matched to a node is missing.")
     nodes = [values.key for values in records.nodes]
     fields = _described(name or upload.name, targets, nodes, value)
-    fields |= {"count": count, "nodes": nodes, "data": records.to_bytes()}
+    fields |= {"count": count, "nodes": nodes, "data": records.to_bytes(), "chosen_by": records.chosen_by}
     fields["digest"] = _digest_of_repeated(upload, observed) or records.digest
     with transaction.atomic():
         lock(upload.network_id)

@@ -78,6 +78,8 @@ def _of_set(scores: Scores) -> Iterator[Element]:
     )
     if scores.is_learned:
         yield note("The network has learned from some or all of these records, so the scores flatter it.")
+    if scores.design_note:
+        yield note(scores.design_note)
     if scores.impossible:
         yield note(
             f"{counted(scores.impossible, 'record is', 'records are')} impossible in this version. Where the target",

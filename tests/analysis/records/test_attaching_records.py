@@ -58,14 +58,14 @@ def test_a_matching_is_corrected_through_rest(api, engineer, root):
         ("Cell D1", ""),
         ("Cell B4", "flue"),
     ]
-    refused = client.post(root + "records/", {"upload": preview["id"]})
+    refused = client.post(root + "records/", {"upload": preview["id"], "chosen_by": None})
     assert (refused.status_code, 'Cell B4: "flue"' in refused.json()["error"]["message"]) == (400, True)
     assert client.put(made["Location"], {"columns": {"temp": "fevre"}}).status_code == 400
 
     values = {"Illness": {"flue": "flu"}, "temp": {"0": "none", "2": "high"}}
     corrections = {"columns": {"temp": "fever"}, "values": values, "weight": "count", "lenient": ["temp"]}
     assert client.put(made["Location"], corrections).json()["misfits"] == []
-    found = client.post(root + "records/", {"upload": preview["id"]})
+    found = client.post(root + "records/", {"upload": preview["id"], "chosen_by": None})
     assert [found.json()[key] for key in ("name", "records", "targets")] == ["ward 3", 3, ["illness"]]
     assert client.get(made["Location"]).status_code == 404
     same = [{"illness": "flu", "fever": "high"}] * 3 + [{"illness": "cold", "fever": "none"}, {"illness": "flu"}]
@@ -76,7 +76,15 @@ def test_a_matching_is_corrected_through_rest(api, engineer, root):
 def test_a_matching_is_corrected_in_the_page(client, engineer, network):
     client.force_login(engineer)
     preview = uploaded(engineer, network, MESSY).get_absolute_url()
-    form = {"node-0": "", "node-1": "illness", "node-2": "fever", "node-3": "", "weight": "", "name": "Ward"}
+    form = {
+        "node-0": "",
+        "node-1": "illness",
+        "node-2": "fever",
+        "node-3": "",
+        "weight": "",
+        "name": "Ward",
+        "design": "sample",
+    }
     refused = client.post(preview, form | {"text-1-2": "1", "attach": ""})
     assert refused.status_code == 400
     assert "Cell C2: &quot;2&quot; does not fit" in on_one_line(refused)
@@ -105,7 +113,7 @@ def test_long_work_is_a_job_with_the_same_result(api, engineer, root, run_jobs):
     )
     assert started.status_code == 202
     (reading,) = run_jobs()
-    one = client.post(root + "records/", reading.result)["Location"]
+    one = client.post(root + "records/", reading.result | {"chosen_by": None})["Location"]
     paths = [one + part for part in ("validation/", "surprises/", "scores/")]
     waited = [client.get(path).getvalue() for path in paths]
     assert [client.get(path, headers=LATER).status_code for path in paths] == [202] * 3
@@ -163,5 +171,5 @@ def test_records_may_be_larger_than_other_uploads_and_sets_are_limited(
     assert made.status_code == 201
     attached(engineer, network, rows_of(RECORDS))
     monkeypatch.setattr(limits, "RECORD_SETS", 1)
-    assert client.post(root + "records/", {"upload": made.json()["id"]}).status_code == 413
+    assert client.post(root + "records/", {"upload": made.json()["id"], "chosen_by": None}).status_code == 413
     assert RecordSet.objects.count() == 1

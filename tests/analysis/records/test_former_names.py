@@ -32,5 +32,7 @@ def test_the_preview_gives_a_text_several_outcomes(client, owner):
     upload = uploaded(owner, network, [["rain", "wet"], ["some", "yes"], ["none", "no"]])
     client.force_login(owner)
     assert 'name="several-0-0"' in client.get(upload.get_absolute_url()).text
-    client.post(upload.get_absolute_url(), {"node-0": "rain", "several-0-0": ["1", "2"], "attach": ""})
+    client.post(
+        upload.get_absolute_url(), {"node-0": "rain", "several-0-0": ["1", "2"], "attach": "", "design": "sample"}
+    )
     assert allowed(network.record_sets.get(), "rain") == [[0, 1, 1], [1, 0, 0]]

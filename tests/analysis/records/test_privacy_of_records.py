@@ -99,9 +99,9 @@ def test_unmatched_columns_and_cells_are_kept_nowhere(api, engineer, network, ca
     file = {"file": SimpleUploadedFile("ward.csv", as_csv(ROWS))}
     made = client.post(root + "uploads/", file, format="multipart")
     client.put(made["Location"], {"columns": {"who": "season"}})
-    assert SECRET in client.post(root, {"upload": made.json()["id"]}).content.decode()
+    assert SECRET in client.post(root, {"upload": made.json()["id"], "chosen_by": None}).content.decode()
     client.put(made["Location"], {})
-    done = client.post(root, {"upload": made.json()["id"]})
+    done = client.post(root, {"upload": made.json()["id"], "chosen_by": None})
     assert (done.status_code, RecordUpload.objects.count()) == (201, 0)
     kept = [made.content, done.content, RecordSet.objects.get().data, caplog.text, list(AuditEntry.objects.values())]
     assert SECRET not in str([bytes(each) if isinstance(each, memoryview) else each for each in kept])
@@ -146,7 +146,7 @@ def test_deleted_records_are_gone_from_the_disk(server):
     rows = ROWS + [[f"{SECRET} {i}", "cold", "none"] for i in range(2_000)]
     upload = client.post(root + "uploads/", files={"file": ("ward.csv", as_csv(rows))}).json()["id"]
     assert SECRET.encode() in on_disk()
-    found = client.post(root, json={"upload": upload}).json()["id"]
+    found = client.post(root, json={"upload": upload, "chosen_by": None}).json()["id"]
     assert SECRET.encode() not in on_disk()
     stored = b'[["illness","illness",["cold","flu","allergy"]]'
     assert stored in on_disk()
