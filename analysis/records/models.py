@@ -76,3 +76,21 @@ class KeptOverlap(models.Model):
 
     def __str__(self) -> str:
         return self.digest
+
+
+class Disclosure(models.Model):
+    """Which of a set's totals viewers and reports get, as decided when one first asked. It outlives the set.
+
+    Totals that were seen can be taken from later ones, even once their set is deleted. It holds no record's values.
+    """
+
+    network = models.ForeignKey(Network, models.CASCADE, related_name="disclosures")
+    record_set = models.OneToOneField(RecordSet, models.SET_NULL, null=True, related_name="+")
+    digest = models.CharField(max_length=64, help_text="That of the set.")
+    sizes = models.JSONField(help_text="The set's `Sizes`.")
+    withheld = models.JSONField(
+        help_text="The keys of the targets without totals, and `WHOLE` if there are none at all."
+    )
+
+    def __str__(self) -> str:
+        return self.digest

@@ -13,7 +13,8 @@ from analysis.core.learning.learn import learn_all, unlearned
 from analysis.core.records.records import Observed
 from analysis.core.validation.scoring import Report, silent
 from analysis.records.models import RecordSet
-from analysis.records.services.access import disclosed, for_its_readers
+from analysis.records.services.access import for_its_readers
+from analysis.records.services.disclosure import disclosed
 from analysis.records.services.observations import DELETED, observed_on
 from analysis.records.services.overlaps import learned_part
 from analysis.records.services.scores import arguments_for
@@ -46,7 +47,7 @@ def cross_validation_of(
     wait: bool = False,
     for_engineer: bool = False,
 ) -> CrossValidated | Job:
-    """Totals alone, which a viewer may see unless they are of only a few records."""
+    """Totals alone, which a viewer may see unless they would give away a few records."""
     arguments = arguments_for(found, version, targets)
     return CROSS_VALIDATION.run(version, wait=wait, folds=folds, for_engineer=for_engineer, **arguments)
 
@@ -82,8 +83,8 @@ def _cross_validate(
     untrained = train(None)
     observed = unlearned(observed, learned_part(found, observed, untrained))
     scores = cross_validate(untrained, train, observed, names, folds, progress)
-    for side in (scores.before, scores.after):
-        disclosed(side, **arguments)
+    for side in () if arguments.get("for_engineer") else (scores.before, scores.after):
+        disclosed(side, untrained, records)
     return CrossValidated(**vars(scores), change=change.number if change else None)
 
 

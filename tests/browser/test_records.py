@@ -129,3 +129,32 @@ def test_a_viewer_is_told_why_a_small_set_has_no_totals(server, page, new_page):
     theirs.get_by_role("link", name="Cross-validate").click()
     expect(theirs.get_by_text("Fewer than 10 of the records").first).to_be_visible()
     look(theirs, "withheld-folds")
+
+
+def test_a_case_control_set_keeps_the_prevalence_and_a_near_twin_is_withheld(server, page, new_page):
+    owner, viewer = server.user("owner"), server.user("viewer")
+    network = f"networks/{checked(owner.api.post('networks/example/'))['id']}/"
+    checked(owner.api.post(network + "members/", json={"username": viewer.username, "role": "viewer"}))
+    population = simulated(bk.example(), 1_000)
+    records = [each for name in ("flu", "cold") for each in [r for r in population if r["illness"] == name][:50]]
+    owner.sign_in(page)
+    viewer.sign_in(theirs := new_page())
+    page.goto(f"{server.url}/{network}")
+    for chosen, seen in [(records[1:], "do not check its prevalence"), (records, "may differ by fewer than 10")]:
+        attach(page, rows_of(chosen), "Simulated study.csv", "By the outcome of Illness")
+        button(page, "Update the preview").click()
+        look(page, "design")
+        button(page, "Attach the records").click()
+        expect(page.get_by_text("do not check its prevalence")).to_be_visible()
+        theirs.goto(page.url)
+        expect(theirs.get_by_text(seen)).to_be_visible()
+    look(page, "case-control")
+    look(theirs, "near-twin")
+    page.get_by_role("link", name="Learn from these records").click()
+    look(page, "learn-case-control")
+    button(page, "Learn and review").click()
+    expect(page.locator("#learning")).to_contain_text('and "Illness", which did not learn', timeout=60_000)
+    look(page, "case-control-review")
+    merge(page, 2)
+    found = checked(owner.api.post(network + "query/", json={}))["probabilities"]
+    assert found["illness"] == pytest.approx(bk.query(bk.example())["illness"])

@@ -5,7 +5,7 @@ the same cases only where chance cannot explain them: they come in the same orde
 have more nearly the same number of each kind of record than two samples would.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ from scipy.special import bdtrc, chdtr, gammaln
 from analysis.core.records import corrections
 from analysis.core.records.records import Observed
 from analysis.core.records.sequences import Hashed, Hashes, value_hashes
+from networks.core.lineage import Mask
 from networks.core.network import Network
 from networks.core.node import Array, Indices
 
@@ -46,11 +47,7 @@ def joined(overlaps: Iterable[Overlap], observed: Observed) -> Overlap:
 
 def overlap(new: Observed, old: Observed, network: Network) -> Overlap:
     """The cases of `new` that `old` has too, judged by the columns that they share and the outcomes both tell apart."""
-    groups = {}
-    for name in new.observations.columns.keys() & old.observations.columns.keys():
-        masks = np.concatenate([each.allowed(network[name])[0][:-1] for each in (new, old)])
-        _, labels = connected_components(masks.T @ masks)
-        groups[name] = labels[:, None] == labels
+    groups = shared_columns([new, old], network)
     ours, theirs = Hashed.of(new, network, groups), Hashed.of(old, network, groups)
 
     def columns() -> Iterator[tuple[Hashes, Hashes]]:
@@ -62,6 +59,16 @@ def overlap(new: Observed, old: Observed, network: Network) -> Overlap:
     if len(ours.hashes) and len(theirs.hashes):
         cases[ours.indices], is_certain = _repeated(ours, theirs, columns)
     return Overlap(cases, is_certain)
+
+
+def shared_columns(sets: Sequence[Observed], network: Network) -> dict[str, Mask]:
+    """For each column that all the sets have, which pairs of outcomes count as alike, since some value allows both."""
+    groups = {}
+    for name in set.intersection(*({*each.observations.columns} for each in sets)):
+        masks = np.concatenate([each.allowed(network[name])[0][:-1] for each in sets])
+        _, labels = connected_components(masks.T @ masks)
+        groups[name] = labels[:, None] == labels
+    return groups
 
 
 def _repeated(new: Hashed, old: Hashed, columns: corrections.Columns) -> Overlap:

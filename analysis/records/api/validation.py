@@ -32,7 +32,7 @@ class Totals(SetView):
     def get(self, query: TargetChoice, wait: bool) -> Scores | Accepted:
         """How well a version predicts the records, in totals. An infinite log loss is null.
 
-        A viewer is refused totals of fewer than ten records.
+        A viewer is refused totals of fewer than ten records, and those of a set that differs by so few from another.
         """
         found = scores.scores_on(self.found, self.version_in(query), query.targets, wait, self.is_engineer)
         return accepted(found) if isinstance(found, Job) else found

@@ -1,11 +1,6 @@
-"""The rules for who may see a job that reads records, and the totals that it gives."""
-
-from typing import Any
+"""The rules for who may see a job that reads records."""
 
 from accounts.models import User
-from analysis.core.validation.disclosure import why_withheld
-from analysis.core.validation.totals import Scores
-from groundwork.errors import Error
 from jobs.kinds import Action
 from jobs.models import Job
 from networks.models import Role
@@ -20,13 +15,6 @@ def for_engineers(user: User, job: Job, action: Action) -> bool:
 
 
 def for_its_readers(user: User, job: Job, action: Action) -> bool:
-    """Nobody may cancel a job of totals. Viewers see it only if it was not run for an engineer: see `disclosed`."""
+    """Nobody may cancel a job of totals. Viewers see it only if it was not run for an engineer: see `disclosure`."""
     is_for_all = job.arguments.get("for_engineer") is False
     return never_cancelled(user, job, action) and (is_for_all or for_engineers(user, job, action))
-
-
-def disclosed(scores: Scores, for_engineer: bool = False, **_: Any) -> Scores:
-    """The totals, which are refused to anybody but an engineer if they are of only a few records."""
-    if not for_engineer and (reason := why_withheld(scores)):
-        raise Error(reason)
-    return scores

@@ -1,8 +1,8 @@
 """Validates a version against a stored set of records: at once if that is quick, and otherwise in a job.
 
 There are two analyses. One gives totals alone, and may be cached. Unless it is run for an engineer, it refuses totals
-of only a few records, and any member may see its job. The other also names single records, so only engineers see its
-job, and its result is never in a process's cache.
+that would give away a few records, and any member may see its job. The other also names single records, so only
+engineers see its job, and its result is never in a process's cache.
 """
 
 from collections.abc import Sequence
@@ -14,7 +14,8 @@ from analysis.core.records.records import Observed
 from analysis.core.validation.surprises import ImpossibleRecord, Surprise, impossible_records, surprises
 from analysis.core.validation.totals import Scored, Scores, scored, totals
 from analysis.records.models import RecordSet
-from analysis.records.services.access import disclosed, for_engineers, for_its_readers
+from analysis.records.services.access import for_engineers, for_its_readers
+from analysis.records.services.disclosure import disclosed
 from analysis.records.services.observations import DELETED, observed_on
 from analysis.records.services.overlaps import learned_part
 from analysis.records.services.record_sets import targets_for
@@ -97,9 +98,10 @@ def is_quick(network: Network, cells: int, targets: Sequence[str], **_: Any) -> 
     return cells * (len(targets) + 1) <= 2 * QUICK_CELLS and are_small(network)
 
 
-def _totals(network: Network, progress: Progress, **arguments: Any) -> Scores:
+def _totals(network: Network, progress: Progress, for_engineer: bool = False, **arguments: Any) -> Scores:
     found = scored(network, observed_for(**arguments), arguments["targets"], progress)
-    return disclosed(totals_for(found, **arguments), **arguments)
+    scores = totals_for(found, **arguments)
+    return scores if for_engineer else disclosed(scores, network, arguments["records"])
 
 
 def _with_records(network: Network, progress: Any, **arguments: Any) -> ScoresWithRecords:

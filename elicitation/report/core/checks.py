@@ -63,7 +63,7 @@ def validation(subject: Subject) -> Section:
     ]
     for name, scores in subject.scores:
         content.append(tag("h3", name))
-        content += [note("These records cannot be scored.", scores)] if isinstance(scores, str) else _of_set(scores)
+        content += [note("There are no scores to show.", scores)] if isinstance(scores, str) else _of_set(scores)
     return Section("Validation", content)
 
 

@@ -7,6 +7,7 @@ from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
 from analysis.core.validation.totals import Scores, scored
+from analysis.records.services.disclosure import disclosed
 from analysis.records.services.observations import observed_on
 from analysis.records.services.scores import arguments_for, totals_for
 from elicitation.assignments.models import Answer, Confirmation
@@ -82,6 +83,6 @@ def _scores(version: Version, progress: Progress) -> Iterator[tuple[str, Scores 
         try:
             asked = arguments_for(found, version, ())
             each = scored(load(version), observed_on(found, version), asked["targets"], progress)
-            yield found.name, totals_for(each, **asked)
+            yield found.name, disclosed(totals_for(each, **asked), each.network, found.pk)
         except Error as error:
             yield found.name, str(error)

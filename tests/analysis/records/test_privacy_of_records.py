@@ -24,7 +24,7 @@ from jobs.services import cancel
 from networks.models import JobFile
 from networks.services.network_details import delete_network
 from tests.support.operations import op
-from tests.support.records import as_csv, attached, uploaded
+from tests.support.records import as_csv, attached, rows_of, simulated, uploaded
 from tests.support.review import in_review
 
 SECRET = "Patient Zero"
@@ -86,6 +86,93 @@ def test_totals_of_a_few_records_reach_engineers_alone(
     report = b"".join(api(engineer).get(f"/api/v1{root}report/")).decode()
     assert "Fewer than 10" in report
     assert "Calibration" not in report
+
+
+WARD = simulated(bk.example(), 200)
+
+
+def is_shown(found):
+    """Whether a viewer gets a set's totals."""
+    try:
+        return bool(scores.scores_on(found, found.network.latest, ["illness"], wait=True))
+    except bk.Error as error:
+        if "may differ by fewer than 10 records" not in str(error):
+            raise
+        return False
+
+
+def test_a_viewer_cannot_take_the_totals_of_one_set_from_those_of_its_near_twin(api, client, engineer, viewer, network):
+    first, grown = (attached(engineer, network, rows_of(WARD[:count]), str(count)) for count in (50, 51))
+    change = in_review(engineer, network, op("set_rows", node="season", rows=[{"given": {}, "numbers": [0.2, 0.8]}]))
+    root = f"/api/v1/networks/{network.pk}/"
+    compared = api(viewer).get(f"{root}records/comparison/?version={change.proposal_id}").json()["results"]
+    assert [each["after"] is None for each in compared] == [False, True]
+    assert b"".join(api(viewer).get(root + "report/")).count(b"How well the targets are predicted") == 1
+    delete_set(engineer, first)
+    for user in (viewer, engineer):
+        client.force_login(user)
+        calls = [api(user).get(f"{root}records/{grown.pk}/{end}/") for end in ("validation", "cross-validation")]
+        for reply in (*calls, client.get(grown.get_absolute_url())):
+            assert ("may differ by fewer" in reply.text) == (user is viewer)
+            assert ("brier" in reply.text.lower()) == (user is engineer)
+
+
+def without(name, records):
+    return [{key: said for key, said in each.items() if key != name} for each in records]
+
+
+def counted(records):
+    return [each | {"NumCases": records.count(each)} for i, each in enumerate(records) if records.index(each) == i]
+
+
+@pytest.mark.parametrize("is_deleted", [False, True])
+@pytest.mark.parametrize(
+    ("later", "expected"),
+    [
+        pytest.param(WARD[:59], False, id="nine added"),
+        pytest.param(WARD[1:50][::-1], False, id="one dropped, in another order"),
+        pytest.param([*WARD[1:50], WARD[0] | {"illness": "flu", "fever": "high"}], False, id="one corrected"),
+        pytest.param(without("season", WARD[:51]), False, id="one added, with a column less"),
+        pytest.param(counted(WARD[:51]), False, id="one added, as counts"),
+        pytest.param([*WARD[:50], WARD[50] | {"NumCases": 40}], False, id="one added, of a large weight"),
+        pytest.param(WARD[:51] + without("illness", WARD[51:80]), False, id="one added that states the target"),
+        pytest.param(WARD[:50][::-1], True, id="the same"),
+        pytest.param(WARD[:62], True, id="twelve added"),
+        pytest.param(WARD[50:120], True, id="others"),
+    ],
+)
+def test_a_later_set_is_withheld_if_few_records_may_differ(engineer, network, later, expected, is_deleted):
+    first = attached(engineer, network, rows_of(WARD[:50]))
+    assert is_shown(first)
+    if is_deleted:
+        delete_set(engineer, first)
+    later = [{"NumCases": 1} | each for each in later]
+    assert is_shown(attached(engineer, network, rows_of(later))) == expected
+
+
+@pytest.mark.parametrize(
+    ("parts", "expected"),
+    [
+        pytest.param([(0, 100), (100, 200)], [True, True], id="others of the same size"),
+        pytest.param([(0, 200), (0, 120), (121, 200)], [True, True, False], id="parts that lack one"),
+        pytest.param([(0, 120), (121, 200), (0, 200)], [True, True, False], id="a whole with one more"),
+        pytest.param([(0, 200), (0, 120), (120, 200)], [True, True, True], id="exact parts"),
+        pytest.param([(0, 50), (0, 56), (0, 62)], [True, False, True], id="growing slowly"),
+    ],
+)
+def test_a_set_is_compared_with_all_that_were_shown(engineer, network, parts, expected):
+    assert [is_shown(attached(engineer, network, rows_of(WARD[slice(*part)]))) for part in parts] == expected
+
+
+def test_sets_without_a_column_in_common_are_both_shown(engineer, network):
+    assert is_shown(attached(engineer, network, [["fever"], *[["high"]] * 20]))
+    assert is_shown(attached(engineer, network, [["illness"], *[["flu"]] * 21]))
+
+
+def test_a_set_that_only_engineers_saw_withholds_nothing(engineer, network):
+    mistaken = attached(engineer, network, rows_of(WARD[:50]))
+    scores.scores_on(mistaken, network.latest, for_engineer=True)
+    assert is_shown(attached(engineer, network, rows_of(WARD[:51])))
 
 
 def test_no_point_of_a_calibration_is_of_a_few_records():
