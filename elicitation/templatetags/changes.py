@@ -13,8 +13,8 @@ register = template.Library()
 
 @register.simple_tag(takes_context=True)
 def status_of(context: template.Context, change: ChangeRequest) -> RequestStatus:
-    """The status that the page's view has already derived, so that the page agrees with itself, or else a new one."""
-    status = context.get("status")
+    """The status that the view or the layout has derived, so that the page agrees with itself, or else a new one."""
+    status = context.get("request_status") or context.get("status")
     return status if isinstance(status, RequestStatus) else RequestStatus(change)
 
 
