@@ -45,6 +45,7 @@ class RecordSet(models.Model):
     count = models.PositiveIntegerField(help_text="The number of records that say something.")
     nodes = models.JSONField(help_text="The keys of the nodes that have a column.")
     targets = models.JSONField(default=list, help_text="The keys of those to predict, if not the network's own.")
+    chosen_by = models.TextField(blank=True, default="", help_text="The key of the node whose outcome chose them.")
     data = models.BinaryField(help_text="As `Records.to_bytes` writes it.")
     digest = models.CharField(max_length=64, help_text="A hash of the content, whatever its order and format were.")
     revision = models.PositiveIntegerField(default=1, help_text="Counts edits of the name and the targets.")
@@ -72,6 +73,24 @@ class KeptOverlap(models.Model):
     record_set = models.ForeignKey(RecordSet, models.CASCADE, related_name="kept_overlaps")
     digest = models.CharField(max_length=64, help_text="That of the deleted set.")
     data = models.BinaryField(help_text="An `Overlap`, packed.")
+
+    def __str__(self) -> str:
+        return self.digest
+
+
+class Disclosure(models.Model):
+    """Which of a set's totals viewers and reports get, as decided when one first asked. It outlives the set.
+
+    Totals that were seen can be taken from later ones, even once their set is deleted. It holds no record's values.
+    """
+
+    network = models.ForeignKey(Network, models.CASCADE, related_name="disclosures")
+    record_set = models.OneToOneField(RecordSet, models.SET_NULL, null=True, related_name="+")
+    digest = models.CharField(max_length=64, help_text="That of the set.")
+    sizes = models.JSONField(help_text="The set's `Sizes`.")
+    withheld = models.JSONField(
+        help_text="The keys of the targets without totals, and `WHOLE` if there are none at all."
+    )
 
     def __str__(self) -> str:
         return self.digest
