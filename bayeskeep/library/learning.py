@@ -164,6 +164,8 @@ def _learned(
     warn_of_impossible(learned.impossible, found.rows, given)
     if repeated := learned.summary.repeated:
         warnings.warn(f"The network had already learned from {repeated:,} records, now left out.", stacklevel=3)
+    if learned.summary.unstated:
+        warnings.warn(learned.summary.about_decisions, stacklevel=3)
     if not learned.summary.has_converged:
         warnings.warn(
             f"EM was still moving slowly when it stopped, after {learned.summary.passes} passes.", stacklevel=3

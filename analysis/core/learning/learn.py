@@ -16,6 +16,7 @@ from pydantic import Field
 
 from analysis.core.learning.counting import Batch, Counts
 from analysis.core.learning.em import TOLERANCE, Maximisation
+from analysis.core.learning.unstated_decisions import without_consequences
 from analysis.core.records.case_control import biased_tables
 from analysis.core.records.checksums import Checksums
 from analysis.core.records.overlap import Overlap
@@ -67,6 +68,12 @@ class LearningSummary:
     """The nodes with outcomes that the records only ever give together, as they do the parts of a later split."""
     biased: list[str] = field(default_factory=list, kw_only=True)
     """The nodes that keep their tables, because the records were chosen by the outcome of one of them."""
+    unstated: list[str] = field(default_factory=list, kw_only=True)
+    """The decisions that some records do not state, so that those teach nothing about what follows from them."""
+
+    @property
+    def about_decisions(self) -> str:
+        return f"Records without the decision {quoted(self.unstated, 'or')} taught nothing about what follows from it."
 
     @property
     def sentences(self) -> list[str]:
@@ -74,6 +81,7 @@ class LearningSummary:
         optional = {
             f"It leaves out {counted(self.repeated, 'record')} that had already been learned from.": self.repeated,
             f"The way in which the records were chosen biases {quoted(self.biased)}, which did not learn.": self.biased,
+            self.about_decisions: self.unstated,
             f"A zero rules out {counted(self.impossible, 'more record')}, which could not be used.": self.impossible,
             f"No record states {quoted(self.hidden)}, which learned through descendants alone.": self.hidden,
             f"Outcomes of {quoted(self.undivided)} that no record tells apart learned by inference.": self.undivided,
@@ -165,7 +173,8 @@ def learn_all(
     if not (used := np.flatnonzero(observed.counts)).size:
         raise Error("No record says anything about the network’s nodes, so there is nothing to learn from.")
     source = fold(source) if source.observed else source
-    batch, which = Batch.of(source, observed.observations.take(used), observed.weights[used])
+    observations, unstated = without_consequences(source, observed.observations.take(used))
+    batch, which = Batch.of(source, observations, observed.weights[used])
     wanted, biased = learnable(source, names), biased_tables(source, observed)
     chosen, held = ([node for node in wanted if (node.name in biased) == is_held] for is_held in (False, True))
     if held and (names or not chosen):
@@ -198,6 +207,7 @@ def learn_all(
             if name not in biased and _is_undivided(source[name], observed)
         ],
         biased=[node.label for node in held],
+        unstated=[source[name].label for name in unstated],
     )
     changed = [node for node in nodes if node is not source[node.name]]
     network = replace(source.with_nodes(changed), learned_from=(*source.learned_from, *marks)) if changed else source

@@ -98,3 +98,18 @@ def test_a_study_is_weighed_against_the_experience_that_learning_left():
     learned = bk.learn(garden(), [{"season": "dry"}] * 54 + [{"season": "wet"}] * 36)
     study = {"name": "Survey", "variables": ["season"], "table": [0.2, 0.8], "n": 100}
     assert bk.query(bk.integrate(learned, [study]).network)["season"]["dry"] == pytest.approx(0.4, abs=1e-6)
+
+
+def test_a_record_without_a_decision_teaches_only_what_does_not_follow_it():
+    yes_no = ["yes", "no"]
+    nodes = [
+        {"name": "sign", "outcomes": yes_no, "parents": [], "table": [0.5, 0.5]},
+        {"name": "treat", "kind": "decision", "outcomes": yes_no, "parents": ["sign"]},
+        {"name": "well", "outcomes": yes_no, "parents": ["treat"], "table": [0.9, 0.1, 0.1, 0.9]},
+    ]
+    diagram = bk.from_json({"format": "bayeskeep/1", "name": "ward", "nodes": nodes})
+    records = [{"sign": "yes", "well": "yes"}] * 80 + [{"sign": "no", "treat": "yes", "well": "no"}] * 10
+    with pytest.warns(UserWarning, match='Records without the decision "treat" taught nothing about what follows'):
+        learned = bk.learn(diagram, records)
+    np.testing.assert_allclose(learned["sign"].rows, [[0.85, 0.15]])
+    np.testing.assert_allclose(learned["well"].rows, [[0.45, 0.55], [0.1, 0.9]])
