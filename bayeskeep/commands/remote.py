@@ -1,7 +1,8 @@
 """The commands `pull` and `push`, which move a network between a file and a server through REST.
 
 The token comes from the environment or a prompt, so it is in no file and no list of processes. It goes only to the
-address on the command line: no file names a server, and no redirect is followed.
+address on the command line: no file names a server, and no redirect is followed. It leaves this machine unencrypted
+only if the user says so.
 """
 
 import re
@@ -23,20 +24,24 @@ from networks.core.formats.version_tag import VersionTag
 TIMEOUTS = 10, 900
 """Seconds to connect, and to wait while the server writes or compares a large file."""
 _ADDRESS = re.compile(r"(https?://[^\s@?#]+?)/(?:api/v1/)?networks/([0-9a-f-]{36})(?:[/?#]\S*)?")
+_IN_THE_CLEAR = re.compile(r"http://(?!(?:localhost|127\.0\.0\.1|\[::1\])(?::\d+)?/)")
+
+http_option = click.option("--allow-http", is_flag=True, help="Send the token unencrypted to another machine.")
 
 
 @click.command()
 @click.argument("address")
 @click.argument("file", type=FILE)
 @click.option("--version", type=click.IntRange(1), help="By default the latest.")
-def pull(address: str, file: Path, version: int | None) -> None:
+@http_option
+def pull(address: str, file: Path, version: int | None, allow_http: bool) -> None:
     """Write a version of the network at ADDRESS to FILE.
 
     ADDRESS is that of the network's page. The token is read from BAYESKEEP_TOKEN.
     If FILE has been edited since it was pulled, it is first renamed to FILE.1.bak.
     """
     format = format_named(file.name).name + ".gz" * (file.suffix.lower() == ".gz")
-    remote = _Remote(address)
+    remote = _Remote(address, allow_http)
     version = version or remote.json("GET", "")["version"]
     content = remote.download(format, version)
     if file.is_file() and (held := file.read_bytes()) != content and not _is_as_pulled(held, format, remote):
@@ -56,13 +61,14 @@ def pull(address: str, file: Path, version: int | None) -> None:
 @click.argument("file", type=FILE)
 @click.option("--version", type=click.IntRange(1), help="The version that FILE came from, if it no longer records it.")
 @encoding_option
-def push(address: str, file: Path, version: int | None, encoding: str | None) -> None:
+@http_option
+def push(address: str, file: Path, version: int | None, encoding: str | None, allow_http: bool) -> None:
     """Open a change request at ADDRESS with the edits made to FILE since it was pulled.
 
     What others have merged meanwhile stays. If the edits conflict with it, the status is 1.
     """
     upload, fields = {"file": (file.name, file.read_bytes())}, {"version": version, "encoding": encoding}
-    remote = _Remote(address)
+    remote = _Remote(address, allow_http)
     reply = remote.json("POST", "returned-file/", files=upload, data=fields)
     for sentence in reply.get("cases", ()):
         click.echo(sentence)
@@ -80,9 +86,11 @@ def push(address: str, file: Path, version: int | None, encoding: str | None) ->
 class _Remote:
     """One network on a server."""
 
-    def __init__(self, address: str) -> None:
+    def __init__(self, address: str, allow_http: bool) -> None:
         if not (found := _ADDRESS.fullmatch(address)):
             raise Error("Give the address of a network's page, such as https://example.org/networks/ID/.")
+        if _IN_THE_CLEAR.match(address) and not allow_http:
+            raise Error("Over http://, anyone on the way could read the token. Use https://, or else --allow-http.")
         self.server, id = found.groups()
         self.page, self._api = f"{self.server}/networks/{id}/", f"{self.server}/api/v1/networks/{id}/"
         self._token = _token()

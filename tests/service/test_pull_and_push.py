@@ -7,6 +7,7 @@ from threading import Thread
 from uuid import uuid4
 
 import pytest
+import requests
 from click.testing import CliRunner
 
 import bayeskeep as bk
@@ -159,3 +160,19 @@ def test_the_token_does_not_follow_a_redirect():
 
 def test_an_address_must_be_that_of_a_network():
     assert "address of a network's page" in command("pull clinic clinic.json", "secret").output
+
+
+@pytest.mark.parametrize("host", ["server.invalid", "localhost.invalid", "127.0.0.1.invalid:8000"])
+def test_the_token_leaves_the_machine_unencrypted_only_on_request(host, monkeypatch):
+    sent = []
+
+    def request(_method, address, **_options):
+        sent.append(address)
+        raise requests.ConnectionError
+
+    monkeypatch.setattr(requests, "request", request)
+    line = f"pull http://{host}/networks/{uuid4()}/ clinic.json"
+    assert "anyone on the way could read the token" in command(line, "secret").output
+    assert not sent
+    command(f"{line} --allow-http", "secret")
+    assert len(sent) == 1
