@@ -6,7 +6,8 @@ from typing import NamedTuple
 from groundwork.wording import counted, listed, quoted
 from networks.core.formats.registry import FORMATS, NATIVE, format_named
 from networks.core.network import Network
-from networks.core.node import Node
+from networks.core.node import Node, stamps_of
+from networks.core.origins import Origin, origins_of
 
 
 class LeftOut(NamedTuple):
@@ -47,7 +48,9 @@ def left_out(network: Network, format: str) -> list[LeftOut]:
     (['colours ("fever")'], [])
     """
     chosen = format_named(format)
-    return [] if chosen is NATIVE else [*_features(network, chosen.writer.HOLDS), *_pieces(network, chosen.name)]
+    if chosen is NATIVE:
+        return []
+    return [*_features(network, chosen.writer.HOLDS), *_marks(network), *_pieces(network, chosen.name)]
 
 
 def export_notices(network: Network, filename: str, unfolded: bool = False) -> list[str]:
@@ -72,6 +75,14 @@ def _features(network: Network, holds: dict[str, Callable[[Node], object]]) -> I
         having = filter(has, network.source)
         if lacking := tuple(n.name for n in having if not (what in holds and holds[what](network[n.name]))):
             yield LeftOut(what, lacking)
+
+
+def _marks(network: Network) -> Iterator[LeftOut]:
+    """In any other format, a row that nobody has assessed looks like one that somebody has."""
+    origins = origins_of(stamps_of(network.source))
+    for origin, rows in ((Origin.ESTIMATED, "estimated rows"), (Origin.ACCEPTED_FILLER, "fillers")):
+        if (origins == origin).any():
+            yield LeftOut(f"the marks on {rows}")
 
 
 def _pieces(network: Network, format: str) -> Iterator[LeftOut]:

@@ -137,3 +137,12 @@ def test_rules_and_the_pieces_of_another_format_are_said_to_be_left_out(format):
     lacking = list(map(str, left_out(bk.plan(ordinary("genie_extras.xdsl"), [rule]).apply({}), format)))
     assert 'rules ("level")' in lacking
     assert ("what is carried from GeNIe XDSL" in lacking) == (format != "xdsl")
+
+
+@pytest.mark.parametrize(("fill", "rows"), [(True, "fillers"), ("estimate", "estimated rows")])
+def test_an_export_says_that_rows_which_nobody_assessed_lose_their_marks(fill, rows, tmp_path):
+    plan = bk.plan(bk.example(), [{"op": "reassess", "node": "fever"}])
+    network = plan.apply({plan.questions[0].id: [0.2, 0.3]}, fill=fill)
+    with pytest.warns(UserWarning, match=f"BIF cannot hold the marks on {rows}"):
+        bk.write(network, tmp_path / "clinic.bif")
+    assert not left_out(network, "json")
