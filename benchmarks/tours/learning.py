@@ -13,7 +13,9 @@ from benchmarks.steps import open_change, propose, upload_with_target
 def through_pages(clock: Clock, server: Instance, sample: Sample) -> None:
     network, whole, file = upload_with_target(server, sample), server.whole, {"file": sample.records}
     preview = server.path_of(clock("Upload records", lambda: whole(network + "records/uploads/", files=file)))
-    records = server.path_of(clock("Attach and validate", lambda: whole(preview, data={"attach": ""})))
+    records = server.path_of(
+        clock("Attach and validate", lambda: whole(preview, data={"attach": "", "design": "sample"}))
+    )
     clock.views("Scores", lambda: whole(records))
     review = server.path_of(clock("Learn", lambda: whole(records + "learn/", data={"experience": 10})))
     clock.views("Review of learning", lambda: server.page(review))
@@ -23,7 +25,7 @@ def through_rest(clock: Clock, server: Instance, sample: Sample) -> None:
     network, rest, file = upload_with_target(server, sample), server.rest, {"file": sample.records}
 
     def attach() -> str:
-        records = rest(network + "records/", json={"upload": upload}).json()["id"]
+        records = rest(network + "records/", json={"upload": upload, "chosen_by": None}).json()["id"]
         rest(f"{network}records/{records}/validation/")
         return str(records)
 
