@@ -7,6 +7,7 @@ from threading import Thread
 from uuid import uuid4
 
 import pytest
+import requests
 from click.testing import CliRunner
 
 import bayeskeep as bk
@@ -69,7 +70,8 @@ def test_a_push_from_an_old_version_keeps_what_others_merged(server):
     assert (pushed.exit_code, pushed.stdout) == (0, f"Opened change request #2: {project.address}changes/2/\n")
     project.merge(number=2)
     project.merge(op("set_colour", nodes=["jab"], colour="red"))
-    assert "leaves out: colours" in project.run("pull", "now.bif.gz").stdout
+    notices = 'BIF cannot hold colours ("jab").\nOnly JSON holds saved cases, so now.bif.gz is without 2 cases.\n'
+    assert project.run("pull", "now.bif.gz").stdout.startswith(notices)
     now = bk.read("now.bif.gz")
     assert (now["season"].rows.tolist(), now["jab"].rows.tolist()) == ([[0.5, 0.5]], [[0.3, 0.7]])
 
@@ -158,3 +160,19 @@ def test_the_token_does_not_follow_a_redirect():
 
 def test_an_address_must_be_that_of_a_network():
     assert "address of a network's page" in command("pull clinic clinic.json", "secret").output
+
+
+@pytest.mark.parametrize("host", ["server.invalid", "localhost.invalid", "127.0.0.1.invalid:8000"])
+def test_the_token_leaves_the_machine_unencrypted_only_on_request(host, monkeypatch):
+    sent = []
+
+    def request(_method, address, **_options):
+        sent.append(address)
+        raise requests.ConnectionError
+
+    monkeypatch.setattr(requests, "request", request)
+    line = f"pull http://{host}/networks/{uuid4()}/ clinic.json"
+    assert "anyone on the way could read the token" in command(line, "secret").output
+    assert not sent
+    command(f"{line} --allow-http", "secret")
+    assert len(sent) == 1

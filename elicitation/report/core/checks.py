@@ -63,7 +63,7 @@ def validation(subject: Subject) -> Section:
     ]
     for name, scores in subject.scores:
         content.append(tag("h3", name))
-        content += [note("These records cannot be scored.", scores)] if isinstance(scores, str) else _of_set(scores)
+        content += [note("There are no scores to show.", scores)] if isinstance(scores, str) else _of_set(scores)
     return Section("Validation", content)
 
 
@@ -78,6 +78,8 @@ def _of_set(scores: Scores) -> Iterator[Element]:
     )
     if scores.is_learned:
         yield note("The network has learned from some or all of these records, so the scores flatter it.")
+    if scores.design_note:
+        yield note(scores.design_note)
     if scores.impossible:
         yield note(
             f"{counted(scores.impossible, 'record is', 'records are')} impossible in this version. Where the target",
