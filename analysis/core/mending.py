@@ -20,12 +20,13 @@ from analysis.core.curves import target_lines
 from analysis.core.entries import with_entry
 from analysis.core.refitting import after_change
 from analysis.core.steepest_entries import checked_limit
-from groundwork.errors import Error
+from groundwork.errors import Error, FailedFit
 from networks.core.inference.evidence import allowed
 from networks.core.network import Network
 from networks.core.node import Node
 from networks.core.saved_cases import Case, Verdict, run
 from networks.core.targets import target_in
+from networks.core.utility_expressions import NotFinite
 
 SPARE_ROWS = 15
 """How many more rows are tried than are wanted, since some may fail their check."""
@@ -148,7 +149,7 @@ def _least_that_passes(network: Network, case: Case, candidate: _Candidate) -> _
     def attempt(to: float) -> _Trial | None:
         try:
             after = after_change(network, with_entry(source, row, column, to))
-        except Error:
+        except (FailedFit, NotFinite):
             return None
         return _Trial(to, after, run(case, after))
 
