@@ -6,7 +6,7 @@ With a *spread*, the result is the mean of a normal distribution that is cut off
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import islice, product
 from math import prod
@@ -15,7 +15,7 @@ from typing import Annotated, Literal
 import numpy as np
 from numpy.typing import NDArray
 from propcache import cached_property
-from pydantic import ConfigDict, Field, StrictBool
+from pydantic import ConfigDict, Field
 from scipy.special import ndtr
 
 from groundwork.errors import Error, TooLarge
@@ -62,8 +62,6 @@ class TableRule:
     """It calls the parents x0, x1 and so on."""
     widths: tuple[tuple[Number, ...], ...] = ()
     """For a formula, the width of the interval around each score."""
-    seeks_rare_outcomes: StrictBool = field(default=False, repr=False)
-    """Whether a formula is searched for outcomes that its points miss. A rule stored without it keeps its numbers."""
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -156,8 +154,7 @@ class TableRule:
     def _with_slivers(self, table: NDArray[np.float64], results: NDArray[np.float64]) -> NDArray[np.float64]:
         """No evidence can undo a zero, so an outcome that lies between the points or beyond them must not get one."""
         slivers = np.zeros(table.shape) if self.spread else SLIVER * (self._plainly_reached(results) & (table == 0))
-        if self.seeks_rare_outcomes:
-            slivers += self._rare_slivers(table + slivers < TRACE)
+        slivers += self._rare_slivers(table + slivers < TRACE)
         return np.asarray((table + slivers) / (1 + slivers.sum(axis=-1, keepdims=True)))
 
     def _plainly_reached(self, results: NDArray[np.float64]) -> NDArray[np.bool_]:

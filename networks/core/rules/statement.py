@@ -133,7 +133,7 @@ class Statement:
         scores, widths = (tuple(tuple(map(float, pair[side])) for pair in found) for side in (0, 1))
         formula = renamed(self.formula or "", places.__getitem__)
         bands = self._bands(node)
-        return {"scores": scores, "widths": widths, "formula": formula, "bands": bands, "seeks_rare_outcomes": True}
+        return {"scores": scores, "widths": widths, "formula": formula, "bands": bands}
 
     def _spans(self, parent: Node) -> Any:
         if not parent.is_numeric:

@@ -130,16 +130,6 @@ def test_what_the_search_cannot_decide_is_all_but_impossible():
     assert 0 < water_by("level - level", river((0, 1), (1, 2), flood=0))["water"].rows[0, 0] < 1e-8
 
 
-def test_a_rule_that_was_stored_without_the_search_keeps_its_numbers(keep):
-    network = water_by(NARROW, river((0, 10), (10, 1000)))
-    file = bk.to_json(network)
-    del file["nodes"][1]["rule"]["seeks_rare_outcomes"]
-    file["nodes"][1]["table"] = [1.0, 0.0, 1.0, 0.0]
-    water = load(keep(bk.from_json(file)).latest)["water"]
-    assert water.rows.tolist() == [[1, 0], [1, 0]]
-    assert water.generator.formula == network["water"].generator.formula
-
-
 @pytest.mark.parametrize(
     ("formula", "levels", "named"),
     [
