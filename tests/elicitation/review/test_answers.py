@@ -12,6 +12,7 @@ from elicitation.review.services.decisions import request_changes
 from elicitation.review.services.request_status import RequestStatus
 from networks.services.load_version import load
 from networks.services.saved_cases import results_on
+from tests.support import oracle
 from tests.support.experts import afresh, answer, answer_all, left_for, special_cases
 from tests.support.operations import SPLIT
 from tests.support.review import address, blockers, merged, proposed, reread
@@ -79,7 +80,8 @@ def test_stopping_early_shows_the_fillers_and_a_bound_for_each_case(guard, netwo
     assert [(table.node, table.accepted) for table in found.fillers] == [("wet", 1)]
     # The open row is reached with 0.15 * 0.25, and no answer is further than a half from its filler.
     prior = 0.15 * 0.25 * 0.5
-    assert [bound.bound for bound in found.bounds] == pytest.approx([prior, prior / 0.5])
+    wet = oracle.marginal(load(reread(change).proposal), ["wet"]).min()
+    assert [bound.bound for bound in found.bounds] == pytest.approx([prior, prior / wet, prior / 0.5])
 
 
 @pytest.mark.parametrize("is_asked", [True, False])
