@@ -6,6 +6,9 @@
 The cache measures each value itself, by following its references. An object with `nbytes`, such as an array or a node,
 is counted once however many values share it, and so is a cached value that another refers to. A value may grow after it
 is stored, as one with a `cached_property` does, so those that have been used are measured again when another is stored.
+
+The references of an object with `nbytes` are not followed, except for those that it lists as `referents`. That is how a
+network spares the cache a walk through its indexes, and still shares its nodes with other versions.
 """
 
 import gc
@@ -153,6 +156,7 @@ class Cache:
                     found.append(item.base)
                 elif not isinstance(item, _CODE):
                     parts[id(item)] = item.nbytes
+                    found += getattr(item, "referents", ())
             own += sum(map(sys.getsizeof, plain))
         parts[id(entry.value)] = parts.get(id(entry.value), 0) + own + 100 * len(parts)
         entry.measure_after = start + (monotonic() - start) / MEASURING_SHARE

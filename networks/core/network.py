@@ -1,7 +1,7 @@
 """A Bayesian network or an influence diagram, as an immutable value."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from graphlib import CycleError, TopologicalSorter
 from itertools import chain, filterfalse
 from typing import TYPE_CHECKING, Any, Self
@@ -44,7 +44,7 @@ class Network(Displayed):
 
     __internal__ = (
         "of", "fitted_from", "lineages", "inference_plan", "by_key", "is_fitted", "sizes", "given_labels", "with_nodes",
-        "carried", "details",
+        "carried", "details", "nbytes", "referents",
     )  # fmt: skip
 
     name: str
@@ -101,6 +101,16 @@ class Network(Displayed):
     def details(self) -> dict[str, Any]:
         """The values of those `NETWORK_DETAILS` that are not at their default."""
         return {name: value for name, d in NETWORK_DETAILS.items() if (value := getattr(self, name)) != d.default}
+
+    @property
+    def nbytes(self) -> int:
+        """About how much memory the indexes of the nodes take, once all of them have been made."""
+        return 1_000 + 250 * len(self.nodes)
+
+    @property
+    def referents(self) -> list[object]:
+        """All that takes memory beyond `nbytes`, for the cache to measure."""
+        return [*self, *(getattr(self, each.name) for each in fields(self) if each.name != "nodes")]
 
     @cached_property
     def by_key(self) -> Mapping[str, Node]:

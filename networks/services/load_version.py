@@ -48,6 +48,15 @@ class _Loaded(NamedTuple):
     value: Network
     rows: list[_Stored]
 
+    @property
+    def nbytes(self) -> int:
+        """About how much memory the rows take without their nodes."""
+        return sum(250 + 80 * len(row.parent_keys) for row in self.rows)
+
+    @property
+    def referents(self) -> list[object]:
+        return [self.value, *(row.node for row in self.rows)]
+
 
 _reading = [Lock() for _ in range(64)]
 """Locks by which concurrent requests for one version wait for a single reading of it from the database."""
@@ -95,7 +104,7 @@ def _stored(version: models.Version) -> list[_Stored]:
 def _read(wanted: QuerySet[models.Node], shared: list[_Stored]) -> list[_Stored]:
     rows = list(wanted.annotate(**_AS_TEXT).values_list(*_NODE_FIELDS, named=True))
     outcomes: dict[int, list[tuple[str, ...]]] = defaultdict(list)
-    stated = models.Outcome.objects.order_by("rank").values_list("node_id", "key", "name", "title")
+    stated = models.Outcome.objects.order_by("node_id", "rank").values_list("node_id", "key", "name", "title")
     # Until PostgreSQL has analysed a large import, it may repeat a subquery for each outcome. So the ids are listed.
     for start in range(0, len(rows), _MOST_IDS):
         for outcome in stated.filter(node__in=[row.pk for row in rows[start : start + _MOST_IDS]]):
@@ -104,7 +113,9 @@ def _read(wanted: QuerySet[models.Node], shared: list[_Stored]) -> list[_Stored]
     names = {row.node.key: row.node.name for row in shared} | {row.key: row.name for row in rows}
     sizes = {row.node.key: row.node.width for row in shared} | {row.key: len(outcomes[row.pk]) or 1 for row in rows}
     read = (_from_row(row, outcomes[row.pk], names, sizes) for row in rows)
-    return sorted([*(_with_parents_named(row, names) for row in shared), *read])
+    keys = {row.key for row in rows}
+    kept = (row if keys.isdisjoint(row.parent_keys) else _with_parents_named(row, names) for row in shared)
+    return sorted([*kept, *read])
 
 
 def _with_parents_named(row: _Stored, names: dict[str, str]) -> _Stored:

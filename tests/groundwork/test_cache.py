@@ -1,5 +1,6 @@
 """The cache holds no more bytes than its capacity, however its values share and grow."""
 
+import tracemalloc
 from types import SimpleNamespace
 
 import numpy as np
@@ -7,6 +8,8 @@ import pytest
 
 from groundwork.cache import Cache, cached
 from groundwork.limits import MIB
+from networks.core.network import Network
+from networks.core.node import Node
 
 
 def mib(count=1):
@@ -70,3 +73,22 @@ def test_a_cached_function_runs_once_for_each_key_even_if_it_returns_nothing():
     for function, word in [(first, "a"), (first, "A"), (first, "b"), (second, "A")]:
         function(word)
     assert calls == ["a", "b", "A"]
+
+
+def test_versions_are_charged_once_for_the_nodes_that_they_share(cache):
+    large, small = Node("large", ("a",), table=np.ones((MIB // 12, 1))), Node("small", ("a",), table=np.ones(1))
+    cache.put("a", Network.of("first", [large], inference_plan=bytes(MIB)))
+    cache.put("b", Network.of("fitted", [small], fitted_from=Network.of("second", [large, small])))
+    assert cache.nbytes == pytest.approx(2 * MIB, rel=0.02)
+    cache.discard("a")
+    assert cache.nbytes == pytest.approx(MIB, rel=0.02)
+
+
+def test_a_network_states_at_least_the_memory_of_its_indexes():
+    nodes = [Node(f"n{i}", ("a",), (f"n{i - 1}", f"n{i - 2}") if i > 1 else ()) for i in range(3000)]
+    tracemalloc.start()
+    network = Network.of("chain", nodes)
+    _ = network.by_key, network.children, network.order
+    taken = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert taken < network.nbytes < 2 * taken
