@@ -151,11 +151,11 @@ class Diff:
 
     @cached_property
     def new_arcs(self) -> list[Arc]:
-        return _only_in(arcs_of(self.after), arcs_of(self.before))
+        return _arcs_only_in(self.after, self.before)
 
     @cached_property
     def removed_arcs(self) -> list[Arc]:
-        return _only_in(arcs_of(self.before), arcs_of(self.after))
+        return _arcs_only_in(self.before, self.after)
 
     @cached_property
     def details(self) -> list[str]:
@@ -226,18 +226,27 @@ def axes_of(network: Network, node: Node) -> Axes:
     return {member.key: member.outcome_keys or ("",) for member in (*(network[name] for name in node.parents), node)}
 
 
-def arcs_of(network: Network) -> list[Arc]:
-    return [(network[parent].key, node.key) for node in network for parent in node.parents]
+def arcs_of(network: Network, into: Iterable[Node] | None = None) -> list[Arc]:
+    """All the network's arcs, or those that lead `into` some of its nodes."""
+    nodes = network.nodes
+    return [(nodes[parent].key, node.key) for node in (network if into is None else into) for parent in node.parents]
 
 
-def _only_in(arcs: list[Arc], others: list[Arc]) -> list[Arc]:
-    known = set(others)
-    return [arc for arc in arcs if arc not in known]
+def _touched(network: Network, other: Network) -> list[Node]:
+    """The nodes whose arcs and tables may differ in `other`: those that it does not share, and their children."""
+    own = network.not_shared_with(other)
+    return [node for name, node in network.nodes.items() if name in own or not own.isdisjoint(node.parents)]
+
+
+def _arcs_only_in(network: Network, other: Network) -> list[Arc]:
+    touched = _touched(network, other)
+    known = set(arcs_of(other, (other.by_key[node.key] for node in touched if node.key in other.by_key)))
+    return [arc for arc in arcs_of(network, touched) if arc not in known]
 
 
 def _tables(before: Network, after: Network, fitted: bool) -> Iterator[TableDiff]:
     """The tables that may differ: all but those of shared nodes whose parents have the same outcomes."""
-    for node in after:
+    for node in _touched(after, before):
         old = before.by_key.get(node.key)
         if node.has_table and not (old is node and _same_axes(before, old, after, node)):
             yield TableDiff(before, after, node, fitted)

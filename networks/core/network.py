@@ -44,7 +44,7 @@ class Network(Displayed):
 
     __internal__ = (
         "of", "fitted_from", "lineages", "inference_plan", "by_key", "is_fitted", "sizes", "given_labels", "with_nodes",
-        "carried", "details", "nbytes", "referents",
+        "carried", "details", "nbytes", "referents", "not_shared_with",
     )  # fmt: skip
 
     name: str
@@ -179,10 +179,17 @@ class Network(Displayed):
         ['fever', 'off_work']
         """
         found = set(names)
-        for name in self.order:
-            if not found.isdisjoint(self.nodes[name].parents):
-                found.add(name)
+        for name in (frontier := list(found)):
+            for child in self.children.get(name, ()):
+                if child not in found:
+                    found.add(child)
+                    frontier.append(child)
         return found
+
+    def not_shared_with(self, other: "Network") -> set[str]:
+        """The names of the nodes that are not the very same objects in `other`. An edit shares all that it leaves."""
+        theirs = other.nodes.get
+        return {name for name, node in self.nodes.items() if node is not theirs(name)}
 
     def sizes(self, names: Iterable[str]) -> tuple[int, ...]:
         return tuple(self[name].width for name in names)

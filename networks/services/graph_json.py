@@ -6,14 +6,21 @@ import orjson
 
 from groundwork.cache import cached
 from networks.core.drawing import graph_json
+from networks.core.drawing.positions import Arrangement, arranged
 from networks.core.inference import Evidence
 from networks.models import Version
 from networks.services.load_version import load
 
 
 @cached(key=lambda version: version.pk)
+def arrangement(version: Version) -> Arrangement:
+    """Where the version's boxes are drawn, in its own graph and in that of each request that starts from it."""
+    return arranged(load(version).source)
+
+
+@cached(key=lambda version: version.pk)
 def structure_json(version: Version) -> bytes:
-    return orjson.dumps(graph_json.structure(load(version)))
+    return orjson.dumps(graph_json.structure(load(version), arrangement(version)))
 
 
 @cached(key=lambda version, *asked: (version.pk, repr(asked)))

@@ -6,9 +6,10 @@ from elicitation.core.comparison.neighbourhood import Mark, arc_marks, node_mark
 from elicitation.core.plan import Plan
 from networks.core.diff import Diff
 from networks.core.drawing.graph_json import drawn_node
-from networks.core.drawing.layers import Point
 from networks.core.drawing.positions import MOST_BARS, Arrangement, arranged_after
 from networks.core.node import Kind, Node
+
+UNMARKED = Mark()
 
 
 def marked_graph(plan: Plan, base_drawn: Arrangement) -> dict[str, Any]:
@@ -22,21 +23,24 @@ def marked_graph(plan: Plan, base_drawn: Arrangement) -> dict[str, Any]:
     constrained = {name for constraint in plan.constraints for name in constraint.axes}
     asked = {cost.table: cost.general for cost in plan.costs}
 
-    def shown(node: Node, centre: Point, **more: Any) -> dict[str, Any]:
-        about = {"title": node.title, "hasTable": node.has_table, **marks.get(node.key, Mark())._asdict()}
-        return drawn_node(node, centre, node.name in constrained, is_unassessed=False) | about | more
+    def shown(node: Node, among: Arrangement, **more: Any) -> dict[str, Any]:
+        tone, note = marks.get(node.key, UNMARKED)
+        found = drawn_node(node, among, node.name in constrained, is_unassessed=False)
+        found.update(title=node.title, hasTable=node.has_table, tone=tone, note=note, **more)
+        return found
 
-    nodes = {node.key: shown(node, drawn.centres[node.name], asked=asked.get(node.name, 0)) for node in network}
+    nodes = {node.key: shown(node, drawn, asked=asked.get(node.name, 0)) for node in network}
     for node in diff.removed_nodes:
-        nodes[node.key] = shown(node, base_drawn.centres[node.name], name=f"{node.name}\n")
+        nodes[node.key] = shown(node, base_drawn, name=f"{node.name}\n")
     arcs = [
         {
             "parent": nodes[parent]["name"],
             "child": nodes[child]["name"],
-            "dashed": mark.note == "removed" or nodes[child]["kind"] is Kind.DECISION,
-            **mark._asdict(),
+            "dashed": note == "removed" or nodes[child]["kind"] is Kind.DECISION,
+            "tone": tone,
+            "note": note,
         }
-        for (parent, child), mark in arc_marks(diff).items()
+        for (parent, child), (tone, note) in arc_marks(diff).items()
     ]
     return {"nodes": list(nodes.values()), "arcs": arcs, "scale": drawn.scale, "mostBars": MOST_BARS}
 

@@ -30,7 +30,7 @@ def _newly_reachable(working_copy: WorkingCopy, worksheets: dict[str, Worksheet]
     Accepted fillers are among them: they were accepted while they made no difference.
     """
     network, base = working_copy.network, working_copy.base
-    below = network.descendants(node.name for node in network if node is not base.nodes.get(node.name))
+    below = network.descendants(network.not_shared_with(base))
     fillers = {
         name: worksheets[name].kept & worksheets[name].from_filler if name in worksheets else filler_rows(network[name])
         for name in below

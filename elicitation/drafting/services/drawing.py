@@ -7,11 +7,9 @@ from elicitation.changes.models import ChangeRequest, Status
 from elicitation.changes.services.cached_plan import plan_on
 from elicitation.changes.services.open_change import open_change
 from elicitation.core.comparison.marked_graph import marked_graph
-from groundwork.cache import cached
-from networks.core.drawing.positions import Arrangement, arranged
-from networks.models import Network, Role, Version
+from networks.models import Network, Role
 from networks.services.access import require
-from networks.services.load_version import load
+from networks.services.graph_json import arrangement
 
 
 def start_drawing(user: User, network: Network) -> ChangeRequest:
@@ -23,9 +21,4 @@ def start_drawing(user: User, network: Network) -> ChangeRequest:
 
 
 def graph_of(change: ChangeRequest) -> dict[str, Any]:
-    return marked_graph(plan_on(change.base, change.operations), _arrangement(change.base))
-
-
-@cached(key=lambda version: version.pk)
-def _arrangement(version: Version) -> Arrangement:
-    return arranged(load(version).source)
+    return marked_graph(plan_on(change.base, change.operations), arrangement(change.base))

@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import compress
 from typing import Any
 
-from networks.core.drawing.layers import Point
-from networks.core.drawing.positions import MOST_BARS, arranged, box, label_lines
+from networks.core.drawing.positions import MOST_BARS, Arrangement, box
 from networks.core.inference import Evidence, distributions, expected_utility, marginals, utilities
 from networks.core.inference.diagrams import decisions_of
 from networks.core.inference.evidence import allowed
@@ -15,16 +14,15 @@ from networks.core.rows import unassessed_rows
 from networks.core.scales import mean_and_spread, number_in
 
 
-def structure(network: Network) -> dict[str, Any]:
-    """The source's nodes and arcs. Added nodes are machinery, so the nodes that they constrain are marked instead."""
+def structure(network: Network, drawn: Arrangement) -> dict[str, Any]:
+    """The source's nodes and arcs, as they are `drawn`.
+
+    Added nodes are machinery, so the nodes that they constrain are marked instead.
+    """
     source = network.source
-    drawn = arranged(source)
     constrained = {name for constraint in network.constraints for name in constraint.axes}
     missing = unassessed_rows(network)
-    nodes = [
-        drawn_node(node, drawn.centres[node.name], node.name in constrained, node.name in missing.chosen)
-        for node in source
-    ]
+    nodes = [drawn_node(node, drawn, node.name in constrained, node.name in missing.chosen) for node in source]
     arcs = [
         {"parent": parent, "child": node.name, "dashed": node.kind is Kind.DECISION}
         for node in source
@@ -33,8 +31,9 @@ def structure(network: Network) -> dict[str, Any]:
     return {"nodes": nodes, "arcs": arcs, "scale": drawn.scale, "mostBars": MOST_BARS, "unassessed": len(missing)}
 
 
-def drawn_node(node: Node, centre: Point, is_constrained: bool, is_unassessed: bool) -> dict[str, Any]:
-    width, height = box(node, lines := label_lines(node))
+def drawn_node(node: Node, drawn: Arrangement, is_constrained: bool, is_unassessed: bool) -> dict[str, Any]:
+    centre, lines = drawn.centres[node.name], drawn.lines[node.name]
+    width, height = box(node, lines)
     return {
         "name": node.name,
         "label": node.label,

@@ -37,6 +37,8 @@ class Arrangement:
     """In the drawing, where no boxes overlap."""
     scale: float
     """Divide a point in the drawing by this to get a position to store."""
+    lines: dict[str, int]
+    """The `label_lines` of each node."""
 
     def position(self, name: str) -> Point:
         x, y = self.centres[name]
@@ -81,13 +83,14 @@ def laid_out(network: Network) -> Network:
 
 def arranged(network: Network) -> Arrangement:
     """Where each box goes in the drawing: as near its stored position as it can be without overlapping another."""
-    sizes = {node.name: box(node) for node in network}
+    lines = {node.name: label_lines(node) for node in network}
+    sizes = {name: box(node, lines[name]) for name, node in network.nodes.items()}
     known = _positions(network)
     scale = _scale(known, sizes)
     scaled = {name: (x * scale, y * scale) for name, (x, y) in known.items()}
     canvas = _Canvas()
     crowded = {name: centre for name, centre in scaled.items() if not canvas.put(name, centre, sizes[name])}
-    return Arrangement(_with_the_rest(canvas, network, crowded), scale)
+    return Arrangement(_with_the_rest(canvas, network, crowded), scale, lines)
 
 
 def arranged_after(base: Network, drawn: Arrangement, network: Network) -> Arrangement:
@@ -95,19 +98,21 @@ def arranged_after(base: Network, drawn: Arrangement, network: Network) -> Arran
 
     `drawn` is the arrangement of `base`. A box that was put somewhere is drawn just there, even over another.
     """
-    centres = {}
+    centres, lines = {}, {}
     for node in network:
-        if (old := base.by_key.get(node.key)) and old.position == node.position:
+        old = base.by_key.get(node.key)
+        lines[node.name] = drawn.lines[node.name] if old is node else label_lines(node)
+        if old and old.position == node.position:
             centres[node.name] = drawn.centres[old.name]
         elif node.position:
             x, y = (max(-_FARTHEST, min(at, _FARTHEST)) * drawn.scale for at in node.position)
             centres[node.name] = x, y
     if len(centres) == len(network.nodes):
-        return Arrangement(centres, drawn.scale)
+        return Arrangement(centres, drawn.scale, lines)
     canvas = _Canvas()
     for name, centre in centres.items():
-        canvas.add(name, centre, box(network[name]))
-    return Arrangement(_with_the_rest(canvas, network, {}), drawn.scale)
+        canvas.add(name, centre, box(network[name], lines[name]))
+    return Arrangement(_with_the_rest(canvas, network, {}), drawn.scale, lines)
 
 
 def _with_the_rest(canvas: "_Canvas", network: Network, wanted: Mapping[str, Point]) -> dict[str, Point]:
