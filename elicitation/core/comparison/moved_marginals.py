@@ -4,7 +4,7 @@ The distance is the total variation over the outcomes that both networks have, w
 So a split or a merge that keeps the total moves nothing, and a new outcome moves by the probability that it takes.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from groundwork.errors import Error
 from groundwork.shapes import Shape
@@ -69,13 +69,19 @@ def known_marginals(network: Network) -> tuple[Marginals, str]:
     return {network[name].key: p for name, p in found.items()}, why
 
 
-def resting_on(network: Network, names: set[str]) -> set[str]:
-    """The nodes whose marginals may depend on the tables of `names`, as any policy may."""
+def resting_on(network: Network, names: set[str], findings: Iterable[str] = ()) -> set[str]:
+    """The nodes whose marginals may depend on the tables of `names`, given findings on some nodes. Any policy may.
+
+    A table acts on its descendants. It acts against the arcs only among the ancestors of what is observed.
+    """
     if not names:
         return names
-    if names & network.ancestors(network.observed):
-        names = names | network.ancestors(network.observed)
-    return network.descendants(names | {node.name for node in network if node.kind is Kind.DECISION})
+    informed, found = network.ancestors([*findings, *network.observed]), set(names)
+    for name in (frontier := list(names & informed)):
+        neighbours = informed.intersection([*network[name].parents, *network.children[name]]) - found
+        found |= neighbours
+        frontier += neighbours
+    return network.descendants(found | {node.name for node in network if node.kind is Kind.DECISION})
 
 
 def _movement(old: Node | None, then: Array | None, node: Node, now: Array) -> Movement:

@@ -62,16 +62,20 @@ def _with_typed_finding(query: QueryDict, candidate: Candidate) -> str:
 
 def _trial(request: HttpRequest, change: ChangeRequest, candidate: Candidate) -> dict[str, Any]:
     query, before, after = request.GET, candidate.before, candidate.after
-    trial = candidate.tried_on(evidence_in(query, after, before), query.getlist("order") or None)
-    cards = [Card(node, trial, candidate, query) for node in trial.nodes]
+    trial = candidate.tried_on(evidence_in(query, after, before), query.getlist("order") or None, lazily=True)
     opened, no_node = "", ""
     if text := query.get("node"):
         try:
             opened = text if text in before else node_called(after.source, text).name
         except Error as error:
             no_node = str(error)
+    named = {opened, *(key.removeprefix(EVIDENCE) for key in query if key.startswith(EVIDENCE))}
+    cards = (Card(node, trial, candidate, query) for node in trial.nodes if {node.earlier, node.later} & named)
     beside = [card for card in cards if card.has_finding or card.is_called(opened)]
     beside.sort(key=lambda card: (not card.is_called(opened), card.node.label))
+    set_apart = {card.compared for card in beside}
+    page = requested_page(request, [node for node in trial.nodes if node not in set_apart], CARDS)
+    trial.answer([*set_apart, *page])
     return {
         "trial": trial,
         "sides": [("Before", trial.before), ("After", trial.after)],
@@ -80,9 +84,10 @@ def _trial(request: HttpRequest, change: ChangeRequest, candidate: Candidate) ->
         "beside": beside,
         "no_node": no_node,
         "has_findings": any(card.has_finding for card in beside),
-        "page": requested_page(request, [card for card in cards if card not in beside], CARDS),
-        "moved": sum(bool(card.compared.distance) for card in cards),
-        "compared": sum(card.compared.distance is not None for card in cards),
+        "page": page,
+        "cards": [Card(node, trial, candidate, query) for node in page],
+        "moved": sum(bool(node.distance) for node in trial.nodes),
+        "compared": sum(node.distance is not None for node in trial.nodes),
         "nodes": suggestions(after.source),
         "cases": _cases(change, candidate),
         "decisions": _decisions_to_order(after) or _decisions_to_order(before),

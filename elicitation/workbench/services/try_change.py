@@ -47,8 +47,8 @@ class Candidate:
     """The tables of `after` that still have open questions."""
     is_yet_to_learn: bool = False
 
-    def tried_on(self, evidence: Evidence | None, order: Sequence[str] | None) -> SideBySide:
-        found = SideBySide(self.before, self.after, self.lineage, evidence, order, self.provisional)
+    def tried_on(self, evidence: Evidence | None, order: Sequence[str] | None, lazily: bool = False) -> SideBySide:
+        found = SideBySide(self.before, self.after, self.lineage, evidence, order, self.provisional, lazily)
         if self.is_yet_to_learn:
             found.notes.insert(0, YET_TO_LEARN)
         return found

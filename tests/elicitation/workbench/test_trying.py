@@ -6,7 +6,7 @@ import bayeskeep as bk
 from elicitation.changes.services.open_change import open_change, withdraw
 from networks.core.network import Network
 from tests.support.experts import answer
-from tests.support.networks import garden
+from tests.support.networks import garden, random_network
 from tests.support.operations import OVERRULED, SLICKER, done, integrate, op
 from tests.support.review import in_review, merged
 
@@ -85,3 +85,20 @@ def test_a_network_from_nothing_can_be_tried(keep, engineer, shown):
     assert "There is no node yet" in shown(open_change(engineer, empty, "Nothing", [])).text
     drawn = open_change(engineer, empty, "Rain", [op("add_node", node="rain", outcomes=["yes", "no"])])
     assert shown(drawn).context["trial"].after.probabilities == {"rain": {"yes": 0.5, "no": 0.5}}
+
+
+@pytest.mark.parametrize("query", [{}, {"page": 2}, {"evidence.n3": "o0", "node": "n40"}])
+def test_a_large_network_shows_the_same_cards_from_a_part_of_it(keep, engineer, shown, monkeypatch, query):
+    network = keep(random_network(0, nodes=250, max_parents=1, max_outcomes=2))
+    change = open_change(engineer, network, "Leaf", [op("add_node", node="leaf", outcomes=["a", "b"], parents=["n7"])])
+
+    def cards(page):
+        shown = [*page.context["beside"], *page.context["cards"]]
+        return [(card.node.name, line.label, line.texts) for card in shown for line in card.lines]
+
+    whole = shown(change, **query)
+    monkeypatch.setattr("elicitation.core.comparison.side_by_side.MANY_NODES", 0)
+    part = shown(change, **query)
+    assert cards(part) == cards(whole)
+    assert part.context["compared"] == whole.context["compared"] == len(whole.context["trial"].before.probabilities)
+    assert len(part.context["trial"].before.probabilities) < 100

@@ -1,13 +1,17 @@
 """One set of evidence put to the networks before and after a change."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import bayeskeep as bk
+from elicitation.core.comparison import side_by_side
+from networks.core.diff import lineage_between
 from networks.core.network import Network
 from tests.support import oracle
 from tests.support.diagrams import decision, umbrella, utility
-from tests.support.networks import garden
+from tests.support.networks import garden, random_network
 from tests.support.operations import (
     HAIL,
     MERGE,
@@ -133,3 +137,43 @@ def test_missing_answers_are_estimated_and_marked():
 def test_a_provisional_network_is_fitted():
     trial = bk.try_change(bk.plan(garden(), [*OVERRULED, op("reassess", node="slippery")]))
     assert season(trial.after) == pytest.approx([0.5, 0.5], abs=1e-6)
+
+
+def random_change(seed):
+    """A sparse network, perhaps with an added node, before and after one edit, and findings of every kind."""
+    rng = np.random.default_rng(seed)
+    before = random_network(seed, nodes=14, max_parents=2, zeros=0.3)
+    edited, added, *observed = (before[name] for name in rng.permutation(list(before.nodes)))
+    edit = [
+        op("reassess", node=edited.name),
+        op("add_outcomes", node=edited.name, outcomes=["new"]),
+        op("add_node", node="new", outcomes=["o0", "o1"], parents=[edited.name, observed[0].name]),
+        op("remove_node", node=edited.name),
+        op("rename_node", node=edited.name, to="new"),
+    ][seed % 5]
+    made = bk.plan(before, [edit])
+    changed = made.apply(random_answers(made, seed))
+    findings = ["o0", ["o0", "o1"], dict.fromkeys(observed[2].outcomes, 1) | {"o1": 3}]
+    evidence = {node.name: finding for node, finding in zip(observed, findings[: seed % 4], strict=False)}
+    if seed % 3 == 0:
+        evidence["new" if "new" in changed else edited.name] = "o1"
+    if seed % 7 < 2:
+        before, changed = (replace(each, observed={added.name: "o0"}) for each in (before, changed))
+    return before, changed, lineage_between(before, changed), evidence
+
+
+@pytest.mark.parametrize("share", [0.5, 1])
+def test_asking_only_about_what_can_move_gives_the_same_trial(monkeypatch, share):
+    monkeypatch.setattr(side_by_side, "MANY_NODES", 0)
+    monkeypatch.setattr(side_by_side, "LARGEST_PART", share)
+    spared = 0
+    for case in map(random_change, range(140)):
+        whole, lazy = side_by_side.SideBySide(*case), side_by_side.SideBySide(*case, lazily=True)
+        distances = [{(node.earlier, node.later): node.distance for node in each.nodes} for each in (whole, lazy)]
+        assert distances[1] == pytest.approx(distances[0])
+        spared += len(lazy.after.probabilities) < len(whole.after.probabilities)
+        lazy.answer(lazy.nodes)
+        for found, expected in ((lazy.before, whole.before), (lazy.after, whole.after)):
+            assert found.refusal == expected.refusal
+            assert found.probabilities == {name: pytest.approx(p) for name, p in expected.probabilities.items()}
+    assert spared > 20
