@@ -57,6 +57,8 @@ def serve(host: str, port: int) -> None:
         # A browser keeps up to six connections open, and waitress stops accepting at 100.
         connection_limit=500 if sys.platform == "win32" else 1000,
         asyncore_use_poll=True,
+        # With the default of 8 KiB, receiving a large upload takes as long as storing it.
+        recv_bytes=2**18,
         # A slow download waits in a temporary file, and so holds no thread.
         outbuf_high_watermark=2**31,
         # Waitress reads a whole body before Django can refuse it in words, so it cuts off only what is far too large.
