@@ -48,6 +48,7 @@ def page(request: HttpRequest, network_id: UUID) -> HttpResponse:
 def _policies(visit: Visit, solution: Solution) -> list[Shown]:
     """Each decision's rules, a page at a time."""
     policies: list[Shown] = []
+    order = list(solution.policies) if is_order_open(visit.value) else []
     for name, found in solution.policies.items():
         query = visit.request.GET.copy()
         rules = Paginator(solution.rules(name), 25).get_page(query.get("page") if query.get("decision") == name else 1)
@@ -57,7 +58,7 @@ def _policies(visit: Visit, solution: Solution) -> list[Shown]:
                 "node": visit.value[name],
                 "observed": [visit.value[observation] for observation in found.observations],
                 "rules": [
-                    shown_rule(rule, name, visit.value) | {"saving": _saving(visit, solution, name, rule)}
+                    shown_rule(rule, name, visit.value) | {"saving": _saving(visit, order, name, rule)}
                     for rule in rules
                 ],
                 "page": rules,
@@ -68,7 +69,7 @@ def _policies(visit: Visit, solution: Solution) -> list[Shown]:
     return policies
 
 
-def _saving(visit: Visit, solution: Solution, decision: str, rule: Rule) -> str:
+def _saving(visit: Visit, order: list[str], decision: str, rule: Rule) -> str:
     """The address of the form for a case that expects this rule's choice, if the visitor may save one."""
     if not visit.may_change or not rule.probability:
         return ""
@@ -79,7 +80,7 @@ def _saving(visit: Visit, solution: Solution, decision: str, rule: Rule) -> str:
         **{EVIDENCE + name: outcome for name, outcome in rule.given.items()},
         "target": decision,
         "outcomes": rule.choice,
-        "order": list(solution.policies) if is_order_open(diagram) else [],
+        "order": order,
         "version": str(visit.version.number),
     }
     return reverse("networks:case-new", args=[visit.network.pk], query=query)
