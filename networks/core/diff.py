@@ -150,6 +150,12 @@ class Diff:
         return [(self.before.by_key[node.key], node) for node in self.after if node.key in self.before.by_key]
 
     @cached_property
+    def edited_nodes(self) -> list[tuple[Node, Node]]:
+        """Those `kept_nodes` that may differ, since the two networks do not share them."""
+        earlier = self.before.by_key.get
+        return [(old, node) for key, node in self.after.by_key.items() if (old := earlier(key)) and old is not node]
+
+    @cached_property
     def new_arcs(self) -> list[Arc]:
         return _arcs_only_in(self.after, self.before)
 

@@ -1,7 +1,8 @@
 """Loads a stored version from the database as an immutable `Network`. Versions never change, so they are cached."""
 
-from collections import defaultdict
 from dataclasses import replace
+from itertools import groupby
+from operator import itemgetter
 from threading import Lock
 from typing import Any, NamedTuple
 
@@ -32,6 +33,9 @@ _AS_TEXT = {f"{name}_json": Cast(name, TextField()) for name in ("position", "pa
 _MOST_IDS = 30_000
 """In one query, as SQLite allows."""
 
+_Outcomes = tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]]
+"""The keys, the names and the titles of a node's outcomes."""
+
 
 class _Stored(NamedTuple):
     """A node, with the other columns of its database row."""
@@ -40,7 +44,7 @@ class _Stored(NamedTuple):
     pk: int
     fitted: bool
     observed: str
-    parent_keys: list[str]
+    parent_keys: tuple[str, ...]
     node: Node
 
 
@@ -103,19 +107,24 @@ def _stored(version: models.Version) -> list[_Stored]:
 
 def _read(wanted: QuerySet[models.Node], shared: list[_Stored]) -> list[_Stored]:
     rows = list(wanted.annotate(**_AS_TEXT).values_list(*_NODE_FIELDS, named=True))
-    outcomes: dict[int, list[tuple[str, ...]]] = defaultdict(list)
-    stated = models.Outcome.objects.order_by("node_id", "rank").values_list("node_id", "key", "name", "title")
-    # Until PostgreSQL has analysed a large import, it may repeat a subquery for each outcome. So the ids are listed.
-    for start in range(0, len(rows), _MOST_IDS):
-        for outcome in stated.filter(node__in=[row.pk for row in rows[start : start + _MOST_IDS]]):
-            outcomes[outcome[0]].append(outcome[1:])
-
+    outcomes = _outcomes_of([row.pk for row in rows])
     names = {row.node.key: row.node.name for row in shared} | {row.key: row.name for row in rows}
-    sizes = {row.node.key: row.node.width for row in shared} | {row.key: len(outcomes[row.pk]) or 1 for row in rows}
+    sizes = {row.node.key: row.node.width for row in shared} | {row.key: len(outcomes[row.pk][0]) or 1 for row in rows}
     read = (_from_row(row, outcomes[row.pk], names, sizes) for row in rows)
     keys = {row.key for row in rows}
     kept = (row if keys.isdisjoint(row.parent_keys) else _with_parents_named(row, names) for row in shared)
     return sorted([*kept, *read])
+
+
+def _outcomes_of(node_ids: list[int]) -> dict[int, _Outcomes]:
+    outcomes: dict[int, _Outcomes] = dict.fromkeys(node_ids, ((), (), ()))
+    stated = models.Outcome.objects.order_by("node_id", "rank").values_list("node_id", "key", "name", "title")
+    # Until PostgreSQL has analysed a large import, it may repeat a subquery for each outcome. So the ids are listed.
+    for start in range(0, len(node_ids), _MOST_IDS):
+        for pk, its_own in groupby(stated.filter(node__in=node_ids[start : start + _MOST_IDS]), itemgetter(0)):
+            _, keys, names, titles = zip(*its_own, strict=True)
+            outcomes[pk] = keys, names, titles
+    return outcomes
 
 
 def _with_parents_named(row: _Stored, names: dict[str, str]) -> _Stored:
@@ -123,9 +132,9 @@ def _with_parents_named(row: _Stored, names: dict[str, str]) -> _Stored:
     return row if parents == row.node.parents else row._replace(node=replace(row.node, parents=parents))
 
 
-def _from_row(row: Any, outcomes: list[tuple[str, ...]], names: dict[str, str], sizes: dict[str, int]) -> _Stored:
-    keys, outcome_names, titles = zip(*outcomes, strict=True) if outcomes else ((), (), ())
-    parents = orjson.loads(row.parents_json)
+def _from_row(row: Any, outcomes: _Outcomes, names: dict[str, str], sizes: dict[str, int]) -> _Stored:
+    keys, outcome_names, titles = outcomes
+    parents = tuple(orjson.loads(row.parents_json))
     shape = [-1] if row.cpt__entries is None else [sizes[key] for key in (*parents, row.key)]
     node = Node(
         name=row.name,
@@ -142,7 +151,7 @@ def _from_row(row: Any, outcomes: list[tuple[str, ...]], names: dict[str, str], 
         position=row.position_json and tuple(orjson.loads(row.position_json)),
         weights=None if row.weights is None else tuple(row.weights),
         generator=row.cpt__generator and _generator(**row.cpt__generator),
-        **read_details(row.details or {}),
+        **(read_details(row.details) if row.details else {}),
     )
     if row.cpt__experience:
         node = node.with_experience(np.frombuffer(row.cpt__experience, ENTRY))

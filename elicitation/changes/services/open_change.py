@@ -86,9 +86,13 @@ def require_author(user: User, change: ChangeRequest) -> None:
 
 def _default_title(plan: Plan) -> str:
     """The title of a request that was given none. Experts read it, so it calls nodes by their titles."""
-    labels = {node.name: node.label for network in (plan.working_copy.network, plan.base) for node in network}
+    known = {**plan.working_copy.network.nodes, **plan.base.nodes}
+
+    def label(name: str) -> str:
+        return known[name].label if name in known else name
+
     named = [
-        {key: labels.get(name, name) for key in ("node", "parent", "child") if (name := getattr(operation, key, None))}
+        {key: label(name) for key in ("node", "parent", "child") if (name := getattr(operation, key, None))}
         for operation in plan.operations
     ]
     nodes = dict.fromkeys(label for found in named for label in found.values())
@@ -99,7 +103,7 @@ def _default_title(plan: Plan) -> str:
     ):
         first = plan.operations[0].model_copy(update=named[0])
         if isinstance(first, Reassess):
-            given = {labels[name]: plan.base[name].label_of(outcome) for name, outcome in first.given.items()}
+            given = {label(name): plan.base[name].label_of(outcome) for name, outcome in first.given.items()}
             first = first.model_copy(update={"given": given})
         title = str(first).partition("; ")[0]
     else:

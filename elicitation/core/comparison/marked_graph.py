@@ -19,7 +19,7 @@ def marked_graph(plan: Plan, base_drawn: Arrangement) -> dict[str, Any]:
     """
     base, network = plan.working_copy.base, plan.working_copy.network
     diff, drawn = Diff(base, network), arranged_after(base, base_drawn, network)
-    marks = {new.key: mark for old, new in diff.kept_nodes if (mark := _slight_mark(old, new))} | node_marks(diff)
+    marks = {new.key: mark for old, new in diff.edited_nodes if (mark := _slight_mark(old, new))} | node_marks(diff)
     constrained = {name for constraint in plan.constraints for name in constraint.axes}
     asked = {cost.table: cost.general for cost in plan.costs}
 
@@ -47,8 +47,6 @@ def marked_graph(plan: Plan, base_drawn: Arrangement) -> dict[str, Any]:
 
 def _slight_mark(old: Node, new: Node) -> Mark | None:
     """The mark of a change that moves no probability and no name."""
-    if old is new:
-        return None
     if (old.details, old.description) != (new.details, new.description):
         return Mark("accent", "edited")
     return Mark("accent", "moved") if old.position != new.position else None

@@ -54,7 +54,7 @@ def arc_marks(diff: Diff) -> dict[tuple[str, str], Mark]:
 
 def node_marks(diff: Diff) -> dict[str, Mark]:
     """What happened to each node, by key. The weightiest things come first, and a node gets only one."""
-    pairs, source = [(old, new) for old, new in diff.kept_nodes if old is not new], diff.after.source
+    pairs, source = diff.edited_nodes, diff.after.source
     constrained = [diff.after[name] for _, new in diff.constraints if new for name in new.axes]
     marks: dict[str, Mark] = {}
     for mark, nodes in [

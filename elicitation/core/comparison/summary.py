@@ -112,7 +112,7 @@ def _outcomes(old: Node, new: Node) -> Iterator[str]:
 
 def _meanings(diff: Diff) -> Iterator[str]:
     """The scales, directions and rules that are new, changed or gone."""
-    pairs = [*((None, new) for new in diff.new_nodes), *(pair for pair in diff.kept_nodes if pair[0] is not pair[1])]
+    pairs = [*((None, new) for new in diff.new_nodes), *diff.edited_nodes]
     described = [(new, words) for old, new in pairs if (words := list(_meaning(diff, old, new)))]
     for _, sentences in described[:NODES_DESCRIBED]:
         yield from sentences

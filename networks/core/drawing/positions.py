@@ -132,8 +132,8 @@ def _positions(network: Network) -> dict[str, Point]:
     known = {node.name: node.position for node in network if node.position}
     if len(known) > 1 and len(set(known.values())) == 1:
         return {}
-    within_reach = np.clip(list(known.values()), -_FARTHEST, _FARTHEST).tolist()
-    return dict(zip(known, map(tuple, within_reach), strict=True))
+    xs, ys = np.clip(list(known.values()), -_FARTHEST, _FARTHEST).reshape(-1, 2).T.tolist()
+    return dict(zip(known, zip(xs, ys, strict=True), strict=True))
 
 
 def _scale(positions: Mapping[str, Point], sizes: Mapping[str, Size]) -> float:
