@@ -3,9 +3,11 @@ import re
 from dataclasses import replace
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from networks.core.drawing.positions import box
 from networks.core.formats import write_bytes
 from networks.core.formats.bayeskeep_json.network import network_json
 from networks.core.network import Network
@@ -220,6 +222,24 @@ def test_pictures_hold_what_is_drawn_and_text_stays_text(page, show):
     assert {name, "30.0%", "100%"} <= {text.text for text in svg.findall(".//{*}text")}
     assert saved["PNG"].startswith(b"\x89PNG")
     assert int.from_bytes(saved["PNG"][16:20]) == 2 * int(svg.get("width"))
+
+
+def test_a_long_arc_bends_round_a_box_near_its_end_and_stays_in_the_picture(page, show):
+    top, between = (
+        node("top", "a b", [0.5, 0.5], position=(0, 0)),
+        node("between", "a b", [0.5, 0.5], position=(0, 220)),
+    )
+    bottom = node("bottom", "a b", [[0.5, 0.5]] * 2, ["top"], position=(0, 1500))
+    show(Network.of("column", [top, between, bottom]))
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save as SVG").click()
+    svg = ElementTree.fromstring(download.value.path().read_bytes())
+    start, control, end = np.array(re.findall(r"[^MQ, ]+", svg.find(".//{*}path").get("d")), float).reshape(3, 2)
+    t = np.linspace(0, 1, 500)[:, None]
+    along = (1 - t) ** 2 * start + 2 * t * (1 - t) * control + t**2 * end
+    assert (abs(along - between.position) > np.divide(box(between), 2)).any(axis=1).all()
+    corner, size = np.array(svg.get("viewBox").split(), float).reshape(2, 2)
+    assert ((corner < along) & (along < corner + size)).all()
 
 
 def test_groups_fold_and_notes_are_written_from_the_panel(page, show, server):

@@ -2,6 +2,7 @@
 
 import { barsOf, footOf } from "./cards.js";
 import { sizeOfLabel, wordsOf } from "./labels.js";
+import { boundsOfAll } from "./framing.js";
 import { arrowhead, hexagon } from "./shapes.js";
 
 const FONT = "Helvetica, Arial, sans-serif";
@@ -76,7 +77,8 @@ function drawnNode(node, painter, mostBars) {
   );
 }
 
-function picture({ bounds: [left, top, right, bottom], nodes, arcs, painter }, mostBars) {
+function picture({ nodes, arcs, painter }, mostBars) {
+  const [left, top, right, bottom] = boundsOfAll([...nodes, ...arcs]);
   const [x, y] = [left - MARGIN, top - MARGIN];
   const [width, height] = [right + MARGIN - x, bottom + MARGIN - y].map(Math.ceil);
   const text = { "font-family": FONT, "font-size": 12.5, fill: painter.colours.ink };

@@ -1,7 +1,13 @@
 // The geometry of boxes and arcs. A node has a centre (x, y), a width, a height and a kind.
 
 const SLANT = 12; // how far the corners of a utility's hexagon are cut, as in graph.css
-const BENDS = [0, 0.12, -0.12, 0.24, -0.24, 0.4, -0.4];
+// The ways to draw an arc, gentlest first: how far it bends to one side, and at what share of its length.
+const STRAIGHT = { bend: 0, at: 0.5 };
+const BENT = [0.12, 0.18, 0.24, 0.32, 0.4, 0.48].flatMap((bend) =>
+  [0.5, 0.15, 0.85].flatMap((at) => [{ bend, at }, { bend: -bend, at }])
+);
+const WAYS = [STRAIGHT, ...BENT];
+const HOPELESS = 3; // an arc behind more boxes than this is bent only at its middle, which saves time in a dense graph
 
 export const inside = (node, x, y, margin = 0) =>
   Math.abs(x - node.x) <= node.width / 2 + margin && Math.abs(y - node.y) <= node.height / 2 + margin;
@@ -14,10 +20,10 @@ function edge(node, x, y, margin) {
 }
 
 // A quadratic curve: its start, control point and end.
-function curve({ from, to }, bend) {
+function curve({ from, to }, { bend, at }) {
   const aside = bend * Math.min(1, 700 / Math.hypot(to.x - from.x, to.y - from.y)); // long arcs do not swing wider
-  const x = (from.x + to.x) / 2 - (to.y - from.y) * aside;
-  const y = (from.y + to.y) / 2 + (to.x - from.x) * aside;
+  const x = from.x + (to.x - from.x) * at - (to.y - from.y) * aside;
+  const y = from.y + (to.y - from.y) * at + (to.x - from.x) * aside;
   return [...edge(from, x, y, 0), x, y, ...edge(to, x, y, 3)];
 }
 
@@ -31,22 +37,24 @@ function points([x0, y0, x1, y1, x2, y2], count) {
 // An arc that passes behind a box reads as two arcs, so it takes the least bend that avoids the most `obstacles`.
 export function route(arc, obstacles) {
   let fewest = Infinity;
-  for (const bend of arc.twinned ? BENDS.filter((bend) => bend > 0) : BENDS) {
-    const tried = curve(arc, bend);
-    const [along, around] = [obstacles.length ? points(tried, 24) : [], hullOf(tried, 6)];
+  for (const way of arc.twinned ? WAYS.filter(({ bend }) => bend > 0) : WAYS) {
+    if (way.at !== 0.5 && fewest > HOPELESS) continue;
+    const tried = curve(arc, way);
+    const [along, around] = [obstacles.length ? points(tried, 48) : [], hullOf(tried, 6)];
     const hidden = obstacles.filter((node) =>
       node !== arc.from && node !== arc.to && overlaps(node.bounds, around) &&
       along.some(([x, y]) => inside(node, x, y, 6))
     );
-    const cost = hidden.length + Math.abs(bend) * 2;
+    const cost = hidden.length + Math.abs(way.bend) * 2;
     if (cost < fewest) [fewest, arc.curve] = [cost, tried];
     if (!hidden.length) break;
   }
   arc.bounds = hullOf(arc.curve, 0);
 }
 
+// A curve gets no nearer to its control point than halfway from each end.
 function hullOf([x0, y0, x1, y1, x2, y2], margin) {
-  const [xs, ys] = [[x0, x1, x2], [y0, y1, y2]];
+  const [xs, ys] = [[x0, x1, x2], [y0, y1, y2]].map(([a, b, c]) => [a, (a + b) / 2, (b + c) / 2, c]);
   return [Math.min(...xs) - margin, Math.min(...ys) - margin, Math.max(...xs) + margin, Math.max(...ys) + margin];
 }
 
