@@ -215,10 +215,11 @@ def _side(
 
 def _pairs(before: Network, after: Network) -> Iterator[tuple[Node | None, Node | None]]:
     """Each node of either version, with its counterpart of the same kind or else None. Added nodes are left out."""
-    earlier = {(node.key, node.kind): node for node in before if node.name not in before.observed}
+    earlier = {node.key: node for node in before if node.name not in before.observed}
     for node in after:
         if node.name not in after.observed:
-            yield earlier.pop((node.key, node.kind), None), node
+            old = earlier.get(node.key)
+            yield earlier.pop(node.key) if old and old.kind is node.kind else None, node
     yield from ((node, None) for node in earlier.values())
 
 
