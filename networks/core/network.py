@@ -1,7 +1,7 @@
 """A Bayesian network or an influence diagram, as an immutable value."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from graphlib import CycleError, TopologicalSorter
 from itertools import chain, filterfalse
 from typing import TYPE_CHECKING, Any, Self
@@ -44,7 +44,7 @@ class Network(Displayed):
 
     __internal__ = (
         "of", "fitted_from", "lineages", "inference_plan", "by_key", "is_fitted", "sizes", "given_labels", "with_nodes",
-        "carried", "details",
+        "carried", "details", "nbytes", "referents", "not_shared_with",
     )  # fmt: skip
 
     name: str
@@ -101,6 +101,16 @@ class Network(Displayed):
     def details(self) -> dict[str, Any]:
         """The values of those `NETWORK_DETAILS` that are not at their default."""
         return {name: value for name, d in NETWORK_DETAILS.items() if (value := getattr(self, name)) != d.default}
+
+    @property
+    def nbytes(self) -> int:
+        """About how much memory the indexes of the nodes take, once all of them have been made."""
+        return 1_000 + 250 * len(self.nodes)
+
+    @property
+    def referents(self) -> list[object]:
+        """All that takes memory beyond `nbytes`, for the cache to measure."""
+        return [*self, *(getattr(self, each.name) for each in fields(self) if each.name != "nodes")]
 
     @cached_property
     def by_key(self) -> Mapping[str, Node]:
@@ -169,10 +179,17 @@ class Network(Displayed):
         ['fever', 'off_work']
         """
         found = set(names)
-        for name in self.order:
-            if not found.isdisjoint(self.nodes[name].parents):
-                found.add(name)
+        for name in (frontier := list(found)):
+            for child in self.children.get(name, ()):
+                if child not in found:
+                    found.add(child)
+                    frontier.append(child)
         return found
+
+    def not_shared_with(self, other: "Network") -> set[str]:
+        """The names of the nodes that are not the very same objects in `other`. An edit shares all that it leaves."""
+        theirs = other.nodes.get
+        return {name for name, node in self.nodes.items() if node is not theirs(name)}
 
     def sizes(self, names: Iterable[str]) -> tuple[int, ...]:
         return tuple(self[name].width for name in names)
