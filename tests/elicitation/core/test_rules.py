@@ -296,6 +296,22 @@ def test_a_file_whose_rule_and_table_disagree_is_refused(tmp_path):
             reading()
 
 
+@pytest.mark.parametrize(
+    ("name", "edit", "refusal"),
+    [
+        ("depth", {"intervals": [[0, 1], [1, 2], [2, 9]]}, "is not the one that its"),
+        ("depth", {"intervals": [[0, 1], [1, 2], [2, None]]}, "depends on how far the numbers go"),
+        ("ponds", {"values": [1, 2, 3]}, "is not the one that its"),
+        ("volume", {"intervals": [[0, 1], [1, 6], [6, None]]}, "is not the one that its"),
+    ],
+)
+def test_a_file_whose_formula_was_computed_for_other_numbers_is_refused(name, edit, refusal):
+    file = bk.to_json(done(pond(), RULES["formula"]))
+    next(each for each in file["nodes"] if each["name"] == name).update(edit)
+    with pytest.raises(Error, match=refusal):
+        bk.from_json(file)
+
+
 def test_a_rule_in_a_file_without_a_table_gives_it(tmp_path):
     before, after = (done(pond(), RULES["formula"] | {"formula": formula}) for formula in ("depth", "depth * ponds"))
     path = edited_file(before, tmp_path / "pond.json", table=False, formula="x0 * x1")

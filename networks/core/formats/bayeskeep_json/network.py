@@ -219,10 +219,11 @@ def _with_table(shape: NodeInFile, runs: OriginRuns, rules: RowRules) -> Node:
         return node
     sizes = table_shape(rules.network, node)
     generator, stated = read_generator(shape, sizes), None if shape.table is None else stated_table(shape, sizes)
+    if isinstance(generator, TableRule) and (generator.formula or stated is None):
+        # Stated afresh, it is checked, and takes the numbers of the nodes, which may have been edited.
+        parents = [rules.network[name] for name in node.parents]
+        generator = in_names(generator, node, parents).rule(node, parents)
     if generator and stated is None:
-        if isinstance(generator, TableRule):  # Stated afresh, it is checked, and takes the numbers of the nodes.
-            parents = [rules.network[name] for name in node.parents]
-            generator = in_names(generator, node, parents).rule(node, parents)
         stated, runs = generator.table().reshape(-1, node.width), [(Origin.DERIVED.label, prod(sizes))]
     rows, unassessed = rules.apply(node, stated)
     origins = read_origins(node.name, runs, sizes).reshape(rows.shape)
@@ -236,8 +237,9 @@ def _with_table(shape: NodeInFile, runs: OriginRuns, rules: RowRules) -> Node:
     node = with_stated_table(node, shape, rows.reshape(sizes), origins.reshape(sizes), generator)
     if generator and not node.generator:
         raise Error(
-            f'The "table" of "{node.name}" is not the one that its "{generator.tag}" gives, so one of them has been '
-            f'edited. Delete "table" to have it computed, or delete "{generator.tag}" to keep the numbers.'
+            f'The "table" of "{node.name}" is not the one that its "{generator.tag}" gives, so the table or what it '
+            f'follows from has been edited. Delete "table" to have it computed, or delete "{generator.tag}" to keep '
+            "the numbers."
         )
     return node
 
