@@ -48,7 +48,13 @@ def following_rules(working_copy: WorkingCopy, keeps_rules: bool) -> Iterator[No
             keeps_rules or (_is_left(before, old, working_copy, node) and opened.get(key) is working_copy.open.get(key))
         ):
             del working_copy.rules[key]
-        elif keeps_rules and any(before.nodes.get(n.name) is not n for n in (node, *working_copy.parents(node))):
+            continue
+        family = (node, *working_copy.parents(node))
+        if keeps_rules:
+            is_touched = any(before.nodes.get(member.name) is not member for member in family)
+        else:  # Replacing a node whole, as a revert does, can change the numbers that a formula was computed for.
+            is_touched = node.generator == old.generator and any(_has_new_numbers(before, member) for member in family)
+        if is_touched:
             _follow(working_copy, node, before, is_lossy=len(working_copy.losses) > losses)
 
 
@@ -84,6 +90,11 @@ def put_rule(working_copy: WorkingCopy, node: Node, rule: TableRule, before: Net
 
 def _is_left(before: Network, old: Node, working_copy: WorkingCopy, node: Node) -> bool:
     return old.has_table_of(node) and axes_of(before, old) == axes_of(working_copy.network, node)
+
+
+def _has_new_numbers(before: Network, node: Node) -> bool:
+    old = before.by_key[node.key]
+    return (old.values, old.intervals) != (node.values, node.intervals)
 
 
 def _follow(working_copy: WorkingCopy, node: Node, before: Network, is_lossy: bool) -> None:

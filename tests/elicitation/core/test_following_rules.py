@@ -187,3 +187,21 @@ def test_a_formula_values_a_numeric_decision():
     diagram = done(pond(), dig, gain, op("set_rule", node="gain", rule="formula", formula="dig * (2 - depth)"))
     assert bk.solve(diagram).expected_utility == pytest.approx(2 - 1.375)
     assert beliefs(diagram, {"dig": ("0",)}, None)["numbers"]["dig"] == {"moments": (0, 0), "found": ["no"]}
+
+
+def with_depths_up_to(high):
+    intervals = {"shallow": [0, 1], "middling": [1, 2], "deep": [2, high]}
+    return done(pond(), op("set_scale", node="depth", unit="m", intervals=intervals))
+
+
+def test_a_formula_follows_a_revert_of_its_parents_intervals():
+    deeper = with_depths_up_to(9)
+    later = done(deeper, RULES["formula"])
+    reverted = done(later, *operations_between(deeper, pond()))["volume"]
+    assert reverted.has_table_of(ruled("formula")["volume"])
+    assert reverted.generator == ruled("formula")["volume"].generator
+
+
+def test_a_formula_waits_if_a_revert_opens_an_interval():
+    (gap,) = plan(ruled("formula"), operations_between(pond(), with_depths_up_to(None))).rule_gaps
+    assert "depends on how far the numbers go" in gap.words
