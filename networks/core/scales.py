@@ -102,7 +102,7 @@ def labels_with_meanings(node: Node) -> list[str]:
     if not node.is_numeric:
         return list(node.outcome_labels)
     return [
-        meaning if label in (meaning, bare) else f"{label} ({meaning})"
+        meaning if label in (meaning, bare, meaning.replace(",", ""), bare.replace(",", "")) else f"{label} ({meaning})"
         for label, meaning, bare in zip(node.outcome_labels, meanings(node), _meanings(node, ""), strict=True)
     ]
 

@@ -41,6 +41,12 @@ def test_an_outcome_that_is_named_by_its_interval_gains_only_the_unit(asked):
     assert words.parts(question) == ["0 to 5 mm", "5 mm or more"]
 
 
+def test_an_interval_in_the_thousands_is_not_said_twice(asked):
+    intervals = {"0 to 2000": [0, 2000], "2000 or more": [2000, None]}
+    _, words, (question,) = asked(op("add_node", node="rain", outcomes=list(intervals), intervals=intervals, unit="mm"))
+    assert words.parts(question) == ["0 to 2,000 mm", "2,000 mm or more"]
+
+
 def test_a_utility_is_asked_in_its_unit(asked):
     _, words, questions = asked(op("add_node", node="cost", kind="utility", parents=["cover"], unit="€ a year"))
     assert words.sentence(questions[0]).endswith("what is cost, in € a year?")
