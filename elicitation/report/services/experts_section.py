@@ -69,7 +69,7 @@ def _of_request(agreement: Agreement, names: dict[int, str]) -> Iterator[Element
         * bool(mixed),
         f"For {len(agreement.fillers):,} that nobody knew, a placeholder was accepted." * bool(agreement.fillers),
         f"The asking stopped once the rest could move no probability by more than {percent_text(tolerance)}: with no"
-        " findings, given any one new or reassessed outcome, or in a saved case."
+        " findings, given any one new or reassessed outcome, or in a case that was saved before the review."
         if tolerance is not None and agreement.unanswered
         else "",
         f"{counted(sent_back, 'answer was', 'answers were')} sent back for a second thought." * bool(sent_back),

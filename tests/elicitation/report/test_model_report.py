@@ -17,6 +17,7 @@ from elicitation.changes.services.open_change import open_change
 from elicitation.experts.services.save_answers import save_answers
 from elicitation.history.services.revert_version import revert
 from elicitation.panels.services.assignments import assign
+from elicitation.panels.services.stop_early import stop_early
 from elicitation.report.core import tables
 from elicitation.report.core.graph import graph_figure
 from networks.core.drawing import on_paper
@@ -145,6 +146,14 @@ def test_estimates_and_learning_are_owned_up_to_even_after_the_records_are_delet
     found.delete()
     for each in (text, words(fetch(address).getvalue())):
         assert f"The experts answered {count}. {64 - count} more were estimated from those." in each
+
+
+def test_an_early_stop_vouches_only_for_the_cases_of_its_time(expert, change, engineer, owner, fetch):
+    answer(expert, lambda question: [0.001], only=lambda question: question.given.get("sprinkler") != "on")
+    stop_early(engineer, change, 0.25)
+    merged(proposed(change), owner)
+    text = words(fetch(f"/api/v1/networks/{change.network_id}/report/").getvalue())
+    assert re.search("no probability by more than 25%: [^.]* in a case that was saved before the review", text)
 
 
 def test_rows_that_only_some_experts_answered_are_said_to_be_estimated(keep, engineer, owner, api):
