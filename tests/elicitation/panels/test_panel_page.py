@@ -109,3 +109,11 @@ def test_a_request_is_not_offered_for_review_while_its_review_is_being_prepared(
         assert 'hx-trigger="every' in page
     run_jobs()
     assert "It has been sent for review" in signed_in.get(path + "answers/?shown=0").text
+
+
+def test_the_badge_follows_the_request_without_a_reload(signed_in, invite, change, path):
+    answer(invite())
+    assert re.search(r'id="request-stage">\s*<span class="badge">Draft', signed_in.get(path + "answers/").text)
+    proposed(change)
+    polled = signed_in.get(path + "answers/?shown=0").text
+    assert re.search(r'id="request-stage" hx-swap-oob="true">\s*<span class="badge info">In review', polled)

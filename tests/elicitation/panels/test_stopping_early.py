@@ -14,6 +14,10 @@ from networks.services.saved_cases import save_case
 from tests.support.experts import afresh, answer, left_for
 from tests.support.review import proposed, reread
 
+ODD_DAY = Case(
+    "Odd day", {"rain": ("none",), "sprinkler": ("on",), "wet": ("no",), "slippery": ("yes",)}, "season", ("dry",)
+)
+
 
 def bounds(change):
     return {bound.given: bound.bound for bound in agreed(reread(change)).bounds}
@@ -43,9 +47,20 @@ def test_stopping_within_the_bounds_leaves_marked_fillers(nearly_done, change, e
 
 def test_a_stop_is_judged_again_by_a_case_that_is_saved_later(nearly_done, change, engineer, network):
     stop_early(engineer, change, 0.25)
-    evidence = {"rain": ("none",), "sprinkler": ("on",), "wet": ("no",), "slippery": ("yes",)}
-    save_case(engineer, network, Case("Odd day", evidence, "season", ("dry",)))
+    save_case(engineer, network, ODD_DAY)
     assert agreed(reread(change)).missing[0].startswith('In the saved case "Odd day"')
+
+
+def test_a_case_that_is_saved_during_the_review_is_not_said_to_be_bounded(
+    nearly_done, change, engineer, network, client
+):
+    stop_early(engineer, change, 0.25)
+    proposed(change)
+    save_case(engineer, network, ODD_DAY)
+    client.force_login(engineer)
+    page = client.get(f"{change.get_absolute_url()}answers/").text
+    assert "In review with answers missing" in page
+    assert "Not ready for review yet" not in page
 
 
 def test_no_stop_is_offered_in_an_influence_diagram(network, engineer):
