@@ -13,8 +13,10 @@ from groundwork.shapes import Name
 from groundwork.wording import listed, quoted
 from networks.core.diff import TableDiff
 from networks.core.formats.bayeskeep_json.node import NodeShape, bare_node, read_network_details, read_node
-from networks.core.network import NETWORK_DETAIL_NOUNS
+from networks.core.network import NETWORK_DETAIL_NOUNS, Network
 from networks.core.node import Node
+from networks.core.rules.rule import TableRule
+from networks.core.rules.statement import restated
 from networks.core.validation import check_structure, checked, repeated
 
 WHOLE_NODES = Reference(lambda to, op, shapes: to.whole_nodes(shapes))
@@ -66,7 +68,7 @@ class ReplaceNodes(BaseOperation):
 
         outline = working_copy.network.with_nodes(bare)
         check_structure(outline, before)
-        nodes = [read_node(shape, outline.sizes(shape.parents)) for shape in self.nodes]
+        nodes = [_with_true_formula(read_node(shape, outline.sizes(shape.parents)), outline) for shape in self.nodes]
         working_copy.put(*(_with_history(TableDiff(before, outline, node)) for node in nodes))
         checked(working_copy.network, before)
         working_copy.stated |= keys
@@ -74,6 +76,16 @@ class ReplaceNodes(BaseOperation):
             working_copy.open.pop(node.key, None)
             if present.get(node.key, node).outcome_keys != node.outcome_keys:
                 _require_given([child for child in working_copy.children(node) if child.has_table], keys, node)
+
+
+def _with_true_formula(node: Node, network: Network) -> Node:
+    """The node, without its formula if its table was computed for other numbers than it and its parents now have."""
+    if not (isinstance(rule := node.generator, TableRule) and rule.formula):
+        return node
+    try:
+        return replace(node, generator=restated(rule, node, network))
+    except Error:
+        return replace(node, generator=None)
 
 
 def _with_history(table: TableDiff) -> Node:

@@ -13,6 +13,7 @@ import numpy as np
 from groundwork.errors import Error
 from groundwork.shapes import Json
 from groundwork.wording import listed, quoted, row_name, suggestion
+from networks.core.network import Network
 from networks.core.node import Kind, Node
 from networks.core.rules.formula import names_in, renamed
 from networks.core.rules.rule import EXTREMES, GATES, Band, Combine, TableRule
@@ -182,6 +183,12 @@ def in_names(rule: TableRule, node: Node, parents: Sequence[Node]) -> Statement:
         if said.needs_terms(parent):
             said.terms[parent.name] = dict(zip(parent.outcomes, map(term, scores), strict=True))
     return said
+
+
+def restated(rule: TableRule, node: Node, network: Network) -> TableRule:
+    """The rule checked afresh, and with the values and intervals that the node and its parents have in `network`."""
+    parents = [network[name] for name in node.parents]
+    return in_names(rule, node, parents).rule(node, parents)
 
 
 def usual_levels(node: Node, parent: Node) -> dict[str, str]:

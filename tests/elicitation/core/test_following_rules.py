@@ -205,3 +205,11 @@ def test_a_formula_follows_a_revert_of_its_parents_intervals():
 def test_a_formula_waits_if_a_revert_opens_an_interval():
     (gap,) = plan(ruled("formula"), operations_between(pond(), with_depths_up_to(None))).rule_gaps
     assert "depends on how far the numbers go" in gap.words
+
+
+def test_a_formula_is_not_put_back_over_intervals_that_have_changed_since():
+    bringing_back = operations_between(pond(), with_rule := ruled("formula"))
+    after = done(with_depths_up_to(None), *bringing_back)
+    assert np.array_equal(after["volume"].table, with_rule["volume"].table)
+    assert not after["volume"].generator
+    assert content(bk.from_json(bk.to_json(after))) == content(after)

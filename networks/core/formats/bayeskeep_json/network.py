@@ -45,7 +45,7 @@ from networks.core.network import DEFAULT_METHOD, Network
 from networks.core.node import Kind, Node, filler
 from networks.core.origins import Origin
 from networks.core.rules.rule import TableRule
-from networks.core.rules.statement import in_names
+from networks.core.rules.statement import restated
 from networks.core.validation import check_structure, repeated, table_shape
 
 FORMAT = "bayeskeep/1"
@@ -220,9 +220,7 @@ def _with_table(shape: NodeInFile, runs: OriginRuns, rules: RowRules) -> Node:
     sizes = table_shape(rules.network, node)
     generator, stated = read_generator(shape, sizes), None if shape.table is None else stated_table(shape, sizes)
     if isinstance(generator, TableRule) and (generator.formula or stated is None):
-        # Stated afresh, it is checked, and takes the numbers of the nodes, which may have been edited.
-        parents = [rules.network[name] for name in node.parents]
-        generator = in_names(generator, node, parents).rule(node, parents)
+        generator = restated(generator, node, rules.network)  # The nodes' numbers may have been edited.
     if generator and stated is None:
         stated, runs = generator.table().reshape(-1, node.width), [(Origin.DERIVED.label, prod(sizes))]
     rows, unassessed = rules.apply(node, stated)
