@@ -288,6 +288,15 @@ def edited_file(network, path, table=True, **rule):
     return path
 
 
+@pytest.mark.parametrize("digits", [".4f", ".10f", ".6g"])
+def test_a_table_that_was_only_rounded_is_computed_again_from_its_rule(digits):
+    network = done(pond(), RULES["formula"] | {"spread": 1})
+    file = bk.to_json(network)
+    file["nodes"][-1]["table"] = [float(format(entry, digits)) for entry in file["nodes"][-1]["table"]]
+    assert file != bk.to_json(network)
+    assert bk.to_json(bk.from_json(file)) == bk.to_json(network)
+
+
 def test_a_file_whose_rule_and_table_disagree_is_refused(tmp_path):
     network = done(pond(), RULES["formula"])
     path = edited_file(network, tmp_path / "pond.json", formula="2 * x0")

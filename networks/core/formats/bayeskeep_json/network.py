@@ -42,7 +42,7 @@ from networks.core.formats.syntax.scanner import at_line
 from networks.core.indexed_constraint import TOLERANCE, residual
 from networks.core.inference import joint
 from networks.core.network import DEFAULT_METHOD, Network
-from networks.core.node import Kind, Node, filler
+from networks.core.node import Array, Kind, Node, filler
 from networks.core.origins import Origin
 from networks.core.rules.rule import TableRule
 from networks.core.rules.statement import restated
@@ -233,13 +233,22 @@ def _with_table(shape: NodeInFile, runs: OriginRuns, rules: RowRules) -> Node:
     if unassessed is not None:
         origins[unassessed] = Origin.NOT_ASSESSED
     node = with_stated_table(node, shape, rows.reshape(sizes), origins.reshape(sizes), generator)
-    if generator and not node.generator:
+    if not generator or node.generator:
+        return node
+    if stated is None or not _is_rounding_of(stated.reshape(sizes), table := generator.table()):
         raise Error(
             f'The "table" of "{node.name}" is not the one that its "{generator.tag}" gives, so the table or what it '
             f'follows from has been edited. Delete "table" to have it computed, or delete "{generator.tag}" to keep '
             "the numbers."
         )
-    return node
+    return with_stated_table(node, shape, table, node.origins, generator)
+
+
+def _is_rounding_of(stated: Array, exact: Array) -> bool:
+    """Whether a tool has only cut the numbers, to four decimals or more, or to six significant digits or more."""
+    return np.allclose(stated, exact, rtol=1e-5, atol=0) or any(
+        np.allclose(stated, exact.round(decimals), rtol=0, atol=1e-15) for decimals in range(4, 13)
+    )
 
 
 def _check_added_nodes(network: Network, observed: dict[str, str]) -> None:
