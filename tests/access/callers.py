@@ -118,7 +118,8 @@ def undone():
 def _body(door):
     if any(isinstance(value, File) for value in door.data.values()):
         files = {k: SimpleUploadedFile(v.name, v.content.encode()) for k, v in door.data.items() if isinstance(v, File)}
-        return encode_multipart(BOUNDARY, door.data | files), MULTIPART_CONTENT
+        fields = {key: "" if value is None else value for key, value in door.data.items()}  # A form has no null.
+        return encode_multipart(BOUNDARY, fields | files), MULTIPART_CONTENT
     if door.is_api:
         return json.dumps(door.data), "application/json"
     return urlencode(door.data, doseq=True), "application/x-www-form-urlencoded"

@@ -103,11 +103,12 @@ def test_a_panel_is_followed_asked_again_and_merged(server, page, request_on):
 def test_gaps_fillers_and_stopping_early(server, page, request_on):
     api = request_on(server, {"op": "reassess", "node": "wet"}, {"op": "reassess", "node": "rain"})
     first = invite(page, api, "First expert")
-    first.answer(0.99, only=lambda question: question["given"] != {"rain": "some"})
+    first.answer(0.995, only=lambda question: question["node"] == "rain")
+    first.answer(0.5, only=lambda question: question["given"] == {"rain": "none"})
     page.reload()
     page.get_by_text("Stop early", exact=True).click()
     button(page, "Stop asking").click()
-    expect(page.get_by_role("heading", name="Ready for review")).to_be_visible()
+    expect(page.get_by_role("heading", name="Ready for review", exact=True)).to_be_visible()
     button(page, "Ask for every answer after all").click()
     expect(row_of(page, "First")).to_contain_text("Owes 1 answer")
 
