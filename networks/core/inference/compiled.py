@@ -68,6 +68,16 @@ class CompiledNetwork:
         return dict(zip(self.network.nodes, starmap(slice, ends), strict=True))
 
     @cached_property
+    def labels(self) -> tuple[list[str], list[str]]:
+        """For each number of the marginals end to end, the name of its node and that of its outcome."""
+        names: list[str] = []
+        outcomes: list[str] = []
+        for name, node in self.network.nodes.items():
+            names += [name] * len(node.outcomes)
+            outcomes += node.outcomes
+        return names, outcomes
+
+    @cached_property
     def entries(self) -> int:
         """Of all the tables together."""
         return sum(node.table.size for node in self.network)

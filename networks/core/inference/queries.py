@@ -10,9 +10,8 @@ says nothing about its parents, and the other decisions keep their policies.
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
-from itertools import chain, repeat
+from itertools import chain
 from math import exp, inf
-from operator import attrgetter
 
 from groundwork.errors import Error
 from groundwork.wording import quoted
@@ -33,9 +32,10 @@ Order = Sequence[str] | None
 def query(network: Network, evidence: Evidence | None = None, order: Order = None) -> dict[str, dict[str, float]]:
     """The distribution of each chance node but the added ones. It is refused if it depends on a filler."""
     plain, flat = _answered(network, evidence, order)
-    # Each node's outcomes take their numbers from the one iterator in turn.
-    pairs, shown = map(zip, map(attrgetter("outcomes"), plain), repeat(iter(flat))), _shown(network)
-    found = dict(zip(plain.nodes, map(dict, pairs), strict=True))
+    (names, outcomes), shown = compiled(plain).labels, _shown(network)
+    found: dict[str, dict[str, float]] = {name: {} for name in plain.nodes}
+    for name, outcome, number in zip(names, outcomes, flat, strict=True):
+        found[name][outcome] = number
     return found if len(found) == len(shown) else {name: found[name] for name in shown}
 
 
