@@ -4,7 +4,7 @@ A zero stays zero, so an entry is also fixed if it is the only one in its row th
 on a row that cannot occur.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -15,16 +15,17 @@ from networks.core.node import Array, Node
 class FreeEntries:
     """The free entries of the nodes' tables, row by row, with the rows that have fewest first.
 
-    `derivatives` are those of the total probability by all the entries, end to end, so they say which rows can occur.
+    `derivatives` gives those of the total probability by all the entries, which say which rows can occur.
     """
 
-    def __init__(self, nodes: Sequence[Node], derivatives: Array) -> None:
+    def __init__(self, nodes: Sequence[Node], derivatives: Callable[[], Array]) -> None:
         self.tables = Segments([node.table.size for node in nodes])
         self.all = np.concatenate([node.table for node in nodes], axis=None)
         """All the entries, end to end."""
         widths = np.array([node.table.shape[-1] for node in nodes])
         rows = Segments(widths.repeat(self.tables.lengths // widths))
-        is_possible = (self.all > 0) & (rows.sums(derivatives) > 0)
+        if not (is_possible := self.all > 0).all():
+            is_possible &= rows.sums(derivatives()) > 0
         counts = np.add.reduceat(is_possible, rows.starts, dtype=np.intp)
         row_lengths = counts[rows.of] * is_possible
         (free,) = (row_lengths > 1).nonzero()

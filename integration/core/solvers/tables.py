@@ -47,7 +47,7 @@ class Tables:
         self.product = product_of(network, scopes, self.nodes)
         self.projection = Projection(constraints, self.product)
         self.node_cells = self.projection.parts[self.node_count].start
-        self.free = free or FreeEntries(self.nodes, self.product.derivatives())
+        self.free = free or FreeEntries(self.nodes, self.product.derivatives)
         self.rows = self.free.rows
         self.entries = self.source = self.free.all[self.free.positions]
         self.residuals: list[float] = []
