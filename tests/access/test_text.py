@@ -19,8 +19,8 @@ from tests.access.doors.door import get, patch, post
 from tests.access.hostile import TAG, markup, reserved
 from tests.access.world import PRIVATE, document, populate, private
 
-PASSING = re.compile(r"bk_\w+|\bnow\b|\w+\s(second|minute)s?\sago")
-"""Secrets and times, which differ from one world to the next."""
+PASSING = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|bk_\w+|\bnow\b|\w+\s(second|minute)s?\sago")
+"""Random ids, secrets and times, which differ from one world to the next."""
 
 
 class Page(HTMLParser):
