@@ -124,6 +124,9 @@ def test_corrections_to_a_previewed_sheet_count_and_a_long_one_is_awaited(site, 
     page.get_by_label("Name", exact=True).fill("Wet")
     button(page, "Enter and check").click()
     expect(entered.get_by_role("group", name="The table of Wet").locator("tbody")).to_have_text("0.65 0.35")
+    # The page reloads when the check ends, which would cut a click short.
+    verdict = page.get_by_text("The constraints can all be met")
+    expect(verdict).to_be_visible()
 
     site.follow("Edit")
     site.follow("From a spreadsheet")
@@ -136,6 +139,7 @@ def test_corrections_to_a_previewed_sheet_count_and_a_long_one_is_awaited(site, 
     expect(entered.get_by_role("group", name="The table of Wet").locator("tbody")).to_have_text(
         "0.55 11 of 20 0.45 9 of 20"
     )
+    expect(verdict).to_be_visible()
 
     button(page, "Discard").click()
     expect(page.get_by_role("heading", name="Entered by you")).to_be_hidden()
