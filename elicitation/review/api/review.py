@@ -15,7 +15,7 @@ from elicitation.review.services.merge_change import merge
 from elicitation.review.services.places import locate, place_named
 from elicitation.review.services.propose_change import propose
 from elicitation.review.services.request_status import Blocker, RequestStatus, Stage
-from elicitation.review.services.saved_cases import CaseComparison, case_edits
+from elicitation.review.services.saved_cases import CaseComparison
 from groundwork.api import Created, Filled, Flag, From, Input, Integer, Page, Reply, Time, Trimmed, as_is, optional
 from groundwork.shapes import Json
 from jobs.api.jobs import Accepted, JobDetails, accepted
@@ -65,7 +65,7 @@ class Review(Reply):
     report: Annotated[Json | None, From("review.report")]
     """Of the fit, if any."""
     cases: list[CaseComparison]
-    case_edits: Annotated[list[AuditEntry], From(lambda status: case_edits(status.change))]
+    case_edits: list[AuditEntry]
     """Who edited or deleted a saved case since the base version, and what it said before. That needs no approval."""
     records: list[SetComparison]
     """The totals of each set of records, before and after. They never block the merge."""

@@ -10,7 +10,6 @@ from analysis.records.pages.attention import remark_on
 from elicitation.core.comparison.consequences import Consequences
 from elicitation.review.services.consequences import ProposalConsequences
 from elicitation.review.services.request_status import RequestStatus
-from elicitation.review.services.saved_cases import case_edits
 from groundwork.shapes import Json
 from groundwork.wording import counted, quoted
 from integration.templatetags.fits import beyond_limit
@@ -32,7 +31,7 @@ def _of_request(status: RequestStatus) -> Iterator[Point]:
     if failing := [case.name for case in status.cases if not case.after.passed and not status.waiver(case)]:
         subject = "saved case fails" if len(failing) == 1 else "saved cases fail"
         yield Point(f"{len(failing):,} {subject}: {quoted(failing)}.", "cases", "error")
-    if case_edits(status.change):
+    if status.case_edits:
         yield Point("Saved cases were edited or deleted, which needs no approval.", "case-edits")
     if remark := remark_on(status.records):
         yield Point(remark.words, "records", remark.tone)

@@ -23,7 +23,6 @@ from elicitation.review.services.comparison import Comparison, change_if_assigne
 from elicitation.review.services.decisions import RowReference
 from elicitation.review.services.merge_change import merge
 from elicitation.review.services.request_status import RequestStatus, Stage
-from elicitation.review.services.saved_cases import case_edits
 from groundwork import limits
 from groundwork.errors import Error
 from groundwork.forms import cleaned, refusal_as_message
@@ -121,7 +120,7 @@ def _page(user: User, change: ChangeRequest) -> dict[str, Any]:
         "comparison": proposed_by(change) if status.review else None,
         "cases": [(case, status.waiver(case)) for case in sorted(status.cases, key=lambda c: c.after.passed)],
         "all_cases_pass": all(case.after.passed for case in status.cases),
-        "case_edits": case_edits(change) if status.review else [],
+        "case_edits": status.case_edits if status.review else [],
         "answered_in": answered_in,
         "overview": None if is_pending else overview,
         "is_engineer": user.pk in status.engineers,

@@ -10,7 +10,7 @@ from django.db.models import TextChoices
 from django.urls import reverse
 from propcache import cached_property
 
-from accounts.models import User
+from accounts.models import AuditEntry, User
 from analysis.records.services.comparison import PAGE_SECONDS, SetComparison, compare_scores
 from elicitation.changes.models import ChangeRequest, Status
 from elicitation.changes.services.learning import learning_obstacles
@@ -18,7 +18,7 @@ from elicitation.panels.services.agreement import agreed
 from elicitation.panels.services.expert_status import statuses
 from elicitation.review.models import Act, AskedReviewer, Event, Review
 from elicitation.review.services.consequences import ProposalConsequences
-from elicitation.review.services.saved_cases import CaseComparison, current_cases
+from elicitation.review.services.saved_cases import CaseComparison, case_edits, current_cases
 from groundwork.shapes import Shape
 from jobs.models import Job
 from jobs.models import Status as JobStatus
@@ -103,6 +103,10 @@ class RequestStatus:
         if job and job.status != JobStatus.SUCCEEDED and job.arguments["inputs"] == self.change.inputs:
             return job
         return None
+
+    @cached_property
+    def case_edits(self) -> list[AuditEntry]:
+        return case_edits(self.change)
 
     @property
     def is_preparing(self) -> bool:
