@@ -133,8 +133,7 @@ class Statement:
         found = [self._spans(parent) if parent.name in used else np.zeros((2, parent.width)) for parent in parents]
         scores, widths = (tuple(tuple(map(float, pair[side])) for pair in found) for side in (0, 1))
         formula = renamed(self.formula or "", places.__getitem__)
-        bands = self._bands(node)
-        return {"scores": scores, "widths": widths, "formula": formula, "bands": bands}
+        return {"scores": scores, "widths": widths, "formula": formula, "bands": self._bands(node)}
 
     def _spans(self, parent: Node) -> Any:
         if not parent.is_numeric:
